@@ -1,0 +1,1 @@
+"""The window, its input devices, the HUD and the panels."""

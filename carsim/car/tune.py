@@ -1,0 +1,94 @@
+"""A tune is a value for every parameter. It is read from a preset or a car file, and saved as one."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from carsim.car.parameters import PARAMETERS
+from carsim.errors import InputError
+from carsim.files.editing import save_values
+from carsim.files.folders import find_file, toml_files
+from carsim.files.reading import read_toml
+from carsim.parameters import Value
+
+PRESET_FOLDER = Path(__file__).resolve().parent / "presets"
+DEFAULT_PRESET = "arcade"
+MAX_BASES = 32
+
+
+@dataclass(frozen=True)
+class Tune:
+    name: str
+    values: Mapping[str, Value]
+    """Every parameter, by dotted key."""
+    files: tuple[Path, ...] = ()
+    """What it was read from: its own file, then each base in turn."""
+
+    def changed(self, values: Mapping[str, object], where: str = "") -> "Tune":
+        """This tune with some values replaced. They may be typed text, and are checked."""
+        return replace(self, values={**self.values, **PARAMETERS.check(values, where)})
+
+    def number(self, key: str) -> float:
+        return float(self.values[key])
+
+    @property
+    def preset(self) -> str:
+        """The preset that it is, or that it inherits from."""
+        return next((path.stem for path in self.files if is_preset(path)), DEFAULT_PRESET)
+
+
+def presets() -> dict[str, Path]:
+    """The built-in cars' files by name, with the default first."""
+    return toml_files(PRESET_FOLDER)
+
+
+def is_preset(path: Path) -> bool:
+    return path.resolve().parent == PRESET_FOLDER
+
+
+def load_tune(car: str | os.PathLike[str] = DEFAULT_PRESET) -> Tune:
+    """Reads a preset or a car file, with everything that it inherits."""
+    path = find_file("car", car, presets())
+    files: list[Path] = []
+    values: dict[str, Value] = {}
+    while True:
+        files.append(path.resolve())
+        table = read_toml(path)
+        base = table.pop("base", None)
+        values = PARAMETERS.check(table, str(path)) | values
+        if base is None:
+            return Tune(files[0].stem, PARAMETERS.defaults() | values, tuple(files))
+        path = _base_file(path, base, files)
+
+
+def save_tune(tune: Tune, path: Path) -> Tune:
+    """Writes what differs from the tune's base, and returns the tune as that file now gives it."""
+    if is_preset(path):
+        raise InputError(f"{path}: a preset cannot be changed. Save under another name.")
+    # Saving over one of its own bases must not make that file inherit from itself.
+    target = path.resolve()
+    bases = tune.files[tune.files.index(target) + 1 :] if target in tune.files else tune.files
+    base = load_tune(bases[0] if bases else DEFAULT_PRESET)
+    changes = {key: value for key, value in tune.values.items() if value != base.values[key]}
+    save_values(path, {"base": _base_name(base.files[0], target), **changes})
+    return load_tune(path)
+
+
+def _base_file(path: Path, base: object, files: list[Path]) -> Path:
+    if not isinstance(base, str):
+        raise InputError(f'{path}: "base" must be a preset or a path in quotes, not {base!r:.60}.')
+    found = find_file("base", base.strip(), presets(), relative_to=path.parent, where=str(path))
+    if found.resolve() in files:
+        cycle = " -> ".join(file.name for file in (*files, found))
+        raise InputError(f'{path}: "base" forms a cycle: {cycle}. Base one of them on a preset.')
+    if len(files) > MAX_BASES:
+        raise InputError(f"{path}: more than {MAX_BASES} bases in a row. Merge some of them.")
+    return found
+
+
+def _base_name(base: Path, target: Path) -> str:
+    if is_preset(base):
+        return base.stem
+    same_drive = base.anchor == target.anchor
+    return Path(os.path.relpath(base, target.parent) if same_drive else base).as_posix()

@@ -1,0 +1,1 @@
+"""Whatever turns the state of a car into Controls."""

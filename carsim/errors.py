@@ -1,0 +1,40 @@
+"""Errors for users: each names the place, the cause and the remedy."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class CarsimError(Exception):
+    """A fault that the user can mend. The command line prints it and exits with status 2."""
+
+
+class InputError(CarsimError, ValueError):
+    """A file, name or value that carsim cannot use."""
+
+
+class DeviceError(CarsimError):
+    """A display, OpenGL context or other device that isn't there."""
+
+
+def unknown(kind: str, name: str, known: Iterable[str], where: str = "") -> InputError:
+    """The error for a name that isn't one of `known`, with the nearest one as its remedy."""
+    return InputError(located(where, f'unknown {kind} "{name}". {suggestion(name, known)}'))
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A sentence that offers the known name nearest to `name`, or else some to choose from."""
+    names = {candidate.lower(): candidate for candidate in known}
+    typed = name.lower()[:200]
+    nearest = [key for key in names if key.endswith("." + typed)]
+    nearest = nearest or get_close_matches(typed, names, n=1, cutoff=0.55)
+    if nearest:
+        return f'Did you mean "{names[nearest[0]]}"?'
+    if not names:
+        return "There are none."
+    shown = list(names.values())[:12]
+    return f"Choose from: {', '.join(shown)}{', ...' if len(names) > len(shown) else '.'}"
+
+
+def located(where: str, message: str) -> str:
+    """A message with its place in front, when it has one."""
+    return f"{where}: {message}" if where else message

@@ -1,0 +1,1 @@
+"""Finding, reading, writing and watching the files that users keep."""

@@ -1,0 +1,1 @@
+"""Manoeuvres and the figures that they measure."""

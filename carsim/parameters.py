@@ -1,0 +1,149 @@
+"""A parameter is declared once. Validation, `--set`, sliders and the reference derive from that."""
+
+import dataclasses
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any, TypeVar
+
+from carsim.errors import InputError, located, unknown
+
+Value = float | int | bool | str
+V = TypeVar("V", float, int, bool, str)
+
+_SWITCH = {"true": True, "on": True, "yes": True, "1": True}
+_SWITCH |= {"false": False, "off": False, "no": False, "0": False}
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One setting. The type of its default is its type; `low` and `high` bound a number."""
+
+    default: Value
+    help: str
+    unit: str = ""
+    low: float = 0.0
+    high: float = 0.0
+    choices: tuple[str, ...] = ()
+
+    @property
+    def is_number(self) -> bool:
+        return not isinstance(self.default, bool | str)
+
+    def parse(self, value: object) -> Value | None:
+        """The value, which may be typed text, in this parameter's type. None if not allowed."""
+        word = str(value).strip().lower()
+        if isinstance(self.default, bool):
+            return _SWITCH.get(word)
+        if self.choices:
+            return word if word in self.choices else None
+        if isinstance(self.default, str):
+            return value if isinstance(value, str) and word else None
+        if isinstance(value, bool) or not isinstance(value, Real | str):
+            return None
+        try:
+            number = float(value)
+        except (ValueError, OverflowError):
+            return None
+        if math.isnan(number) or not self.low <= number <= self.high:
+            return None
+        if isinstance(self.default, int):
+            return int(number) if number.is_integer() else None
+        return number
+
+    @property
+    def rule(self) -> str:
+        """What is allowed, in words."""
+        if isinstance(self.default, bool):
+            return "true or false"
+        if self.choices:
+            return " or ".join(f'"{choice}"' for choice in self.choices)
+        if isinstance(self.default, str):
+            return "a name or a path"
+        kind = "a whole number" if isinstance(self.default, int) else "a number"
+        return f"{kind} from {self.low:g} to {self.high:g} {self.unit}".rstrip()
+
+
+def parameter(
+    default: V,
+    *,
+    help: str,
+    unit: str = "",
+    low: float = 0.0,
+    high: float = 0.0,
+    choices: tuple[str, ...] = (),
+) -> V:
+    """Declares a field of a dataclass as a parameter."""
+    declared = Parameter(default, help, unit, low, high, choices)
+    return dataclasses.field(default=default, metadata={"parameter": declared})
+
+
+class Schema(Mapping[str, Parameter]):
+    """The parameters of a dataclass and of the dataclasses within it, by dotted key."""
+
+    def __init__(self, defaults: Any) -> None:
+        self._defaults = defaults
+        self._declared = dict(_declarations(defaults, ""))
+
+    def __getitem__(self, key: str) -> Parameter:
+        return self._declared[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._declared)
+
+    def __len__(self) -> int:
+        return len(self._declared)
+
+    def defaults(self) -> dict[str, Value]:
+        return {key: declared.default for key, declared in self.items()}
+
+    def check(self, values: Mapping[str, object], where: str = "") -> dict[str, Value]:
+        """Valid values by dotted key, from dotted keys or nested tables. Raises on any other."""
+        checked: dict[str, Value] = {}
+        for spelled, value in _flatten(values, ""):
+            key = spelled.lower()
+            if key not in self:
+                raise unknown("key", spelled, self, where)
+            if key in checked:
+                raise InputError(located(where, f'"{key}" is set twice. Keep one.'))
+            parsed = self[key].parse(value)
+            if parsed is None:
+                problem = f'"{key}" must be {self[key].rule}, not {value!r:.60}.'
+                raise InputError(located(where, problem))
+            checked[key] = parsed
+        return checked
+
+    def build(self, values: Mapping[str, Value]) -> Any:
+        """The dataclass, with checked `values` in place of its defaults."""
+        return _filled(self._defaults, "", values)
+
+
+def _declarations(group: Any, prefix: str) -> Iterator[tuple[str, Parameter]]:
+    for field in dataclasses.fields(group):
+        value = getattr(group, field.name)
+        if dataclasses.is_dataclass(value):
+            yield from _declarations(value, f"{prefix}{field.name}.")
+        else:
+            declared = field.metadata["parameter"]
+            yield prefix + field.name, dataclasses.replace(declared, default=value)
+
+
+def _flatten(table: Mapping[str, object], prefix: str) -> Iterator[tuple[str, object]]:
+    for name, value in table.items():
+        key = prefix + str(name).strip()
+        if isinstance(value, Mapping):
+            yield from _flatten(value, key + ".")
+        else:
+            yield key, value
+
+
+def _filled(group: Any, prefix: str, values: Mapping[str, Value]) -> Any:
+    changes = {}
+    for field in dataclasses.fields(group):
+        key, value = prefix + field.name, getattr(group, field.name)
+        nested = dataclasses.is_dataclass(value)
+        changes[field.name] = (
+            _filled(value, key + ".", values) if nested else values.get(key, value)
+        )
+    return dataclasses.replace(group, **changes)

@@ -1,0 +1,1 @@
+"""A drive: one simulation with its driver and its outputs."""

@@ -1,0 +1,1 @@
+"""The 3D scene, for a window or a file."""

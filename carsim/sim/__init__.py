@@ -1,0 +1,1 @@
+"""The simulation: one tick, snapshots, and the state that callers read."""

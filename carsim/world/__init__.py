@@ -1,0 +1,1 @@
+"""What the car drives on: gyms, their pieces and their surfaces."""

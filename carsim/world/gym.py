@@ -1,0 +1,69 @@
+"""A gym as the simulation and the renderer see it: triangles, spawns and rules."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from carsim.units import GRAVITY
+from carsim.world.surfaces import BUILT_IN_SURFACES, Color, Surface
+
+Point = tuple[float, float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    """Triangles, anticlockwise seen from outside. Both sides are solid."""
+
+    vertices: NDArray[np.float64]
+    """(n, 3)."""
+    normals: NDArray[np.float64]
+    """(n, 3), of unit length. Wheels feel them, so a curved piece has its true normals."""
+    faces: NDArray[np.int32]
+    """(m, 3) indices of vertices."""
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    kind: str
+    """Its `type` in the gym's file."""
+    mesh: Mesh
+    """In the world's frame."""
+    surface: int = 0
+    """Index into the gym's surfaces."""
+    roughness: str | None = None
+    """Its ISO 8608 class, which may come from its surface. None is smooth."""
+    color: Color | None = None
+    """Paint, in place of the surface's colour."""
+    solid: bool = True
+    """False for markings and scenery, which are drawn and never touched."""
+
+
+@dataclass(frozen=True)
+class Spawn:
+    name: str
+    position: Point = (0.0, 0.0, 0.0)
+    """On the ground."""
+    yaw_deg: float = 0.0
+
+
+@dataclass(frozen=True)
+class Rules:
+    gravity_mps2: float = GRAVITY
+
+
+@dataclass(frozen=True, eq=False)
+class Gym:
+    name: str
+    pieces: tuple[Piece, ...]
+    spawns: tuple[Spawn, ...] = (Spawn("start"),)
+    """At least one."""
+    surfaces: tuple[Surface, ...] = BUILT_IN_SURFACES
+    """The built-in ones first, in their own order."""
+    description: str = ""
+    waypoints: tuple[Point, ...] = ()
+    checkpoints: tuple[Point, ...] = ()
+    rules: Rules = Rules()
+    files: tuple[Path, ...] = ()
+    """What it was read from: its TOML file, then its meshes."""

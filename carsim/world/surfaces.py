@@ -1,0 +1,34 @@
+"""What the ground is made of."""
+
+from dataclasses import dataclass
+
+Color = tuple[float, float, float]
+"""sRGB, each part 0..1."""
+
+ROUGHNESS_CLASSES = ("A", "B", "C", "D", "E")
+"""ISO 8608, from a new motorway to a farm track."""
+
+
+@dataclass(frozen=True)
+class Surface:
+    name: str
+    like: str
+    """The built-in surface that this one looks and sounds like."""
+    grip: float = 1.0
+    """Multiplies the car's sideways friction."""
+    traction: float = 1.0
+    """Multiplies how hard it can drive and brake."""
+    rolling: float = 1.0
+    """Multiplies its rolling resistance."""
+    roughness: str | None = None
+    """The class of every piece that doesn't name its own. None is smooth."""
+    color: Color | None = None
+    """In place of the usual colour of `like`."""
+
+
+BUILT_IN_SURFACES = (
+    Surface("asphalt", "asphalt"),
+    Surface("dirt", "dirt", grip=0.55, traction=0.6, rolling=3.0),
+    Surface("ice", "ice", grip=0.15, traction=0.22, rolling=0.5),
+    Surface("bumpy", "bumpy", grip=0.9, traction=0.9, rolling=1.5, roughness="D"),
+)

@@ -1,0 +1,20 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=50,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def carsim_home(tmp_path_factory, monkeypatch):
+    """No test reads or writes the real user's data."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("CARSIM_HOME", str(home))
+    return home
