@@ -1,0 +1,228 @@
+"""Reads a gym from its TOML file."""
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from carsim.errors import InputError, unknown
+from carsim.files.folders import find_file, shipped_folder, toml_files
+from carsim.files.reading import read_toml
+from carsim.units import GRAVITY
+from carsim.world.gym import Gym, Mesh, Piece, Point, Rules, Spawn
+from carsim.world.mesh_file import MAX_TRIANGLES
+from carsim.world.meshes import moved, turned
+from carsim.world.pieces import MAX_PIECES, PIECE_TYPES, MeshFile, PieceTable
+from carsim.world.schema import (
+    MAX_COORDINATE_M,
+    ORIGIN,
+    SMOOTH,
+    Angle,
+    Name,
+    Paint,
+    Position,
+    Roughness,
+    Table,
+    one_of,
+    shown,
+)
+from carsim.world.surfaces import BUILT_IN_SURFACES, Surface
+
+MAX_ENTRIES = {
+    "piece": MAX_PIECES,
+    "spawn": 1000,
+    "surface": 100,
+    "waypoint": 10_000,
+    "checkpoint": 10_000,
+}
+
+Factor = Annotated[float, Field(ge=0, le=10)]
+
+
+class GymTable(Table):
+    name: Name | None = None
+    description: Annotated[str, Field(max_length=1000)] = ""
+    # These are checked entry by entry, so that an error can say which one is wrong.
+    piece: object = None
+    spawn: object = None
+    surface: object = None
+    waypoint: object = None
+    checkpoint: object = None
+    rules: object = None
+
+
+class SpawnTable(Table):
+    name: Name | None = None
+    position: Position = ORIGIN
+    yaw_deg: Angle = 0.0
+
+
+class SurfaceTable(Table):
+    name: Name
+    like: Annotated[str, one_of(*(surface.name for surface in BUILT_IN_SURFACES))] | None = None
+    grip: Factor | None = None
+    traction: Factor | None = None
+    rolling: Annotated[float, Field(ge=0, le=100)] | None = None
+    roughness: Roughness | None = None
+    color: Paint | None = None
+
+
+class PointTable(Table):
+    position: Position
+
+
+class RulesTable(Table):
+    gravity_mps2: Annotated[float, Field(ge=0, le=100)] = GRAVITY
+
+
+def built_in_gyms() -> dict[str, Path]:
+    """The built-in gyms' files, by name."""
+    return toml_files(shipped_folder("gyms"))
+
+
+def load_gym(gym: str | os.PathLike[str]) -> Gym:
+    """Reads a built-in gym or a gym file, with its meshes."""
+    path = find_file("gym", gym, built_in_gyms())
+    document = read_toml(path)
+    if not document:
+        raise InputError(f'{path}: the gym is empty. Add a [[piece]] with type = "plane".')
+    head = GymTable.read(document, str(path))
+    surfaces = _surfaces(head.surface, path)
+    tables = [
+        (where, _piece_table(entry, where)) for where, entry in _entries("piece", head.piece, path)
+    ]
+    meshes = (table.path(path.parent) for _, table in tables if isinstance(table, MeshFile))
+    return Gym(
+        name=head.name or path.stem,
+        description=head.description,
+        spawns=_spawns(head.spawn, path),
+        surfaces=surfaces,
+        waypoints=_points("waypoint", head.waypoint, path),
+        checkpoints=_points("checkpoint", head.checkpoint, path),
+        rules=_rules(head.rules, path),
+        pieces=_pieces(tables, surfaces, path),
+        files=tuple(dict.fromkeys(file.resolve() for file in (path, *meshes))),
+    )
+
+
+def _entries(kind: str, value: object, path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each [[kind]] table, with the words that say where it is."""
+    entries = [] if value is None else [value] if isinstance(value, dict) else value
+    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+        raise InputError(
+            f'{path}: "{kind}" is {shown(value)}, but must be a table. '
+            f"Start each {kind} with the line [[{kind}]], and put its keys below."
+        )
+    if len(entries) > MAX_ENTRIES[kind]:
+        raise _too_many(str(path), f"{kind}s", MAX_ENTRIES[kind])
+    for number, entry in enumerate(entries, 1):
+        label = entry.get("name", entry.get("type"))
+        called = f" ({label[:60]})" if isinstance(label, str) and label else ""
+        yield f"{path}: {kind} {number}{called}", entry
+
+
+def _spawns(value: object, path: Path) -> tuple[Spawn, ...]:
+    spawns: dict[str, Spawn] = {}
+    for where, entry in _entries("spawn", value, path):
+        table = SpawnTable.read(entry, where)
+        name = table.name or (f"spawn-{len(spawns) + 1}" if spawns else "start")
+        if name.lower() in spawns:
+            raise InputError(f'{where}: another spawn is called "{name}". Rename one of them.')
+        spawns[name.lower()] = Spawn(name, table.position, table.yaw_deg)
+    return tuple(spawns.values()) or (Spawn("start"),)
+
+
+def _surfaces(value: object, path: Path) -> tuple[Surface, ...]:
+    if isinstance(value, dict) and value and all(isinstance(v, dict) for v in value.values()):
+        value = [{"name": name, **entry} for name, entry in value.items()]  # [surface.mud]
+    built_in = {surface.name: surface for surface in BUILT_IN_SURFACES}
+    own: dict[str, Surface] = {}
+    for where, entry in _entries("surface", value, path):
+        table = SurfaceTable.read(entry, where)
+        name = table.name.lower()
+        if name in own:
+            raise InputError(f'{where}: another surface is called "{name}". Rename one of them.')
+        base = built_in.get(table.like or name, BUILT_IN_SURFACES[0])
+        changes = table.model_dump(exclude={"name", "like", "roughness"}, exclude_none=True)
+        roughness = _roughness(table.roughness, base)
+        own[name] = replace(base, name=name, roughness=roughness, **changes)
+    return tuple((built_in | own).values())
+
+
+def _points(kind: str, value: object, path: Path) -> tuple[Point, ...]:
+    entries = _entries(kind, value, path)
+    return tuple(PointTable.read(entry, where).position for where, entry in entries)
+
+
+def _rules(value: object, path: Path) -> Rules:
+    if value is None:
+        return Rules()
+    if not isinstance(value, dict):
+        raise InputError(f'{path}: "rules" must be one table. Start it with the line [rules].')
+    return Rules(**RulesTable.read(value, f"{path}: rules").model_dump())
+
+
+def _piece_table(entry: Mapping[str, object], where: str) -> PieceTable:
+    kind = entry.get("type")
+    if not isinstance(kind, str):
+        fault = "is missing" if kind is None else f"is {shown(kind)}, but must be text in quotes"
+        raise InputError(f'{where}: "type" {fault}. Choose from: {", ".join(PIECE_TYPES)}.')
+    name = kind.strip().lower()
+    if name not in PIECE_TYPES:
+        raise unknown("type", kind[:60], PIECE_TYPES, where)
+    return PIECE_TYPES[name].read({**entry, "type": name}, where)
+
+
+def _pieces(
+    tables: list[tuple[str, PieceTable]], surfaces: tuple[Surface, ...], path: Path
+) -> tuple[Piece, ...]:
+    if sum(table.repeat for _, table in tables) > MAX_PIECES:
+        raise _too_many(str(path), "pieces, counting repeats", MAX_PIECES)
+    indices = {surface.name: index for index, surface in enumerate(surfaces)}
+    pieces: list[Piece] = []
+    triangles = 0
+    for where, table in tables:
+        index = indices.get(table.surface.lower())
+        if index is None:
+            raise unknown("surface", table.surface, indices, where)
+        try:
+            shape = table.shape(path.parent)
+        except InputError as error:
+            raise InputError(f"{where}: {error}") from error
+        triangles += len(shape.faces) * table.repeat
+        if triangles > MAX_TRIANGLES:
+            raise _too_many(where, "triangles", MAX_TRIANGLES)
+        roughness = _roughness(table.roughness, surfaces[index])
+        pieces += [
+            Piece(table.type, mesh, index, roughness, table.color, table.solid)
+            for mesh in _copies(shape, table, where)
+        ]
+    return tuple(pieces)
+
+
+def _copies(shape: Mesh, table: PieceTable, where: str) -> list[Mesh]:
+    """The piece in the world's frame, once for each repeat."""
+    if not len(shape.faces):
+        raise InputError(f"{where}: it is too small to have any area. Make it larger.")
+    shape = turned(shape, table.rotation_deg)
+    offsets = np.arange(table.repeat)[:, None] * table.step + table.position
+    copies = [moved(shape, offset) for offset in offsets]
+    reach_m = max(np.abs(mesh.vertices).max() for mesh in (copies[0], copies[-1]))
+    if reach_m > MAX_COORDINATE_M:
+        raise InputError(
+            f"{where}: it reaches {reach_m:,.0f} m from the origin, and the limit is "
+            f"{MAX_COORDINATE_M:,} m. Make it smaller, or move it."
+        )
+    return copies
+
+
+def _roughness(given: str | None, surface: Surface) -> str | None:
+    return None if given == SMOOTH else given or surface.roughness
+
+
+def _too_many(where: str, things: str, limit: int) -> InputError:
+    return InputError(f"{where}: the gym has more than {limit:,} {things}. Use fewer.")

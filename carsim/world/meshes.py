@@ -1,0 +1,100 @@
+"""Builds, joins and places triangle meshes."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from carsim.world.gym import Mesh, Point
+
+Points = NDArray[np.float64]
+
+MIN_AREA_M2 = 1e-12
+"""A smaller triangle has no direction that can be trusted."""
+
+
+def points(x: ArrayLike, y: ArrayLike, z: ArrayLike) -> Points:
+    """Coordinates broadcast together, with x, y and z on a new last axis."""
+    return np.stack(np.broadcast_arrays(x, y, z), axis=-1, dtype=np.float64)
+
+
+def faceted(triangles: Points) -> Mesh:
+    """Flat triangles from their corners, (n, 3, 3). Those without area are left out."""
+    across = _doubled_areas(triangles)
+    lengths = np.linalg.norm(across, axis=1)
+    keep = lengths > 2 * MIN_AREA_M2
+    vertices = triangles[keep].reshape(-1, 3)
+    normals = np.repeat(across[keep] / lengths[keep, None], 3, axis=0)
+    return Mesh(vertices, normals, np.arange(len(vertices), dtype=np.int32).reshape(-1, 3))
+
+
+def fan(outline: ArrayLike) -> Points:
+    """The triangles of a polygon whose first corner can see all the others."""
+    corners = np.asarray(outline, dtype=np.float64)
+    triangles = np.empty((len(corners) - 2, 3, 3))
+    triangles[:, 0], triangles[:, 1], triangles[:, 2] = corners[0], corners[1:-1], corners[2:]
+    return triangles
+
+
+def polygons(*outlines: ArrayLike) -> Mesh:
+    """Flat faces, each given anticlockwise as seen from outside."""
+    return faceted(np.concatenate([fan(outline) for outline in outlines]))
+
+
+def sheet(grid: Points, normals: Points) -> Mesh:
+    """A smooth surface through a grid of points, (rows, columns, 3), facing as its normals do."""
+    rows, columns, _ = grid.shape
+    index = np.arange(rows * columns, dtype=np.int32).reshape(rows, columns)
+    a, b, c, d = index[:-1, :-1], index[1:, :-1], index[1:, 1:], index[:-1, 1:]
+    faces = np.stack([a, b, c, a, c, d], axis=-1).reshape(-1, 3)
+    vertices = grid.reshape(-1, 3)
+    normals = np.broadcast_to(normals, grid.shape).reshape(-1, 3)
+    normals = normals / np.linalg.norm(normals, axis=1, keepdims=True)
+    across = _doubled_areas(vertices[faces])
+    if np.vdot(across, normals[faces[:, 0]]) < 0:
+        faces = faces[:, ::-1]
+    return Mesh(vertices, normals, faces[np.linalg.norm(across, axis=1) > 2 * MIN_AREA_M2])
+
+
+def joined(meshes: Sequence[Mesh]) -> Mesh:
+    starts = np.cumsum([0, *(len(mesh.vertices) for mesh in meshes[:-1])])
+    faces = [mesh.faces + start for mesh, start in zip(meshes, starts, strict=True)]
+    return Mesh(
+        np.concatenate([mesh.vertices for mesh in meshes]),
+        np.concatenate([mesh.normals for mesh in meshes]),
+        np.concatenate(faces, dtype=np.int32),
+    )
+
+
+def mirrored(mesh: Mesh) -> Mesh:
+    """With left and right swapped."""
+    flip = (1.0, -1.0, 1.0)
+    return Mesh(mesh.vertices * flip, mesh.normals * flip, mesh.faces[:, ::-1].copy())
+
+
+def moved(mesh: Mesh, offset: ArrayLike) -> Mesh:
+    return Mesh(mesh.vertices + np.asarray(offset), mesh.normals, mesh.faces)
+
+
+def turned(mesh: Mesh, rotation_deg: Point) -> Mesh:
+    """Turned about its origin by roll, pitch and yaw, as a car is."""
+    if not any(rotation_deg):
+        return mesh
+    (cr, sr), (cp, sp), (cy, sy) = map(cos_sin, rotation_deg)
+    roll = np.array([[1, 0, 0], [0, cr, -sr], [0, sr, cr]])
+    pitch = np.array([[cp, 0, sp], [0, 1, 0], [-sp, 0, cp]])
+    yaw = np.array([[cy, -sy, 0], [sy, cy, 0], [0, 0, 1]])
+    transposed = (yaw @ pitch @ roll).T
+    return Mesh(mesh.vertices @ transposed, mesh.normals @ transposed, mesh.faces)
+
+
+def cos_sin(angle_deg: float) -> tuple[float, float]:
+    """Exact at right angles, so that pieces that should meet or stand upright do."""
+    cos, sin = math.cos(math.radians(angle_deg)), math.sin(math.radians(angle_deg))
+    return (float(round(cos)), float(round(sin))) if angle_deg % 90 == 0 else (cos, sin)
+
+
+def _doubled_areas(triangles: Points) -> Points:
+    """Each triangle's normal, as long as twice its area."""
+    return np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])

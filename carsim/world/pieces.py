@@ -1,0 +1,207 @@
+"""The types of piece that a gym file can list: their keys, defaults and limits."""
+
+import math
+import os
+from abc import abstractmethod
+from pathlib import Path
+from types import MappingProxyType
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from carsim.world import shapes
+from carsim.world.gym import Mesh
+from carsim.world.mesh_file import read_mesh
+from carsim.world.schema import (
+    ORIGIN,
+    Length,
+    LengthOrZero,
+    Name,
+    Paint,
+    Position,
+    Rotation,
+    Roughness,
+    Table,
+    one_of,
+    parts,
+)
+
+MAX_PIECES = 10_000
+
+Size = Annotated[tuple[Length, Length, Length], parts("length, width, height")]
+Turn = Annotated[str, one_of("left", "right")]
+
+
+class PieceTable(Table):
+    """The keys that every piece has."""
+
+    type: str
+    name: Name | None = None
+    position: Position = ORIGIN
+    rotation_deg: Rotation = ORIGIN
+    surface: Name = "asphalt"
+    roughness: Roughness | None = None
+    color: Paint | None = None
+    solid: bool = True
+    repeat: Annotated[int, Field(ge=1, le=MAX_PIECES)] = 1
+    step: Position = ORIGIN
+
+    @model_validator(mode="after")
+    def _copies_lie_apart(self) -> Self:
+        if self.repeat > 1 and not any(self.step):
+            raise ValueError('"repeat" needs "step", the [x, y, z] from one copy to the next.')
+        return self
+
+    @abstractmethod
+    def shape(self, folder: Path) -> Mesh:
+        """The piece in its own frame. `folder` holds the gym's file."""
+
+
+class Plane(PieceTable):
+    size: Annotated[tuple[Length, Length], parts("length, width")] = (400.0, 400.0)
+
+    def shape(self, folder: Path) -> Mesh:
+        return shapes.plane(*self.size)
+
+
+class Box(PieceTable):
+    size: Size = (4.0, 4.0, 2.0)
+
+    def shape(self, folder: Path) -> Mesh:
+        return shapes.box(*self.size)
+
+
+class Ramp(PieceTable):
+    size: Annotated[tuple[Length, ...], parts("length, width", "length, width, height")] = (12, 10)
+    angle_deg: Annotated[float, Field(gt=0, le=85)] = 15.0
+    deck_m: LengthOrZero = 0.0
+
+    @model_validator(mode="after")
+    def _has_one_height(self) -> Self:
+        if len(self.size) == 3 and "angle_deg" in self.model_fields_set:
+            raise ValueError(
+                '"angle_deg" and the third part of "size" both set its height. Keep one.'
+            )
+        return self
+
+    def shape(self, folder: Path) -> Mesh:
+        length_m, width_m, *given = self.size
+        height_m = given[0] if given else length_m * math.tan(math.radians(self.angle_deg))
+        return shapes.ramp(length_m, width_m, height_m, self.deck_m)
+
+
+class Quarterpipe(PieceTable):
+    radius_m: Length = 8.0
+    width_m: Length = 20.0
+    angle_deg: Annotated[float, Field(ge=1, le=90)] = 90.0
+    deck_m: LengthOrZero = 4.0
+
+    def shape(self, folder: Path) -> Mesh:
+        return shapes.quarterpipe(self.radius_m, self.width_m, self.angle_deg, self.deck_m)
+
+
+class Halfpipe(Quarterpipe):
+    width_m: Length = 60.0
+    floor_m: LengthOrZero = 20.0
+
+    def shape(self, folder: Path) -> Mesh:
+        return shapes.halfpipe(
+            self.radius_m, self.width_m, self.angle_deg, self.deck_m, self.floor_m
+        )
+
+
+class Loop(PieceTable):
+    radius_m: Annotated[Length, Field(ge=1)] = 10.0
+    width_m: Length = 10.0
+    turn: Turn = "left"
+
+    @model_validator(mode="after")
+    def _exit_can_clear_entry(self) -> Self:
+        _require_narrower(self.width_m, 3, self.radius_m)
+        return self
+
+    def shape(self, folder: Path) -> Mesh:
+        return shapes.handed(shapes.loop(self.radius_m, self.width_m), self.turn)
+
+
+class Bank(PieceTable):
+    radius_m: Length = 60.0
+    width_m: Length = 20.0
+    angle_deg: Annotated[float, Field(gt=0, le=70)] = 25.0
+    arc_deg: Annotated[float, Field(ge=10, le=360)] = 180.0
+    turn: Turn = "left"
+
+    @model_validator(mode="after")
+    def _has_an_inner_edge(self) -> Self:
+        _require_narrower(self.width_m, 1.9, self.radius_m)
+        return self
+
+    def shape(self, folder: Path) -> Mesh:
+        curve = shapes.bank(self.radius_m, self.width_m, self.angle_deg, self.arc_deg)
+        return shapes.handed(curve, self.turn)
+
+
+class Hill(PieceTable):
+    size: Size = (60.0, 60.0, 4.0)
+
+    def shape(self, folder: Path) -> Mesh:
+        return shapes.hill(*self.size)
+
+
+class Ring(PieceTable):
+    radius_m: Length = 30.0
+    width_m: Length = 0.5
+
+    @model_validator(mode="after")
+    def _is_at_most_a_disc(self) -> Self:
+        _require_narrower(self.width_m, 2, self.radius_m)
+        return self
+
+    def shape(self, folder: Path) -> Mesh:
+        return shapes.ring(self.radius_m, self.width_m)
+
+
+class Cone(PieceTable):
+    radius_m: Length = 0.3
+    height_m: Length = 0.9
+
+    def shape(self, folder: Path) -> Mesh:
+        return shapes.cone(self.radius_m, self.height_m)
+
+
+class MeshFile(PieceTable):
+    file: Annotated[str, Field(min_length=1, max_length=4096, pattern=r"^[^\x00-\x1f]*$")]
+    up: Annotated[str, one_of("y", "z")] | None = None
+    scale: Annotated[float, Field(ge=1e-6, le=1e6)] = 1.0
+
+    def path(self, folder: Path) -> Path:
+        # A gym that was written on Windows has backslashes.
+        return folder / os.path.expanduser(self.file.replace("\\", "/"))  # noqa: PTH111
+
+    def shape(self, folder: Path) -> Mesh:
+        return read_mesh(self.path(folder), self.up, self.scale)
+
+
+PIECE_TYPES: MappingProxyType[str, type[PieceTable]] = MappingProxyType(
+    {
+        "plane": Plane,
+        "box": Box,
+        "ramp": Ramp,
+        "quarterpipe": Quarterpipe,
+        "halfpipe": Halfpipe,
+        "loop": Loop,
+        "bank": Bank,
+        "hill": Hill,
+        "ring": Ring,
+        "cone": Cone,
+        "mesh": MeshFile,
+    }
+)
+
+
+def _require_narrower(width_m: float, radii: float, radius_m: float) -> None:
+    if width_m > radii * radius_m:
+        raise ValueError(
+            f'"width_m" is {width_m:g}, but must be at most {radii:g} times "radius_m", '
+            f"which is {radius_m:g}. Make it narrower, or the radius larger."
+        )

@@ -1,0 +1,141 @@
+"""The kinds of value in a gym file, and how a table of them is checked."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+)
+
+from carsim.errors import InputError, suggestion, unknown
+from carsim.world.gym import Point
+from carsim.world.surfaces import ROUGHNESS_CLASSES
+
+MAX_COORDINATE_M = 1_000_000
+MIN_LENGTH_M = 0.001
+SMOOTH = "none"
+
+_RULES = {
+    "float_type": "must be a number, without quotes or a unit",
+    "finite_number": "must be a finite number",
+    "int_type": "must be a whole number",
+    "bool_type": "must be true or false, without quotes",
+    "string_type": "must be text in quotes",
+    "string_too_short": "must not be empty",
+    "string_too_long": "must have at most {max_length} characters",
+    "greater_than": "must be more than {gt:,.10g}",
+    "greater_than_equal": "must be at least {ge:,.10g}",
+    "less_than": "must be less than {lt:,.10g}",
+    "less_than_equal": "must be at most {le:,.10g}",
+    "value_error": "{error}",
+}
+
+
+class Table(BaseModel):
+    """A table of a gym file. Its fields are the keys."""
+
+    # A schema is built on first use, since most gyms need only a few of them.
+    model_config = ConfigDict(
+        strict=True,
+        extra="forbid",
+        frozen=True,
+        allow_inf_nan=False,
+        str_strip_whitespace=True,
+        defer_build=True,
+    )
+
+    @classmethod
+    def read(cls, table: Mapping[str, object], where: str) -> Self:
+        """The checked table, or an InputError that names its first fault."""
+        for key in table:
+            if key not in cls.model_fields:
+                raise unknown("key", key[:60], cls.model_fields, where)
+        try:
+            return cls.model_validate(table)
+        except ValidationError as error:
+            raise InputError(f"{where}: {_explained(error.errors()[0])}") from error
+
+
+def _explained(fault: Mapping[str, Any]) -> str:
+    rule = _RULES.get(fault["type"], "is not valid").format(**fault.get("ctx", {}))
+    if not fault["loc"]:
+        return rule
+    key, *part = fault["loc"]
+    if fault["type"] == "missing":
+        return f'"{key}" is missing. Add it.'
+    subject = f'part {part[0] + 1} of "{key}"' if part else f'"{key}"'
+    return f"{subject} is {shown(fault['input'])}, but {rule.removesuffix('.')}.".replace("?.", "?")
+
+
+def shown(value: object) -> str:
+    """A value, cut short, much as it stands in the file."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    try:
+        text = f'"{value}"' if isinstance(value, str) else str(value)
+    except (ValueError, RecursionError):
+        return "too large to show"
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def parts(*forms: str) -> BeforeValidator:
+    """Accepts a list with as many parts as one of the forms, such as "x, y"."""
+
+    def check(value: object) -> tuple[object, ...]:
+        if isinstance(value, list) and any(len(value) == form.count(",") + 1 for form in forms):
+            return tuple(value)
+        raise ValueError("must be " + " or ".join(f"[{form}]" for form in forms))
+
+    return BeforeValidator(check)
+
+
+def one_of(*names: str) -> AfterValidator:
+    """Accepts one of the names in any letter case, and gives it as it is spelled here."""
+
+    def check(value: str) -> str:
+        for name in names:
+            if name.lower() == value.lower():
+                return name
+        hint = suggestion(value, names)
+        rule = "must be one of " + ", ".join(f'"{name}"' for name in names)
+        raise ValueError(f"{rule}. {hint}" if hint.endswith("?") else rule)
+
+    return AfterValidator(check)
+
+
+def _color_parts(value: object) -> tuple[object, ...]:
+    if isinstance(value, list) and len(value) == 3:
+        return tuple(value)
+    rule = 'must be a name such as "orange", "#rrggbb", or [red, green, blue] from 0 to 1'
+    if not isinstance(value, str):
+        raise ValueError(rule)
+    text = value.strip().lower()
+    if re.fullmatch("#[0-9a-f]{6}", text):
+        return tuple(part / 255 for part in bytes.fromhex(text[1:]))
+    from PIL import ImageColor  # Slow to import, and the built-in gyms don't need it.
+
+    try:
+        return tuple(part / 255 for part in ImageColor.getrgb(text)[:3])
+    except ValueError:
+        hint = suggestion(text, ImageColor.colormap)
+        raise ValueError(f"{rule}. {hint}" if hint.endswith("?") else rule) from None
+
+
+Name = Annotated[str, Field(min_length=1, max_length=100)]
+Length = Annotated[float, Field(ge=MIN_LENGTH_M, le=2 * MAX_COORDINATE_M)]
+LengthOrZero = Annotated[float, Field(ge=0, le=2 * MAX_COORDINATE_M)]
+Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE_M, le=MAX_COORDINATE_M)]
+Angle = Annotated[float, Field(ge=-3600, le=3600)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Position = Annotated[tuple[Coordinate, Coordinate, Coordinate], parts("x, y, z")]
+Rotation = Annotated[tuple[Angle, Angle, Angle], parts("roll, pitch, yaw")]
+Paint = Annotated[tuple[Share, Share, Share], BeforeValidator(_color_parts)]
+Roughness = Annotated[str, one_of(*ROUGHNESS_CLASSES, SMOOTH)]
+
+ORIGIN: Point = (0.0, 0.0, 0.0)
