@@ -1,16 +1,22 @@
 """Reads text and TOML as people really save them."""
 
 import codecs
+import io
 import stat
 import tomllib
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from carsim.errors import InputError
 
 MAX_TOML_BYTES = 4_000_000
+MAX_LINE_CHARACTERS = 100_000
 
+_SNIFFED_BYTES = 1 << 16
 _MARKS = (
+    (codecs.BOM_UTF8, "utf-8"),
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
@@ -20,25 +26,36 @@ _MARKS = (
 
 def read_bytes(path: Path, max_bytes: int) -> bytes:
     """The contents of a regular file that is no larger than `max_bytes`."""
-    try:
-        status = path.stat()
-        if not stat.S_ISREG(status.st_mode):
-            raise InputError(f"{path}: this is not a file. Give the path of a file.")
-        if status.st_size > max_bytes:
-            raise InputError(
-                f"{path}: the file has {status.st_size / 1e6:.1f} MB, "
-                f"and the limit is {max_bytes / 1e6:g} MB. Use a smaller file."
-            )
-        return path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path}: cannot read it ({error.strerror}). Check the path.") from error
+    with _opened(path, max_bytes) as file:
+        return file.read()
+
+
+def read_lines(path: Path, max_bytes: int) -> Generator[str, None, None]:
+    """The lines of a text file as `read_text` would give them, without holding it in memory."""
+    with _opened(path, max_bytes) as file:
+        encoding = _encoding(file.peek(_SNIFFED_BYTES))
+        text = io.TextIOWrapper(file, encoding, errors="replace")
+        for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS + 1), ""), 1):
+            if "\0" in line:
+                raise _not_text(path)
+            if len(line) > MAX_LINE_CHARACTERS:
+                raise InputError(
+                    f"{path}, line {number}: longer than {MAX_LINE_CHARACTERS} characters. "
+                    "Check that this is the right file."
+                )
+            yield line.lstrip("\ufeff").rstrip("\x1a")
 
 
 def read_text(path: Path, max_bytes: int) -> str:
     """A text file in UTF-8, UTF-16 or Windows-1252, with plain line ends and no byte order mark."""
-    text = _decode(read_bytes(path, max_bytes))
-    if text is None or "\0" in text:
-        raise InputError(f"{path}: this is not a text file. Save it as UTF-8 text.")
+    data = read_bytes(path, max_bytes)
+    try:
+        # With a line end after it, a last byte cannot pass for the start of a UTF-8 character.
+        text = data.decode(_encoding(data + b"\n"))
+    except UnicodeDecodeError as error:
+        raise _not_text(path) from error
+    if "\0" in text:
+        raise _not_text(path)
     return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
 
 
@@ -57,16 +74,39 @@ def read_toml(path: Path) -> dict[str, Any]:
     return table
 
 
-def _decode(data: bytes) -> str | None:
-    encodings = [name for mark, name in _MARKS if data.startswith(mark)]
-    if not encodings and b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    for encoding in encodings or ["utf-8", "cp1252"]:
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    return None
+@contextmanager
+def _opened(path: Path, max_bytes: int) -> Iterator[io.BufferedReader]:
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise InputError(f"{path}: this is not a file. Give the path of a file.")
+        if status.st_size > max_bytes:
+            raise InputError(
+                f"{path}: the file has {status.st_size / 1e6:.1f} MB, "
+                f"and the limit is {max_bytes / 1e6:g} MB. Use a smaller file."
+            )
+        with io.BufferedReader(io.FileIO(path), _SNIFFED_BYTES) as file:
+            yield file
+    except OSError as error:
+        raise InputError(f"{path}: cannot read it ({error.strerror}). Check the path.") from error
+
+
+def _encoding(data: bytes) -> str:
+    """The encoding of a file that begins with `data`, which may end within a character."""
+    for mark, name in _MARKS:
+        if data.startswith(mark):
+            return name
+    if b"\0" in data[:2]:
+        return "utf-16-be" if data[0] == 0 else "utf-16-le"
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(data)
+    except UnicodeDecodeError:
+        return "cp1252"
+    return "utf-8"
+
+
+def _not_text(path: Path) -> InputError:
+    return InputError(f"{path}: this is not a text file. Save it as UTF-8 text.")
 
 
 def _lower_keys(value: Any, path: Path) -> Any:

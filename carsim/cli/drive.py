@@ -1,0 +1,71 @@
+"""`carsim drive`: the window."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from carsim.cli import options
+from carsim.cli.outputs import check_output
+from carsim.errors import DeviceError, InputError
+
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg")
+
+Frames = Annotated[
+    int | None, Option("--frames", metavar="N", min=1, help="Quit after this many frames.")
+]
+Screenshot = Annotated[
+    Path | None,
+    Option("--screenshot", metavar="F.png", readable=False, help="Save the last frame."),
+]
+
+
+def drive(
+    gym: options.GymName = "playground",
+    car: options.Car = "arcade",
+    settings: options.Settings = None,
+    seed: options.Seed = 0,
+    driver: options.DriverName = None,
+    frames: Frames = None,
+    screenshot: Screenshot = None,
+    csv: options.Csv = None,
+    spawn: options.SpawnName = None,
+    at: options.At = None,
+    rpy: options.Rpy = None,
+    velocity: options.Velocity = None,
+    spin: options.Spin = None,
+) -> None:
+    """Drive in a window, with keyboard or gamepad. F1 shows the keys."""
+    from carsim.drivers.built_in import make_driver
+    from carsim.world.gym_file import load_gym
+
+    tune = options.chosen_tune(car, settings)
+    start = options.parse_start(spawn, at, rpy, velocity, spin)
+    chosen_driver = None if driver is None else make_driver(driver)
+    ground = load_gym(gym)
+    if screenshot and screenshot.suffix.lower() not in PICTURE_SUFFIXES:
+        raise InputError(f'--screenshot: "{screenshot}" must end in .png or .jpg.')
+    check_output("--screenshot", screenshot, [csv])
+    check_output("--csv", csv, [*tune.files, *ground.files])
+
+    from carsim.app.devices import display_problem
+
+    try:
+        # Asked first, since making the simulation may mean waiting for the compiler.
+        if problem := display_problem():
+            raise DeviceError(problem)
+
+        from carsim.app.driving import drive_in_window
+        from carsim.play.drive import Drive
+        from carsim.sim.simulation import Simulation
+
+        overrides = options.parse_overrides(settings)
+        with (
+            Simulation(ground, tune, seed=seed, start=start) as sim,
+            Drive(sim, driver=chosen_driver, csv=csv) as session,
+        ):
+            drive_in_window(session, overrides=overrides, frames=frames, screenshot=screenshot)
+    except DeviceError as error:
+        raise DeviceError(
+            f"{error}\n`carsim run` simulates without a window; `carsim doctor` checks this machine."
+        ) from error

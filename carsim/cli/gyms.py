@@ -1,0 +1,39 @@
+"""`carsim gyms`: the built-in gyms."""
+
+import shutil
+import textwrap
+
+import typer
+
+from carsim.cli import options
+from carsim.cli.outputs import print_json
+
+
+def gyms(as_json: options.Json = False) -> None:
+    """List the built-in gyms and their spawns."""
+    from carsim.world.gym_file import built_in_gyms, load_gym
+
+    files = built_in_gyms()
+    loaded = {name: load_gym(name) for name in files}
+    if as_json:
+        print_json(
+            {
+                name: {
+                    "description": gym.description,
+                    "spawns": [spawn.name for spawn in gym.spawns],
+                    "surfaces": sorted(
+                        {gym.surfaces[p.surface].name for p in gym.pieces if p.solid}
+                    ),
+                    "file": str(files[name]),
+                }
+                for name, gym in loaded.items()
+            }
+        )
+        return
+    indent = " " * (max(map(len, files)) + 2)
+    width = max(40, min(100, shutil.get_terminal_size((100, 24)).columns))
+    for name, gym in loaded.items():
+        spawns = "Spawns: " + ", ".join(spawn.name for spawn in gym.spawns)
+        for first, text in ((name.ljust(len(indent)), gym.description), (indent, spawns)):
+            typer.echo(textwrap.fill(text, width, initial_indent=first, subsequent_indent=indent))
+    typer.echo(f"\nTo make your own, copy a file from {next(iter(files.values())).parent}")

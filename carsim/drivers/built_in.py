@@ -1,0 +1,16 @@
+"""The drivers that `--driver` can name."""
+
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
+
+from carsim.drivers.demo import Demo
+from carsim.drivers.driver import Driver
+from carsim.errors import unknown
+
+DRIVERS: Mapping[str, Callable[[], Driver]] = MappingProxyType({"demo": Demo})
+
+
+def make_driver(name: str) -> Driver:
+    if name.lower() not in DRIVERS:
+        raise unknown("driver", name, DRIVERS, "--driver")
+    return DRIVERS[name.lower()]()

@@ -1,0 +1,50 @@
+"""The `demo` driver: a jump off whatever lies ahead, then a drift, then a stop."""
+
+from typing import TYPE_CHECKING
+
+from carsim.car.controls import Controls
+from carsim.units import TICK_S
+
+if TYPE_CHECKING:
+    from carsim.sim.simulation import Simulation
+
+RUN_UP_MPS = 26.0
+MAX_RUN_UP_S = 10.0
+REAL_JUMP_S = 0.5
+SETTLE_S = 0.7
+FLICK_S = 0.4
+DRIFT_S = 4.0
+DRIFT_STEER = -1.0
+
+
+class Demo:
+    """Starts over whenever the car is put somewhere else."""
+
+    def __init__(self) -> None:
+        self._placements = -1
+        self._began = 0
+        self._jumps = 0
+        self._landed: int | None = None
+
+    def controls(self, sim: "Simulation") -> Controls:
+        car = sim.cars[0]
+        if car["placements"] != self._placements:
+            self._placements, self._jumps = int(car["placements"]), int(car["jumps"])
+            self._began, self._landed = sim.tick, None
+        if self._landed is None:
+            jumped = car["jumps"] > self._jumps and car["jump_s"] >= REAL_JUMP_S
+            gave_up = (sim.tick - self._began) * TICK_S >= MAX_RUN_UP_S and car["grounded"]
+            if not (jumped or gave_up):
+                return Controls(throttle=1.0 if car["speed_mps"] < RUN_UP_MPS else 0.2)
+            self._landed = sim.tick
+        return _after_landing((sim.tick - self._landed) * TICK_S)
+
+
+def _after_landing(elapsed_s: float) -> Controls:
+    if elapsed_s < SETTLE_S:
+        return Controls(throttle=0.5)
+    if elapsed_s < SETTLE_S + FLICK_S:
+        return Controls(handbrake=1.0, steer=DRIFT_STEER)
+    if elapsed_s < SETTLE_S + FLICK_S + DRIFT_S:
+        return Controls(throttle=1.0, steer=DRIFT_STEER)
+    return Controls(brake=1.0)
