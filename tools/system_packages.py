@@ -1,0 +1,96 @@
+"""The system libraries and programs that carsim needs on Linux: installed on Debian, else named."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class Package(NamedTuple):
+    """A Debian package, and the library or program that shows its presence on another Linux."""
+
+    name: str
+    library: str = ""
+    program: str = ""
+
+
+TO_RUN = (
+    Package("libgl1", library="libGL.so.1"),
+    Package("libgl1-mesa-dri"),
+    Package("libegl1", library="libEGL.so.1"),
+    Package("libx11-6", library="libX11.so.6"),
+    Package("libxext6", library="libXext.so.6"),
+    Package("libxrender1", library="libXrender.so.1"),
+    Package("libfontconfig1", library="libfontconfig.so.1"),
+    Package("libfreetype6", library="libfreetype.so.6"),
+    Package("fonts-dejavu-core"),
+    Package("libportaudio2", library="libportaudio.so.2"),
+)
+TO_TEST = (
+    Package("xvfb", program="Xvfb"),
+    Package("xdotool", program="xdotool"),
+    Package("pulseaudio", program="pulseaudio"),
+    Package("pulseaudio-utils", program="parec"),
+    Package("libasound2-plugins"),
+)
+
+
+def tell(message: str) -> None:
+    """Set-up speaks on stderr, since stdout may be for a command's JSON."""
+    print(message, file=sys.stderr, flush=True)
+
+
+def provide(packages: Sequence[Package], *, may_ask: bool) -> None:
+    """Installs what is missing, or else names it. `may_ask` allows sudo to ask for a password."""
+    if sys.platform != "linux":
+        return
+    if not (shutil.which("dpkg-query") and shutil.which("apt-get")):
+        if absent := [p.library or p.program for p in packages if not _is_present(p)]:
+            tell(f"Missing: {', '.join(absent)}. Install them with your package manager.")
+        return
+    missing = _not_installed([package.name for package in packages])
+    if missing and not _install(missing, may_ask):
+        tell(
+            f"Some of carsim needs system packages that are missing. To install them:\n"
+            f"    sudo apt-get install {' '.join(missing)}"
+        )
+
+
+def _is_present(package: Package) -> bool:
+    if package.program:
+        return shutil.which(package.program) is not None
+    if package.library:
+        try:
+            ctypes.CDLL(package.library)
+        except OSError:
+            return False
+    return True
+
+
+def _not_installed(names: list[str]) -> list[str]:
+    query = ["dpkg-query", "--show", "--showformat=${db:Status-Status} ${Package}\n", *names]
+    states = subprocess.run(query, capture_output=True, text=True).stdout.splitlines()
+    return [name for name in names if f"installed {name}" not in states]
+
+
+def _install(names: list[str], may_ask: bool) -> bool:
+    if os.geteuid() == 0:
+        tell(f"Installing system packages: {' '.join(names)}")
+        as_root = []
+    elif may_ask and shutil.which("sudo"):
+        tell(f"Installing system packages with sudo and apt-get: {' '.join(names)}")
+        as_root = ["sudo"]
+        if subprocess.run(["sudo", "true"]).returncode:
+            return False
+    else:
+        return False
+    apt = [*as_root, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+    # One unreachable source fails the update, though the others may have all that is needed.
+    subprocess.run([*apt, "update"], stdin=subprocess.DEVNULL, stdout=sys.stderr)
+    install = [*apt, "install", "--yes", "--no-install-recommends", *names]
+    return subprocess.run(install, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode == 0
