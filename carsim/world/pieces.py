@@ -27,6 +27,8 @@ from carsim.world.schema import (
 )
 
 MAX_PIECES = 10_000
+MIN_BANK_RUN = 5
+"""A bank's length over its height. A shorter one would be a wall across the road."""
 
 Size = Annotated[tuple[Length, Length, Length], parts("length, width, height")]
 Turn = Annotated[str, one_of("left", "right")]
@@ -73,8 +75,15 @@ class Box(PieceTable):
 
 class Ramp(PieceTable):
     size: Annotated[tuple[Length, ...], parts("length, width", "length, width, height")] = (12, 10)
-    angle_deg: Annotated[float, Field(gt=0, le=85)] = 15.0
+    angle_deg: Annotated[float, Field(ge=0.1, le=85)] = 15.0
     deck_m: LengthOrZero = 0.0
+    back_m: LengthOrZero = 0.0
+    foot_radius_m: LengthOrZero = 0.0
+
+    @property
+    def height_m(self) -> float:
+        length_m, _, *given = self.size
+        return given[0] if given else length_m * math.tan(math.radians(self.angle_deg))
 
     @model_validator(mode="after")
     def _has_one_height(self) -> Self:
@@ -84,10 +93,19 @@ class Ramp(PieceTable):
             )
         return self
 
+    @model_validator(mode="after")
+    def _feet_end_below_the_top(self) -> Self:
+        for run_m in filter(None, (self.size[0], self.back_m)):
+            angle = math.atan2(self.height_m, run_m)
+            most_m = math.hypot(self.height_m, run_m) / math.tan(angle / 2)
+            _require_at_most("foot_radius_m", self.foot_radius_m, most_m, "on so short a slope")
+        return self
+
     def shape(self, folder: Path) -> Mesh:
-        length_m, width_m, *given = self.size
-        height_m = given[0] if given else length_m * math.tan(math.radians(self.angle_deg))
-        return shapes.ramp(length_m, width_m, height_m, self.deck_m)
+        length_m, width_m = self.size[:2]
+        return shapes.ramp(
+            length_m, width_m, self.height_m, self.deck_m, self.back_m, self.foot_radius_m
+        )
 
 
 class Quarterpipe(PieceTable):
@@ -117,7 +135,7 @@ class Loop(PieceTable):
 
     @model_validator(mode="after")
     def _exit_can_clear_entry(self) -> Self:
-        _require_narrower(self.width_m, 3, self.radius_m)
+        _require_at_most("width_m", self.width_m, 3 * self.radius_m, '(3 times "radius_m")')
         return self
 
     def shape(self, folder: Path) -> Mesh:
@@ -133,7 +151,18 @@ class Bank(PieceTable):
 
     @model_validator(mode="after")
     def _has_an_inner_edge(self) -> Self:
-        _require_narrower(self.width_m, 1.9, self.radius_m)
+        _require_at_most("width_m", self.width_m, 1.5 * self.radius_m, '(1.5 times "radius_m")')
+        return self
+
+    @model_validator(mode="after")
+    def _has_room_to_rise(self) -> Self:
+        height_m = shapes.bank_height_m(self.width_m, self.angle_deg)
+        length_m = self.radius_m * math.radians(self.arc_deg)
+        if length_m < MIN_BANK_RUN * height_m:
+            raise ValueError(
+                f"it rises {height_m:.3g} m, so it must be {MIN_BANK_RUN * height_m:.3g} m long, "
+                f'not {length_m:.3g}. Raise "radius_m" or "arc_deg", or lower "angle_deg".'
+            )
         return self
 
     def shape(self, folder: Path) -> Mesh:
@@ -144,6 +173,15 @@ class Bank(PieceTable):
 class Hill(PieceTable):
     size: Size = (60.0, 60.0, 4.0)
 
+    @model_validator(mode="after")
+    def _is_no_spike(self) -> Self:
+        if self.size[2] > min(self.size[:2]) / 2:
+            raise ValueError(
+                f'the height in "size" is {self.size[2]:g}, but must be at most half of the '
+                'length and of the width. Lower it, or use type = "cone".'
+            )
+        return self
+
     def shape(self, folder: Path) -> Mesh:
         return shapes.hill(*self.size)
 
@@ -151,14 +189,15 @@ class Hill(PieceTable):
 class Ring(PieceTable):
     radius_m: Length = 30.0
     width_m: Length = 0.5
+    arc_deg: Annotated[float, Field(ge=1, le=360)] = 360.0
 
     @model_validator(mode="after")
     def _is_at_most_a_disc(self) -> Self:
-        _require_narrower(self.width_m, 2, self.radius_m)
+        _require_at_most("width_m", self.width_m, 2 * self.radius_m, '(twice "radius_m")')
         return self
 
     def shape(self, folder: Path) -> Mesh:
-        return shapes.ring(self.radius_m, self.width_m)
+        return shapes.ring(self.radius_m, self.width_m, self.arc_deg)
 
 
 class Cone(PieceTable):
@@ -199,9 +238,6 @@ PIECE_TYPES: MappingProxyType[str, type[PieceTable]] = MappingProxyType(
 )
 
 
-def _require_narrower(width_m: float, radii: float, radius_m: float) -> None:
-    if width_m > radii * radius_m:
-        raise ValueError(
-            f'"width_m" is {width_m:g}, but must be at most {radii:g} times "radius_m", '
-            f"which is {radius_m:g}. Make it narrower, or the radius larger."
-        )
+def _require_at_most(key: str, value: float, limit: float, reason: str) -> None:
+    if value > limit:
+        raise ValueError(f'"{key}" is {value:g}, but must be at most {limit:g} {reason}.')

@@ -1,6 +1,7 @@
 """Each kind of piece as a mesh in its own frame: entered along +x, with the ground at z = 0."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from carsim.world.meshes import (
 )
 
 FACET_DEG = 2.0
+"""The most that a curved driving surface turns from one vertex to the next."""
 LOOP_GAP_M = 1.0
 """Between a loop's entry lane and its exit lane."""
 LOOP_THICKNESS_M = 0.4
@@ -39,10 +41,27 @@ def box(length_m: float, width_m: float, height_m: float) -> Mesh:
     return _prism(outline, width_m, walls=[(0, 1), (1, 2), (2, 3), (3, 0)])
 
 
-def ramp(length_m: float, width_m: float, height_m: float, deck_m: float) -> Mesh:
-    back = length_m + deck_m
-    outline = points([back, back, length_m, 0], 0, [0, height_m, height_m, 0])
-    return _prism(outline, width_m, walls=[(0, 1), (1, 2), (2, 3)])
+def ramp(
+    length_m: float,
+    width_m: float,
+    height_m: float,
+    deck_m: float,
+    back_m: float,
+    foot_radius_m: float,
+) -> Mesh:
+    """A slope up from the origin, a level deck, and a slope down. With `back_m` 0, a wall."""
+    rear_m = length_m + deck_m
+    front, front_normals = _slope(length_m, height_m, foot_radius_m)
+    back, back_normals = _slope(back_m, height_m, foot_radius_m if back_m else 0)
+    back = back * (-1, 1, 1) + (rear_m + back_m, 0, 0)
+    outline = np.concatenate([[(length_m, 0, 0)], back, front[::-1]])
+    return joined(
+        [
+            _strip(front, front_normals, width_m),
+            _strip(back, back_normals * (-1, 1, 1), width_m),
+            _prism(outline, width_m, walls=[(len(back), len(back) + 1)]),
+        ]
+    )
 
 
 def quarterpipe(radius_m: float, width_m: float, angle_deg: float, deck_m: float) -> Mesh:
@@ -50,8 +69,7 @@ def quarterpipe(radius_m: float, width_m: float, angle_deg: float, deck_m: float
     curve = points(radius_m * sin, 0, radius_m * (1 - cos))
     back, top = curve[-1, 0] + deck_m, curve[-1, 2]
     outline = np.concatenate([points(back, 0, [0, top]), curve[::-1]])
-    edges = points(0, [-width_m / 2, width_m / 2], 0)
-    face = sheet(curve[:, None] + edges, points(-sin, 0, cos)[:, None])
+    face = _strip(curve, points(-sin, 0, cos), width_m)
     return joined([face, _prism(outline, width_m, walls=[(0, 1), (1, 2)])])
 
 
@@ -85,42 +103,54 @@ def loop(radius_m: float, width_m: float) -> Mesh:
 
 def bank(radius_m: float, width_m: float, angle_deg: float, arc_deg: float) -> Mesh:
     """A left-hand curve that meets the ground without a kink at both ends and on the inside."""
-    cos, sin = (part[:, None] for part in _arc(arc_deg, at_least=30))
-    along = np.linspace(0, 1, len(cos))[:, None]
-    eased = np.minimum(np.minimum(along, 1 - along) / BANK_EASE_SHARE, 1)
-    rise = eased**2 * (3 - 2 * eased)
-    rise_per_rad = 6 * eased * (1 - eased) * np.sign(0.5 - along)
-    rise_per_rad /= BANK_EASE_SHARE * math.radians(arc_deg)
-
     fillet_m = BANK_FILLET_SHARE * width_m
-    out_m = np.concatenate([np.linspace(0, fillet_m, 5), np.linspace(fillet_m, width_m, 7)[1:]])
-    curved_m = np.minimum(out_m, fillet_m)
-    slope = math.tan(math.radians(angle_deg)) * curved_m / fillet_m
-    height = slope * (out_m - curved_m / 2)
+    steepest = math.tan(math.radians(angle_deg))
 
-    radii = radius_m - width_m / 2 + out_m
-    grid = points(radii * sin, radius_m - radii * cos, rise * height)
-    outward, forward = points(sin, -cos, 0), points(cos, sin, 0)
-    uphill = (rise * slope)[..., None] * outward
-    uphill += (rise_per_rad * height / radii)[..., None] * forward
-    back = np.stack([grid[:, -1], grid[:, -1] * (1, 1, 0)], axis=1)
-    return joined([sheet(grid, UP - uphill), sheet(back, outward)])
+    def surface(along: Points, across: Points) -> tuple[Points, Points]:
+        cos, sin = np.cos(np.radians(along * arc_deg)), np.sin(np.radians(along * arc_deg))
+        eased = np.minimum(np.minimum(along, 1 - along) / BANK_EASE_SHARE, 1)
+        rise = eased**2 * (3 - 2 * eased)
+        rise_per_rad = 6 * eased * (1 - eased) * np.sign(0.5 - along)
+        rise_per_rad /= BANK_EASE_SHARE * math.radians(arc_deg)
+        # Most columns go to the fillet, since the rest is straight.
+        out_m = np.interp(across, (0, 0.75, 1), (0, fillet_m, width_m))
+        curved_m = np.minimum(out_m, fillet_m)
+        slope = steepest * curved_m / fillet_m
+        height = slope * (out_m - curved_m / 2)
+        radii = radius_m - width_m / 2 + out_m
+        uphill = (rise * slope)[..., None] * points(sin, -cos, 0)
+        uphill += (rise_per_rad * height / radii)[..., None] * points(cos, sin, 0)
+        return points(radii * sin, radius_m - radii * cos, rise * height), UP - uphill
+
+    grid, normals = _fine_grid(surface, rows=max(math.ceil(arc_deg / FACET_DEG), 10), columns=4)
+    foot = grid[:, -1] * (1, 1, 0)
+    back = sheet(np.stack([grid[:, -1], foot], axis=1), (foot - (0, radius_m, 0))[:, None])
+    return joined([sheet(grid, normals), back])
+
+
+def bank_height_m(width_m: float, angle_deg: float) -> float:
+    """The height of a bank's outer edge."""
+    return math.tan(math.radians(angle_deg)) * width_m * (1 - BANK_FILLET_SHARE / 2)
 
 
 def hill(length_m: float, width_m: float, height_m: float) -> Mesh:
     """An oval mound with the profile of a cosine, level at its top and at its foot."""
-    cos, sin = _arc(360, facet_deg=7.5)
-    out = np.linspace(0, 1, 25)[:, None]
     x, y = length_m / 2, width_m / 2
-    grid = points(x * out * cos, y * out * sin, height_m * (1 + np.cos(np.pi * out)) / 2)
-    fall = height_m * np.pi / 2 * np.sin(np.pi * out)
-    return sheet(grid, points(fall * cos / x, fall * sin / y, 1))
+
+    def surface(out: Points, around: Points) -> tuple[Points, Points]:
+        cos, sin = np.cos(math.tau * (around % 1)), np.sin(math.tau * (around % 1))
+        grid = points(x * out * cos, y * out * sin, height_m * (1 + np.cos(np.pi * out)) / 2)
+        fall = height_m * np.pi / 2 * np.sin(np.pi * out)
+        return grid, points(fall * cos / x, fall * sin / y, 1)
+
+    return sheet(*_fine_grid(surface, rows=8, columns=32))
 
 
-def ring(radius_m: float, width_m: float) -> Mesh:
-    cos, sin = _arc(360, facet_deg=2 * FACET_DEG)
+def ring(radius_m: float, width_m: float, arc_deg: float) -> Mesh:
+    """A flat band around the origin. It starts at -y, heading along +x, and turns left."""
+    cos, sin = _arc(arc_deg, facet_deg=2 * FACET_DEG)
     radii = np.array([[radius_m - width_m / 2], [radius_m + width_m / 2]])
-    return sheet(points(radii * cos, radii * sin, 0), UP)
+    return sheet(points(radii * sin, -radii * cos, 0), UP)
 
 
 def cone(radius_m: float, height_m: float) -> Mesh:
@@ -142,6 +172,39 @@ def _arc(
     cos, sin = np.cos(np.radians(angles)), np.sin(np.radians(angles))
     cos[-1], sin[-1] = cos_sin(angle_deg)
     return cos, sin
+
+
+def _slope(length_m: float, height_m: float, foot_radius_m: float) -> tuple[Points, Points]:
+    """Points and normals from the ground to the top. Rounding the foot starts it a little early."""
+    angle = math.atan2(height_m, length_m)
+    cos, sin = _arc(math.degrees(angle), at_least=1)
+    if not foot_radius_m:
+        cos, sin = cos[-1:], sin[-1:]
+    foot = foot_radius_m * points(sin - math.tan(angle / 2), 0, 1 - cos)
+    normals = points(-sin, 0, cos)
+    return np.vstack([foot, (length_m, 0, height_m)]), np.vstack([normals, normals[-1]])
+
+
+def _strip(profile: Points, normals: Points, width_m: float) -> Mesh:
+    """A smooth profile in x and z, drawn out to both sides."""
+    return sheet(profile[:, None] + points(0, [-width_m / 2, width_m / 2], 0), normals[:, None])
+
+
+def _fine_grid(
+    surface: Callable[[Points, Points], tuple[Points, Points]], rows: int, columns: int
+) -> tuple[Points, Points]:
+    """Points and normals of a surface over the unit square, no more than FACET_DEG apart."""
+    while True:
+        grid, normals = surface(
+            np.linspace(0, 1, rows + 1)[:, None], np.linspace(0, 1, columns + 1)
+        )
+        normals = normals / np.linalg.norm(normals, axis=-1, keepdims=True)
+        chords = (np.linalg.norm(np.diff(normals, axis=axis), axis=-1).max() for axis in (0, 1))
+        down, across = (math.degrees(2 * math.asin(chord / 2)) / FACET_DEG for chord in chords)
+        if max(down, across) <= 1:
+            return grid, normals
+        rows = math.ceil(rows * max(down, 1))
+        columns = 4 * math.ceil(columns * max(across, 1) / 4)  # keeps a column on each quarter
 
 
 def _prism(outline: Points, width_m: float, walls: list[tuple[int, int]]) -> Mesh:
