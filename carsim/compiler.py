@@ -1,0 +1,104 @@
+"""Compiles kernels with Numba, and caches them where an edit to a callee cannot go unnoticed."""
+
+import hashlib
+import re
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+from numba.core import event
+from numba.extending import register_jitable
+
+from carsim.files.folders import PACKAGE, cache_folder
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+Record: TypeAlias = Any
+"""One row of a NumPy record array, whose fields a kernel reads as attributes."""
+Records: TypeAlias = Any
+"""An array of them."""
+
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_IMPORT = re.compile(rb"^from (carsim[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+
+
+def kernel(function: F) -> F:
+    """Marks a function that compiled code calls. Called from Python, it runs as plain Python."""
+    # Leaving out the wrapper for Python shortens the first compile.
+    return cast(F, register_jitable(**_OPTIONS)(function))
+
+
+def entry(function: F) -> F:
+    """Compiles a function that Python calls. It cannot allocate arrays, so pass them in."""
+    compiled = numba.njit(**_OPTIONS)(function)
+    folder = cache_folder() / "kernels" / _sources_hash(function.__module__)
+    before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    # With no writable cache, compile in every process rather than write into the package.
+    with suppress(OSError, RuntimeError):
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "writable").touch()
+        compiled.enable_caching()
+    numba.config.CACHE_DIR = before
+    return cast(F, compiled)
+
+
+def bound(function: F, *examples: object) -> F:
+    """An `entry` compiled for arguments like these, which skips Numba's choice of overload.
+
+    That choice costs more than a force law. Calling the result with other types is undefined.
+    """
+    signature = tuple(numba.typeof(example) for example in examples)
+    with event.install_listener("numba:compile", _notice()):
+        return cast(F, cast(Any, function).compile(signature))
+
+
+@cache
+def _sources_hash(module: str) -> str:
+    """Of the module and all that it imports from carsim, since Numba checks only its own file."""
+    seen, waiting = set(), [module]
+    while waiting:
+        name = waiting.pop()
+        if name not in seen:
+            seen.add(name)
+            waiting += _imports(name)
+    return hashlib.sha256(b"".join(_source(name) for name in sorted(seen))).hexdigest()[:16]
+
+
+@cache
+def _imports(module: str) -> tuple[str, ...]:
+    names = []
+    for package, imported in _IMPORT.findall(_source(module)):
+        names.append(package.decode())
+        names += [f"{package.decode()}.{word}" for word in re.findall(r"\w+", imported.decode())]
+    return tuple(name for name in names if _path(name).is_file())
+
+
+@cache
+def _source(module: str) -> bytes:
+    path = _path(module)
+    return path.read_bytes() if path.is_file() else b""
+
+
+def _path(module: str) -> Path:
+    return PACKAGE.joinpath(*module.split(".")[1:]).with_suffix(".py")
+
+
+@cache
+def _notice() -> Any:
+    class Notice(event.Listener):  # type: ignore[misc]
+        said = False
+
+        def on_start(self, _: object) -> None:
+            if not self.said:
+                self.said = True
+                message = "Compiling the physics. This takes about half a minute, and only once."
+                print(message, file=sys.stderr, flush=True)
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    return Notice()
