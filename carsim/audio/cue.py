@@ -1,0 +1,105 @@
+"""What the mixer needs to know about a car: a few plain numbers."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from carsim.world.surfaces import BUILT_IN_SURFACES, Surface
+
+SURFACES = tuple(surface.name for surface in BUILT_IN_SURFACES)
+MAX_RPM = 16_000.0
+MAX_SPEED_MPS = 200.0
+
+
+class Cue(NamedTuple):
+    """Events are counters, as in the car's state, so that a reader who looks rarely misses none."""
+
+    rpm: float = 0.0
+    load: float = 0.0
+    gear: float = 1.0
+    shifting: float = 0.0
+    limiting: float = 0.0
+    speed_mps: float = 0.0
+    # The share of the four wheels that is on each surface.
+    asphalt: float = 0.0
+    dirt: float = 0.0
+    ice: float = 0.0
+    bumpy: float = 0.0
+    # Sliding speeds, as the mean over the wheels. A wheel on anything else counts as 0.
+    left_slip_mps: float = 0.0
+    """On asphalt and bumpy road."""
+    right_slip_mps: float = 0.0
+    dirt_slip_mps: float = 0.0
+    ice_slip_mps: float = 0.0
+    scraping: float = 0.0
+    jumps: float = 0.0
+    landing_mps: float = 0.0
+    bottom_outs: float = 0.0
+    impacts_mps: float = 0.0
+    placements: float = 0.0
+    """Across a change of this, the counters are no events."""
+    rate: float = 1.0
+    """Simulated seconds in a real one: 0 is paused."""
+
+    def bounded(self) -> "Cue":
+        """With every number finite and within what the voices are made for."""
+        if all(0.0 <= value <= high for value, high in zip(self, _HIGHEST, strict=True)):
+            return self
+        return Cue._make(
+            0.0 if math.isnan(value) else min(max(value, 0.0), high)
+            for value, high in zip(self, _HIGHEST, strict=True)
+        )
+
+
+_HIGHEST = Cue._make(MAX_SPEED_MPS if name.endswith("_mps") else 1.0 for name in Cue._fields)
+_HIGHEST = _HIGHEST._replace(
+    rpm=MAX_RPM,
+    **dict.fromkeys(("gear", "jumps", "bottom_outs", "impacts_mps", "placements"), 1e15),
+)
+
+
+def car_cue(car: np.void, surfaces: Sequence[Surface] = BUILT_IN_SURFACES) -> Cue:
+    """The cue for one CAR record, in a gym that has these surfaces."""
+    shares = dict.fromkeys(SURFACES, 0.0)
+    slips = dict.fromkeys(("left", "right", "dirt", "ice"), 0.0)
+    wheels = car["wheels"][["contact", "surface", "slip_mps"]].tolist()
+    for side, (contact, surface, slip_mps) in zip(("left", "right") * 2, wheels, strict=True):
+        if not contact:
+            continue
+        like = surfaces[surface].like if 0 <= surface < len(surfaces) else "asphalt"
+        shares[like] += 0.25
+        if like in slips:
+            slips[like] += abs(slip_mps) / 4
+        else:
+            slips[side] += abs(slip_mps) / 2
+    return Cue(
+        rpm=float(car["rpm"]),
+        load=float(car["engine_load"]),
+        gear=float(max(car["gear"], 0)),
+        shifting=float(car["shift_s"] > 0),
+        limiting=float(car["limiter_s"] > 0),
+        speed_mps=float(car["speed_mps"]),
+        scraping=float(car["scraping"]),
+        jumps=float(car["jumps"]),
+        landing_mps=abs(float(car["landing_mps"])),
+        bottom_outs=float(car["bottom_outs"]),
+        impacts_mps=float(car["impacts_mps"]),
+        placements=float(car["placements"]),
+        **shares,
+        **{f"{place}_slip_mps": slip_mps for place, slip_mps in slips.items()},
+    )
+
+
+def steady_cue(
+    rpm: float,
+    load: float = 1.0,
+    speed_mps: float = 0.0,
+    slip_mps: float = 0.0,
+    surface: str = "asphalt",
+) -> Cue:
+    """The cue for a car with all four wheels on one of the SURFACES."""
+    places = (surface,) if surface in ("dirt", "ice") else ("left", "right")
+    slips = {f"{place}_slip_mps": slip_mps for place in places}
+    return Cue(rpm=rpm, load=load, speed_mps=speed_mps, **{surface: 1.0}, **slips)

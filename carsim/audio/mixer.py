@@ -1,0 +1,67 @@
+"""The mixer. What it plays depends only on its own state and the cue, live and offline alike."""
+
+import numpy as np
+
+from carsim.audio import dsp
+from carsim.audio.cue import Cue
+from carsim.audio.desk import BUSES, Levels
+from carsim.audio.packs.pack import Pack
+from carsim.audio.samples import BLOCK, Signal
+from carsim.audio.voices.engine import Engine
+from carsim.audio.voices.ice import Ice
+from carsim.audio.voices.impacts import Impacts
+from carsim.audio.voices.parts import is_quiet
+from carsim.audio.voices.tires import Rolling, Tires
+from carsim.audio.voices.wind import Wind
+
+
+class Mixer:
+    def __init__(self, pack: Pack, seed: int = 0) -> None:
+        # Each voice has its own random numbers, so that muting one changes no other.
+        engine, tires, rolling, ice, wind, impacts = np.random.default_rng(seed).spawn(len(BUSES))
+        self._engine = Engine(pack, engine)
+        self._tires = Tires(tires)
+        self._rolling = Rolling(rolling)
+        self._ice = Ice(ice)
+        self._wind = Wind(wind)
+        self._impacts = Impacts(impacts)
+        self._last: Cue | None = None
+        self._rate = 1.0
+        self._fade = np.zeros(2)
+        self._line = np.zeros((dsp.LOOK_AHEAD + BLOCK, 2))
+        self._cuts = np.zeros(dsp.LOOK_AHEAD - 4 + BLOCK)
+        self._limiter = np.zeros(2)
+
+    def use(self, pack: Pack) -> None:
+        """Fades over to another pack."""
+        self._engine.pack = pack
+
+    def block(self, cue: Cue, levels: Levels) -> Signal:
+        """The next BLOCK frames of stereo. `levels` comes from a Desk."""
+        cue = cue.bounded()
+        last, self._last = self._last, cue
+        if last is None or last.placements != cue.placements or not cue.rate:
+            last = cue
+        fade = 1.0 if cue.rate else 0.0
+        self._rate = cue.rate or self._rate  # a pause fades out at the pitch that it found
+
+        self._line[: dsp.LOOK_AHEAD] = self._line[BLOCK:]
+        fresh = self._line[dsp.LOOK_AHEAD :]
+        fresh.fill(0.0)
+        if not is_quiet(self._fade, fade):
+            cue = cue if cue.rate else cue._replace(rate=self._rate)
+            dsp.add_faded(fresh, self._voices(cue, last, levels), self._fade, fade)
+        out = np.empty((BLOCK, 2))
+        dsp.limit(out, self._line, self._cuts, self._limiter)
+        return out
+
+    def _voices(self, cue: Cue, last: Cue, levels: Levels) -> Signal:
+        engine, tire, rolling, ice, wind, impact, *layers = levels
+        mix = np.zeros((BLOCK, 2))
+        self._engine.add(mix, cue, last, engine, layers)
+        self._tires.add(mix, cue, tire)
+        self._rolling.add(mix, cue, rolling)
+        self._ice.add(mix, cue, last, ice)
+        self._wind.add(mix, cue, wind)
+        self._impacts.add(mix, cue, last, impact)
+        return mix

@@ -1,0 +1,110 @@
+"""Turns a recording into a loop: finds its firing frequency, steadies it, and closes the seam."""
+
+from pathlib import Path
+
+import numpy as np
+from scipy import ndimage, signal
+
+from carsim.audio.packs.loop import CYCLE_S_AT_1_RPM, Loop, firing_hz
+from carsim.audio.packs.sound_file import read_sound
+from carsim.audio.samples import RATE_HZ, Signal
+from carsim.errors import InputError
+
+MIN_CYCLES = 2
+MIN_S = 0.05
+SEARCH_RATIO = 2.2
+"""The firing frequency is sought this far on either side of the label."""
+FAR_FROM_LABEL = 0.03
+HARMONICS = 6
+CLEAR_POWER = 8.0
+"""How many times its surroundings' power a harmonic needs, to count as a tone."""
+SEAM_S = 0.04
+
+
+def recorded_loop(path: Path, rpm: float, cylinders: int) -> tuple[Loop, str | None]:
+    """The loop in a file that is labelled `rpm`, and a warning if the label cannot be trusted."""
+    sound, rate_hz = read_sound(path)
+    _check_length(path, len(sound) / rate_hz, rpm)
+    # Not the sum of the channels, in which a wide recording may cancel.
+    louder = sound[:, np.argmax(sound.std(axis=0))]
+    labelled_hz = firing_hz(rpm, cylinders)
+    found = _firing(louder, rate_hz, labelled_hz)
+    if found is None:
+        crank = np.arange(len(sound)) * rpm / CYCLE_S_AT_1_RPM / rate_hz
+        return _closed(sound, rate_hz, crank), (
+            f"{path}: no firing frequency stands out near {labelled_hz:.1f} Hz, so it is taken to "
+            f'be at {rpm:g} rpm, and may beat. Check "rpm" and "cylinders".'
+        )
+    hz, harmonic = found
+    _check_length(path, len(sound) / rate_hz, rpm * hz / labelled_hz)
+    loop = _closed(sound, rate_hz, _crank(louder, hz / cylinders / rate_hz, harmonic * cylinders))
+    if abs(loop.rpm / rpm - 1) <= FAR_FROM_LABEL:
+        return loop, None
+    return loop, (
+        f"{path}: labelled {rpm:g} rpm, but it fires at {firing_hz(loop.rpm, cylinders):.1f} Hz, "
+        f"which is {loop.rpm:.0f} rpm with {cylinders} cylinders. Using {loop.rpm:.0f}; "
+        'correct "rpm" or "cylinders".'
+    )
+
+
+def _check_length(path: Path, seconds: float, rpm: float) -> None:
+    needed_s = max(MIN_CYCLES * CYCLE_S_AT_1_RPM / rpm, MIN_S)
+    if seconds < 0.99 * needed_s:
+        raise InputError(
+            f"{path}: too short: it lasts {seconds:.3f} s, and a loop at {rpm:.0f} rpm needs "
+            f"{needed_s:.3f} s. Use a longer piece; a second or more is best."
+        )
+
+
+def _firing(sound: Signal, rate_hz: int, labelled_hz: float) -> tuple[float, int] | None:
+    """The frequency whose harmonics are strongest, and which of them is best to follow."""
+    # Frames of a few dozen firings are too short for a wandering RPM to smear a harmonic.
+    length = min(len(sound), round(48 * rate_hz / labelled_hz))
+    hz, power = signal.welch(sound, rate_hz, nperseg=length, nfft=8 * length)
+    octaves = np.linspace(-1, 1, 4001) * np.log2(SEARCH_RATIO)
+    candidates = labelled_hz * 2**octaves
+    numbers = np.arange(1, HARMONICS + 1)
+    combs = np.interp(np.outer(candidates, numbers), hz, power, right=0.0)
+    scores = np.sqrt(combs) @ 0.8**numbers * np.exp(-0.3 * octaves**2)
+    best = int(np.argmax(scores))
+    around = np.outer(numbers, np.ones(41)) + np.linspace(-0.5, 0.5, 41)
+    floors = np.quantile(np.interp(around * candidates[best], hz, power), 0.3, axis=1)
+    clear = combs[best] > np.maximum(CLEAR_POWER * floors, 1e-4 * power.max())
+    if not clear.any():
+        return None
+    return float(candidates[best]), 1 + int(np.argmax(combs[best] * clear / numbers**2))
+
+
+def _crank(sound: Signal, cycles_per_frame: float, per_cycle: int) -> Signal:
+    """The crank's position at each frame, in cycles, from a harmonic with `per_cycle` waves."""
+    frames = np.arange(len(sound))
+    steady = frames * cycles_per_frame
+    # A Hann window of whole cycles is deaf to every other order.
+    cycles = min(max(int(steady[-1] / 3), MIN_CYCLES), max(4, 24 // per_cycle))
+    width = round(cycles / cycles_per_frame)
+    if len(sound) - width < 0.5 / cycles_per_frame:
+        return steady
+    shifted = sound * np.exp(-2j * np.pi * per_cycle * steady)
+    tone = signal.fftconvolve(shifted, np.hanning(width), mode="valid")
+    ahead = np.unwrap(np.angle(tone)) / (2 * np.pi * per_cycle)
+    # The window doesn't reach the ends, so the trend next to each is carried on.
+    ahead = np.pad(ahead, (width // 2, (width - 1) // 2), mode="reflect", reflect_type="odd")
+    steps = np.clip(np.diff(ahead), -0.2 * cycles_per_frame, 0.2 * cycles_per_frame)
+    return np.asarray(steady + np.concatenate([[0.0], np.cumsum(steps)]))
+
+
+def _closed(sound: Signal, rate_hz: int, crank: Signal) -> Loop:
+    """Whole cycles at a steady speed, with what follows the end faded into the start."""
+    cycle_s = (len(sound) - 1) / rate_hz / crank[-1]
+    margin = 0.001 / cycle_s  # the resampler rings at the very ends
+    seam = min(SEAM_S / cycle_s, crank[-1] / 5)
+    cycles = max(int(crank[-1] - seam - 2 * margin), 1)
+    frames = round(cycles * cycle_s * 2 * rate_hz)
+    overlap = round(seam / cycles * frames)
+    angles = margin + np.arange(frames + overlap) * cycles / frames
+    positions = 2 * np.interp(angles, crank, np.arange(len(sound)))
+    doubled = signal.resample_poly(sound, 2, 1, window=("kaiser", 9.0))
+    even = np.stack([ndimage.map_coordinates(side, [positions], order=5) for side in doubled.T], 1)
+    fade = np.sin(np.linspace(0, np.pi / 2, overlap))[:, None] ** 2
+    even[:overlap] = fade * even[:overlap] + (1 - fade) * even[frames:]
+    return Loop(signal.resample(even[:frames], round(cycles * cycle_s * RATE_HZ)), cycles)

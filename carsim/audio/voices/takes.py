@@ -1,0 +1,88 @@
+"""Short sounds, each in several takes, so that no two in a row need be alike. They peak at 1."""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+from carsim.audio.samples import RATE_HZ, Signal
+
+TAKES = 10
+
+Random = np.random.Generator
+Maker = Callable[[Random], Signal]
+
+
+@cache
+def takes(maker: Maker) -> tuple[Signal, ...]:
+    random = np.random.default_rng(list(maker.__name__.encode()))
+    return tuple(_finished(maker(random)) for _ in range(TAKES))
+
+
+def exhaust_pop(random: Random) -> Signal:
+    """Fuel that burns in the pipe: a snap, and the pipe's thump."""
+    t = _times(0.1)
+    snap = _burst(random, t, random.uniform(900, 2400), random.uniform(0.003, 0.008))
+    return snap + 1.6 * _ring(t, random.uniform(110, 230), 0.016) + _burst(random, t, 420, 0.014)
+
+
+def gear_clunk(random: Random) -> Signal:
+    t = _times(0.12)
+    dogs = sum(_ring(t, hz, 0.008) for hz in random.uniform(700, 2600, 4))
+    return _ring(t, random.uniform(75, 100), 0.025) + 0.15 * dogs + 0.2 * _burst(random, t, 500, 0.01)
+
+
+def landing(random: Random) -> Signal:
+    """Tires and springs take the weight: a thump that falls in pitch, and a chirp of rubber."""
+    t = _times(0.4)
+    thump = _ring(t + 0.025 * (1 - np.exp(-t / 0.03)), random.uniform(48, 62), 0.085)
+    return thump + 0.4 * _burst(random, t, 220, 0.05) + 0.1 * _burst(random, t, 1300, 0.03)
+
+
+def bump_stop(random: Random) -> Signal:
+    t = _times(0.2)
+    strut = sum(_ring(t, hz, 0.018) for hz in random.uniform(350, 1500, 5))
+    return _ring(t, random.uniform(95, 135), 0.035) + 0.2 * strut + 0.2 * _burst(random, t, 900, 0.008)
+
+
+def crash(random: Random) -> Signal:
+    """Sheet metal: many modes with no common pitch, the high ones dying first, and a crumple."""
+    t = _times(0.6)
+    panels = sum(_ring(t, hz, 2.2 / hz**0.55) for hz in 170 * 2 ** random.uniform(0, 4.3, 12))
+    crumple = _burst(random, t, 1800, 0.09) * np.abs(_burst(random, t, 45, 10.0))
+    return 1.5 * _ring(t, random.uniform(55, 80), 0.07) + 0.3 * panels + 0.5 * crumple
+
+
+def ice_crack(random: Random) -> Signal:
+    """A few snaps as the crack runs, and a falling chirp: in a sheet, high notes travel faster."""
+    t = _times(0.45)
+    fall_s, top_hz = random.uniform(0.01, 0.04), random.uniform(2500, 5500)
+    turns = top_hz * fall_s * (1 - 1 / (1 + t / fall_s)) + random.uniform(180, 420) * t
+    sound = np.sin(2 * np.pi * turns) * np.exp(-t / 0.07)
+    for start in (0, *random.integers(200, 5000, 4)):
+        snap = _burst(random, t[:2048], random.uniform(1500, 6000), 0.003)
+        sound[start : start + len(snap)] += snap * (random.uniform(0.2, 0.8) if start else 1.2)
+    return sound + 0.4 * _ring(t, random.uniform(70, 120), 0.06)
+
+
+def _times(seconds: float) -> Signal:
+    return np.arange(round(seconds * RATE_HZ), dtype=np.float64) / RATE_HZ
+
+
+def _ring(t: Signal, hz: float, decay_s: float) -> Signal:
+    return np.sin(2 * np.pi * hz * t) * np.exp(-t / decay_s)
+
+
+def _burst(random: Random, t: Signal, hz: float, decay_s: float) -> Signal:
+    """Noise about two octaves wide that dies away."""
+    octaves = np.log2((np.fft.rfftfreq(len(t), 1 / RATE_HZ) + 1) / hz)
+    spectrum = np.fft.rfft(random.standard_normal(len(t))) * np.exp(-(octaves**2))
+    noise = np.fft.irfft(spectrum, len(t))
+    return np.asarray(noise / noise.std() * np.exp(-t / decay_s))
+
+
+def _finished(sound: Signal) -> Signal:
+    frames = np.arange(len(sound))
+    edges = np.minimum(np.minimum(frames / 16, frames[::-1] / (0.3 * len(sound))), 1.0)
+    sound = sound * np.sin(edges * np.pi / 2) ** 2
+    return sound / float(np.abs(sound).max())
