@@ -1,0 +1,133 @@
+"""The chase, bonnet and orbit cameras."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from carsim.parameters import parameter
+from carsim.render.boom import Boom, Ray
+from carsim.render.heading import Heading
+from carsim.render.shake import Shake
+from carsim.render.space import UP, Vector, axes, eased, ramp, unit
+from carsim.render.view import View
+
+MODES = ("chase", "bonnet", "orbit")
+
+BONNET_EYE = np.array([0.62, 0.0, 0.80])
+AIM_ABOVE_M = 1.0
+WIDEST_AT_MPS = 65.0
+WIDENING_LAG_S = 0.4
+ZOOM_STEP = 1.12
+ZOOM_RANGE = (0.55, 12.0)
+ORBIT_ELEVATION_DEG = (-10.0, 85.0)
+
+
+@dataclass(frozen=True)
+class CameraSettings:
+    lag_s: float = parameter(
+        0.2, unit="s", low=0.0, high=1.0,
+        help="How long the chase camera takes to swing in behind. Higher is calmer and looser.",
+    )  # fmt: skip
+    fov_deg: float = parameter(
+        54.0, unit="°", low=30.0, high=100.0,
+        help="Field of view at a standstill, bottom to top. Higher shows more and feels faster.",
+    )  # fmt: skip
+    fov_widening_deg: float = parameter(
+        18.0, unit="°", low=0.0, high=40.0,
+        help="How much wider the view is at top speed. 0 is off.",
+    )  # fmt: skip
+    distance_m: float = parameter(
+        6.4, unit="m", low=3.5, high=20.0,
+        help="How far behind the car the chase camera is.",
+    )  # fmt: skip
+    height_m: float = parameter(
+        2.1, unit="m", low=0.8, high=10.0,
+        help="How far above the car it is. Higher shows more road, lower feels faster.",
+    )  # fmt: skip
+    shake: float = parameter(
+        1.0, low=0.0, high=3.0,
+        help="How much bumps and landings shake the view. 0 is off.",
+    )  # fmt: skip
+
+
+class Camera:
+    """Follows one car. Set `mode` to any of MODES at any time."""
+
+    def __init__(self, mode: str = MODES[0]) -> None:
+        self.mode = mode
+        self._around_deg = 35.0
+        self._elevation_deg = 16.0
+        self._zoom = 1.0
+        self._placement: int | None = None
+        self._heading = Heading()
+        self._boom = Boom()
+        self._shake = Shake()
+        self._pace = 0.0
+        self._placed_yaw_rad = 0.0
+
+    def orbit(self, dx_deg: float, dy_deg: float) -> None:
+        """Moves the orbit camera anticlockwise around the car, and up."""
+        low, high = ORBIT_ELEVATION_DEG
+        self._around_deg = (self._around_deg + dx_deg) % 360
+        self._elevation_deg = min(max(self._elevation_deg + dy_deg, low), high)
+
+    def zoom(self, steps: float) -> None:
+        """Brings the chase and orbit cameras nearer, or with negative steps takes them away."""
+        low, high = ZOOM_RANGE
+        self._zoom = min(max(self._zoom / ZOOM_STEP ** min(max(steps, -99), 99), low), high)
+
+    def follow(self, car: np.void, elapsed_s: float, settings: CameraSettings, ray: Ray) -> View:
+        """The view of one CAR record, `elapsed_s` after the last. A car that was placed cuts."""
+        pace = ramp(float(car["speed_mps"]), 0.0, WIDEST_AT_MPS)
+        if self._placement != car["placements"]:
+            self._placement = int(car["placements"])
+            self._heading.reset(car)
+            self._boom, self._shake, self._pace = Boom(), Shake(), pace
+            self._placed_yaw_rad = math.atan2(self._heading.ahead[1], self._heading.ahead[0])
+        self._pace += (pace - self._pace) * eased(elapsed_s, WIDENING_LAG_S)
+        self._heading.follow(car, elapsed_s, settings.lag_s)
+        self._shake.follow(car, elapsed_s)
+
+        fov_deg = settings.fov_deg + settings.fov_widening_deg * self._pace
+        if self.mode == "orbit":
+            return self._orbiting(car["position"], elapsed_s, settings, ray)
+        if self.mode == "bonnet":
+            view = _from_bonnet(car, fov_deg + 8)
+        else:
+            view = self._chasing(car["position"], elapsed_s, settings, ray, fov_deg)
+        return self._shake.applied(view, settings.shake)
+
+    def _chasing(
+        self, centre: Vector, elapsed_s: float, settings: CameraSettings, ray: Ray, fov_deg: float
+    ) -> View:
+        # Closing in as the view widens keeps the car from shrinking to a dot at speed.
+        narrowing = math.tan(math.radians(settings.fov_deg / 2)) / math.tan(
+            math.radians(fov_deg / 2)
+        )
+        back_m = settings.distance_m * narrowing**0.6
+        heading = self._heading
+        elevation = math.atan2(settings.height_m, back_m) - heading.climb_rad
+        reach_m = math.hypot(back_m, settings.height_m) * self._zoom
+        eye, up = self._boom.place(
+            centre, -heading.ahead, heading.up, elevation, reach_m, elapsed_s, ray
+        )
+        return View.looking(eye, centre + up * (AIM_ABOVE_M * self._boom.extent), up, fov_deg)
+
+    def _orbiting(
+        self, centre: Vector, elapsed_s: float, settings: CameraSettings, ray: Ray
+    ) -> View:
+        around = self._placed_yaw_rad + math.radians(self._around_deg)
+        outward = np.array([math.cos(around), math.sin(around), 0.0])
+        elevation, reach_m = math.radians(self._elevation_deg), settings.distance_m * self._zoom
+        eye, up = self._boom.place(centre, outward, UP, elevation, reach_m, elapsed_s, ray)
+        return View.looking(eye, centre + 0.2 * UP, up, settings.fov_deg)
+
+
+def _from_bonnet(car: np.void, fov_deg: float) -> View:
+    """Fixed to the car, with the glance toward the direction of travel that a driver gives."""
+    frame = axes(car["orientation"])
+    nose, left, up = frame
+    glance = 0.3 * float(car["velocity"] @ left) / max(float(car["speed_mps"]), 10.0)
+    eye = car["position"] + BONNET_EYE @ frame
+    return View.looking(eye, eye + unit(nose + glance * left) - 0.07 * up, up, fov_deg)

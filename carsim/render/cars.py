@@ -1,0 +1,45 @@
+"""Draws the cars."""
+
+import numpy as np
+
+from carsim.car.shape import MOUNTS
+from carsim.car.tune import DEFAULT_PRESET, Tune
+from carsim.render.car_mesh import car_mesh
+from carsim.render.gpu import Resources, set_uniform
+from carsim.render.interpolation import Cars
+from carsim.render.palette import LIVERIES, RIVAL_LIVERIES
+from carsim.render.space import Vector, axes
+
+BLURRED_AT_MPS = 14.0
+"""Faster spokes would seem to stand still or run backward, so they are smeared."""
+
+
+class CarModel:
+    def __init__(self, resources: Resources) -> None:
+        self.program = resources.program("car", "sun_shadow", "livery")
+        vertices, faces = car_mesh()
+        self._array = resources.array(
+            self.program, resources.buffer(vertices), "3f 3f 2f",
+            "in_position", "in_normal", "in_part", indices=resources.buffer(faces),
+        )  # fmt: skip
+
+    def draw(self, cars: Cars, tune: Tune, eye: Vector) -> None:
+        """The first car wears its preset's colours, and the others a rival's."""
+        wheels = cars["wheels"]
+        hubs = np.zeros((len(cars), 5, 3))
+        hubs[:, :4] = MOUNTS
+        hubs[:, :4, 2] -= tune.number("suspension.travel_m") - wheels["compression_m"]
+        turns = np.zeros((len(cars), 5, 3))
+        turns[:, :4, 0] = np.radians(wheels["steer_deg"])
+        turns[:, :4, 1] = wheels["turn_rad"]
+        turns[:, :4, 2] = np.minimum(np.abs(wheels["rim_mps"]) / BLURRED_AT_MPS, 1)
+        own = LIVERIES.get(tune.preset, LIVERIES[DEFAULT_PRESET])
+        for index, car in enumerate(cars):
+            livery = RIVAL_LIVERIES[(index - 1) % len(RIVAL_LIVERIES)] if index else own
+            lamps = min(4 * max(car["brake"], car["handbrake"]), 1), car["gear"] < 0
+            set_uniform(self.program, "pose", [*axes(car["orientation"]), car["position"] - eye])
+            set_uniform(self.program, "hubs", hubs[index])
+            set_uniform(self.program, "turns", turns[index])
+            set_uniform(self.program, "livery", livery)
+            set_uniform(self.program, "lamps", lamps)
+            self._array.render()

@@ -1,0 +1,78 @@
+"""Makes OpenGL objects and frees them again, which moderngl never does by itself."""
+
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+import moderngl
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+SHADERS = Path(__file__).resolve().parent / "shaders"
+
+
+class Releasable(Protocol):
+    def release(self) -> None: ...
+
+
+R = TypeVar("R", bound=Releasable)
+
+
+class Resources:
+    """Owns what it makes or is given to keep, until `release`."""
+
+    def __init__(self, ctx: moderngl.Context) -> None:
+        self.ctx = ctx
+        self._owned: list[Releasable] = []
+
+    def keep(self, owned: R) -> R:
+        self._owned.append(owned)
+        return owned
+
+    def program(self, name: str, *shared: str) -> moderngl.Program:
+        """Both stages of shaders/NAME.glsl, after frame.glsl and any other shared files."""
+        source = "\n".join(
+            (SHADERS / f"{part}.glsl").read_text("utf-8") for part in ("frame", *shared, name)
+        )
+        head = "#version 330 core\n#define {}\n#define between {}\n"
+        return self.keep(
+            self.ctx.program(
+                vertex_shader=head.format("VERTEX", "out") + source,
+                fragment_shader=head.format("FRAGMENT", "in") + source,
+            )
+        )
+
+    def buffer(self, data: NDArray[Any]) -> moderngl.Buffer:
+        return self.keep(self.ctx.buffer(np.ascontiguousarray(data)))
+
+    def array(
+        self,
+        program: moderngl.Program,
+        vertices: moderngl.Buffer,
+        layout: str,
+        *names: str,
+        indices: moderngl.Buffer | None = None,
+    ) -> moderngl.VertexArray:
+        content = [(vertices, layout, *names)]
+        return self.keep(self.ctx.vertex_array(program, content, index_buffer=indices))
+
+    def texture(self, pixels: NDArray[np.uint8]) -> moderngl.Texture:
+        """A repeating texture with mipmaps, from (height, width, 4)."""
+        height, width, parts = pixels.shape
+        texture = self.keep(self.ctx.texture((width, height), parts, pixels.tobytes()))
+        texture.build_mipmaps()
+        return texture
+
+    def release(self) -> None:
+        while self._owned:
+            self._owned.pop().release()
+
+
+def set_uniform(program: moderngl.Program, name: str, values: ArrayLike) -> None:
+    """Sets a float, vector, matrix (a row of the array is a column in GLSL) or array of them."""
+    uniform: Any = program[name]
+    uniform.write(np.asarray(values, np.float32).tobytes())
+
+
+def quad_indices(count: int) -> NDArray[np.int32]:
+    """Two triangles for each run of four corners."""
+    return (4 * np.arange(count)[:, None] + (0, 1, 2, 0, 2, 3)).astype(np.int32)

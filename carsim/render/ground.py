@@ -1,0 +1,143 @@
+"""All that stands still, in batches of pieces that are added and dropped by key."""
+
+from collections.abc import Hashable, Iterator, Sequence
+
+import moderngl
+import numpy as np
+
+from carsim.render import textures
+from carsim.render.gpu import Resources, set_uniform
+from carsim.render.ground_mesh import (
+    LAYOUT,
+    LONGEST_EDGE_M,
+    Triangles,
+    split_around,
+    triangles_of,
+    vertices_of,
+)
+from carsim.render.space import Vector, length
+from carsim.render.view import FAR_M
+from carsim.world.gym import Piece
+from carsim.world.surfaces import Surface
+
+CELL_M = 4000.0
+"""Triangles share an origin with the others in their cell, which keeps their floats small."""
+TEXTURE_PERIOD_M = 256.0
+"""Every pattern in ground.glsl repeats within this."""
+
+
+def layer_offset(layer: int) -> tuple[float, float]:
+    """The polygon offset that lets a layer win over those below: a fraction of a pixel's depth."""
+    return -0.04 * layer, -3.0 * layer
+
+
+class Block:
+    """Triangles on the GPU, around an origin of their own."""
+
+    def __init__(
+        self, programs: Sequence[moderngl.Program], triangles: Triangles, origin: Vector
+    ) -> None:
+        self.origin = origin
+        self._resources = resources = Resources(programs[0].ctx)
+        # Top layers come first, so that what they hide is never shaded.
+        triangles = triangles.picked(np.argsort(-triangles.layers, kind="stable"))
+        vertices = vertices_of(triangles, origin)
+        self.radius_m = float(np.linalg.norm(vertices["position"], axis=2).max())
+        buffer = resources.buffer(vertices.view(np.uint8))
+        self._lit = resources.array(programs[0], buffer, *LAYOUT)
+        self._caster = resources.array(programs[1], buffer, "3f 24x", "in_position")
+        runs = np.unique(triangles.layers, return_index=True, return_counts=True)
+        self._runs = np.transpose(runs)[::-1].tolist()
+
+    def draw(self, eye: Vector) -> None:
+        set_uniform(self._lit.program, "origin", self.origin - eye)
+        for layer, first, count in self._runs:
+            self._resources.ctx.polygon_offset = layer_offset(layer)
+            self._lit.render(vertices=3 * count, first=3 * first)
+
+    def cast(self, centre: Vector) -> None:
+        set_uniform(self._caster.program, "origin", self.origin - centre)
+        self._caster.render()
+
+    def release(self) -> None:
+        self._resources.release()
+
+
+class Batch:
+    """One key's triangles. Very large ones are split afresh as the camera travels."""
+
+    def __init__(self, programs: Sequence[moderngl.Program], triangles: Triangles) -> None:
+        self._programs = programs
+        large = triangles.edges_m().max(axis=1) > LONGEST_EDGE_M
+        self._large, small = triangles.picked(large), triangles.picked(~large)
+        self.split: Block | None = None
+        self.blocks = []
+        cells = np.round(small.corners[:, 0, :3] / CELL_M) @ (1, 2**12, 2**24)
+        for cell in np.unique(cells):
+            part = small.picked(cells == cell)
+            self.blocks.append(Block(programs, part, part.corners[:, 0, :3].mean(axis=0).round()))
+
+    def approach(self, eye: Vector) -> None:
+        stale = self.split is None or length(eye - self.split.origin) > LONGEST_EDGE_M
+        if stale and len(self._large.corners):
+            if self.split:
+                self.split.release()
+            self.split = Block(self._programs, split_around(self._large, eye), eye.round())
+
+    def release(self) -> None:
+        for block in filter(None, (*self.blocks, self.split)):
+            block.release()
+
+
+class Ground:
+    def __init__(self, resources: Resources) -> None:
+        self.program = resources.program("ground", "sun_shadow", "car_shadows")
+        self.caster = resources.program("caster")
+        self._grain = resources.texture(textures.ground_grain())
+        self._patches = resources.texture(textures.ground_patches())
+        self._patches.filter = moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR
+        self.program["grain"], self.program["patches"] = 0, 1
+        self._batches: dict[Hashable, Batch] = {}
+        self.revision = 0
+        """Grows with every change of the batches."""
+
+    def add(
+        self, key: Hashable, pieces: Sequence[Piece], surfaces: Sequence[Surface], layer: int
+    ) -> None:
+        self.drop(key)
+        if pieces := [piece for piece in pieces if len(piece.mesh.faces)]:
+            triangles = triangles_of(pieces, surfaces, layer)
+            self._batches[key] = Batch((self.program, self.caster), triangles)
+
+    def drop(self, key: Hashable) -> None:
+        self.revision += 1
+        if batch := self._batches.pop(key, None):
+            batch.release()
+
+    def draw(self, eye: Vector) -> None:
+        self._grain.use(0)
+        self._patches.use(1)
+        set_uniform(self.program, "eye_in_pattern", eye % TEXTURE_PERIOD_M)
+        for block in self._near(eye, FAR_M):
+            block.draw(eye)
+
+    def cast(self, centre: Vector, reach_m: float) -> None:
+        """Draws depth alone, for the sun's shadows."""
+        for block in self._near(centre, reach_m):
+            block.cast(centre)
+
+    def approach(self, eye: Vector) -> None:
+        """Call it before drawing from a new place."""
+        for batch in self._batches.values():
+            batch.approach(eye)
+
+    def release(self) -> None:
+        for key in list(self._batches):
+            self.drop(key)
+
+    def _near(self, point: Vector, reach_m: float) -> Iterator[Block]:
+        batches = self._batches.values()
+        small = (block for batch in batches for block in batch.blocks)
+        for block in (*small, *(batch.split for batch in batches if batch.split)):
+            if length(block.origin - point) < block.radius_m + reach_m:
+                yield block

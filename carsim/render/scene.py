@@ -1,0 +1,130 @@
+"""The whole picture: ground, cars, sky and what the tires leave behind."""
+
+from collections.abc import Hashable, Sequence
+
+import moderngl
+import numpy as np
+
+from carsim.car.tune import Tune
+from carsim.render.cars import CarModel
+from carsim.render.gpu import Resources
+from carsim.render.ground import Ground, layer_offset
+from carsim.render.ground_mesh import MAX_LAYER
+from carsim.render.interpolation import Cars
+from carsim.render.overlay import Overlay
+from carsim.render.palette import LOOKS, SUN
+from carsim.render.particles import Particles
+from carsim.render.shadows import SunMap, share_car_shadows
+from carsim.render.skids import Skids, scuffing
+from carsim.render.sky import Sky
+from carsim.render.view import View
+from carsim.world.gym import Gym, Piece
+from carsim.world.surfaces import BUILT_IN_SURFACES, Surface
+
+_GYM = object()
+"""The key of the gym's own pieces."""
+
+
+class Scene:
+    def __init__(self, ctx: moderngl.Context) -> None:
+        self._ctx = ctx
+        self._resources = resources = Resources(ctx)
+        self._frame = resources.buffer(np.zeros((5, 4), np.float32))
+        self._ground = resources.keep(Ground(resources))
+        self._sun_map = SunMap(resources)
+        self._cars = CarModel(resources)
+        self._sky = Sky(resources)
+        self._skids = Skids(resources)
+        self._particles = Particles(resources)
+        self._overlay = Overlay(resources)
+        self._surfaces: Sequence[Surface] = BUILT_IN_SURFACES
+
+    def load(self, gym: Gym) -> None:
+        """Shows this gym in place of everything so far."""
+        self._ground.release()
+        self._skids.clear()
+        self._particles.clear()
+        self._surfaces = gym.surfaces
+        self.add(_GYM, gym.pieces)
+
+    def add(self, key: Hashable, pieces: Sequence[Piece], layer: int = 0) -> None:
+        """Shows more pieces, with the gym's surfaces, in place of any that had this key.
+
+        Among them the later of two coplanar pieces wins. To cover those of another key, give a
+        `layer` above the depth to which those are stacked.
+        """
+        self._ground.add(key, pieces, self._surfaces, layer)
+
+    def drop(self, key: Hashable) -> None:
+        self._ground.drop(key)
+
+    def track(self, cars: Cars) -> None:
+        """Lays skid marks and raises smoke. Call it once a frame."""
+        if len(cars):
+            scuffs = scuffing(cars, [LOOKS[surface.like] for surface in self._surfaces])
+            self._skids.track(cars, scuffs)
+            self._particles.track(cars, scuffs)
+
+    def draw(
+        self,
+        framebuffer: moderngl.Framebuffer,
+        view: View,
+        cars: Cars,
+        tune: Tune,
+        overlay: bool = False,
+    ) -> None:
+        """Fills the viewport of a framebuffer that has depth. Leaves it bound, for 2D drawing."""
+        ctx = self._ctx
+        _, _, width, height = framebuffer.viewport
+        if not width or not height:
+            return
+        self._frame.write(
+            np.vstack([view.projection(width / height).T, (*SUN, 0)]).astype("f4").tobytes()
+        )
+        self._frame.bind_to_uniform_block(0)
+        ctx.enable_only(moderngl.DEPTH_TEST)
+        ctx.depth_func = "<="
+        self._ground.approach(view.eye)
+        self._sun_map.update(self._ground, view)
+
+        framebuffer.use()
+        framebuffer.clear(alpha=1.0, viewport=framebuffer.viewport)
+        self._draw_solids(view, cars, tune)
+        self._draw_veils(framebuffer, view)
+        ctx.enable_only(moderngl.NOTHING)
+        if overlay and len(cars):
+            self._overlay.draw(cars, tune, view)
+
+    def release(self) -> None:
+        self._resources.release()
+
+    def _draw_solids(self, view: View, cars: Cars, tune: Tune) -> None:
+        """Near things first: a hidden pixel costs next to nothing."""
+        ctx = self._ctx
+        ctx.polygon_offset = 0.0, 0.0
+        self._sun_map.share(self._cars.program, view.eye)
+        ctx.enable(moderngl.CULL_FACE)
+        self._cars.draw(cars, tune, view.eye)
+        ctx.disable(moderngl.CULL_FACE)
+        self._sun_map.share(self._ground.program, view.eye)
+        share_car_shadows(self._ground.program, cars, view.eye)
+        self._ground.draw(view.eye)
+        ctx.polygon_offset = 0.0, 0.0
+        self._sky.draw()
+
+    def _draw_veils(self, framebuffer: moderngl.Framebuffer, view: View) -> None:
+        ctx = self._ctx
+        ctx.enable(moderngl.BLEND)
+        ctx.blend_func = (
+            moderngl.SRC_ALPHA,
+            moderngl.ONE_MINUS_SRC_ALPHA,
+            moderngl.ZERO,
+            moderngl.ONE,
+        )
+        framebuffer.depth_mask = False
+        ctx.polygon_offset = layer_offset(MAX_LAYER + 1)
+        self._skids.draw(view.eye)
+        ctx.polygon_offset = 0.0, 0.0
+        self._particles.draw(view)
+        framebuffer.depth_mask = True
+        ctx.blend_func = moderngl.DEFAULT_BLENDING

@@ -1,0 +1,58 @@
+// Pieces. Patterns are fixed to the world, so neighbours join without a seam.
+
+between vec3 position;
+between vec3 normal;
+between vec2 metres;
+between vec3 sun_place;
+flat between vec4 paint;    // colour, and whether it is a coat of paint
+flat between vec2 finish;   // seams, gloss
+flat between vec4 pattern;  // weights of the textures' channels
+
+#ifdef VERTEX
+uniform vec3 origin;
+uniform vec3 eye_in_pattern;
+in vec3 in_position;
+in vec3 in_normal;
+in vec4 in_paint;
+in vec4 in_finish;  // seams, gloss, faces x, faces y
+in vec4 in_pattern;
+
+void main() {
+    position = in_position + origin;
+    normal = in_normal;
+    vec3 place = position + eye_in_pattern;
+    metres = in_finish.z > 0.5 ? place.zy : in_finish.w > 0.5 ? place.xz : place.xy;
+    sun_place = place_in_sun_map(position, normal);
+    paint = in_paint;
+    finish = in_finish.xy;
+    pattern = in_pattern * (2.0 - 1.2 * paint.a);
+    gl_Position = to_clip * vec4(position, 1.0);
+}
+#else
+uniform sampler2D grain;
+uniform sampler2D patches;
+out vec4 pixel;
+
+// Slabs in two tones with joints between, averaged over the pixel so that they never shimmer.
+float slabs(vec2 cells) {
+    vec2 blur = fwidth(cells) + 1e-5;
+    vec2 sharpness = 1.0 / blur;
+    vec2 wave = abs(fract(cells * 0.5 + 0.25) - 0.5) * 2.0 - 0.5;
+    vec2 tone = clamp(2.0 * wave * sharpness, -1.0, 1.0) * clamp(1.0 - blur, 0.0, 1.0);
+    vec2 joint = clamp(1.0 - abs(wave) / (blur + 0.005), 0.0, 1.0) * min(0.008 * sharpness, 1.0);
+    return 0.04 * tone.x * tone.y + max(joint.x, joint.y) * mix(0.42, -0.22, paint.a);
+}
+
+void main() {
+    float distance_m = length(position);
+    vec3 facing = gl_FrontFacing ? normal : -normal;
+    vec4 marks = texture(grain, metres / 8.0, -0.8) + texture(patches, metres / 128.0) - 1.0;
+    float tone = 1.0 + dot(marks, pattern) + finish.x * slabs(metres * (0.125 + 0.375 * paint.a));
+
+    vec2 open = past_cars(position);
+    vec3 color = paint.rgb * daylight(facing, sunlit(sun_place) * open.x) * (tone * open.y);
+    float glancing = 1.0 + dot(position, facing) / distance_m;
+    color = mix(color, vec3(0.88, 0.93, 1.0), finish.y * glancing * glancing * 0.4 * open.y);
+    pixel = vec4(mix(color, HAZE, haze(distance_m)), 1.0);
+}
+#endif

@@ -1,0 +1,48 @@
+"""Where a picture is taken from."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from carsim.render.space import UP, Matrix, Vector, cross, flattened, unit
+
+NEAR_M = 0.2
+FAR_M = 6000.0
+"""The haze hides everything before this distance."""
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    eye: Vector
+    forward: Vector
+    up: Vector
+    """Of unit length, as `forward` is, and at a right angle to it."""
+    fov_deg: float = 60.0
+    """From the bottom of the picture to its top."""
+
+    @classmethod
+    def looking(cls, eye: Vector, at: Vector, up: Vector = UP, fov_deg: float = 60.0) -> "View":
+        north = np.array([0.0, 1.0, 0.0])
+        forward = unit(at - eye, north)
+        return cls(eye, forward, unit(flattened(up, forward), north), fov_deg)
+
+    @property
+    def right(self) -> Vector:
+        return cross(self.forward, self.up)
+
+    def projection(self, aspect: float) -> Matrix:
+        """From a point relative to the eye to clip space. The GPU never sees a world position."""
+        focal = 1 / math.tan(math.radians(self.fov_deg) / 2)
+        matrix = np.zeros((4, 4))
+        matrix[0, :3] = self.right * (focal / aspect)
+        matrix[1, :3] = self.up * focal
+        matrix[2, :3] = self.forward * ((FAR_M + NEAR_M) / (FAR_M - NEAR_M))
+        matrix[2, 3] = -2 * FAR_M * NEAR_M / (FAR_M - NEAR_M)
+        matrix[3, :3] = self.forward
+        return matrix
+
+    def pixel(self, point: Vector, width: int, height: int) -> tuple[float, float] | None:
+        """A world point's column and row from the top left. None if it is behind the eye."""
+        x, y, _, w = self.projection(width / height) @ np.append(point - self.eye, 1.0)
+        return ((1 + x / w) * width / 2, (1 - y / w) * height / 2) if w > 0 else None
