@@ -1,5 +1,6 @@
 """Errors for users: each names the place, the cause and the remedy."""
 
+import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -18,13 +19,13 @@ class DeviceError(CarsimError):
 
 def unknown(kind: str, name: str, known: Iterable[str], where: str = "") -> InputError:
     """The error for a name that isn't one of `known`, with the nearest one as its remedy."""
-    return InputError(located(where, f'unknown {kind} "{name}". {suggestion(name, known)}'))
+    return InputError(located(where, f'unknown {kind} "{name:.200}". {suggestion(name, known)}'))
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the known name nearest to `name`, or else some to choose from."""
     names = {candidate.lower(): candidate for candidate in known}
-    typed = name.lower()[:200]
+    typed = unicodedata.normalize("NFKC", name[:200]).lower()
     nearest = [key for key in names if key.endswith("." + typed)]
     nearest = nearest or get_close_matches(typed, names, n=1, cutoff=0.55)
     if nearest:

@@ -1,4 +1,4 @@
-"""A tune is a value for every parameter. It is read from a preset or a car file, and saved as one."""
+"""A tune is a value for every parameter. It is read from a preset or a car file, and saved."""
 
 import os
 from collections.abc import Mapping
@@ -55,7 +55,11 @@ def load_tune(car: str | os.PathLike[str] = DEFAULT_PRESET) -> Tune:
     while True:
         files.append(path.resolve())
         table = read_toml(path)
+        if not table and not is_preset(path):
+            raise InputError(f'{path}: it sets nothing. Write at least base = "{DEFAULT_PRESET}".')
         base = table.pop("base", None)
+        if any(isinstance(group, dict) and "base" in group for group in table.values()):
+            raise InputError(f'{path}: "base" must come before the first [table]. Move it up.')
         values = PARAMETERS.check(table, str(path)) | values
         if base is None:
             return Tune(files[0].stem, PARAMETERS.defaults() | values, tuple(files))
@@ -66,6 +70,8 @@ def save_tune(tune: Tune, path: Path) -> Tune:
     """Writes what differs from the tune's base, and returns the tune as that file now gives it."""
     if is_preset(path):
         raise InputError(f"{path}: a preset cannot be changed. Save under another name.")
+    if _is_other_kind(path):
+        raise InputError(f"{path}: not saved, since that is not a car file. Choose another name.")
     # Saving over one of its own bases must not make that file inherit from itself.
     target = path.resolve()
     bases = tune.files[tune.files.index(target) + 1 :] if target in tune.files else tune.files
@@ -73,6 +79,15 @@ def save_tune(tune: Tune, path: Path) -> Tune:
     changes = {key: value for key, value in tune.values.items() if value != base.values[key]}
     save_values(path, {"base": _base_name(base.files[0], target), **changes})
     return load_tune(path)
+
+
+def _is_other_kind(path: Path) -> bool:
+    """Whether it is TOML with no key of a car in it, such as a gym."""
+    try:
+        present = {name.partition(".")[0] for name in read_toml(path)}
+    except InputError:
+        return False  # missing, or else saving will say what is wrong with it
+    return bool(present) and present.isdisjoint(key.split(".")[0] for key in ("base", *PARAMETERS))
 
 
 def _base_file(path: Path, base: object, files: list[Path]) -> Path:

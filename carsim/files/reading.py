@@ -2,8 +2,10 @@
 
 import codecs
 import io
+import re
 import stat
 import tomllib
+import unicodedata
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -67,15 +69,27 @@ def read_toml(path: Path) -> dict[str, Any]:
     except InputError:
         raise
     except (ValueError, RecursionError) as error:
-        raise InputError(
-            f"{path}: not valid TOML: {error}. Write `key = value`, with text in straight quotes, "
-            "a point in decimals, and true or false in lower case."
-        ) from error
+        raise InputError(f"{path}: not valid TOML: {error}. {_remedy(text, error)}") from error
     return table
 
 
+def _remedy(text: str, error: Exception) -> str:
+    """Some faults cannot be seen in an editor, or come along when text is copied from a page."""
+    place = re.search(r"at line (\d+), column (\d+)", str(error))
+    rest = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :] if place else ""
+    if rest.startswith("```"):
+        return "Delete the lines with ```."
+    if not rest[:1].isascii():
+        character = unicodedata.name(rest[0], "unnamed character").lower()
+        return f"There is a {character} there. Type it again as a plain space, quote or letter."
+    return (
+        "Write `key = value`, with text in straight quotes, a point in decimals, "
+        "and true or false in lower case."
+    )
+
+
 @contextmanager
-def _opened(path: Path, max_bytes: int) -> Iterator[io.BufferedReader]:
+def _opened(path: Path, max_bytes: int) -> Iterator["io.BufferedReader[io.FileIO]"]:
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):

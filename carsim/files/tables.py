@@ -14,6 +14,8 @@ MAX_TITLE_LINES = 100
 _SEPARATORS = (",", ";", "\t", "|")
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.ASCII)
 _MAY_BE_THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
+# A spreadsheet's error, such as #N/A or #DIV/0!, is a cell and not a comment.
+_COMMENT = re.compile(r"\s*#(?![A-Z][A-Z0-9/]*[!?]|N/[AV]\b|NV\b|#+\s*[,;\t|])")
 _SWITCHES = {"true": 1.0, "false": 0.0}
 
 
@@ -65,7 +67,8 @@ class Table:
             if not cell.strip():
                 raise self.error(f'"{name}" is empty. Write a number in every row, even 0.')
             raise self.error(
-                f'"{name}" must be a finite number, such as 0.5, not "{cell.strip():.40}".'
+                f'"{name}" must be a finite number, not "{cell.strip():.40}". '
+                "Write it as in -1200.5, with no unit and no thousands separator."
             )
         return value
 
@@ -99,7 +102,7 @@ class Table:
     def _uncommented(self) -> Iterator[str]:
         for line in self._lines:
             self.line += 1
-            if not line.lstrip().startswith("#"):
+            if not _COMMENT.match(line):
                 yield line
 
     def _ragged(self, cells: list[str]) -> InputError:
@@ -117,7 +120,7 @@ def column_name(heading: str) -> str:
 
 def _find_header(path: Path, lines: Iterator[str], key: str) -> tuple[int, str, list[str]]:
     for number, line in enumerate(islice(lines, MAX_TITLE_LINES + 1), 1):
-        if line.lstrip().startswith("#"):
+        if _COMMENT.match(line):
             continue
         for separator in _SEPARATORS:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
