@@ -1,6 +1,7 @@
 """Reads a gym from its TOML file."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -11,11 +12,10 @@ from pydantic import Field
 
 from carsim.errors import InputError, unknown
 from carsim.files.folders import find_file, shipped_folder, toml_files
-from carsim.files.reading import read_toml
+from carsim.files.reading import MAX_TOML_BYTES, read_text, read_toml
 from carsim.units import GRAVITY
 from carsim.world.gym import Gym, Mesh, Piece, Point, Rules, Spawn
-from carsim.world.mesh_file import MAX_TRIANGLES
-from carsim.world.meshes import moved, turned
+from carsim.world.meshes import MAX_TRIANGLES, moved, turned
 from carsim.world.pieces import MAX_PIECES, PIECE_TYPES, MeshFile, PieceTable
 from carsim.world.schema import (
     MAX_COORDINATE_M,
@@ -119,10 +119,19 @@ def _entries(kind: str, value: object, path: Path) -> Iterator[tuple[str, dict[s
         )
     if len(entries) > MAX_ENTRIES[kind]:
         raise _too_many(str(path), f"{kind}s", MAX_ENTRIES[kind])
+    lines = _header_lines(kind, path) if entries else []
     for number, entry in enumerate(entries, 1):
+        line = f", line {lines[number - 1]}" if len(lines) == len(entries) else ""
         label = entry.get("name", entry.get("type"))
         called = f" ({label[:60]})" if isinstance(label, str) and label else ""
-        yield f"{path}: {kind} {number}{called}", entry
+        yield f"{path}{line}: {kind} {number}{called}", entry
+
+
+def _header_lines(kind: str, path: Path) -> list[int]:
+    """The lines that say [[kind]]. tomllib keeps no positions."""
+    header = re.compile(rf"\s*\[\[\s*{kind}\s*]]", re.IGNORECASE)
+    lines = read_text(path, MAX_TOML_BYTES).split("\n")
+    return [number for number, line in enumerate(lines, 1) if header.match(line)]
 
 
 def _spawns(value: object, path: Path) -> tuple[Spawn, ...]:

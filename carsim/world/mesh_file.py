@@ -1,27 +1,125 @@
 """Reads the triangles of an OBJ, STL or glTF file."""
 
 import io
+import json
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
 
 import numpy as np
 
 from carsim.errors import InputError
-from carsim.files.reading import read_bytes
+from carsim.files.reading import read_bytes, read_lines, read_text
 from carsim.world.gym import Mesh
-from carsim.world.meshes import faceted
+from carsim.world.meshes import MAX_TRIANGLES, Points, faceted
+from carsim.world.obj_file import obj_triangles
 
-MAX_MESH_BYTES = 100_000_000
-MAX_TRIANGLES = 1_000_000
+MAX_MESH_BYTES = 200_000_000
+UP_AXES = {"obj": "y", "stl": "z", "gltf": "y", "glb": "y"}
+"""The formats, and the axis that is usually up in each."""
+
+_GLTF_TRIANGLE_FAN = 6
 
 
 def read_mesh(path: Path, up: str | None, scale: float) -> Mesh:
-    import trimesh
-
+    """The file's triangles with z up, each of them flat. Materials and textures are not read."""
     kind = path.suffix.lower()[1:]
+    if kind not in UP_AXES:
+        raise InputError(f"{path}: a mesh must be .obj, .stl, .gltf or .glb. Export it as one.")
     data = read_bytes(path, MAX_MESH_BYTES)
-    triangles = np.array(trimesh.load_mesh(io.BytesIO(data), kind).triangles) * scale
-    if (up or ("z" if kind == "stl" else "y")) == "y":
+    if not data:
+        raise InputError(f"{path}: the file is empty. Export the mesh again.")
+    if kind == "obj":
+        with closing(read_lines(path, MAX_MESH_BYTES)) as lines:
+            triangles = obj_triangles(lines, path)
+    else:
+        with _blaming(path, kind):
+            triangles = _stl(data, path) if kind == "stl" else _gltf(data, path)
+    if not (np.abs(triangles) < 1e30).all():
+        raise InputError(f"{path}: a vertex is not a finite number. Export the mesh again.")
+    if (up or UP_AXES[kind]) == "y":
         triangles = triangles[..., [0, 2, 1]] * (1, -1, 1)
-    if not len(triangles):
-        raise InputError(f"{path}: it has no triangles.")
-    return faceted(triangles)
+    mesh = faceted(triangles * scale)
+    if not len(mesh.faces):
+        raise InputError(
+            f"{path}: it has no triangles with any area. "
+            "Export the faces of the mesh, not just its points or lines."
+        )
+    return mesh
+
+
+@contextmanager
+def _blaming(path: Path, kind: str) -> Iterator[None]:
+    try:
+        with np.errstate(all="ignore"):
+            yield
+    except InputError:
+        raise
+    except Exception as error:  # trimesh raises whatever a broken file happens to cause
+        name = "STL" if kind == "stl" else "glTF 2"
+        raise InputError(
+            f"{path}: not valid {name}, or cut short ({error!s:.80}). Export the mesh again."
+        ) from error
+
+
+def _stl(data: bytes, path: Path) -> Points:
+    if len(data) != 84 + 50 * int.from_bytes(data[80:84], "little"):  # the size of a binary STL
+        try:
+            data = read_text(path, MAX_MESH_BYTES).encode()
+        except InputError:
+            raise ValueError("its size doesn't match its header") from None
+        if b"endsolid" not in data.lower():
+            raise ValueError('it has no "endsolid" line')
+    return _placed_triangles(data, "stl", path)
+
+
+def _gltf(data: bytes, path: Path) -> Points:
+    binary = data.startswith(b"glTF")
+    if binary:
+        tree = json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")])
+    else:
+        tree = json.loads(read_text(path, MAX_MESH_BYTES))
+        data = json.dumps(tree).encode()
+    _require_plain_geometry(tree, path)
+    buffers: dict[str, bytes] = {}
+    for uri in (buffer.get("uri", "data:") for buffer in tree.get("buffers", [])):
+        if not uri.startswith("data:"):
+            room = MAX_MESH_BYTES - sum(map(len, buffers.values()))
+            buffers[uri] = read_bytes(path.parent / unquote(uri), room)
+    return _placed_triangles(data, "glb" if binary else "gltf", path, resolver=buffers)
+
+
+def _require_plain_geometry(tree: dict[str, Any], path: Path) -> None:
+    """trimesh would read these as zeros or leave them out."""
+    parts = [part for mesh in tree.get("meshes", []) for part in mesh["primitives"]]
+    positions = [tree["accessors"][part["attributes"]["POSITION"]] for part in parts]
+    if (
+        any("compression" in name for name in tree.get("extensionsRequired", []))
+        or any("sparse" in accessor or "bufferView" not in accessor for accessor in positions)
+        or any(part.get("mode") == _GLTF_TRIANGLE_FAN for part in parts)
+    ):
+        raise InputError(
+            f"{path}: its geometry is compressed, sparse or made of fans. "
+            "Export it as plain triangles, without Draco or meshopt."
+        )
+
+
+def _placed_triangles(data: bytes, kind: str, path: Path, **options: Any) -> Points:
+    """The triangles of every object in the file, each where the file puts it."""
+    import trimesh  # Slow to import, and the built-in gyms don't need it.
+
+    scene = trimesh.load_scene(
+        io.BytesIO(data), kind, process=False, skip_materials=True, **options
+    )
+    nodes = [scene.graph[node] for node in scene.graph.nodes_geometry]
+    placed = [(matrix, scene.geometry[name]) for matrix, name in nodes]
+    placed = [(matrix, part) for matrix, part in placed if isinstance(part, trimesh.Trimesh)]
+    if sum(len(part.faces) for _, part in placed) > MAX_TRIANGLES:
+        raise InputError(f"{path}: it has more than {MAX_TRIANGLES:,} triangles. Simplify it.")
+    triangles = [np.empty((0, 3, 3))]
+    for matrix, part in placed:
+        faces = part.faces[:, ::-1] if np.linalg.det(matrix) < 0 else part.faces
+        triangles.append(np.asarray(part.vertices)[faces] @ matrix[:3, :3].T + matrix[:3, 3])
+    return np.concatenate(triangles)

@@ -10,6 +10,8 @@ from carsim.world.gym import Mesh, Point
 
 Points = NDArray[np.float64]
 
+MAX_TRIANGLES = 1_000_000
+"""In a whole gym."""
 MIN_AREA_M2 = 1e-12
 """A smaller triangle has no direction that can be trusted."""
 
@@ -21,7 +23,7 @@ def points(x: ArrayLike, y: ArrayLike, z: ArrayLike) -> Points:
 
 def faceted(triangles: Points) -> Mesh:
     """Flat triangles from their corners, (n, 3, 3). Those without area are left out."""
-    across = _doubled_areas(triangles)
+    across = doubled_areas(triangles)
     lengths = np.linalg.norm(across, axis=1)
     keep = lengths > 2 * MIN_AREA_M2
     vertices = triangles[keep].reshape(-1, 3)
@@ -51,7 +53,7 @@ def sheet(grid: Points, normals: Points) -> Mesh:
     vertices = grid.reshape(-1, 3)
     normals = np.broadcast_to(normals, grid.shape).reshape(-1, 3)
     normals = normals / np.linalg.norm(normals, axis=1, keepdims=True)
-    across = _doubled_areas(vertices[faces])
+    across = doubled_areas(vertices[faces])
     if np.vdot(across, normals[faces[:, 0]]) < 0:
         faces = faces[:, ::-1]
     return Mesh(vertices, normals, faces[np.linalg.norm(across, axis=1) > 2 * MIN_AREA_M2])
@@ -95,6 +97,6 @@ def cos_sin(angle_deg: float) -> tuple[float, float]:
     return (float(round(cos)), float(round(sin))) if angle_deg % 90 == 0 else (cos, sin)
 
 
-def _doubled_areas(triangles: Points) -> Points:
+def doubled_areas(triangles: Points) -> Points:
     """Each triangle's normal, as long as twice its area."""
     return np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])

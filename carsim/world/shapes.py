@@ -122,7 +122,7 @@ def bank(radius_m: float, width_m: float, angle_deg: float, arc_deg: float) -> M
         uphill += (rise_per_rad * height / radii)[..., None] * points(cos, sin, 0)
         return points(radii * sin, radius_m - radii * cos, rise * height), UP - uphill
 
-    grid, normals = _fine_grid(surface, rows=max(math.ceil(arc_deg / FACET_DEG), 10), columns=4)
+    grid, normals = _fine_grid(surface, rows=max(math.ceil(arc_deg / FACET_DEG), 10), columns=8)
     foot = grid[:, -1] * (1, 1, 0)
     back = sheet(np.stack([grid[:, -1], foot], axis=1), (foot - (0, radius_m, 0))[:, None])
     return joined([sheet(grid, normals), back])
@@ -203,8 +203,9 @@ def _fine_grid(
         down, across = (math.degrees(2 * math.asin(chord / 2)) / FACET_DEG for chord in chords)
         if max(down, across) <= 1:
             return grid, normals
-        rows = math.ceil(rows * max(down, 1))
-        columns = 4 * math.ceil(columns * max(across, 1) / 4)  # keeps a column on each quarter
+        # Half-way there, since a coarse grid can ask for far more than a fine one needs.
+        rows = math.ceil(rows * math.sqrt(max(down, 1)))
+        columns = 4 * math.ceil(columns * math.sqrt(max(across, 1)) / 4)  # one on each quarter
 
 
 def _prism(outline: Points, width_m: float, walls: list[tuple[int, int]]) -> Mesh:
