@@ -4,8 +4,10 @@ import io
 import os
 import signal
 import sys
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
 from carsim.cli.doctor import doctor
 from carsim.cli.drive import drive
@@ -15,7 +17,20 @@ from carsim.cli.playground import playground
 from carsim.cli.run import run
 from carsim.errors import CarsimError
 
+# As a shell reports a program that SIGPIPE ended.
+EXIT_CLOSED_PIPE = 141
+
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # Typer's own status for it, 1, would mean a failed check
+            sys.exit(EXIT_CLOSED_PIPE)
+
+
 app = typer.Typer(
+    cls=_Commands,
     add_completion=False,
     rich_markup_mode=None,  # importing rich would double the time that --help takes
     pretty_exceptions_enable=False,
@@ -38,6 +53,9 @@ def main() -> None:
     except CarsimError as error:
         typer.echo(str(error), err=True)
         sys.exit(2)
+    except OSError as error:  # a full disk behind stdout, or a system library that won't load
+        typer.echo(f"carsim: {error}. `carsim doctor` checks this machine.", err=True)
+        sys.exit(2)
     finally:
         _flush_stdout()
 
@@ -46,6 +64,6 @@ def _flush_stdout() -> None:
     try:
         if sys.stdout is not None:
             sys.stdout.flush()
-    except BrokenPipeError:
-        # The reader has gone. Python would try again on exit, and complain.
+    except OSError:
+        # The reader has gone, or the disk is full. Python would try again on exit, and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -58,13 +58,13 @@ def _display() -> str:
 
     if problem := display_problem():
         raise DeviceError(problem)
-    return os.environ.get("DISPLAY") or "found"
+    return f"opens on display {name}" if (name := os.environ.get("DISPLAY")) else "opens"
 
 
 def _opengl() -> str:
     from carsim.render.offscreen import Offscreen
 
-    with Offscreen((16, 16)) as offscreen:
+    with Offscreen(16, 16) as offscreen:
         info = offscreen.ctx.info
         return f"{info['GL_VERSION']} on {info['GL_RENDERER']}"
 
@@ -115,14 +115,14 @@ CHECKS = MappingProxyType(
             "Every start has to compile the tick. Set CARSIM_CACHE to a folder you can write to.",
         ),
         "display": Check(
-            "Display",
+            "Window",
             _display,
-            "Only `carsim drive` needs one. Start it from a desktop, or under `xvfb-run`.",
+            "Only `carsim drive` needs one. On a server, start it under `xvfb-run`.",
         ),
         "opengl": Check(
             "OpenGL",
             _opengl,
-            "The window needs OpenGL 3.3. Update the graphics driver; "
+            "Pictures without a window need OpenGL 3.3. Update the graphics driver; "
             "on Debian, install libgl1 libgl1-mesa-dri libegl1.",
         ),
         "gamepads": Check(

@@ -50,22 +50,17 @@ def drive(
 
     from carsim.app.devices import display_problem
 
-    try:
-        # Asked first, since making the simulation may mean waiting for the compiler.
-        if problem := display_problem():
-            raise DeviceError(problem)
+    # Asked first, since making the simulation may mean waiting for the compiler.
+    if problem := display_problem():
+        raise DeviceError(problem)
 
-        from carsim.app.driving import drive_in_window
-        from carsim.play.drive import Drive
-        from carsim.sim.simulation import Simulation
+    from carsim.app.driving import drive_in_window
+    from carsim.play.drive import Drive
+    from carsim.sim.simulation import Simulation
 
-        overrides = options.parse_overrides(settings)
-        with (
-            Simulation(ground, tune, seed=seed, start=start) as sim,
-            Drive(sim, driver=chosen_driver, csv=csv) as session,
-        ):
-            drive_in_window(session, overrides=overrides, frames=frames, screenshot=screenshot)
-    except DeviceError as error:
-        raise DeviceError(
-            f"{error}\n`carsim run` simulates without a window; `carsim doctor` checks this machine."
-        ) from error
+    overrides = options.parse_overrides(settings)
+    with (
+        Simulation(ground, tune, seed=seed, start=start) as sim,
+        Drive(sim, driver=chosen_driver, csv=csv) as session,
+    ):
+        drive_in_window(session, overrides=overrides, frames=frames, screenshot=screenshot)

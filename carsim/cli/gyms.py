@@ -35,5 +35,6 @@ def gyms(as_json: options.Json = False) -> None:
     for name, gym in loaded.items():
         spawns = "Spawns: " + ", ".join(spawn.name for spawn in gym.spawns)
         for first, text in ((name.ljust(len(indent)), gym.description), (indent, spawns)):
-            typer.echo(textwrap.fill(text, width, initial_indent=first, subsequent_indent=indent))
+            wrapper = textwrap.TextWrapper(width, first, indent, break_on_hyphens=False)
+            typer.echo(wrapper.fill(text))
     typer.echo(f"\nTo make your own, copy a file from {next(iter(files.values())).parent}")

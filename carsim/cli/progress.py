@@ -16,7 +16,8 @@ LONG_RUN_TICKS = 120 * TICK_HZ
 def counted_ticks(ticks: int) -> Iterator[Iterator[int]]:
     """Yields a count to `ticks` that ends early on Ctrl-C or SIGTERM.
 
-    An exception in the middle of a tick would leave half-updated state for the last telemetry row.
+    The signal takes its usual effect when the block ends. An exception in the middle of a tick
+    would leave half-updated state for the last telemetry row.
     """
     stops: list[int] = []
     before = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
@@ -25,8 +26,9 @@ def counted_ticks(ticks: int) -> Iterator[Iterator[int]]:
         stops.append(number)
         signal.signal(number, before[signal.Signals(number)])  # a second one doesn't wait
 
-    for number in before:
-        signal.signal(number, stop)
+    for number, handler in before.items():
+        if handler != signal.SIG_IGN:
+            signal.signal(number, stop)
     try:
         with closing(_shown(range(0, ticks, BATCH_TICKS), ticks >= LONG_RUN_TICKS)) as firsts:
             yield chain.from_iterable(
@@ -36,6 +38,8 @@ def counted_ticks(ticks: int) -> Iterator[Iterator[int]]:
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
+    if stops:
+        signal.raise_signal(stops[0])
 
 
 def _shown(steps: Sequence[int], is_long: bool) -> Generator[int, None, None]:

@@ -70,13 +70,13 @@ def run(
 
     summary_aside = is_stdout(csv)
     with Simulation(ground, tune, seed=seed, start=start) as sim:
-        with counted_ticks(ticks) as count, Drive(sim, driver=chosen_driver, csv=csv) as drive:
-            for _ in count:
-                drive.tick()
-        if sim.tick < ticks:
-            kept = f" {csv} is complete up to there." if csv else ""
-            tell(f"Stopped at {sim.tick / TICK_HZ:.2f} s of {ticks / TICK_HZ:g} s.{kept}")
-            raise KeyboardInterrupt
+        with counted_ticks(ticks) as count:
+            with Drive(sim, driver=chosen_driver, csv=csv) as drive:
+                for _ in count:
+                    drive.tick()
+            if sim.tick < ticks:
+                kept = f" {csv} is complete up to there." if csv else ""
+                tell(f"Stopped at {sim.tick / TICK_HZ:.2f} s of {ticks / TICK_HZ:g} s.{kept}")
         if as_json:
             print_json(_result(sim))
         else:
@@ -120,12 +120,13 @@ def _result(sim: "Simulation") -> dict[str, object]:
 def _summary(sim: "Simulation", csv: Path | None) -> str:
     car = sim.cars[0]
     x, y, z = car["position"]
+    speed_kmh = car["speed_mps"] * KMH_PER_MPS
     lines = [
         f"{sim.tune.name} on {sim.gym.name}: {sim.tick / TICK_HZ:g} s in {sim.tick} ticks",
         f"distance   {car['distance_m']:.1f} m",
         f"jumps      {car['jumps']}",
         f"resets     {car['resets']}",
-        f"ended at   {x:z.2f}, {y:z.2f}, {z:z.2f} m, doing {car['speed_mps'] * KMH_PER_MPS:.0f} km/h",
+        f"ended at   {x:z.2f}, {y:z.2f}, {z:z.2f} m, doing {speed_kmh:.0f} km/h",
         f"digest     {sim.digest()}",
     ]
     return "\n".join([*lines, f"telemetry  {csv}"] if csv else lines)

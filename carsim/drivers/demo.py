@@ -15,6 +15,7 @@ SETTLE_S = 0.7
 FLICK_S = 0.4
 DRIFT_S = 4.0
 DRIFT_STEER = -1.0
+STOPPED_MPS = 0.1
 
 
 class Demo:
@@ -25,19 +26,23 @@ class Demo:
         self._began = 0
         self._jumps = 0
         self._landed: int | None = None
+        self.is_done = False
+        """The car has come to its final stop."""
 
     def controls(self, sim: "Simulation") -> Controls:
         car = sim.cars[0]
         if car["placements"] != self._placements:
             self._placements, self._jumps = int(car["placements"]), int(car["jumps"])
-            self._began, self._landed = sim.tick, None
+            self._began, self._landed, self.is_done = sim.tick, None, False
         if self._landed is None:
             jumped = car["jumps"] > self._jumps and car["jump_s"] >= REAL_JUMP_S
             gave_up = (sim.tick - self._began) * TICK_S >= MAX_RUN_UP_S and car["grounded"]
             if not (jumped or gave_up):
                 return Controls(throttle=1.0 if car["speed_mps"] < RUN_UP_MPS else 0.2)
             self._landed = sim.tick
-        return _after_landing((sim.tick - self._landed) * TICK_S)
+        controls = _after_landing((sim.tick - self._landed) * TICK_S)
+        self.is_done = bool(controls.brake and car["speed_mps"] < STOPPED_MPS)
+        return controls
 
 
 def _after_landing(elapsed_s: float) -> Controls:

@@ -24,7 +24,7 @@ _WIDTH = len(Controls._fields)
 
 
 class Script:
-    """Controls that change at given ticks. Each row holds until the next; before the first, zero."""
+    """Controls that change at given ticks. A row holds until the next; before the first, zero."""
 
     def __init__(self) -> None:
         # Flat arrays: an hour of telemetry takes 28 MB this way, and 130 MB as tuples.
