@@ -7,7 +7,15 @@ import moderngl
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from carsim.render.palette import SUN
+from carsim.render.view import FAR_M, NEAR_M
+
 SHADERS = Path(__file__).resolve().parent / "shaders"
+SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swrast", "swiftshader", "software", "basic render")
+CONSTANTS = f"""
+const float NEAR_M = {NEAR_M}, FAR_M = {FAR_M};
+const vec3 SUN = vec3{tuple(SUN.tolist())};
+"""
 
 
 class Releasable(Protocol):
@@ -33,6 +41,7 @@ class Resources:
         source = "\n".join(
             (SHADERS / f"{part}.glsl").read_text("utf-8") for part in ("frame", *shared, name)
         )
+        source = CONSTANTS + source
         head = "#version 330 core\n#define {}\n#define between {}\n"
         return self.keep(
             self.ctx.program(
@@ -60,11 +69,21 @@ class Resources:
         height, width, parts = pixels.shape
         texture = self.keep(self.ctx.texture((width, height), parts, pixels.tobytes()))
         texture.build_mipmaps()
+        if is_software(self.ctx):
+            texture.filter = moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR
+        else:
+            texture.anisotropy = 8.0
         return texture
 
     def release(self) -> None:
         while self._owned:
             self._owned.pop().release()
+
+
+def is_software(ctx: moderngl.Context) -> bool:
+    """Whether the processor draws, and has no time for what a graphics card does for nothing."""
+    renderer = ctx.info["GL_RENDERER"].lower()
+    return any(name in renderer for name in SOFTWARE_RENDERERS)
 
 
 def set_uniform(program: moderngl.Program, name: str, values: ArrayLike) -> None:

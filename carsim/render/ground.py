@@ -40,19 +40,22 @@ class Block:
         self.origin = origin
         self._resources = resources = Resources(programs[0].ctx)
         # Top layers come first, so that what they hide is never shaded.
-        triangles = triangles.picked(np.argsort(-triangles.layers, kind="stable"))
+        triangles = triangles.picked(np.argsort(-triangles.passes, kind="stable"))
         vertices = vertices_of(triangles, origin)
         self.radius_m = float(np.linalg.norm(vertices["position"], axis=2).max())
         buffer = resources.buffer(vertices.view(np.uint8))
         self._lit = resources.array(programs[0], buffer, *LAYOUT)
         self._caster = resources.array(programs[1], buffer, "3f 24x", "in_position")
-        runs = np.unique(triangles.layers, return_index=True, return_counts=True)
+        runs = np.unique(triangles.passes, return_index=True, return_counts=True)
         self._runs = np.transpose(runs)[::-1].tolist()
 
     def draw(self, eye: Vector) -> None:
         set_uniform(self._lit.program, "origin", self.origin - eye)
-        for layer, first, count in self._runs:
-            self._resources.ctx.polygon_offset = layer_offset(layer)
+        ctx = self._resources.ctx
+        for number, first, count in self._runs:
+            layer, closed = divmod(number, 2)
+            ctx.polygon_offset = layer_offset(layer)
+            ctx.enable_only(moderngl.DEPTH_TEST | (moderngl.CULL_FACE if closed else 0))
             self._lit.render(vertices=3 * count, first=3 * first)
 
     def cast(self, centre: Vector) -> None:
@@ -91,11 +94,10 @@ class Batch:
 
 class Ground:
     def __init__(self, resources: Resources) -> None:
-        self.program = resources.program("ground", "sun_shadow", "car_shadows")
+        self.program = resources.program("ground", "sun_shadow")
         self.caster = resources.program("caster")
         self._grain = resources.texture(textures.ground_grain())
         self._patches = resources.texture(textures.ground_patches())
-        self._patches.filter = moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR
         self.program["grain"], self.program["patches"] = 0, 1
         self._batches: dict[Hashable, Batch] = {}
         self.revision = 0

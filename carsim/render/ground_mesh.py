@@ -15,6 +15,7 @@ MAX_LAYER = 30
 LONGEST_EDGE_M = 500.0
 """Near the camera. The GPU's floats place a longer edge's pixels too coarsely."""
 TOUCH_M = 0.002
+CLOSED_KINDS = ("box", "loop")
 
 VERTEX = np.dtype(
     [("position", "f4", 3), ("normal", "f4", 3), ("paint", "u1", 4), ("finish", "u1", 4),
@@ -29,10 +30,11 @@ class Triangles:
     """(n, 3, 6): position in the world, and normal."""
     styles: NDArray[np.uint8]
     """(n, 12): paint, finish and pattern, as ground.glsl reads them."""
-    layers: NDArray[np.int64]
+    passes: NDArray[np.int64]
+    """Twice the layer, and one more where the back of a triangle can never be seen."""
 
     def picked(self, which: NDArray[np.bool_] | NDArray[np.intp]) -> "Triangles":
-        return Triangles(self.corners[which], self.styles[which], self.layers[which])
+        return Triangles(self.corners[which], self.styles[which], self.passes[which])
 
     def edges_m(self) -> Points:
         """Edge i runs from corner i to the next."""
@@ -46,7 +48,8 @@ def triangles_of(pieces: Sequence[Piece], surfaces: Sequence[Surface], layer: in
     meshes = (piece.mesh for piece in pieces)
     corners = [np.hstack([mesh.vertices, mesh.normals])[mesh.faces] for mesh in meshes]
     layers = np.minimum(layer + _layers(pieces, styles), MAX_LAYER)
-    return Triangles(np.concatenate(corners), styles.repeat(counts, axis=0), layers.repeat(counts))
+    passes = 2 * layers + [piece.kind in CLOSED_KINDS for piece in pieces]
+    return Triangles(np.concatenate(corners), styles.repeat(counts, axis=0), passes.repeat(counts))
 
 
 def split_around(triangles: Triangles, focus: Points) -> Triangles:
@@ -69,7 +72,7 @@ def split_around(triangles: Triangles, focus: Points) -> Triangles:
         corners = np.concatenate([np.stack([a, middle, c], 1), np.stack([middle, b, c], 1)])
         source = np.tile(source[long], 2)
     corners, source = (np.concatenate(part) for part in zip(*done, strict=True))
-    return Triangles(corners, triangles.styles[source], triangles.layers[source])
+    return Triangles(corners, triangles.styles[source], triangles.passes[source])
 
 
 def vertices_of(triangles: Triangles, origin: Points) -> NDArray[np.void]:

@@ -68,7 +68,7 @@ class Heading:
             return velocity + self.ahead * NOSE_MPS
         nose: Vector = axes(car["orientation"])[0]
         reversing = car["gear"] < 0 and velocity @ nose < 0
-        return (-velocity if reversing else velocity) + nose * NOSE_MPS
+        return nose * NOSE_MPS + velocity * (-1.0 if reversing else 1.0)
 
     def _wanted_up(self, car: np.void) -> tuple[Vector, float]:
         if not car["grounded"]:

@@ -6,17 +6,19 @@ import moderngl
 import numpy as np
 
 from carsim.car.tune import Tune
+from carsim.render.canvas import Canvas
+from carsim.render.car_shadows import CarShadows
 from carsim.render.cars import CarModel
-from carsim.render.gpu import Resources
+from carsim.render.gpu import Resources, is_software
 from carsim.render.ground import Ground, layer_offset
 from carsim.render.ground_mesh import MAX_LAYER
 from carsim.render.interpolation import Cars
 from carsim.render.overlay import Overlay
-from carsim.render.palette import LOOKS, SUN
+from carsim.render.palette import LOOKS
 from carsim.render.particles import Particles
-from carsim.render.shadows import SunMap, share_car_shadows
 from carsim.render.skids import Skids, scuffing
 from carsim.render.sky import Sky
+from carsim.render.sun_map import SunMap
 from carsim.render.view import View
 from carsim.world.gym import Gym, Piece
 from carsim.world.surfaces import BUILT_IN_SURFACES, Surface
@@ -26,13 +28,17 @@ _GYM = object()
 
 
 class Scene:
-    def __init__(self, ctx: moderngl.Context) -> None:
+    def __init__(self, ctx: moderngl.Context, resolution: float | None = None) -> None:
+        self.resolution = resolution or (1.0 if is_software(ctx) else 2.0)
+        """Pixels drawn for each one shown, along a side: 2 smooths edges, below 1 is faster."""
         self._ctx = ctx
         self._resources = resources = Resources(ctx)
-        self._frame = resources.buffer(np.zeros((5, 4), np.float32))
+        self._frame = resources.buffer(np.zeros((4, 4), np.float32))
         self._ground = resources.keep(Ground(resources))
         self._sun_map = SunMap(resources)
         self._cars = CarModel(resources)
+        self._car_shadows = CarShadows(resources)
+        self._canvas = Canvas(resources)
         self._sky = Sky(resources)
         self._skids = Skids(resources)
         self._particles = Particles(resources)
@@ -73,58 +79,53 @@ class Scene:
         tune: Tune,
         overlay: bool = False,
     ) -> None:
-        """Fills the viewport of a framebuffer that has depth. Leaves it bound, for 2D drawing."""
+        """Fills the framebuffer's viewport. Leaves it bound, with every GL switch off."""
         ctx = self._ctx
         _, _, width, height = framebuffer.viewport
         if not width or not height:
             return
-        self._frame.write(
-            np.vstack([view.projection(width / height).T, (*SUN, 0)]).astype("f4").tobytes()
-        )
+        self._frame.write(view.projection(width / height).T.astype(np.float32).tobytes())
         self._frame.bind_to_uniform_block(0)
-        ctx.enable_only(moderngl.DEPTH_TEST)
-        ctx.depth_func = "<="
-        self._ground.approach(view.eye)
-        self._sun_map.update(self._ground, view)
-
-        framebuffer.use()
-        framebuffer.clear(alpha=1.0, viewport=framebuffer.viewport)
-        self._draw_solids(view, cars, tune)
-        self._draw_veils(framebuffer, view)
+        self._canvas.fit(width, height, self.resolution)
+        self._draw_ground(view, cars)
+        self._draw_cars_and_sky(view, cars, tune)
+        self._draw_veils(view)
         ctx.enable_only(moderngl.NOTHING)
         if overlay and len(cars):
             self._overlay.draw(cars, tune, view)
+        self._canvas.show(framebuffer)
 
     def release(self) -> None:
         self._resources.release()
 
-    def _draw_solids(self, view: View, cars: Cars, tune: Tune) -> None:
-        """Near things first: a hidden pixel costs next to nothing."""
-        ctx = self._ctx
-        ctx.polygon_offset = 0.0, 0.0
-        self._sun_map.share(self._cars.program, view.eye)
-        ctx.enable(moderngl.CULL_FACE)
-        self._cars.draw(cars, tune, view.eye)
-        ctx.disable(moderngl.CULL_FACE)
-        self._sun_map.share(self._ground.program, view.eye)
-        share_car_shadows(self._ground.program, cars, view.eye)
+    def _draw_ground(self, view: View, cars: Cars) -> None:
+        self._ctx.enable_only(moderngl.DEPTH_TEST)
+        self._ctx.depth_func = "<="
+        self._ground.approach(view.eye)
+        self._sun_map.update(self._ground, view)
+        for part in (self._ground, self._car_shadows, self._cars):
+            self._sun_map.share(part.program, view.eye)
+        self._canvas.solid.use()
+        self._canvas.solid.clear()
         self._ground.draw(view.eye)
-        ctx.polygon_offset = 0.0, 0.0
+        self._ctx.polygon_offset = 0.0, 0.0
+        self._canvas.flat.use()
+        self._car_shadows.draw(cars, view.eye, self._canvas.depth)
+
+    def _draw_cars_and_sky(self, view: View, cars: Cars, tune: Tune) -> None:
+        self._canvas.solid.use()
+        self._ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
+        self._cars.draw(cars, tune, view.eye)
+        self._ctx.enable_only(moderngl.DEPTH_TEST)
         self._sky.draw()
 
-    def _draw_veils(self, framebuffer: moderngl.Framebuffer, view: View) -> None:
+    def _draw_veils(self, view: View) -> None:
         ctx = self._ctx
-        ctx.enable(moderngl.BLEND)
-        ctx.blend_func = (
-            moderngl.SRC_ALPHA,
-            moderngl.ONE_MINUS_SRC_ALPHA,
-            moderngl.ZERO,
-            moderngl.ONE,
-        )
-        framebuffer.depth_mask = False
+        ctx.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
+        ctx.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
+        self._canvas.solid.depth_mask = False
         ctx.polygon_offset = layer_offset(MAX_LAYER + 1)
         self._skids.draw(view.eye)
         ctx.polygon_offset = 0.0, 0.0
         self._particles.draw(view)
-        framebuffer.depth_mask = True
-        ctx.blend_func = moderngl.DEFAULT_BLENDING
+        self._canvas.solid.depth_mask = True

@@ -45,7 +45,7 @@ def _mountains() -> NDArray[np.float32]:
         mesh = faceted(_ridge(random, height, peaks))
         inward = -np.sign((mesh.normals * mesh.vertices * (1, 1, 0)).sum(axis=1, keepdims=True))
         sunlit = np.clip(0.1 + 1.1 * (mesh.normals * inward) @ SUN, 0, 1)
-        extras = points(sunlit, clearness, 1 - 4e-7 * (len(RANGES) + 1 - index))
+        extras = points(sunlit, clearness, 1 - 1e-6 * (len(RANGES) + 1 - index))
         ranges.append(np.hstack([mesh.vertices, extras]))
     return np.concatenate(ranges).astype(np.float32)
 

@@ -40,12 +40,12 @@ void main() {
     float distance_m = length(position);
     vec3 n = normalize(normal), ray = position / distance_m, mirrored = reflect(ray, n);
     float low = part.x == 0.0 ? 0.72 + 0.28 * saturate(local.z * 2.2 + 0.6) : 1.0;
-    vec3 color = coat.color * (daylight(n, sunshine) + 0.1) * low;
+    vec3 color = coat.color * (daylight(n.z, dot(n, SUN), sunshine) + 0.1) * low;
 
     vec3 around = mix(vec3(0.2, 0.2, 0.25), sky_color(mirrored.z), saturate(mirrored.z * 14.0 + 0.5));
     float glancing = saturate(1.0 + dot(ray, n));
     color = mix(color, around, coat.gloss * (0.07 + 0.3 * glancing * glancing * glancing));
-    float glint = 0.004 / (1.004 - dot(mirrored, sun));
+    float glint = 0.004 / (1.004 - dot(mirrored, SUN));
     color += vec3(1.0, 0.9, 0.7) * (glint * coat.gloss * sunshine) + coat.glow;
     pixel = vec4(mix(color, HAZE, haze(distance_m)), 1.0);
 }

@@ -4,7 +4,6 @@
 
 layout(std140) uniform Frame {
     mat4 to_clip;
-    vec3 sun;
 };
 
 const vec3 SUNLIGHT = vec3(0.62, 0.50, 0.32);
@@ -29,7 +28,9 @@ float haze(float distance_m) {
     return min(1.16 * distance_m / (distance_m + 800.0), 1.0);
 }
 
-vec3 daylight(vec3 normal, float sunlit) {
-    float facing = saturate(dot(normal, sun));
-    return mix(BOUNCED, SKYLIGHT, 0.5 + 0.5 * normal.z) + SUNLIGHT * (facing * (2.0 - facing) * sunlit);
+// The light on a surface, from its normal's parts upward and toward the sun.
+vec3 daylight(float upward, float sunward, float sunlit) {
+    float facing = saturate(sunward);
+    vec3 ambient = mix(BOUNCED, SKYLIGHT, 0.5 + 0.5 * upward);
+    return ambient + SUNLIGHT * (facing * (2.0 - facing) * sunlit);
 }

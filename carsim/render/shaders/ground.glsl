@@ -1,7 +1,6 @@
 // Pieces. Patterns are fixed to the world, so neighbours join without a seam.
 
-between vec3 position;
-between vec3 normal;
+between vec3 facing;  // the normal's parts upward and toward the sun; the eye's height above
 between vec2 metres;
 between vec3 sun_place;
 flat between vec4 paint;    // colour, and whether it is a coat of paint
@@ -18,11 +17,11 @@ in vec4 in_finish;  // seams, gloss, faces x, faces y
 in vec4 in_pattern;
 
 void main() {
-    position = in_position + origin;
-    normal = in_normal;
+    vec3 position = in_position + origin;
+    facing = vec3(in_normal.z, dot(in_normal, SUN), -dot(in_normal, position));
     vec3 place = position + eye_in_pattern;
     metres = in_finish.z > 0.5 ? place.zy : in_finish.w > 0.5 ? place.xz : place.xy;
-    sun_place = place_in_sun_map(position, normal);
+    sun_place = place_in_sun_map(position, in_normal);
     paint = in_paint;
     finish = in_finish.xy;
     pattern = in_pattern * (2.0 - 1.2 * paint.a);
@@ -44,15 +43,14 @@ float slabs(vec2 cells) {
 }
 
 void main() {
-    float distance_m = length(position);
-    vec3 facing = gl_FrontFacing ? normal : -normal;
+    float distance_m = 1.0 / gl_FragCoord.w;
+    vec3 side = gl_FrontFacing ? facing : -facing;
     vec4 marks = texture(grain, metres / 8.0, -0.8) + texture(patches, metres / 128.0) - 1.0;
     float tone = 1.0 + dot(marks, pattern) + finish.x * slabs(metres * (0.125 + 0.375 * paint.a));
 
-    vec2 open = past_cars(position);
-    vec3 color = paint.rgb * daylight(facing, sunlit(sun_place) * open.x) * (tone * open.y);
-    float glancing = 1.0 + dot(position, facing) / distance_m;
-    color = mix(color, vec3(0.88, 0.93, 1.0), finish.y * glancing * glancing * 0.4 * open.y);
+    vec3 color = paint.rgb * daylight(side.x, side.y, sunlit(sun_place)) * tone;
+    float glancing = saturate(1.0 - side.z * gl_FragCoord.w);
+    color = mix(color, vec3(0.86, 0.94, 1.0), finish.y * glancing * glancing * 0.3);
     pixel = vec4(mix(color, HAZE, haze(distance_m)), 1.0);
 }
 #endif

@@ -41,7 +41,7 @@ Coat body(vec3 p, float pixel_m) {
     float lens = panel(vec2(p.x + 0.55 * p.y, p.y), vec2(2.19, 0.62), vec2(0.075, 0.15), 0.05);
     float above = step(0.02, p.z);
     dark += above * inside(lens - 0.022, pixel_m);
-    vec3 color = mix(striped(p, pixel_m), TRIM, saturate(dark));
+    vec3 color = mix(mix(striped(p, pixel_m), livery[0], tail * step(p.z, 0.24)), TRIM, saturate(dark));
 
     float plate = tail * inside(panel(p.yz, vec2(0.0, 0.065), vec2(0.23, 0.05), 0.01), pixel_m);
     float pipe = tail * inside(abs(length(p.yz - vec2(0.42, -0.085)) - 0.045) - 0.01, pixel_m);

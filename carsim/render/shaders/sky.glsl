@@ -8,7 +8,7 @@ void main() {
     direction = in_direction;
     color = sky_color(direction.z);
     gl_Position = (to_clip * vec4(direction, 0.0)).xyww;
-    gl_Position.z *= 0.9999998;
+    gl_Position.z *= 0.999999;
 }
 #else
 uniform sampler2D clouds;
@@ -19,7 +19,7 @@ void main() {
     vec2 cloud = textureLod(clouds, ray.xy * (0.17 / (abs(ray.z) + 0.16)), 0.0).rg;
     vec3 cloud_color = mix(vec3(0.76, 0.74, 0.86), vec3(1.08, 1.0, 0.92), cloud.g);
     vec3 sky = mix(color, cloud_color, cloud.r * saturate(ray.z * 6.0 - 0.25) * 0.92);
-    float glow = 0.004 / (1.003 - dot(ray, sun));
+    float glow = 0.004 / (1.003 - dot(ray, SUN));
     pixel = vec4(sky + vec3(1.0, 0.82, 0.5) * (glow * saturate(ray.z * 4.0)), 1.0);
 }
 #endif

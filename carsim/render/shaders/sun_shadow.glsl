@@ -5,7 +5,7 @@ uniform sampler2DShadow sun_map;
 
 // Stepping off the surface keeps it from shading itself.
 vec3 place_in_sun_map(vec3 position, vec3 normal) {
-    return to_sun_map * vec4(position + 0.1 * normal * sign(dot(normal, sun)), 1.0);
+    return to_sun_map * vec4(position + 0.1 * normal * sign(dot(normal, SUN)), 1.0);
 }
 
 float sunlit(vec3 place) {

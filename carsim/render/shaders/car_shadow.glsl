@@ -1,0 +1,58 @@
+// Darkens the ground that is already drawn, within a volume around one car's shadow. The sun's
+// shadow is that of two boxes, and softens with height; the car also hides the sky from below it.
+//
+// The ground lies somewhere on the ray through a pixel, so its place in any frame is
+// start + ray * scale. Software OpenGL reads these several times faster than it would uniforms.
+
+between vec4 ray_in_strips;  // and along the sunlight
+between vec3 ray_in_car;
+between vec3 ray_in_map;
+flat between vec4 start_in_strips;
+flat between vec3 start_in_car;
+flat between vec3 start_in_map;
+flat between vec3 body, cabin_centre, cabin;
+
+#ifdef VERTEX
+uniform mat4x3 volume;
+uniform mat4x3 pose;
+uniform mat3 strips;    // seen from the sun a box is the overlap of three strips: their normals
+uniform vec3 boxes[3];  // in those: the body's half widths, the cabin's centre and half widths
+in vec3 in_corner;
+
+void main() {
+    vec3 ray = volume * vec4(in_corner, 1.0), start = -pose[3];
+    ray_in_strips = vec4(ray * strips, -dot(ray, SUN));
+    start_in_strips = vec4(start * strips, -dot(start, SUN));
+    ray_in_car = ray * mat3(pose);
+    start_in_car = start * mat3(pose);
+    ray_in_map = to_sun_map * vec4(ray, 0.0);
+    start_in_map = to_sun_map * vec4(0.3 * SUN, 1.0);
+    body = boxes[0], cabin_centre = boxes[1], cabin = boxes[2];
+    gl_Position = to_clip * vec4(ray, 1.0);
+}
+#else
+uniform sampler2D depths;
+out vec4 pixel;
+
+float rounded(vec3 beyond) {
+    return length(max(beyond + 0.2, 0.0)) - 0.2;
+}
+
+void main() {
+    float depth = texelFetch(depths, ivec2(gl_FragCoord.xy), 0).r;
+    float ahead_m = FAR_M * NEAR_M / (NEAR_M + (1.0 - depth) * (FAR_M - NEAR_M));
+    float scale = gl_FragCoord.w * ahead_m;
+
+    vec4 place = start_in_strips + ray_in_strips * scale;
+    float outside = min(
+        rounded(abs(place.xyz) - body), rounded(abs(place.xyz - cabin_centre) - cabin));
+    float shade = saturate(0.6 - outside / (0.1 + 0.015 * abs(place.w))) * saturate(place.w + 1.5);
+    shade *= sunlit(start_in_map + ray_in_map * scale);
+
+    vec3 beyond = max(abs(start_in_car + ray_in_car * scale) - vec3(1.6, 0.55, 0.45), 0.0);
+    float close = saturate(1.0 - 1.5 * dot(beyond, beyond));
+    vec3 in_shade = SKYLIGHT / (SKYLIGHT + 0.86 * SUNLIGHT);
+    vec3 left = mix(vec3(1.0), in_shade, shade) * (1.0 - 0.62 * close * close);
+    pixel = vec4(mix(left, vec3(1.0), haze(ahead_m)), 1.0);
+}
+#endif
