@@ -67,6 +67,7 @@ CAR = np.dtype(
         ("air_s", "f8"),  # time since the last wheel left the ground; 0 on the ground
         ("settle_s", "f8"),  # time left for the landing aid after touchdown
         ("takeoff", "f8", 3),
+        ("ground_normal", "f8", 3),  # under the wheels; in the air, where they left it
         # The last jump that ended, set when `jumps` grows.
         ("jumps", "i8"),
         ("jump_s", "f8"),

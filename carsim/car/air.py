@@ -1,0 +1,84 @@
+"""Flight: air control, the landing aid, drag and downforce."""
+
+import math
+
+from carsim.car.body import accelerate, kinetic_jpkg
+from carsim.compiler import Record, kernel
+from carsim.units import TICK_S
+from carsim.vector import UP, Vector, clamp, cross, length, load, ramp, scale, store, unit
+
+FULL_INPUT = 0.25
+"""From here on, an input has its axis to itself: full damping, and no aid."""
+AID_RATE = 8.0
+"""rad/s: the aid's natural frequency at strength 1."""
+AID_LIMIT = 30.0
+"""rad/s² at strength 1, so that the aid rescues a poor jump and not a hopeless one."""
+SETTLE_S = 1.0
+SETTLE_FADE_S = 0.3
+
+
+@kernel
+def control(body: Record, car: Record, tune: Record) -> None:
+    """Each axis follows dω/dt = efficiency · input - damping · ω."""
+    # Damping at take-off would hide what the ramp did to the car, and the inertia slider with it.
+    fade = min(car.air_s / max(tune.air.fade_in_s, 1e-9), 1.0) ** 2
+    if tune.air.fade_in_s == 0.0:
+        fade = 1.0
+    before = kinetic_jpkg(body)
+    body.spin[0] = _channel(body.spin[0], car.air_roll, tune.air.roll, fade)
+    body.spin[1] = _channel(body.spin[1], car.air_pitch, tune.air.pitch, fade)
+    body.spin[2] = _channel(body.spin[2], car.air_yaw, tune.air.yaw, fade)
+    car.work_jpkg += max(kinetic_jpkg(body) - before, 0.0)
+
+
+@kernel
+def _channel(rate: float, command: float, axis: Record, fade: float) -> float:
+    damping = axis.damping * max(fade, ramp(abs(command), 0.0, FULL_INPUT))
+    # The exact solution over a tick, written so that it holds at zero damping too.
+    span_s = -math.expm1(-damping * TICK_S) / damping if damping > 1e-9 else TICK_S
+    rate += (axis.efficiency * command - damping * rate) * span_s
+    return rate if abs(rate) > 1e-15 else 0.0
+
+
+@kernel
+def aim_at(body: Record, car: Record, tune: Record, normal: Vector) -> None:
+    """Before touchdown: turns the wheels toward the surface ahead. It never bends the path."""
+    free = (
+        ramp(abs(car.air_roll), FULL_INPUT, 0.0),
+        ramp(abs(car.air_pitch), FULL_INPUT, 0.0),
+        0.0,
+    )
+    _pull(body, car, tune.air.leveling, normal, free, AID_LIMIT * tune.air.leveling)
+
+
+@kernel
+def settle(body: Record, car: Record, tune: Record) -> None:
+    """After touchdown, until all wheels are down: high pitch inertia would make a long wheelie."""
+    fade = ramp(car.settle_s, 0.0, SETTLE_FADE_S)
+    weights = (fade, fade, fade * (1.0 - abs(car.steer)))
+    _pull(body, car, tune.air.leveling, load(body.normal), weights, 1e9)
+
+
+@kernel
+def _pull(
+    body: Record, car: Record, strength: float, normal: Vector, weights: Vector, limit: float
+) -> None:
+    """A critically damped pull of the car's up toward `normal`, stepped implicitly."""
+    axis, omega, before = cross(UP, normal), AID_RATE * strength, kinetic_jpkg(body)
+    error = scale(unit(axis), math.atan2(length(axis), normal[2]))
+    for index in range(3):
+        rate = body.spin[index]
+        pulled = (rate + omega * omega * error[index] * TICK_S) / (1.0 + omega * TICK_S) ** 2
+        body.spin[index] += weights[index] * clamp(pulled - rate, -limit * TICK_S, limit * TICK_S)
+    car.work_jpkg += max(kinetic_jpkg(body) - before, 0.0)
+
+
+@kernel
+def aero(body: Record, car: Record, tune: Record) -> None:
+    velocity = load(body.velocity)
+    store(body.velocity, scale(velocity, 1.0 / (1.0 + tune.aero.drag * length(velocity) * TICK_S)))
+    # Only on the ground: in flight it would bend the path.
+    if car.grounded:
+        before = kinetic_jpkg(body)
+        accelerate(body, load(body.normal), -tune.aero.downforce * velocity[0] ** 2 * TICK_S)
+        car.work_jpkg += max(kinetic_jpkg(body) - before, 0.0)

@@ -1,0 +1,111 @@
+"""What happens when a spring runs out of travel."""
+
+from carsim.car.body import velocity_at
+from carsim.car.packed import choice
+from carsim.car.solver import UNLIMITED, add_row, impulse_of, solve
+from carsim.compiler import Record, kernel
+from carsim.units import TICK_S
+from carsim.vector import (
+    FORWARD,
+    ZERO,
+    Axes,
+    along,
+    cross,
+    dot,
+    flatten,
+    load,
+    scale,
+    store,
+    to_world,
+    turn,
+    unit,
+)
+
+COLLISION = choice("suspension.bottom_out", "collision")
+COLLISION_FRICTION = 0.9
+COLLISION_BOUNCE = 0.4
+MIN_BOUNCE_MPS = 1.0
+SLACK_M = 0.03
+"""A stop this near gets a row, since another wheel's impact may drive it home."""
+MAX_LIFT_M = 0.08
+"""In one tick, so that a high kerb lifts the car rather than making it jump."""
+
+
+@kernel
+def lift_off_stops(body: Record, car: Record, tune: Record, axes: Axes) -> None:
+    """Moves the car out of ground that has risen past a stop, as it does all around a loop.
+
+    Mending that with velocity would be a bounce, and energy from nowhere.
+    """
+    deepest_m = 0.0
+    for wheel in car.wheels:
+        deepest_m = max(deepest_m, wheel.reach_m - tune.suspension.travel_m)
+    if deepest_m < 1e-4:
+        return
+    velocity, spin = load(body.velocity), load(body.spin)
+    store(body.velocity, ZERO)
+    store(body.spin, ZERO)
+    for index in range(4):
+        wheel, contact = car.wheels[index], body.contacts[index]
+        if wheel.contact:
+            depth_m = (wheel.reach_m - tune.suspension.travel_m) * contact.normal[2]
+            point, normal = load(contact.point), load(contact.normal)
+            add_row(body, point, normal, min(depth_m, MAX_LIFT_M), 0.0, 0.0, UNLIMITED)
+    solve(body)  # whose velocities here stand for displacements
+    store(car.position, along(load(car.position), to_world(axes, load(body.velocity)), 1.0))
+    turn(car.orientation, to_world(axes, load(body.spin)))
+    store(body.velocity, velocity)
+    store(body.spin, spin)
+    body.row_count = 0
+
+
+@kernel
+def add_stops(body: Record, car: Record, tune: Record) -> None:
+    """A wheel may close on its stop by what is left of its travel, and no further."""
+    slack_m = SLACK_M
+    for index in range(4):
+        contact = body.contacts[index]
+        if car.wheels[index].ground_near:
+            closing = -dot(velocity_at(body, load(contact.point)), load(contact.normal))
+            slack_m = max(slack_m, SLACK_M + 3.0 * closing * TICK_S)
+    for index in range(4):
+        wheel, contact = car.wheels[index], body.contacts[index]
+        gap_m = max(tune.suspension.travel_m - wheel.reach_m, 0.0) * contact.normal[2]
+        if not wheel.ground_near or gap_m > slack_m:
+            continue
+        point, normal, target = load(contact.point), load(contact.normal), -gap_m / TICK_S
+        if tune.suspension.bottom_out == COLLISION:
+            closing = -dot(velocity_at(body, point), normal)
+            if closing > max(-target, MIN_BOUNCE_MPS):
+                target = COLLISION_BOUNCE * closing
+        contact.stop_row = add_row(body, point, normal, target, 0.0, 0.0, UNLIMITED)
+
+
+@kernel
+def add_collision_friction(body: Record, tune: Record) -> bool:
+    """What the frictionless stop does without. Says whether there is any."""
+    before = body.row_count
+    if tune.suspension.bottom_out == COLLISION:
+        for contact in body.contacts:
+            limit = COLLISION_FRICTION * impulse_of(body, contact.stop_row)
+            if limit > 0.0:
+                point, normal = load(contact.point), load(contact.normal)
+                sliding = along(scale(FORWARD, 1e-6), velocity_at(body, point), 1.0)
+                first = unit(flatten(sliding, normal))
+                add_row(body, point, first, 0.0, 0.0, -limit, limit)
+                add_row(body, point, cross(normal, first), 0.0, 0.0, -limit, limit)
+    return bool(body.row_count > before)
+
+
+@kernel
+def read_stops(body: Record, car: Record) -> None:
+    was_down, absorbed_mps = False, 0.0
+    for index in range(4):
+        wheel, impulse = car.wheels[index], impulse_of(body, body.contacts[index].stop_row)
+        was_down = was_down or wheel.bottomed != 0
+        wheel.bottomed = impulse > 0.0
+        absorbed_mps += impulse
+    # Riding the stops around a loop is one event, not one on every tick.
+    if absorbed_mps > 0.0 and not was_down:
+        car.bottom_outs += 1
+    car.impacts_mps += absorbed_mps

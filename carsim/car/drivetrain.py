@@ -1,0 +1,118 @@
+"""The engine and its automatic gearbox."""
+
+from carsim.car.packed import choice
+from carsim.compiler import Record, kernel
+from carsim.units import TICK_S
+from carsim.vector import clamp
+
+FRONT = choice("drivetrain.layout", "front")
+REAR = choice("drivetrain.layout", "rear")
+
+CLUTCH_SHARE = 0.45
+"""Of the redline: full throttle slips the clutch up to here."""
+LIMITER_CUT_S = 0.06
+FOLLOW_RATE = 22.0
+"""1/s: how fast the engine comes to the wheels' speed."""
+FREE_RISE_RATE = 4.0
+FREE_FALL_RATE = 1.6
+WHEELSPIN_RATE = 5.0
+WHEELSPIN_S = 1.5
+"""Wheelspin in m/s for each m/s² that the tires cannot take."""
+TORQUE_DROOP = 0.9
+
+
+@kernel
+def is_driven(index: int, tune: Record) -> bool:
+    layout = tune.drivetrain.layout
+    return bool(layout != (REAR if index < 2 else FRONT))
+
+
+@kernel
+def gear_mps(gear: int, drivetrain: Record) -> float:
+    """Speed at the redline. The gears are in geometric steps, and reverse is like first."""
+    first: float = drivetrain.first_gear_mps
+    top: float = max(drivetrain.top_gear_mps, first)
+    if drivetrain.gears == 1.0 and gear > 0:
+        return top
+    return float(first * (top / first) ** ((abs(gear) - 1) / max(drivetrain.gears - 1.0, 1.0)))
+
+
+@kernel
+def matching_gear(forward_mps: float, drivetrain: Record) -> int:
+    if forward_mps < -1.0:
+        return -1
+    gear = 1
+    while gear < drivetrain.gears and forward_mps > 0.85 * gear_mps(gear, drivetrain):
+        gear += 1
+    return gear
+
+
+@kernel
+def run_engine(car: Record, tune: Record) -> tuple[float, float]:
+    """Returns what the engine asks of the tires in m/s²: drive, with its sign, and braking."""
+    drivetrain, pedal = tune.drivetrain, abs(car.throttle)
+    engaged = False
+    for index in range(4):
+        engaged = engaged or (car.wheels[index].contact != 0 and is_driven(index, tune))
+    _choose_gear(car, drivetrain, engaged)
+    top_mps, sense = gear_mps(car.gear, drivetrain), 1.0 if car.gear > 0 else -1.0
+    rolling = max(sense * car.forward_mps, 0.0) / top_mps
+    idle = drivetrain.idle_rpm / drivetrain.redline_rpm
+    revs = car.rpm / drivetrain.redline_rpm
+
+    car.shift_s, car.limiter_s = max(car.shift_s - TICK_S, 0.0), max(car.limiter_s - TICK_S, 0.0)
+    if revs >= 1.0 and pedal > 0.0 and car.limiter_s == 0.0:
+        car.limiter_s = LIMITER_CUT_S
+    car.engine_load = 0.0 if car.shift_s > 0.0 or car.limiter_s > 0.0 else pedal
+    if engaged:
+        clutch = idle + pedal * max(CLUTCH_SHARE - idle, 0.0)
+        spinning = 0.0 if car.shift_s > 0.0 else car.wheelspin_mps / top_mps
+        ceiling = 0.96 if car.limiter_s > 0.0 else 1.02
+        wanted = clamp(max(rolling + spinning, clutch), idle, max(ceiling, min(rolling, 1.05)))
+        revs += (wanted - revs) * FOLLOW_RATE * TICK_S
+    else:
+        wanted = idle + car.engine_load * (1.25 - idle)
+        revs += (wanted - revs) * (FREE_RISE_RATE if wanted > revs else FREE_FALL_RATE) * TICK_S
+    car.rpm = revs * drivetrain.redline_rpm
+    if not engaged or car.shift_s > 0.0:
+        return 0.0, 0.0
+    # The limiter holds the car back only when the car itself is that fast, not its wheelspin.
+    load = pedal if rolling < 1.0 else 0.0
+    torque = torque_share(min(revs, 1.0), drivetrain.torque_peak)
+    braking = drivetrain.engine_braking * (1.0 - load) * min(rolling, 1.5)
+    return sense * load * torque * drivetrain.power_wpkg / top_mps, braking
+
+
+@kernel
+def torque_share(revs: float, peak: float) -> float:
+    """Of the torque at the redline."""
+    return (1.0 - TORQUE_DROOP * (revs - peak) ** 2) / (1.0 - TORQUE_DROOP * (1.0 - peak) ** 2)
+
+
+@kernel
+def spin_wheels(car: Record, excess_mps2: float) -> None:
+    """Drive that the tires cannot take spins them, which the revs and the sound follow."""
+    wanted = min(WHEELSPIN_S * excess_mps2, 20.0)
+    car.wheelspin_mps += (wanted - car.wheelspin_mps) * WHEELSPIN_RATE * TICK_S
+    if car.wheelspin_mps < 1e-6:
+        car.wheelspin_mps = 0.0
+
+
+@kernel
+def _choose_gear(car: Record, drivetrain: Record, engaged: bool) -> None:
+    car.gear = min(car.gear, int(drivetrain.gears))
+    if car.throttle < 0.0:
+        car.gear = -1
+    elif car.gear < 0 and (car.throttle > 0.0 or car.forward_mps > 1.0):
+        car.gear = matching_gear(max(car.forward_mps, 0.0), drivetrain)
+    if car.gear < 0 or not engaged or car.shift_s > 0.0:
+        return
+    # The thresholds lie apart, so that a shift never asks for the shift back.
+    speed, pedal = max(car.forward_mps, 0.0), car.throttle
+    up_at = 0.72 + 0.25 * pedal if pedal > 0.05 else 0.97
+    if car.gear < drivetrain.gears and speed > up_at * gear_mps(car.gear, drivetrain):
+        car.gear += 1
+        car.shift_s = drivetrain.shift_s
+    elif car.gear > 1 and speed < (0.55 + 0.25 * pedal) * gear_mps(car.gear - 1, drivetrain):
+        car.gear -= 1
+        car.shift_s = 0.5 * drivetrain.shift_s

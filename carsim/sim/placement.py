@@ -1,0 +1,170 @@
+"""Puts a car somewhere: on a spawn, at an exact start, or back on its wheels."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from carsim.car.drivetrain import gear_mps, matching_gear
+from carsim.car.shape import WHEEL_RADIUS_M, WHEELBASE_M
+from carsim.car.state import CAR
+from carsim.car.suspension import sag_m
+from carsim.compiler import Record
+from carsim.errors import InputError, unknown
+from carsim.sim.start import Start, Triple
+from carsim.vector import UP, Vector, along, axes_of, cross, dot, flatten, to_world, unit
+from carsim.world.gym import Gym, Spawn
+
+LIMITS: Mapping[str, float] = {"at": 1e7, "rpy": 1e6, "velocity": 500.0, "spin": 3000.0}
+GRID_M = (7.0, 3.5)
+"""Further cars stand in two columns behind the first, this far apart."""
+
+_KEPT = (
+    *("tick", "jumps", "jump_s", "jump_m", "landing_mps", "landing_tilt_deg", "bottom_outs"),
+    *("impacts_mps", "resets", "placements", "work_jpkg"),
+)
+_PROGRESS = ("distance_m", "score")
+_DOWN = (0.0, 0.0, -1.0)
+
+
+class Hit(NamedTuple):
+    distance_m: float
+    normal: Vector
+    surface: int
+    """Index into the gym's surfaces."""
+
+
+Ray = Callable[[Vector, Vector, float], Hit | None]
+
+
+class Pose(NamedTuple):
+    position: Vector
+    orientation: tuple[float, float, float, float]
+
+
+def check_start(start: Start, gym: Gym) -> Spawn:
+    """Raises unless the start can be used. Returns its spawn."""
+    for name, limit in LIMITS.items():
+        value = getattr(start, name)
+        try:
+            usable = value is None or (len(value) == 3 and all(abs(v) <= limit for v in value))
+        except TypeError:
+            usable = False
+        if not usable:
+            rule = f"three numbers from {-limit:g} to {limit:g}"
+            raise InputError(f'The start\'s "{name}" must be {rule}, not {value!r:.60}.')
+    if start.spawn is None:
+        return gym.spawns[0]
+    spawns = {spawn.name.lower(): spawn for spawn in gym.spawns}
+    if str(start.spawn).lower() not in spawns:
+        raise unknown("spawn", str(start.spawn), [spawn.name for spawn in gym.spawns], gym.name)
+    return spawns[str(start.spawn).lower()]
+
+
+def start_pose(start: Start, spawn: Spawn, number: int, tune: Record, g: float, ray: Ray) -> Pose:
+    """For the car with this number, of which the first is 0."""
+    rpy = start.rpy or (0.0, 0.0, spawn.yaw_deg if start.at is None else 0.0)
+    yaw = math.radians(rpy[2])
+    ahead, left = (math.cos(yaw), math.sin(yaw), 0.0), (-math.sin(yaw), math.cos(yaw), 0.0)
+    x, y, z = spawn.position if start.at is None else start.at
+    point = along((x, y, z), ahead, -GRID_M[0] * ((number + 1) // 2))
+    point = along(point, left, GRID_M[1] * (0.0 if number == 0 else number % 2 - 0.5))
+    if start.at is not None:
+        return Pose(point, _quaternion(rpy))
+    pose = standing(point, ahead, tune, g, ray)
+    return pose._replace(orientation=_quaternion(rpy)) if any(rpy[:2]) else pose
+
+
+def standing(point: Vector, heading: Vector, tune: Record, g: float, ray: Ray) -> Pose:
+    """Settled on the ground at about `point`, or with the wheels at it if there is no ground."""
+    normal, above = UP, along(point, UP, 1.5)
+    if hit := ray(above, _DOWN, 4.0):
+        point, normal = along(above, _DOWN, hit.distance_m), hit.normal
+    suspension = tune["suspension"]
+    travel_m = float(suspension["travel_m"])
+    height_m = (
+        WHEEL_RADIUS_M + travel_m - sag_m(suspension["frequency_hz"], travel_m, g * normal[2])
+    )
+    left = unit(cross(normal, heading))
+    return Pose(along(point, normal, height_m), _from_axes(cross(left, normal), left, normal))
+
+
+def upright_pose(car: Record, tune: Record, g: float, ray: Ray) -> Pose | None:
+    """On the nearest level ground below or around the car, if there is any."""
+    ahead, _, up = axes_of(car["orientation"])
+    heading = flatten(ahead, UP)
+    heading = unit(heading if dot(heading, heading) > 0.01 else flatten(up, UP))
+    side = cross(UP, heading)
+    for radius_m in (0.0, 3.0, 6.0, 12.0, 24.0):
+        for back, left in ((1, 0), (0, 1), (0, -1), (-1, 0))[: 4 if radius_m else 1]:
+            above = along(along(_vector(car["position"]), heading, -back * radius_m), UP, 1.0)
+            above = along(above, side, left * radius_m)
+            point = _room_to_stand(above, heading, ray)
+            if point is not None:
+                return standing(point, heading, tune, g, ray)
+    return None
+
+
+def place(
+    car: Record,
+    pose: Pose,
+    tune: Record,
+    velocity: Triple | None = None,
+    spin_dps: Triple | None = None,
+    *,
+    keep_progress: bool = False,
+) -> None:
+    """Forgets all but the car's counters. The ground must then be sensed again."""
+    fresh = np.zeros((), CAR)
+    for name in (*_KEPT, *(_PROGRESS if keep_progress else ())):
+        fresh[name] = car[name]
+    fresh["placements"] += 1
+    fresh["position"] = fresh["takeoff"] = pose.position
+    fresh["orientation"], fresh["ground_normal"] = pose.orientation, UP
+    axes = axes_of(pose.orientation)
+    moving = _vector(velocity or (0.0, 0.0, 0.0))
+    fresh["velocity"] = fresh["last_velocity"] = fresh["aimed_velocity"] = moving
+    fresh["spin"] = to_world(axes, _vector(np.radians(spin_dps or (0.0, 0.0, 0.0))))
+    forward_mps, drivetrain = dot(moving, axes[0]), tune.drivetrain
+    fresh["wheels"]["rim_mps"] = forward_mps
+    fresh["gear"] = gear = matching_gear(forward_mps, drivetrain)
+    revs = min(abs(forward_mps) / gear_mps(gear, drivetrain), 1.0)
+    fresh["rpm"] = max(revs * drivetrain.redline_rpm, drivetrain.idle_rpm)
+    for name in CAR.names or ():
+        car[name] = fresh[name]
+
+
+def _room_to_stand(above: Vector, heading: Vector, ray: Ray) -> Vector | None:
+    """The ground below a point, if it is fairly level and has room for a car."""
+    hit = ray(above, _DOWN, 500.0)
+    if hit is None or hit.normal[2] < 0.85:
+        return None
+    point, side = along(above, _DOWN, hit.distance_m), unit(cross(hit.normal, heading))
+    middle, ahead = along(point, hit.normal, 0.6), cross(side, hit.normal)
+    for forward, left in ((1, 0), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)):
+        corner = along(along((0.0, 0.0, 0.0), ahead, forward * WHEELBASE_M * 0.85), side, left)
+        blocked = ray(middle, unit(corner), math.hypot(*corner))
+        if blocked or not ray(along(middle, corner, 0.7), _DOWN, 1.2):
+            return None
+    return point
+
+
+def _vector(values: Any) -> Vector:
+    return (float(values[0]), float(values[1]), float(values[2]))
+
+
+def _quaternion(rpy_deg: Triple) -> tuple[float, float, float, float]:
+    cr, cp, cy = (math.cos(math.radians(angle) / 2) for angle in rpy_deg)
+    sr, sp, sy = (math.sin(math.radians(angle) / 2) for angle in rpy_deg)
+    return (
+        sr * cp * cy - cr * sp * sy,
+        cr * sp * cy + sr * cp * sy,
+        cr * cp * sy - sr * sp * cy,
+        cr * cp * cy + sr * sp * sy,
+    )
+
+
+def _from_axes(ahead: Vector, left: Vector, up: Vector) -> tuple[float, float, float, float]:
+    angles = math.atan2(left[2], up[2]), -math.asin(ahead[2]), math.atan2(ahead[1], ahead[0])
+    return _quaternion(_vector(np.degrees(angles)))

@@ -1,0 +1,267 @@
+"""The simulation: controls in, state out, 120 times to the second."""
+
+import hashlib
+import math
+import os
+import struct
+import weakref
+from collections.abc import Mapping
+from numbers import Integral, Real
+from typing import Self
+
+import numpy as np
+
+from carsim.car.body import SURFACE
+from carsim.car.controls import Controls
+from carsim.car.packed import pack
+from carsim.car.state import CAR
+from carsim.car.tune import DEFAULT_PRESET, Tune, load_tune
+from carsim.compiler import Record, Records, bound
+from carsim.errors import CarsimError, InputError
+from carsim.sim import placement, tick
+from carsim.sim.bullet import BulletWorld
+from carsim.sim.ground import build_ground, cast_ray
+from carsim.sim.placement import Hit, Pose
+from carsim.sim.snapshot import Snapshot
+from carsim.sim.start import Start
+from carsim.sim.telemetry import CarState
+from carsim.vector import UP, Vector
+from carsim.world.gym import Gym
+from carsim.world.gym_file import load_gym
+
+MAX_CARS = 256
+MAX_SEED = 2**63 - 1
+LOST_BELOW_M = 60.0
+"""A car this far below the gym's lowest point is put back."""
+
+_RELEASED = Controls()
+_CONTROLS = struct.Struct(f"{len(_RELEASED)}d")
+_write_controls = _CONTROLS.pack_into
+
+
+class Simulation:
+    """Cars in a gym. `gym` and `car` take a built-in name or a path."""
+
+    def __init__(
+        self,
+        gym: str | os.PathLike[str] | Gym = "playground",
+        car: str | os.PathLike[str] | Tune = DEFAULT_PRESET,
+        overrides: Mapping[str, object] | None = None,
+        seed: int = 0,
+        *,
+        start: Start | None = None,
+        cars: int = 1,
+    ) -> None:
+        self._seed = _whole("seed", seed, -MAX_SEED, MAX_SEED)
+        self._tune = (car if isinstance(car, Tune) else load_tune(car)).changed(overrides or {})
+        self._gym = gym if isinstance(gym, Gym) else load_gym(gym)
+        self._start = start or Start()
+        placement.check_start(self._start, self._gym)
+
+        self.cars: Records = np.zeros(_whole("cars", cars, 1, MAX_CARS), CAR)
+        """The live records of all the cars. Copy them to keep them."""
+        self._player = self.cars[:1].view(np.uint8).data
+        self._controls = np.zeros((len(self.cars), len(_RELEASED)))
+        self._inputs = self._controls.reshape(-1).view(np.uint8).data
+        self._others_driven = False
+        self._setting: Records = np.zeros(1, tick.SETTING)
+        self._setting["seed"], self._setting["tune"] = self._seed, pack(self._tune.values)
+        self._bullet = BulletWorld(self.cars, self._tune.values)
+        self._close = weakref.finalize(self, self._bullet.close)
+        self._load_gym(self._gym)
+        ground = (self._nodes, self._triangles)
+        self._act = bound(
+            tick.act, self.cars, self._controls, self._setting, self._surfaces, *ground
+        )
+        self._sense = bound(tick.sense, self.cars, self._setting, *ground, 1)
+        self.restart()
+
+    @property
+    def gym(self) -> Gym:
+        return self._gym
+
+    @property
+    def tune(self) -> Tune:
+        return self._tune
+
+    @property
+    def seed(self) -> int:
+        return self._seed
+
+    @property
+    def start(self) -> Start:
+        """Where `restart` puts the car."""
+        return self._start
+
+    @property
+    def tick(self) -> int:
+        """How many steps were taken."""
+        return int(self.cars["tick"][0])
+
+    @property
+    def state(self) -> CarState:
+        """The first car, as it is now. Later steps don't change what this returned."""
+        return CarState(self._player.tobytes(), self._gym.surfaces)
+
+    def step(self, controls: Controls = _RELEASED, *others: Controls) -> None:
+        """Advances one tick. `others` drive the further cars, in order."""
+        try:
+            _write_controls(self._inputs, 0, *controls)
+            if others or self._others_driven:
+                self._take_others(others)
+        except (struct.error, TypeError):
+            raise _bad_controls((controls, *others), len(self.cars)) from None
+        cars, setting, nodes, triangles = self.cars, self._setting, self._nodes, self._triangles
+        if self._act(cars, self._controls, setting, self._surfaces, nodes, triangles) < 0:
+            raise _bad_controls((controls, *others), len(cars))
+        self._bullet.step()
+        if self._sense(cars, setting, nodes, triangles, 1):
+            self._put_back_lost()
+
+    def set(self, key: str, value: object) -> None:
+        """Changes one parameter, from the next tick on."""
+        self.set_tune(self._tune.changed({key: value}))
+
+    def set_tune(self, tune: Tune) -> None:
+        self._check_open()
+        self._tune, self._setting["tune"] = tune, pack(tune.values)
+        self._bullet.set_tune(tune.values)
+
+    def set_gym(self, gym: Gym) -> None:
+        """Changes the ground under the cars, which stay where they are."""
+        self._load_gym(gym)
+        try:
+            placement.check_start(self._start, gym)
+        except InputError:
+            self._start = Start()
+        self._sense_in_place()
+
+    def restart(self, start: Start | None = None) -> None:
+        """Puts the cars at a start, by default the last one. The tick keeps counting."""
+        placement.check_start(start or self._start, self._gym)
+        self._start = start or self._start
+        for number, car in enumerate(self.cars):
+            pose = self._start_pose(self._start, number)
+            placement.place(car, pose, self._packed, self._start.velocity, self._start.spin)
+        self._sense_in_place()
+
+    def recover(self, number: int = 0) -> None:
+        """Puts a car back on its wheels nearby, or on its spawn if there is no ground for that."""
+        car, gravity = self.cars[number], self._gym.rules.gravity_mps2
+        pose = placement.upright_pose(car, self._packed, gravity, self.ray)
+        pose = pose or self._start_pose(Start(self._start.spawn), number)
+        placement.place(car, pose, self._packed, keep_progress=True)
+        self._sense_in_place()
+
+    def ray(self, origin: Vector, direction: Vector, length_m: float) -> Hit | None:
+        """The nearest ground along a direction. Cars and roughness don't count."""
+        size = math.hypot(*direction)
+        if not size > 0.0:
+            return None
+        x, y, z = origin
+        u, v, w = direction
+        start, heading = (float(x), float(y), float(z)), (u / size, v / size, w / size)
+        hit = Hit(*self._cast(self._nodes, self._triangles, start, heading, float(length_m)))
+        return hit if hit.surface >= 0 else None
+
+    def snapshot(self) -> Snapshot:
+        cars = self.cars.view(np.uint8).tobytes()
+        return Snapshot(self.tick, self._seed, self._start, self._gym, self._tune, cars)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Goes back, or forward, to a snapshot: its cars, and its tune, gym and seed too."""
+        if not isinstance(snapshot, Snapshot) or len(snapshot.cars) != self.cars.nbytes:
+            raise InputError(
+                f"restore needs a snapshot of a simulation with {len(self.cars)} cars."
+            )
+        self._check_open()
+        self._setting["seed"] = self._seed = snapshot.seed
+        self._start = snapshot.start
+        self.cars.view(np.uint8)[:] = np.frombuffer(snapshot.cars, np.uint8)
+        if snapshot.gym is not self._gym:
+            self._load_gym(snapshot.gym)
+        if snapshot.tune is not self._tune:
+            self.set_tune(snapshot.tune)
+
+    def digest(self) -> str:
+        """A hash of the cars, the tune and the seed, in hexadecimal."""
+        digest = hashlib.blake2b(self.cars.view(np.uint8).data, digest_size=16)
+        digest.update(self._setting["tune"].tobytes() + self._setting["seed"].tobytes())
+        return digest.hexdigest()
+
+    def close(self) -> None:
+        """Frees PyBullet's world. The last state can still be read."""
+        self._close()
+        self._act = lambda *_: self._check_open() or 0  # type: ignore[func-returns-value]
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def _packed(self) -> Record:
+        return self._setting.view(np.recarray)[0].tune
+
+    def _check_open(self) -> None:
+        if not self._close.alive:
+            raise CarsimError("This simulation is closed. Make a new one.")
+
+    def _load_gym(self, gym: Gym) -> None:
+        self._check_open()
+        self._gym = gym
+        self._nodes, self._triangles = build_ground(gym.pieces)
+        self._cast = bound(cast_ray, self._nodes, self._triangles, UP, UP, 1.0)
+        self._surfaces = np.array([(s.grip, s.traction, s.rolling) for s in gym.surfaces], SURFACE)
+        heights = [*self._nodes["low"][:1, 2], *(spawn.position[2] for spawn in gym.spawns)]
+        self._setting["lost_below_m"] = min(heights) - LOST_BELOW_M
+        self._setting["gravity_mps2"] = gym.rules.gravity_mps2
+        if self._bullet.loaded:
+            self._bullet.clear()
+        self._bullet.add_ground(0, self._triangles)
+
+    def _take_others(self, others: tuple[Controls, ...]) -> None:
+        self._others_driven = True
+        offset = 0
+        for controls in others:
+            offset += _CONTROLS.size
+            _write_controls(self._inputs, offset, *controls)
+        if len(others) + 1 < len(self._controls):
+            self._controls[len(others) + 1 :] = 0.0
+        self._others_driven = bool(others)
+
+    def _start_pose(self, start: Start, number: int) -> Pose:
+        spawn, gravity = placement.check_start(start, self._gym), self._gym.rules.gravity_mps2
+        return placement.start_pose(start, spawn, number, self._packed, gravity, self.ray)
+
+    def _sense_in_place(self) -> None:
+        self._sense(self.cars, self._setting, self._nodes, self._triangles, 0)
+
+    def _put_back_lost(self) -> None:
+        for number, car in enumerate(self.cars):
+            if car["position"][2] < self._setting["lost_below_m"][0]:
+                pose = self._start_pose(Start(self._start.spawn), number)
+                placement.place(car, pose, self._packed, keep_progress=True)
+                car["resets"] += 1
+        self._sense_in_place()
+
+
+def _whole(name: str, value: object, low: int, high: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise InputError(
+            f'"{name}" must be a whole number from {low} to {high}, not {value!r:.60}.'
+        )
+    return int(value)
+
+
+def _bad_controls(given: tuple[Controls, ...], cars: int) -> InputError:
+    if len(given) > cars:
+        return InputError(f"step got controls for {len(given)} cars, but there are {cars}.")
+    for controls in given:
+        if not isinstance(controls, tuple) or len(controls) != len(_RELEASED):
+            return InputError(f"step takes carsim.Controls, not {controls!r:.60}.")
+        for name, value in zip(Controls._fields, controls, strict=True):
+            if not isinstance(value, Real) or value != value:
+                return InputError(f'The control "{name}" must be a number, not {value!r:.60}.')
+    return InputError("The controls must be numbers from -1 to 1.")

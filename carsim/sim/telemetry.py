@@ -1,0 +1,113 @@
+"""A car's state under the names that users know."""
+
+import struct
+from collections.abc import Callable, Sequence
+from operator import itemgetter
+from typing import Any
+
+import numpy as np
+
+from carsim.car.controls import Controls
+from carsim.car.shape import WHEEL_NAMES
+from carsim.car.state import CAR, WHEEL
+from carsim.errors import suggestion
+from carsim.units import TICK_HZ
+from carsim.world.surfaces import Surface
+
+_WHEEL_COLUMNS = (
+    *("contact", "surface", "compression_m", "load_n", "sliding", "grip", "bottomed"),
+    *("steer_deg", "ground_z_m"),
+)
+COLUMNS = (
+    *("tick", "time_s", "x_m", "y_m", "z_m", "roll_deg", "pitch_deg", "yaw_deg"),
+    *("vx_mps", "vy_mps", "vz_mps", "speed_mps"),
+    *("roll_rate_dps", "pitch_rate_dps", "yaw_rate_dps", "slip_deg"),
+    *Controls._fields,
+    *("rpm", "gear", "grip", "distance_m", "score"),
+    *("accel_long_mps2", "accel_lat_mps2", "steer_torque_nm"),
+    *(f"{wheel}_{name}" for wheel in WHEEL_NAMES for name in _WHEEL_COLUMNS),
+)
+
+_PARTS = {
+    **{f"{axis}_m": ("position", index) for index, axis in enumerate("xyz")},
+    **{f"v{axis}_mps": ("velocity", index) for index, axis in enumerate("xyz")},
+    "time_s": ("tick", 0),
+    "ground_z_m": ("point", 2),
+}
+_EXTRAS = ("forward_mps", "grounded", "drifting", "air_s", "jumps", "resets", "scraping")
+
+
+def _locate(column: str) -> tuple[int, str]:
+    """A column's byte offset in a CAR, and its `struct` code."""
+    record, offset = CAR, 0
+    if column[:2] in WHEEL_NAMES and column[2] == "_":
+        offset = _field(CAR, "wheels")[1] + WHEEL_NAMES.index(column[:2]) * WHEEL.itemsize
+        record, column = WHEEL, column[3:]
+    name, part = _PARTS.get(column, (column, 0))
+    kind, start = _field(record, name)
+    return offset + start + 8 * part, "q" if kind.kind == "i" else "d"
+
+
+def _field(record: np.dtype[Any], name: str) -> tuple[np.dtype[Any], int]:
+    assert record.fields is not None
+    return record.fields[name][:2]
+
+
+_PLACES = {column: _locate(column) for column in (*COLUMNS, *_EXTRAS)}
+_CODES = {offset // 8: code for offset, code in _PLACES.values()}
+_read_all = struct.Struct("".join(_CODES.get(n, "q") for n in range(CAR.itemsize // 8))).unpack
+_in_order = itemgetter(*(_PLACES[column][0] // 8 for column in COLUMNS))
+_SURFACE_COLUMNS = [COLUMNS.index(f"{wheel}_surface") for wheel in WHEEL_NAMES]
+_CONTROL_COLUMNS = slice(COLUMNS.index("throttle"), COLUMNS.index("air_yaw") + 1)
+
+
+class CarState:
+    """One car at one tick. It has an attribute for every telemetry column, and never changes.
+
+    Its controls are those of the tick before. A wheel's surface is a name, or "" in the air.
+    """
+
+    __slots__ = ("_record", "_surfaces")
+
+    def __init__(self, record: bytes, surfaces: Sequence[Surface]) -> None:
+        self._record = record
+        self._surfaces = surfaces
+
+    def row(self, controls: Controls) -> list[Any]:
+        """The values of COLUMNS, with the controls that are applied from now on."""
+        row = list(_in_order(_read_all(self._record)))
+        row[1] /= TICK_HZ
+        row[_CONTROL_COLUMNS] = controls
+        for index in _SURFACE_COLUMNS:
+            row[index] = self._surface_name(row[index])
+        return row
+
+    def _surface_name(self, index: int) -> str:
+        return self._surfaces[index].name if index >= 0 else ""
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(f'A car\'s state has no "{name}". {suggestion(name, _PLACES)}')
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, CarState) and self._record == other._record
+
+    def __hash__(self) -> int:
+        return hash(self._record)
+
+    def __repr__(self) -> str:
+        shown = ("tick", "x_m", "y_m", "z_m", "yaw_deg", "speed_mps")
+        return f"CarState({', '.join(f'{name}={getattr(self, name):.6g}' for name in shown)})"
+
+
+def _getter(column: str) -> Callable[[CarState], Any]:
+    offset, code = _PLACES[column]
+    read = struct.Struct(code).unpack_from
+    if column == "time_s":
+        return lambda state: read(state._record, offset)[0] / TICK_HZ
+    if column.endswith("_surface"):
+        return lambda state: state._surface_name(read(state._record, offset)[0])
+    return lambda state: read(state._record, offset)[0]
+
+
+for _column in _PLACES:
+    setattr(CarState, _column, property(_getter(_column)))
