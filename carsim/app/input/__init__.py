@@ -1,0 +1,1 @@
+"""From keys, sticks and buttons to Controls."""

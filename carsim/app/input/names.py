@@ -1,0 +1,40 @@
+"""The names of keys and gamepad inputs. Checking them needs no display, so pyglet stays out."""
+
+from string import ascii_lowercase, digits
+
+SIGNS = {
+    "apostrophe": "'", "backslash": "\\", "bracketleft": "[", "bracketright": "]", "comma": ",",
+    "equal": "=", "grave": "`", "minus": "-", "period": ".", "semicolon": ";", "slash": "/",
+}  # fmt: skip
+
+KEYS = (
+    *ascii_lowercase, *digits, *SIGNS,
+    "up", "down", "left", "right", "space", "tab", "enter", "escape", "backspace",
+    "insert", "delete", "home", "end", "pageup", "pagedown", "pause",
+    "lshift", "rshift", "lctrl", "rctrl", "lalt", "ralt",
+    *(f"f{number}" for number in range(1, 13)),
+    *(f"num_{name}" for name in (*digits, "add", "subtract", "multiply", "divide", "enter")),
+)  # fmt: skip
+"""pyglet's names, in lower case."""
+
+PAD_INPUTS = (
+    "a", "b", "x", "y", "back", "start", "guide",
+    "left_bumper", "right_bumper", "left_trigger", "right_trigger",
+    "left_stick_click", "right_stick_click",
+    *(f"{part}_{way}" for part in ("left_stick", "right_stick", "dpad")
+      for way in ("left", "right", "up", "down")),
+)  # fmt: skip
+
+_OTHER_SPELLINGS = {sign: name for name, sign in SIGNS.items()}
+_OTHER_SPELLINGS |= {"esc": "escape", "return": "enter"}
+
+
+def canonical(typed: str) -> str:
+    """The name that a user means by "Left Trigger", "Esc" or "."."""
+    name = "_".join(typed.lower().split())
+    return _OTHER_SPELLINGS.get(name, name)
+
+
+def label(name: str) -> str:
+    """A name as the window shows it."""
+    return SIGNS.get(name) or name.replace("_", " ").replace("dpad", "d-pad").capitalize()

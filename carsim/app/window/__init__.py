@@ -1,0 +1,1 @@
+"""What every window shares: the loop, Dear ImGui, the look, and sliders made from a Schema."""

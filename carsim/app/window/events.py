@@ -1,0 +1,73 @@
+"""Hands each of pyglet's window events to the widgets or to the screen."""
+
+from pyglet.event import EVENT_HANDLE_STATE
+from pyglet.window import BaseWindow, key
+
+from carsim.app.window.gui import Gui
+from carsim.app.window.screen import Screen
+
+_MODIFIERS = (key.LCTRL, key.RCTRL, key.LSHIFT, key.RSHIFT, key.LCOMMAND, key.RCOMMAND)
+
+
+class Events:
+    """Widgets get keys only while a text field is being typed in, so the rest keep driving."""
+
+    def __init__(self, window: BaseWindow, gui: Gui, screen: Screen) -> None:
+        self._window, self._gui, self._screen = window, gui, screen
+
+    def on_key_press(self, symbol: int, _modifiers: int) -> EVENT_HANDLE_STATE:
+        typed = self._gui.typing and symbol != key.TAB
+        if typed or symbol in _MODIFIERS:
+            self._gui.key(symbol, down=True)
+        if not typed:
+            self._screen.key_pressed(_name(symbol))
+        return True  # or pyglet would close the window on Escape
+
+    def on_key_release(self, symbol: int, _modifiers: int) -> None:
+        self._gui.key(symbol, down=False)
+        self._screen.key_released(_name(symbol))
+
+    def on_text(self, text: str) -> None:
+        if self._gui.typing:
+            self._gui.text(text)
+
+    def on_activate(self) -> None:
+        self._gui.focus(True)
+
+    def on_deactivate(self) -> None:
+        self._gui.focus(False)
+        self._screen.keys_lost()
+        # On X11 pyglet would take the next press of such a key for a repeat, and drop it.
+        getattr(self._window, "pressed_keys", set()).clear()
+
+    def on_mouse_motion(self, x: int, y: int, _dx: int, _dy: int) -> None:
+        self._gui.point(x, y)
+
+    def on_mouse_press(self, x: int, y: int, button: int, _modifiers: int) -> None:
+        self._gui.point(x, y)
+        self._gui.button(button, down=True)
+
+    def on_mouse_release(self, _x: int, _y: int, button: int, _modifiers: int) -> None:
+        self._gui.button(button, down=False)
+
+    def on_mouse_drag(
+        self, x: int, y: int, dx: int, dy: int, _buttons: int, _modifiers: int
+    ) -> None:
+        self._gui.point(x, y)
+        if not self._gui.has_mouse:
+            height = max(self._window.height, 1)
+            self._screen.dragged(dx / height, dy / height)
+
+    def on_mouse_scroll(self, _x: int, _y: int, sideways: float, steps: float) -> None:
+        self._gui.scroll(sideways, steps)
+        if not self._gui.has_mouse:
+            self._screen.scrolled(steps)
+
+    def on_close(self) -> EVENT_HANDLE_STATE:
+        self._screen.finished = True
+        return True  # the window has to outlive what is drawn in it
+
+
+def _name(symbol: int) -> str:
+    name = key.symbol_string(symbol).lower().removeprefix("_")
+    return "enter" if name == "return" else name

@@ -1,0 +1,130 @@
+"""Opens a window, runs a Screen in it, and closes everything however that ends."""
+
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import moderngl
+import pyglet
+
+from carsim.app.devices import open_display
+from carsim.app.window.screen import Screen
+
+if TYPE_CHECKING:
+    from pyglet.window import BaseWindow
+
+    from carsim.app.window.gui import Gui
+
+MAX_FPS = 250
+"""For displays on which swapping buffers doesn't wait."""
+MIN_SIZE = (320, 180)
+
+
+def run_window(
+    make_screen: Callable[[moderngl.Context], Screen],
+    *,
+    frames: int | None = None,
+    screenshot: Path | None = None,
+) -> None:
+    """Runs until the screen is finished, the window is closed or `frames` have been drawn.
+
+    Prints `ready` once the first frame is up, and saves the last as `screenshot`. Raises
+    DeviceError without a display or OpenGL.
+    """
+    window, ctx = open_display()
+    # These load OpenGL as they are imported, which is now known to work.
+    from carsim.app.window.events import Events
+    from carsim.app.window.gui import Gui
+
+    with ExitStack() as stack:
+        stack.callback(window.close)
+        stack.callback(ctx.release)
+        gui = Gui(window)
+        stack.callback(gui.release)
+        screen = make_screen(ctx)
+        stack.callback(screen.release)
+        loop = _Loop(window, ctx, gui, screen, frames)
+        events = Events(window, gui, screen)  # pyglet holds its handlers only weakly
+        window.push_handlers(events)
+        window.set_minimum_size(*MIN_SIZE)
+        window.set_visible(True)
+
+        pyglet.clock.schedule_interval(loop.frame, 1 / MAX_FPS)
+        stack.callback(pyglet.clock.unschedule, loop.frame)
+        try:
+            pyglet.app.run(None)  # gamepads are heard only under pyglet's own loop
+        finally:
+            if screenshot and loop.drawn:
+                loop.save(screenshot)
+
+
+class _Loop:
+    def __init__(
+        self,
+        window: "BaseWindow",
+        ctx: moderngl.Context,
+        gui: "Gui",
+        screen: Screen,
+        frames: int | None,
+    ) -> None:
+        self.drawn = 0
+        self._window, self._ctx, self._gui, self._screen = window, ctx, gui, screen
+        self._frames = frames
+        self._framebuffer = self._new_framebuffer()
+        self._began = 0.0
+
+    def frame(self, _scheduled_s: float) -> None:
+        window, screen = self._window, self._screen
+        now = time.perf_counter()
+        elapsed_s, self._began = now - self._began if self.drawn else 0.0, now
+        window.switch_to()
+        self._fit_framebuffer()
+        self._gui.begin(elapsed_s)
+        screen.frame(self._framebuffer, elapsed_s)
+        self._framebuffer.use()
+        self._gui.draw()
+        self._present()
+        if window.caption != screen.title:
+            window.set_caption(screen.title)
+
+        self.drawn += 1
+        if self.drawn == 1:
+            print("ready", flush=True)
+            self._began = time.perf_counter()  # compiling shaders is no time to catch up on
+        if screen.finished or self.drawn == self._frames:
+            pyglet.app.exit()
+
+    def save(self, path: Path) -> None:
+        from carsim.render.picture import save_picture
+
+        save_picture(self._framebuffer, path)
+
+    def _size(self) -> tuple[int, int]:
+        width, height = self._window.get_framebuffer_size()
+        return max(width, 1), max(height, 1)  # a minimised window may have none
+
+    def _new_framebuffer(self) -> moderngl.Framebuffer:
+        # The window's own has whatever format the driver likes, and is undefined where covered.
+        size, ctx = self._size(), self._ctx
+        return ctx.framebuffer(ctx.renderbuffer(size), ctx.depth_renderbuffer(size))
+
+    def _fit_framebuffer(self) -> None:
+        old = self._framebuffer
+        if old.size != self._size():
+            self._framebuffer = self._new_framebuffer()
+            self._framebuffer.use()
+            for part in (old, *old.color_attachments, old.depth_attachment):
+                part.release()
+
+    def _present(self) -> None:
+        from pyglet import gl
+
+        # moderngl's own copy would stop at the size that the window had when it opened.
+        area = (0, 0, *self._framebuffer.size)
+        gl.glDisable(gl.GL_SCISSOR_TEST)
+        gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, 0)
+        gl.glBlitFramebuffer(*area, *area, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
+        self._window.flip()
+        self._framebuffer.use()

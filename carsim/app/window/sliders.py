@@ -1,0 +1,128 @@
+"""A widget for every parameter of a Schema, made from its declaration."""
+
+import math
+from collections.abc import Mapping
+from itertools import groupby
+
+from imgui_bundle import imgui
+
+from carsim.app.window.theme import ACCENT, COOL, TEXT
+from carsim.parameters import Parameter, Schema, Value
+
+_LABEL_SHARE = 0.44
+_LOGARITHMIC_RATIO = 15.0
+"""A range that spans this factor is spread evenly by ratio, or its low end would be a sliver."""
+_TOOLTIP_WIDTH = 340.0
+
+
+def sliders(
+    schema: Schema,
+    values: Mapping[str, Value],
+    saved: Mapping[str, Value],
+    *,
+    search: str = "",
+    notes: Mapping[str, str] | None = None,
+) -> dict[str, Value]:
+    """Draws the parameters that match `search`, and returns what the user changed in this frame.
+
+    A value that differs from `saved` is highlighted, and a right click puts it back. Each of the
+    `notes` is shown under the parameter with its key.
+    """
+    changes: dict[str, Value] = {}
+    keys = matching(schema, search)
+    for group, members in groupby(keys, lambda key: key.rpartition(".")[0].partition(".")[0]):
+        if group and not _header(group, searching=bool(search.strip())):
+            continue
+        for key in members:
+            value = _row(key, schema[key], values[key], saved[key])
+            if value != values[key]:
+                changes[key] = value
+            if notes and key in notes:
+                _note(notes[key])
+    if not keys:
+        imgui.text_disabled("Nothing matches.")
+    return changes
+
+
+def matching(schema: Schema, search: str) -> list[str]:
+    """The keys that hold every word. If none does, those whose help does."""
+    words = search.lower().split()
+    by_key = [key for key in schema if all(word in key for word in words)]
+    return by_key or [
+        key for key in schema if all(word in f"{key} {schema[key].help.lower()}" for word in words)
+    ]
+
+
+def settled(declared: Parameter, position: float) -> Value | None:
+    """The value at a slider's position, whose single precision can lie just outside the range."""
+    return declared.parse(min(max(float(f"{position:.6g}"), declared.low), declared.high))
+
+
+def _header(group: str, *, searching: bool) -> bool:
+    title = group.replace("_", " ").capitalize()
+    if searching:
+        imgui.separator_text(title)
+        return True
+    return imgui.collapsing_header(title, imgui.TreeNodeFlags_.default_open)
+
+
+def _row(key: str, declared: Parameter, value: Value, saved: Value) -> Value:
+    imgui.begin_group()
+    column = _column()
+    imgui.align_text_to_frame_padding()
+    imgui.text_colored(TEXT if value == saved else ACCENT, key.partition(".")[2] or key)
+    imgui.same_line(column)
+    imgui.set_next_item_width(-1)
+    chosen = _widget(f"##{key}", declared, value)
+    imgui.end_group()
+    if imgui.is_item_clicked(imgui.MouseButton_.right):
+        return saved
+    if not imgui.is_any_item_active() and imgui.begin_item_tooltip():
+        imgui.push_text_wrap_pos(_TOOLTIP_WIDTH)
+        imgui.text_colored(ACCENT, key)
+        imgui.text_unformatted(declared.help)
+        imgui.text_disabled(f"Takes {declared.rule}. A right click goes back to {_spelled(saved)}.")
+        imgui.pop_text_wrap_pos()
+        imgui.end_tooltip()
+    return value if chosen is None else chosen
+
+
+def _widget(name: str, declared: Parameter, value: Value) -> Value | None:
+    """The value that the user has just chosen, if any."""
+    if isinstance(declared.default, bool):
+        changed, on = imgui.checkbox(name, bool(value))
+        return on if changed else None
+    if declared.choices:
+        changed, at = imgui.combo(name, declared.choices.index(str(value)), list(declared.choices))
+        return declared.choices[at] if changed else None
+    if isinstance(declared.default, str):
+        changed, text = imgui.input_text(name, str(value), imgui.InputTextFlags_.enter_returns_true)
+        return declared.parse(text.strip()) if changed else None
+
+    low, high, unit = declared.low, declared.high, declared.unit.replace("%", "%%")
+    flags = imgui.SliderFlags_.always_clamp.value
+    if isinstance(declared.default, int):
+        changed, whole = imgui.slider_int(
+            name, int(value), int(low), int(high), f"%d {unit}", flags
+        )
+        return whole if changed else None
+    step = (high - low) / 200
+    if low > 0.0 and high / low >= _LOGARITHMIC_RATIO:
+        flags |= imgui.SliderFlags_.logarithmic.value
+        step = low / 10
+    shown = f"%.{max(-math.floor(math.log10(step)), 0)}f {unit}"
+    changed, position = imgui.slider_float(name, float(value), low, high, shown, flags)
+    return settled(declared, position) if changed else None
+
+
+def _note(text: str) -> None:
+    imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + _column())
+    imgui.text_colored(COOL, text)
+
+
+def _column() -> float:
+    return imgui.get_content_region_avail().x * _LABEL_SHARE
+
+
+def _spelled(value: Value) -> str:
+    return f"{value:g}" if isinstance(value, float) else str(value).lower()
