@@ -7,9 +7,7 @@ from typer import Option
 
 from carsim.cli import options
 from carsim.cli.outputs import check_output
-from carsim.errors import DeviceError, InputError
-
-PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg")
+from carsim.errors import DeviceError
 
 Frames = Annotated[
     int | None, Option("--frames", metavar="N", min=1, help="Quit after this many frames.")
@@ -37,14 +35,15 @@ def drive(
 ) -> None:
     """Drive in a window, with keyboard or gamepad. F1 shows the keys."""
     from carsim.drivers.built_in import make_driver
+    from carsim.render.picture import picture_format
     from carsim.world.gym_file import load_gym
 
     tune = options.chosen_tune(car, settings)
     start = options.parse_start(spawn, at, rpy, velocity, spin)
     chosen_driver = None if driver is None else make_driver(driver)
     ground = load_gym(gym)
-    if screenshot and screenshot.suffix.lower() not in PICTURE_SUFFIXES:
-        raise InputError(f'--screenshot: "{screenshot}" must end in .png or .jpg.')
+    if screenshot:
+        picture_format(screenshot)
     check_output("--screenshot", screenshot, [csv])
     check_output("--csv", csv, [*tune.files, *ground.files])
 

@@ -46,7 +46,7 @@ def assert_refused(result, *said):
         ("run flat --seconds nan", ["--seconds", "from 0 to 86400"]),
         ("run flat --seconds -1", ["--seconds", "from 0 to 86400"]),
         ("run flat --seconds soon", ["--seconds", "Invalid value"]),
-        ("drive --screenshot shot.txt", ["--screenshot", ".png"]),
+        ("drive --screenshot shot.txt", ["shot.txt", ".png"]),
         ("drive --frames 0", ["--frames", "Invalid value"]),
         ("rnu", ["rnu", "run"]),
     ],
