@@ -1,0 +1,104 @@
+"""The mixing desk as widgets: solo, mute and gain for every bus and layer, and saving them."""
+
+import sys
+
+from imgui_bundle import imgui
+
+from carsim.app.notices import Notices
+from carsim.app.window.theme import ACCENT, BAD, COOL, GOOD, INK, MUTED, TEXT, Color, faded
+from carsim.audio.desk import BUSES, MASTER, MAX_GAIN_DB, MIN_GAIN_DB, Desk
+from carsim.audio.live.sound import LiveSound
+
+_NAME_WIDTH = 104.0
+_LAYER_COLORS = (ACCENT, COOL, GOOD, (0.95, 0.5, 0.85, 1.0), (0.7, 0.6, 1.0, 1.0), BAD)
+
+
+def announce(notices: Notices, text: str) -> None:
+    """Says what the sound has to tell, in the window and where it can be copied."""
+    notices.tell(f"sound: {text}", text)
+    print(text, file=sys.stderr)
+
+
+def layer_colors(sound: LiveSound) -> list[Color]:
+    """Layers with the same RPM share a colour."""
+    rpms = sorted({layer.rpm for layer in sound.pack.layers})
+    return [_LAYER_COLORS[rpms.index(each.rpm) % len(_LAYER_COLORS)] for each in sound.pack.layers]
+
+
+def draw_mixing(sound: LiveSound, notices: Notices) -> None:
+    """Fills the rest of the current imgui window."""
+    desk, saved = sound.desk, sound.pack.gains_db
+    imgui.align_text_to_frame_padding()
+    imgui.text_colored(TEXT if desk.gains_db == saved else ACCENT, f"{sound.pack.name:.24}")
+    imgui.same_line(imgui.get_content_region_avail().x - 130)
+    if imgui.button("Save", (68, 0)):
+        with notices.reporting("pack", "Not saved. Your gains still apply."):
+            notices.mended("pack", f"Saved {sound.save().path}")
+    imgui.set_item_tooltip("Saves the gains in the pack. A built-in pack is saved as a copy.")
+    imgui.same_line()
+    if imgui.button("Revert", (68, 0)):
+        desk.gains_db |= saved
+
+    imgui.begin_child("channels")
+    for problem in filter(None, (sound.fault, sound.problem and f"No sound: {sound.problem}")):
+        imgui.push_text_wrap_pos()
+        imgui.text_colored(BAD, problem)
+        imgui.pop_text_wrap_pos()
+    imgui.separator_text("Buses")
+    for name in (MASTER, *BUSES):
+        _channel(desk, name, saved[name])
+    imgui.separator_text("Engine layers")
+    weights = sound.crossfade.weights(sound.cue.rpm, sound.cue.load)
+    for index, (name, color) in enumerate(zip(desk.layers, layer_colors(sound), strict=False)):
+        _weight(weights.get(index, 0.0), color)
+        _channel(desk, name, saved.get(name, 0.0))
+    imgui.end_child()
+
+
+def _weight(weight: float, color: Color) -> None:
+    """A bar behind the name that comes next."""
+    corner, shapes = imgui.get_cursor_screen_pos(), imgui.get_window_draw_list()
+    for share, alpha in ((1.0, 0.1), (weight, 0.5)):
+        far = (corner.x + share * (_NAME_WIDTH - 8), corner.y + imgui.get_frame_height())
+        shapes.add_rect_filled(corner, far, imgui.get_color_u32(faded(color, alpha)), 4.0)
+
+
+def _channel(desk: Desk, name: str, saved_db: float) -> None:
+    imgui.push_id(name)
+    imgui.align_text_to_frame_padding()
+    imgui.text_colored(TEXT if desk.is_heard(name) else faded(MUTED, 0.6), f" {name:.12}")
+    imgui.same_line(_NAME_WIDTH)
+    if name == MASTER:
+        imgui.dummy((26, 0))
+    else:
+        _switch("S", "Solo", ACCENT, desk.soloed, name)
+    imgui.same_line()
+    _switch("M", "Mute", BAD, desk.muted, name)
+    imgui.same_line()
+    imgui.set_next_item_width(-1)
+    clamped = imgui.SliderFlags_.always_clamp
+    changed, gain_db = imgui.slider_float(
+        "##gain", desk.gains_db[name], MIN_GAIN_DB, MAX_GAIN_DB, "%+.1f dB", clamped
+    )
+    if changed:
+        desk.gains_db[name] = round(gain_db, 1)
+    if imgui.is_item_clicked(imgui.MouseButton_.right):
+        desk.gains_db[name] = saved_db
+    imgui.pop_id()
+
+
+def _switch(letter: str, meaning: str, color: Color, names: set[str], name: str) -> None:
+    if lit_button(letter, name in names, 26.0, color):
+        names ^= {name}
+    imgui.set_item_tooltip(meaning)
+
+
+def lit_button(label: str, lit: bool, width: float, color: Color = ACCENT) -> bool:
+    """A button that shows whether it is on. True when it is clicked."""
+    part = imgui.Col_
+    colors = {part.button: color, part.button_hovered: color, part.text: INK} if lit else {}
+    for each, shade in colors.items():
+        imgui.push_style_color(each, shade)
+    clicked = imgui.button(label, (width, 0))
+    imgui.pop_style_color(len(colors))
+    return clicked

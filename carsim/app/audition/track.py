@@ -1,0 +1,46 @@
+"""A drive for the bench to loop, in place of its sliders."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from carsim.audio.cue import Cue, car_cue
+from carsim.units import TICK_HZ
+
+LAP_S = 16.0
+
+
+class Track:
+    def __init__(self, name: str, cues: Sequence[Cue]) -> None:
+        """Takes a cue for each tick, as `carsim.audio.offline.car_cues` gives for CAR records."""
+        self.name = name
+        self.cues = cues
+        self.seconds = len(cues) / TICK_HZ
+        self.time_s = 0.0
+        self._leaps = 0
+
+    def seek(self, time_s: float) -> None:
+        self.time_s = time_s % self.seconds
+        self._leaps += 1
+
+    def advance(self, elapsed_s: float) -> Cue:
+        self.time_s += elapsed_s
+        if self.time_s >= self.seconds:
+            self.seek(self.time_s)
+        cue = self.cues[min(int(self.time_s * TICK_HZ), len(self.cues) - 1)]
+        # As a placement, a leap in time doesn't sound all the crashes that it passed over.
+        return cue._replace(placements=cue.placements + 1 + self._leaps * len(self.cues))
+
+
+def built_in_lap() -> Track:
+    """The demo driver in the playground: up through the gears, a jump, a drift and a stop."""
+    from carsim.drivers.demo import Demo
+    from carsim.sim.simulation import Simulation
+
+    driver, cues = Demo(), []
+    with Simulation("playground") as sim:
+        for _ in range(round(LAP_S * TICK_HZ)):
+            sim.step(driver.controls(sim))
+            car: np.void = sim.cars[0]
+            cues.append(car_cue(car, sim.gym.surfaces))
+    return Track("lap", cues)

@@ -1,0 +1,124 @@
+"""The driving screen: the scene, the HUD and the panel around a Cockpit."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+import moderngl
+from imgui_bundle import imgui
+
+from carsim.app import panel
+from carsim.app.bindings import load_bindings, offer_bindings_file
+from carsim.app.cockpit import Cockpit
+from carsim.app.hud.hud import Hud
+from carsim.app.input.desk import Desk
+from carsim.app.input.rumble import Rumble
+from carsim.app.notices import Notices
+from carsim.app.settings import SettingsFile
+from carsim.app.viewport import Viewport
+from carsim.app.window.screen import Screen
+from carsim.app.window.shell import run_window
+from carsim.app.window.theme import MARGIN
+from carsim.parameters import Value
+from carsim.play.drive import Drive
+from carsim.play.pacing import MAX_CATCH_UP_S
+
+
+def drive_in_window(
+    drive: Drive,
+    *,
+    overrides: Mapping[str, Value],
+    frames: int | None = None,
+    screenshot: Path | None = None,
+) -> None:
+    """Lets the player drive until they quit. The `overrides` outlast a reload of the car's file."""
+    run_window(
+        lambda ctx: DrivingScreen(ctx, drive, overrides), frames=frames, screenshot=screenshot
+    )
+
+
+class DrivingScreen(Screen):
+    def __init__(self, ctx: moderngl.Context, drive: Drive, overrides: Mapping[str, Value]) -> None:
+        self.notices = Notices()
+        self.settings = SettingsFile()
+        self.desk = Desk(
+            load_bindings(),
+            self.settings,
+            self._perform,
+            lambda text: self.notices.tell("gamepad", text),
+        )
+        offer_bindings_file()
+        self.cockpit = Cockpit(drive, overrides, self.notices)
+        self.viewport = Viewport(ctx)
+        self.hud = Hud(self.cockpit, self.notices, self.desk)
+        self.panel_open = False
+        self._panel = panel.Panel(self.cockpit, self.settings, self.desk)
+        self._rumble = Rumble(self.cockpit.car)
+        self._commands: Mapping[str, Callable[[], None]] = {
+            **self.cockpit.commands,
+            "camera": lambda: self.notices.tell("camera", f"Camera: {self.viewport.next_camera()}"),
+            "overlay": self.viewport.toggle_overlay,
+            "help": self.hud.toggle_help,
+            "panel": self._toggle_panel,
+            "quit": self._back_out,
+        }
+        self.desk.find_gamepads()
+
+    def frame(self, framebuffer: moderngl.Framebuffer, elapsed_s: float) -> None:
+        cockpit, sim, pacer = self.cockpit, self.cockpit.sim, self.cockpit.pacer
+        elapsed_s = min(elapsed_s, MAX_CATCH_UP_S)
+        if self.panel_open:
+            self._panel.draw()
+        if not imgui.is_any_item_active():
+            self._save_settings()
+        self.notices.age(elapsed_s)
+        cockpit.advance(elapsed_s, self.desk.controls)
+        if not pacer.paused:
+            self.desk.pads.rumble(*self._rumble.motors(cockpit.before[0], cockpit.car, elapsed_s))
+
+        self.viewport.draw(framebuffer, cockpit, elapsed_s, self.settings.current.camera)
+        covered = MARGIN + panel.WIDTH if self.panel_open else 0.0
+        self.hud.draw(elapsed_s, covered=covered, overlay=self.viewport.overlay)
+        self.title = f"carsim: {sim.gym.name}, {sim.tune.name}"
+
+    def key_pressed(self, name: str) -> None:
+        self.desk.key_pressed(name)
+
+    def key_released(self, name: str) -> None:
+        self.desk.key_released(name)
+
+    def keys_lost(self) -> None:
+        self.desk.keys.release_all()
+
+    def dragged(self, right: float, up: float) -> None:
+        self.viewport.orbit(right, up)
+
+    def scrolled(self, steps: float) -> None:
+        self.viewport.camera.zoom(steps)
+
+    def release(self) -> None:
+        self._save_settings()
+        self.cockpit.keep_unsaved()
+        self.desk.close()
+        self.viewport.release()
+
+    def _perform(self, action: str) -> None:
+        if command := self._commands.get(action):  # the others are held, and read on each tick
+            command()
+
+    def _toggle_panel(self) -> None:
+        self.panel_open = not self.panel_open
+
+    def _back_out(self) -> None:
+        """Closes whatever is on top, and last of all the window."""
+        if self.hud.help_open:
+            self.hud.toggle_help()
+        elif self.notices.problems:
+            self.notices.problems.clear()
+        elif self.panel_open:
+            self._toggle_panel()
+        else:
+            self.finished = True
+
+    def _save_settings(self) -> None:
+        with self.notices.reporting("settings", "Settings not saved. They apply until you quit."):
+            self.settings.save()

@@ -1,0 +1,53 @@
+"""Moves a simulation between spawns and gyms, and reloads its gym when a file is saved."""
+
+import math
+from pathlib import Path
+
+from carsim.files.watching import Watch
+from carsim.sim.simulation import Simulation
+from carsim.sim.start import Start
+from carsim.world.gym import Spawn
+from carsim.world.gym_file import built_in_gyms, load_gym
+
+
+class Grounds:
+    def __init__(self, sim: Simulation) -> None:
+        self._sim = sim
+        self._watch = Watch(sim.gym.files)
+        self._files: list[Path] = [path.resolve() for path in built_in_gyms().values()]
+        self._place = -1
+        if sim.gym.files:
+            own = sim.gym.files[0].resolve()
+            if own not in self._files:
+                self._files.insert(0, own)
+            self._place = self._files.index(own)
+        here = sim.cars[0]["position"]
+        self._spawn = min(sim.gym.spawns, key=lambda spawn: math.dist(spawn.position, here)).name
+
+    def next_spawn(self) -> Spawn:
+        spawns = self._sim.gym.spawns
+        names = [spawn.name for spawn in spawns]
+        after = names.index(self._spawn) + 1 if self._spawn in names else 0
+        spawn = spawns[after % len(spawns)]
+        self._sim.restart(Start(spawn.name))
+        self._spawn = spawn.name
+        return spawn
+
+    def next_gym(self) -> None:
+        """A gym that won't load raises, and the next call passes over it."""
+        place = self._place = (self._place + 1) % len(self._files)
+        gym = load_gym(self._files[place])
+        self._sim.set_gym(gym)
+        self._sim.restart(Start())
+        self._watch, self._spawn = Watch(gym.files), gym.spawns[0].name
+
+    def reload_if_saved(self) -> bool:
+        """Swaps the ground under the car if its files were saved. A bad file raises instead."""
+        if not self._watch.changed():
+            return False
+        files = self._sim.gym.files
+        gym = load_gym(files[0])
+        self._sim.set_gym(gym)
+        if gym.files != files:
+            self._watch = Watch(gym.files)
+        return True

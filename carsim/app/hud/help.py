@@ -1,0 +1,87 @@
+"""The first hint and the full help, both from the bindings in use."""
+
+from carsim.app.actions import GROUPS, Action
+from carsim.app.bindings import Bindings, Layout, bindings_path
+from carsim.app.hud.canvas import CENTRE, KEY_HEIGHT, RIGHT, Canvas
+from carsim.app.input.names import label
+from carsim.app.window.theme import ACCENT, COOL, INK, MARGIN, MUTED, TEXT, Color, faded
+
+_HINTS = (
+    ("drive", ("throttle", "steer_left", "brake", "steer_right")),
+    ("drift", ("handbrake",)),
+    ("restart", ("restart",)),
+    ("tune", ("panel",)),
+    ("all keys", ("help",)),
+)
+_TIPS = (
+    "To drift, tap the handbrake while you steer, then stay on the throttle.",
+    "In the air, throttle, brake and steering turn the car too, if pressed after take-off.",
+    "With the orbit camera, drag to look around and scroll to zoom.",
+)
+_KEY_GAP, _HINT_GAP = 4.0, 18.0
+_ROW, _HEADING, _COLUMN, _PAD = 27.0, 38.0, 520.0, 28.0
+_KEYS_AT, _PAD_AT = 150.0, 262.0
+
+
+def hints(layout: Layout) -> list[tuple[str, list[str]]]:
+    """What a newcomer needs first, each with its keys. What is unbound is left out."""
+    found = [
+        (text, [label(layout[action][0]) for action in actions if layout[action]])
+        for text, actions in _HINTS
+    ]
+    return [(text, keys) for text, keys in found if keys]
+
+
+def draw_hint(canvas: Canvas, layout: Layout) -> None:
+    items = hints(layout)
+    if not items:
+        return
+    width = _HINT_GAP + sum(
+        sum(canvas.key_width(key) + _KEY_GAP for key in keys) + canvas.measure(text)[0] + _HINT_GAP
+        for text, keys in items
+    )
+    x, y = canvas.middle - width / 2, canvas.bottom - MARGIN - KEY_HEIGHT - 10
+    canvas.card((x, y - 10), (width, KEY_HEIGHT + 20))
+    for text, keys in items:
+        x = _keys(canvas, x + _HINT_GAP - 2, y, keys, ACCENT)
+        x += 2 + canvas.text((x + 2, y + 3), text)
+
+
+def draw_help(canvas: Canvas, bindings: Bindings) -> None:
+    groups = list(GROUPS.items())
+    columns = groups[: len(groups) // 2], groups[len(groups) // 2 :]
+    table = max(sum(_HEADING + _ROW * len(rows) for _, rows in column) for column in columns)
+    width, height = 2 * (_COLUMN + _PAD), table + 180
+    left, top = (canvas.right - width) / 2, (canvas.bottom - height) / 2
+    canvas.box((0, 0), (canvas.right, canvas.bottom), faded(INK, 0.3))
+    canvas.card((left, top), (width, height), 0.96)
+    canvas.text((left + _PAD, top + 20), "Controls", TEXT, 28, bold=True)
+    legend = left + width - _PAD
+    legend -= canvas.text((legend, top + 28), "gamepad", COOL, bold=True, align=RIGHT) + _HINT_GAP
+    canvas.text((legend, top + 28), "keyboard", TEXT, bold=True, align=RIGHT)
+
+    for place, column in enumerate(columns):
+        x, y = left + _PAD + place * _COLUMN, top + 52
+        for heading, actions in column:
+            canvas.text((x, y + 14), heading.upper(), ACCENT, 14, bold=True)
+            y += _HEADING
+            for action in actions:
+                _row(canvas, x, y, action, bindings)
+                y += _ROW
+    y = top + table + 70
+    for line in (*_TIPS, f"To change the bindings, edit {bindings_path()}"):
+        canvas.text((canvas.right / 2, y), line, MUTED, align=CENTRE, wrap=2 * _COLUMN)
+        y += 22
+
+
+def _row(canvas: Canvas, x: float, y: float, action: Action, bindings: Bindings) -> None:
+    canvas.text((x, y + 3), action.label)
+    keys, pad = (map(label, each[action.name]) for each in (bindings.keyboard, bindings.gamepad))
+    end = _keys(canvas, x + _KEYS_AT, y, list(keys), TEXT)
+    _keys(canvas, max(end, x + _PAD_AT), y, list(pad), COOL)
+
+
+def _keys(canvas: Canvas, x: float, y: float, labels: list[str], color: Color) -> float:
+    for text in labels:
+        x += canvas.key((x, y), text, color) + _KEY_GAP
+    return x

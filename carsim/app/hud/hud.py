@@ -1,0 +1,55 @@
+"""Decides what the HUD shows in a frame."""
+
+from imgui_bundle import imgui
+
+from carsim.app.cockpit import Cockpit
+from carsim.app.hud.canvas import Canvas
+from carsim.app.hud.gauges import draw_gauges
+from carsim.app.hud.help import draw_help, draw_hint
+from carsim.app.hud.messages import draw_notices, draw_status
+from carsim.app.hud.reports import draw_reports
+from carsim.app.hud.speedometer import draw_speedometer
+from carsim.app.input.desk import Desk
+from carsim.app.notices import Notices
+from carsim.app.window.theme import ACCENT, COOL, MUTED, TEXT, Color
+
+HINT_S = 8.0
+"""The hint of the keys stays until the car has been moving for this long."""
+_MOVING_MPS = 1.0
+
+
+class Hud:
+    def __init__(self, cockpit: Cockpit, notices: Notices, desk: Desk) -> None:
+        self.help_open = False
+        self._cockpit, self._notices, self._desk = cockpit, notices, desk
+        self._hint_s = HINT_S
+
+    def toggle_help(self) -> None:
+        self.help_open = not self.help_open
+
+    def draw(self, elapsed_s: float, *, covered: float, overlay: bool) -> None:
+        """`covered` is how much of the window's left side a panel takes."""
+        cockpit, bindings = self._cockpit, self._desk.bindings
+        canvas = Canvas.of_window(left=covered)
+        draw_speedometer(canvas, cockpit.car, cockpit.sim.tune.number("drivetrain.redline_rpm"))
+        draw_reports(canvas, cockpit.stunts)
+        draw_notices(canvas, self._notices, draw_status(canvas, self._status()))
+        if overlay:
+            draw_gauges(canvas, cockpit.sim, imgui.get_io().framerate)
+        if cockpit.car["speed_mps"] > _MOVING_MPS:
+            self._hint_s -= elapsed_s
+        if self._hint_s > 0.0 and not covered:
+            layout = bindings.gamepad if self._desk.pads.in_hand else bindings.keyboard
+            draw_hint(canvas.fading(self._hint_s, 1.0), layout)
+        if self.help_open:
+            draw_help(Canvas.of_window(on_top=True), bindings)
+
+    def _status(self) -> list[tuple[str, Color]]:
+        sim, pacer = self._cockpit.sim, self._cockpit.pacer
+        changed = "*" if self._cockpit.garage.car.changes else ""
+        words = [(f"{sim.gym.name:.20}", TEXT), (f"{sim.tune.name:.20}{changed}", MUTED)]
+        if pacer.paused:
+            words.append(("PAUSED", ACCENT))
+        elif pacer.slow:
+            words.append((f"SLOW × {pacer.rate:g}", COOL))
+        return words

@@ -1,0 +1,40 @@
+"""What the hands feel: slides on the light motor, bumps and landings on the heavy one."""
+
+import math
+
+import numpy as np
+
+from carsim.units import TICK_S
+
+_FULL_SLIDE_MPS = 20.0
+_CALM_SPRING_MPS = 0.3
+"""Leaning into a corner moves a spring about this fast, and is no bump."""
+_FULL_BUMP_MPS = 3.0
+_FULL_BLOW_MPS = 10.0
+_FADE_S = 0.12
+_FAINTEST = 0.03
+
+
+class Rumble:
+    def __init__(self, car: np.void) -> None:
+        self._jumps, self._impacts_mps = int(car["jumps"]), float(car["impacts_mps"])
+        self._blow = 0.0
+
+    def motors(self, before: np.void, car: np.void, elapsed_s: float) -> tuple[float, float]:
+        """Heavy and light motor, 0..1. `before` is one tick before `car`. Call once a frame."""
+        blow_mps = float(car["impacts_mps"]) - self._impacts_mps
+        if car["jumps"] > self._jumps:
+            blow_mps = max(blow_mps, float(car["landing_mps"]))
+        self._jumps, self._impacts_mps = int(car["jumps"]), float(car["impacts_mps"])
+        self._blow = max(self._blow * math.exp(-elapsed_s / _FADE_S), blow_mps / _FULL_BLOW_MPS)
+
+        wheels = car["wheels"]
+        down = wheels["contact"]
+        moved_m = np.abs(wheels["compression_m"] - before["wheels"]["compression_m"])
+        bump = (float((moved_m * down).max()) / TICK_S - _CALM_SPRING_MPS) / _FULL_BUMP_MPS
+        slide = float((wheels["slip_mps"] * down).max()) / _FULL_SLIDE_MPS
+        return _motor(max(self._blow, bump)), _motor(slide)
+
+
+def _motor(strength: float) -> float:
+    return min(strength, 1.0) if strength > _FAINTEST else 0.0

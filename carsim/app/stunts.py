@@ -1,0 +1,104 @@
+"""Follows jumps and drifts tick by tick, and keeps the last of each for a while."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from carsim.units import TICK_S
+
+MIN_JUMP_S = 0.35
+"""Anything shorter is a hop over a kerb."""
+DRIFT_DEG = (12.0, 100.0)
+"""Less slip is cornering, and more is a spin or reversing."""
+MIN_DRIFT_MPS = 5.0
+MIN_DRIFT_S = 0.25
+LINK_S = 0.6
+"""A drift goes on if the car is sideways again within this time."""
+JUMP_SHOWN_S = 4.0
+DRIFT_SHOWN_S = 2.5
+
+LANDINGS = (("Perfect", 6.0), ("Clean", 20.0), ("Rough", 50.0), ("Crash", math.inf))
+"""Each up to this many degrees between the car and the surface."""
+
+
+@dataclass
+class Jump:
+    air_s: float
+    distance_m: float
+    landing: str | None = None
+    """One of LANDINGS; None while the car is still in the air."""
+    impact_mps: float = 0.0
+    tilt_deg: float = 0.0
+    left_s: float = JUMP_SHOWN_S
+
+
+@dataclass
+class Drift:
+    slip_deg: float = 0.0
+    peak_deg: float = 0.0
+    time_s: float = 0.0
+    since_s: float = 0.0
+    """Since the car was last sideways."""
+
+    @property
+    def over(self) -> bool:
+        return self.since_s > LINK_S
+
+    @property
+    def left_s(self) -> float:
+        return DRIFT_SHOWN_S - self.since_s
+
+
+class Stunts:
+    def __init__(self, car: np.void) -> None:
+        self.jump: Jump | None = None
+        self._drift: Drift | None = None
+        self._jumps, self._placements = int(car["jumps"]), int(car["placements"])
+
+    @property
+    def drift(self) -> Drift | None:
+        return self._drift if self._drift and self._drift.time_s >= MIN_DRIFT_S else None
+
+    def follow(self, car: np.void) -> None:
+        """Call after every tick."""
+        if car["placements"] != self._placements:
+            self._placements, self._jumps = int(car["placements"]), int(car["jumps"])
+            self.jump = self._drift = None
+        self._follow_jump(car)
+        self._follow_drift(car)
+
+    def _follow_jump(self, car: np.void) -> None:
+        landed, self._jumps = car["jumps"] > self._jumps, int(car["jumps"])
+        if landed and car["jump_s"] >= MIN_JUMP_S:
+            self.jump = _landed(car)
+        elif car["air_s"] >= MIN_JUMP_S and not car["scraping"]:
+            flown_m = math.dist(car["position"][:2], car["takeoff"][:2])
+            self.jump = Jump(float(car["air_s"]), flown_m)
+        elif self.jump:
+            self.jump.left_s -= TICK_S
+            if self.jump.left_s <= 0.0:
+                self.jump = None
+
+    def _follow_drift(self, car: np.void) -> None:
+        slip_deg, drift = float(car["slip_deg"]), self._drift
+        fast = car["grounded"] and car["speed_mps"] >= MIN_DRIFT_MPS
+        if fast and DRIFT_DEG[0] <= abs(slip_deg) <= DRIFT_DEG[1]:
+            if drift is None or drift.over:
+                drift = self._drift = Drift()
+            drift.time_s += drift.since_s + TICK_S
+            drift.since_s = 0.0
+            drift.peak_deg = max(drift.peak_deg, abs(slip_deg))
+        elif drift:
+            drift.since_s += TICK_S
+            if drift.left_s <= 0.0:
+                self._drift = None
+        if drift:
+            drift.slip_deg = slip_deg
+
+
+def _landed(car: np.void) -> Jump:
+    tilt_deg = float(car["landing_tilt_deg"])
+    landing = next(name for name, most_deg in LANDINGS if tilt_deg <= most_deg)
+    air_s, distance_m, impact_mps = (float(car[k]) for k in ("jump_s", "jump_m", "landing_mps"))
+    return Jump(air_s, distance_m, landing, impact_mps, tilt_deg)
