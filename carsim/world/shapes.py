@@ -1,4 +1,7 @@
-"""Each kind of piece as a mesh in its own frame: entered along +x, with the ground at z = 0."""
+"""Each kind of piece as a mesh in its own frame: entered along +x, with the ground at z = 0.
+
+The driving face comes last, since a wheel on an edge feels the later of the faces that meet there.
+"""
 
 import math
 from collections.abc import Callable
@@ -57,9 +60,9 @@ def ramp(
     outline = np.concatenate([[(length_m, 0, 0)], back, front[::-1]])
     return joined(
         [
-            _strip(front, front_normals, width_m),
             _strip(back, back_normals * (-1, 1, 1), width_m),
             _prism(outline, width_m, walls=[(len(back), len(back) + 1)]),
+            _strip(front, front_normals, width_m),
         ]
     )
 
@@ -70,7 +73,7 @@ def quarterpipe(radius_m: float, width_m: float, angle_deg: float, deck_m: float
     back, top = curve[-1, 0] + deck_m, curve[-1, 2]
     outline = np.concatenate([points(back, 0, [0, top]), curve[::-1]])
     face = _strip(curve, points(-sin, 0, cos), width_m)
-    return joined([face, _prism(outline, width_m, walls=[(0, 1), (1, 2)])])
+    return joined([_prism(outline, width_m, walls=[(0, 1), (1, 2)]), face])
 
 
 def halfpipe(
@@ -93,12 +96,12 @@ def loop(radius_m: float, width_m: float) -> Mesh:
     half = width_m / 2 / math.cos(skew)
     inner = points(0, middle[:, None] + (-half, half), radius_m) - radius_m * inward
     outer = inner - LOOP_THICKNESS_M * inward
-    parts = [sheet(inner, inward), sheet(outer, -inward)]
+    parts = [sheet(outer, -inward)]
     for edge, side in ((0, -1), (1, 1)):
         rim = np.stack([inner[:, edge], outer[:, edge]], axis=1)
         facing = points(-math.sin(skew) * cos, math.cos(skew), -math.sin(skew) * sin)
         parts.append(sheet(rim, side * facing[:, None]))
-    return turned(joined(parts), (0, 0, -math.degrees(skew)))
+    return turned(joined([*parts, sheet(inner, inward)]), (0, 0, -math.degrees(skew)))
 
 
 def bank(radius_m: float, width_m: float, angle_deg: float, arc_deg: float) -> Mesh:
@@ -125,7 +128,7 @@ def bank(radius_m: float, width_m: float, angle_deg: float, arc_deg: float) -> M
     grid, normals = _fine_grid(surface, rows=max(math.ceil(arc_deg / FACET_DEG), 10), columns=8)
     foot = grid[:, -1] * (1, 1, 0)
     back = sheet(np.stack([grid[:, -1], foot], axis=1), (foot - (0, radius_m, 0))[:, None])
-    return joined([sheet(grid, normals), back])
+    return joined([back, sheet(grid, normals)])
 
 
 def bank_height_m(width_m: float, angle_deg: float) -> float:
