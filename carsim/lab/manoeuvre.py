@@ -1,0 +1,137 @@
+"""A manoeuvre is declared once: ground, start, driver and metrics. Tests and benchmarks share it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from carsim.car.controls import Controls
+from carsim.car.shape import NATURAL_INERTIA_M2
+from carsim.car.state import CAR
+from carsim.car.tune import DEFAULT_PRESET, Tune
+from carsim.compiler import Record, Records
+from carsim.sim.simulation import Simulation
+from carsim.sim.start import Start
+from carsim.units import GRAVITY, TICK_HZ, TICK_S
+from carsim.world.gym import Gym
+from carsim.world.gym_file import load_gym
+
+Series = NDArray[np.float64]
+
+COASTING: Mapping[str, object] = {
+    "aero.drag": 0.0,
+    "aero.downforce": 0.0,
+    "drivetrain.engine_braking": 0.0,
+    "drivetrain.rolling_resistance": 0.0,
+}
+"""Nothing slows the car but what the manoeuvre is about."""
+
+
+@dataclass(frozen=True)
+class Manoeuvre:
+    start: Start
+    seconds: float
+    driver: Callable[[float, Record], Controls]
+    """Of the time and the car."""
+    measure: Callable[["Run"], dict[str, float]]
+    """A metric that the run didn't get far enough to give is NaN."""
+    conditions: Mapping[str, object] = field(default_factory=dict)
+    """Parameters that it sets, whatever the tune."""
+    until: Callable[[Record], bool] | None = None
+    """Ends it early."""
+    gym: str | None = None
+    """By default, the rigs."""
+
+
+@dataclass(frozen=True)
+class Run:
+    manoeuvre: Manoeuvre
+    tune: Tune
+    track: Records
+    """The car's record at the start and after every tick."""
+
+    def __getitem__(self, name: str) -> Any:
+        return self.track[name]
+
+    @property
+    def metrics(self) -> dict[str, float]:
+        return {name: float(value) for name, value in self.manoeuvre.measure(self).items()}
+
+    @property
+    def time_s(self) -> Series:
+        return np.arange(len(self.track)) * TICK_S
+
+    @property
+    def heading_deg(self) -> Series:
+        """Yaw since the start, through any number of turns."""
+        yaw: Series = np.unwrap(self["yaw_deg"], period=360.0)
+        return yaw - float(yaw[0])
+
+    @property
+    def tilt_deg(self) -> Series:
+        """From upright."""
+        x, y = self["orientation"][:, 0], self["orientation"][:, 1]
+        return np.asarray(np.degrees(np.arccos(np.clip(1 - 2 * (x * x + y * y), -1, 1))))
+
+    def energy_jpkg(self, gravity_mps2: float = GRAVITY) -> Series:
+        """Of motion and of height."""
+        axes = ("roll", "pitch", "yaw")
+        inertia = np.multiply(NATURAL_INERTIA_M2, [self.tune.number(f"inertia.{a}") for a in axes])
+        spin = np.radians([self[f"{axis}_rate_dps"] for axis in axes])
+        moving = 0.5 * (self["speed_mps"] ** 2 + inertia @ spin**2)
+        return np.asarray(moving + gravity_mps2 * self["position"][:, 2])
+
+    def first_s(self, condition: NDArray[np.bool_], after_s: float = 0.0) -> float:
+        """When the condition first holds, or NaN."""
+        ticks = np.flatnonzero(condition & (self.time_s >= after_s - 1e-9))
+        return float(ticks[0] * TICK_S) if len(ticks) else np.nan
+
+    def at(self, series: Series, time_s: float) -> float:
+        """The value at a time, or NaN if the run doesn't include it."""
+        inside = 0.0 <= time_s <= (len(series) - 0.5) * TICK_S
+        return float(series[round(time_s * TICK_HZ)]) if inside else np.nan
+
+    def during(self, series: Series, from_s: float, to_s: float = np.inf) -> Series:
+        """The values between two times, or one NaN if there are none."""
+        values = series[(self.time_s >= from_s - 1e-9) & (self.time_s <= to_s + 1e-9)]
+        return values if len(values) else np.array([np.nan])
+
+
+def perform(
+    manoeuvre: Manoeuvre,
+    car: str | Tune = DEFAULT_PRESET,
+    overrides: Mapping[str, object] | None = None,
+) -> Run:
+    values = {**(overrides or {}), **manoeuvre.conditions}
+    with Simulation(_gym(manoeuvre.gym), car, values, start=manoeuvre.start) as sim:
+        record, live = sim.cars[0], sim.cars.view(np.uint8).data
+        rows = bytearray(live)
+        for tick in range(round(manoeuvre.seconds * TICK_HZ)):
+            sim.step(manoeuvre.driver(tick * TICK_S, record))
+            rows += live
+            if manoeuvre.until is not None and manoeuvre.until(record):
+                break
+        return Run(manoeuvre, sim.tune, np.frombuffer(rows, CAR))
+
+
+def steps(*timed: tuple[float, Controls]) -> Callable[[float, Record], Controls]:
+    """A driver who takes up each set of controls at its time."""
+
+    def driver(time_s: float, _: Record) -> Controls:
+        return next((held for at_s, held in reversed(timed) if time_s >= at_s - 1e-9), Controls())
+
+    return driver
+
+
+def cruising(car: Record, speed_mps: float) -> float:
+    """The throttle that holds a speed."""
+    return min(max(0.2 + 2.0 * (speed_mps - float(car["speed_mps"])), 0.0), 1.0)
+
+
+@cache
+def _gym(name: str | None) -> Gym:
+    return load_gym(name or Path(__file__).with_name("rigs.toml"))

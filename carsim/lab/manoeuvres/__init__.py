@@ -1,0 +1,1 @@
+"""The manoeuvres, by the part of handling that they try."""
