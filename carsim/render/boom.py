@@ -10,7 +10,6 @@ CLEARANCE_M = 0.45
 """More than reaches the near plane's corners at usual fields of view."""
 LIFT_STEP_RAD = math.radians(12)
 STEEPEST_RAD = math.radians(86)
-LIFTING_LAG_S = 0.12
 RETURN_LAG_S = 0.45
 
 
@@ -28,7 +27,8 @@ Ray = Callable[[Any, Any, float], Hit | None]
 class Boom:
     """It rises over what is in the way. Until it has, it shortens at once; it returns slowly."""
 
-    def __init__(self) -> None:
+    def __init__(self, lifting_lag_s: float) -> None:
+        self._lifting_lag_s = lifting_lag_s
         self.extent = 1.0
         """The share of its full length that it has now."""
         self._lift_rad: float | None = None
@@ -53,7 +53,8 @@ class Boom:
 
         wanted = _lowest_clear(free, elevation_rad) - elevation_rad
         lift = wanted if self._lift_rad is None else self._lift_rad
-        lift += (wanted - lift) * eased(elapsed_s, LIFTING_LAG_S if wanted > lift else RETURN_LAG_S)
+        lag_s = self._lifting_lag_s if wanted > lift else RETURN_LAG_S
+        lift += (wanted - lift) * eased(elapsed_s, lag_s)
         self._lift_rad = lift
         angle = min(elevation_rad + lift, STEEPEST_RAD)
         self.extent += (1 - self.extent) * eased(elapsed_s, RETURN_LAG_S)
@@ -78,7 +79,7 @@ def _lowest_clear(free: Callable[[float], float], angle: float) -> float:
 
 def _free_m(centre: Vector, direction: Vector, reach_m: float, ray: Ray) -> float:
     """How far the eye can go and keep its clearance, which takes more room at a shallow angle."""
-    shallowest = 0.15
+    shallowest = 0.05
     hit = ray(tuple(centre.tolist()), tuple(direction.tolist()), reach_m + CLEARANCE_M / shallowest)
     if hit is None:
         return reach_m

@@ -18,6 +18,7 @@ BONNET_EYE = np.array([0.62, 0.0, 0.80])
 AIM_ABOVE_M = 1.0
 WIDEST_AT_MPS = 65.0
 WIDENING_LAG_S = 0.4
+LIFTING_LAG_S = 0.12
 ZOOM_STEP = 1.12
 ZOOM_RANGE = (0.55, 12.0)
 ORBIT_ELEVATION_DEG = (-10.0, 85.0)
@@ -61,7 +62,7 @@ class Camera:
         self._zoom = 1.0
         self._placement: int | None = None
         self._heading = Heading()
-        self._boom = Boom()
+        self._boom, self._orbit_boom = Boom(LIFTING_LAG_S), Boom(0.0)
         self._shake = Shake()
         self._pace = 0.0
         self._placed_yaw_rad = 0.0
@@ -83,7 +84,8 @@ class Camera:
         if self._placement != car["placements"]:
             self._placement = int(car["placements"])
             self._heading.reset(car)
-            self._boom, self._shake, self._pace = Boom(), Shake(), pace
+            self._boom, self._orbit_boom = Boom(LIFTING_LAG_S), Boom(0.0)
+            self._shake, self._pace = Shake(), pace
             self._placed_yaw_rad = math.atan2(self._heading.ahead[1], self._heading.ahead[0])
         self._pace += (pace - self._pace) * eased(elapsed_s, WIDENING_LAG_S)
         self._heading.follow(car, elapsed_s, settings.lag_s)
@@ -120,7 +122,7 @@ class Camera:
         around = self._placed_yaw_rad + math.radians(self._around_deg)
         outward = np.array([math.cos(around), math.sin(around), 0.0])
         elevation, reach_m = math.radians(self._elevation_deg), settings.distance_m * self._zoom
-        eye, up = self._boom.place(centre, outward, UP, elevation, reach_m, elapsed_s, ray)
+        eye, up = self._orbit_boom.place(centre, outward, UP, elevation, reach_m, elapsed_s, ray)
         return View.looking(eye, centre + 0.2 * UP, up, settings.fov_deg)
 
 

@@ -37,6 +37,7 @@ def car_mesh() -> tuple[NDArray[np.float32], NDArray[np.int32]]:
         (Material.PAINT, _block((0.52, 0.90, 0.46), (0.09, 0.19, 0.08))),  # mirror
         (Material.BODY, _body()),
         (Material.TRIM, _block((-0.02, 0.32, -0.06), (3.5, 0.64, 0.47))),  # floor and wheel wells
+        (Material.TRIM, _block((-0.12, 0.32, 0.2), (3.2, 0.64, 0.16))),
         (Material.TRIM, _block((0.0, 0.47, -0.27), (1.76, 0.94, 0.06))),  # sill
         (Material.TRIM, _block((1.94, 0.32, -0.26), (0.42, 0.64, 0.03))),  # splitter
     ]

@@ -35,7 +35,11 @@ class Block:
     """Triangles on the GPU, around an origin of their own."""
 
     def __init__(
-        self, programs: Sequence[moderngl.Program], triangles: Triangles, origin: Vector
+        self,
+        programs: Sequence[moderngl.Program],
+        triangles: Triangles,
+        origin: Vector,
+        floor_m: float,
     ) -> None:
         self.origin = origin
         self._resources = resources = Resources(programs[0].ctx)
@@ -45,7 +49,14 @@ class Block:
         self.radius_m = float(np.linalg.norm(vertices["position"], axis=2).max())
         buffer = resources.buffer(vertices.view(np.uint8))
         self._lit = resources.array(programs[0], buffer, *LAYOUT)
-        self._caster = resources.array(programs[1], buffer, "3f 24x", "in_position")
+        self._caster = None
+        # What lies flat at the very bottom has nothing to shade.
+        heights = triangles.corners[..., 2]
+        if len(raised := np.flatnonzero(heights.max(axis=1) > floor_m + 0.01)):
+            indices = resources.buffer((3 * raised[:, None] + (0, 1, 2)).astype(np.int32))
+            self._caster = resources.array(
+                programs[1], buffer, "3f 24x", "in_position", indices=indices
+            )
         runs = np.unique(triangles.passes, return_index=True, return_counts=True)
         self._runs = np.transpose(runs)[::-1].tolist()
 
@@ -59,8 +70,9 @@ class Block:
             self._lit.render(vertices=3 * count, first=3 * first)
 
     def cast(self, centre: Vector) -> None:
-        set_uniform(self._caster.program, "origin", self.origin - centre)
-        self._caster.render()
+        if self._caster:
+            set_uniform(self._caster.program, "origin", self.origin - centre)
+            self._caster.render()
 
     def release(self) -> None:
         self._resources.release()
@@ -71,6 +83,7 @@ class Batch:
 
     def __init__(self, programs: Sequence[moderngl.Program], triangles: Triangles) -> None:
         self._programs = programs
+        self._floor_m = float(triangles.corners[..., 2].min(initial=0.0))
         large = triangles.edges_m().max(axis=1) > LONGEST_EDGE_M
         self._large, small = triangles.picked(large), triangles.picked(~large)
         self.split: Block | None = None
@@ -78,14 +91,16 @@ class Batch:
         cells = np.round(small.corners[:, 0, :3] / CELL_M) @ (1, 2**12, 2**24)
         for cell in np.unique(cells):
             part = small.picked(cells == cell)
-            self.blocks.append(Block(programs, part, part.corners[:, 0, :3].mean(axis=0).round()))
+            origin = part.corners[:, 0, :3].mean(axis=0).round()
+            self.blocks.append(Block(programs, part, origin, self._floor_m))
 
     def approach(self, eye: Vector) -> None:
         stale = self.split is None or length(eye - self.split.origin) > LONGEST_EDGE_M
         if stale and len(self._large.corners):
             if self.split:
                 self.split.release()
-            self.split = Block(self._programs, split_around(self._large, eye), eye.round())
+            triangles = split_around(self._large, eye)
+            self.split = Block(self._programs, triangles, eye.round(), self._floor_m)
 
     def release(self) -> None:
         for block in filter(None, (*self.blocks, self.split)):

@@ -23,9 +23,9 @@ MAX_SWING_RAD_S = 3.2
 TILT_LAG_S = 0.1
 LEVELLING_LAG_S = 0.35
 CLIMB_LAG_S = 0.35
+FLIGHT_LOOK_DOWN_RAD = 0.16
+"""Brings the shadow and the landing into view."""
 BANK_SHARE = 0.25
-MAX_STEP_S = 1 / 120
-MAX_ELAPSED_S = 0.25
 
 
 class Heading:
@@ -51,15 +51,12 @@ class Heading:
     def follow(self, car: np.void, elapsed_s: float, lag_s: float) -> None:
         up, tilt_lag_s = self._wanted_up(car)
         travel = self._travel(car)
-        # Short steps make the swing's speed limit act alike at every frame rate.
-        elapsed_s = min(elapsed_s, MAX_ELAPSED_S)
-        steps = min(math.ceil(elapsed_s / MAX_STEP_S), 3)
-        for _ in range(steps):
-            self._tilt(up, eased(elapsed_s / steps, tilt_lag_s))
-            self._swing(travel, elapsed_s / steps, lag_s)
+        self._tilt(up, eased(elapsed_s, tilt_lag_s))
+        self._swing(travel, elapsed_s, lag_s)
         rise_mps = float(car["velocity"] @ self.up)
         slope = math.atan2(rise_mps, length(flattened(car["velocity"], self.up)) + NOSE_MPS)
         climb = slope * (0.25 if slope > 0 else 0.5)
+        climb -= FLIGHT_LOOK_DOWN_RAD * ramp(float(car["air_s"]), 0.15, 0.7)
         self.climb_rad += (climb - self.climb_rad) * eased(elapsed_s, CLIMB_LAG_S)
 
     def _travel(self, car: np.void) -> Vector:

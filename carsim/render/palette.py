@@ -7,8 +7,8 @@ import numpy as np
 from carsim.render.space import unit
 from carsim.world.surfaces import Color
 
-SUN = unit(np.array([-0.30, 0.72, 0.62]))
-"""Toward the sun: beside a car that drives along x, so that its shadow stays in view."""
+SUN = unit(np.array([-0.56, 0.54, 0.63]))
+"""Toward the sun: over the shoulder of a car that drives along x, whose shadow so stays in view."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ LOOKS = {
         (0.72, 0.47, 0.28), 0, 0.0, (0.33, 0.19, 0.11, 0.6), (0.90, 0.70, 0.49, 0.55), loose=0.45
     ),
     "ice": Look((0.60, 0.82, 0.94), 0, 1.0, (1.00, 1.00, 1.00, 0.6), (0.92, 0.98, 1.00, 0.6)),
-    "bumpy": Look((0.62, 0.57, 0.50), 0, 0.0, (0.08, 0.07, 0.07, 0.5), (0.90, 0.86, 0.80, 0.45)),
+    "bumpy": Look((0.60, 0.54, 0.49), 0, 0.0, (0.08, 0.07, 0.07, 0.5), (0.90, 0.86, 0.80, 0.45)),
 }
 
 LIVERIES: dict[str, tuple[Color, Color]] = {

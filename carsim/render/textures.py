@@ -19,7 +19,7 @@ def ground_grain(size: int = 512) -> Texels:
     hairline, _ = _cells(random, size, 9, 0.5)
     ice = 0.22 * np.exp(-crack * 70) + 0.08 * np.exp(-hairline * 40) + 0.04 * sheet + 0.015 * coarse
     joint, stone = _cells(random, size, 14, 0.3)
-    cobbles = 0.48 * (1 - np.exp(-joint * 8)) + 0.16 * stone + 0.02 * grit
+    cobbles = 0.32 * (1 - np.exp(-joint * 8)) + 0.12 * stone + 0.02 * grit
     cobbles += 0.5 * (joint - np.roll(joint, -2, axis=0))
     return _packed(asphalt, dirt, ice, cobbles)
 

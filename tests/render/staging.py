@@ -10,9 +10,10 @@ from carsim.car.tune import load_tune
 from carsim.render.space import axes
 from carsim.render.view import View
 from carsim.world import shapes
-from carsim.world.gym import Piece
+from carsim.world.gym import Gym, Piece
 from carsim.world.meshes import moved
 
+WIDTH, HEIGHT = 320, 180
 TUNE = load_tune()
 RIDE_M = WHEEL_RADIUS_M + 0.14
 NO_CARS = np.zeros(0, CAR)
@@ -43,3 +44,27 @@ def plane(length_m, width_m, at=(0, 0, 0), **traits):
 
 def looking(eye, at, fov_deg=50.0):
     return View.looking(np.array(eye, float), np.array(at, float), fov_deg=fov_deg)
+
+
+def changed(before, after, by=12):
+    """The pixels that differ visibly."""
+    return np.abs(after - before).max(axis=-1) > by
+
+
+def around(picture, view, point, reach=1):
+    """The mean colour where a world point appears."""
+    column, row = (int(part) for part in view.pixel(np.array(point, float), WIDTH, HEIGHT))
+    assert reach <= column < WIDTH - reach and reach <= row < HEIGHT - reach
+    return picture[row - reach : row + reach + 1, column - reach : column + reach + 1].mean((0, 1))
+
+
+class Studio:
+    def __init__(self, screen, scene):
+        self.screen, self.scene = screen, scene
+
+    def load(self, *pieces, **traits):
+        self.scene.load(Gym("staged", pieces, **traits))
+
+    def shot(self, view, cars=NO_CARS, tune=TUNE, overlay=False):
+        self.scene.draw(self.screen.framebuffer, view, cars, tune, overlay)
+        return self.screen.pixels().astype(int)
