@@ -15,6 +15,8 @@ from carsim.units import TICK_HZ
 MAX_DEMO_S = 30
 FRAME_HZ = 30
 PICTURE_SIZE = (1280, 720)
+ORBIT_DEG = (185.0, -6.0)
+"""To behind and beside the car, from where a jump's height shows."""
 
 Frames = Sequence[NDArray[np.void]]
 
@@ -50,19 +52,20 @@ def _best_frame(frames: Frames) -> int:
 
 
 def _photograph(sim: Simulation, frames: Frames, path: Path) -> None:
-    """Draws the last frame. The camera's lag and the skid marks need the earlier ones."""
+    """Draws the last frame. Skid marks and dust need the earlier ones."""
     from carsim.render.camera import Camera, CameraSettings
     from carsim.render.offscreen import Offscreen
     from carsim.render.picture import save_picture
     from carsim.render.scene import Scene
 
     with Offscreen(*PICTURE_SIZE) as offscreen:
-        scene, camera, settings = Scene(offscreen.ctx), Camera(), CameraSettings()
+        scene, camera = Scene(offscreen.ctx), Camera("orbit")
+        camera.orbit(*ORBIT_DEG)
         try:
             scene.load(sim.gym)
             for cars in frames:
                 scene.track(cars)
-                view = camera.follow(cars[0], 1 / FRAME_HZ, settings, sim.ray)
+            view = camera.follow(frames[-1][0], 0.0, CameraSettings(distance_m=8.0), sim.ray)
             scene.draw(offscreen.framebuffer, view, frames[-1], sim.tune)
             save_picture(offscreen.framebuffer, path)
         finally:
