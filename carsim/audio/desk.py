@@ -1,6 +1,6 @@
 """The mixing desk: gain, mute and solo for each bus and each engine layer."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from carsim.audio.samples import amplitude
@@ -12,7 +12,7 @@ MIN_GAIN_DB = -60.0
 MAX_GAIN_DB = 12.0
 MAX_LAYERS = 32
 
-Levels = tuple[float, ...]
+Levels = Sequence[float]
 """Amplitudes: one for each of the BUSES, then one for the engine's effects, then one a layer."""
 
 

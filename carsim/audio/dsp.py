@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carsim.audio.samples import RATE_HZ, SILENT, Signal
-from carsim.compiler import kernel
+from carsim.compiler import entry
 
 GLIDE = 1.0 - math.exp(-1.0 / (0.008 * RATE_HZ))
 """A step for each sample toward a target. Two such lags in a row leave no corner to hear."""
@@ -20,7 +20,7 @@ CEILING = 0.8
 RELEASE = 1.0 - math.exp(-1.0 / (0.12 * RATE_HZ))
 
 
-@kernel
+@entry
 def turn(phases: Signal, state: Signal, hz: float) -> None:
     """Fills `phases`, in turns, for a rate that glides to `hz`. State: two lags, then the phase."""
     first, second, phase = state[0], state[1], state[2]
@@ -32,7 +32,7 @@ def turn(phases: Signal, state: Signal, hz: float) -> None:
     state[0], state[1], state[2] = first, second, phase
 
 
-@kernel
+@entry
 def add_loop(
     out: Signal,
     table: NDArray[np.float32],
@@ -66,7 +66,7 @@ def add_loop(
     gain[0], gain[1] = first, second
 
 
-@kernel
+@entry
 def add_band(out: Signal, noise: Signal, state: Signal, hz: float, q: float, gain: float) -> None:
     """Adds stereo noise through a fourth-order band-pass, so that unit noise has `gain` as RMS."""
     if max(gain, state[0], state[1]) < SILENT:
@@ -95,7 +95,7 @@ def add_band(out: Signal, noise: Signal, state: Signal, hz: float, q: float, gai
     state[0], state[1] = first, second
 
 
-@kernel
+@entry
 def add_faded(out: Signal, sound: Signal, gain: Signal, target: float) -> None:
     """Adds `sound` at a gain that glides to `target`."""
     first, second = gain[0], gain[1]
@@ -107,7 +107,7 @@ def add_faded(out: Signal, sound: Signal, gain: Signal, target: float) -> None:
     gain[0], gain[1] = first, second
 
 
-@kernel
+@entry
 def limit(out: Signal, line: Signal, cuts: Signal, state: Signal) -> None:
     """Writes the start of `line`, which is LOOK_AHEAD frames longer, with no peak over CEILING.
 

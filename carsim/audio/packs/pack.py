@@ -64,6 +64,13 @@ def load_pack(pack: str | os.PathLike[str] | PackFile = DEFAULT_PACK) -> Pack:
     )
 
 
+def check_loops(pack: PackFile) -> None:
+    """Raises what `load_pack` would for a user's faulty file. It synthesises nothing."""
+    for entry in pack.layers:
+        if isinstance(entry.source, Path):
+            _loop(entry, pack.cylinders)
+
+
 def _loop(entry: LayerEntry, cylinders: int) -> tuple[Loop, str | None]:
     if not isinstance(entry.source, Path):
         return synthesised_loop(entry.source, cylinders, entry.rpm), None

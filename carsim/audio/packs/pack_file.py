@@ -8,6 +8,7 @@ from typing import Any
 
 from carsim.audio.desk import BUSES, MASTER, MAX_LAYERS, Desk
 from carsim.audio.packs.tables import LayerTable, MixTable, PackTable, Recipe
+from carsim.car.tune import Tune
 from carsim.errors import InputError, suggestion, unknown
 from carsim.files.folders import find_file, shipped_folder, user_folder
 from carsim.files.reading import read_toml
@@ -93,6 +94,14 @@ def read_pack(pack: str | os.PathLike[str] = DEFAULT_PACK, relative_to: Path = P
         layers.append(layer)
         gains_db[layer.name] = table.gain_db
     return PackFile(path, head.cylinders, tuple(layers), gains_db)
+
+
+def tune_pack(tune: Tune) -> PackFile:
+    """The pack that `sound.pack` names. A path is from a file of the car, or else from here."""
+    name = str(tune.values["sound.pack"]).strip()
+    folders = (file.parent for file in tune.files)
+    beside = (folder for folder in folders if os.path.exists(folder / name.replace("\\", "/")))  # noqa: PTH110
+    return read_pack(name, next(beside, Path()))
 
 
 def _find(pack: str | os.PathLike[str], relative_to: Path) -> Path:

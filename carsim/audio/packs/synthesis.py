@@ -101,7 +101,8 @@ class _Engine:
         firing = self.cycles * self.cylinders
         power = np.mean(np.abs(spectrum) ** 2, axis=1)
         share = self.recipe.body
-        wanted = max((power.sum() - power[firing]) * share / (1 - share), power[firing])
+        others = np.delete(power, firing)
+        wanted = max(others.sum() * share / (1 - share), 5 * share * others.max(), power[firing])
         spectrum[firing] = np.sqrt(wanted) * np.exp(1j * np.angle(spectrum[firing].sum()))
         return np.fft.irfft(spectrum, self.frames, axis=0)
 

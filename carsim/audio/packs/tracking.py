@@ -77,8 +77,7 @@ def _firing(sound: Signal, rate_hz: int, labelled_hz: float) -> tuple[float, int
 
 def _crank(sound: Signal, cycles_per_frame: float, per_cycle: int) -> Signal:
     """The crank's position at each frame, in cycles, from a harmonic with `per_cycle` waves."""
-    frames = np.arange(len(sound))
-    steady = frames * cycles_per_frame
+    steady: Signal = np.arange(len(sound), dtype=np.float64) * cycles_per_frame
     # A Hann window of whole cycles is deaf to every other order.
     cycles = min(max(int(steady[-1] / 3), MIN_CYCLES), max(4, 24 // per_cycle))
     width = round(cycles / cycles_per_frame)

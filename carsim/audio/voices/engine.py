@@ -28,7 +28,7 @@ LIMITER_HZ = 13.0
 LIMITER_HOLD_S = 0.15
 LIMITER_DB = -5.0
 CRACKLE_HZ = 22.0
-CRACKLE_S = 0.8
+CRACKLE_S = 1.0
 """How long the fuel lasts that a closed throttle leaves in a hot pipe."""
 
 
@@ -60,21 +60,17 @@ class Engine:
         gain = level * amplitude(level_db) * rise(rpm, 50.0, 300.0)
 
         targets: dict[tuple[Layer, int], float] = {}
-        weights = self.pack.crossfade.weights(rpm, load)
-        gain /= self._rms_of(weights)
+        pack = self.pack  # another thread may change it
+        weights = pack.crossfade.weights(rpm, load)
+        gain /= _rms_of(weights, pack.likeness)
         for index, weight in weights.items():
-            layer = self.pack.layers[index]
-            ratio = played_rpm / self.pack.crossfade.rpms[index]
+            layer = pack.layers[index]
+            ratio = played_rpm / pack.crossfade.rpms[index]
             for octave, share in octave_shares(ratio, len(layer.tables)):
                 targets[layer, octave] = gain * weight * share * layers[1 + index]
         self._play(out, targets)
         self._crackle(cue, rpm)
         self._shots.add(out, level * layers[0])
-
-    def _rms_of(self, weights: dict[int, float]) -> float:
-        """Layers that are alike add up in full, and others only in power."""
-        likeness, pairs = self.pack.likeness, weights.items()
-        return math.sqrt(max(sum(a * b * likeness[i][j] for i, a in pairs for j, b in pairs), 0.1))
 
     def _play(self, out: Signal, targets: dict[tuple[Layer, int], float]) -> None:
         for key in targets:
@@ -114,4 +110,10 @@ class Engine:
         elif not (cue.shifting or self._limiter_s):
             self._fuel -= self._fuel * elapsed_s / CRACKLE_S
             if self._shots.happens(CRACKLE_HZ * (self._fuel - 0.05) * hot * cue.rate):
-                self._shots.play(self._pops, 0.07 + 0.25 * self._random.random() ** 2, cue.rate)
+                self._shots.play(self._pops, 0.1 + 0.3 * self._random.random() ** 2, cue.rate)
+
+
+def _rms_of(weights: dict[int, float], likeness: list[list[float]]) -> float:
+    """Layers that are alike add up in full, and others only in power."""
+    pairs = weights.items()
+    return math.sqrt(max(sum(a * b * likeness[i][j] for i, a in pairs for j, b in pairs), 0.1))

@@ -46,7 +46,9 @@ class Impacts:
         if absorbed_mps < (2 * self._knock_mps if self._rest_s else SOFTEST_MPS):
             return
         self._rest_s, self._knock_mps = REST_S, absorbed_mps
-        sounds = self._stops if bottomed or not (cue.scraping or absorbed_mps > 4) else self._crashes
+        sounds = (
+            self._stops if bottomed or not (cue.scraping or absorbed_mps > 4) else self._crashes
+        )
         self._shots.play(sounds, 0.65 * _force(absorbed_mps), cue.rate)
 
 

@@ -29,7 +29,9 @@ def exhaust_pop(random: Random) -> Signal:
 def gear_clunk(random: Random) -> Signal:
     t = _times(0.12)
     dogs = sum(_ring(t, hz, 0.008) for hz in random.uniform(700, 2600, 4))
-    return _ring(t, random.uniform(75, 100), 0.025) + 0.15 * dogs + 0.2 * _burst(random, t, 500, 0.01)
+    return (
+        _ring(t, random.uniform(75, 100), 0.025) + 0.15 * dogs + 0.2 * _burst(random, t, 500, 0.01)
+    )
 
 
 def landing(random: Random) -> Signal:
@@ -42,7 +44,9 @@ def landing(random: Random) -> Signal:
 def bump_stop(random: Random) -> Signal:
     t = _times(0.2)
     strut = sum(_ring(t, hz, 0.018) for hz in random.uniform(350, 1500, 5))
-    return _ring(t, random.uniform(95, 135), 0.035) + 0.2 * strut + 0.2 * _burst(random, t, 900, 0.008)
+    return (
+        _ring(t, random.uniform(95, 135), 0.035) + 0.2 * strut + 0.2 * _burst(random, t, 900, 0.008)
+    )
 
 
 def crash(random: Random) -> Signal:
@@ -62,7 +66,7 @@ def ice_crack(random: Random) -> Signal:
     for start in (0, *random.integers(200, 5000, 4)):
         snap = _burst(random, t[:2048], random.uniform(1500, 6000), 0.003)
         sound[start : start + len(snap)] += snap * (random.uniform(0.2, 0.8) if start else 1.2)
-    return sound + 0.4 * _ring(t, random.uniform(70, 120), 0.06)
+    return np.asarray(sound + 0.4 * _ring(t, random.uniform(70, 120), 0.06))
 
 
 def _times(seconds: float) -> Signal:
@@ -85,4 +89,4 @@ def _finished(sound: Signal) -> Signal:
     frames = np.arange(len(sound))
     edges = np.minimum(np.minimum(frames / 16, frames[::-1] / (0.3 * len(sound))), 1.0)
     sound = sound * np.sin(edges * np.pi / 2) ** 2
-    return sound / float(np.abs(sound).max())
+    return np.asarray(sound / np.abs(sound).max())

@@ -53,7 +53,7 @@ class _Squeal:
     def __init__(self, random: np.random.Generator, hz: float, pan: tuple[float, float]) -> None:
         self._random = random
         self._hz = hz
-        spectrum = np.outer(SQUEAL_HARMONICS, pan) * -1j / math.sqrt(2)
+        spectrum = np.outer(SQUEAL_HARMONICS, pan).astype(np.complex128) * (-1j / math.sqrt(2))
         self._table = table(spectrum, 1, 2 * len(spectrum))
         self._state = np.array([hz, hz, 0.0])
         self._phases = np.zeros(BLOCK)

@@ -1,0 +1,175 @@
+"""Live sound, as a window uses it: give it a cue once a frame."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from pathlib import Path
+from typing import Self
+
+from carsim.audio.cue import Cue
+from carsim.audio.desk import MASTER
+from carsim.audio.live.board import Board
+from carsim.audio.live.process import Message, SoundProcess
+from carsim.audio.packs.crossfade import Crossfade
+from carsim.audio.packs.pack_file import PackFile, read_pack
+from carsim.audio.packs.saving import save_pack
+from carsim.audio.samples import Signal
+from carsim.errors import CarsimError
+from carsim.files.watching import Watch
+
+WATCH_S = 0.2
+
+
+class LiveSound:
+    """Never waits for the device, and never fails for lack of one: trouble goes to `tell`.
+
+    The process starts with the first cue that isn't muted. A pack is loaded again when its files
+    are saved, and one that is faulty leaves the last good one playing.
+    """
+
+    def __init__(
+        self,
+        pack: PackFile,
+        tell: Callable[[str], None],
+        *,
+        muted: bool = False,
+        mix_unheard: bool = False,
+    ) -> None:
+        """With `mix_unheard`, `heard` has sound even when there is no device."""
+        self.pack = pack
+        self.desk = pack.desk()
+        self.crossfade = _crossfade(pack)
+        self.cue = Cue()
+        self.latency_s: float | None = None
+        """The stream's, while it plays."""
+        self.problem: str | None = None
+        """Why there is no sound."""
+        self.fault: str | None = None
+        """Why the pack that was asked for last isn't the one that plays."""
+        self.process: SoundProcess | None = None
+        self._tell = tell
+        self._mix_unheard = mix_unheard
+        self._board = Board()
+        self._has_ended = False
+        self._asked: deque[PackFile] = deque()
+        self._unsaved_db: dict[Path, dict[str, float]] = {}
+        self._wanted, self._watch, self._watched_s = pack, Watch(pack.files), 0.0
+        if muted:
+            self.toggle_mute()
+
+    @property
+    def is_muted(self) -> bool:
+        return MASTER in self.desk.muted
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the pack that was asked for last has been loaded or refused."""
+        return not self._asked
+
+    def toggle_mute(self) -> None:
+        self.desk.muted ^= {MASTER}
+
+    def play(self, cue: Cue) -> None:
+        if self.process is not None:
+            for message in self.process.messages():
+                self._receive(message)
+        self.cue = cue
+        levels = self.desk.levels()
+        self._board.cue[:] = cue
+        self._board.levels[: len(levels)] = levels
+        self._board.levels[len(levels) :] = 1.0  # a pack that is being loaded may have more layers
+        if self.process is None and not (self.is_muted or self._has_ended):
+            self._start()
+        if time.monotonic() - self._watched_s > WATCH_S:
+            self._watched_s = time.monotonic()
+            if self._watch.changed():
+                self._reload()
+
+    def choose(self, pack: PackFile) -> None:
+        """Changes packs, as soon as the new one is ready."""
+        self._wanted, self._watch = pack, Watch(pack.files)
+        if self.process is None or self._has_ended:
+            self._adopt(pack, _crossfade(pack))
+        else:
+            self._asked.append(pack)
+            self.process.load(pack.path)
+
+    def save(self) -> PackFile:
+        """Saves the desk's gains in the pack, or in a copy of a built-in one."""
+        saved = save_pack(self.pack, self.desk.gains_db)
+        self.pack = saved
+        self.choose(saved)
+        return saved
+
+    def heard(self) -> Signal:
+        """The last tenth of a second of the mix, as one channel."""
+        return self._board.heard()
+
+    def close(self) -> None:
+        if self.process is not None:
+            self.process.close()
+        self._board.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _start(self) -> None:
+        try:
+            self.process = SoundProcess(self._board, self._mix_unheard)
+        except OSError as error:
+            self._receive({"silent": f"its process won't start ({error}).", "ended": True})
+        else:
+            self.choose(self._wanted)
+
+    def _reload(self) -> None:
+        try:
+            self.choose(read_pack(self._wanted.path))
+        except CarsimError as error:
+            self._refuse(str(error))
+
+    def _refuse(self, fault: str) -> None:
+        self.fault = fault
+        self._tell(f"{fault} Until then, the last pack that worked plays.")
+
+    def _receive(self, message: Message) -> None:
+        if "loaded" in message:
+            pack = self._asked.popleft()
+            # If the file changed in between, the watch is about to ask for it again.
+            if len(message["loaded"]) == len(pack.layers):
+                self._adopt(pack, Crossfade(message["loaded"], [e.load for e in pack.layers]))
+            for warning in message["warnings"]:
+                self._tell(warning)
+        elif "refused" in message:
+            self._asked.popleft()
+            self._refuse(message["refused"])
+        elif "playing" in message:
+            self.latency_s = message["latency_s"]
+        elif self.problem is None:
+            self.problem, self.latency_s = message["silent"], None
+            self._tell(f"No sound: {self.problem} `carsim doctor` checks this machine.")
+        if "ended" in message:
+            self._has_ended = True
+            self._asked.clear()
+            self.choose(self._wanted)
+
+    def _adopt(self, pack: PackFile, crossfade: Crossfade) -> None:
+        """Mute and solo carry over. A pack keeps an unsaved gain until its file changes it."""
+        old, desk = self.desk, pack.desk()
+        was = self.pack.gains_db
+        now = pack.gains_db if pack.path == self.pack.path else was
+        self._unsaved_db[self.pack.path] = {
+            name: gain_db
+            for name, gain_db in old.gains_db.items()
+            if gain_db != was.get(name) == now.get(name)
+        }
+        unsaved = self._unsaved_db.get(pack.path, {})
+        desk.gains_db |= {name: unsaved[name] for name in unsaved.keys() & desk.gains_db.keys()}
+        desk.muted, desk.soloed = old.muted & set(desk.gains_db), old.soloed & set(desk.gains_db)
+        self.pack, self.desk, self.crossfade, self.fault = pack, desk, crossfade, None
+
+
+def _crossfade(pack: PackFile) -> Crossfade:
+    return Crossfade([layer.rpm for layer in pack.layers], [layer.load for layer in pack.layers])

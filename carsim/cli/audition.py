@@ -1,0 +1,179 @@
+"""`carsim audition`: the sound bench, or its sound as files."""
+
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from carsim.cli.drive import Frames, Screenshot
+from carsim.cli.outputs import check_output, tell
+from carsim.errors import DeviceError, InputError
+from carsim.units import TICK_HZ, TICK_S
+
+if TYPE_CHECKING:
+    from carsim.app.audition.dials import Dials
+    from carsim.audio.cue import Cue
+    from carsim.audio.desk import Desk
+    from carsim.audio.packs.pack import Pack
+    from carsim.audio.packs.pack_file import PackFile
+
+DEFAULT_S = 8.0
+MAX_S = 600.0
+SUFFIXES = {"--wav": (".wav",), "--spectrogram": (".png", ".jpg"), "--screenshot": (".png", ".jpg")}
+
+Text = str | None
+File = Path | None
+
+
+def audition(
+    pack: Annotated[
+        str, Argument(metavar="PACK", help="inline4, v8, v12, or a folder with a pack.toml.")
+    ] = "v8",
+    rpm: Annotated[Text, Option(metavar="N|A:B", help="Hold this RPM, or sweep it.")] = None,
+    load: Annotated[Text, Option(metavar="0..1", help="The throttle; 1 by default.")] = None,
+    speed: Annotated[Text, Option(metavar="N|A:B", help="The car's speed in m/s.")] = None,
+    slip: Annotated[Text, Option(metavar="N|A:B", help="The tires' sliding speed in m/s.")] = None,
+    surface: Annotated[Text, Option(metavar="NAME", help="asphalt, dirt, ice or bumpy.")] = None,
+    lap: Annotated[bool, Option("--lap", help="Play a simulated lap instead of those.")] = False,
+    solo: Annotated[
+        list[str] | None,
+        Option(metavar="LAYER", help="engine, tire, rolling, ice, wind, impact or a layer."),
+    ] = None,
+    seconds: Annotated[
+        float | None, Option(metavar="S", help="How long the render or a sweep lasts.")
+    ] = None,
+    wav: Annotated[File, Option(metavar="F.wav", readable=False, help="Render to a file.")] = None,
+    spectrogram: Annotated[
+        File, Option(metavar="F.png", readable=False, help="Render to a picture.")
+    ] = None,
+    export: Annotated[
+        File, Option(metavar="DIR", readable=False, help="Write the layers as WAV loops.")
+    ] = None,
+    vs: Annotated[Text, Option(metavar="PACK", help="The bench's pack B.")] = None,
+    frames: Frames = None,
+    screenshot: Screenshot = None,
+) -> None:
+    """Hear and inspect a sound pack, in a window or as files."""
+    from carsim.audio.packs.pack import load_pack
+    from carsim.audio.packs.pack_file import read_pack
+
+    file = read_pack(pack)
+    desk = file.desk()
+    soloed = [desk.solo(name, "--solo") for name in solo or ()]
+    typed = {"rpm": rpm, "load": load, "speed": speed, "slip": slip, "surface": surface}
+    given = {key: text for key, text in typed.items() if text is not None}
+    if lap and given:
+        raise InputError(f"--lap and --{min(given)} both say what to play. Give only one of them.")
+    if seconds is not None and not TICK_S <= seconds <= MAX_S:
+        raise InputError(f"--seconds: must be from 0.01 to {MAX_S:g}, not {seconds:g}.")
+    offline = bool(wav or spectrogram or export)
+    if offline and (vs or frames or screenshot):
+        raise InputError("--vs, --frames and --screenshot are for the window. Leave them out.")
+    _check_outputs({"--wav": wav, "--spectrogram": spectrogram, "--screenshot": screenshot}, file)
+    dials = _dials(_showing(soloed, file, offline) | given, seconds or DEFAULT_S)
+
+    if not offline:
+        other = read_pack(vs or ("v8" if file.name != "v8" else "inline4"))
+        _bench((file, other), desk, dials, lap, frames, screenshot)
+        return
+    loaded = load_pack(file)
+    for warning in loaded.warnings:
+        tell(warning)
+    if export:
+        from carsim.audio.packs.saving import export_loops
+
+        print(*export_loops(loaded, export), sep="\n")
+    if wav or spectrogram:
+        _render(_cues(dials, lap, seconds), loaded, desk, wav, spectrogram)
+
+
+def _check_outputs(paths: dict[str, File], pack: "PackFile") -> None:
+    for option, path in paths.items():
+        if path and path.suffix.lower() not in SUFFIXES[option]:
+            raise InputError(f'{option}: "{path}" must end in {" or ".join(SUFFIXES[option])}.')
+        check_output(option, path, pack.files)
+
+
+def _showing(soloed: list[str], pack: "PackFile", offline: bool) -> dict[str, str]:
+    """Settings at which what is soloed can be heard, for the options that aren't given."""
+    from carsim.app.audition.dials import IDLE_RPM, REDLINE_RPM
+
+    settings = {"rpm": f"{IDLE_RPM}:{REDLINE_RPM}"} if offline else {}
+    for layer in pack.layers:
+        if layer.name in soloed:
+            settings |= {"rpm": str(layer.rpm), "load": str(int(layer.load != "off"))}
+    for bus, needs in (
+        ("rolling", {"speed": "30"}),
+        ("wind", {"speed": "30"}),
+        ("ice", {"speed": "30", "surface": "ice"}),
+        ("tire", {"slip": "8"}),
+    ):
+        settings |= needs if bus in soloed else {}
+    return settings
+
+
+def _dials(settings: dict[str, str], sweep_s: float) -> "Dials":
+    from carsim.app.audition.dials import DIALS, Dials
+
+    values, sweeps = {}, {}
+    for key, text in settings.items():
+        declared = DIALS[key]
+        ends = [declared.parse(end) for end in text.split(":", int(declared.is_number))]
+        if ends[0] is None or ends[-1] is None:
+            span = ", or two of them as A:B" if declared.is_number else ""
+            raise InputError(f'--{key}: must be {declared.rule}{span}, not "{text:.60}".')
+        values[key] = ends[0]
+        if len(ends) > 1:
+            sweeps[key] = (float(ends[0]), float(ends[-1]))
+    return Dials(values, sweeps, sweep_s)
+
+
+def _cues(dials: "Dials", lap: bool, seconds: float | None) -> list["Cue"]:
+    from carsim.app.audition.track import built_in_lap
+
+    track = built_in_lap() if lap else None
+    seconds = seconds or (track.seconds if track else DEFAULT_S)
+    return [(track or dials).advance(TICK_S) for _ in range(math.ceil(seconds * TICK_HZ - 1e-6))]
+
+
+def _render(cues: list["Cue"], pack: "Pack", desk: "Desk", wav: File, spectrogram: File) -> None:
+    import numpy as np
+
+    from carsim.audio.offline import blocks, write_wav
+    from carsim.audio.samples import SILENT
+    from carsim.audio.spectrogram import save_spectrogram
+
+    sound = list(blocks(cues, pack, desk))
+    if all(np.abs(block).max() < SILENT for block in sound):
+        tell("This is silent: what is soloed doesn't sound at these settings. Impacts need --lap.")
+    if spectrogram:
+        title = ", ".join([pack.file.name, *sorted(desk.soloed)])
+        save_spectrogram(spectrogram, np.concatenate(sound), title)
+        print(spectrogram)
+    if wav:
+        write_wav(wav, sound)
+        print(wav)
+
+
+def _bench(
+    packs: tuple["PackFile", "PackFile"],
+    desk: "Desk",
+    dials: "Dials",
+    lap: bool,
+    frames: int | None,
+    screenshot: File,
+) -> None:
+    from carsim.app.audition.track import built_in_lap
+    from carsim.app.devices import display_problem
+    from carsim.audio.packs.pack import check_loops
+
+    for pack in packs:
+        check_loops(pack)
+    if problem := display_problem():
+        raise DeviceError(f"{problem}\n`carsim audition --wav F.wav` renders without a window.")
+
+    from carsim.app.audition.bench import audition_in_window
+
+    track = built_in_lap() if lap else None
+    audition_in_window(packs, desk, dials, track, frames=frames, screenshot=screenshot)

@@ -1,0 +1,31 @@
+from functools import cache
+
+import pytest
+
+from carsim.audio.packs.pack import load_pack
+from tools.benchmarks.sound_server import without_device
+
+built_in = cache(load_pack)
+
+
+@pytest.fixture(autouse=True)
+def no_device(tmp_path_factory, monkeypatch):
+    """No test is heard on the machine's own speakers."""
+    for name, value in without_device(tmp_path_factory.mktemp("sound")).items():
+        monkeypatch.setenv(name, value)
+
+
+@pytest.fixture(params=["inline4", "v8", "v12"])
+def pack(request):
+    """Each built-in pack."""
+    return built_in(request.param)
+
+
+@pytest.fixture
+def packs():
+    return {name: built_in(name) for name in ("inline4", "v8", "v12")}
+
+
+@pytest.fixture
+def v8():
+    return built_in("v8")

@@ -1,0 +1,174 @@
+"""Sound through a real PortAudio stream, into a PulseAudio server that each test starts."""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from carsim.audio.cue import steady_cue
+from carsim.audio.live.sound import LiveSound
+from carsim.audio.packs.pack_file import read_pack
+from carsim.audio.samples import RATE_HZ
+from tests.audio.listening import level_db, recording, steady, strongest_hz, write_pack
+from tools.benchmarks.sound_server import count_gaps, sound_server, wait_for
+
+CUE = steady_cue(3000)
+GAME = """
+import time
+from carsim.audio.cue import steady_cue
+from carsim.audio.live.sound import LiveSound
+from carsim.audio.packs.pack_file import read_pack
+
+sound = LiveSound(read_pack(), print)
+sound.play(steady_cue(3000))
+print(sound.process.pid, flush=True)
+time.sleep(600)
+"""
+
+
+@pytest.fixture
+def server(no_device, monkeypatch):
+    with sound_server() as server:
+        for name, value in server.environment.items():
+            monkeypatch.setenv(name, value)
+        yield server
+
+
+def play_until(sound, condition, cue=CUE):
+    wait_for(lambda: sound.play(cue) or condition())
+
+
+def next_sound(server, sound, cue=CUE):
+    """A second of what is captured, from after the cue has arrived, without a busy machine's gaps."""
+
+    def sounding():
+        captured = server.captured()[start:]
+        return captured[captured.any(axis=1)][RATE_HZ // 2 :]
+
+    start = len(server.captured())
+    play_until(sound, lambda: len(sounding()) >= RATE_HZ, cue)
+    return sounding()[:RATE_HZ]
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
+def test_the_stream_plays_what_an_offline_render_does_and_follows_the_controls(server, v8):
+    told = []
+    with LiveSound(v8.file, told.append) as sound:
+        captured = next_sound(server, sound)
+        assert strongest_hz(captured) == approx(200, rel=0.005)
+        assert level_db(captured) == approx(level_db(steady(v8, CUE)), abs=0.5)
+        assert sound.latency_s <= 0.040
+
+        sound.choose(read_pack("v12"))
+        play_until(sound, lambda: sound.pack.name == "v12")
+        assert strongest_hz(next_sound(server, sound, steady_cue(5000))) == approx(500, rel=0.005)
+
+        sound.toggle_mute()
+        play_until(sound, lambda: not (server.captured()[-9600:].any() or sound.heard().any()))
+    assert told == []
+    assert not is_running(sound.process.pid)
+
+
+def test_the_sound_process_ends_when_the_game_is_killed(server):
+    with subprocess.Popen([sys.executable, "-c", GAME], stdout=subprocess.PIPE) as game:
+        try:
+            pid = int(game.stdout.readline())
+            wait_for(lambda: server.captured().any())
+            assert is_running(pid)
+        finally:
+            game.kill()
+    wait_for(lambda: not is_running(pid))
+
+
+def assert_says_once(sound, told, words):
+    play_until(sound, lambda: told and not is_running(sound.process.pid))
+    for _ in range(100):
+        sound.play(CUE)
+    sound.choose(read_pack("v12"))
+    assert sound.pack.name == "v12"
+    assert len(told) == 1 and words in told[0]
+
+
+def test_without_a_device_it_says_so_once():
+    told = []
+    with LiveSound(read_pack(), told.append) as sound:
+        assert_says_once(sound, told, "no output device")
+
+
+def test_without_port_audio_it_says_what_to_install(tmp_path, monkeypatch):
+    (tmp_path / "sounddevice.py").write_text("raise OSError('PortAudio library not found')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    told = []
+    with LiveSound(read_pack(), told.append) as sound:
+        assert_says_once(sound, told, "libportaudio2")
+
+
+def test_when_the_device_goes_away_it_says_so_once(server):
+    told = []
+    with LiveSound(read_pack(), told.append) as sound:
+        play_until(sound, lambda: server.captured().any())
+        server.process.kill()
+        assert_says_once(sound, told, "gone away")
+
+
+def test_when_the_sound_process_dies_it_says_so_once():
+    told = []
+    with LiveSound(read_pack(), told.append) as sound:
+        sound.play(CUE)
+        os.kill(sound.process.pid, signal.SIGKILL)
+        assert_says_once(sound, told, "has ended")
+
+
+def test_muted_from_the_start_it_starts_no_process():
+    with LiveSound(read_pack(), print, muted=True) as sound:
+        sound.play(CUE)
+        assert sound.process is None
+
+
+def test_a_saved_pack_is_reloaded_and_a_faulty_one_leaves_the_last_good_one(tmp_path):
+    def fires_at(hz):
+        return sound.heard().any() and abs(strongest_hz(sound.heard()[:, None]) - hz) < 3
+
+    path, told = write_pack(tmp_path, {2000: recording(2000)}) / "pack.toml", []
+    good = path.read_text()
+    with LiveSound(read_pack(path), told.append, mix_unheard=True) as sound:
+        play_until(sound, lambda: fires_at(100))
+        sound.desk.gains_db["wind"] = -7.0
+
+        path.write_text("cylinders = ")
+        play_until(sound, lambda: "not valid TOML" in (sound.fault or ""))
+        (tmp_path / "2000.wav").write_bytes(b"broken")
+        path.write_text(good)
+        play_until(sound, lambda: "2000.wav" in (sound.fault or ""))
+        assert fires_at(100)
+
+        write_pack(tmp_path, {2000: recording(4000)})
+        path.write_text(good.replace("cylinders = 4", "cylinders = 8"))
+        play_until(sound, lambda: sound.fault is None and fires_at(200))
+        assert sound.desk.gains_db["wind"] == -7.0
+
+
+def test_unsaved_gains_stay_with_their_pack_and_mutes_carry_over():
+    with LiveSound(read_pack("v8"), print, muted=True) as sound:
+        sound.desk.gains_db["engine"] = -4.0
+        sound.choose(read_pack("v12"))
+        assert sound.is_muted and sound.desk.gains_db["engine"] != -4.0
+        sound.choose(read_pack("v8"))
+        assert sound.desk.gains_db["engine"] == -4.0
+
+
+def test_gaps_are_counted():
+    sound = np.ones((2000, 2))
+    sound[100:400] = sound[900:950] = sound[1500] = 0
+    assert count_gaps(sound) == 2

@@ -1,0 +1,174 @@
+import struct
+
+import numpy as np
+import pytest
+import soundfile
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pytest import approx
+
+from carsim.audio.cue import steady_cue
+from carsim.audio.packs.pack import load_pack
+from carsim.audio.packs.saving import export_loops
+from carsim.audio.packs.sound_file import MAX_FILE_BYTES
+from carsim.audio.packs.tracking import recorded_loop
+from carsim.audio.samples import RATE_HZ
+from carsim.errors import InputError
+from tests.audio.listening import (
+    distance_db,
+    envelope_db,
+    level_db,
+    recording,
+    steady,
+    strongest_hz,
+    write_pack,
+)
+
+
+@pytest.mark.parametrize(
+    ("container", "kind", "rate", "channels"),
+    [
+        ("WAV", "PCM_U8", 8000, 1),
+        ("WAV", "PCM_16", 44_100, 2),
+        ("WAV", "PCM_24", 96_000, 1),
+        ("WAV", "PCM_32", 22_050, 2),
+        ("WAV", "FLOAT", 48_000, 2),
+        ("WAV", "DOUBLE", 11_025, 1),
+        ("WAVEX", "PCM_24", 192_000, 2),
+        ("FLAC", "PCM_16", 44_100, 2),
+        ("OGG", "VORBIS", 44_100, 1),
+    ],
+)
+def test_every_format_gives_the_same_loop(tmp_path, container, kind, rate, channels):
+    sound = np.tile(recording(2000, rate=rate)[:, None], channels)
+    soundfile.write(tmp_path / "loop", sound, rate, kind, format=container)
+    loop, warning = recorded_loop(tmp_path / "loop", 2000, 4)
+    assert (loop.rpm, loop.cycles, warning) == (approx(2000, rel=0.001), 16, None)
+    assert level_db(loop.sound) == approx(level_db(sound), abs=0.3)
+
+
+def with_loop_points(path, start, last):
+    body = path.read_bytes()[8:] + b"smpl" + struct.pack("<I", 60)
+    body += struct.pack("<15I", 0, 0, 0, 60, 0, 0, 0, 1, 0, 0, 0, start, last, 0, 0)
+    path.write_bytes(b"RIFF" + struct.pack("<I", len(body)) + body)
+
+
+def test_only_what_lies_between_the_loop_points_is_used(tmp_path):
+    parts = [recording(2600, 1.0), 0.3 * recording(2000, 0.5), recording(1500, 1.0)]
+    write_pack(tmp_path, {2000: np.concatenate(parts)})
+    with_loop_points(tmp_path / "2000.wav", 48_000, 71_999)
+    pack = load_pack(tmp_path)
+    assert (pack.crossfade.rpms, pack.warnings) == (approx([2000], rel=0.001), ())
+
+
+@settings(max_examples=25)
+@given(rpm=st.floats(700, 9000), error=st.floats(0.55, 1.8), seconds=st.floats(0.6, 1.2))
+def test_the_true_rpm_is_measured_whatever_the_label(tmp_path, rpm, error, seconds):
+    hiss = np.random.default_rng(0).normal(0, 0.03, round(seconds * 16_000))
+    soundfile.write(tmp_path / "a.wav", recording(rpm, seconds, 16_000) + hiss, 16_000)
+    loop, warning = recorded_loop(tmp_path / "a.wav", rpm * error, 4)
+    assert loop.rpm == approx(rpm, rel=0.002)
+    if not 0.025 < abs(1 / error - 1) < 0.035:
+        assert (warning is not None) == (abs(1 / error - 1) > 0.03)
+
+
+def test_a_recording_without_its_fundamental_is_followed_by_a_harmonic(tmp_path):
+    thin = recording(1100) - recording(1100, harmonics=1)
+    assert load_pack(write_pack(tmp_path, {1000: thin})).crossfade.rpms == approx([1100], rel=0.002)
+
+
+@pytest.mark.parametrize("phase", [0.0, 0.25, 0.5])
+def test_mislabelled_wandering_loops_neither_beat_nor_cancel(tmp_path, phase):
+    loops = {
+        2000: recording(2170, 2.0, wobble=0.02),
+        4000: recording(3930, 1.7, wobble=0.015, phase=phase),
+    }
+    pack = load_pack(write_pack(tmp_path, loops))
+    low, between, high = (steady(pack, steady_cue(rpm), 3.0) for rpm in (2170, 2920, 3930))
+    assert np.ptp(envelope_db(between, 0.1)) < 0.5
+    assert level_db(between) == approx((level_db(low) + level_db(high)) / 2, abs=0.3)
+    assert strongest_hz(between) == approx(2920 / 30, rel=0.005)
+    (warning,) = pack.warnings
+    assert "2000.wav: labelled 2000 rpm" in warning and "which is 217" in warning
+
+
+def test_stereo_in_opposite_phase_is_kept(tmp_path):
+    wide = np.outer(recording(2100), [1, -1])
+    pack = load_pack(write_pack(tmp_path, {2000: wide}))
+    assert pack.crossfade.rpms == approx([2100], rel=0.001)
+    assert np.corrcoef(steady(pack, steady_cue(2000)).T)[0, 1] < -0.99
+
+
+def test_noise_plays_at_its_label_with_a_warning(tmp_path):
+    pack = load_pack(write_pack(tmp_path, {2000: np.random.default_rng(0).normal(0, 0.1, RATE_HZ)}))
+    assert pack.crossfade.rpms == approx([2000], rel=0.001)
+    assert "no firing frequency" in pack.warnings[0]
+
+
+def test_a_loop_of_just_two_cycles_plays_in_tune(tmp_path):
+    pack = load_pack(write_pack(tmp_path, {1000: recording(1000, 0.24)}))
+    assert strongest_hz(steady(pack, steady_cue(1500))) == approx(50, rel=0.005)
+
+
+def write(sound):
+    return lambda path: soundfile.write(path, sound, RATE_HZ, "FLOAT")
+
+
+def grow(path):
+    with path.open("ab") as file:
+        file.truncate(MAX_FILE_BYTES + 1)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda path: path.unlink(), "no file"),
+        (write(np.zeros(RATE_HZ)), "silent"),
+        (write(np.full(RATE_HZ, 0.5)), "silent"),
+        (write(recording(2000, 0.05)), "too short"),
+        (write(np.zeros(0)), "too short"),
+        (write(np.full(RATE_HZ, np.nan)), "not numbers"),
+        (lambda path: path.write_text("an engine"), "cannot read it as sound"),
+        (lambda path: path.write_bytes(b""), "cannot read it as sound"),
+        (lambda path: path.write_bytes(path.read_bytes()[:90_000]), "cut off"),
+        (lambda path: with_loop_points(path, 100, 900_000), "loop points"),
+        (grow, "limit"),
+    ],
+)
+def test_a_faulty_file_is_named_with_its_fault(tmp_path, spoil, cause):
+    spoil(write_pack(tmp_path, {2000: recording(2000)}) / "2000.wav")
+    with pytest.raises(InputError, match=cause) as error:
+        load_pack(tmp_path)
+    assert "2000.wav" in str(error.value)
+
+
+@given(
+    container=st.sampled_from(["WAV", "FLAC", "OGG"]),
+    at=st.integers(0, 120),
+    byte=st.binary(min_size=1, max_size=4),
+)
+def test_a_damaged_header_loads_or_is_refused(tmp_path, container, at, byte):
+    path = tmp_path / "loop"
+    soundfile.write(path, recording(3000, 0.3, 8000), 8000, format=container)
+    data = path.read_bytes()
+    path.write_bytes(data[:at] + byte + data[at + len(byte) :])
+    try:
+        loop, _ = recorded_loop(path, 3000, 4)
+    except InputError as error:
+        assert str(path) in str(error)
+    else:
+        assert np.isfinite(loop.sound).all()
+
+
+def test_exported_loops_are_whole_cycles_and_play_as_the_pack_did(pack, tmp_path):
+    *loops, _ = export_loops(pack, tmp_path)
+    for path, layer in zip(loops, pack.file.layers, strict=True):
+        sound, rate = soundfile.read(path)
+        assert len(sound) / rate * layer.rpm / 120 % 1 == approx(0, abs=1e-9)
+        assert np.abs(sound[0] - sound[-1]).max() < np.abs(np.diff(sound, axis=0)).max()
+        assert struct.unpack("<II", path.read_bytes()[-16:-8]) == (0, len(sound) - 1)
+    again = load_pack(tmp_path)
+    assert (again.crossfade.rpms, again.warnings) == (approx(pack.crossfade.rpms, rel=0.001), ())
+    assert distance_db(*(steady(p, steady_cue(4000)) for p in (pack, again))) < 1
+    with pytest.raises(InputError, match="already there"):
+        export_loops(pack, tmp_path)
