@@ -131,6 +131,7 @@ class Halfpipe(Quarterpipe):
 class Loop(PieceTable):
     radius_m: Annotated[Length, Field(ge=1)] = 10.0
     width_m: Length = 10.0
+    dish_deg: Annotated[float, Field(ge=0, le=25)] = 15.0
     turn: Turn = "left"
 
     @model_validator(mode="after")
@@ -139,7 +140,7 @@ class Loop(PieceTable):
         return self
 
     def shape(self, folder: Path) -> Mesh:
-        return shapes.handed(shapes.loop(self.radius_m, self.width_m), self.turn)
+        return shapes.handed(shapes.loop(self.radius_m, self.width_m, self.dish_deg), self.turn)
 
 
 class Bank(PieceTable):

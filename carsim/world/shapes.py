@@ -26,6 +26,8 @@ FACET_DEG = 2.0
 LOOP_GAP_M = 1.0
 """Between a loop's entry lane and its exit lane."""
 LOOP_THICKNESS_M = 0.4
+LOOP_EASE_SHARE = 0.2
+"""The share of a loop, at each end, over which its dish flattens to meet the ground."""
 BANK_FILLET_SHARE = 0.25
 """The inner share of a bank's width, over which it curves up from level."""
 BANK_EASE_SHARE = 0.3
@@ -83,25 +85,39 @@ def halfpipe(
     return joined([plane(floor_m, width_m), wall, turned(wall, (0, 0, 180))])
 
 
-def loop(radius_m: float, width_m: float) -> Mesh:
+def loop(radius_m: float, width_m: float, dish_deg: float) -> Mesh:
     """A helix that comes out to the left of its entry.
 
-    A helix is a straight line on its cylinder. With the cylinder's axis skewed by the helix's
-    angle, a car that enters along +x stays in the middle without steering, and leaves along +x.
+    A helix is a straight line on its cylinder, whose axis is skewed so that it starts and ends
+    along +x. Its twist still turns a car gently off line, so the road is dished to turn it back.
     """
     skew = math.asin((width_m + LOOP_GAP_M) / (math.tau * radius_m))
-    cos, sin = _arc(360)
-    inward = points(-sin, 0, cos)[:, None]
-    middle = np.linspace(0, (width_m + LOOP_GAP_M) / math.cos(skew), len(cos))
-    half = width_m / 2 / math.cos(skew)
-    inner = points(0, middle[:, None] + (-half, half), radius_m) - radius_m * inward
-    outer = inner - LOOP_THICKNESS_M * inward
-    parts = [sheet(outer, -inward)]
+    lead_m, half_m = (width_m + LOOP_GAP_M) / math.cos(skew), width_m / 2 / math.cos(skew)
+    edge_slope = math.tan(math.radians(dish_deg))
+
+    def surface(along: Points, across: Points) -> tuple[Points, Points]:
+        cos, sin = np.cos(math.tau * (along % 1)), np.sin(math.tau * (along % 1))
+        inward, side_m = points(-sin, 0, cos), half_m * (2 * across - 1)
+        dished, dished_rate = _eased(along, LOOP_EASE_SHARE)
+        slope = edge_slope * side_m / half_m
+        lift_m = slope * side_m / 2
+        radii = radius_m - dished * lift_m
+        rise = (dished_rate * lift_m - dished * slope * lead_m) / (math.tau * radii)
+        grid = points(0, lead_m * along + side_m, radius_m) - radii[..., None] * inward
+        return grid, inward - points(rise * cos, dished * slope, rise * sin)
+
+    inner, normals = _fine_grid(surface, rows=math.ceil(360 / FACET_DEG), columns=4)
+    along = np.linspace(0, math.tau, len(inner))[:, None]
+    outward = points(np.sin(along), 0, -np.cos(along))
+    edges = inner[:, [0, -1]]
+    outer = points(0, edges[..., 1], radius_m) + (radius_m + LOOP_THICKNESS_M) * outward
+    parts = [sheet(outer, outward)]
+    facing = points(
+        -math.sin(skew) * np.cos(along), math.cos(skew), -math.sin(skew) * np.sin(along)
+    )
     for edge, side in ((0, -1), (1, 1)):
-        rim = np.stack([inner[:, edge], outer[:, edge]], axis=1)
-        facing = points(-math.sin(skew) * cos, math.cos(skew), -math.sin(skew) * sin)
-        parts.append(sheet(rim, side * facing[:, None]))
-    return turned(joined([*parts, sheet(inner, inward)]), (0, 0, -math.degrees(skew)))
+        parts.append(sheet(np.stack([edges[:, edge], outer[:, edge]], axis=1), side * facing))
+    return turned(joined([*parts, sheet(inner, normals)]), (0, 0, -math.degrees(skew)))
 
 
 def bank(radius_m: float, width_m: float, angle_deg: float, arc_deg: float) -> Mesh:
@@ -111,10 +127,8 @@ def bank(radius_m: float, width_m: float, angle_deg: float, arc_deg: float) -> M
 
     def surface(along: Points, across: Points) -> tuple[Points, Points]:
         cos, sin = np.cos(np.radians(along * arc_deg)), np.sin(np.radians(along * arc_deg))
-        eased = np.minimum(np.minimum(along, 1 - along) / BANK_EASE_SHARE, 1)
-        rise = eased**2 * (3 - 2 * eased)
-        rise_per_rad = 6 * eased * (1 - eased) * np.sign(0.5 - along)
-        rise_per_rad /= BANK_EASE_SHARE * math.radians(arc_deg)
+        rise, rise_rate = _eased(along, BANK_EASE_SHARE)
+        rise_per_rad = rise_rate / math.radians(arc_deg)
         # Most columns go to the fillet, since the rest is straight.
         out_m = np.interp(across, (0, 0.75, 1), (0, fillet_m, width_m))
         curved_m = np.minimum(out_m, fillet_m)
@@ -177,6 +191,12 @@ def _arc(
     return cos, sin
 
 
+def _eased(along: Points, share: float) -> tuple[Points, Points]:
+    """1, but falling smoothly to 0 over this share of the way at each end; and its derivative."""
+    part = np.minimum(np.minimum(along, 1 - along) / share, 1)
+    return part**2 * (3 - 2 * part), 6 * part * (1 - part) * np.sign(0.5 - along) / share
+
+
 def _slope(length_m: float, height_m: float, foot_radius_m: float) -> tuple[Points, Points]:
     """Points and normals from the ground to the top. Rounding the foot starts it a little early."""
     angle = math.atan2(height_m, length_m)
@@ -204,7 +224,7 @@ def _fine_grid(
         normals = normals / np.linalg.norm(normals, axis=-1, keepdims=True)
         chords = (np.linalg.norm(np.diff(normals, axis=axis), axis=-1).max() for axis in (0, 1))
         down, across = (math.degrees(2 * math.asin(chord / 2)) / FACET_DEG for chord in chords)
-        if max(down, across) <= 1:
+        if max(down, across) <= 1 + 1e-9:
             return grid, normals
         # Half-way there, since a coarse grid can ask for far more than a fine one needs.
         rows = math.ceil(rows * math.sqrt(max(down, 1)))

@@ -73,7 +73,7 @@ def test_a_tabletop_goes_up_along_and_down():
 
 def test_a_rounded_foot_starts_level_and_leaves_the_lip_where_it_was():
     ramp = shape("ramp", size=[12, 10], angle_deg=20, foot_radius_m=30)
-    first = ramp.vertices[:, 0].argmin()
+    first = np.where(ramp.normals[:, 1] == 0, ramp.vertices[:, 0], np.inf).argmin()
     assert ramp.vertices[first, [0, 2]] == approx([-30 * tan(radians(10)), 0])
     assert ramp.normals[first] == approx([0, 0, 1])
     assert heights(ramp, 11, 1) == approx(11 * tan(radians(20)))
@@ -99,10 +99,19 @@ def test_a_half_pipe_has_a_floor_between_two_equal_walls():
 def test_a_loop_comes_back_to_the_ground_beside_its_entry(turn, side):
     loop = shape("loop", radius_m=10, width_m=8, turn=turn)
     on_ground = (np.abs(loop.vertices[:, 2]) < 1e-9) & (loop.normals[:, 2] > 0.5)
-    entry, way_out = loop.vertices[on_ground].reshape(2, 2, 3)
-    assert entry[:, 1] == approx([-4 * side, 4 * side])
-    assert way_out[:, 1] == approx([5 * side, 13 * side])
-    assert loop.vertices[:, 2].max() == approx(20.4)
+    across = np.sort(loop.vertices[on_ground, 1] * side)
+    entry, way_out = across[across < 4.5], across[across > 4.5]
+    assert entry[[0, -1]] == approx([-4, 4])
+    assert way_out[[0, -1]] == approx([5, 13])
+    assert loop.vertices[:, 2].max() == approx(20.4, abs=0.01)
+
+
+def test_a_loop_is_dished_at_its_top():
+    loop = shape("loop", radius_m=10, width_m=8, dish_deg=15)
+    ceiling = (loop.vertices[:, 2] > 19) & (loop.normals[:, 2] < -0.9)
+    skew = np.arcsin(9 / (2 * np.pi * 10))
+    sideways = loop.normals[ceiling] @ (np.sin(skew), np.cos(skew), 0)
+    assert np.degrees(np.arcsin([sideways.min(), sideways.max()])) == approx([-15, 15], abs=0.1)
 
 
 def test_a_bank_reaches_its_angle_and_ends_on_the_ground():
@@ -136,7 +145,7 @@ sizes = st.lists(lengths, min_size=3, max_size=3)
 KEYS = {
     "ramp": {"size": sizes, "deck_m": lengths, "back_m": lengths, "foot_radius_m": lengths},
     "quarterpipe": {"radius_m": lengths, "width_m": lengths, "angle_deg": st.floats(1, 90)},
-    "loop": {"radius_m": lengths, "width_m": lengths},
+    "loop": {"radius_m": lengths, "width_m": lengths, "dish_deg": st.floats(0, 25)},
     "bank": {
         "radius_m": lengths,
         "width_m": st.floats(0.5, 40),
