@@ -4,6 +4,7 @@ pyglet loads the system's libraries as it is imported, so the imports are inside
 """
 
 import os
+import re
 import sys
 from typing import TYPE_CHECKING
 
@@ -62,7 +63,8 @@ def gamepad_manager() -> "ControllerManager":
             os.close(os.open("/proc/bus/input/devices", os.O_RDONLY))
         return ControllerManager()
     except (OSError, ImportError) as error:
-        raise DeviceError(f"no gamepads: input devices cannot be listed ({error}).") from error
+        cause = re.sub(r"^\[Errno \d+\] ", "", str(error))
+        raise DeviceError(f"no gamepads: input devices cannot be listed ({cause}).") from error
 
 
 def gamepad_names() -> list[str]:

@@ -55,13 +55,10 @@ class Panel:
         _, self._search = imgui.input_text_with_hint("##search", "Search", self._search)
 
         car = self._cockpit.garage.car  # saving a preset makes a new one
-        imgui.begin_child("parameters", (0, -imgui.get_text_line_height_with_spacing()))
         values = car.tune.values
         changes = sliders(
             PARAMETERS, values, car.saved.values, search=self._search, notes=air_notes(values)
         )
-        imgui.end_child()
-        imgui.text_disabled("Ctrl+click types a value. Right click puts it back.")
         if changes:
             self._cockpit.tune(changes)
 
@@ -88,19 +85,15 @@ class Panel:
         imgui.end_disabled()
 
     def _player(self) -> None:
-        imgui.begin_child("settings")
-        for key, value in sliders(SETTINGS, self._settings.values, SETTINGS.defaults()).items():
-            self._settings.set(key, value)
-        imgui.spacing()
         imgui.push_style_color(imgui.Col_.text, MUTED)
-        imgui.text_wrapped(f"These are saved as you go, in {self._settings.path}")
-        problem, names = self._desk.pad_problem, ", ".join(self._desk.pads.names)
-        if problem:
+        imgui.text_wrapped(f"Saved as you go, in {self._settings.path}")
+        if problem := self._desk.pad_problem:
             imgui.text_wrapped(problem[0].upper() + problem[1:])
         else:
-            imgui.text_wrapped(f"Gamepads: {names or 'none plugged in'}")
+            imgui.text_wrapped(f"Gamepads: {', '.join(self._desk.pads.names) or 'none plugged in'}")
         imgui.pop_style_color()
-        imgui.end_child()
+        for key, value in sliders(SETTINGS, self._settings.values, SETTINGS.defaults()).items():
+            self._settings.set(key, value)
 
 
 def air_notes(values: Mapping[str, Value]) -> dict[str, str]:

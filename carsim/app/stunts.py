@@ -15,6 +15,10 @@ MIN_DRIFT_MPS = 5.0
 MIN_DRIFT_S = 0.25
 LINK_S = 0.6
 """A drift goes on if the car is sideways again within this time."""
+CRASH_S = 0.3
+"""A jump is a crash if the body hits and no wheel follows within this time."""
+STRANDED_S = 1.0
+STRANDED_MPS = 2.0
 JUMP_SHOWN_S = 4.0
 DRIFT_SHOWN_S = 2.5
 
@@ -28,8 +32,8 @@ class Jump:
     distance_m: float
     landing: str | None = None
     """One of LANDINGS; None while the car is still in the air."""
-    impact_mps: float = 0.0
-    tilt_deg: float = 0.0
+    touchdown: tuple[float, float] | None = None
+    """If the wheels took it: degrees between car and surface, and m/s into the surface."""
     left_s: float = JUMP_SHOWN_S
 
 
@@ -55,6 +59,14 @@ class Stunts:
         self.jump: Jump | None = None
         self._drift: Drift | None = None
         self._jumps, self._placements = int(car["jumps"]), int(car["placements"])
+        self._hit_s: float | None = None
+        """Since the body first hit something in this flight."""
+        self._lying_s = 0.0
+
+    @property
+    def stranded(self) -> bool:
+        """Whether the car has been lying on its roof or side."""
+        return self._lying_s >= STRANDED_S
 
     @property
     def drift(self) -> Drift | None:
@@ -64,15 +76,27 @@ class Stunts:
         """Call after every tick."""
         if car["placements"] != self._placements:
             self._placements, self._jumps = int(car["placements"]), int(car["jumps"])
-            self.jump = self._drift = None
+            self.jump = self._drift = self._hit_s = None
         self._follow_jump(car)
         self._follow_drift(car)
+        lying = not car["grounded"] and car["speed_mps"] < STRANDED_MPS
+        self._lying_s = self._lying_s + TICK_S if lying else 0.0
 
     def _follow_jump(self, car: np.void) -> None:
         landed, self._jumps = car["jumps"] > self._jumps, int(car["jumps"])
-        if landed and car["jump_s"] >= MIN_JUMP_S:
+        if self._hit_s is not None:
+            self._hit_s += TICK_S
+        elif car["scraping"] and car["air_s"] >= MIN_JUMP_S:
+            self._hit_s = 0.0
+        crashed = self._hit_s is not None and self._hit_s >= CRASH_S
+        if car["grounded"]:
+            self._hit_s = None
+
+        if crashed and self.jump and not self.jump.landing:
+            self.jump.landing = "Crash"
+        elif landed and not crashed and car["jump_s"] >= MIN_JUMP_S:
             self.jump = _landed(car)
-        elif car["air_s"] >= MIN_JUMP_S and not car["scraping"]:
+        elif car["air_s"] >= MIN_JUMP_S and self._hit_s is None:
             flown_m = math.dist(car["position"][:2], car["takeoff"][:2])
             self.jump = Jump(float(car["air_s"]), flown_m)
         elif self.jump:
@@ -101,4 +125,4 @@ def _landed(car: np.void) -> Jump:
     tilt_deg = float(car["landing_tilt_deg"])
     landing = next(name for name, most_deg in LANDINGS if tilt_deg <= most_deg)
     air_s, distance_m, impact_mps = (float(car[k]) for k in ("jump_s", "jump_m", "landing_mps"))
-    return Jump(air_s, distance_m, landing, impact_mps, tilt_deg)
+    return Jump(air_s, distance_m, landing, (tilt_deg, impact_mps))

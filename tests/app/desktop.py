@@ -113,7 +113,7 @@ class Window:
         self.xdotool("search", "--name", "^carsim", "windowfocus", "--sync")
 
     def unfocus(self):
-        self.xdotool("windowfocus", self.xdotool("search", "--maxdepth", 0, "--name", ""))
+        self.xdotool("windowfocus", 0)  # no window at all
 
     def press(self, *keys):
         self.xdotool("key", *keys)

@@ -5,6 +5,7 @@ from carsim.app.bindings import bindings_path, load_bindings, offer_bindings_fil
 from carsim.app.hud.help import hints
 from carsim.app.input.names import KEYS, PAD_INPUTS
 from carsim.errors import InputError
+from tests.app.desktop import ROOT
 
 
 def bindings_from(text, encoding="utf-8"):
@@ -73,3 +74,10 @@ def test_the_hint_shows_the_keys_in_use_and_leaves_out_what_is_unbound():
     shown = dict(hints(bindings_from('[keyboard]\nthrottle = "z"\nrestart = []').keyboard))
     assert shown["drive"] == ["Z", "A", "S", "D"]
     assert "restart" not in shown
+
+
+def test_the_manual_names_every_action_and_its_example_loads():
+    manual = (ROOT / "docs" / "controls.md").read_text(encoding="utf-8")
+    assert [name for name in ACTIONS if f"`{name}`" not in manual] == []
+    example = manual.partition("```toml")[2].partition("```")[0]
+    assert bindings_from(example).gamepad["handbrake"] == ("right_bumper",)

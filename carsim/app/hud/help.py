@@ -1,18 +1,26 @@
 """The first hint and the full help, both from the bindings in use."""
 
+import re
+from collections.abc import Mapping
+
 from carsim.app.actions import GROUPS, Action
 from carsim.app.bindings import Bindings, Layout, bindings_path
 from carsim.app.hud.canvas import CENTRE, KEY_HEIGHT, RIGHT, Canvas
 from carsim.app.input.names import label
 from carsim.app.window.theme import ACCENT, COOL, INK, MARGIN, MUTED, TEXT, Color, faded
 
-_HINTS = (
-    ("drive", ("throttle", "steer_left", "brake", "steer_right")),
-    ("drift", ("handbrake",)),
-    ("restart", ("restart",)),
-    ("tune", ("panel",)),
-    ("all keys", ("help",)),
-)
+Hint = tuple[str, list[str]]
+"""What to do, and the labels of the keys for it."""
+
+FIRST_HINTS = {
+    "drive": ("throttle", "steer_left", "brake", "steer_right"),
+    "drift": ("handbrake",),
+    "restart": ("restart",),
+    "tune": ("panel",),
+    "all keys": ("help",),
+}
+STRANDED_HINTS = {"back on the wheels": ("recover",), "restart": ("restart",)}
+
 _TIPS = (
     "To drift, tap the handbrake while you steer, then stay on the throttle.",
     "In the air, throttle, brake and steering turn the car too, if pressed after take-off.",
@@ -23,17 +31,16 @@ _ROW, _HEADING, _COLUMN, _PAD = 27.0, 38.0, 520.0, 28.0
 _KEYS_AT, _PAD_AT = 150.0, 262.0
 
 
-def hints(layout: Layout) -> list[tuple[str, list[str]]]:
-    """What a newcomer needs first, each with its keys. What is unbound is left out."""
+def hints(layout: Layout, wanted: Mapping[str, tuple[str, ...]] = FIRST_HINTS) -> list[Hint]:
+    """Each of the wanted hints, with the first key of each action. What is unbound is left out."""
     found = [
         (text, [label(layout[action][0]) for action in actions if layout[action]])
-        for text, actions in _HINTS
+        for text, actions in wanted.items()
     ]
-    return [(text, keys) for text, keys in found if keys]
+    return [(text, _by_stick(keys)) for text, keys in found if keys]
 
 
-def draw_hint(canvas: Canvas, layout: Layout) -> None:
-    items = hints(layout)
+def draw_hint(canvas: Canvas, items: list[Hint]) -> None:
     if not items:
         return
     width = _HINT_GAP + sum(
@@ -53,8 +60,8 @@ def draw_help(canvas: Canvas, bindings: Bindings) -> None:
     table = max(sum(_HEADING + _ROW * len(rows) for _, rows in column) for column in columns)
     width, height = 2 * (_COLUMN + _PAD), table + 180
     left, top = (canvas.right - width) / 2, (canvas.bottom - height) / 2
-    canvas.box((0, 0), (canvas.right, canvas.bottom), faded(INK, 0.3))
-    canvas.card((left, top), (width, height), 0.96)
+    canvas.box((0, 0), (canvas.right, canvas.bottom), faded(INK, 0.6))
+    canvas.card((left, top), (width, height), 1.0)
     canvas.text((left + _PAD, top + 20), "Controls", TEXT, 28, bold=True)
     legend = left + width - _PAD
     legend -= canvas.text((legend, top + 28), "gamepad", COOL, bold=True, align=RIGHT) + _HINT_GAP
@@ -72,6 +79,11 @@ def draw_help(canvas: Canvas, bindings: Bindings) -> None:
     for line in (*_TIPS, f"To change the bindings, edit {bindings_path()}"):
         canvas.text((canvas.right / 2, y), line, MUTED, align=CENTRE, wrap=2 * _COLUMN)
         y += 22
+
+
+def _by_stick(labels: list[str]) -> list[str]:
+    """One label for all the ways of a stick."""
+    return list(dict.fromkeys(re.sub(r"(?<=stick) (left|right)$", "", each) for each in labels))
 
 
 def _row(canvas: Canvas, x: float, y: float, action: Action, bindings: Bindings) -> None:

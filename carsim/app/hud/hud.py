@@ -5,7 +5,7 @@ from imgui_bundle import imgui
 from carsim.app.cockpit import Cockpit
 from carsim.app.hud.canvas import Canvas
 from carsim.app.hud.gauges import draw_gauges
-from carsim.app.hud.help import draw_help, draw_hint
+from carsim.app.hud.help import STRANDED_HINTS, draw_help, draw_hint, hints
 from carsim.app.hud.messages import draw_notices, draw_status
 from carsim.app.hud.reports import draw_reports
 from carsim.app.hud.speedometer import draw_speedometer
@@ -32,15 +32,19 @@ class Hud:
         cockpit, bindings = self._cockpit, self._desk.bindings
         canvas = Canvas.of_window(left=covered)
         draw_speedometer(canvas, cockpit.car, cockpit.sim.tune.number("drivetrain.redline_rpm"))
-        draw_reports(canvas, cockpit.stunts)
-        draw_notices(canvas, self._notices, draw_status(canvas, self._status()))
+        reports_end = draw_reports(canvas, cockpit.stunts)
+        status_end = draw_status(canvas, self._status())
+        # Beside a panel there is no room for notices and reports side by side.
+        draw_notices(canvas, self._notices, max(status_end, reports_end if covered else 0.0))
         if overlay:
             draw_gauges(canvas, cockpit.sim, imgui.get_io().framerate)
         if cockpit.car["speed_mps"] > _MOVING_MPS:
             self._hint_s -= elapsed_s
-        if self._hint_s > 0.0 and not covered:
-            layout = bindings.gamepad if self._desk.pads.in_hand else bindings.keyboard
-            draw_hint(canvas.fading(self._hint_s, 1.0), layout)
+        layout = bindings.gamepad if self._desk.pads.in_hand else bindings.keyboard
+        if cockpit.stunts.stranded:
+            draw_hint(canvas, hints(layout, STRANDED_HINTS))
+        elif self._hint_s > 0.0 and not covered:
+            draw_hint(canvas.fading(self._hint_s, 1.0), hints(layout))
         if self.help_open:
             draw_help(Canvas.of_window(on_top=True), bindings)
 

@@ -12,7 +12,11 @@ from carsim.parameters import Parameter, Schema, Value
 _LABEL_SHARE = 0.44
 _LOGARITHMIC_RATIO = 15.0
 """A range that spans this factor is spread evenly by ratio, or its low end would be a sliver."""
-_TOOLTIP_WIDTH = 340.0
+_FOOTER_LINES = 4.6
+_USAGE = (
+    "Point at a parameter to see what it does.\n"
+    "Ctrl+click types a value. A right click puts it back."
+)
 
 
 def sliders(
@@ -23,24 +27,37 @@ def sliders(
     search: str = "",
     notes: Mapping[str, str] | None = None,
 ) -> dict[str, Value]:
-    """Draws the parameters that match `search`, and returns what the user changed in this frame.
+    """Fills the rest of the window with the parameters that match `search`, and returns changes.
 
     A value that differs from `saved` is highlighted, and a right click puts it back. Each of the
     `notes` is shown under the parameter with its key.
     """
     changes: dict[str, Value] = {}
-    keys = matching(schema, search)
+    keys, pointed = matching(schema, search), None
+    imgui.begin_child("sliders", (0, -_FOOTER_LINES * imgui.get_text_line_height_with_spacing()))
     for group, members in groupby(keys, lambda key: key.rpartition(".")[0].partition(".")[0]):
         if group and not _header(group, searching=bool(search.strip())):
             continue
         for key in members:
             value = _row(key, schema[key], values[key], saved[key])
+            if imgui.is_item_hovered() or imgui.is_item_active():
+                pointed = key
             if value != values[key]:
                 changes[key] = value
             if notes and key in notes:
                 _note(notes[key])
     if not keys:
         imgui.text_disabled("Nothing matches.")
+    imgui.end_child()
+    # A tooltip would cover the scene for as long as the mouse rests on a slider.
+    imgui.separator()
+    if pointed:
+        imgui.text_colored(ACCENT, pointed)
+        imgui.same_line()
+        imgui.text_disabled(_summary(schema[pointed], saved[pointed]))
+        imgui.text_wrapped(schema[pointed].help)
+    else:
+        imgui.text_disabled(_USAGE)
     return changes
 
 
@@ -77,13 +94,6 @@ def _row(key: str, declared: Parameter, value: Value, saved: Value) -> Value:
     imgui.end_group()
     if imgui.is_item_clicked(imgui.MouseButton_.right):
         return saved
-    if not imgui.is_any_item_active() and imgui.begin_item_tooltip():
-        imgui.push_text_wrap_pos(_TOOLTIP_WIDTH)
-        imgui.text_colored(ACCENT, key)
-        imgui.text_unformatted(declared.help)
-        imgui.text_disabled(f"Takes {declared.rule}. A right click goes back to {_spelled(saved)}.")
-        imgui.pop_text_wrap_pos()
-        imgui.end_tooltip()
     return value if chosen is None else chosen
 
 
@@ -99,7 +109,8 @@ def _widget(name: str, declared: Parameter, value: Value) -> Value | None:
         changed, text = imgui.input_text(name, str(value), imgui.InputTextFlags_.enter_returns_true)
         return declared.parse(text.strip()) if changed else None
 
-    low, high, unit = declared.low, declared.high, declared.unit.replace("%", "%%")
+    low, high = declared.low, declared.high
+    unit = declared.unit.replace("1/", "/").replace("%", "%%")  # "4 1/s" reads as a fraction
     flags = imgui.SliderFlags_.always_clamp.value
     if isinstance(declared.default, int):
         changed, whole = imgui.slider_int(
@@ -124,5 +135,7 @@ def _column() -> float:
     return imgui.get_content_region_avail().x * _LABEL_SHARE
 
 
-def _spelled(value: Value) -> str:
-    return f"{value:g}" if isinstance(value, float) else str(value).lower()
+def _summary(declared: Parameter, saved: Value) -> str:
+    if declared.is_number:
+        return f"{declared.low:g} to {declared.high:g}, was {saved:g}"
+    return f"was {str(saved).lower():.30}"
