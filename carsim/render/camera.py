@@ -111,10 +111,14 @@ class Camera:
         heading = self._heading
         elevation = math.atan2(settings.height_m, back_m) - heading.climb_rad
         reach_m = math.hypot(back_m, settings.height_m) * self._zoom
+        # A jump is seen from higher and farther, with the whole car, its shadow and the landing.
+        elevation += 0.12 * heading.flight
+        reach_m *= 1 + 0.25 * heading.flight
+        above_m = AIM_ABOVE_M * (1 - 0.8 * heading.flight)
         eye, up = self._boom.place(
             centre, -heading.ahead, heading.up, elevation, reach_m, elapsed_s, ray
         )
-        return View.looking(eye, centre + up * (AIM_ABOVE_M * self._boom.extent), up, fov_deg)
+        return View.looking(eye, centre + up * (above_m * self._boom.extent), up, fov_deg)
 
     def _orbiting(
         self, centre: Vector, elapsed_s: float, settings: CameraSettings, ray: Ray

@@ -26,11 +26,14 @@ class Canvas:
             self._make(size)
 
     def show(self, framebuffer: moderngl.Framebuffer) -> None:
-        same = self._color.size == tuple(framebuffer.viewport[2:])
-        self._color.filter = (moderngl.NEAREST,) * 2 if same else (moderngl.LINEAR,) * 2
         framebuffer.use()
-        self._color.use(0)
-        self._quad.render(moderngl.TRIANGLE_STRIP)
+        size = self._color.size
+        if framebuffer.glo and framebuffer.size == size and framebuffer.viewport == (0, 0, *size):
+            # In software a plain copy is 5 ms quicker than drawing the picture again.
+            framebuffer.ctx.copy_framebuffer(framebuffer, self.flat)
+        else:
+            self._color.use(0)
+            self._quad.render(moderngl.TRIANGLE_STRIP)
 
     def _make(self, size: tuple[int, int]) -> None:
         self._sized.release()

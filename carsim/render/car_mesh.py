@@ -36,8 +36,9 @@ def car_mesh() -> tuple[NDArray[np.float32], NDArray[np.int32]]:
         (Material.TRIM, _block((-1.86, 0.45, 0.52), (0.14, 0.03, 0.28))),  # its strut
         (Material.PAINT, _block((0.52, 0.90, 0.46), (0.09, 0.19, 0.08))),  # mirror
         (Material.BODY, _body()),
+        *((Material.TRIM, moved(_liner(), (x, 0, ARCH_CENTRE_M))) for x, _, _ in MOUNTS[::2]),
         (Material.TRIM, _block((-0.02, 0.32, -0.06), (3.5, 0.64, 0.47))),  # floor and wheel wells
-        (Material.TRIM, _block((-0.12, 0.32, 0.2), (3.2, 0.64, 0.16))),
+        (Material.TRIM, _block((-0.15, 0.32, 0.19), (3.1, 0.64, 0.16))),
         (Material.TRIM, _block((0.0, 0.47, -0.27), (1.76, 0.94, 0.06))),  # sill
         (Material.TRIM, _block((1.94, 0.32, -0.26), (0.42, 0.64, 0.03))),  # splitter
     ]
@@ -100,6 +101,14 @@ def _cabin() -> Mesh:
     shares = ((1, 0), (0.92, 0.4), (0.82, 0.76), (0.75, 0.89), (0.62, 0.96), (0.3, 0.99), (0, 1))
     grid = np.stack([points(x, width * y, 0.32 + (roof - 0.32) * z) for y, z in shares], axis=1)
     return sheet(grid, _normals(grid))
+
+
+def _liner() -> Mesh:
+    """The inside of a wheel arch."""
+    around = np.linspace(-0.3, np.pi + 0.3, 12)[:, None]
+    cos, sin = np.cos(around), np.sin(around)
+    grid = points((ARCH_RADIUS_M + 0.005) * cos, (0.6, 0.87), (ARCH_RADIUS_M + 0.005) * sin)
+    return sheet(grid, points(-cos, 0, -sin))
 
 
 def _wheel() -> Mesh:

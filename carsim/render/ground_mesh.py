@@ -91,7 +91,7 @@ def _style(piece: Piece, surface: Surface) -> list[int]:
     look = LOOKS[surface.like]
     painted = piece.color is not None and surface.like == "asphalt"
     paint = (*(piece.color or surface.color or look.color), float(painted))
-    finish = (look.seams * piece.solid, look.gloss, 0, 0)
+    finish = (look.seams * (1.0 if piece.solid else 0.6), look.gloss, 0, 0)
     pattern = (float(name == surface.like) for name in LOOKS)
     return [round(255 * part) for part in (*paint, *finish, *pattern)]
 

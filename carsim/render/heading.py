@@ -23,8 +23,6 @@ MAX_SWING_RAD_S = 3.2
 TILT_LAG_S = 0.1
 LEVELLING_LAG_S = 0.35
 CLIMB_LAG_S = 0.35
-FLIGHT_LOOK_DOWN_RAD = 0.16
-"""Brings the shadow and the landing into view."""
 BANK_SHARE = 0.25
 
 
@@ -40,23 +38,27 @@ class Heading:
         self.ahead = np.array([1.0, 0.0, 0.0])
         self.climb_rad = 0.0
         """The part of the path's slope, against `up`, that the view follows."""
+        self.flight = 0.0
+        """Rises to 1 in a jump."""
         self._looping = False
 
     def reset(self, car: np.void) -> None:
         nose, left, _ = axes(car["orientation"])
-        self.up, self.climb_rad, self._looping = UP, 0.0, False
+        self.up, self.climb_rad, self.flight, self._looping = UP, 0.0, 0.0, False
         self.ahead = unit(flattened(nose, UP), cross(left, UP))
         self.ahead = unit(flattened(self._travel(car), UP), self.ahead)
 
     def follow(self, car: np.void, elapsed_s: float, lag_s: float) -> None:
-        up, tilt_lag_s = self._wanted_up(car)
-        travel = self._travel(car)
+        wheels = car["wheels"]
+        normal = unit(wheels["contact"] @ wheels["normal"], np.zeros(3))
+        up, tilt_lag_s = self._wanted_up(car, normal)
         self._tilt(up, eased(elapsed_s, tilt_lag_s))
-        self._swing(travel, elapsed_s, lag_s)
+        self._swing(self._travel(car), float(normal @ self.up), elapsed_s, lag_s)
         rise_mps = float(car["velocity"] @ self.up)
         slope = math.atan2(rise_mps, length(flattened(car["velocity"], self.up)) + NOSE_MPS)
         climb = slope * (0.25 if slope > 0 else 0.5)
-        climb -= FLIGHT_LOOK_DOWN_RAD * ramp(float(car["air_s"]), 0.15, 0.7)
+        flight = ramp(float(car["air_s"]), 0.1, 0.5)
+        self.flight += (flight - self.flight) * eased(elapsed_s, CLIMB_LAG_S)
         self.climb_rad += (climb - self.climb_rad) * eased(elapsed_s, CLIMB_LAG_S)
 
     def _travel(self, car: np.void) -> Vector:
@@ -65,14 +67,12 @@ class Heading:
             return velocity + self.ahead * NOSE_MPS
         nose: Vector = axes(car["orientation"])[0]
         reversing = car["gear"] < 0 and velocity @ nose < 0
-        return nose * NOSE_MPS + velocity * (-1.0 if reversing else 1.0)
+        return np.asarray(nose * NOSE_MPS + (-velocity if reversing else velocity))
 
-    def _wanted_up(self, car: np.void) -> tuple[Vector, float]:
+    def _wanted_up(self, car: np.void, normal: Vector) -> tuple[Vector, float]:
         if not car["grounded"]:
             self._looping = self._looping and car["air_s"] < 0.4
             return (self.up if self._looping else UP), LEVELLING_LAG_S
-        wheels = car["wheels"]
-        normal = unit(wheels["contact"] @ wheels["normal"])
         self._looping = normal[2] < (0.9 if self._looping else -0.1)
         if self._looping:
             return normal, TILT_LAG_S
@@ -89,11 +89,14 @@ class Heading:
         self.up = unit(rotated(self.up, axis, angle))
         self.ahead = unit(flattened(rotated(self.ahead, axis, angle), self.up))
 
-    def _swing(self, travel: Vector, elapsed_s: float, lag_s: float) -> None:
+    def _swing(self, travel: Vector, footing: float, elapsed_s: float, lag_s: float) -> None:
         left = cross(self.up, self.ahead)
         along, aside = float(travel @ self.ahead), float(travel @ left)
-        # Travel along `up` has no heading worth following.
-        trust = ramp(math.hypot(along, aside) / (length(travel) + 1e-9), 0.05, 0.4)
+        level_mps = math.hypot(along, aside) + 1e-9
+        # Travel along `up` has no heading worth following. And swinging round behind a car that is
+        # coming back down a wall would put the camera in the wall, so that waits for the foot.
+        trust = ramp(level_mps / (length(travel) + 1e-9), 0.05, 0.4)
+        trust *= max(ramp(along / level_mps, 0.3, 0.8), ramp(footing, 0.8, 0.98))
         limit = MAX_SWING_RAD_S * elapsed_s
         angle = trust * min(max(math.atan2(aside, along) * eased(elapsed_s, lag_s), -limit), limit)
         self.ahead = self.ahead * math.cos(angle) + left * math.sin(angle)

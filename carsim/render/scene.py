@@ -1,6 +1,7 @@
 """The whole picture: ground, cars, sky and what the tires leave behind."""
 
 from collections.abc import Hashable, Sequence
+from typing import Any
 
 import moderngl
 import numpy as np
@@ -23,6 +24,8 @@ from carsim.render.view import View
 from carsim.world.gym import Gym, Piece
 from carsim.world.surfaces import BUILT_IN_SURFACES, Surface
 
+_OVER: Any = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE
+"""Blends colours, and leaves the picture opaque."""
 _GYM = object()
 """The key of the gym's own pieces."""
 
@@ -122,7 +125,7 @@ class Scene:
     def _draw_veils(self, view: View) -> None:
         ctx = self._ctx
         ctx.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
-        ctx.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
+        ctx.blend_func = _OVER
         self._canvas.solid.depth_mask = False
         ctx.polygon_offset = layer_offset(MAX_LAYER + 1)
         self._skids.draw(view.eye)

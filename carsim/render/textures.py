@@ -32,11 +32,10 @@ def ground_patches(size: int = 256) -> Texels:
 
 
 def clouds(size: int = 512) -> Texels:
-    """Cover in the first channel, and in the second how much sun each part catches."""
-    density = _noise(np.random.default_rng(11), size, 3, 90, 1.75)
-    cover = np.clip((density - 0.45) / 0.9, 0, 1)
-    lit = np.clip(0.75 + 0.55 * (density - np.roll(density, -5, axis=0)) - 0.3 * cover, 0, 1)
-    return _texels(np.stack([cover * cover * (3 - 2 * cover), lit, lit, lit], axis=-1))
+    """Density in the first channel, and in the second how much sun each part catches."""
+    density = _noise(np.random.default_rng(11), size, 3, 140, 1.75)
+    lit = 0.8 + 0.5 * (density - np.roll(density, (-3, 3), axis=(0, 1))) - 0.16 * density
+    return _texels(np.stack([0.5 * density, lit, lit, lit], axis=-1))
 
 
 def _noise(

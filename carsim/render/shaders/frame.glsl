@@ -8,7 +8,7 @@ layout(std140) uniform Frame {
 
 const vec3 SUNLIGHT = vec3(0.62, 0.50, 0.32);
 const vec3 SKYLIGHT = vec3(0.56, 0.61, 0.76);
-const vec3 BOUNCED = vec3(0.50, 0.45, 0.48);
+const vec3 BOUNCED = vec3(0.64, 0.58, 0.60);
 const vec3 HAZE = vec3(0.97, 0.84, 0.76);
 const vec3 LOW_SKY = vec3(0.58, 0.78, 0.92);
 const vec3 ZENITH = vec3(0.13, 0.38, 0.78);

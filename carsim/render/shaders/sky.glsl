@@ -16,9 +16,10 @@ out vec4 pixel;
 
 void main() {
     vec3 ray = normalize(direction);
-    vec2 cloud = textureLod(clouds, ray.xy * (0.17 / (abs(ray.z) + 0.16)), 0.0).rg;
+    vec2 cloud = textureLod(clouds, ray.xy * (0.26 / (abs(ray.z) + 0.26)), 0.0).rg;
     vec3 cloud_color = mix(vec3(0.76, 0.74, 0.86), vec3(1.08, 1.0, 0.92), cloud.g);
-    vec3 sky = mix(color, cloud_color, cloud.r * saturate(ray.z * 6.0 - 0.25) * 0.92);
+    float cover = smoothstep(0.3, 0.58, cloud.r);
+    vec3 sky = mix(color, cloud_color, cover * saturate(ray.z * 6.0 - 0.25) * 0.92);
     float glow = 0.004 / (1.003 - dot(ray, SUN));
     pixel = vec4(sky + vec3(1.0, 0.82, 0.5) * (glow * saturate(ray.z * 4.0)), 1.0);
 }

@@ -1,0 +1,60 @@
+"""The cameras behind a car that the simulation really drives."""
+
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from carsim import Controls, Simulation
+from carsim.render.camera import Camera, CameraSettings
+from carsim.sim.start import Start
+
+GYMS = {
+    "loop": ('type = "loop"\nradius_m = 10\nwidth_m = 10', 32),
+    "quarterpipe": ('type = "quarterpipe"\nradius_m = 12\nwidth_m = 40', 14),
+}
+
+
+@pytest.fixture
+def film(request, tmp_path):
+    """Each frame's view, the car's position, and whether anything stood between the two."""
+    piece, speed_mps = GYMS[request.param]
+    gym = tmp_path / "gym.toml"
+    gym.write_text(
+        f'[[piece]]\ntype = "plane"\nsize = [900, 900]\n[[piece]]\nposition = [15, 0, 0]\n{piece}'
+    )
+    camera, frames = Camera(), []
+    with Simulation(gym, start=Start(velocity=(speed_mps, 0, 0))) as sim:
+        for _ in range(420):
+            for _ in range(2):
+                sim.step(Controls(throttle=float(request.param == "loop")))
+            centre = sim.cars["position"][0].copy()
+            view = camera.follow(sim.cars[0], 1 / 60, CameraSettings(shake=0), sim.ray)
+            reach_m = np.linalg.norm(view.eye - centre)
+            hit = sim.ray(tuple(centre), tuple((view.eye - centre) / reach_m), reach_m + 0.3)
+            frames.append((view, centre, hit is not None))
+    return frames
+
+
+@pytest.mark.parametrize("film", GYMS, indirect=True)
+def test_the_car_stays_in_clear_view_and_the_camera_never_jumps(film):
+    assert max(centre[2] for _, centre, _ in film) > 6
+    for view, centre, hidden in film:
+        column, row = view.pixel(centre, 100, 100)
+        assert 40 < column < 60 and 40 < row < 80 and not hidden
+    for (before, start, _), (after, end, _) in pairwise(film):
+        assert np.linalg.norm((after.eye - end) - (before.eye - start)) < 0.6
+        assert np.linalg.norm(after.up - before.up) < np.radians(6)
+
+
+@pytest.mark.parametrize("film", ["loop"], indirect=True)
+def test_the_view_turns_over_with_a_loop_and_comes_out_level(film):
+    assert min(view.up[2] for view, _, _ in film) < -0.9
+    assert max(abs(view.right[2]) for view, _, _ in film) < 0.3
+    assert film[-1][0].up[2] > 0.9
+
+
+@pytest.mark.parametrize("film", ["quarterpipe"], indirect=True)
+def test_the_view_turns_round_only_at_the_foot_of_a_wall(film):
+    assert all(view.right[1] < -0.9 for view, centre, _ in film if centre[2] > 4)
+    assert film[-1][0].forward[0] < -0.9
