@@ -64,7 +64,7 @@ class Heading:
     def _travel(self, car: np.void) -> Vector:
         velocity: Vector = car["velocity"]
         if not car["grounded"]:
-            return velocity + self.ahead * NOSE_MPS
+            return np.asarray(velocity + self.ahead * NOSE_MPS)
         nose: Vector = axes(car["orientation"])[0]
         reversing = car["gear"] < 0 and velocity @ nose < 0
         return np.asarray(nose * NOSE_MPS + (-velocity if reversing else velocity))
