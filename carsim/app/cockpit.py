@@ -72,6 +72,7 @@ class Cockpit:
     def save(self, name: str) -> None:
         with self._notices.reporting("save", "Not saved. Your changes still apply."):
             path = self.garage.save(name)
+            self._notices.problems.pop("car", None)
             self._notices.mended("save", f"Saved {path}")
             self._fit_tune()
 

@@ -87,6 +87,8 @@ class Garage:
     def save(self, name: str) -> Path:
         """Saves to the car's own file. A preset becomes a new car, in a new file of this name."""
         path = self.car.own_file or _unused_path(name)
+        if path.exists():
+            load_tune(path)  # raises over edits that did not load, which saving would wipe out
         saved = Car(save_tune(self.car.tune, path), {})
         self.car.revert()
         self._at = path.resolve()

@@ -194,6 +194,14 @@ def test_saving_a_users_car_keeps_its_file_and_comments(open_cockpit, car_file):
     assert load_tune(car_file).values == cockpit.sim.tune.values
 
 
+def test_saving_never_wipes_out_edits_that_did_not_load(open_cockpit, car_file, notices):
+    cockpit = open_cockpit(car=car_file)
+    car_file.write_text(edits := "inertia.roll = 3\ninertia.pich = 3\n")
+    cockpit.save("ignored")
+    assert car_file.read_text() == edits
+    assert "inertia.pich" in notices.problems["save"]
+
+
 @pytest.mark.parametrize("name", ["../up", "a/b", ".", "x" * 100])
 def test_a_name_that_is_no_file_name_is_refused_and_loses_nothing(open_cockpit, notices, name):
     cockpit = open_cockpit()

@@ -175,7 +175,9 @@ def test_a_first_drive_hints_at_the_keys_changes_car_and_gym_and_quits_cleanly(d
         window.shows("back on the wheels")
         window.press("f")
         window.until(lambda now: now["grounded"] == 4 and "all keys" in now["texts"])
-        window.press("v", "g")
+        window.press("Tab")
+        tuned = window.click("grip.sliding", along=0.9)["tune"]
+        window.press("Escape", "v", "g")
         window.until(lambda now: now["car"] != "arcade" and now["gym"] != "flat")
         window.press("Escape")
         assert window.exit_status() == 0
@@ -183,6 +185,7 @@ def test_a_first_drive_hints_at_the_keys_changes_car_and_gym_and_quits_cleanly(d
     with telemetry.open() as file:
         assert [int(row["tick"]) for row in csv.DictReader(file)] == list(range(last["tick"] + 1))
     assert (tmp_path / "bindings.toml").exists()
+    assert load_tune(tmp_path / "unsaved" / "arcade.toml").values == tuned
 
 
 def test_frames_and_screenshot_give_a_picture_with_the_speedometer(display, tmp_path):

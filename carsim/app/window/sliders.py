@@ -54,7 +54,7 @@ def sliders(
     if pointed:
         imgui.text_colored(ACCENT, pointed)
         imgui.same_line()
-        imgui.text_disabled(_summary(schema[pointed], saved[pointed]))
+        imgui.text_disabled(_summary(schema[pointed], values[pointed], saved[pointed]))
         imgui.text_wrapped(schema[pointed].help)
     else:
         imgui.text_disabled(_USAGE)
@@ -135,7 +135,8 @@ def _column() -> float:
     return imgui.get_content_region_avail().x * _LABEL_SHARE
 
 
-def _summary(declared: Parameter, saved: Value) -> str:
-    if declared.is_number:
-        return f"{declared.low:g} to {declared.high:g}, was {saved:g}"
-    return f"was {str(saved).lower():.30}"
+def _summary(declared: Parameter, value: Value, saved: Value) -> str:
+    parts = [f"{declared.low:g} to {declared.high:g}"] if declared.is_number else []
+    if value != saved:
+        parts.append(f"was {saved:g}" if declared.is_number else f"was {str(saved).lower():.30}")
+    return ", ".join(parts)
