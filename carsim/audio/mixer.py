@@ -14,6 +14,9 @@ from carsim.audio.voices.parts import is_quiet
 from carsim.audio.voices.tires import Rolling, Tires
 from carsim.audio.voices.wind import Wind
 
+GAIN = 1.18
+"""Brings a drive to about -18 LUFS."""
+
 
 class Mixer:
     def __init__(self, pack: Pack, seed: int = 0) -> None:
@@ -42,7 +45,7 @@ class Mixer:
         last, self._last = self._last, cue
         if last is None or last.placements != cue.placements or not cue.rate:
             last = cue
-        fade = 1.0 if cue.rate else 0.0
+        fade = GAIN if cue.rate else 0.0
         self._rate = cue.rate or self._rate  # a pause fades out at the pitch that it found
 
         self._line[: dsp.LOOK_AHEAD] = self._line[BLOCK:]

@@ -3,7 +3,7 @@ from functools import cache
 import pytest
 
 from carsim.audio.packs.pack import load_pack
-from tools.benchmarks.sound_server import without_device
+from tools.benchmarks.sound_server import private_output
 
 built_in = cache(load_pack)
 
@@ -11,7 +11,7 @@ built_in = cache(load_pack)
 @pytest.fixture(autouse=True)
 def no_device(tmp_path_factory, monkeypatch):
     """No test is heard on the machine's own speakers."""
-    for name, value in without_device(tmp_path_factory.mktemp("sound")).items():
+    for name, value in private_output(tmp_path_factory.mktemp("sound")).items():
         monkeypatch.setenv(name, value)
 
 

@@ -44,7 +44,7 @@ def play_until(sound, condition, cue=CUE):
 
 
 def next_sound(server, sound, cue=CUE):
-    """A second of what is captured, from after the cue has arrived, without a busy machine's gaps."""
+    """A second captured after the cue has arrived, without a busy machine's gaps."""
 
     def sounding():
         captured = server.captured()[start:]

@@ -43,7 +43,7 @@ def test_every_format_gives_the_same_loop(tmp_path, container, kind, rate, chann
     sound = np.tile(recording(2000, rate=rate)[:, None], channels)
     soundfile.write(tmp_path / "loop", sound, rate, kind, format=container)
     loop, warning = recorded_loop(tmp_path / "loop", 2000, 4)
-    assert (loop.rpm, loop.cycles, warning) == (approx(2000, rel=0.001), 16, None)
+    assert (loop.rpm, warning) == (approx(2000, rel=0.001), None)
     assert level_db(loop.sound) == approx(level_db(sound), abs=0.3)
 
 

@@ -13,17 +13,19 @@ import numpy as np
 
 from carsim.audio.samples import RATE_HZ, Signal
 
-PATIENCE_S = 120.0
+PATIENCE_S = 60.0
 SHORTEST_GAP = 16
 """Frames. The server fills in for a late block with zeros."""
 
 
-def without_device(folder: Path) -> dict[str, str]:
-    """Environment variables under which PortAudio finds none of this machine's outputs."""
-    (folder / "alsa.conf").write_text("")
+def private_output(folder: Path) -> dict[str, str]:
+    """Environment variables under which PortAudio finds only a server in `folder`, if any."""
+    server = f"unix:{folder / 'pa.sock'}"
+    alsa = f'pcm.default {{ type pulse server "{server}" device "cap" }}\n'
+    (folder / "alsa.conf").write_text(alsa)
     return {
         "ALSA_CONFIG_PATH": str(folder / "alsa.conf"),
-        "PULSE_SERVER": f"unix:{folder / 'pa.sock'}",
+        "PULSE_SERVER": server,
         "PULSE_COOKIE": str(folder / "cookie"),
         "JACK_DEFAULT_SERVER": folder.name,
         "JACK_NO_START_SERVER": "1",
@@ -46,10 +48,7 @@ class SoundServer:
 def sound_server() -> Iterator[SoundServer]:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory(prefix="carsim-")))
-        variables = without_device(folder)
-        (folder / "alsa.conf").write_text(
-            f'pcm.default {{ type pulse server "{variables["PULSE_SERVER"]}" device "cap" }}\n'
-        )
+        variables = private_output(folder)
         private = {"HOME": str(folder), "XDG_RUNTIME_DIR": str(folder)}
         private |= {"DBUS_SYSTEM_BUS_ADDRESS": f"unix:path={folder / 'no-bus'}"}
         env = {"PATH": os.environ["PATH"]} | variables | private

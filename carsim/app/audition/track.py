@@ -7,7 +7,7 @@ import numpy as np
 from carsim.audio.cue import Cue, car_cue
 from carsim.units import TICK_HZ
 
-LAP_S = 16.0
+LAP_S = 14.0
 
 
 class Track:

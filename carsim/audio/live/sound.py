@@ -150,7 +150,7 @@ class LiveSound:
         elif self.problem is None:
             self.problem, self.latency_s = message["silent"], None
             self._tell(f"No sound: {self.problem} `carsim doctor` checks this machine.")
-        if "ended" in message:
+        if "ended" in message or (self.problem and not self._mix_unheard):
             self._has_ended = True
             self._asked.clear()
             self.choose(self._wanted)

@@ -16,7 +16,7 @@ SEARCH_RATIO = 2.2
 """The firing frequency is sought this far on either side of the label."""
 FAR_FROM_LABEL = 0.03
 HARMONICS = 6
-CLEAR_POWER = 8.0
+CLEAR_POWER = 30.0
 """How many times its surroundings' power a harmonic needs, to count as a tone."""
 SEAM_S = 0.04
 
@@ -24,20 +24,22 @@ SEAM_S = 0.04
 def recorded_loop(path: Path, rpm: float, cylinders: int) -> tuple[Loop, str | None]:
     """The loop in a file that is labelled `rpm`, and a warning if the label cannot be trusted."""
     sound, rate_hz = read_sound(path)
-    _check_length(path, len(sound) / rate_hz, rpm)
+    seconds = len(sound) / rate_hz
     # Not the sum of the channels, in which a wide recording may cancel.
     louder = sound[:, np.argmax(sound.std(axis=0))]
     labelled_hz = firing_hz(rpm, cylinders)
-    found = _firing(louder, rate_hz, labelled_hz)
+    found = _firing(louder, rate_hz, labelled_hz) if seconds >= MIN_S else None
     if found is None:
+        _check_length(path, seconds, rpm)
         crank = np.arange(len(sound)) * rpm / CYCLE_S_AT_1_RPM / rate_hz
         return _closed(sound, rate_hz, crank), (
             f"{path}: no firing frequency stands out near {labelled_hz:.1f} Hz, so it is taken to "
             f'be at {rpm:g} rpm, and may beat. Check "rpm" and "cylinders".'
         )
     hz, harmonic = found
-    _check_length(path, len(sound) / rate_hz, rpm * hz / labelled_hz)
-    loop = _closed(sound, rate_hz, _crank(louder, hz / cylinders / rate_hz, harmonic * cylinders))
+    _check_length(path, seconds, rpm * hz / labelled_hz)
+    part, crank = _crank(louder, hz / cylinders / rate_hz, harmonic * cylinders)
+    loop = _closed(sound[part], rate_hz, crank)
     if abs(loop.rpm / rpm - 1) <= FAR_FROM_LABEL:
         return loop, None
     return loop, (
@@ -65,7 +67,7 @@ def _firing(sound: Signal, rate_hz: int, labelled_hz: float) -> tuple[float, int
     candidates = labelled_hz * 2**octaves
     numbers = np.arange(1, HARMONICS + 1)
     combs = np.interp(np.outer(candidates, numbers), hz, power, right=0.0)
-    scores = np.sqrt(combs) @ 0.8**numbers * np.exp(-0.3 * octaves**2)
+    scores = np.sqrt(combs) @ 0.8**numbers * np.exp(-0.55 * octaves**2)
     best = int(np.argmax(scores))
     around = np.outer(numbers, np.ones(41)) + np.linspace(-0.5, 0.5, 41)
     floors = np.quantile(np.interp(around * candidates[best], hz, power), 0.3, axis=1)
@@ -75,21 +77,23 @@ def _firing(sound: Signal, rate_hz: int, labelled_hz: float) -> tuple[float, int
     return float(candidates[best]), 1 + int(np.argmax(combs[best] * clear / numbers**2))
 
 
-def _crank(sound: Signal, cycles_per_frame: float, per_cycle: int) -> Signal:
-    """The crank's position at each frame, in cycles, from a harmonic with `per_cycle` waves."""
+def _crank(sound: Signal, cycles_per_frame: float, per_cycle: int) -> tuple[slice, Signal]:
+    """The part that can be followed, and the crank's position in cycles at each of its frames.
+
+    It follows the harmonic that has `per_cycle` waves in a cycle.
+    """
     steady: Signal = np.arange(len(sound), dtype=np.float64) * cycles_per_frame
     # A Hann window of whole cycles is deaf to every other order.
     cycles = min(max(int(steady[-1] / 3), MIN_CYCLES), max(4, 24 // per_cycle))
     width = round(cycles / cycles_per_frame)
-    if len(sound) - width < 0.5 / cycles_per_frame:
-        return steady
+    if len(sound) - width < MIN_CYCLES / cycles_per_frame:
+        return slice(None), steady
     shifted = sound * np.exp(-2j * np.pi * per_cycle * steady)
     tone = signal.fftconvolve(shifted, np.hanning(width), mode="valid")
     ahead = np.unwrap(np.angle(tone)) / (2 * np.pi * per_cycle)
-    # The window doesn't reach the ends, so the trend next to each is carried on.
-    ahead = np.pad(ahead, (width // 2, (width - 1) // 2), mode="reflect", reflect_type="odd")
     steps = np.clip(np.diff(ahead), -0.2 * cycles_per_frame, 0.2 * cycles_per_frame)
-    return np.asarray(steady + np.concatenate([[0.0], np.cumsum(steps)]))
+    part = slice(width // 2, width // 2 + len(tone))
+    return part, steady[: len(tone)] + np.concatenate([[0.0], np.cumsum(steps)])
 
 
 def _closed(sound: Signal, rate_hz: int, crank: Signal) -> Loop:

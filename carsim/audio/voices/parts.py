@@ -41,6 +41,7 @@ class Noise:
         self._is_sounding = False
         for state, (hz, q, gain) in zip(self._states, bands, strict=True):
             dsp.add_band(out, noise, state, hz * pitch, q, gain)
+            noise *= -1.0  # or each band would cancel its neighbour where they meet
             self._is_sounding = self._is_sounding or not is_quiet(state, gain)
 
     def _hiss(self) -> Signal:

@@ -38,7 +38,7 @@ def landing(random: Random) -> Signal:
     """Tires and springs take the weight: a thump that falls in pitch, and a chirp of rubber."""
     t = _times(0.4)
     thump = _ring(t + 0.025 * (1 - np.exp(-t / 0.03)), random.uniform(48, 62), 0.085)
-    return thump + 0.4 * _burst(random, t, 220, 0.05) + 0.1 * _burst(random, t, 1300, 0.03)
+    return thump + 0.55 * _burst(random, t, 260, 0.06) + 0.16 * _burst(random, t, 1300, 0.03)
 
 
 def bump_stop(random: Random) -> Signal:

@@ -88,8 +88,8 @@ class Rolling:
         self._roar.add(
             out,
             cue.rate,
-            (75.0 + speed_mps, 0.9, 0.014 * asphalt + 0.016 * dirt + 0.03 * bumpy + 0.005 * ice),
-            (300.0, 0.7, 0.004 * asphalt + 0.022 * dirt + 0.008 * bumpy + 0.006 * ice),
+            (75.0 + speed_mps, 0.9, 0.014 * asphalt + 0.016 * dirt + 0.03 * bumpy),
+            (300.0, 0.7, 0.004 * asphalt + 0.022 * dirt + 0.008 * bumpy + 0.007 * ice),
             (750.0 + 5.0 * speed_mps, 1.1, 0.009 * asphalt + 0.003 * bumpy),
         )
         gravel = (2100.0, 0.6, 0.011 * dirt)

@@ -18,7 +18,7 @@ class Wind:
 
     def add(self, out: Signal, cue: Cue, level: float) -> None:
         gust = self._gusts.step(GUST_HZ * cue.rate)
-        share = min(cue.speed_mps / FULL_MPS, 1.25) * (1.0 + 0.13 * gust)
+        share = min(cue.speed_mps / FULL_MPS, 1.25) * (1.0 + 0.2 * gust)
         gain = level * FULL_RMS * share**2 * rise(cue.speed_mps, 1.0, 6.0)
         self._noise.add(
             out,
