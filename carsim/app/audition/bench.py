@@ -25,7 +25,7 @@ from carsim.audio.live.sound import LiveSound
 from carsim.audio.packs.pack_file import PackFile, named_packs, read_pack
 from carsim.play.pacing import MAX_CATCH_UP_S
 
-LEFT_WIDTH, RIGHT_WIDTH = 300.0, 340.0
+LEFT_WIDTH, RIGHT_WIDTH = 356.0, 320.0
 KEYS = (
     ("Space", "Rev, while held"),
     ("S", "Sweep or hold"),
@@ -37,6 +37,7 @@ KEYS = (
 
 _FIXED = imgui.WindowFlags_.no_decoration | imgui.WindowFlags_.no_move
 _BACKGROUND = (0.1, 0.12, 0.17, 1.0)
+_DIALS_HEIGHT = 240.0
 _HALF = (LEFT_WIDTH - 36) / 2
 
 
@@ -156,7 +157,9 @@ class Bench(Screen):
 
     def _draw_dials(self) -> None:
         dials = self.dials
+        imgui.begin_child("dials", (0, _DIALS_HEIGHT))
         dials.set(sliders(DIALS, dials.values, DIALS.defaults()))
+        imgui.end_child()
         if _either("Hold", "Sweep", dials.sweeping):
             self._toggle_sweep()
         lit_button("Rev", self._rev_key, -1)
