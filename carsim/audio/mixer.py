@@ -14,7 +14,7 @@ from carsim.audio.voices.parts import is_quiet
 from carsim.audio.voices.tires import Rolling, Tires
 from carsim.audio.voices.wind import Wind
 
-GAIN = 1.18
+GAIN = 1.06
 """Brings a drive to about -18 LUFS."""
 
 

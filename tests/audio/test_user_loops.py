@@ -77,6 +77,13 @@ def test_a_recording_without_its_fundamental_is_followed_by_a_harmonic(tmp_path)
     assert load_pack(write_pack(tmp_path, {1000: thin})).crossfade.rpms == approx([1100], rel=0.002)
 
 
+@pytest.mark.parametrize("error", [0.75, 0.9, 1.3])
+def test_a_whole_mix_with_half_orders_and_road_noise_is_measured(pack, tmp_path, error):
+    soundfile.write(tmp_path / "a.wav", steady(pack, steady_cue(7200, 1, 20), 1.0), RATE_HZ)
+    loop, _ = recorded_loop(tmp_path / "a.wav", 7200 * error, pack.file.cylinders)
+    assert loop.rpm == approx(7200, rel=0.002)
+
+
 @pytest.mark.parametrize("phase", [0.0, 0.25, 0.5])
 def test_mislabelled_wandering_loops_neither_beat_nor_cancel(tmp_path, phase):
     loops = {

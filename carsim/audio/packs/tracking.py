@@ -69,6 +69,9 @@ def _firing(sound: Signal, rate_hz: int, labelled_hz: float) -> tuple[float, int
     combs = np.interp(np.outer(candidates, numbers), hz, power, right=0.0)
     scores = np.sqrt(combs) @ 0.8**numbers * np.exp(-0.55 * octaves**2)
     best = int(np.argmax(scores))
+    if octaves[best] < -0.5 and combs[best, 1] > 0.4 * combs[best, 0]:
+        # Each bank of a V engine has a note of its own, an octave below the firing frequency.
+        best = int(np.argmin(np.abs(candidates - 2 * candidates[best])))
     around = np.outer(numbers, np.ones(41)) + np.linspace(-0.5, 0.5, 41)
     floors = np.quantile(np.interp(around * candidates[best], hz, power), 0.3, axis=1)
     clear = combs[best] > np.maximum(CLEAR_POWER * floors, 1e-4 * power.max())
