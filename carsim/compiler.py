@@ -95,7 +95,7 @@ def _notice() -> Any:
         def on_start(self, _: object) -> None:
             if not self.said:
                 self.said = True
-                message = "Compiling the physics. This takes about half a minute, and only once."
+                message = "Compiling the physics. This takes about 15 seconds, and only once."
                 print(message, file=sys.stderr, flush=True)
 
         def on_end(self, _: object) -> None:

@@ -5,7 +5,22 @@ import math
 from carsim.car.body import accelerate, kinetic_jpkg
 from carsim.compiler import Record, kernel
 from carsim.units import TICK_S
-from carsim.vector import UP, Vector, clamp, cross, length, load, ramp, scale, store, unit
+from carsim.vector import (
+    UP,
+    ZERO,
+    Axes,
+    Vector,
+    clamp,
+    cross,
+    dot,
+    length,
+    load,
+    ramp,
+    scale,
+    store,
+    to_local,
+    unit,
+)
 
 FULL_INPUT = 0.25
 """From here on, an input has its axis to itself: full damping, and no aid."""
@@ -13,6 +28,7 @@ AID_RATE = 8.0
 """rad/s: the aid's natural frequency at strength 1."""
 AID_LIMIT = 30.0
 """rad/s² at strength 1, so that the aid rescues a poor jump and not a hopeless one."""
+MAX_PUSH_OFF_MPS = 4.0
 SETTLE_S = 1.0
 SETTLE_FADE_S = 0.3
 
@@ -41,6 +57,13 @@ def _channel(rate: float, command: float, axis: Record, fade: float) -> float:
 
 
 @kernel
+def catch_lip(body: Record, tune: Record, wall: Vector) -> None:
+    """At take-off from a vertical wall, whose load the springs would throw the car away with."""
+    away_mps = clamp(dot(load(body.velocity), wall), 0.0, MAX_PUSH_OFF_MPS)
+    accelerate(body, wall, -tune.air.lip_catch * away_mps)
+
+
+@kernel
 def aim_at(body: Record, car: Record, tune: Record, normal: Vector) -> None:
     """Before touchdown: turns the wheels toward the surface ahead. It never bends the path."""
     free = (
@@ -48,26 +71,34 @@ def aim_at(body: Record, car: Record, tune: Record, normal: Vector) -> None:
         ramp(abs(car.air_pitch), FULL_INPUT, 0.0),
         0.0,
     )
-    _pull(body, car, tune.air.leveling, normal, free, AID_LIMIT * tune.air.leveling)
+    _pull(body, car, tune.air.leveling, normal, ZERO, free, AID_LIMIT * tune.air.leveling)
 
 
 @kernel
-def settle(body: Record, car: Record, tune: Record) -> None:
+def settle(body: Record, car: Record, tune: Record, axes: Axes) -> None:
     """After touchdown, until all wheels are down: high pitch inertia would make a long wheelie."""
     fade = ramp(car.settle_s, 0.0, SETTLE_FADE_S)
     weights = (fade, fade, fade * (1.0 - abs(car.steer)))
-    _pull(body, car, tune.air.leveling, load(body.normal), weights, 1e9)
+    # In a pipe the car has to keep turning with the wall.
+    ground_spin = to_local(axes, load(car.ground_spin))
+    _pull(body, car, tune.air.leveling, load(body.normal), ground_spin, weights, 1e9)
 
 
 @kernel
 def _pull(
-    body: Record, car: Record, strength: float, normal: Vector, weights: Vector, limit: float
+    body: Record,
+    car: Record,
+    strength: float,
+    normal: Vector,
+    normal_spin: Vector,
+    weights: Vector,
+    limit: float,
 ) -> None:
     """A critically damped pull of the car's up toward `normal`, stepped implicitly."""
     axis, omega, before = cross(UP, normal), AID_RATE * strength, kinetic_jpkg(body)
     error = scale(unit(axis), math.atan2(length(axis), normal[2]))
     for index in range(3):
-        rate = body.spin[index]
+        rate = body.spin[index] - normal_spin[index]
         pulled = (rate + omega * omega * error[index] * TICK_S) / (1.0 + omega * TICK_S) ** 2
         body.spin[index] += weights[index] * clamp(pulled - rate, -limit * TICK_S, limit * TICK_S)
     car.work_jpkg += max(kinetic_jpkg(body) - before, 0.0)

@@ -23,11 +23,16 @@ def latch(body: Record, car: Record, tune: Record) -> None:
     """Handbrake and steering begin a drift, in which every wheel slides. Straightening ends it."""
     steering = abs(car.steer) > STEERING_HELD
     assisted = tune.drift.kick > 0.0 or tune.drift.control > 0.0
+    powered = tune.drift.power_slide and car.throttle > 0.5 and car.wheels[2].sliding
+    begun = (
+        steering
+        and car.grounded
+        and (car.handbrake > HANDBRAKE_ON or (powered and not car.drifting))
+    )
+    sideways = abs(body.velocity[1]) > tune.grip.let_go_mps * tune.grip.regain
     if car.speed_mps < MIN_DRIFT_MPS or car.air_s > 1.0 or not assisted:
         car.drift_grace_s = 0.0
-    elif car.handbrake > HANDBRAKE_ON and steering and car.grounded:
-        car.drift_grace_s = GRACE_S
-    elif car.drifting and abs(body.velocity[1]) > tune.grip.let_go_mps * tune.grip.regain:
+    elif begun or (car.drifting and sideways):
         car.drift_grace_s = GRACE_S
     else:
         car.drift_grace_s = max(car.drift_grace_s - TICK_S * (1.0 if steering else 4.0), 0.0)

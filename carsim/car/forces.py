@@ -13,7 +13,7 @@ AVERAGED = choice("grip.model", "averaged")
 
 @kernel
 def apply_forces(body: Record, car: Record, tune: Record, surfaces: Records, axes: Axes) -> None:
-    """Changes the body's velocity and spin. What pushes goes first, so that what resists sees it."""
+    """Changes the body's velocity and spin. What pushes goes first, for what resists to see."""
     bottom_out.lift_off_stops(body, car, tune, axes)
     steering.steer(body, car, tune)
     drift.latch(body, car, tune)
@@ -24,7 +24,7 @@ def apply_forces(body: Record, car: Record, tune: Record, surfaces: Records, axe
     if car.grounded:
         _average_surfaces(body, car, surfaces)
         if car.settle_s > 0.0 and car.grounded < 4:
-            air.settle(body, car, tune)
+            air.settle(body, car, tune, axes)
         if averaged:
             grip.propose(body, car, tune, surfaces)
             grip.drive_and_brake(body, car, tune, drive_mps2, braking_mps2)

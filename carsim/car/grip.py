@@ -35,8 +35,11 @@ def propose(body: Record, car: Record, tune: Record, surfaces: Records) -> None:
         threshold = grip.let_go_mps * (grip.regain if wheel.sliding else 1.0)
         wheel.sliding = locked or car.drifting != 0 or sideways > threshold
         wheel.slide_blend += clamp(wheel.sliding - wheel.slide_blend, -step, step)
-        on_asphalt = grip.gripping + (grip.sliding - grip.gripping) * wheel.slide_blend
-        wheel.grip = on_asphalt * surfaces[wheel.surface].grip
+        # A slide loses less to a poor surface than grip does, or a slide on ice could not turn.
+        factor = surfaces[wheel.surface].grip
+        gripping = grip.gripping * factor
+        sliding = min(grip.sliding * math.sqrt(factor), max(grip.sliding * factor, gripping))
+        wheel.grip = gripping + (sliding - gripping) * wheel.slide_blend
         total += wheel.grip
         lengthways = car.wheelspin_mps if is_driven(index, tune) else 0.0
         if locked:

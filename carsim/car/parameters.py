@@ -31,7 +31,7 @@ class Grip:
     )
     regain: float = parameter(
         0.6, unit="share", low=0.05, high=0.95,
-        help="A sliding tire grips again below this share of let_go_mps. Higher ends slides sooner.",
+        help="A sliding tire grips again below this share of let_go_mps. Higher ends it sooner.",
     )
     blend_s: float = parameter(
         0.15, unit="s", low=0.0, high=1.0,
@@ -51,7 +51,7 @@ class Grip:
              "Higher steers in a wheelie and calms a landing on one axle.",
     )
     roll_lever: float = parameter(
-        0.35, unit="share", low=0.0, high=1.0,
+        0.5, unit="share", low=0.0, high=1.0,
         help="Where side forces act, from the centre of mass (0) to the ground (1). "
              "Higher leans more in corners, and can roll the car over.",
     )
@@ -80,7 +80,7 @@ class Inertia:
     )
     gyroscopic: bool = parameter(
         False,
-        help="Couples the three axes, as on a real body. With high pitch inertia a flat spin tumbles.",
+        help="Couples the axes, as on a real body. With high pitch inertia a flat spin tumbles.",
     )
 
 
@@ -102,6 +102,9 @@ class Drift:
     control: float = parameter(
         8.0, unit="1/s", low=0.0, high=20.0,
         help="How firmly steering sets the angle of a slide. At 0 the tires alone decide.",
+    )
+    power_slide: bool = parameter(
+        False, help="A slide under throttle and steering becomes a drift without the handbrake.",
     )
 
 
@@ -129,7 +132,7 @@ class Steering:
     )
     counter_steer: float = parameter(
         0.0, unit="share", low=0.0, high=1.0,
-        help="Turns the front wheels into a slide by this share of its angle. Higher catches spins.",
+        help="Turns the front wheels into a slide by this share of it. Higher catches spins.",
     )
     trail_m: float = parameter(
         0.04, unit="m", low=0.0, high=0.2,
@@ -152,8 +155,8 @@ class Suspension:
         help="From hanging free to the bump stop. Higher swallows bigger landings and rides taller.",
     )
     anti_roll: float = parameter(
-        0.2, unit="× spring", low=0.0, high=2.0,
-        help="Stiffness of the bar across each axle. Higher leans less, and rocks more on bumps.",
+        0.1, unit="× spring", low=0.0, high=2.0,
+        help="Stiffness of the bar across each axle. Higher leans less and rocks more on bumps.",
     )
     bottom_out: str = parameter(
         "stop", choices=("stop", "collision"),
@@ -190,6 +193,11 @@ class Air:
     look_ahead_s: float = parameter(
         0.35, unit="s", low=0.05, high=1.5,
         help="How long before touchdown the landing aid begins. Higher leaves less to the driver.",
+    )
+    lip_catch: float = parameter(
+        0.85, unit="share", low=0.0, high=1.0,
+        help="How much of the springs' push away from a vertical wall is lost at its lip. "
+             "Higher comes back down the wall, and lower lands on a half-pipe's floor.",
     )
 
 
@@ -246,7 +254,7 @@ class Brakes:
     )
     front_share: float = parameter(
         0.68, unit="share", low=0.0, high=1.0,
-        help="Per-wheel grip only: the front axle's part of the braking. Lower locks the rear first.",
+        help="Per-wheel grip only: the front axle's part of the braking. Lower locks the rear.",
     )
     handbrake_mps2: float = parameter(
         4.5, unit="m/s²", low=0.0, high=20.0,

@@ -17,6 +17,8 @@ WHEEL = np.dtype(
         ("surface", "i8"),  # index into the gym's surfaces; -1 in the air
         ("point", "f8", 3),  # the contact, roughness included; in the air, the tire's bottom
         ("normal", "f8", 3),
+        ("mesh_normal", "f8", 3),  # the same, without roughness
+        ("bend", "f8", 3),  # how far that turned in the last tick, in radians
         ("reach_m", "f8"),  # the compression that the ground asks for; negative across a gap
         ("roughness", "f8"),  # scale of the bumps here, eased from one piece to the next
         ("bump_m", "f8"),  # their height above the mesh
@@ -66,8 +68,10 @@ CAR = np.dtype(
         # Flight.
         ("air_s", "f8"),  # time since the last wheel left the ground; 0 on the ground
         ("settle_s", "f8"),  # time left for the landing aid after touchdown
-        ("takeoff", "f8", 3),
+        ("tumbling", "i8"),  # the hull has hit something since the wheels left the ground
+        ("takeoff", "f8", 3),  # where the wheels were last down
         ("ground_normal", "f8", 3),  # under the wheels; in the air, where they left it
+        ("ground_spin", "f8", 3),  # how fast that turns, as in a pipe; rad/s
         # The last jump that ended, set when `jumps` grows.
         ("jumps", "i8"),
         ("jump_s", "f8"),

@@ -18,6 +18,7 @@ from carsim.car.state import CAR, TOUCH_CAR, TOUCH_GROUND
 from carsim.compiler import Records
 from carsim.parameters import Value
 from carsim.units import TICK_S
+from carsim.vector import ZERO
 
 MESH_TRIANGLES = 16_000
 """PyBullet refuses very large meshes, so the ground goes in as several."""
@@ -43,18 +44,18 @@ with _silenced():
     import pybullet
 
 _MOTION = struct.Struct("13d")  # position, orientation, velocity and spin, which begin a CAR
-_read_motion, _write_motion = struct.Struct("13dq").unpack_from, _MOTION.pack_into  # and `touching`
+_read_motion, _write_motion = _MOTION.unpack_from, _MOTION.pack_into
 
 
 class BulletWorld:
     def __init__(self, cars: Records, values: Mapping[str, Value]) -> None:
         self._client: int = pybullet.connect(pybullet.DIRECT)
         self._memory = cars.view(np.uint8).data
-        self._count = len(cars)
+        self._records = cars
         self._values = values
         self._statics: dict[int, list[int]] = {}
         self._cars: list[tuple[int, int]] = []
-        self._touched: dict[int, int] = {}
+        self._touching: dict[tuple[int, int], int] = {}
         self.clear()
 
     def clear(self) -> None:
@@ -64,6 +65,7 @@ class BulletWorld:
         pybullet.setPhysicsEngineParameter(
             fixedTimeStep=TICK_S,
             deterministicOverlappingPairs=1,
+            collisionFilterMode=1,  # a pair collides if either one's mask has the other's group
             # Overlap is mended by moving, not by a push, which would be energy from nowhere.
             useSplitImpulse=1,
             splitImpulsePenetrationThreshold=0.0,
@@ -77,8 +79,7 @@ class BulletWorld:
             physicsClientId=client,
         )
         self._statics = {}
-        self._cars = [(self._body(1.0, hull), n * CAR.itemsize) for n in range(self._count)]
-        self._touched = {body: 0 for body, _ in self._cars}
+        self._cars = [(self._body(hull), n * CAR.itemsize) for n in range(len(self._records))]
         self.set_tune(self._values)
 
     @property
@@ -98,28 +99,31 @@ class BulletWorld:
                 flags=pybullet.GEOM_FORCE_CONCAVE_TRIMESH | pybullet.GEOM_CONCAVE_INTERNAL_EDGE,
                 physicsClientId=client,
             )
-            body = self._body(0.0, shape)
+            # Only a multibody gets the mending of inner edges that the flag asks for.
+            body = pybullet.createMultiBody(0.0, shape, physicsClientId=client)
             pybullet.changeDynamics(body, -1, lateralFriction=1.0, physicsClientId=client)
             self._statics[key].append(body)
         # Contacts are solved in the order of this call, which must not be the order of loading.
         for _, bodies in sorted(self._statics.items()):
             for body in bodies:
-                pybullet.setCollisionFilterGroupMask(body, -1, TOUCH_GROUND, TOUCH_CAR, client)
+                pybullet.setCollisionFilterGroupMask(body, -1, TOUCH_GROUND, 0, client)
 
     def set_tune(self, values: Mapping[str, Value]) -> None:
         self._values = values
         for body, _ in self._cars:
-            self._set_dynamics(body, self._touched[body])
-            pybullet.setCollisionFilterGroupMask(body, -1, TOUCH_CAR, 0, self._client)
+            self._set_dynamics(body, 0)
+            pybullet.setCollisionFilterGroupMask(body, -1, 0, 0, self._client)
+        self._touching = {}
 
-    def step(self) -> None:
-        client, memory, touched = self._client, self._memory, self._touched
+    def step(self, touching: int) -> None:
+        """`touching` says whether any car has a TOUCH_ bit."""
+        client, memory = self._client, self._memory
+        if touching or self._touching:
+            self._allow_contacts()
         for body, offset in self._cars:
             motion = _read_motion(memory, offset)
             _set_pose(body, motion[:3], motion[3:7], client)
-            _set_velocity(body, motion[7:10], motion[10:13], client)
-            if motion[13] or touched[body]:
-                self._touch(body, motion[13])
+            _set_velocity(body, motion[7:10], motion[10:], client)
         _step(client)
         for body, offset in self._cars:
             position, orientation = _get_pose(body, client)
@@ -131,11 +135,25 @@ class BulletWorld:
             pybullet.disconnect(self._client)
         self._client = -1
 
-    def _touch(self, body: int, touching: int) -> None:
-        if bool(touching) != bool(self._touched[body]):
-            self._set_dynamics(body, touching)
-        self._touched[body] = touching
-        pybullet.setCollisionFilterGroupMask(body, -1, TOUCH_CAR, touching, self._client)
+    def _allow_contacts(self) -> None:
+        client, before = self._client, self._touching
+        masks = zip(self._cars, self._records["touching"].tolist(), strict=True)
+        now = self._touching = {car: mask for car, mask in masks if mask}
+        for body, _ in before:
+            pybullet.setCollisionFilterGroupMask(body, -1, 0, 0, client)
+        for car in sorted(before.keys() ^ now.keys()):
+            self._set_dynamics(car[0], car in now)
+        if not now:
+            return
+        # PyBullet turns a body's inertia to its pose only at the end of a step. Without this idle
+        # one, a collision would depend on the tick before, and differ after a restore.
+        for body, offset in now:
+            motion = _read_motion(self._memory, offset)
+            _set_pose(body, motion[:3], motion[3:7], client)
+            _set_velocity(body, ZERO, ZERO, client)
+        _step(client)
+        for (body, _), mask in now.items():
+            pybullet.setCollisionFilterGroupMask(body, -1, mask & TOUCH_CAR, mask, client)
 
     def _set_dynamics(self, body: int, touching: int) -> None:
         values: Any = self._values
@@ -157,10 +175,10 @@ class BulletWorld:
             physicsClientId=self._client,
         )
 
-    def _body(self, mass: float, shape: int) -> int:
+    def _body(self, shape: int) -> int:
         # A plain rigid body steps in half the time of a multibody, and has no speed limit.
         body: int = pybullet.createMultiBody(
-            mass, shape, useMaximalCoordinates=True, physicsClientId=self._client
+            1.0, shape, useMaximalCoordinates=True, physicsClientId=self._client
         )
         return body
 

@@ -97,6 +97,8 @@ def _look_ahead(body: Record, car: Record, nodes: Records, triangles: Records, a
                 meets = covers(triangle, touch) or covers(triangle, passage)
                 if meets and body.row_count < MAX_ROWS:
                     target = -(gap_m + 0.5 * DENT_M) / TICK_S
+                    if abs(normal[2]) < 0.5:
+                        point = (point[0], point[1], 0.0)  # or a wall would stand the car on end
                     add_row(body, point, normal, target, 0.0, 0.0, UNLIMITED)
                     stopped |= 1 << number
         index = next_in_box(nodes, index + 1, low, high)

@@ -112,9 +112,10 @@ class Simulation:
         except (struct.error, TypeError):
             raise _bad_controls((controls, *others), len(self.cars)) from None
         cars, setting, nodes, triangles = self.cars, self._setting, self._nodes, self._triangles
-        if self._act(cars, self._controls, setting, self._surfaces, nodes, triangles) < 0:
+        touching = self._act(cars, self._controls, setting, self._surfaces, nodes, triangles)
+        if touching == tick.BAD_CONTROLS:
             raise _bad_controls((controls, *others), len(cars))
-        self._bullet.step()
+        self._bullet.step(touching)
         if self._sense(cars, setting, nodes, triangles, 1):
             self._put_back_lost()
 

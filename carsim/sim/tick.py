@@ -76,8 +76,7 @@ def sense(cars: Records, setting: Records, nodes: Records, triangles: Records, t
         axes = axes_of(car.orientation)
         readouts.read_motion(car, axes)
         find_ground(car, tune, nodes, triangles, axes, setting[0].seed)
-        air_s, settle_s = car.air_s, car.settle_s
-        flight.follow_jump(car, axes)
+        flight.follow_jump(car, axes, ticks * TICK_S)
         if ticks:
             car.tick += 1
             car.distance_m += car.speed_mps * TICK_S
@@ -85,8 +84,6 @@ def sense(cars: Records, setting: Records, nodes: Records, triangles: Records, t
             car.scraping = car.touching != 0 and knock_mps > 1e-6
             car.impacts_mps += knock_mps * car.scraping
             readouts.turn_wheels(car, tune)
-        elif not car.grounded:
-            car.air_s, car.settle_s = air_s, settle_s
         lost = lost or car.position[2] < setting[0].lost_below_m
     return lost
 

@@ -12,14 +12,17 @@ from carsim.sim.bvh import next_in_box
 from carsim.sim.ground import COPLANAR_M, smooth_normal
 from carsim.units import TICK_S
 from carsim.vector import (
+    ZERO,
     Axes,
     Vector,
     add,
     along,
     clamp,
+    cross,
     dot,
     flatten,
     highest,
+    length,
     load,
     lowest,
     store,
@@ -37,6 +40,8 @@ LOOK_BELOW_M = 0.12
 DROP_M = 0.04
 """A reading that falls by this much in a tick is checked at the tire's shoulders."""
 ROUGHNESS_BLEND_M = 2.0
+CREASE_RAD = 0.12
+"""A sharper turn of the ground in one tick is an edge, not a curve."""
 NO_GROUND = -1e9
 
 
@@ -47,22 +52,31 @@ def find_ground(
     travel_m, up = tune.suspension.travel_m, axes[2]
     spin = load(car.spin)
     stride_m = car.speed_mps * TICK_S
-    look_m = LOOK_BELOW_M + stride_m + 1.6 * math.sqrt(dot(spin, spin)) * TICK_S
+    look_m = LOOK_BELOW_M + stride_m + 1.6 * length(spin) * TICK_S
     depth_m = travel_m + look_m
     for index in range(4):
         wheel, mount = car.wheels[index], add(load(car.position), to_world(axes, MOUNTS[index]))
         # A point within the hull, which is on the car's side of any ground that it stands on.
         inside = along(along(mount, sub(mount, load(car.position)), -0.2), up, 0.3)
         height, point, found = _cast_rim(nodes, triangles, mount, inside, axes, depth_m)
-        if wheel.contact and height + travel_m < wheel.reach_m - wheel.bump_m - DROP_M:
+        dropped = height + travel_m < wheel.reach_m - wheel.bump_m - DROP_M
+        spoke = to_local(axes, sub(along(mount, up, height), point))
+        if wheel.contact and (dropped or found < 0 or _off_face(triangles[found], spoke, axes)):
             for side in (-0.5 * WHEEL_WIDTH_M, 0.5 * WHEEL_WIDTH_M):
                 shoulder = along(mount, axes[1], side)
-                other = _cast_rim(nodes, triangles, shoulder, inside, axes, depth_m)
-                if other[0] > height + DROP_M:
-                    height, point, found = other
+                rest, touch, other = _cast_rim(nodes, triangles, shoulder, inside, axes, depth_m)
+                if other >= 0:
+                    face = to_local(axes, load(triangles[other].normal))
+                    carried = rest + side * face[1] / face[2]  # across to the wheel's middle
+                    if carried > height + 1e-3:
+                        spoke = to_local(axes, sub(along(shoulder, up, rest), touch))
+                        height, point, found = carried, touch, other
         normal, wheel.reach_m, wheel.bump_m = up, -look_m, 0.0
         if found >= 0:
-            normal = smooth_normal(triangles[found], point, up)
+            normal = _contact_normal(triangles[found], point, spoke, axes)
+            bend = cross(load(wheel.mesh_normal), normal)
+            store(wheel.bend, bend if wheel.ground_near and length(bend) < CREASE_RAD else ZERO)
+            store(wheel.mesh_normal, normal)
             blend = min(stride_m / ROUGHNESS_BLEND_M, 1.0) if wheel.ground_near else 1.0
             wheel.roughness += (triangles[found].roughness - wheel.roughness) * blend
             wheel.reach_m = height + travel_m
@@ -82,6 +96,26 @@ def find_ground(
         wheel.compression_m = clamp(wheel.reach_m, 0.0, travel_m)
         store(wheel.point, point)
         store(wheel.normal, normal)
+
+
+@kernel
+def _off_face(triangle: Record, spoke: Vector, axes: Axes) -> bool:
+    """Whether the rim rests on an edge. `spoke` runs from the contact to the wheel's centre."""
+    face = to_local(axes, load(triangle.normal))
+    return abs(cross(spoke, face)[1]) > 0.05 * WHEEL_RADIUS_M
+
+
+@kernel
+def _contact_normal(triangle: Record, point: Vector, spoke: Vector, axes: Axes) -> Vector:
+    """On an edge, the gentler of the face's normal and the rim's.
+
+    The rim's would make a kerb a wall, and the face's may be that of a ramp's back.
+    """
+    normal = smooth_normal(triangle, point, axes[2])
+    ahead, upright = dot(normal, axes[0]), dot(normal, axes[2])
+    if spoke[2] / WHEEL_RADIUS_M > upright / math.sqrt(ahead * ahead + upright * upright) + 0.1:
+        return to_world(axes, unit(spoke))
+    return normal
 
 
 @kernel

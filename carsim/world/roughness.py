@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from carsim.compiler import kernel
-from carsim.vector import ZERO, Vector, along, ramp, to_local, to_world
+from carsim.vector import ZERO, Vector, along, axes_of, ramp, to_local, to_world
 from carsim.world.surfaces import ROUGHNESS_CLASSES
 
 CLASS_A_M3 = 16e-6
@@ -20,9 +20,9 @@ TIRE_M = 0.1
 """A tire smooths over anything shorter."""
 
 # Amplitude in proportion to √cell gives the slope of -2. This factor puts it on class A.
-_GAIN = 0.00125
+_GAIN = 0.00188
 # The lattice is tilted, so that no straight track runs along one of its planes.
-_TILT = ((0.6, 0.64, -0.48), (-0.8, 0.48, -0.36), (0.0, 0.6, 0.8))
+_TILT = axes_of(tuple(part / math.hypot(29, 31, 27, 86) for part in (29, 31, 27, 86)))
 _X, _Y, _Z = (
     np.uint64(0x9E3779B97F4A7C15),
     np.uint64(0xC2B2AE3D27D4EB4F),

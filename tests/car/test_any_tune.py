@@ -1,0 +1,89 @@
+"""Whatever the sliders and the driver do."""
+
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from carsim import Controls, Start
+from carsim.car.controls import LOWEST
+from carsim.car.parameters import PARAMETERS
+from carsim.lab.manoeuvre import Manoeuvre, perform, steps
+
+
+def allowed(declared):
+    if isinstance(declared.default, bool):
+        return st.booleans()
+    if declared.choices:
+        return st.sampled_from(declared.choices)
+    if isinstance(declared.default, int):
+        return st.integers(int(declared.low), int(declared.high))
+    usual = st.sampled_from([declared.default, declared.low, declared.high])
+    return usual | st.floats(declared.low, declared.high)
+
+
+tunes = st.fixed_dictionaries({k: allowed(p) for k, p in PARAMETERS.items() if k != "sound.pack"})
+controls = st.builds(Controls, *(st.sampled_from([0.0, 1.0]) | st.floats(low, 1) for low in LOWEST))
+scripts = st.lists(controls, min_size=4, max_size=4)
+angles, speeds = st.floats(-180, 180), st.floats(-40, 40)
+starts = st.one_of(
+    st.builds(Start, velocity=st.tuples(speeds, speeds, st.just(0))),
+    st.builds(
+        Start,
+        at=st.tuples(st.just(0), st.just(0), st.floats(3, 6)),
+        rpy=st.tuples(angles, angles, angles),
+        velocity=st.tuples(speeds, speeds, st.floats(-20, 0)),
+        spin=st.tuples(angles, angles, angles),
+    ),
+    st.builds(
+        Start,
+        st.sampled_from(["quarter-pipe", "ramp", "split"]),
+        velocity=st.tuples(st.floats(0, 40), st.just(0), st.just(0)),
+    ),
+)
+NO_SOURCES = {
+    **{"drift.kick": 0, "drift.control": 0, "air.leveling": 0, "aero.downforce": 0},
+    **{f"air.{axis}.efficiency": 0 for axis in ("roll", "pitch", "yaw")},
+}
+
+
+def drive(tune, script, start):
+    return perform(Manoeuvre(start, 4, steps(*enumerate(script)), dict), overrides=tune)
+
+
+def stored_jpkg(run):
+    """In the springs, the bars and the contact patches."""
+    wheels, number = run["wheels"], run.tune.number
+    spring = (2 * np.pi * number("suspension.frequency_hz")) ** 2 / 4
+    compression = wheels["compression_m"]
+    twist = compression[:, ::2] - compression[:, 1::2]
+    bars = number("suspension.anti_roll") * (twist**2).sum(axis=1)
+    patches = (
+        (2 * np.pi * number("tire.carcass_hz")) ** 2 / 4 * (wheels["patch_m"] ** 2).sum((1, 2))
+    )
+    return 0.5 * (spring * ((compression**2).sum(axis=1) + bars) + patches)
+
+
+def assert_no_gain(run, added_jpkg):
+    # What the springs hold at the start may come out. A metre of height is 9.81 J/kg.
+    unexplained = run.energy_jpkg() - added_jpkg - run.energy_jpkg()[0] - stored_jpkg(run)[0]
+    assert unexplained.max() < 0.5
+
+
+@settings(max_examples=150)
+@given(tunes, scripts, starts)
+def test_the_state_stays_finite_and_all_energy_comes_from_the_engine_and_the_assists(
+    tune, script, start
+):
+    run = drive(tune, script, start)
+    for record in (run.track, run["wheels"]):
+        for name in set(record.dtype.names) - {"wheels"}:
+            assert np.isfinite(record[name]).all(), name
+    assert run["position"][:, 2].min() > 0
+    assert_no_gain(run, run["work_jpkg"])
+
+
+@settings(max_examples=150)
+@given(tunes, scripts, starts)
+def test_with_no_throttle_and_no_assists_energy_never_grows(tune, script, start):
+    run = drive(tune | NO_SOURCES, [held._replace(throttle=0) for held in script], start)
+    assert_no_gain(run, 0)
