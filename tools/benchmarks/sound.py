@@ -4,6 +4,8 @@ import os
 import time
 from unittest.mock import patch
 
+from benchmarks.sound_server import count_gaps, sound_server, wait_for
+
 from carsim.app.audition.track import LAP_S, built_in_lap
 from carsim.audio.cue import Cue, car_cue
 from carsim.audio.live.sound import LiveSound
@@ -14,7 +16,6 @@ from carsim.drivers.demo import Demo
 from carsim.play.pacing import Pacer
 from carsim.sim.simulation import Simulation
 from carsim.units import TICK_HZ
-from tools.benchmarks.sound_server import count_gaps, sound_server, wait_for
 
 LIVE_S = 60.0
 FRAME_S = 1 / 60
