@@ -7,10 +7,11 @@ from carsim.drivers.demo import Demo
 from carsim.drivers.driver import Driver
 from carsim.errors import unknown
 
-DRIVERS: Mapping[str, Callable[[], Driver]] = MappingProxyType({"demo": Demo})
+DRIVERS: Mapping[str, Callable[[int], Driver]] = MappingProxyType({"demo": Demo})
 
 
-def make_driver(name: str) -> Driver:
+def make_driver(name: str, number: int = 0) -> Driver:
+    """A driver for the car with this number."""
     if name.lower() not in DRIVERS:
         raise unknown("driver", name, DRIVERS, "--driver")
-    return DRIVERS[name.lower()]()
+    return DRIVERS[name.lower()](number)

@@ -1,8 +1,10 @@
 """The `demo` driver: a jump off whatever lies ahead, then a drift, then a stop."""
 
+import struct
 from typing import TYPE_CHECKING
 
 from carsim.car.controls import Controls
+from carsim.drivers.driver import check_snapshot
 from carsim.units import TICK_S
 
 if TYPE_CHECKING:
@@ -17,24 +19,30 @@ DRIFT_S = 4.0
 DRIFT_STEER = -1.0
 STOPPED_MPS = 0.1
 
+_STATE = struct.Struct("4q?")
+_NOT_YET = -1
+
 
 class Demo:
     """Starts over whenever the car is put somewhere else."""
 
-    def __init__(self) -> None:
+    stuck = False
+
+    def __init__(self, number: int = 0) -> None:
+        self.number = number
         self._placements = -1
         self._began = 0
         self._jumps = 0
-        self._landed: int | None = None
+        self._landed = _NOT_YET
         self.is_done = False
         """The car has come to its final stop."""
 
     def controls(self, sim: "Simulation") -> Controls:
-        car = sim.cars[0]
+        car = sim.cars[self.number]
         if car["placements"] != self._placements:
             self._placements, self._jumps = int(car["placements"]), int(car["jumps"])
-            self._began, self._landed, self.is_done = sim.tick, None, False
-        if self._landed is None:
+            self._began, self._landed, self.is_done = sim.tick, _NOT_YET, False
+        if self._landed == _NOT_YET:
             jumped = car["jumps"] > self._jumps and car["jump_s"] >= REAL_JUMP_S
             gave_up = (sim.tick - self._began) * TICK_S >= MAX_RUN_UP_S and car["grounded"]
             if not (jumped or gave_up):
@@ -43,6 +51,14 @@ class Demo:
         controls = _after_landing((sim.tick - self._landed) * TICK_S)
         self.is_done = bool(controls.brake and car["speed_mps"] < STOPPED_MPS)
         return controls
+
+    def snapshot(self) -> bytes:
+        return _STATE.pack(self._placements, self._began, self._jumps, self._landed, self.is_done)
+
+    def restore(self, snapshot: bytes) -> None:
+        check_snapshot(snapshot, _STATE.size)
+        state = _STATE.unpack(snapshot)
+        self._placements, self._began, self._jumps, self._landed, self.is_done = state
 
 
 def _after_landing(elapsed_s: float) -> Controls:

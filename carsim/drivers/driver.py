@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Protocol
 
 from carsim.car.controls import Controls
+from carsim.errors import InputError
 
 if TYPE_CHECKING:
     from carsim.sim.simulation import Simulation
@@ -12,6 +13,27 @@ MAX_RUN_S = 86_400
 
 
 class Driver(Protocol):
+    @property
+    def number(self) -> int:
+        """Which of the simulation's cars it drives."""
+        ...
+
+    @property
+    def stuck(self) -> bool:
+        """It gets nowhere, and asks the simulation's owner to call `put_back(number)`."""
+        ...
+
     def controls(self, sim: "Simulation") -> Controls:
         """The controls for the coming tick. Called once a tick; it only reads the simulation."""
         ...
+
+    def snapshot(self) -> bytes:
+        """All its state. With the simulation's, that decides everything it does next."""
+        ...
+
+    def restore(self, snapshot: bytes) -> None: ...
+
+
+def check_snapshot(snapshot: bytes, size: int) -> None:
+    if not isinstance(snapshot, bytes) or len(snapshot) != size:
+        raise InputError("restore needs a snapshot of the same kind of driver.")

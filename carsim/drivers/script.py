@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from carsim.car.controls import LOWEST, Controls
-from carsim.drivers.driver import MAX_RUN_S
+from carsim.drivers.driver import MAX_RUN_S, check_snapshot
 from carsim.errors import suggestion
 from carsim.files.reading import read_lines
 from carsim.files.tables import Table
@@ -26,7 +26,10 @@ _WIDTH = len(Controls._fields)
 class Script:
     """Controls that change at given ticks. A row holds until the next; before the first, zero."""
 
-    def __init__(self) -> None:
+    stuck = False
+
+    def __init__(self, number: int = 0) -> None:
+        self.number = number
         # Flat arrays: an hour of telemetry takes 28 MB this way, and 130 MB as tuples.
         self._ticks = array("q", [0])
         self._values = array("d", Controls())
@@ -44,6 +47,13 @@ class Script:
 
     def controls(self, sim: "Simulation") -> Controls:
         return self.at(sim.tick)
+
+    def snapshot(self) -> bytes:
+        """Empty: the simulation's tick is all that a script goes by."""
+        return b""
+
+    def restore(self, snapshot: bytes) -> None:
+        check_snapshot(snapshot, 0)
 
 
 def read_script(path: Path, warn: Callable[[str], None]) -> Script:

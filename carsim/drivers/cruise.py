@@ -1,0 +1,66 @@
+"""Cruise control."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from carsim.car.controls import Controls
+from carsim.car.packed import TUNE, pack
+from carsim.car.tune import Tune
+from carsim.compiler import Records, bound, entry
+from carsim.drivers import pid
+from carsim.drivers.memory import Memory
+from carsim.drivers.pedals import pedals
+from carsim.errors import InputError
+
+if TYPE_CHECKING:
+    from carsim.sim.simulation import Simulation
+
+MAX_SPEED_MPS = 500.0
+
+_STATE = np.dtype([("speed_mps", "f8"), ("placements", "i8"), ("pid", pid.PID)])
+
+
+class Cruise(Memory):
+    """Holds a speed. As a Driver of its own, it goes straight."""
+
+    stuck = False
+
+    def __init__(self, speed_mps: float, number: int = 0) -> None:
+        super().__init__(_STATE)
+        self.number = number
+        self.speed_mps = speed_mps
+        self._tune: Tune | None = None
+        self._packed: Records = np.zeros(1, TUNE)
+
+    @property
+    def speed_mps(self) -> float:
+        return float(self._state["speed_mps"][0])
+
+    @speed_mps.setter
+    def speed_mps(self, value: float) -> None:
+        if not 0.0 <= value <= MAX_SPEED_MPS:
+            rule = f"from 0 to {MAX_SPEED_MPS:g} m/s"
+            raise InputError(f"The cruising speed must be {rule}, not {value:g}.")
+        self._state["speed_mps"] = value
+
+    def hold(self, sim: "Simulation", controls: Controls) -> Controls:
+        """The player's controls, with throttle and brake replaced. Call it once a tick."""
+        arguments = (self._state, sim.cars, self.number, self._packed)
+        if sim.tune is not self._tune:
+            self._tune, self._packed[:] = sim.tune, pack(sim.tune.values)
+            self._hold = bound(_hold, *arguments)
+        throttle, brake = self._hold(*arguments)
+        return controls._replace(throttle=throttle, brake=brake)
+
+    def controls(self, sim: "Simulation") -> Controls:
+        return self.hold(sim, Controls())
+
+
+@entry
+def _hold(states: Records, cars: Records, number: int, tunes: Records) -> tuple[float, float]:
+    state, car = states[0], cars[number]
+    if car.placements != state.placements:
+        state.placements = car.placements
+        pid.reset(state.pid)
+    return pedals(state.pid, car, tunes[0], state.speed_mps)

@@ -1,0 +1,65 @@
+"""A PID controller, as a record that a driver keeps inside its own state."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from carsim.compiler import Record, kernel
+from carsim.units import TICK_S
+from carsim.vector import clamp
+
+PID = np.dtype(
+    [
+        ("wait_s", "f8"),  # until the next update
+        ("started", "i8"),
+        ("integral", "f8"),  # in the output's unit
+        ("measured", "f8"),  # at the last update
+        ("slope", "f8"),  # of the measurement, filtered
+        ("output", "f8"),
+    ]
+)
+"""All zeros is a controller that has seen nothing yet."""
+
+
+class Gains(NamedTuple):
+    proportional: float
+    integral: float = 0.0
+    derivative: float = 0.0
+    filter_s: float = 0.0
+    """The time constant of the derivative's low-pass filter."""
+    period_s: float = TICK_S
+    """The time between updates, in which the output holds. It counts in whole ticks."""
+
+
+@kernel
+def control(
+    pid: Record, gains: Gains, target: float, measured: float, low: float, high: float
+) -> float:
+    """The output, from `low` to `high`. Call it on every tick; the limits may change."""
+    if pid.wait_s < 0.5 * TICK_S:
+        pid.wait_s = max(round(gains.period_s / TICK_S), 1) * TICK_S
+        _update(pid, gains, target - measured, measured, low, high)
+    pid.wait_s -= TICK_S
+    return clamp(pid.output, low, high)
+
+
+@kernel
+def reset(pid: Record) -> None:
+    pid.started = 0
+    pid.wait_s = pid.integral = pid.measured = pid.slope = pid.output = 0.0
+
+
+@kernel
+def _update(
+    pid: Record, gains: Gains, error: float, measured: float, low: float, high: float
+) -> None:
+    period_s = pid.wait_s
+    # Of the measurement and not the error, so that a new target gives no kick.
+    slope = (measured - pid.measured) / period_s if pid.started else 0.0
+    pid.slope += (slope - pid.slope) * period_s / (gains.filter_s + period_s)
+    pid.measured, pid.started = measured, 1
+    direct = gains.proportional * error - gains.derivative * pid.slope
+    # Anti-windup: the integral may bring the output up to a limit, and never push it past.
+    least, most = min(low - direct, pid.integral), max(high - direct, pid.integral)
+    pid.integral = clamp(pid.integral + gains.integral * error * period_s, least, most)
+    pid.output = direct + pid.integral
