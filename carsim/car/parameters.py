@@ -311,6 +311,30 @@ class Body:
 
 
 @dataclass(frozen=True)
+class OnSurface:
+    grip: float = parameter(
+        1.0, unit="× the gym's", low=0.1, high=6.0,
+        help="Sideways friction on this surface and any like it. Lower slides sooner and further.",
+    )
+    traction: float = parameter(
+        1.0, unit="× the gym's", low=0.1, high=4.0,
+        help="How hard the car can drive and brake on it. Lower spins and locks the wheels.",
+    )
+    rolling: float = parameter(
+        1.0, unit="× the gym's", low=0.0, high=10.0,
+        help="Rolling resistance on it. Higher drags the car down, like sand.",
+    )
+
+
+@dataclass(frozen=True)
+class Surfaces:
+    asphalt: OnSurface = OnSurface()
+    dirt: OnSurface = OnSurface()
+    ice: OnSurface = OnSurface()
+    bumpy: OnSurface = OnSurface()
+
+
+@dataclass(frozen=True)
 class Sound:
     pack: str = parameter("v8", help="The engine's sound pack: a built-in name or a folder.")
 
@@ -326,6 +350,7 @@ class CarParameters:
     drivetrain: Drivetrain = Drivetrain()
     brakes: Brakes = Brakes()
     tire: Tire = Tire()
+    surface: Surfaces = Surfaces()
     aero: Aero = Aero()
     body: Body = Body()
     sound: Sound = Sound()

@@ -87,6 +87,14 @@ CAR = np.dtype(
         ("distance_m", "f8"),
         ("score", "f8"),
         ("work_jpkg", "f8"),  # running sum of the energy that the engine and the assists added
+        # The gym's rules.
+        ("checkpoints", "i8"),  # how many were reached, in order
+        ("road_m", "f8"),  # along the road
+        ("road_offset_m", "f8"),  # from its middle; positive is left
+        ("road_best_m", "f8"),  # the furthest so far
+        ("off_road_s", "f8"),
+        ("overturned_s", "f8"),
+        ("crashed", "i8"),  # index into CRASHES; the next tick begins by putting the car back
         # Derived after every tick, for whoever reads the state.
         ("roll_deg", "f8"),
         ("pitch_deg", "f8"),
@@ -104,6 +112,8 @@ CAR = np.dtype(
         ("wheels", WHEEL, 4),  # in the order of shape.WHEEL_NAMES
     ]
 )
+
+CRASHES = ("", "Left the road", "Ended on the roof", "Tilted too far", "Hit the ceiling")
 
 TOUCH_CAR = 1
 TOUCH_GROUND = 2

@@ -22,9 +22,9 @@ GRID_M = (7.0, 3.5)
 
 _KEPT = (
     *("tick", "jumps", "jump_s", "jump_m", "landing_mps", "landing_tilt_deg", "bottom_outs"),
-    *("impacts_mps", "resets", "placements", "work_jpkg"),
+    *("impacts_mps", "road_m", "resets", "placements", "work_jpkg"),
 )
-_PROGRESS = ("distance_m", "score")
+_PROGRESS = ("distance_m", "score", "checkpoints", "road_best_m")
 _DOWN = (0.0, 0.0, -1.0)
 
 

@@ -5,29 +5,33 @@ import math
 import os
 import struct
 import weakref
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import astuple
 from numbers import Integral, Real
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from carsim.car.body import SURFACE
 from carsim.car.controls import Controls
 from carsim.car.packed import pack
-from carsim.car.state import CAR
+from carsim.car.state import CAR, TOUCH_GROUND
 from carsim.car.tune import DEFAULT_PRESET, Tune, load_tune
-from carsim.compiler import Record, Records, bound
+from carsim.compiler import Records, bound
 from carsim.errors import CarsimError, InputError
 from carsim.sim import placement, tick
 from carsim.sim.bullet import BulletWorld
-from carsim.sim.ground import build_ground, cast_ray
-from carsim.sim.placement import Hit, Pose
+from carsim.sim.marshal import Marshal
+from carsim.sim.placement import Hit
 from carsim.sim.snapshot import Snapshot
 from carsim.sim.start import Start
+from carsim.sim.surfaces import pack_surfaces
 from carsim.sim.telemetry import CarState
-from carsim.vector import UP, Vector
+from carsim.sim.terrain import Terrain
+from carsim.vector import Vector
 from carsim.world.gym import Gym
 from carsim.world.gym_file import load_gym
+from carsim.world.road.road import Road
 
 MAX_CARS = 256
 MAX_SEED = 2**63 - 1
@@ -65,15 +69,17 @@ class Simulation:
         self._inputs = self._controls.reshape(-1).view(np.uint8).data
         self._others_driven = False
         self._setting: Records = np.zeros(1, tick.SETTING)
-        self._setting["seed"], self._setting["tune"] = self._seed, pack(self._tune.values)
+        self._setting["tune"] = pack(self._tune.values)
         self._bullet = BulletWorld(self.cars, self._tune.values)
         self._close = weakref.finalize(self, self._bullet.close)
         self._load_gym(self._gym)
-        ground = (self._nodes, self._triangles)
-        self._act = bound(
-            tick.act, self.cars, self._controls, self._setting, self._surfaces, *ground
-        )
-        self._sense = bound(tick.sense, self.cars, self._setting, *ground, 1)
+        cars_, ground = self.cars, (self._terrain.nodes, self._terrain.triangles)
+        self._act = bound(tick.act, cars_, self._controls, self._setting, self.surfaces, *ground)
+        course = (self._terrain.stations, self._checkpoints)
+        self._sense = bound(tick.sense, cars_, self._setting, *ground, *course, 1)
+        self._crashed = False
+        self.on_command: Callable[[str, Any], None] | None = None
+        """Told after each change from outside a tick: the method's name, and its argument."""
         self.restart()
 
     @property
@@ -94,6 +100,10 @@ class Simulation:
         return self._start
 
     @property
+    def road(self) -> Road | None:
+        return self._terrain.road
+
+    @property
     def tick(self) -> int:
         """How many steps were taken."""
         return int(self.cars["tick"][0])
@@ -111,22 +121,27 @@ class Simulation:
                 self._take_others(others)
         except (struct.error, TypeError):
             raise _bad_controls((controls, *others), len(self.cars)) from None
-        cars, setting, nodes, triangles = self.cars, self._setting, self._nodes, self._triangles
-        touching = self._act(cars, self._controls, setting, self._surfaces, nodes, triangles)
+        if self._crashed:
+            self._put_back(self.cars["crashed"] != 0)
+        cars, setting, terrain = self.cars, self._setting, self._terrain
+        nodes, triangles = terrain.nodes, terrain.triangles
+        touching = self._act(cars, self._controls, setting, self.surfaces, nodes, triangles)
         if touching == tick.BAD_CONTROLS:
             raise _bad_controls((controls, *others), len(cars))
+        if touching & TOUCH_GROUND and terrain.road is not None:
+            terrain.prepare_contacts(cars)
         self._bullet.step(touching)
-        if self._sense(cars, setting, nodes, triangles, 1):
-            self._put_back_lost()
+        needs = self._sense(cars, setting, nodes, triangles, terrain.stations, self._checkpoints, 1)
+        if needs:
+            self._attend(needs)
 
     def set(self, key: str, value: object) -> None:
         """Changes one parameter, from the next tick on."""
         self.set_tune(self._tune.changed({key: value}))
 
     def set_tune(self, tune: Tune) -> None:
-        self._check_open()
-        self._tune, self._setting["tune"] = tune, pack(tune.values)
-        self._bullet.set_tune(tune.values)
+        self._load_tune(tune)
+        self._tell("set_tune", tune)
 
     def set_gym(self, gym: Gym) -> None:
         """Changes the ground under the cars, which stay where they are."""
@@ -135,35 +150,32 @@ class Simulation:
             placement.check_start(self._start, gym)
         except InputError:
             self._start = Start()
+        self._marshal.find_road()
         self._sense_in_place()
+        self._tell("set_gym", gym)
 
     def restart(self, start: Start | None = None) -> None:
         """Puts the cars at a start, by default the last one. The tick keeps counting."""
         placement.check_start(start or self._start, self._gym)
         self._start = start or self._start
-        for number, car in enumerate(self.cars):
-            pose = self._start_pose(self._start, number)
-            placement.place(car, pose, self._packed, self._start.velocity, self._start.spin)
+        self._marshal.line_up(self._start)
         self._sense_in_place()
+        self._tell("restart", self._start)
 
     def recover(self, number: int = 0) -> None:
         """Puts a car back on its wheels nearby, or on its spawn if there is no ground for that."""
-        car, gravity = self.cars[number], self._gym.rules.gravity_mps2
-        pose = placement.upright_pose(car, self._packed, gravity, self.ray)
-        pose = pose or self._start_pose(Start(self._start.spawn), number)
-        placement.place(car, pose, self._packed, keep_progress=True)
+        self._marshal.put_back(self._car_number(number), self._start, nearby=True)
         self._sense_in_place()
+        self._tell("recover", number)
+
+    def put_back(self, number: int = 0) -> None:
+        """Puts a car on the road or on its spawn, as after a crash. It counts in `resets`."""
+        self._put_back(np.arange(len(self.cars)) == self._car_number(number))
+        self._tell("put_back", number)
 
     def ray(self, origin: Vector, direction: Vector, length_m: float) -> Hit | None:
         """The nearest ground along a direction. Cars and roughness don't count."""
-        size = math.hypot(*direction)
-        if not size > 0.0:
-            return None
-        x, y, z = origin
-        u, v, w = direction
-        start, heading = (float(x), float(y), float(z)), (u / size, v / size, w / size)
-        hit = Hit(*self._cast(self._nodes, self._triangles, start, heading, float(length_m)))
-        return hit if hit.surface >= 0 else None
+        return self._terrain.ray(origin, direction, length_m)
 
     def snapshot(self) -> Snapshot:
         cars = self.cars.view(np.uint8).tobytes()
@@ -176,13 +188,15 @@ class Simulation:
                 f"restore needs a snapshot of a simulation with {len(self.cars)} cars."
             )
         self._check_open()
-        self._setting["seed"] = self._seed = snapshot.seed
-        self._start = snapshot.start
         self.cars.view(np.uint8)[:] = np.frombuffer(snapshot.cars, np.uint8)
-        if snapshot.gym is not self._gym:
+        self._start, self._crashed = snapshot.start, bool(self.cars["crashed"].any())
+        if snapshot.gym is not self._gym or snapshot.seed != self._seed:
+            self._seed = snapshot.seed
             self._load_gym(snapshot.gym)
         if snapshot.tune is not self._tune:
-            self.set_tune(snapshot.tune)
+            self._load_tune(snapshot.tune)
+        self._terrain.surround(self.cars["road_m"])
+        self._tell("restore", snapshot)
 
     def digest(self) -> str:
         """A hash of the cars, the tune and the seed, in hexadecimal."""
@@ -202,25 +216,35 @@ class Simulation:
         self.close()
 
     @property
-    def _packed(self) -> Record:
-        return self._setting.view(np.recarray)[0].tune
+    def _marshal(self) -> Marshal:
+        return Marshal(self.cars, self._gym, self._terrain, self._setting.view(np.recarray)[0].tune)
 
     def _check_open(self) -> None:
         if not self._close.alive:
             raise CarsimError("This simulation is closed. Make a new one.")
 
+    def _tell(self, command: str, argument: object) -> None:
+        if self.on_command is not None:
+            self.on_command(command, argument)
+
+    def _car_number(self, number: int) -> int:
+        return _whole("number", number, 0, len(self.cars) - 1)
+
+    def _load_tune(self, tune: Tune) -> None:
+        self._check_open()
+        self._tune, self._setting["tune"] = tune, pack(tune.values)
+        self._bullet.set_tune(tune.values)
+        self.surfaces: Records = pack_surfaces(self._gym.surfaces, tune.values)
+        """Grip, traction and rolling on each of the gym's surfaces, with the tune's multiples."""
+
     def _load_gym(self, gym: Gym) -> None:
         self._check_open()
-        self._gym = gym
-        self._nodes, self._triangles = build_ground(gym.pieces)
-        self._cast = bound(cast_ray, self._nodes, self._triangles, UP, UP, 1.0)
-        self._surfaces = np.array([(s.grip, s.traction, s.rolling) for s in gym.surfaces], SURFACE)
-        heights = [*self._nodes["low"][:1, 2], *(spawn.position[2] for spawn in gym.spawns)]
-        self._setting["lost_below_m"] = min(heights) - LOST_BELOW_M
-        self._setting["gravity_mps2"] = gym.rules.gravity_mps2
-        if self._bullet.loaded:
-            self._bullet.clear()
-        self._bullet.add_ground(0, self._triangles)
+        self._gym, self._terrain = gym, Terrain(gym, self._seed, self._bullet)
+        self.surfaces = pack_surfaces(gym.surfaces, self._tune.values)
+        self._checkpoints = np.array(gym.checkpoints, np.float64).reshape(-1, 3)
+        heights = [*self._terrain.nodes["low"][:1, 2], *(spawn.position[2] for spawn in gym.spawns)]
+        self._setting["lost_below_m"] = -math.inf if gym.road else min(heights) - LOST_BELOW_M
+        self._setting["rules"], self._setting["seed"] = astuple(gym.rules), self._seed
 
     def _take_others(self, others: tuple[Controls, ...]) -> None:
         self._others_driven = True
@@ -232,20 +256,23 @@ class Simulation:
             self._controls[len(others) + 1 :] = 0.0
         self._others_driven = bool(others)
 
-    def _start_pose(self, start: Start, number: int) -> Pose:
-        spawn, gravity = placement.check_start(start, self._gym), self._gym.rules.gravity_mps2
-        return placement.start_pose(start, spawn, number, self._packed, gravity, self.ray)
+    def _attend(self, needs: int) -> None:
+        self._crashed = bool(needs & tick.CRASHED)
+        if needs & tick.NEW_CHUNK:
+            self._terrain.surround(self.cars["road_m"])
+        if needs & tick.LOST:
+            self._put_back(self.cars["position"][:, 2] < self._setting["lost_below_m"][0])
+
+    def _put_back(self, chosen: NDArray[np.bool_]) -> None:
+        for number in np.flatnonzero(chosen).tolist():
+            self._marshal.put_back(number, self._start, nearby=False)
+            self.cars["resets"][number] += 1
+        self._sense_in_place()
 
     def _sense_in_place(self) -> None:
-        self._sense(self.cars, self._setting, self._nodes, self._triangles, 0)
-
-    def _put_back_lost(self) -> None:
-        for number, car in enumerate(self.cars):
-            if car["position"][2] < self._setting["lost_below_m"][0]:
-                pose = self._start_pose(Start(self._start.spawn), number)
-                placement.place(car, pose, self._packed, keep_progress=True)
-                car["resets"] += 1
-        self._sense_in_place()
+        terrain = self._terrain
+        ground = (terrain.nodes, terrain.triangles, terrain.stations, self._checkpoints)
+        self._attend(self._sense(self.cars, self._setting, *ground, 0) & ~tick.LOST)
 
 
 def _whole(name: str, value: object, low: int, high: int) -> int:

@@ -34,7 +34,19 @@ _PARTS = {
     "time_s": ("tick", 0),
     "ground_z_m": ("point", 2),
 }
-_EXTRAS = ("forward_mps", "grounded", "drifting", "air_s", "jumps", "resets", "scraping")
+_EXTRAS = (
+    "road_m",
+    "road_offset_m",
+    "crashed",
+    "checkpoints",
+    "forward_mps",
+    "grounded",
+    "drifting",
+    "air_s",
+    "jumps",
+    "resets",
+    "scraping",
+)
 
 
 def _locate(column: str) -> tuple[int, str]:

@@ -11,13 +11,14 @@ from carsim.car.controls import LOWEST
 from carsim.car.forces import apply_forces
 from carsim.car.packed import TUNE
 from carsim.compiler import Record, Records, entry, kernel
-from carsim.sim import flight, hull, readouts
+from carsim.sim import flight, hull, readouts, rules
 from carsim.sim.wheels import find_ground
 from carsim.units import TICK_S
 from carsim.vector import axes_of, clamp, length, load, scale, store, sub, to_world
+from carsim.world.road.road import CHUNK_M
 
 SETTING = np.dtype(
-    [("tune", TUNE), ("gravity_mps2", "f8"), ("lost_below_m", "f8"), ("seed", "i8"), ("body", BODY)]
+    [("tune", TUNE), ("rules", rules.RULES), ("lost_below_m", "f8"), ("seed", "i8"), ("body", BODY)]
 )
 """What a tick needs beside the cars and the ground. `body` is only room to work in."""
 
@@ -25,6 +26,8 @@ MAX_SPEED_MPS = 1000.0
 MAX_SPIN = 60.0
 """rad/s. PyBullet cannot integrate much more at this tick."""
 BAD_CONTROLS = -1
+LOST, CRASHED, NEW_CHUNK = 1, 2, 4
+"""The bits that `sense` returns."""
 _LOWEST = np.array(LOWEST)
 
 
@@ -44,7 +47,7 @@ def act(
     for value in controls.flat:
         if math.isnan(value):
             return BAD_CONTROLS
-    tune, body, gravity_mps2 = setting[0].tune, setting[0].body, setting[0].gravity_mps2
+    tune, body, gravity_mps2 = setting[0].tune, setting[0].body, setting[0].rules.gravity_mps2
     for index in range(len(cars)):
         car = cars[index]
         _take_controls(car, controls[index])
@@ -52,6 +55,8 @@ def act(
         rigid.begin(body, car, tune, axes, gravity_mps2)
         flight.aid_landing(body, car, tune, nodes, triangles, axes, gravity_mps2)
         apply_forces(body, car, tune, surfaces, axes)
+        if setting[0].rules.constant_speed_mps > 0.0:
+            store(body.velocity, (setting[0].rules.constant_speed_mps, 0.0, 0.0))
         hull.guard_hull(body, car, nodes, triangles, axes)
         velocity, spin = to_world(axes, load(body.velocity)), to_world(axes, load(body.spin))
         store(car.last_velocity, load(car.velocity))
@@ -66,12 +71,20 @@ def act(
 
 
 @entry
-def sense(cars: Records, setting: Records, nodes: Records, triangles: Records, ticks: int) -> bool:
-    """Reads the ground under the cars' new poses. Says whether any has fallen out of the gym.
+def sense(
+    cars: Records,
+    setting: Records,
+    nodes: Records,
+    triangles: Records,
+    stations: Records,
+    checkpoints: NDArray[np.float64],
+    ticks: int,
+) -> int:
+    """Reads the ground under the cars' new poses, and applies the rules. Returns what needs doing.
 
     `ticks` is 1 after a step, and 0 after the cars or the ground were put somewhere.
     """
-    tune, lost = setting[0].tune, False
+    tune, needs = setting[0].tune, 0
     for car in cars:
         axes = axes_of(car.orientation)
         readouts.read_motion(car, axes)
@@ -84,8 +97,15 @@ def sense(cars: Records, setting: Records, nodes: Records, triangles: Records, t
             car.scraping = car.touching != 0 and knock_mps > 1e-6
             car.impacts_mps += knock_mps * car.scraping
             readouts.turn_wheels(car, tune)
-        lost = lost or car.position[2] < setting[0].lost_below_m
-    return lost
+            rules.judge(car, axes, setting[0].rules, checkpoints)
+        if len(stations):
+            chunk = math.floor(car.road_m / CHUNK_M)
+            station = rules.follow_road(car, stations)
+            if ticks:
+                rules.judge_road(car, station)
+            needs |= NEW_CHUNK * (chunk != math.floor(car.road_m / CHUNK_M))
+        needs |= LOST * (car.position[2] < setting[0].lost_below_m) | CRASHED * (car.crashed != 0)
+    return needs
 
 
 @kernel

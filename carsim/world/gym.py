@@ -50,7 +50,32 @@ class Spawn:
 
 @dataclass(frozen=True)
 class Rules:
+    """A limit or speed of 0 is off."""
+
     gravity_mps2: float = GRAVITY
+    constant_speed_mps: float = 0.0
+    """The car moves along its nose at this speed, whatever acts on it."""
+    crash_on_roof: bool = False
+    crash_tilt_deg: float = 0.0
+    """Of roll or of pitch."""
+    ceiling_m: float = 0.0
+    checkpoint_radius_m: float = 8.0
+
+
+@dataclass(frozen=True)
+class RoadSettings:
+    """gyms/road.toml says what each one does."""
+
+    width_m: float = 14.0
+    narrowing: float = 0.25
+    harder_over_m: float = 8000.0
+    curviness: float = 1.0
+    hills: float = 1.0
+    crests: float = 1.0
+    banking_deg: float = 7.0
+    dirt: float = 0.16
+    ice: float = 0.07
+    bumpy: float = 0.13
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,5 +90,7 @@ class Gym:
     waypoints: tuple[Point, ...] = ()
     checkpoints: tuple[Point, ...] = ()
     rules: Rules = Rules()
+    road: RoadSettings | None = None
+    """An endless road from the origin, beside any pieces."""
     files: tuple[Path, ...] = ()
     """What it was read from: its TOML file, then its meshes."""

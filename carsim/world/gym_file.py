@@ -13,10 +13,10 @@ from pydantic import Field
 from carsim.errors import InputError, unknown
 from carsim.files.folders import find_file, shipped_folder, toml_files
 from carsim.files.reading import MAX_TOML_BYTES, read_text, read_toml
-from carsim.units import GRAVITY
-from carsim.world.gym import Gym, Mesh, Piece, Point, Rules, Spawn
+from carsim.world.gym import Gym, Mesh, Piece, Point, Spawn
 from carsim.world.meshes import MAX_TRIANGLES, moved, turned
 from carsim.world.pieces import MAX_PIECES, PIECE_TYPES, MeshFile, PieceTable
+from carsim.world.rules_file import read_road, read_rules
 from carsim.world.schema import (
     MAX_COORDINATE_M,
     ORIGIN,
@@ -53,6 +53,7 @@ class GymTable(Table):
     waypoint: object = None
     checkpoint: object = None
     rules: object = None
+    road: object = None
 
 
 class SpawnTable(Table):
@@ -73,10 +74,6 @@ class SurfaceTable(Table):
 
 class PointTable(Table):
     position: Position
-
-
-class RulesTable(Table):
-    gravity_mps2: Annotated[float, Field(ge=0, le=100)] = GRAVITY
 
 
 def built_in_gyms() -> dict[str, Path]:
@@ -103,7 +100,8 @@ def load_gym(gym: str | os.PathLike[str]) -> Gym:
         surfaces=surfaces,
         waypoints=_points("waypoint", head.waypoint, path),
         checkpoints=_points("checkpoint", head.checkpoint, path),
-        rules=_rules(head.rules, path),
+        rules=read_rules(head.rules, path),
+        road=read_road(head.road, path),
         pieces=_pieces(tables, surfaces, path),
         files=tuple(dict.fromkeys(file.resolve() for file in (path, *meshes))),
     )
@@ -165,14 +163,6 @@ def _surfaces(value: object, path: Path) -> tuple[Surface, ...]:
 def _points(kind: str, value: object, path: Path) -> tuple[Point, ...]:
     entries = _entries(kind, value, path)
     return tuple(PointTable.read(entry, where).position for where, entry in entries)
-
-
-def _rules(value: object, path: Path) -> Rules:
-    if value is None:
-        return Rules()
-    if not isinstance(value, dict):
-        raise InputError(f'{path}: "rules" must be one table. Start it with the line [rules].')
-    return Rules(**RulesTable.read(value, f"{path}: rules").model_dump())
 
 
 def _piece_table(entry: Mapping[str, object], where: str) -> PieceTable:

@@ -1,0 +1,77 @@
+"""Decides where cars go when they start, crash or are recovered, and puts them there."""
+
+import math
+from dataclasses import dataclass
+
+from carsim.compiler import Record, Records
+from carsim.sim import placement
+from carsim.sim.placement import Pose
+from carsim.sim.start import Start
+from carsim.sim.terrain import Terrain
+from carsim.vector import along
+from carsim.world.gym import Gym
+from carsim.world.road.road import Road
+
+LANES = (0.0, 0.25, -0.25)
+"""Cars are put back on the road at these shares of its width, by their number."""
+
+
+@dataclass(frozen=True)
+class Marshal:
+    """Afterward the cars must sense the ground again."""
+
+    cars: Records
+    gym: Gym
+    terrain: Terrain
+    tune: Record
+
+    def line_up(self, start: Start) -> None:
+        for number, car in enumerate(self.cars):
+            pose = self._start_pose(start, number)
+            placement.place(car, pose, self.tune, start.velocity, start.spin)
+            car["road_best_m"] = car["road_m"]
+        self.terrain.surround(self.cars["road_m"])
+
+    def find_road(self) -> None:
+        """After the gym has changed under the cars."""
+        road = self.terrain.road
+        for car in self.cars:
+            car["road_m"] = road.locate(*car["position"][:2]) if road else 0.0
+            car["road_best_m"] = max(car["road_best_m"], car["road_m"])
+        self.terrain.surround(self.cars["road_m"])
+
+    def put_back(self, number: int, start: Start, *, nearby: bool) -> None:
+        """On the road; or else upright `nearby`, if asked and there is room; or on its spawn."""
+        car, pose = self.cars[number], None
+        if self.terrain.road is not None:
+            pose = self._road_pose(self.terrain.road, number)
+        elif nearby and self._gravity > 0.0:
+            pose = placement.upright_pose(car, self.tune, self._gravity, self.terrain.ray)
+        pose = pose or self._start_pose(Start(start.spawn), number)
+        placement.place(car, pose, self.tune, keep_progress=True)
+        self.terrain.surround(self.cars["road_m"])
+
+    @property
+    def _gravity(self) -> float:
+        return self.gym.rules.gravity_mps2
+
+    def _start_pose(self, start: Start, number: int) -> Pose:
+        spawn, road = placement.check_start(start, self.gym), self.terrain.road
+        self.cars["road_m"][number] = 0.0
+        if road is not None:
+            rough = placement.start_pose(start, spawn, number, self.tune, 0.0, lambda *_: None)
+            self.cars["road_m"][number] = road_m = road.locate(*rough.position[:2])
+            self.terrain.surround([road_m])
+        return placement.start_pose(
+            start, spawn, number, self.tune, self._gravity, self.terrain.ray
+        )
+
+    def _road_pose(self, road: Road, number: int) -> Pose:
+        road_m = float(self.cars["road_m"][number])
+        station = road.stations(road_m, road_m)[0]
+        cosine, sine = math.cos(station["heading_rad"]), math.sin(station["heading_rad"])
+        left_m = LANES[number % len(LANES)] * station["width_m"]
+        point = along(tuple(station["position"].tolist()), (-sine, cosine, 0.0), left_m)
+        return placement.standing(
+            point, (cosine, sine, 0.0), self.tune, self._gravity, self.terrain.ray
+        )

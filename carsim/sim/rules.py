@@ -1,0 +1,96 @@
+"""A gym's rules: progress along the road, checkpoints, score, and what counts as a crash."""
+
+import dataclasses
+import math
+
+import numpy as np
+
+from carsim.car.state import CRASHES
+from carsim.compiler import Record, Records, kernel
+from carsim.units import TICK_S
+from carsim.vector import Axes, clamp, dot, load, sub
+from carsim.world.gym import Rules
+from carsim.world.road.road import STATION_M
+
+RULES = np.dtype([(field.name, "f8") for field in dataclasses.fields(Rules)])
+
+POINT_SPEED_MPS = 20.0
+"""A metre of new road scores one point at this speed, and more or less in proportion."""
+EDGE_M = 1.0
+"""The car is on the road until its middle is this far past the edge."""
+OFF_ROAD_S = 4.0
+OFF_ROAD_M = 30.0
+BELOW_ROAD_M = 40.0
+OVERTURNED_UP = 0.35
+OVERTURNED_S = 1.5
+
+OFF_ROAD, ON_ROOF, TILTED, AT_CEILING = range(1, len(CRASHES))
+
+
+@kernel
+def follow_road(car: Record, stations: Records) -> Record:
+    """Updates where the car is along the road and across it. Returns the station behind it."""
+    index, top = 0, len(stations) - 2
+    while index < top:
+        middle = (index + top + 1) // 2
+        if stations[middle].distance_m <= car.road_m:
+            index = middle
+        else:
+            top = middle - 1
+    # From where it was, so that a turn's other arm is never mistaken for this one.
+    position = load(car.position)
+    for _ in range(16):
+        if _ahead_m(stations[index], position) < 0.0 and index > 0:
+            index -= 1
+        elif _ahead_m(stations[index + 1], position) >= 0.0 and index < len(stations) - 2:
+            index += 1
+        else:
+            break
+    station = stations[index]
+    past_m, short_m = _ahead_m(station, position), -_ahead_m(stations[index + 1], position)
+    share = clamp(past_m / max(past_m + short_m, 1e-9), 0.0, 1.0)
+    car.road_m = station.distance_m + share * STATION_M
+    chord, offset = (
+        sub(load(stations[index + 1].position), load(station.position)),
+        sub(position, load(station.position)),
+    )
+    car.road_offset_m = (chord[0] * offset[1] - chord[1] * offset[0]) / STATION_M
+    return station
+
+
+@kernel
+def _ahead_m(station: Record, position: tuple[float, float, float]) -> float:
+    heading = (math.cos(station.heading_rad), math.sin(station.heading_rad), 0.0)
+    return dot(sub(position, load(station.position)), heading)
+
+
+@kernel
+def judge_road(car: Record, station: Record) -> None:
+    beyond_m = abs(car.road_offset_m) - station.width_m / 2 - EDGE_M
+    new_m = max(car.road_m - car.road_best_m, 0.0)
+    car.road_best_m += new_m
+    if beyond_m <= 0.0:
+        car.score += new_m * car.speed_mps / POINT_SPEED_MPS
+    car.off_road_s = car.off_road_s + TICK_S if beyond_m > 0.0 else 0.0
+    fallen = car.position[2] < station.position[2] - BELOW_ROAD_M
+    if car.off_road_s > OFF_ROAD_S or beyond_m > OFF_ROAD_M or fallen:
+        car.crashed = OFF_ROAD
+
+
+@kernel
+def judge(car: Record, axes: Axes, rules: Record, checkpoints: Records) -> None:
+    if len(checkpoints):
+        gap = sub(load(checkpoints[car.checkpoints % len(checkpoints)]), load(car.position))
+        inside = dot(gap, gap) < rules.checkpoint_radius_m**2
+        # A lone checkpoint would otherwise count on every tick.
+        if inside and (len(checkpoints) > 1 or car.checkpoints == 0):
+            car.checkpoints += 1
+            car.score += 1.0
+    overturned = car.tumbling and axes[2][2] < OVERTURNED_UP
+    car.overturned_s = car.overturned_s + TICK_S if overturned else 0.0
+    if rules.crash_on_roof and car.overturned_s > OVERTURNED_S:
+        car.crashed = ON_ROOF
+    if 0.0 < rules.crash_tilt_deg < max(abs(car.roll_deg), abs(car.pitch_deg)):
+        car.crashed = TILTED
+    if 0.0 < rules.ceiling_m < car.position[2]:
+        car.crashed = AT_CEILING

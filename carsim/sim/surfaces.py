@@ -1,0 +1,22 @@
+"""A gym's surfaces as the force laws read them."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from carsim.car.body import SURFACE
+from carsim.compiler import Records
+from carsim.parameters import Value
+from carsim.world.surfaces import Surface
+
+
+def pack_surfaces(surfaces: Sequence[Surface], values: Mapping[str, Value]) -> Records:
+    """With each figure multiplied as a tune's `values` say for surfaces like it."""
+    rows = [
+        tuple(getattr(s, name) * float(values[f"surface.{s.like}.{name}"]) for name in _FIGURES)
+        for s in surfaces
+    ]
+    return np.array(rows, SURFACE)
+
+
+_FIGURES = SURFACE.names or ()

@@ -1,0 +1,108 @@
+"""The ground that is loaded: a gym's pieces, and the chunks of road around each car.
+
+Which chunks those are follows from the cars' state alone, so how they got there changes nothing.
+"""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from carsim.car.state import TOUCH_GROUND
+from carsim.compiler import Records, bound
+from carsim.sim.bullet import BulletWorld
+from carsim.sim.ground import Ground, build_ground, cast_ray, join_grounds
+from carsim.sim.placement import Hit
+from carsim.units import TICK_S
+from carsim.vector import UP, Vector
+from carsim.world.gym import Gym, Piece
+from carsim.world.road import shape
+from carsim.world.road.road import CHUNK_M, STATION, STATION_M, Road
+from carsim.world.roughness import class_scale
+
+CHUNKS_AROUND = 2
+SPARE_CHUNKS = 4
+SLICES = 10
+"""PyBullet takes milliseconds to load a chunk, so it gets only the slices that a hull comes near."""
+HULL_REACH_M = 4.0
+
+_PIECES_KEY = -(2**62)
+
+
+class _Chunk(NamedTuple):
+    ground: Ground
+    stations: Records
+
+
+class Terrain:
+    def __init__(self, gym: Gym, seed: int, bullet: BulletWorld) -> None:
+        self.road = None if gym.road is None else Road(gym.road, gym.surfaces, seed)
+        self._pieces = build_ground(gym.pieces)
+        self.nodes, self.triangles = self._pieces
+        self.stations: Records = np.zeros(0, STATION)
+        self._roughness = np.array([class_scale(surface.roughness) for surface in gym.surfaces])
+        self._window: list[int] = []
+        self._chunks: dict[int, _Chunk] = {}
+        self._slices: Records | None = None
+        self._cast = bound(cast_ray, self.nodes, self.triangles, UP, UP, 1.0)
+        self._bullet = bullet
+        self._empty_bullet()
+
+    def ray(self, origin: Vector, direction: Vector, length_m: float) -> Hit | None:
+        size = math.hypot(*direction)
+        if not size > 0.0:
+            return None
+        (x, y, z), (u, v, w) = map(float, origin), map(float, direction)
+        heading = (u / size, v / size, w / size)
+        hit = Hit(*self._cast(self.nodes, self.triangles, (x, y, z), heading, float(length_m)))
+        return hit if hit.surface >= 0 else None
+
+    def surround(self, road_m: Iterable[float]) -> None:
+        """Loads the road around these distances along it, and drops the rest."""
+        if self.road is None:
+            return
+        middles = {math.floor(distance_m / CHUNK_M) for distance_m in road_m}
+        near = range(-CHUNKS_AROUND, CHUNKS_AROUND + 1)
+        window = sorted({middle + step for middle in middles for step in near})
+        if window == self._window:
+            return
+        chunks = {n: self._chunks.pop(n, None) or self._build(self.road, n) for n in window}
+        self._chunks = dict(list(self._chunks.items())[-SPARE_CHUNKS:]) | chunks
+        self._window, self._slices = window, None
+        grounds = [*(chunk.ground for chunk in chunks.values()), self._pieces]
+        self.nodes, self.triangles = join_grounds(grounds)
+        stations = np.concatenate([chunk.stations.view(np.int64) for chunk in chunks.values()])
+        self.stations = stations.view(STATION)
+        if any(key != _PIECES_KEY and key // SLICES not in chunks for key in self._bullet.loaded):
+            self._empty_bullet()
+
+    def prepare_contacts(self, cars: Records) -> None:
+        """Gives PyBullet the road that hulls may touch in this tick."""
+        if self._slices is None:
+            count = len(self.triangles) - len(self._pieces.triangles)
+            corners = self.triangles[:count].view(np.float64).reshape(count, -1)[:, :9]
+            corners = corners.reshape(len(self._window) * SLICES, -1, 3).transpose(0, 2, 1).copy()
+            self._slices = np.stack([corners.min(axis=2), corners.max(axis=2)])
+        low, high = self._slices
+        for number in np.flatnonzero(cars["touching"] & TOUCH_GROUND):
+            position = cars["position"][number]
+            reach_m = HULL_REACH_M + np.abs(cars["velocity"][number]).max() * TICK_S
+            gaps = np.maximum(low - position, position - high).max(axis=1)
+            for index in np.flatnonzero(gaps < reach_m).tolist():
+                chunk, part = self._window[index // SLICES], index % SLICES
+                if chunk * SLICES + part not in self._bullet.loaded:
+                    triangles = self._chunks[chunk].ground.triangles.reshape(SLICES, -1)[part]
+                    self._bullet.add_ground(chunk * SLICES + part, triangles)
+
+    def _build(self, road: Road, chunk: int) -> _Chunk:
+        sheet = road.sheet(chunk)
+        ground = build_ground([Piece("road", shape.mesh(sheet.points, sheet.normals))])
+        ground.triangles["surface"] = surfaces = sheet.surfaces.repeat(2)
+        ground.triangles["roughness"] = self._roughness[surfaces]
+        return _Chunk(ground, road.stations(chunk * CHUNK_M, (chunk + 1) * CHUNK_M - STATION_M))
+
+    def _empty_bullet(self) -> None:
+        if self._bullet.loaded:
+            self._bullet.clear()
+        self._bullet.add_ground(_PIECES_KEY, self._pieces.triangles)

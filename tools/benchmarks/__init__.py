@@ -1,0 +1,1 @@
+"""One module for each benchmark, and what they share."""
