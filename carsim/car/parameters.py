@@ -156,7 +156,7 @@ class Suspension:
     )
     anti_roll: float = parameter(
         0.1, unit="× spring", low=0.0, high=2.0,
-        help="Stiffness of the bar across each axle. Higher leans less and rocks more on bumps.",
+        help="Stiffness of the bar across each axle. Higher leans less, rocks more on bumps.",
     )
     bottom_out: str = parameter(
         "stop", choices=("stop", "collision"),

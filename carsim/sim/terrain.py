@@ -24,7 +24,7 @@ from carsim.world.roughness import class_scale
 CHUNKS_AROUND = 2
 SPARE_CHUNKS = 4
 SLICES = 10
-"""PyBullet takes milliseconds to load a chunk, so it gets only the slices that a hull comes near."""
+"""PyBullet takes milliseconds to load a chunk, so it gets only the slices near a hull."""
 HULL_REACH_M = 4.0
 
 _PIECES_KEY = -(2**62)
@@ -67,8 +67,9 @@ class Terrain:
         window = sorted({middle + step for middle in middles for step in near})
         if window == self._window:
             return
-        chunks = {n: self._chunks.pop(n, None) or self._build(self.road, n) for n in window}
-        self._chunks = dict(list(self._chunks.items())[-SPARE_CHUNKS:]) | chunks
+        chunks = {n: self._chunks.get(n) or self._build(self.road, n) for n in window}
+        spare = [(n, chunk) for n, chunk in self._chunks.items() if n not in chunks]
+        self._chunks = dict(spare[-SPARE_CHUNKS:]) | chunks
         self._window, self._slices = window, None
         grounds = [*(chunk.ground for chunk in chunks.values()), self._pieces]
         self.nodes, self.triangles = join_grounds(grounds)

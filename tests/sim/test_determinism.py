@@ -23,7 +23,8 @@ def test_another_process_gives_the_same_digest():
     script = (
         "import carsim, math\n"
         "sim = carsim.Simulation('playground', seed=7)\n"
-        "for t in range(3000): sim.step(carsim.Controls(1, 0, t % 300 > 260, math.sin(t / 50), 0.3))\n"
+        "for t in range(3000):\n"
+        "    sim.step(carsim.Controls(1, 0, t % 300 > 260, math.sin(t / 50), 0.3))\n"
         "print(sim.digest())"
     )
     other = subprocess.run(

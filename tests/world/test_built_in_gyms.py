@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 from itertools import pairwise
 from math import dist
 
@@ -8,6 +9,7 @@ import pytest
 from pytest import approx
 
 from carsim.world.gym_file import built_in_gyms, load_gym
+from carsim.world.road.road import Road
 from tests.world.geometry import ground_under
 
 
@@ -30,6 +32,9 @@ def test_a_gym_is_described_and_light_enough_for_software_drawing(gym):
 
 
 def test_every_spawn_and_waypoint_is_on_the_ground(gym):
+    if gym.road:
+        road = Road(gym.road, gym.surfaces, 0)
+        gym = replace(gym, pieces=(*road.pieces(-1), *road.pieces(0)))
     for spawn in gym.spawns:
         assert ground_under(gym, *spawn.position)[0] == approx(spawn.position[2], abs=0.002), spawn
     for point in gym.waypoints:

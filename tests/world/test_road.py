@@ -37,7 +37,7 @@ def test_the_road_that_scores_and_recordings_rely_on_does_not_change():
     rounded = np.column_stack(
         [stations["position"][::40].round(1) + 0.0, stations["surface"][::40]]
     )
-    assert hashlib.sha256(rounded.tobytes()).hexdigest()[:16] == "FINGERPRINT"
+    assert hashlib.sha256(rounded.tobytes()).hexdigest()[:16] == "e5fe009218a6fe27"
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -27,7 +27,8 @@ VERGE_M = 9.0
 RUN_UP_M = 160.0
 """The road begins with this much straight asphalt."""
 CREST_STRAIGHT_M = 170.0
-EASING = 0.3
+SHORTEST_TURN_M = 70.0
+EASING = 0.35
 """The share of a turn, at each end, over which its curvature changes."""
 
 _NAMES = [surface.name for surface in BUILT_IN_SURFACES]
@@ -70,8 +71,10 @@ def plan_course(settings: RoadSettings, seed: int, leg: int, start: Anchor) -> C
             crests.append(at_m + 45.0)
             at_m += CREST_STRAIGHT_M
         for radius_m, angle in _turns(random, settings, hard, heading):
-            length_m = abs(angle) * radius_m / (1.0 - EASING)
-            if at_m + length_m > LEG_M or length_m < 4 * STATION_M:
+            # The first turn is one that a driver can take flat out.
+            radius_m = max(radius_m, 200.0) if leg == 0 and at_m <= RUN_UP_M else radius_m
+            length_m = max(abs(angle) * radius_m / (1.0 - EASING), SHORTEST_TURN_M)
+            if at_m + length_m > LEG_M:
                 break
             share = (ALONG_M - at_m) / length_m
             shape = _smooth(np.minimum(share, 1.0 - share) / EASING)

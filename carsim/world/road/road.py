@@ -47,7 +47,7 @@ class Road:
         self._leg = lru_cache(maxsize=16)(self._plan_leg)
 
     def stations(self, from_m: float, to_m: float) -> Records:
-        """The centre line every STATION_M, from the last one up to `from_m` to the first from `to_m`."""
+        """The centre line every STATION_M, covering both distances."""
         first, last = math.floor(from_m / STATION_M), math.ceil(to_m / STATION_M)
         parts = [
             self._leg(leg)[max(first - leg * _PER_LEG, 0) : last + 1 - leg * _PER_LEG]

@@ -88,11 +88,14 @@ def mesh(points: Points, normals: Points) -> Mesh:
 
 def pieces(ground: Sheet, surfaces: Sequence[Surface]) -> list[Piece]:
     rows, roadway = len(ground.points) - 1, ground.surfaces[:, RIGHT_EDGE]
-    changes = [0, *(np.flatnonzero(np.diff(roadway)) + 1), rows]
-    blocks = [
+    changes = [0, *(np.flatnonzero(np.diff(roadway)) + 1).tolist(), rows]
+    blocks: list[tuple[str, int, int, int, int]] = [
         *(("terrain", 0, rows, *span) for span in ((0, 3), (11, 14))),
         *(("verge", 0, rows, *span) for span in ((3, RIGHT_EDGE), (LEFT_EDGE, 11))),
-        *(("road", *changes[n : n + 2], RIGHT_EDGE, LEFT_EDGE) for n in range(len(changes) - 1)),
+        *(
+            ("road", changes[n], changes[n + 1], RIGHT_EDGE, LEFT_EDGE)
+            for n in range(len(changes) - 1)
+        ),
     ]
     found = []
     for kind, first, last, right, left in blocks:
@@ -101,7 +104,7 @@ def pieces(ground: Sheet, surfaces: Sequence[Surface]) -> list[Piece]:
             int(ground.surfaces[first, right]),
         )
         shape = mesh(ground.points[part], ground.normals[part])
-        found.append(Piece(str(kind), shape, surface, surfaces[surface].roughness))
+        found.append(Piece(kind, shape, surface, surfaces[surface].roughness))
     return found
 
 
