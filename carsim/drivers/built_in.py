@@ -3,11 +3,15 @@
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
 
+from carsim.drivers.autopilot import Autopilot
 from carsim.drivers.demo import Demo
 from carsim.drivers.driver import Driver
+from carsim.drivers.human import Human
 from carsim.errors import unknown
 
-DRIVERS: Mapping[str, Callable[[int], Driver]] = MappingProxyType({"demo": Demo})
+DRIVERS: Mapping[str, Callable[[int], Driver]] = MappingProxyType(
+    {"autopilot": Autopilot, "human": Human, "demo": Demo}
+)
 
 
 def make_driver(name: str, number: int = 0) -> Driver:

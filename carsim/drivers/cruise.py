@@ -9,6 +9,7 @@ from carsim.car.packed import TUNE, pack
 from carsim.car.tune import Tune
 from carsim.compiler import Records, bound, entry
 from carsim.drivers import pid
+from carsim.drivers.driver import check_number
 from carsim.drivers.memory import Memory
 from carsim.drivers.pedals import pedals
 from carsim.errors import InputError
@@ -48,6 +49,7 @@ class Cruise(Memory):
         """The player's controls, with throttle and brake replaced. Call it once a tick."""
         arguments = (self._state, sim.cars, self.number, self._packed)
         if sim.tune is not self._tune:
+            check_number(self.number, sim)
             self._tune, self._packed[:] = sim.tune, pack(sim.tune.values)
             self._hold = bound(_hold, *arguments)
         throttle, brake = self._hold(*arguments)

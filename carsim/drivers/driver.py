@@ -34,6 +34,11 @@ class Driver(Protocol):
     def restore(self, snapshot: bytes) -> None: ...
 
 
+def check_number(number: int, sim: "Simulation") -> None:
+    if not 0 <= number < len(sim.cars):
+        raise InputError(f"A driver's car must be from 0 to {len(sim.cars) - 1}, not {number}.")
+
+
 def check_snapshot(snapshot: bytes, size: int) -> None:
     if not isinstance(snapshot, bytes) or len(snapshot) != size:
         raise InputError("restore needs a snapshot of the same kind of driver.")

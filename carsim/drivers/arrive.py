@@ -1,0 +1,110 @@
+"""A driver that passes a given point at a given time."""
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from carsim.car.controls import Controls
+from carsim.car.packed import TUNE, pack
+from carsim.car.tune import Tune
+from carsim.compiler import Record, Records, bound, entry, kernel
+from carsim.drivers import pid
+from carsim.drivers.course import wrapped
+from carsim.drivers.driver import MAX_RUN_S, check_number
+from carsim.drivers.limits import limits_of, pedal_limits, underfoot
+from carsim.drivers.line import MAX_REACH_M
+from carsim.drivers.memory import Memory
+from carsim.drivers.pedals import pedals
+from carsim.drivers.wheel import SLOWEST_MPS, response, steer_for, travel_rad
+from carsim.errors import InputError
+from carsim.units import TICK_HZ, TICK_S
+from carsim.vector import clamp, ramp
+
+if TYPE_CHECKING:
+    from carsim.sim.simulation import Simulation
+
+ADJUST_TICKS = TICK_HZ // 10
+NEAR_M = 3.0
+"""It has arrived when the point is this near and no longer ahead."""
+TURNING_MPS = 5.0
+
+_STATE = np.dtype(
+    [
+        ("point", "f8", 2),
+        ("time_s", "f8"),
+        ("placements", "i8"),
+        ("speed_mps", "f8"),  # what it aims for until the next adjustment
+        ("arrived_s", "f8"),  # negative until then
+        ("pid", pid.PID),
+    ]
+)
+
+
+class Arrive(Memory):
+    """Heads straight for the point (x, y), passes it at the simulation's `time_s`, and stops."""
+
+    stuck = False
+
+    def __init__(self, point: tuple[float, float], time_s: float, number: int = 0) -> None:
+        if len(point) != 2 or not all(abs(part) <= MAX_REACH_M for part in point):
+            raise InputError(f"The point must be x, y within {MAX_REACH_M:g} m, not {point!r:.60}.")
+        if not 0.0 <= time_s <= MAX_RUN_S:
+            raise InputError(f"The time must be from 0 to {MAX_RUN_S} s, not {time_s:g}.")
+        super().__init__(_STATE)
+        self.number = number
+        self._state["point"], self._state["time_s"], self._state["arrived_s"] = point, time_s, -1.0
+        self._tune: Tune | None = None
+        self._packed: Records = np.zeros(1, TUNE)
+
+    @property
+    def arrived_s(self) -> float | None:
+        time_s = float(self._state["arrived_s"][0])
+        return None if time_s < 0.0 else time_s
+
+    def controls(self, sim: "Simulation") -> Controls:
+        arguments = (self._state, sim.cars, self.number, self._packed, sim.surfaces)
+        if sim.tune is not self._tune:
+            check_number(self.number, sim)
+            self._tune, self._packed[:] = sim.tune, pack(sim.tune.values)
+            self._drive = bound(_drive, *arguments)
+        throttle, brake, steer = self._drive(*arguments)
+        return Controls(throttle, brake, steer=steer)
+
+
+@entry
+def _drive(
+    states: Records, cars: Records, number: int, tunes: Records, surfaces: Records
+) -> tuple[float, float, float]:
+    state, car, tune = states[0], cars[number], tunes[0]
+    x, y = state.point[0] - car.position[0], state.point[1] - car.position[1]
+    distance_m, astray = math.hypot(x, y), wrapped(math.atan2(y, x) - travel_rad(car))
+    moved = state.placements != car.placements
+    if moved:
+        state.placements, state.arrived_s = car.placements, -1.0
+        pid.reset(state.pid)
+    if state.arrived_s < 0.0 and distance_m < NEAR_M and abs(astray) > 0.5 * math.pi:
+        state.arrived_s = car.tick * TICK_S
+    grip, traction = underfoot(car, surfaces)
+    limits, speed = limits_of(tune, grip, traction), max(car.speed_mps, SLOWEST_MPS)
+    turn = 0.0
+    if state.arrived_s >= 0.0:
+        state.speed_mps = 0.0
+    else:
+        if moved or car.tick % ADJUST_TICKS == 0:
+            state.speed_mps = _timely_mps(state, car, distance_m, astray)
+        rate = min(0.6 / response(tune, grip, speed, 0.0)[2], 3.0)
+        most = 0.6 * limits.cornering_mps2
+        turn = clamp(rate * speed * astray, -most, most) * ramp(distance_m, 0.5, NEAR_M)
+    drive, braking = pedal_limits(car, tune, limits, turn, 1.0)
+    throttle, brake = pedals(state.pid, car, tune, state.speed_mps, 0.0, drive, braking)
+    return throttle, brake, steer_for(car, tune, grip, turn, 0.0, 0.0)
+
+
+@kernel
+def _timely_mps(state: Record, car: Record, distance_m: float, astray: float) -> float:
+    left_s = state.time_s - car.tick * TICK_S
+    if distance_m < 0.2 * car.speed_mps:
+        return float(state.speed_mps)  # too near to change anything
+    speed = distance_m / max(left_s, 0.05)
+    return float(speed + ramp(abs(astray), 0.4, 1.0) * min(TURNING_MPS - speed, 0.0))

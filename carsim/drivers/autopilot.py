@@ -1,0 +1,120 @@
+"""The `autopilot` driver."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from carsim.car.controls import Controls
+from carsim.car.tune import Tune
+from carsim.compiler import Record, Records, bound, entry, kernel
+from carsim.drivers.follow import PILOT, Output, follow
+from carsim.drivers.line import Line
+from carsim.drivers.memory import Memory
+from carsim.drivers.route import Route
+from carsim.errors import InputError
+
+if TYPE_CHECKING:
+    from carsim.sim.simulation import Simulation
+
+PACES = (0.05, 3.0)
+MAX_LANE_M = 100.0
+OFF_PLAN = (9.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+"""In place of controls: the car has left the stretch of road that was planned."""
+
+_new = tuple.__new__
+
+
+@kernel
+def is_off_plan(car: Record, course: Record) -> bool:
+    return bool(car.road_m < course.from_m or car.road_m >= course.to_m)
+
+
+@entry
+def _drive(
+    states: Records, cars: Records, courses: Records, stations: Records, surfaces: Records
+) -> Output:
+    course = courses[0]
+    car = cars[course.number]
+    if is_off_plan(car, course):
+        return OFF_PLAN
+    return follow(states[0].pilot, car, course, stations, surfaces, 0.0, 1.0)
+
+
+class Autopilot(Memory):
+    """Follows `line`, or else the road, or else the gym's lap, as fast as the tune safely can.
+
+    `paced_by` plans the speeds for another tune, so that two cars can be driven alike.
+    """
+
+    _LAYOUT: np.dtype[Any] = np.dtype([("pilot", PILOT)])
+    _DRIVE = staticmethod(_drive)
+
+    def __init__(
+        self,
+        number: int = 0,
+        *,
+        pace: float = 1.0,
+        lane_m: float = 0.0,
+        line: Line | None = None,
+        paced_by: Tune | None = None,
+    ) -> None:
+        super().__init__(self._LAYOUT)
+        self.number = number
+        self._pilot = self._state["pilot"]
+        self._stuck = self._pilot["stuck"].data
+        self.pace, self.lane_m = pace, lane_m
+        self._route = Route(number, line, paced_by)
+        self._surfaces: Records = None
+        self._start: object = None
+
+    @property
+    def pace(self) -> float:
+        """Multiplies every speed. From about 1.2 on, bends ask for more than the car has."""
+        return float(self._pilot["pace"][0])
+
+    @pace.setter
+    def pace(self, value: float) -> None:
+        self._pilot["pace"] = _within("pace", value, *PACES)
+
+    @property
+    def lane_m(self) -> float:
+        """How far left of the line it drives, where there is room."""
+        return float(self._pilot["lane_m"][0])
+
+    @lane_m.setter
+    def lane_m(self, value: float) -> None:
+        self._pilot["lane_m"] = _within("lane_m", value, -MAX_LANE_M, MAX_LANE_M)
+
+    @property
+    def stuck(self) -> bool:
+        return self._stuck[0] != 0
+
+    @property
+    def along_m(self) -> float:
+        """Its position along the line. On a lap it keeps growing."""
+        return float(self._pilot["along_m"][0])
+
+    @property
+    def finished(self) -> bool:
+        """It has passed the end of an open line, and brakes."""
+        return bool(self._pilot["finished"][0])
+
+    def controls(self, sim: "Simulation") -> Controls:
+        route = self._route
+        # A new tune, gym or seed makes new surfaces, and one look is cheaper than three.
+        if sim.surfaces is not self._surfaces or sim.start is not self._start:
+            route.prepare(sim)
+            arguments = (self._state, sim.cars, route.course, route.stations, sim.surfaces)
+            self._drive = bound(self._DRIVE, *arguments)
+            self._surfaces, self._start = sim.surfaces, sim.start
+        output = self._drive(self._state, sim.cars, route.course, route.stations, sim.surfaces)
+        if output[0] > 1.0:
+            route.prepare(sim)
+            output = self._drive(self._state, sim.cars, route.course, route.stations, sim.surfaces)
+        return _new(Controls, output)
+
+
+def _within(name: str, value: float, low: float, high: float) -> float:
+    if not low <= value <= high:
+        raise InputError(f'A driver\'s "{name}" must be from {low:g} to {high:g}, not {value:g}.')
+    return value

@@ -1,0 +1,91 @@
+"""Where a car is on the line that it follows, and what lies ahead on it."""
+
+import math
+
+import numpy as np
+
+from carsim.car.packed import TUNE
+from carsim.compiler import Record, Records, kernel
+from carsim.vector import clamp, dot, load, sub
+
+COURSE = np.dtype(
+    [
+        ("number", "i8"),  # of the car
+        ("seed", "i8"),
+        ("gravity_mps2", "f8"),
+        ("tune", TUNE),
+        ("key", "i8"),  # the line's, or ROAD
+        ("closed", "i8"),
+        ("spacing_m", "f8"),
+        ("first_m", "f8"),  # on the road: where the stations begin
+        ("from_m", "f8"),  # and between where the car must be for them to hold
+        ("to_m", "f8"),
+    ]
+)
+"""What a driver knows besides the stations. All of it can be worked out from the simulation."""
+
+ROAD = -1
+WRONG_WAY_M2 = 40.0
+"""Where a line passes twice, this much squared distance speaks for the way that the car faces."""
+
+
+@kernel
+def station_at(stations: Records, course: Record, along_m: float) -> tuple[int, float]:
+    """The station before a distance along the line, and the share of the way to the next."""
+    last = len(stations) - 1
+    steps = (along_m - course.first_m) / course.spacing_m
+    steps = steps % last if course.closed else clamp(steps, 0.0, last)
+    index = min(max(int(steps), 0), last - 1)
+    return index, steps - index
+
+
+@kernel
+def search(stations: Records, course: Record, car: Record, near_m: float) -> float:
+    """The distance along the line of the station nearest to the car; of equals, by `near_m`."""
+    best, found, yaw = math.inf, 0.0, math.radians(car.yaw_deg)
+    for index in range(len(stations) - 1):
+        station, along_m = stations[index], index * course.spacing_m
+        gap = sub(load(station.position), load(car.position))
+        cost = dot(gap, gap) + WRONG_WAY_M2 * (1.0 - math.cos(station.heading_rad - yaw))
+        cost += 0.02 * abs(along_m - near_m) * (1 - course.closed)
+        if cost < best:
+            best, found = cost, along_m
+    return found
+
+
+@kernel
+def project(
+    stations: Records, course: Record, car: Record, near_m: float
+) -> tuple[float, float, float]:
+    """From a good guess: the car's distance along the line, its offset left, the line's heading."""
+    index, share = station_at(stations, course, near_m)
+    one, other = stations[index], stations[index + 1]
+    heading = one.heading_rad + share * wrapped(other.heading_rad - one.heading_rad)
+    x = car.position[0] - one.position[0] - share * (other.position[0] - one.position[0])
+    y = car.position[1] - one.position[1] - share * (other.position[1] - one.position[1])
+    cosine, sine = math.cos(heading), math.sin(heading)
+    # The curve bulges out from the chord between two stations.
+    bulge_m = 0.5 * one.curvature * share * (1.0 - share) * course.spacing_m**2
+    step_m = clamp(x * cosine + y * sine, -course.spacing_m, course.spacing_m)
+    return near_m + step_m, y * cosine - x * sine + clamp(bulge_m, -0.3, 0.3), heading
+
+
+@kernel
+def curvature_at(stations: Records, course: Record, along_m: float) -> float:
+    index, share = station_at(stations, course, along_m)
+    here = stations[index].curvature
+    return float(here + share * (stations[index + 1].curvature - here))
+
+
+@kernel
+def speed_at(stations: Records, course: Record, along_m: float) -> tuple[float, float]:
+    """The planned speed, and the acceleration that keeps to the plan."""
+    index, share = station_at(stations, course, along_m)
+    here, there = stations[index].speed_mps ** 2, stations[index + 1].speed_mps ** 2
+    return math.sqrt(here + share * (there - here)), 0.5 * (there - here) / course.spacing_m
+
+
+@kernel
+def wrapped(angle: float) -> float:
+    """From -π to π."""
+    return angle - math.tau * math.floor(angle / math.tau + 0.5)

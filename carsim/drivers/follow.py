@@ -1,0 +1,156 @@
+"""One tick of following a line."""
+
+import math
+
+import numpy as np
+
+from carsim.car.shape import WIDTH_M
+from carsim.compiler import Record, Records, kernel
+from carsim.drivers import pid
+from carsim.drivers.course import ROAD, curvature_at, project, search, speed_at, station_at, wrapped
+from carsim.drivers.limits import is_averaged, limits_of, pedal_limits, underfoot
+from carsim.drivers.pedals import pedals
+from carsim.drivers.wheel import SLOWEST_MPS, response, steer_for, travel_rad
+from carsim.units import TICK_S
+from carsim.vector import clamp, ramp
+
+PILOT = np.dtype(
+    [
+        ("pace", "f8"),
+        ("lane_m", "f8"),
+        ("placements", "i8"),  # the car's, when it was last looked for on the line
+        ("key", "i8"),  # of that line
+        ("along_m", "f8"),  # on a lap it keeps growing
+        ("finished", "i8"),
+        ("mark_m", "f8"),  # where it last made headway
+        ("stalled_s", "f8"),  # time since then
+        ("blocked_s", "f8"),  # time at a standstill with the throttle down
+        ("backing_s", "f8"),  # time left in reverse
+        ("stuck", "i8"),
+        ("pid", pid.PID),
+    ]
+)
+
+Output = tuple[float, float, float, float, float, float, float]
+"""The fields of Controls."""
+
+TRACKING = 0.42
+"""The natural frequency of the return to the line, times the car's lag."""
+DAMPING_RATIO = 0.9
+STEEPEST_RETURN_RAD = 0.6
+TURNING_MPS = 4.0
+"""Its speed when it points the wrong way."""
+HEADWAY_M = 3.0
+STUCK_S = 8.0
+ON_ROOF_S = 2.0
+BLOCKED_S = 1.0
+BACKING_S = 1.5
+
+
+@kernel
+def follow(
+    pilot: Record,
+    car: Record,
+    course: Record,
+    stations: Records,
+    surfaces: Records,
+    reaction_s: float,
+    haste: float,
+) -> Output:
+    """The controls for `reaction_s` from now. `haste` multiplies the pace."""
+    tune, speed = course.tune, max(car.speed_mps, SLOWEST_MPS)
+    offset_m, heading = _locate(pilot, car, course, stations)
+    _watch(pilot, car)
+    if pilot.finished:
+        return 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0
+    here = stations[station_at(stations, course, pilot.along_m)[0]]
+    room_m = max(0.5 * here.width_m - WIDTH_M, 0.0)
+    lane_m = clamp(pilot.lane_m, -room_m, room_m)
+    grip, traction = underfoot(car, surfaces)
+    limits = limits_of(tune, grip, traction)
+
+    # Steer for the bend that the car will be in when it answers, and back toward the line.
+    lag_s = response(tune, grip, speed, reaction_s)[2]
+    bend = curvature_at(stations, course, pilot.along_m + speed * min(lag_s, 1.5))
+    bend /= max(1.0 - bend * lane_m, 0.5)
+    omega = min(TRACKING / lag_s, 2.0)
+    back = omega * (lane_m - offset_m) / (2.0 * DAMPING_RATIO * speed)
+    back = clamp(back, -STEEPEST_RETURN_RAD, STEEPEST_RETURN_RAD)
+    astray = wrapped(heading + back - travel_rad(car))
+    wanted = speed * speed * bend + 2.0 * DAMPING_RATIO * omega * speed * astray
+    pull = -course.gravity_mps2 * math.sin(here.bank_rad)
+    most = limits.cornering_mps2 * (1.5 if is_averaged(tune) else 0.95)
+    steer = steer_for(car, tune, grip, clamp(wanted, pull - most, pull + most), pull, reaction_s)
+
+    pace = pilot.pace * haste
+    ahead_m = pilot.along_m + car.speed_mps * (reaction_s + 0.1)
+    goal, change = speed_at(stations, course, ahead_m)
+    goal, change = goal * pace, change * pace * pace
+    goal = min(goal, speed_at(stations, course, pilot.along_m)[0] * pace)
+    # Wide of the line or across it, slow down until it is in hand.
+    trouble = max(ramp(abs(astray), 0.2, 1.0), 0.3 * ramp(abs(offset_m - lane_m), 1.5, 5.0))
+    goal += trouble * min(TURNING_MPS - goal, 0.0)
+    change *= ramp(abs(goal - car.speed_mps), 4.0, 1.0) * (1.0 - trouble)
+    load = clamp(1.0 - speed * speed * here.crest / max(course.gravity_mps2, 0.1), 0.2, 1.0)
+    cornering = max(abs(wanted - pull), abs(car.accel_lat_mps2 - pull))
+    drive, braking = pedal_limits(car, tune, limits, cornering, load)
+    throttle, brake = pedals(pilot.pid, car, tune, goal, change, drive, braking)
+    if tune.drift.power_slide and car.wheels[2].sliding:
+        throttle = min(throttle, 0.5)  # any more would turn the slide into a drift
+    if _backs_up(pilot, car, throttle):
+        return -0.5, 0.0, 0.0, math.copysign(1.0, astray), 0.0, 0.0, 0.0
+    if car.grounded:
+        return throttle, brake, 0.0, steer, 0.0, 0.0, 0.0
+    return throttle, brake, 0.0, steer * ramp(car.air_s, 0.4, 0.1), 0.0, 0.0, _air_yaw(car, tune)
+
+
+@kernel
+def _locate(pilot: Record, car: Record, course: Record, stations: Records) -> tuple[float, float]:
+    """Moves `along_m` with the car. Returns its offset to the left, and the line's heading."""
+    moved = pilot.placements != car.placements or pilot.key != course.key
+    if course.key == ROAD:
+        pilot.along_m = car.road_m
+    elif moved:
+        carried_on = pilot.key == course.key and car.distance_m > 0.0
+        pilot.along_m = search(stations, course, car, pilot.along_m if carried_on else 0.0)
+    if moved:
+        pilot.placements, pilot.key, pilot.mark_m = car.placements, course.key, pilot.along_m
+        pilot.stalled_s = pilot.blocked_s = pilot.backing_s = 0.0
+        pilot.finished = 0
+        pid.reset(pilot.pid)
+    pilot.along_m, offset_m, heading = project(stations, course, car, pilot.along_m)
+    if course.key != ROAD and not course.closed:
+        pilot.along_m = max(pilot.along_m, 0.0)
+        pilot.finished |= pilot.along_m >= (len(stations) - 1) * course.spacing_m
+    return offset_m, heading
+
+
+@kernel
+def _watch(pilot: Record, car: Record) -> None:
+    """Stuck is no headway along the line, unless the car is still on its way there."""
+    if pilot.along_m > pilot.mark_m + HEADWAY_M * min(pilot.pace, 1.0) or pilot.finished:
+        pilot.mark_m, pilot.stalled_s = pilot.along_m, 0.0
+    elif car.forward_mps > 0.5 * TURNING_MPS:
+        pilot.stalled_s += 0.2 * TICK_S
+    else:
+        overturned = abs(car.roll_deg) > 70.0 and car.speed_mps < 2.0
+        pilot.stalled_s += TICK_S * (STUCK_S / ON_ROOF_S if overturned else 1.0)
+    pilot.stuck = pilot.stalled_s > STUCK_S
+
+
+@kernel
+def _backs_up(pilot: Record, car: Record, throttle: float) -> bool:
+    blocked = throttle > 0.0 and car.speed_mps < 0.3 and car.scraping
+    pilot.blocked_s = pilot.blocked_s + TICK_S if blocked else 0.0
+    if pilot.blocked_s > BLOCKED_S:
+        pilot.backing_s = BACKING_S
+    pilot.backing_s = max(pilot.backing_s - TICK_S, 0.0)
+    return bool(pilot.backing_s > 0.0)
+
+
+@kernel
+def _air_yaw(car: Record, tune: Record) -> float:
+    """Points the nose along the flight. Roll and pitch are left to the landing aid."""
+    wanted = 9.0 * math.radians(car.slip_deg) - 4.0 * math.radians(car.yaw_rate_dps)
+    share = ramp(car.air_s, 0.1, 0.3) * ramp(car.forward_mps, 2.0, 6.0)
+    return clamp(share * wanted / max(tune.air.yaw.efficiency, 1.0), -1.0, 1.0)

@@ -1,0 +1,82 @@
+"""The `human` driver: the autopilot with a person's delay and unsteadiness."""
+
+import math
+
+import numpy as np
+
+from carsim.car.controls import Controls
+from carsim.compiler import Record, Records, entry, kernel
+from carsim.drivers.autopilot import OFF_PLAN, Autopilot, is_off_plan
+from carsim.drivers.follow import PILOT, Output, follow
+from carsim.units import TICK_S
+from carsim.vector import clamp
+
+REACTION_TICKS = 30
+STEER_NOISE = (0.06, 0.3)
+"""A standard deviation, and how long an error lasts in seconds. This one is in stick travel."""
+PEDAL_NOISE = (0.15, 0.5)
+"""As a share of how far the pedal is down."""
+SPEED_NOISE = (0.06, 4.0)
+"""As a share of the speed that it aims for."""
+
+_STATE = np.dtype(
+    [
+        ("pilot", PILOT),
+        ("errors", "f8", 3),  # of steering, pedals and speed
+        ("decided", "f8", (REACTION_TICKS, len(Controls._fields))),  # and not yet done, by tick
+    ]
+)
+
+
+@entry
+def _drive(
+    states: Records, cars: Records, courses: Records, stations: Records, surfaces: Records
+) -> Output:
+    state, course = states[0], courses[0]
+    car, errors = cars[course.number], state.errors
+    if is_off_plan(car, course):
+        return OFF_PLAN
+    if state.pilot.placements != car.placements:
+        for tick in range(REACTION_TICKS):
+            for control in range(len(OFF_PLAN)):
+                state.decided[tick, control] = 0.0
+    steering = _wander(errors, 0, STEER_NOISE, course, car.tick)
+    pedal = 1.0 + _wander(errors, 1, PEDAL_NOISE, course, car.tick)
+    haste = 1.0 + _wander(errors, 2, SPEED_NOISE, course, car.tick)
+    decision = follow(state.pilot, car, course, stations, surfaces, REACTION_TICKS * TICK_S, haste)
+    due = state.decided[car.tick % REACTION_TICKS]
+    throttle, brake = clamp(due[0] * pedal, -1.0, 1.0), clamp(due[1] * pedal, 0.0, 1.0)
+    output = throttle, brake, due[2], clamp(due[3] + steering, -1.0, 1.0), due[4], due[5], due[6]
+    for control in range(len(decision)):
+        due[control] = decision[control]
+    return output
+
+
+@kernel
+def _wander(
+    errors: Records, which: int, noise: tuple[float, float], course: Record, tick: int
+) -> float:
+    """Steps one error, an Ornstein-Uhlenbeck process, and returns it."""
+    size, lasting_s = noise
+    kept = 1.0 - TICK_S / lasting_s
+    # A hash in place of a generator, so that there is no further state to keep.
+    bits = _mixed(_mixed(np.uint64(course.seed)) + np.uint64(3 * course.number + which))
+    bits = _mixed(bits + np.uint64(tick)) >> np.uint64(11)
+    unit_variance = (float(bits) / 2.0**53 - 0.5) * math.sqrt(12.0)
+    errors[which] = kept * errors[which] + size * math.sqrt(1.0 - kept * kept) * unit_variance
+    return float(errors[which])
+
+
+@kernel
+def _mixed(bits: np.uint64) -> np.uint64:
+    for _ in range(3):
+        bits = (bits + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+        bits ^= bits >> np.uint64(31)
+    return bits
+
+
+class Human(Autopilot):
+    """Acts a quarter of a second late. It knows that, so it looks further and corrects gently."""
+
+    _LAYOUT = _STATE
+    _DRIVE = staticmethod(_drive)

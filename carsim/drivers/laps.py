@@ -1,0 +1,97 @@
+"""The lap that the autopilot drives in a gym without a road."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from carsim.compiler import Records
+from carsim.drivers.line import Line, has_length, line_through
+from carsim.vector import UP, Vector, along, cross, length, sub, unit
+from carsim.world.gym import Spawn
+from carsim.world.road.road import CHUNK_M, Road
+
+if TYPE_CHECKING:
+    from carsim.sim.simulation import Simulation
+
+OVALS_M = ((240.0, 60.0), (120.0, 30.0), (60.0, 16.0), (30.0, 10.0), (0.0, 10.0), (0.0, 6.0))
+"""The straight and the radius of each oval to try, in order."""
+SHARPEST_CREST = 0.016
+"""1/m. A ramp's lip counts as this, which gives about 22 m/s: a crawl would not clear a gap."""
+_DOWN = (0.0, 0.0, -1.0)
+_PROBE_M = 2.5
+
+
+def gym_lap(sim: "Simulation") -> Line:
+    """Through the waypoints, or else round the largest oval that is clear from the spawn."""
+    if has_length(sim.gym.waypoints):
+        return line_through(sim.gym.waypoints, closed=True)
+    wanted = str(sim.start.spawn).lower()
+    spawn = next((s for s in sim.gym.spawns if s.name.lower() == wanted), sim.gym.spawns[0])
+    ovals = [list(_oval(spawn, *size, side)) for size in OVALS_M for side in (1.0, -1.0)]
+    return line_through(next((o for o in ovals if _is_clear(sim, o)), ovals[-1]), closed=True)
+
+
+def surveyed(line: Line, sim: "Simulation") -> Line:
+    """The line with the surface, slope and crests of the ground under it."""
+    stations = line.stations.copy()
+    if sim.road is None:
+        _probe(stations, line.spacing_m, sim)
+    else:
+        _look_up(stations, sim.road)
+    return replace(line, stations=stations)
+
+
+def _look_up(stations: Records, road: Road) -> None:
+    """Rays would find only the part of the road that happens to be loaded."""
+    from scipy.spatial import KDTree
+
+    places = stations["position"][:, :2]
+    ends = [road.locate(*places[end]) for end in (places[:, 0].argmin(), places[:, 0].argmax())]
+    near = road.stations(min(ends) - CHUNK_M, max(ends) + CHUNK_M)
+    near = near[KDTree(near["position"][:, :2]).query(places)[1]]
+    stations["surface"], stations["crest"] = near["surface"], near["crest"]
+    for name in ("bank_rad", "grade"):
+        stations[name] = near[name] * np.cos(stations["heading_rad"] - near["heading_rad"])
+
+
+def _probe(stations: Records, spacing_m: float, sim: "Simulation") -> None:
+    heights = stations["position"][:, 2].copy()
+    normals = np.tile(UP, (len(stations), 1))
+    for index, point in enumerate(stations["position"].tolist()):
+        if hit := sim.ray(along(point, UP, 3.0), _DOWN, 30.0):
+            heights[index] += 3.0 - hit.distance_m
+            stations["surface"][index], normals[index] = hit.surface, hit.normal
+    cosine, sine = np.cos(stations["heading_rad"]), np.sin(stations["heading_rad"])
+    x, y, z = normals.T
+    stations["bank_rad"] = np.arctan2(x * sine - y * cosine, np.abs(z))
+    stations["grade"] = np.clip(-(x * cosine + y * sine) / np.maximum(np.abs(z), 0.1), -0.3, 0.3)
+    bend = -np.diff(heights, 2) / spacing_m**2
+    stations["crest"][1:-1] = np.clip(bend, 0.0, SHARPEST_CREST)
+
+
+def _oval(spawn: Spawn, straight_m: float, radius_m: float, side: float) -> Iterator[Vector]:
+    yaw = math.radians(spawn.yaw_deg)
+    ahead, inward = (math.cos(yaw), math.sin(yaw), 0.0), (-math.sin(yaw), math.cos(yaw), 0.0)
+    half_m = straight_m + math.pi * radius_m
+    half = []
+    for travel_m in np.linspace(0.0, half_m, round(half_m / 5.0), endpoint=False).tolist():
+        angle = max(travel_m - straight_m, 0.0) / radius_m
+        x = min(travel_m, straight_m) + radius_m * math.sin(angle)
+        half.append((x, radius_m * (1.0 - math.cos(angle))))
+    for x, y in (*half, *((straight_m - x, 2.0 * radius_m - y) for x, y in half)):
+        yield along(along(spawn.position, ahead, x), inward, side * y)
+
+
+def _is_clear(sim: "Simulation", points: list[Vector]) -> bool:
+    """Whether the ground is level and free, to a car's width either side."""
+    for here, there in pairwise([*points, points[0]]):
+        way = sub(there, here)
+        for left_m in (-_PROBE_M, 0.0, _PROBE_M):
+            eye = along(along(here, UP, 0.2), unit(cross(UP, way)), left_m)
+            if sim.ray(eye, way, length(way)) or not sim.ray(eye, _DOWN, 0.5):
+                return False
+    return True

@@ -1,0 +1,82 @@
+"""Plans a speed for each station of a line: for its bend, its crest, its surface, and what follows."""
+
+import math
+
+from carsim.car.drivetrain import gear_mps
+from carsim.car.shape import WHEELBASE_M
+from carsim.compiler import Record, Records, entry, kernel
+from carsim.drivers.limits import is_averaged, left_over, limits_of
+from carsim.drivers.line import CRAWL_MPS
+from carsim.units import GRAVITY
+from carsim.vector import clamp
+
+CORNERING_SHARE = 0.7
+"""Of what the tires or the steering can give. The rest is for corrections."""
+BRAKING_SHARE = 0.7
+CREST_SHARE = 0.8
+"""Of the car's weight, which a crest may take off the wheels."""
+SLIP_RAD = 0.2
+"""Viscous grip corners by sliding. This is the most slip to plan for."""
+
+
+@entry
+def plan_speeds(
+    stations: Records,
+    spacing_m: float,
+    closed: bool,
+    tunes: Records,
+    surfaces: Records,
+    gravity_mps2: float,
+) -> None:
+    """An open line ends at a crawl, so the car never goes faster than it can see."""
+    tune, last = tunes[0], len(stations) - 1
+    gravity = max(gravity_mps2, 0.1)
+    for station in stations:
+        speed = _steady_mps(station, tune, surfaces[station.surface], gravity)
+        station.speed_mps = max(speed, CRAWL_MPS)
+    if not closed:
+        stations[last].speed_mps = CRAWL_MPS
+    # Twice round a lap, since braking for its first bend may begin before its end.
+    for _ in range(2 if closed else 1):
+        for index in range(last - 1, -1, -1):
+            station, after = stations[index], stations[index + 1].speed_mps
+            braking = _braking_mps2(station, after, tune, surfaces[station.surface], gravity)
+            entry_mps = math.sqrt(after * after + 2.0 * braking * spacing_m)
+            station.speed_mps = min(station.speed_mps, entry_mps)
+        if closed:
+            stations[last].speed_mps = stations[0].speed_mps
+
+
+@kernel
+def _steady_mps(station: Record, tune: Record, surface: Record, gravity: float) -> float:
+    bend = max(abs(station.curvature), 1e-6)
+    falling = max(station.crest - tune.aero.downforce, 1e-9)
+    tires = CORNERING_SHARE * limits_of(tune, surface.grip, surface.traction).cornering_mps2
+    banking = -math.copysign(1.0, station.curvature) * gravity * math.sin(station.bank_rad)
+    # On ice a bank is as easy to slide down as off, so count on only some of its help.
+    banking = clamp(banking, -0.5 * tires, 0.5 * tires)
+    if is_averaged(tune):
+        squared = (tires + banking) / (bend * (1.0 + 20.0 * max(station.crest, 0.0)))
+        squared = min(squared, (SLIP_RAD * tune.grip.gripping * surface.grip / bend) ** 2)
+    else:
+        friction = tires / GRAVITY
+        squared = max(friction * gravity + banking, 0.0) / (bend + friction * falling)
+    # The inverse of steering.lock_rad.
+    tightest_m = WHEELBASE_M / math.tan(math.radians(tune.steering.lock_deg))
+    spare_m = math.sqrt(max(1.0 / (bend * bend) - tightest_m * tightest_m, 1.0))
+    squared = min(squared, CORNERING_SHARE * tune.steering.cornering_mps2 * spare_m)
+    squared = min(squared, CREST_SHARE * gravity / falling)
+    return min(math.sqrt(squared), gear_mps(int(tune.drivetrain.gears), tune.drivetrain))
+
+
+@kernel
+def _braking_mps2(
+    station: Record, speed_mps: float, tune: Record, surface: Record, gravity: float
+) -> float:
+    limits, squared = limits_of(tune, surface.grip, surface.traction), speed_mps * speed_mps
+    load = clamp(1.0 - squared * station.crest / gravity, 0.2, 1.0)
+    if not is_averaged(tune):
+        load *= min(gravity / GRAVITY, 1.0)
+    used = squared * abs(station.curvature) / max(limits.cornering_mps2 * load, 0.01)
+    braking = BRAKING_SHARE * limits.braking_mps2 * load * left_over(tune, used / 0.8)
+    return float(max(braking + gravity * min(station.grade, 0.0), 0.02))

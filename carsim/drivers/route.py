@@ -1,0 +1,87 @@
+"""The stations ahead of one driver, with their speeds: a cache of what the simulation implies."""
+
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from carsim.car.packed import pack
+from carsim.car.tune import Tune
+from carsim.compiler import Records, bound
+from carsim.drivers.course import COURSE, ROAD
+from carsim.drivers.driver import check_number
+from carsim.drivers.laps import gym_lap, surveyed
+from carsim.drivers.line import STATION, Line
+from carsim.drivers.plan import plan_speeds
+from carsim.world.road.road import STATION_M
+
+if TYPE_CHECKING:
+    from carsim.sim.simulation import Simulation
+
+STRETCH_M = 200.0
+"""The road is planned in stretches of this length, each the same however the car came to it."""
+SIGHT_M = 400.0
+"""How far past its stretch a plan looks."""
+
+
+class Route:
+    """Along `line` if there is one, or else the gym's road, or else its lap."""
+
+    def __init__(self, number: int, line: Line | None, paced_by: Tune | None) -> None:
+        self.course: Records = np.zeros(1, COURSE)
+        self.stations: Records = np.zeros(2, STATION)
+        self._number, self._given, self._paced_by = number, line, paced_by
+        self._tune: Tune | None = None
+        self._ground: object = None
+        self._lap: Line | None = None
+        self._plan: Callable[..., None] | None = None
+
+    def prepare(self, sim: "Simulation") -> None:
+        """For this simulation's tune and gym, and for where the car is on its road."""
+        check_number(self._number, sim)
+        course = self.course[0]
+        if sim.tune is not self._tune:
+            self._tune, self.course["tune"] = sim.tune, pack(sim.tune.values)
+            paced_by = self._paced_by or sim.tune
+            self._pacing = pack(paced_by.values)
+        course["number"], course["seed"] = self._number, sim.seed
+        course["gravity_mps2"] = gravity = float(sim.gym.rules.gravity_mps2)
+        line = self._line(sim)
+        course["key"], course["closed"], course["spacing_m"] = line.key, line.closed, line.spacing_m
+        self.stations = line.stations
+        if not line.has_speeds:
+            known = (
+                line.stations,
+                line.spacing_m,
+                line.closed,
+                self._pacing,
+                sim.surfaces,
+                gravity,
+            )
+            if self._plan is None:
+                self._plan = bound(plan_speeds, *known)
+            self._plan(*known)
+
+    def _line(self, sim: "Simulation") -> Line:
+        if self._given is None and sim.road is not None:
+            return self._stretch(sim)
+        course = self.course[0]
+        course["first_m"], course["from_m"], course["to_m"] = 0.0, -math.inf, math.inf
+        ground = (sim.gym, sim.seed, sim.start.spawn)
+        if self._lap is None or ground != self._ground:
+            line = self._given or gym_lap(sim)
+            self._ground, self._lap = ground, surveyed(line, sim)
+        return self._lap
+
+    def _stretch(self, sim: "Simulation") -> Line:
+        assert sim.road is not None
+        from_m = STRETCH_M * math.floor(sim.cars["road_m"][self._number] / STRETCH_M)
+        found = sim.road.stations(from_m - STATION_M, from_m + STRETCH_M + SIGHT_M)
+        stations = np.zeros(len(found), STATION)
+        for name in (STATION.names or ())[:-1]:
+            stations[name] = found[name]
+        course = self.course[0]
+        course["first_m"], course["from_m"] = found["distance_m"][0], from_m
+        course["to_m"] = from_m + STRETCH_M
+        return Line(stations, STATION_M, key=ROAD)
