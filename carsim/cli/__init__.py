@@ -11,10 +11,13 @@ from typer.core import TyperGroup
 
 from carsim.cli.doctor import doctor
 from carsim.cli.drive import drive
+from carsim.cli.fit import fit
 from carsim.cli.gyms import gyms
 from carsim.cli.params import params
 from carsim.cli.playground import playground
+from carsim.cli.report import report
 from carsim.cli.run import run
+from carsim.cli.sweep import sweep
 from carsim.errors import CarsimError
 
 # As a shell reports a program that SIGPIPE ended.
@@ -37,7 +40,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 app.callback(invoke_without_command=True, subcommand_metavar="[COMMAND [ARGS]...]")(playground)
-for command in (drive, run, params, gyms, doctor):
+for command in (drive, run, report, sweep, fit, params, gyms, doctor):
     app.command()(command)
 
 

@@ -1,5 +1,6 @@
 """A manoeuvre is declared once: ground, start, driver and metrics. Tests and benchmarks share it."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -21,6 +22,9 @@ from carsim.world.gym import Gym
 from carsim.world.gym_file import load_gym
 
 Series = NDArray[np.float64]
+Reading = float | str
+"""A metric's number, or the reason why it has none."""
+Readings = Mapping[str, Reading]
 
 COASTING: Mapping[str, object] = {
     "aero.drag": 0.0,
@@ -37,8 +41,7 @@ class Manoeuvre:
     seconds: float
     driver: Callable[[float, Record], Controls]
     """Of the time and the car."""
-    measure: Callable[["Run"], dict[str, float]]
-    """A metric that the run didn't get far enough to give is NaN."""
+    measure: Callable[["Run"], Readings]
     conditions: Mapping[str, object] = field(default_factory=dict)
     """Parameters that it sets, whatever the tune."""
     until: Callable[[Record], bool] | None = None
@@ -59,7 +62,11 @@ class Run:
 
     @property
     def metrics(self) -> dict[str, float]:
-        return {name: float(value) for name, value in self.manoeuvre.measure(self).items()}
+        """A metric that the run didn't get far enough to give is NaN."""
+        return {
+            name: math.nan if isinstance(value, str) else float(value)
+            for name, value in self.manoeuvre.measure(self).items()
+        }
 
     @property
     def time_s(self) -> Series:
@@ -77,6 +84,13 @@ class Run:
         x, y = self["orientation"][:, 0], self["orientation"][:, 1]
         return np.asarray(np.degrees(np.arccos(np.clip(1 - 2 * (x * x + y * y), -1, 1))))
 
+    @property
+    def turning_mps2(self) -> Series:
+        """Level acceleration across the path, whichever way the nose points. Positive is left."""
+        x, y = self["velocity"][:, 0], self["velocity"][:, 1]
+        across = x * np.gradient(y, TICK_S) - y * np.gradient(x, TICK_S)
+        return np.asarray(across / np.maximum(np.hypot(x, y), 1e-6))
+
     def energy_jpkg(self, gravity_mps2: float = GRAVITY) -> Series:
         """Of motion and of height."""
         axes = ("roll", "pitch", "yaw")
@@ -89,6 +103,10 @@ class Run:
         """When the condition first holds, or NaN."""
         ticks = np.flatnonzero(condition & (self.time_s >= after_s - 1e-9))
         return float(ticks[0] * TICK_S) if len(ticks) else np.nan
+
+    def for_good_s(self, condition: NDArray[np.bool_], after_s: float = 0.0) -> float:
+        """From when the condition holds to the end, or NaN."""
+        return self.first_s(np.minimum.accumulate(condition[::-1])[::-1], after_s)
 
     def at(self, series: Series, time_s: float) -> float:
         """The value at a time, or NaN if the run doesn't include it."""
@@ -105,9 +123,10 @@ def perform(
     manoeuvre: Manoeuvre,
     car: str | Tune = DEFAULT_PRESET,
     overrides: Mapping[str, object] | None = None,
+    seed: int = 0,
 ) -> Run:
     values = {**(overrides or {}), **manoeuvre.conditions}
-    with Simulation(_gym(manoeuvre.gym), car, values, start=manoeuvre.start) as sim:
+    with Simulation(_gym(manoeuvre.gym), car, values, seed, start=manoeuvre.start) as sim:
         record, live = sim.cars[0], sim.cars.view(np.uint8).data
         rows = bytearray(live)
         for tick in range(round(manoeuvre.seconds * TICK_HZ)):
@@ -116,6 +135,11 @@ def perform(
             if manoeuvre.until is not None and manoeuvre.until(record):
                 break
         return Run(manoeuvre, sim.tune, np.frombuffer(rows, CAR))
+
+
+def or_else(value: float, reason: str) -> Reading:
+    """The value, or the reason if it is NaN."""
+    return reason if math.isnan(value) else value
 
 
 def steps(*timed: tuple[float, Controls]) -> Callable[[float, Record], Controls]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from carsim.car.controls import Controls
 from carsim.compiler import Record
-from carsim.lab.manoeuvre import COASTING, Manoeuvre, Run, steps
+from carsim.lab.manoeuvre import COASTING, Manoeuvre, Readings, Run, or_else, steps
 from carsim.sim.start import Start
 from carsim.units import GRAVITY
 
@@ -16,11 +16,13 @@ AXES = ("roll", "pitch", "yaw")
 def ramp_exit() -> Manoeuvre:
     """Coasts off a ramp of 15°, at about 20 m/s as it leaves."""
 
-    def measure(run: Run) -> dict[str, float]:
+    def measure(run: Run) -> Readings:
         off_s = run.first_s((run["grounded"] == 0) & (run["position"][:, 0] > 24.0))
+        rate, pitch = run["pitch_rate_dps"], run["pitch_deg"]
+        grounded = "It never leaves the ramp."
         return {
-            "ramp_pitch_rate_dps": run.at(run["pitch_rate_dps"], off_s + 0.02),
-            "ramp_pitch_deg": run.at(run["pitch_deg"], off_s + 1.0),
+            "ramp_pitch_rate_dps": or_else(run.at(rate, off_s + 0.02), grounded),
+            "ramp_pitch_deg": or_else(run.at(pitch, off_s + 1.0), grounded),
         }
 
     return Manoeuvre(Start("ramp", velocity=(22.5, 0, 0)), 4.0, steps(), measure, COASTING)
@@ -30,14 +32,14 @@ def one_wheel_landing(drop_m: float = 3.0) -> Manoeuvre:
     """Meets the ground at 20 m/s, rolled and pitched by 15°, as if from a height."""
     falling_mps = math.sqrt(2 * GRAVITY * drop_m)
 
-    def measure(run: Run) -> dict[str, float]:
+    def measure(run: Run) -> Readings:
         down_s, upward = run.first_s(run["grounded"] > 0), run["velocity"][:, 2]
-        stays_down = np.minimum.accumulate(run["grounded"][::-1])[::-1] == 4
+        settle_s = run.for_good_s(run["grounded"] == 4) - down_s
         return {
             "landing_yaw_deg": abs(run.heading_deg[-1]),
             "landing_speed_kept": run["speed_mps"][-1] / 20.0,
             "landing_rebound": upward.max() / -upward.min(),
-            "landing_settle_s": run.first_s(stays_down) - down_s,
+            "landing_settle_s": or_else(settle_s, "It is not on four wheels after 4 s."),
         }
 
     start = Start(at=(0, 0, 1.15), rpy=(15, 15, 0), velocity=(20, 0, -falling_mps))
@@ -47,7 +49,7 @@ def one_wheel_landing(drop_m: float = 3.0) -> Manoeuvre:
 def quarter_pipe(speed_mps: float = 22.0) -> Manoeuvre:
     """Coasts up a quarter pipe of 12 m radius, until it leaves or turns back."""
 
-    def measure(run: Run) -> dict[str, float]:
+    def measure(run: Run) -> Readings:
         energy = run.energy_jpkg() - GRAVITY * run["position"][0, 2]
         return {"pipe_energy_kept": energy[-1] / energy[0]}
 
@@ -61,13 +63,16 @@ def quarter_pipe(speed_mps: float = 22.0) -> Manoeuvre:
 def half_pipe_turn(speed_mps: float = 21.0) -> Manoeuvre:
     """Flies out of a half-pipe, yaws until the nose points down, and drops back in."""
 
-    def measure(run: Run) -> dict[str, float]:
+    def measure(run: Run) -> Readings:
         down_s = run.first_s(run["jumps"] > 0)
         back_s = run.first_s(run["position"][:, 0] < 10.0, after_s=down_s)
+        tilt = run.at(run["landing_tilt_deg"], down_s)
+        kept = run.at(run["forward_mps"], back_s) / speed_mps
+        away = "It does not come back to the pipe's floor."
         return {
-            "half_pipe_tilt_deg": run.at(run["landing_tilt_deg"], down_s),
-            "half_pipe_turn_deg": abs(run.at(run["yaw_deg"], back_s)),
-            "half_pipe_speed_kept": run.at(run["forward_mps"], back_s) / speed_mps,
+            "half_pipe_tilt_deg": or_else(tilt, "It never lands on its wheels."),
+            "half_pipe_turn_deg": or_else(abs(run.at(run["yaw_deg"], back_s)), away),
+            "half_pipe_speed_kept": or_else(kept, away),
         }
 
     def driver(_: float, car: Record) -> Controls:
@@ -81,17 +86,17 @@ def half_pipe_turn(speed_mps: float = 21.0) -> Manoeuvre:
     return Manoeuvre(Start("half-pipe", velocity=(speed_mps, 0, 0)), 8.0, driver, measure, COASTING)
 
 
-def air_response(axis: str) -> Manoeuvre:
+def air_response(axis: str, seconds: float = 6.0) -> Manoeuvre:
     """Full input on one axis, far from the ground."""
 
-    def measure(run: Run) -> dict[str, float]:
+    def measure(run: Run) -> Readings:
         rate = run[f"{axis}_rate_dps"]
-        settled = rate[-1] > 0 and abs(rate[-1] - run.at(rate, 5.0)) < 0.01 * rate[-1]
-        time_s = np.interp((1 - 1 / math.e) * rate[-1], rate, run.time_s)
-        return {
-            f"air_{axis}_k_dps": rate[-1] if settled else np.nan,
-            f"air_{axis}_t_s": time_s if settled else np.nan,
-        }
+        k, t = f"air_{axis}_k_dps", f"air_{axis}_t_s"
+        if rate[-1] < 1e-6:
+            return {k: 0.0, t: "It has no control on this axis."}
+        if abs(rate[-1] - run.at(rate, seconds / 2)) > 0.05 * rate[-1]:
+            return dict.fromkeys((k, t), f"The rate does not settle within {seconds:g} s.")
+        return {k: rate[-1], t: float(np.interp((1 - 1 / math.e) * rate[-1], rate, run.time_s))}
 
     driver = steps((0, Controls(**{f"air_{axis}": 1.0})))
-    return Manoeuvre(Start(at=(0, 0, 1000)), 6.0, driver, measure, COASTING)
+    return Manoeuvre(Start(at=(0, 0, 1000)), seconds, driver, measure, COASTING)

@@ -1,0 +1,93 @@
+"""Draws runs. It uses no pyplot, and so no window and no global figure."""
+
+import io
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, Literal
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from carsim.lab.manoeuvre import Run
+from carsim.lab.trial import Chart
+
+COLORS = ("#2b7de9", "#ef7d1a")
+"""Of the first car and the second. They differ for colour-blind readers too."""
+INK = "#737b88"
+"""Readable on a light page and on a dark one."""
+LEAST_SPAN = 0.5
+"""A flat line stays flat: rounding noise is not blown up to fill a chart."""
+
+_STYLE: Any = {
+    "font.size": 9.5,
+    "axes.titlesize": 10,
+    "axes.titlelocation": "left",
+    "axes.titleweight": "bold",
+    "axes.formatter.useoffset": False,
+    "axes.grid": True,
+    "axes.xmargin": 0.01,
+    "grid.alpha": 0.2,
+    "grid.linewidth": 0.7,
+    "legend.frameon": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "carsim",
+    "text.parse_math": False,
+    **{f"axes.spines.{side}": False for side in ("left", "right", "top", "bottom")},
+    **{f"{axis}tick.major.size": 0 for axis in "xy"},
+    **dict.fromkeys(
+        ("text.color", "axes.labelcolor", "xtick.color", "ytick.color", "grid.color"), INK
+    ),
+}
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    """Make and render a figure within this."""
+    with matplotlib.rc_context(_STYLE):
+        yield
+
+
+def chart_row(
+    panels: Sequence[tuple[Chart, Sequence[Run]]], shared_scale: bool = False, width_in: float = 9.6
+) -> Figure:
+    """Charts side by side, each with a line for each of its runs."""
+    figure = Figure(figsize=(width_in, 2.3))
+    # Fixed margins: an automatic layout would triple the time that a report takes to draw.
+    margins = {"left": 0.45 / width_in, "right": 0.99, "top": 0.87, "bottom": 0.2}
+    spacing = {**margins, "wspace": 0.65 * len(panels) / width_in}
+    row = figure.subplots(1, len(panels), squeeze=False, gridspec_kw=spacing)[0]
+    for axes, (chart, runs) in zip(row, panels, strict=True):
+        _draw(axes, chart, runs)
+    if shared_scale:
+        limits = np.array([axes.get_ylim() for axes in row])
+        for axes in row:
+            axes.set_ylim(limits.min(), limits.max())
+    return figure
+
+
+def rendered(figure: Figure, kind: Literal["svg", "png"]) -> bytes:
+    """The same bytes for the same figure. An SVG is transparent."""
+    metadata: Mapping[str, None] = dict.fromkeys(
+        ("Date", "Creator", "Format", "Type") if kind == "svg" else ("Software",)
+    )
+    file = io.BytesIO()
+    figure.savefig(file, format=kind, dpi=110, transparent=kind == "svg", metadata=metadata)
+    return file.getvalue()
+
+
+def _draw(axes: Axes, chart: Chart, runs: Sequence[Run]) -> None:
+    # The first line is the wider one, so that it shows behind a second that equals it.
+    widths = (2.0,) if len(runs) == 1 else (2.8, 1.5)
+    for run, color, width in zip(runs, COLORS, widths, strict=False):
+        shown = run.time_s <= chart.until_s
+        axes.plot(chart.x(run)[shown], chart.y(run)[shown], color=color, linewidth=width)
+    low, high = axes.get_ylim()
+    if high - low < LEAST_SPAN:
+        axes.set_ylim((low + high - LEAST_SPAN) / 2, (low + high + LEAST_SPAN) / 2)
+    axes.set_title(chart.title, y=1.02)
+    axes.set_xlabel(chart.x_label)
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))

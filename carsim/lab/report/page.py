@@ -1,0 +1,85 @@
+"""The report as one HTML page that needs no other file, no script and no network."""
+
+import base64
+import re
+from collections.abc import Callable
+
+import jinja2
+
+from carsim.car.parameters import PARAMETERS
+from carsim.car.tune import load_tune
+from carsim.lab import figures
+from carsim.lab.catalogue import METRICS, SECTIONS, TOPICS
+from carsim.lab.report.report import Report
+from carsim.lab.report.text import arrows
+from carsim.lab.trial import Topic
+from carsim.parameters import Value
+
+HEADLINES = (
+    "zero_to_100_s",
+    "top_speed_mps",
+    "braking_100_m",
+    "skidpad_mps2",
+    "drift_recovery_s",
+    "ramp_pitch_rate_dps",
+)
+
+
+def page(report: Report, advance: Callable[[], None] = lambda: None) -> str:
+    """`advance` is called after each topic is drawn."""
+    pictures = {}
+    for topic in TOPICS:
+        pictures[topic.title] = _picture(report, topic)
+        advance()
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__, "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {"anchor": _anchor, "arrows": arrows, "setting": _setting}
+    headings, values = _tunes(report)
+    return templates.get_template("report.html").render(
+        report=report,
+        sections=SECTIONS,
+        headlines=[METRICS[name] for name in HEADLINES],
+        pictures=pictures,
+        colors=figures.COLORS,
+        parameters=PARAMETERS,
+        tune_headings=headings,
+        tune_values=values,
+    )
+
+
+def _picture(report: Report, topic: Topic) -> str:
+    panels = [
+        (chart, [column.run_of(trial) for column in report.columns])
+        for trial in topic.trials
+        for chart in trial.charts
+    ]
+    with figures.styled():
+        svg = figures.rendered(figures.chart_row(panels, topic.shared_scale), "svg")
+    # The reader's own interface font, in place of one that only matplotlib is sure to have.
+    svg = re.sub(rb"'DejaVu Sans'[^;\"]*", b"system-ui, sans-serif", svg)
+    return "data:image/svg+xml;base64," + base64.b64encode(svg).decode()
+
+
+def _tunes(report: Report) -> tuple[list[str], dict[str, list[Value]]]:
+    """What sets the car apart: from the other car, or else from its preset."""
+    if report.compares:
+        return [column.label for column in report.columns], report.differing_values()
+    (column,) = report.columns
+    preset = load_tune(column.tune.preset)
+    pairs = {key: [value, preset.values[key]] for key, value in column.tune.values.items()}
+    return [column.label, preset.name], {key: p for key, p in pairs.items() if p[0] != p[1]}
+
+
+def _anchor(title: str) -> str:
+    return title.lower().replace(" ", "-")
+
+
+def _setting(value: Value) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return value if isinstance(value, str) else f"{value:g}"

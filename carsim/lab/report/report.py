@@ -1,0 +1,85 @@
+"""Runs every trial for one tune or two."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from carsim.car.tune import Tune
+from carsim.lab.catalogue import TRIALS
+from carsim.lab.manoeuvre import Reading, Run
+from carsim.lab.trial import Metric, Trial
+from carsim.parameters import Value
+
+
+@dataclass(frozen=True)
+class Column:
+    """One car's results."""
+
+    label: str
+    tune: Tune
+    readings: dict[str, Reading]
+    runs: Sequence[Run]
+    """In the order of the catalogue's trials."""
+
+    def run_of(self, trial: Trial) -> Run:
+        return self.runs[TRIALS.index(trial)]
+
+    @property
+    def numbers(self) -> dict[str, float | None]:
+        return {name: None if isinstance(r, str) else r for name, r in self.readings.items()}
+
+    @property
+    def reasons(self) -> dict[str, str]:
+        return {name: r for name, r in self.readings.items() if isinstance(r, str)}
+
+
+@dataclass(frozen=True)
+class Report:
+    columns: tuple[Column, ...]
+    """The car, and perhaps the one that it is compared with."""
+    seed: int
+
+    @property
+    def compares(self) -> bool:
+        return len(self.columns) > 1
+
+    def difference(self, metric: Metric) -> float | None:
+        """The last car's number less the first's, if both have one."""
+        first, last = (self.columns[index].readings[metric.name] for index in (0, -1))
+        return None if isinstance(first, str) or isinstance(last, str) else last - first
+
+    def difference_text(self, metric: Metric) -> str:
+        """Empty where there is none to see."""
+        difference = self.difference(metric)
+        if difference is None or round(difference, metric.decimals) == 0:
+            return ""
+        return metric.text(difference, "+")
+
+    def reasons(self, metric: Metric) -> list[str]:
+        """Why a car has no number."""
+        return [
+            f"{column.label}: {reason}" if self.compares else reason
+            for column in self.columns
+            if (reason := column.reasons.get(metric.name))
+        ]
+
+    def differing_values(self) -> dict[str, list[Value]]:
+        """Each car's value of the parameters in which they differ."""
+        tunes = [column.tune for column in self.columns]
+        values = {key: [tune.values[key] for tune in tunes] for key in tunes[0].values}
+        return {key: each for key, each in values.items() if each[0] != each[-1]}
+
+
+def make_report(
+    cars: Sequence[tuple[str, Tune]], seed: int = 0, advance: Callable[[], None] = lambda: None
+) -> Report:
+    """`cars` are labelled tunes. `advance` is called after each trial of each."""
+    columns = []
+    for label, tune in cars:
+        readings, runs = dict[str, Reading](), []
+        for trial in TRIALS:
+            outcome = trial.attempt(tune, seed)
+            readings |= outcome.readings
+            runs.append(outcome.run)
+            advance()
+        columns.append(Column(label, tune, readings, runs))
+    return Report(tuple(columns), seed)

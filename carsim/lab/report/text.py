@@ -1,0 +1,65 @@
+"""The report as plain text, and the list of metrics as Markdown."""
+
+import textwrap
+from collections.abc import Iterator
+
+from carsim.lab.catalogue import METRICS, SECTIONS, TOPICS
+from carsim.lab.report.report import Report
+from carsim.lab.trial import Metric
+
+WIDTH = 100
+
+
+def table(report: Report, explained: bool = True) -> str:
+    name_width = max(map(len, METRICS)) + 2
+    headings = [column.label for column in report.columns] + ["change"] * report.compares
+    widths = [max(len(heading), 8) + 2 for heading in headings]
+
+    def row(name: str, cells: list[str], unit: str = "") -> str:
+        numbers = "".join(cell.rjust(width) for cell, width in zip(cells, widths, strict=True))
+        return f"{name:<{name_width}}{numbers}  {unit}".rstrip()
+
+    lines = []
+    for section, topics in SECTIONS.items():
+        lines += ["", row(section, headings)]
+        for metric in (metric for topic in topics for metric in topic.metrics):
+            cells = [metric.text(column.readings[metric.name]) for column in report.columns]
+            cells += [report.difference_text(metric)] * report.compares
+            unit = f"{metric.unit:<7}{metric.label}"
+            lines.append(row(f"  {metric.name}", cells, unit))
+            notes = report.reasons(metric) + [f"{metric.meaning} {_levers(metric)}"] * explained
+            for note in notes:
+                lines += [" " * 6 + line for line in textwrap.wrap(note, WIDTH - 6)]
+    return "\n".join(lines[1:])
+
+
+def markdown() -> str:
+    """The reference page."""
+    return "\n".join(_reference()) + "\n"
+
+
+def _reference() -> Iterator[str]:
+    yield "# Metrics\n"
+    yield "What [`report`, `sweep` and `fit`](lab.md) measure. `tools/guide.py` writes this page."
+    yield "↑ marks a parameter that raises the metric, and ↓ one that lowers it."
+    for topic in TOPICS:
+        yield f"\n## {topic.title}\n\n{topic.method}\n"
+        yield "| Metric | Unit | Meaning | Moved by |\n|---|---|---|---|"
+        for metric in topic.metrics:
+            keys = ", ".join(f"`{key}` {arrow}".strip() for key, arrow in arrows(metric))
+            yield f"| `{metric.name}` | {metric.unit} | {metric.label}. {metric.meaning} | {keys} |"
+
+
+def arrows(metric: Metric) -> list[tuple[str, str]]:
+    """Each parameter that moves it, and which way more of that parameter does."""
+    ways = {"↑": metric.rises_with, "↓": metric.falls_with, "": metric.switched_by}
+    return [(key, arrow) for arrow, keys in ways.items() for key in keys]
+
+
+def _levers(metric: Metric) -> str:
+    ways = {
+        "Rises with": metric.rises_with,
+        "Falls with": metric.falls_with,
+        "Depends on": metric.switched_by,
+    }
+    return " ".join(f"{way} {', '.join(keys)}." for way, keys in ways.items() if keys)

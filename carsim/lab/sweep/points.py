@@ -1,0 +1,61 @@
+"""Measures points of a grid, in whichever process is given them."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from carsim.car.tune import Tune
+from carsim.errors import CarsimError
+from carsim.files.folders import PACKAGE, shipped_folder
+from carsim.lab.catalogue import measure
+from carsim.lab.manoeuvre import Reading
+from carsim.parameters import Value
+
+_DECIDING = (
+    *("car/**/*.py", "sim/**/*.py", "world/**/*.py", "drivers/**/*.py", "vector.py", "units.py"),
+    *("lab/manoeuvre*.py", "lab/manoeuvres/*.py", "lab/trial*.py", "lab/trials/*.py", "lab/*.toml"),
+)
+
+
+@dataclass(frozen=True)
+class Point:
+    index: int
+    readings: dict[str, Reading]
+    failed: bool = False
+    """Measuring raised an error, which is then every metric's reason."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    """All that a worker needs, so that it reads none of the user's files."""
+
+    values: dict[str, Value]
+    changes: dict[int, dict[str, Value]]
+    metrics: Sequence[str]
+    seed: int
+    build: str
+
+
+def measure_batch(batch: Batch) -> list[Point]:
+    if batch.build != build():
+        raise CarsimError("A worker has another version of carsim. Install this one on them all.")
+    return [_measure_point(batch, index) for index in batch.changes]
+
+
+@cache
+def build() -> str:
+    """A hash of the sources that decide a metric. Results of two builds must not be mixed."""
+    files = [path for pattern in _DECIDING for path in sorted(PACKAGE.glob(pattern))]
+    files.append(shipped_folder("gyms") / "road.toml")
+    text = "".join(path.read_text(encoding="utf-8") for path in files)
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def _measure_point(batch: Batch, index: int) -> Point:
+    try:
+        tune = Tune("sweep", batch.values).changed(batch.changes[index])
+        return Point(index, measure(tune, batch.metrics, batch.seed))
+    except Exception as error:  # one bad point must not cost a night's sweep
+        reason = f"Failed with {type(error).__name__}: {error}"
+        return Point(index, dict.fromkeys(batch.metrics, reason), failed=True)

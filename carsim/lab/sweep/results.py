@@ -1,0 +1,27 @@
+"""A sweep's table of results."""
+
+import csv
+from collections.abc import Mapping
+from pathlib import Path
+
+from carsim.files.writing import replacing
+from carsim.lab.sweep.grid import Grid
+from carsim.lab.sweep.points import Point
+from carsim.parameters import Value
+
+
+def write_results(path: Path, grid: Grid, points: Mapping[int, Point]) -> None:
+    """A row for each point, in the grid's order. `note` says why a cell is empty."""
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow([*(axis.key for axis in grid.axes), *grid.metrics, "note"])
+        for index in sorted(points):
+            readings = {name: points[index].readings[name] for name in grid.metrics}
+            numbers = ["" if isinstance(r, str) else r for r in readings.values()]
+            note = " ".join(f"{name}: {r}" for name, r in readings.items() if isinstance(r, str))
+            writer.writerow([*map(spelled, grid.point(index).values()), *numbers, note])
+
+
+def spelled(value: Value) -> str:
+    """As in a car file or after --set."""
+    return str(value).lower()

@@ -1,0 +1,95 @@
+"""A trial is a manoeuvre with all that the report, sweeps and fits need to say about it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from carsim.car.tune import Tune
+from carsim.lab.manoeuvre import Manoeuvre, Reading, Run, Series, perform
+from carsim.units import KMH_PER_MPS
+
+ROLLED_DEG = 80.0
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    label: str
+    unit: str
+    meaning: str
+    rises_with: tuple[str, ...] = ()
+    falls_with: tuple[str, ...] = ()
+    switched_by: tuple[str, ...] = ()
+    """Choices and switches that move it."""
+    decimals: int = 2
+
+    @property
+    def moved_by(self) -> tuple[str, ...]:
+        return self.rises_with + self.falls_with + self.switched_by
+
+    def text(self, reading: Reading, sign: str = "") -> str:
+        """The number without its unit, or a dash."""
+        return "–" if isinstance(reading, str) else f"{reading:{sign}z.{self.decimals}f}"
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    y: Callable[[Run], Series]
+    x_label: str = "time, s"
+    x: Callable[[Run], Series] = lambda run: run.time_s
+    until_s: float = float("inf")
+
+
+def rollover(run: Run) -> str | None:
+    rolled_s = run.first_s(run.tilt_deg > ROLLED_DEG)
+    return f"It rolls over after {rolled_s:.1f} s." if rolled_s >= 0.0 else None
+
+
+def too_slow_or_rollover(run: Run) -> str | None:
+    """For a manoeuvre that is driven at the speed that it starts with."""
+    speed_mps = run["speed_mps"][0]
+    if run.tune.number("drivetrain.top_gear_mps") < speed_mps - 1e-6:
+        return f"Its top gear does not reach {speed_mps * KMH_PER_MPS:.0f} km/h."
+    return rollover(run)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    run: Run
+    readings: dict[str, Reading]
+
+
+@dataclass(frozen=True)
+class Trial:
+    manoeuvre: Manoeuvre
+    metrics: tuple[Metric, ...]
+    charts: tuple[Chart, ...]
+    spoiled: Callable[[Run], str | None] = rollover
+    """Why none of a run's numbers count, or None."""
+
+    def attempt(self, tune: Tune, seed: int = 0) -> Outcome:
+        run = perform(self.manoeuvre, tune, seed=seed)
+        if reason := self.spoiled(run):
+            return Outcome(run, {metric.name: reason for metric in self.metrics})
+        found = self.manoeuvre.measure(run)
+        return Outcome(run, {metric.name: _plain(found[metric.name]) for metric in self.metrics})
+
+
+@dataclass(frozen=True)
+class Topic:
+    """Trials that are told together, such as the skidpad on each surface."""
+
+    title: str
+    method: str
+    trials: tuple[Trial, ...]
+    shared_scale: bool = False
+    """Whether its charts all show one quantity."""
+
+    @property
+    def metrics(self) -> tuple[Metric, ...]:
+        return tuple(metric for trial in self.trials for metric in trial.metrics)
+
+
+def _plain(reading: Reading) -> Reading:
+    """As Python's own float, and with no negative zero."""
+    return reading if isinstance(reading, str) else float(reading) + 0.0

@@ -1,0 +1,1 @@
+"""Declares each metric once: its unit, its meaning and the parameters that move it."""
