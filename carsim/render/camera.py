@@ -19,6 +19,8 @@ AIM_ABOVE_M = 1.0
 WIDEST_AT_MPS = 65.0
 WIDENING_LAG_S = 0.4
 LIFTING_LAG_S = 0.12
+HORIZON_AT, CAR_AT = 0.8, 0.4
+"""In a jump, how far above and below the middle each may be, as shares of half the view."""
 ZOOM_STEP = 1.12
 ZOOM_RANGE = (0.55, 12.0)
 ORBIT_ELEVATION_DEG = (-10.0, 85.0)
@@ -118,7 +120,8 @@ class Camera:
         eye, up = self._boom.place(
             centre, -heading.ahead, heading.up, elevation, reach_m, elapsed_s, ray
         )
-        return View.looking(eye, centre + up * (above_m * self._boom.extent), up, fov_deg)
+        view = View.looking(eye, centre + up * (above_m * self._boom.extent), up, fov_deg)
+        return _with_horizon(view, heading)
 
     def _orbiting(
         self, centre: Vector, elapsed_s: float, settings: CameraSettings, ray: Ray
@@ -128,6 +131,16 @@ class Camera:
         elevation, reach_m = math.radians(self._elevation_deg), settings.distance_m * self._zoom
         eye, up = self._orbit_boom.place(centre, outward, UP, elevation, reach_m, elapsed_s, ray)
         return View.looking(eye, centre + 0.2 * UP, up, settings.fov_deg)
+
+
+def _with_horizon(view: View, heading: Heading) -> View:
+    """Tilted up enough to keep the horizon in a jump. A plunge has only the ground to show."""
+    half = math.radians(view.fov_deg / 2)
+    down = math.asin(min(max(-float(view.forward @ heading.up), -1.0), 1.0))
+    tilt = min(max(down - HORIZON_AT * half, 0.0), CAR_AT * half)
+    tilt *= min(3 * heading.flight, 1.0) * ramp(heading.climb_rad, -0.5, -0.25)
+    aim = view.forward + view.up * math.tan(tilt)
+    return View.looking(view.eye, view.eye + aim, view.up, view.fov_deg)
 
 
 def _from_bonnet(car: np.void, fov_deg: float) -> View:

@@ -10,8 +10,16 @@ from carsim.render.view import View
 DECAY_S = 0.22
 RAD_PER_IMPACT_MPS = 0.0016
 MAX_JOLT_RAD = 0.016
-RAD_PER_BUMP_M = 0.12
-MAX_RUMBLE_RAD = 0.003
+RAD_PER_BUMP_M = 0.16
+MAX_RUMBLE_RAD = 0.005
+FROZEN_S = 0.1
+"""With no tick for this long the game is paused or over, and the road no longer rumbles."""
+
+
+def unevenness_m(car: np.void) -> float:
+    """How much the bumps under the wheels differ in height, and less at a walking pace."""
+    bumps_m = (car["wheels"]["bump_m"] * car["wheels"]["contact"]).tolist()
+    return float(max(bumps_m) - min(bumps_m)) * min(float(car["speed_mps"]) / 15, 1.0)
 
 
 class Shake:
@@ -19,6 +27,7 @@ class Shake:
         self._time_s = 0.0
         self._jolt_rad = 0.0
         self._rumble_rad = 0.0
+        self._tick, self._ticked_s = 0, 0.0
         self._seen: tuple[int, float] | None = None
 
     def follow(self, car: np.void, elapsed_s: float) -> None:
@@ -30,9 +39,10 @@ class Shake:
         self._jolt_rad *= 1 - eased(elapsed_s, DECAY_S)
         self._jolt_rad = min(self._jolt_rad + blow_mps * RAD_PER_IMPACT_MPS, MAX_JOLT_RAD)
 
-        bumps_m = (car["wheels"]["bump_m"] * car["wheels"]["contact"]).tolist()
-        rumble = min((max(bumps_m) - min(bumps_m)) * RAD_PER_BUMP_M, MAX_RUMBLE_RAD)
-        rumble *= min(float(car["speed_mps"]) / 15, 1.0)
+        if car["tick"] != self._tick:
+            self._tick, self._ticked_s = int(car["tick"]), self._time_s
+        running = self._time_s - self._ticked_s < FROZEN_S
+        rumble = min(unevenness_m(car) * RAD_PER_BUMP_M, MAX_RUMBLE_RAD) * running
         self._rumble_rad += (rumble - self._rumble_rad) * eased(elapsed_s, DECAY_S)
 
     def applied(self, view: View, strength: float) -> View:

@@ -47,6 +47,21 @@ def test_the_car_stays_in_clear_view_and_the_camera_never_jumps(film):
         assert np.linalg.norm(after.up - before.up) < np.radians(6)
 
 
+@pytest.mark.parametrize("speed_mps", [15, 25, 45])
+def test_the_horizon_and_the_car_stay_in_the_picture_through_a_long_jump(speed_mps):
+    camera = Camera()
+    with Simulation("playground", start=Start(velocity=(speed_mps, 0, 0))) as sim:
+        car, longest_m = sim.cars[0], 0.0
+        for _ in range(210):
+            for _ in range(4):
+                sim.step(Controls(throttle=1.0))
+            view = camera.follow(car, 1 / 30, CameraSettings(), sim.ray)
+            assert view.pixel(view.eye + view.forward * (1, 1, 0), 100, 100)[1] > 5
+            assert view.pixel(car["position"], 100, 100)[1] < 75
+            longest_m = max(longest_m, car["jump_m"])
+    assert longest_m > 50
+
+
 @pytest.mark.parametrize("film", ["loop"], indirect=True)
 def test_the_view_turns_over_with_a_loop_and_comes_out_level(film):
     assert min(view.up[2] for view, _, _ in film) < -0.9

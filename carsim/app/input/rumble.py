@@ -1,15 +1,18 @@
-"""What the hands feel: slides on the light motor, bumps and landings on the heavy one."""
+"""What the hands feel: slides on the light motor, rough ground and blows on the heavy one."""
 
 import math
 
 import numpy as np
 
+from carsim.render.shake import unevenness_m
+from carsim.render.space import eased
 from carsim.units import TICK_S
 
 _FULL_SLIDE_MPS = 20.0
 _CALM_SPRING_MPS = 0.3
 """Leaning into a corner moves a spring about this fast, and is no bump."""
 _FULL_BUMP_MPS = 3.0
+_SMOOTH_ROAD_M, _ROUGHEST_ROAD_M = 0.004, 0.05
 _FULL_BLOW_MPS = 10.0
 _FADE_S = 0.12
 _FAINTEST = 0.03
@@ -18,7 +21,7 @@ _FAINTEST = 0.03
 class Rumble:
     def __init__(self, car: np.void) -> None:
         self._jumps, self._impacts_mps = int(car["jumps"]), float(car["impacts_mps"])
-        self._blow = 0.0
+        self._blow = self._uneven_m = 0.0
 
     def motors(self, before: np.void, car: np.void, elapsed_s: float) -> tuple[float, float]:
         """Heavy and light motor, 0..1. `before` is one tick before `car`. Call once a frame."""
@@ -33,7 +36,9 @@ class Rumble:
         moved_m = np.abs(wheels["compression_m"] - before["wheels"]["compression_m"])
         bump = (float((moved_m * down).max()) / TICK_S - _CALM_SPRING_MPS) / _FULL_BUMP_MPS
         slide = float((wheels["slip_mps"] * down).max()) / _FULL_SLIDE_MPS
-        return _motor(max(self._blow, bump)), _motor(slide)
+        self._uneven_m += (unevenness_m(car) - self._uneven_m) * eased(elapsed_s, _FADE_S)
+        road = (self._uneven_m - _SMOOTH_ROAD_M) / _ROUGHEST_ROAD_M
+        return _motor(max(self._blow, bump, road)), _motor(slide)
 
 
 def _motor(strength: float) -> float:
