@@ -16,7 +16,7 @@ class Viewport:
         self.camera = Camera()
         self.overlay = False
         self._scene = Scene(ctx)
-        self._gym: Gym | None = None
+        self._shown: tuple[Gym, int] | None = None
 
     def next_camera(self) -> str:
         self.camera.mode = MODES[(MODES.index(self.camera.mode) + 1) % len(MODES)]
@@ -37,9 +37,9 @@ class Viewport:
         settings: CameraSettings,
     ) -> None:
         sim, pacer = cockpit.sim, cockpit.pacer
-        if sim.gym is not self._gym:
-            self._scene.load(sim.gym)
-            self._gym = sim.gym
+        if (sim.gym, sim.seed) != self._shown:
+            self._scene.load(sim.gym, sim.seed)
+            self._shown = sim.gym, sim.seed
         cars = between(cockpit.before, sim.cars, pacer.share)
         view = self.camera.follow(cars[0], elapsed_s * pacer.rate, settings, sim.ray)
         self._scene.track(cars)

@@ -132,6 +132,7 @@ class Ground:
             batch.release()
 
     def draw(self, eye: Vector) -> None:
+        """Leaves its textures in use."""
         self._grain.use(0)
         self._patches.use(1)
         set_uniform(self.program, "eye_in_pattern", eye % TEXTURE_PERIOD_M)

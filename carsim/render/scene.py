@@ -17,11 +17,13 @@ from carsim.render.interpolation import Cars
 from carsim.render.overlay import Overlay
 from carsim.render.palette import LOOKS
 from carsim.render.particles import Particles
+from carsim.render.road.stream import RoadStream
 from carsim.render.skids import Skids, scuffing
 from carsim.render.sky import Sky
 from carsim.render.sun_map import SunMap
 from carsim.render.view import View
 from carsim.world.gym import Gym, Piece
+from carsim.world.road.road import Road
 from carsim.world.surfaces import BUILT_IN_SURFACES, Surface
 
 _OVER: Any = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE
@@ -38,6 +40,8 @@ class Scene:
         self._resources = resources = Resources(ctx)
         self._frame = resources.buffer(np.zeros((4, 4), np.float32))
         self._ground = resources.keep(Ground(resources))
+        self.road: RoadStream | None = None
+        """Made for the first gym that has a road."""
         self._sun_map = SunMap(resources)
         self._cars = CarModel(resources)
         self._car_shadows = CarShadows(resources)
@@ -48,13 +52,17 @@ class Scene:
         self._overlay = Overlay(resources)
         self._surfaces: Sequence[Surface] = BUILT_IN_SURFACES
 
-    def load(self, gym: Gym) -> None:
-        """Shows this gym in place of everything so far."""
+    def load(self, gym: Gym, seed: int = 0) -> None:
+        """Shows this gym in place of everything so far. The seed chooses its road, if any."""
         self._ground.release()
         self._skids.clear()
         self._particles.clear()
         self._surfaces = gym.surfaces
         self.add(_GYM, gym.pieces)
+        if gym.road is not None and self.road is None:
+            self.road = self._resources.keep(RoadStream(self._resources, self._ground.caster))
+        if self.road:
+            self.road.show(None if gym.road is None else Road(gym.road, gym.surfaces, seed))
 
     def add(self, key: Hashable, pieces: Sequence[Piece], layer: int = 0) -> None:
         """Shows more pieces, with the gym's surfaces, in place of any that had this key.
@@ -90,7 +98,7 @@ class Scene:
         self._frame.write(view.projection(width / height).T.astype(np.float32).tobytes())
         self._frame.bind_to_uniform_block(0)
         self._canvas.fit(width, height, self.resolution)
-        self._draw_ground(view, cars)
+        self._draw_ground(view, cars, width / height)
         self._draw_cars_and_sky(view, cars, tune)
         self._draw_veils(view)
         ctx.enable_only(moderngl.NOTHING)
@@ -101,17 +109,23 @@ class Scene:
     def release(self) -> None:
         self._resources.release()
 
-    def _draw_ground(self, view: View, cars: Cars) -> None:
+    def _draw_ground(self, view: View, cars: Cars, aspect: float) -> None:
         self._ctx.enable_only(moderngl.DEPTH_TEST)
         self._ctx.depth_func = "<="
         self._ground.approach(view.eye)
-        self._sun_map.update(self._ground, view)
+        if self.road:
+            self.road.approach(view.eye)
+        self._sun_map.update(self._ground, self.road, view)
         for part in (self._ground, self._car_shadows, self._cars):
             self._sun_map.share(part.program, view.eye)
         self._canvas.solid.use()
         self._canvas.solid.clear()
         self._ground.draw(view.eye)
         self._ctx.polygon_offset = 0.0, 0.0
+        if self.road:
+            for program in self.road.shaded:
+                self._sun_map.share(program, view.eye)
+            self.road.draw(view, aspect)
         self._canvas.flat.use()
         self._car_shadows.draw(cars, view.eye, self._canvas.depth)
 

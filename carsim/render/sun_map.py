@@ -6,6 +6,7 @@ import numpy as np
 from carsim.render.gpu import Resources, set_uniform
 from carsim.render.ground import Ground
 from carsim.render.palette import SUN
+from carsim.render.road.stream import RoadStream
 from carsim.render.space import UP, Vector, cross, length, unit
 from carsim.render.view import View
 
@@ -33,7 +34,7 @@ class SunMap:
         self._centre = np.zeros(3)
         self._revision = -1
 
-    def update(self, ground: Ground, view: View) -> None:
+    def update(self, ground: Ground, road: RoadStream | None, view: View) -> None:
         wanted = view.eye + view.forward * 25
         if self._revision != ground.revision or length(wanted - self._centre) > REDRAW_AFTER_M:
             # Moving by whole texels leaves every shadow's edge where it was.
@@ -45,6 +46,8 @@ class SunMap:
             self._ctx.polygon_offset = 1.5, 4.0
             set_uniform(ground.caster, "to_map", self._scaled.T)
             ground.cast(self._centre, MAP_DEPTH_M)
+            if road:
+                road.cast(self._centre)
         self._depth.use(MAP_UNIT)
 
     def share(self, program: moderngl.Program, eye: Vector) -> None:

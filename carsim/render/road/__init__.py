@@ -1,0 +1,1 @@
+"""Draws the endless road: its ground, its markings and what stands beside it."""

@@ -1,0 +1,81 @@
+"""One chunk of road on the GPU."""
+
+from itertools import product
+
+import moderngl
+import numpy as np
+
+from carsim.render.gpu import Resources
+from carsim.render.road import models, paving, signs
+from carsim.render.road.land import LEFT_VERGE, RIGHT_VERGE, land_of, triangles
+from carsim.render.road.scenery import Scenery
+from carsim.world.meshes import Points
+from carsim.world.road.road import Road
+
+TALLEST_M = 20.0
+
+
+class Kit:
+    """What all chunks share."""
+
+    def __init__(self, resources: Resources, caster: moderngl.Program) -> None:
+        self.terrain = resources.program("terrain", "sun_shadow", "country")
+        self.roadway = resources.program("roadway", "sun_shadow", "country")
+        self.scenery = resources.program("scenery", "country")
+        self.signs = resources.program("signs", "country")
+        self.caster = caster
+        self.indices = {
+            key: resources.buffer(triangles(*key))
+            for key in product(("terrain", "roadway"), (False, True))
+        }
+
+
+class Chunk:
+    def __init__(self, kit: Kit, road: Road, number: int) -> None:
+        land = land_of(road, number)
+        self.number = number
+        self.origin = land.origin
+        self.box = _box(land.points)
+        """The middle and the half size of all of it, in the world's frame."""
+        self.box[0] += land.origin
+        self.core = _box(land.points[:, RIGHT_VERGE - 1 : LEFT_VERGE + 2])
+        """The same for the road and the ground next to it."""
+        self.core[0] += land.origin
+        self._resources = resources = Resources(kit.caster.ctx)
+        self.arrays: dict[str, moderngl.VertexArray] = {}
+        """By part. A part with nothing in it is missing."""
+
+        layout: tuple[str, ...]
+        for part, program, vertices, layout in (
+            ("terrain", kit.terrain, paving.terrain_vertices(land), paving.TERRAIN_LAYOUT),
+            ("roadway", kit.roadway, paving.roadway_vertices(land, road.surfaces),
+             paving.ROADWAY_LAYOUT),
+        ):  # fmt: skip
+            buffer = resources.buffer(vertices)
+            for name, coarse in ((part, False), (f"coarse {part}", True)):
+                indices = kit.indices[part, coarse]
+                self.arrays[name] = resources.array(program, buffer, *layout, indices=indices)
+
+        scenery = Scenery(land)
+        boards, poles = signs.sign_vertices(land)
+        for part, program, vertices, layout in (
+            ("trees", kit.scenery, np.vstack([scenery.near_trees(), poles]), models.LAYOUT),
+            ("far trees", kit.scenery, scenery.far_trees(), models.LAYOUT),
+            ("small things", kit.scenery, scenery.small_things(), models.LAYOUT),
+            ("signs", kit.signs, boards, signs.LAYOUT),
+        ):
+            if len(vertices):
+                buffer = resources.buffer(vertices)
+                self.arrays[part] = resources.array(program, buffer, *layout)
+                depth = f"3f {4 * (vertices.shape[1] - 3)}x"
+                self.arrays[f"shadow of {part}"] = resources.array(
+                    kit.caster, buffer, depth, "in_position"
+                )
+
+    def release(self) -> None:
+        self._resources.release()
+
+
+def _box(points: Points) -> Points:
+    low, high = points.min(axis=(0, 1)) - TALLEST_M, points.max(axis=(0, 1)) + TALLEST_M
+    return np.array([(low + high) / 2, (high - low) / 2])
