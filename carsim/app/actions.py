@@ -17,6 +17,7 @@ GROUPS = {
         Action("steer_left", "Steer left", ("a", "left"), ("left_stick_left",)),
         Action("steer_right", "Steer right", ("d", "right"), ("left_stick_right",)),
         Action("handbrake", "Handbrake", ("space",), ("a",)),
+        Action("cruise", "Cruise control", ("e",), ("right_stick_click",)),
     ),
     "In the air": (
         Action("nose_down", "Nose down", ("i",), ("right_stick_up",)),
@@ -29,12 +30,13 @@ GROUPS = {
     "Car and gym": (
         Action("restart", "Restart", ("r",), ("y",)),
         Action("recover", "Back on the wheels", ("f",), ("b",)),
-        Action("next_spawn", "Next spawn", ("n",), ("dpad_right",)),
+        Action("next_spawn", "Next spawn or road", ("n",), ("dpad_right",)),
         Action("next_gym", "Next gym", ("g",), ("dpad_up",)),
         Action("next_car", "Next car", ("v",), ("dpad_left",)),
+        Action("practice", "Practice mode", ("m",)),
     ),
     "View and time": (
-        Action("camera", "Camera", ("c",), ("left_stick_click", "right_stick_click")),
+        Action("camera", "Camera", ("c",), ("left_stick_click",)),
         Action("panel", "Tuning panel", ("tab",), ("back",)),
         Action("overlay", "Debug overlay", ("f3",)),
         Action("pause", "Pause", ("p",), ("start",)),

@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
+from carsim.app.cruising import Cruising
+from carsim.app.game import Game
 from carsim.app.garage import Garage
 from carsim.app.grounds import Grounds
 from carsim.app.notices import Notices
@@ -25,15 +27,19 @@ class Cockpit:
         self.pacer = Pacer()
         self.garage = Garage(self.sim.tune, overrides)
         self.stunts = Stunts(self.car)
+        self.game = Game(drive, lambda: bool(self.garage.car.changes), notices)
+        self.cruising = Cruising(self.sim)
         self.before: NDArray[np.void] = self.sim.cars.copy()
         """The cars one tick ago."""
         self._grounds = Grounds(self.sim)
         self.commands: Mapping[str, Callable[[], None]] = {
-            "restart": self.sim.restart,
+            "restart": self._restart,
             "recover": self.sim.recover,
             "next_spawn": self._next_spawn,
             "next_gym": self._next_gym,
             "next_car": self._next_car,
+            "practice": self._toggle_practice,
+            "cruise": lambda: notices.tell("cruise", self.cruising.toggle()),
             "pause": self.pacer.toggle_pause,
             "slow_motion": self.pacer.toggle_slow_motion,
             "single_tick": self.pacer.single_tick,
@@ -48,17 +54,30 @@ class Cockpit:
         car: np.void = self.sim.cars[0]
         return car
 
+    @property
+    def halted(self) -> bool:
+        """Whether time stands still: paused, or showing a run's result."""
+        return self.pacer.paused or self.game.result is not None
+
     def advance(self, elapsed_s: float, controls: Callable[[np.void], Controls]) -> None:
         """Runs the ticks that a frame is due, asking for the controls before each."""
         self._unpolled_s += elapsed_s
         if self._unpolled_s >= POLL_S:
             self._unpolled_s = 0.0
             self._reload()
+        self.game.follow()
         for left in reversed(range(self.pacer.ticks(elapsed_s))):
+            if self.game.result:
+                break
+            if self.pacer.slow or self.pacer.paused:
+                self.game.disqualify("slow motion")
             if not left:
                 self.before = self.sim.cars.copy()
-            self._drive.tick(controls(self.car))
+            self._drive.tick(self.cruising.applied(controls(self.car)))
             self.stunts.follow(self.car)
+            self.game.follow()
+        if self.game.result:
+            self.before = self.sim.cars.copy()
 
     def tune(self, changes: Mapping[str, Value]) -> None:
         for key, value in changes.items():
@@ -77,7 +96,8 @@ class Cockpit:
             self._fit_tune()
 
     def keep_unsaved(self) -> None:
-        """For quitting, which a stray key can do: no tuning is lost by it."""
+        """For quitting, which a stray key can do: no tuning or score is lost by it."""
+        self._end_run()
         with self._notices.reporting("save", "Unsaved changes could not be kept."):
             for path in self.garage.keep_unsaved():
                 print(f"Unsaved changes are kept in {path}", file=sys.stderr)
@@ -85,12 +105,37 @@ class Cockpit:
     def _fit_tune(self) -> None:
         self.sim.set_tune(self.garage.car.tune)
 
+    def _end_run(self) -> None:
+        self.game.follow()
+        if self.game.finish():
+            self._notices.tell("best", f"New best: {int(self.game.score.score):,}")
+
+    def _restart(self) -> None:
+        self._end_run()
+        self.sim.restart()
+        self.game.begin()
+
+    def _toggle_practice(self) -> None:
+        if self.sim.gym.road is None:
+            self._notices.tell("practice", "Practice mode is for the road")
+            return
+        self.game.toggle_practice()
+        outcome = "on: a crash puts you back" if self.game.practice else "off: a crash ends the run"
+        self._notices.tell("practice", f"Practice {outcome}")
+
     def _next_spawn(self) -> None:
-        self._notices.tell("spawn", f"Spawn: {self._grounds.next_spawn().name}")
+        self._end_run()
+        if self.sim.gym.road is not None and len(self.sim.gym.spawns) == 1:
+            self._notices.tell("spawn", f"Road: seed {self._grounds.next_seed()}")
+        else:
+            self._notices.tell("spawn", f"Spawn: {self._grounds.next_spawn().name}")
+        self.game.begin()
 
     def _next_gym(self) -> None:
         with self._notices.reporting("gym", "That gym won't load. Press again for the next."):
+            self._end_run()
             self._grounds.next_gym()
+            self.game.begin()
             gym = self.sim.gym
             self._notices.news.pop("spawn", None)
             self._notices.mended("gym", f"Gym: {gym.name}\n{gym.description}".strip())

@@ -64,7 +64,7 @@ class DrivingScreen(Screen):
         self.desk.find_gamepads()
 
     def frame(self, framebuffer: moderngl.Framebuffer, elapsed_s: float) -> None:
-        cockpit, sim, pacer = self.cockpit, self.cockpit.sim, self.cockpit.pacer
+        cockpit, sim = self.cockpit, self.cockpit.sim
         elapsed_s = min(elapsed_s, MAX_CATCH_UP_S)
         if self.panel_open:
             self._panel.draw()
@@ -72,7 +72,7 @@ class DrivingScreen(Screen):
             self._save_settings()
         self.notices.age(elapsed_s)
         cockpit.advance(elapsed_s, self.desk.controls)
-        if not pacer.paused:
+        if not cockpit.halted:
             self.desk.pads.rumble(*self._rumble.motors(cockpit.before[0], cockpit.car, elapsed_s))
 
         self.viewport.draw(framebuffer, cockpit, elapsed_s, self.settings.current.camera)

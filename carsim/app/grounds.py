@@ -1,6 +1,7 @@
 """Moves a simulation between spawns and gyms, and reloads its gym when a file is saved."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
 
 from carsim.files.watching import Watch
@@ -8,6 +9,9 @@ from carsim.sim.simulation import Simulation
 from carsim.sim.start import Start
 from carsim.world.gym import Spawn
 from carsim.world.gym_file import built_in_gyms, load_gym
+
+SEEDS = 2**32
+"""As many as `--seed` takes."""
 
 
 class Grounds:
@@ -32,6 +36,12 @@ class Grounds:
         self._sim.restart(Start(spawn.name))
         self._spawn = spawn.name
         return spawn
+
+    def next_seed(self) -> int:
+        seed = (self._sim.seed + 1) % SEEDS
+        self._sim.restore(replace(self._sim.snapshot(), seed=seed))
+        self._sim.restart()
+        return seed
 
     def next_gym(self) -> None:
         """A gym that won't load raises, and the next call passes over it."""

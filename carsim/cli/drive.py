@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from carsim.cli import options
-from carsim.cli.outputs import check_output
+from carsim.cli.outputs import check_output, tell
 from carsim.errors import DeviceError
 
 Frames = Annotated[
@@ -27,6 +27,7 @@ def drive(
     frames: Frames = None,
     screenshot: Screenshot = None,
     csv: options.Csv = None,
+    record: options.Record = None,
     spawn: options.SpawnName = None,
     at: options.At = None,
     rpy: options.Rpy = None,
@@ -46,20 +47,28 @@ def drive(
         picture_format(screenshot)
     check_output("--screenshot", screenshot, [csv])
     check_output("--csv", csv, [*tune.files, *ground.files])
+    check_output("--record", record, [csv, screenshot, *tune.files, *ground.files])
 
+    from carsim.app.bindings import load_bindings
     from carsim.app.devices import display_problem
 
     # Asked first, since making the simulation may mean waiting for the compiler.
     if problem := display_problem():
         raise DeviceError(problem)
+    load_bindings()  # a mistake in either of the user's files raises
+
+    from carsim.app.settings import SettingsFile
+
+    SettingsFile()
 
     from carsim.app.driving import drive_in_window
     from carsim.play.drive import Drive
+    from carsim.recording.library import Library
     from carsim.sim.simulation import Simulation
 
     overrides = options.parse_overrides(settings)
     with (
         Simulation(ground, tune, seed=seed, start=start) as sim,
-        Drive(sim, driver=chosen_driver, csv=csv) as session,
+        Drive(sim, driver=chosen_driver, csv=csv, record=record or Library(), warn=tell) as session,
     ):
         drive_in_window(session, overrides=overrides, frames=frames, screenshot=screenshot)

@@ -20,6 +20,11 @@ FIRST_HINTS = {
     "all keys": ("help",),
 }
 STRANDED_HINTS = {"back on the wheels": ("recover",), "restart": ("restart",)}
+RESULT_HINTS = {
+    "drive again": ("restart",),
+    "next road": ("next_spawn",),
+    "practice": ("practice",),
+}
 
 _TIPS = (
     "To drift, tap the handbrake while you steer, then stay on the throttle.",
@@ -41,13 +46,17 @@ def hints(layout: Layout, wanted: Mapping[str, tuple[str, ...]] = FIRST_HINTS) -
 
 
 def draw_hint(canvas: Canvas, items: list[Hint]) -> None:
+    draw_hint_row(canvas, items, canvas.bottom - MARGIN - KEY_HEIGHT - 10)
+
+
+def draw_hint_row(canvas: Canvas, items: list[Hint], y: float) -> None:
     if not items:
         return
     width = _HINT_GAP + sum(
         sum(canvas.key_width(key) + _KEY_GAP for key in keys) + canvas.measure(text)[0] + _HINT_GAP
         for text, keys in items
     )
-    x, y = canvas.middle - width / 2, canvas.bottom - MARGIN - KEY_HEIGHT - 10
+    x = canvas.middle - width / 2
     canvas.card((x, y - 10), (width, KEY_HEIGHT + 20))
     for text, keys in items:
         x = _keys(canvas, x + _HINT_GAP - 2, y, keys, ACCENT)

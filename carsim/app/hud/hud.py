@@ -5,10 +5,11 @@ from imgui_bundle import imgui
 from carsim.app.cockpit import Cockpit
 from carsim.app.hud.canvas import Canvas
 from carsim.app.hud.gauges import draw_gauges
-from carsim.app.hud.help import STRANDED_HINTS, draw_help, draw_hint, hints
+from carsim.app.hud.help import RESULT_HINTS, STRANDED_HINTS, draw_help, draw_hint, hints
 from carsim.app.hud.messages import draw_notices, draw_status
 from carsim.app.hud.reports import draw_reports
-from carsim.app.hud.speedometer import draw_speedometer
+from carsim.app.hud.scoreboard import draw_result, draw_score
+from carsim.app.hud.speedometer import draw_cruise, draw_speedometer
 from carsim.app.input.desk import Desk
 from carsim.app.notices import Notices
 from carsim.app.window.theme import ACCENT, COOL, MUTED, TEXT, Color
@@ -32,16 +33,23 @@ class Hud:
         cockpit, bindings = self._cockpit, self._desk.bindings
         canvas = Canvas.of_window(left=covered)
         draw_speedometer(canvas, cockpit.car, cockpit.sim.tune.number("drivetrain.redline_rpm"))
-        reports_end = draw_reports(canvas, cockpit.stunts)
+        if cockpit.cruising.kmh is not None:
+            draw_cruise(canvas, cockpit.cruising.kmh)
+        game = cockpit.game
+        reports_end = 0.0 if game.result else draw_reports(canvas, cockpit.stunts)
         status_end = draw_status(canvas, self._status())
         # Beside a panel there is no room for notices and reports side by side.
         draw_notices(canvas, self._notices, max(status_end, reports_end if covered else 0.0))
         if overlay:
             draw_gauges(canvas, cockpit.sim, imgui.get_io().framerate)
+        elif cockpit.sim.gym.road is not None and not game.result:
+            draw_score(canvas, game)
         if cockpit.car["speed_mps"] > _MOVING_MPS:
             self._hint_s -= elapsed_s
         layout = bindings.gamepad if self._desk.pads.in_hand else bindings.keyboard
-        if cockpit.stunts.stranded:
+        if game.result:
+            draw_result(canvas, game, game.result, hints(layout, RESULT_HINTS))
+        elif cockpit.stunts.stranded:
             draw_hint(canvas, hints(layout, STRANDED_HINTS))
         elif self._hint_s > 0.0 and not covered:
             draw_hint(canvas.fading(self._hint_s, 1.0), hints(layout))
@@ -52,6 +60,10 @@ class Hud:
         sim, pacer = self._cockpit.sim, self._cockpit.pacer
         changed = "*" if self._cockpit.garage.car.changes else ""
         words = [(f"{sim.gym.name:.20}", TEXT), (f"{sim.tune.name:.20}{changed}", MUTED)]
+        if sim.gym.road is not None:
+            words.insert(1, (f"seed {sim.seed}", MUTED))
+            if self._cockpit.game.practice:
+                words.append(("PRACTICE", COOL))
         if pacer.paused:
             words.append(("PAUSED", ACCENT))
         elif pacer.slow:

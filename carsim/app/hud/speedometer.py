@@ -6,7 +6,7 @@ import numpy as np
 
 from carsim.app.hud.canvas import CENTRE, Canvas, Point
 from carsim.app.hud.segments import draw_figures
-from carsim.app.window.theme import ACCENT, BAD, COOL, INK, MARGIN, MUTED, TEXT, faded
+from carsim.app.window.theme import ACCENT, BAD, COOL, GOOD, INK, MARGIN, MUTED, TEXT, faded
 from carsim.units import KMH_PER_MPS
 
 RADIUS = 108.0
@@ -32,6 +32,12 @@ def draw_speedometer(canvas: Canvas, car: np.void, redline_rpm: float) -> None:
     canvas.text((x, y + 21), "km/h", MUTED, 14, align=CENTRE)
     draw_figures(canvas, (x, y + 59), gear, 32, BAD if car["limiter_s"] > 0 else ACCENT)
     canvas.text((x, y + 81), f"{round(rpm, -1):.0f} rpm", MUTED, 14, align=CENTRE)
+
+
+def draw_cruise(canvas: Canvas, kmh: int) -> None:
+    x, top = canvas.right - MARGIN - RADIUS, canvas.bottom - MARGIN - 2 * RADIUS - 38
+    canvas.card((x - 76, top), (152, 32))
+    canvas.text((x, top + 8), f"CRUISE {kmh} km/h", GOOD, bold=True, align=CENTRE)
 
 
 def _rev_counter(canvas: Canvas, centre: Point, rpm: float, redline_rpm: float) -> None:

@@ -1,0 +1,64 @@
+"""Distance and score during a run on the road, and its result after a crash."""
+
+from carsim.app.game import Game, Result
+from carsim.app.hud.canvas import CENTRE, RIGHT, Canvas
+from carsim.app.hud.help import Hint, draw_hint_row
+from carsim.app.window.theme import ACCENT, BAD, GOOD, INK, MARGIN, MUTED, TEXT, Color, faded
+
+_WIDTH, _HEIGHT, _PAD = 268.0, 92.0, 14.0
+_RESULT_SIZE = (520.0, 250.0)
+_RESULT_CELL = 164.0
+
+
+def points(score: float) -> str:
+    return f"{int(score):,}"
+
+
+def kilometres(distance_m: float) -> str:
+    return f"{distance_m / 1000:.2f} km"
+
+
+def standing(game: Game) -> tuple[str, Color]:
+    """How the run compares with the best, or why it doesn't."""
+    if game.unranked:
+        return f"Not ranked: {game.unranked}", MUTED
+    if game.best is None:
+        return "No best score yet", MUTED
+    if game.score.score > game.best.score:
+        return f"Ahead of your best, {points(game.best.score)}", GOOD
+    return f"Best {points(game.best.score)} over {kilometres(game.best.distance_m)}", MUTED
+
+
+def draw_score(canvas: Canvas, game: Game) -> None:
+    left, top, score = canvas.right - MARGIN - _WIDTH, MARGIN, game.score
+    canvas.card((left, top), (_WIDTH, _HEIGHT))
+    for x, align, caption, figure, color in (
+        (left + _PAD, 0.0, "DISTANCE", kilometres(score.distance_m), TEXT),
+        (left + _WIDTH - _PAD, RIGHT, "SCORE", points(score.score), ACCENT),
+    ):
+        canvas.text((x, top + 10), caption, MUTED, 13, bold=True, align=align)
+        canvas.text((x, top + 26), figure, color, 28, bold=True, align=align)
+    canvas.text((left + _PAD, top + 65), *standing(game), 14)
+
+
+def draw_result(canvas: Canvas, game: Game, result: Result, keys: list[Hint]) -> None:
+    width, height = _RESULT_SIZE
+    middle, top = canvas.middle, max(canvas.bottom * 0.3 - height / 2, 0.0)
+    canvas.box((0, 0), (canvas.right, canvas.bottom), faded(INK, 0.25))
+    canvas.card((middle - width / 2, top), _RESULT_SIZE, 0.9)
+    title, color = ("NEW BEST", GOOD) if result.new_best else ("CRASHED", BAD)
+    canvas.text((middle, top + 18), title, color, 38, bold=True, align=CENTRE)
+    canvas.text((middle, top + 62), result.cause, TEXT, 18, align=CENTRE)
+    best = points(game.best.score) if game.best else "none"
+    cells = (
+        ("DISTANCE", kilometres(result.score.distance_m), TEXT),
+        ("SCORE", points(result.score.score), ACCENT),
+        ("BEST BEFORE" if result.new_best else "BEST", best, MUTED),
+    )
+    for place, (caption, figure, color) in enumerate(cells):
+        x = middle + _RESULT_CELL * (place - 1)
+        canvas.text((x, top + 104), caption, MUTED, 13, bold=True, align=CENTRE)
+        canvas.text((x, top + 120), figure, color, 34, bold=True, align=CENTRE)
+    if game.unranked:
+        canvas.text((middle, top + 170), *standing(game), 14, align=CENTRE)
+    draw_hint_row(canvas, keys, top + height - 46)

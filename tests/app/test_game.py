@@ -1,0 +1,207 @@
+from contextlib import ExitStack
+
+import pytest
+
+from carsim import Controls, Simulation
+from carsim.app.cockpit import Cockpit
+from carsim.app.input.rumble import Rumble
+from carsim.app.notices import Notices
+from carsim.drivers.cruise import Cruise
+from carsim.play.drive import Drive
+from carsim.render.shake import Shake
+from carsim.sim.start import Start
+from carsim.units import KMH_PER_MPS
+from carsim.world.gym_file import built_in_gyms
+from tests.app.desktop import Window, python
+from tests.render.staging import looking
+
+FRAME_S = 1 / 30
+OFF_THE_ROAD = {"throttle": 1.0, "steer": 0.15}
+
+
+@pytest.fixture
+def open_cockpit():
+    with ExitStack() as stack:
+
+        def opened(gym="road", overrides=None, driver=None, **options):
+            sim = stack.enter_context(Simulation(gym, overrides=overrides, **options))
+            return Cockpit(Drive(sim, driver=driver), overrides or {}, Notices())
+
+        yield opened
+
+
+def drive(cockpit, seconds, **controls):
+    for _ in range(round(seconds / FRAME_S)):
+        cockpit.advance(FRAME_S, lambda _: Controls(**controls))
+
+
+def crash(cockpit, straight_s=2.0):
+    drive(cockpit, straight_s, throttle=1.0)
+    drive(cockpit, 8.0, **OFF_THE_ROAD)
+    return cockpit.game.result
+
+
+def test_a_crash_stops_time_until_a_restart_and_its_score_is_the_best(open_cockpit):
+    cockpit = open_cockpit()
+    result, tick = crash(cockpit), cockpit.sim.tick
+    assert result.cause == "Left the road" and result.new_best and result.score.score > 10
+    drive(cockpit, 1.0, throttle=1.0)
+    assert cockpit.halted and cockpit.sim.tick == tick
+    cockpit.commands["restart"]()
+    assert not cockpit.halted and cockpit.game.score.score == 0
+    assert cockpit.game.best == open_cockpit().game.best == result.score
+    assert not crash(cockpit, 0.5).new_best
+    assert cockpit.game.best == result.score
+
+
+@pytest.mark.parametrize("ending", ["restart", "next_spawn", "next_gym", None])
+def test_a_run_that_is_given_up_counts_too(open_cockpit, ending):
+    cockpit = open_cockpit()
+    drive(cockpit, 3.0, throttle=1.0)
+    score = cockpit.game.score
+    cockpit.commands.get(ending, cockpit.keep_unsaved)()
+    assert open_cockpit().game.best == score
+
+
+@pytest.mark.parametrize(
+    ("reason", "options"),
+    [
+        ("unsaved tune", {"overrides": {"inertia.pitch": 1.25}}),
+        ("custom start", {"start": Start(velocity=(30, 0, 0))}),
+        ("built-in driver", {"driver": Cruise(20.0)}),
+    ],
+)
+def test_a_run_that_begins_unfairly_sets_no_best(open_cockpit, carsim_home, reason, options):
+    cockpit = open_cockpit(**options)
+    drive(cockpit, 3.0, throttle=1.0)
+    cockpit.keep_unsaved()
+    assert cockpit.game.score.score > 1 and cockpit.game.unranked == reason
+    assert not (carsim_home / "scores.json").exists()
+
+
+def rewind(cockpit):
+    mark = cockpit.sim.snapshot()
+    drive(cockpit, 0.2)
+    cockpit.sim.restore(mark)
+
+
+def tweak_and_revert(cockpit):
+    cockpit.tune({"inertia.pitch": 1.25})
+    drive(cockpit, 0.1)
+    cockpit.revert()
+
+
+@pytest.mark.parametrize(
+    ("reason", "meddle"),
+    [
+        ("rewound", rewind),
+        ("tune changed", tweak_and_revert),
+        ("tune changed", lambda cockpit: cockpit.commands["next_car"]()),
+        ("put back", lambda cockpit: cockpit.commands["recover"]()),
+        ("slow motion", lambda cockpit: cockpit.commands["slow_motion"]()),
+        ("practice", lambda cockpit: [cockpit.commands["practice"]() for _ in range(2)]),
+    ],
+)
+def test_meddling_with_a_run_keeps_it_from_the_best(open_cockpit, carsim_home, reason, meddle):
+    cockpit = open_cockpit()
+    drive(cockpit, 3.0, throttle=1.0)
+    meddle(cockpit)
+    drive(cockpit, 0.5, throttle=1.0)
+    assert cockpit.game.unranked == reason
+    cockpit.commands["restart"]()
+    assert cockpit.game.unranked is None and not (carsim_home / "scores.json").exists()
+
+
+def test_a_road_that_is_edited_during_a_run_unranks_it(open_cockpit, tmp_path):
+    text = built_in_gyms()["road"].read_text()
+    (path := tmp_path / "road.toml").write_text(text)
+    cockpit = open_cockpit(path)
+    drive(cockpit, 2.0, throttle=1.0)
+    path.write_text(text.replace("width_m = 14", "width_m = 20.5"))
+    drive(cockpit, 1.0, throttle=1.0)
+    assert cockpit.game.unranked == "road changed"
+
+
+def test_a_car_chosen_on_the_start_line_has_a_best_of_its_own(open_cockpit):
+    cockpit = open_cockpit()
+    cockpit.commands["next_car"]()
+    assert crash(cockpit).new_best
+    assert open_cockpit().game.best is None
+
+
+def test_practice_puts_the_car_back_even_from_a_result(open_cockpit):
+    cockpit = open_cockpit()
+    score = crash(cockpit).score
+    cockpit.commands["practice"]()
+    assert crash(cockpit) is None and cockpit.car["resets"] >= 2
+    cockpit.commands["restart"]()
+    assert cockpit.game.best == score and cockpit.game.unranked == "practice"
+
+
+def test_a_built_in_driver_goes_on_after_a_crash(open_cockpit):
+    cockpit = open_cockpit(driver=Cruise(30.0), start=Start(rpy=(0, 0, 40)))
+    drive(cockpit, 8.0)
+    assert cockpit.car["resets"] and not cockpit.halted
+
+
+def test_the_next_road_is_that_of_the_next_seed(open_cockpit):
+    cockpit = open_cockpit(seed=4)
+    crash(cockpit)
+    cockpit.commands["next_spawn"]()
+    roads = (each.sim.road.stations(0, 900).tobytes() for each in (cockpit, open_cockpit(seed=5)))
+    assert len(set(roads)) == 1 and not cockpit.halted and cockpit.game.best is None
+
+
+def test_cruise_control_holds_its_speed_yields_to_throttle_and_ends_with_the_brake(open_cockpit):
+    cockpit = open_cockpit("flat")
+    cockpit.commands["cruise"]()
+    assert cockpit.cruising.kmh is None
+    drive(cockpit, 3.0, throttle=1.0)
+    cockpit.commands["cruise"]()
+    kmh = cockpit.cruising.kmh
+    drive(cockpit, 1.0, throttle=1.0)
+    assert cockpit.car["speed_mps"] * KMH_PER_MPS > kmh + 5
+    drive(cockpit, 10.0)
+    assert cockpit.car["speed_mps"] * KMH_PER_MPS == pytest.approx(kmh, abs=1)
+    drive(cockpit, 0.1, brake=0.3)
+    assert cockpit.cruising.kmh is None
+
+
+def test_a_rougher_road_shakes_the_view_and_the_pad_more(open_cockpit, tmp_path):
+    view, shakes, rumbles = looking((0, 0, 0), (1, 0, 0)), [], []
+    for roughness in "ABD":
+        path = tmp_path / f"{roughness}.toml"
+        path.write_text(f'[[piece]]\ntype = "plane"\nsize = [900, 90]\nroughness = "{roughness}"')
+        cockpit = open_cockpit(path, driver=Cruise(28.0), start=Start(velocity=(28, 0, 0)))
+        shake, rumble, nod, heavy = Shake(), Rumble(cockpit.car), 0.0, 0.0
+        for _ in range(90):
+            drive(cockpit, FRAME_S)
+            shake.follow(cockpit.car, FRAME_S)
+            nod += abs(shake.applied(view, 1.0).forward[2]) / 90
+            heavy += rumble.motors(cockpit.before[0], cockpit.car, FRAME_S)[0] / 90
+        shakes.append(nod)
+        rumbles.append(heavy)
+    pixel_rad = 1 / 700
+    assert shakes[0] < shakes[1] < shakes[2] and shakes[0] < pixel_rad / 4 < pixel_rad < shakes[2]
+    assert rumbles[0] < 0.02 < rumbles[1] < rumbles[2] and rumbles[2] > 0.2
+
+
+def test_in_the_window_a_crash_shows_the_result_and_one_key_drives_again(display, carsim_home):
+    with Window(display, carsim_home, "tests.app.probed_carsim", "drive", "road") as window:
+        window.shows("No best score yet")
+        with window.holding("w"):
+            window.shows("0.02 km")
+            window.press("e")
+        window.shows("CRUISE")
+        with window.holding("w", "d"):
+            window.shows("Left the road")
+        window.shows("NEW BEST")
+        window.press("r")
+        assert "0.00 km" in window.shows("Best ")["texts"]
+
+
+def test_bad_bindings_are_reported_before_the_simulation_is_loaded(display, carsim_home):
+    (carsim_home / "bindings.toml").write_text('[keyboard]\nthrottle = "nokey"')
+    done = python(display, "-X", "importtime", "-m", "carsim", "drive")
+    assert done.returncode == 2 and "nokey" in done.stderr
+    assert "carsim.sim.simulation" not in done.stderr
