@@ -4,7 +4,7 @@ import hashlib
 import re
 import sys
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
@@ -52,8 +52,13 @@ def bound(function: F, *examples: object) -> F:
     That choice costs more than a force law. Calling the result with other types is undefined.
     """
     signature = tuple(numba.typeof(example) for example in examples)
-    with event.install_listener("numba:compile", _notice()):
+    with announced():
         return cast(F, cast(Any, function).compile(signature))
+
+
+def announced() -> AbstractContextManager[None]:
+    """Within this, the process says once on stderr that it is compiling, if it has to."""
+    return cast(AbstractContextManager[None], event.install_listener("numba:compile", _notice()))
 
 
 @cache

@@ -152,7 +152,7 @@ class Suspension:
     )
     travel_m: float = parameter(
         0.25, unit="m", low=0.05, high=0.6,
-        help="From hanging free to the bump stop. Higher swallows bigger landings and rides taller.",
+        help="From hanging free to the bump stop. Higher swallows more, and rides taller.",
     )
     anti_roll: float = parameter(
         0.1, unit="× spring", low=0.0, high=2.0,

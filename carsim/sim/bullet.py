@@ -7,11 +7,14 @@ clears its cached contacts, so that a restored snapshot resumes bit for bit.
 import os
 import struct
 import sys
+import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from carsim.car.shape import HULL, NATURAL_INERTIA_M2
 from carsim.car.state import CAR, TOUCH_CAR, TOUCH_GROUND
@@ -45,6 +48,34 @@ with _silenced():
 
 _MOTION = struct.Struct("13d")  # position, orientation, velocity and spin, which begin a CAR
 _read_motion, _write_motion = _MOTION.unpack_from, _MOTION.pack_into
+
+
+class _MeshMaker:
+    """PyBullet never lets go of the vertices and indices that it is given, so these are reused."""
+
+    def __init__(self) -> None:
+        self._rows: list[list[float]] = []
+        self._indices: list[int] = []
+        self._lock = threading.Lock()
+
+    def shape(self, corners: NDArray[np.float64], client: int) -> int:
+        with self._lock:
+            self._indices += range(len(self._rows), len(corners))
+            self._rows += [[] for _ in range(len(self._rows), len(corners))]
+            rows, numbers = self._rows[: len(corners)], corners.ravel().tolist()
+            for index, row in enumerate(rows):
+                row[:] = numbers[3 * index : 3 * index + 3]
+            shape: int = pybullet.createCollisionShape(
+                pybullet.GEOM_MESH,
+                vertices=rows,
+                indices=self._indices[: len(corners)],
+                flags=pybullet.GEOM_FORCE_CONCAVE_TRIMESH | pybullet.GEOM_CONCAVE_INTERNAL_EDGE,
+                physicsClientId=client,
+            )
+            return shape
+
+
+_mesh_maker = cache(_MeshMaker)
 
 
 class BulletWorld:
@@ -92,13 +123,7 @@ class BulletWorld:
         for first in range(0, len(triangles), MESH_TRIANGLES):
             part = triangles[first : first + MESH_TRIANGLES]
             corners = np.stack([part["a"], part["b"], part["c"]], axis=1).reshape(-1, 3)
-            shape = pybullet.createCollisionShape(
-                pybullet.GEOM_MESH,
-                vertices=corners.tolist(),
-                indices=list(range(len(corners))),
-                flags=pybullet.GEOM_FORCE_CONCAVE_TRIMESH | pybullet.GEOM_CONCAVE_INTERNAL_EDGE,
-                physicsClientId=client,
-            )
+            shape = _mesh_maker().shape(corners, client)
             # Only a multibody gets the mending of inner edges that the flag asks for.
             body = pybullet.createMultiBody(0.0, shape, physicsClientId=client)
             pybullet.changeDynamics(body, -1, lateralFriction=1.0, physicsClientId=client)

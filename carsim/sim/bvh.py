@@ -7,7 +7,7 @@ end to end can be searched as one.
 import numpy as np
 from numpy.typing import NDArray
 
-from carsim.compiler import Records, bound, entry, kernel
+from carsim.compiler import Records, entry, kernel
 from carsim.vector import Vector, add, highest, load, lowest, store, sub
 
 NODE = np.dtype(
@@ -23,10 +23,7 @@ NODE = np.dtype(
 def build_tree(low: NDArray[np.float64], high: NDArray[np.float64]) -> Records:
     """For triangles with these (n, 3) bounds."""
     nodes = np.zeros(max(2 * len(low) - 1, 0), NODE)
-    if len(low):
-        arguments = (nodes, np.ascontiguousarray(low), np.ascontiguousarray(high))
-        order = np.arange(len(low), dtype=np.int64)
-        bound(_split, *arguments, order)(*arguments, order)
+    _split(nodes, low, high, np.arange(len(low), dtype=np.int64))
     return nodes
 
 
@@ -35,7 +32,8 @@ def _split(
     nodes: Records, low: NDArray[np.float64], high: NDArray[np.float64], order: NDArray[np.int64]
 ) -> None:
     # Until a node is visited, `triangle` is where its share of `order` begins.
-    nodes[0].skip = len(nodes)
+    if len(nodes):
+        nodes[0].skip = len(nodes)
     for index in range(len(nodes)):
         node = nodes[index]
         first, count = node.triangle, (node.skip + 1) // 2

@@ -7,9 +7,24 @@ from typing import NamedTuple
 import numpy as np
 
 from carsim.compiler import Record, Records, entry, kernel
+from carsim.errors import InputError
 from carsim.sim.bvh import NODE, build_tree, next_on_ray
-from carsim.vector import UP, Vector, along, cross, dot, load, scale, sub, unit
+from carsim.vector import (
+    UP,
+    Vector,
+    along,
+    cross,
+    dot,
+    highest,
+    load,
+    lowest,
+    scale,
+    store,
+    sub,
+    unit,
+)
 from carsim.world.gym import Piece
+from carsim.world.meshes import Points
 from carsim.world.roughness import class_scale
 
 TRIANGLE = np.dtype(
@@ -36,11 +51,21 @@ class Ground(NamedTuple):
 
 
 def build_ground(pieces: Iterable[Piece]) -> Ground:
-    parts = [_triangles(piece) for piece in pieces if piece.solid]
-    triangles = np.concatenate([np.zeros(0, TRIANGLE), *parts])
-    a, b, c = triangles["a"], triangles["b"], triangles["c"]
-    nodes = build_tree(np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c))
-    return Ground(nodes, triangles)
+    """Triangles keep their order, but those without area are left out."""
+    solid = [piece for piece in pieces if piece.solid]
+    most, count = sum(len(piece.mesh.faces) for piece in solid), 0
+    triangles, bounds = np.empty(most, TRIANGLE), np.empty((2, most, 3))
+    for piece in solid:
+        # Copies of one type and layout, or each kind of array would be compiled for.
+        vertices = np.array(piece.mesh.vertices, np.float64, order="C")
+        normals = np.array(piece.mesh.normals, np.float64, order="C")
+        faces, first = np.array(piece.mesh.faces, np.int64, order="C"), count
+        if len(faces) and not 0 <= faces.min() <= faces.max() < min(len(vertices), len(normals)):
+            raise InputError(f"A {piece.kind} piece has a face with a vertex that doesn't exist.")
+        count = _fill(triangles, bounds, count, vertices, normals, faces)
+        triangles["roughness"][first:count] = class_scale(piece.roughness)
+        triangles["surface"][first:count] = piece.surface
+    return Ground(build_tree(bounds[0, :count], bounds[1, :count]), triangles[:count])
 
 
 def join_grounds(grounds: Sequence[Ground]) -> Ground:
@@ -53,18 +78,31 @@ def join_grounds(grounds: Sequence[Ground]) -> Ground:
     return Ground(joined, triangles.view(TRIANGLE))
 
 
-def _triangles(piece: Piece) -> Records:
-    corners = piece.mesh.vertices[piece.mesh.faces]
-    normal = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-    size = np.linalg.norm(normal, axis=1)
-    kept = size > 1e-12
-    triangles = np.empty(np.count_nonzero(kept), TRIANGLE)
-    normals = piece.mesh.normals[piece.mesh.faces[kept]]
-    for corner, name in enumerate("abc"):
-        triangles[name], triangles["normal_" + name] = corners[kept, corner], normals[:, corner]
-    triangles["normal"] = normal[kept] / size[kept, None]
-    triangles["roughness"], triangles["surface"] = class_scale(piece.roughness), piece.surface
-    return triangles
+@entry
+def _fill(
+    triangles: Records,
+    bounds: Points,
+    count: int,
+    vertices: Points,
+    normals: Points,
+    faces: Records,
+) -> int:
+    for face in faces:
+        a, b, c = load(vertices[face[0]]), load(vertices[face[1]]), load(vertices[face[2]])
+        across = cross(sub(b, a), sub(c, a))
+        if dot(across, across) > 1e-24:
+            triangle = triangles[count]
+            store(triangle.a, a)
+            store(triangle.b, b)
+            store(triangle.c, c)
+            store(triangle.normal, unit(across))
+            store(triangle.normal_a, load(normals[face[0]]))
+            store(triangle.normal_b, load(normals[face[1]]))
+            store(triangle.normal_c, load(normals[face[2]]))
+            store(bounds[0, count], lowest(lowest(a, b), c))
+            store(bounds[1, count], highest(highest(a, b), c))
+            count += 1
+    return count
 
 
 @kernel

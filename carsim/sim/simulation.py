@@ -258,7 +258,7 @@ class Simulation:
 
     def _attend(self, needs: int) -> None:
         self._crashed = bool(needs & tick.CRASHED)
-        if needs & tick.NEW_CHUNK:
+        if needs & tick.NEW_STRETCH:
             self._terrain.surround(self.cars["road_m"])
         if needs & tick.LOST:
             self._put_back(self.cars["position"][:, 2] < self._setting["lost_below_m"][0])

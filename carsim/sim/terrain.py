@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from carsim.car.state import TOUCH_GROUND
-from carsim.compiler import Records, bound
+from carsim.compiler import Records, announced, bound
 from carsim.sim.bullet import BulletWorld
 from carsim.sim.ground import Ground, build_ground, cast_ray, join_grounds
 from carsim.sim.placement import Hit
@@ -38,7 +38,8 @@ class _Chunk(NamedTuple):
 class Terrain:
     def __init__(self, gym: Gym, seed: int, bullet: BulletWorld) -> None:
         self.road = None if gym.road is None else Road(gym.road, gym.surfaces, seed)
-        self._pieces = build_ground(gym.pieces)
+        with announced():
+            self._pieces = build_ground(gym.pieces)
         self.nodes, self.triangles = self._pieces
         self.stations: Records = np.zeros(0, STATION)
         self._roughness = np.array([class_scale(surface.roughness) for surface in gym.surfaces])
@@ -66,6 +67,9 @@ class Terrain:
         near = range(-CHUNKS_AROUND, CHUNKS_AROUND + 1)
         window = sorted({middle + step for middle in middles for step in near})
         if window == self._window:
+            # Emptying PyBullet is slow too, so it waits for a call that builds nothing.
+            if any(k != _PIECES_KEY and k // SLICES not in window for k in self._bullet.loaded):
+                self._empty_bullet()
             return
         chunks = {n: self._chunks.get(n) or self._build(self.road, n) for n in window}
         spare = [(n, chunk) for n, chunk in self._chunks.items() if n not in chunks]
@@ -75,8 +79,6 @@ class Terrain:
         self.nodes, self.triangles = join_grounds(grounds)
         stations = np.concatenate([chunk.stations.view(np.int64) for chunk in chunks.values()])
         self.stations = stations.view(STATION)
-        if any(key != _PIECES_KEY and key // SLICES not in chunks for key in self._bullet.loaded):
-            self._empty_bullet()
 
     def prepare_contacts(self, cars: Records) -> None:
         """Gives PyBullet the road that hulls may touch in this tick."""

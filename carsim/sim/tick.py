@@ -26,8 +26,10 @@ MAX_SPEED_MPS = 1000.0
 MAX_SPIN = 60.0
 """rad/s. PyBullet cannot integrate much more at this tick."""
 BAD_CONTROLS = -1
-LOST, CRASHED, NEW_CHUNK = 1, 2, 4
+LOST, CRASHED, NEW_STRETCH = 1, 2, 4
 """The bits that `sense` returns."""
+STRETCH_M = CHUNK_M / 2
+"""The loaded road is looked at again whenever a car enters another stretch."""
 _LOWEST = np.array(LOWEST)
 
 
@@ -99,11 +101,11 @@ def sense(
             readouts.turn_wheels(car, tune)
             rules.judge(car, axes, setting[0].rules, checkpoints)
         if len(stations):
-            chunk = math.floor(car.road_m / CHUNK_M)
+            stretch = math.floor(car.road_m / STRETCH_M)
             station = rules.follow_road(car, stations)
             if ticks:
                 rules.judge_road(car, station)
-            needs |= NEW_CHUNK * (chunk != math.floor(car.road_m / CHUNK_M))
+            needs |= NEW_STRETCH * (stretch != math.floor(car.road_m / STRETCH_M))
         needs |= LOST * (car.position[2] < setting[0].lost_below_m) | CRASHED * (car.crashed != 0)
     return needs
 

@@ -6,6 +6,7 @@ its strips never overlap, however tight the turn.
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
@@ -92,10 +93,7 @@ def pieces(ground: Sheet, surfaces: Sequence[Surface]) -> list[Piece]:
     blocks: list[tuple[str, int, int, int, int]] = [
         *(("terrain", 0, rows, *span) for span in ((0, 3), (11, 14))),
         *(("verge", 0, rows, *span) for span in ((3, RIGHT_EDGE), (LEFT_EDGE, 11))),
-        *(
-            ("road", changes[n], changes[n + 1], RIGHT_EDGE, LEFT_EDGE)
-            for n in range(len(changes) - 1)
-        ),
+        *(("road", first, last, RIGHT_EDGE, LEFT_EDGE) for first, last in pairwise(changes)),
     ]
     found = []
     for kind, first, last, right, left in blocks:
