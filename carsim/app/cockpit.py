@@ -77,6 +77,7 @@ class Cockpit:
             self.stunts.follow(self.car)
             self.game.follow()
         if self.game.result:
+            self.cruising.kmh = None
             self.before = self.sim.cars.copy()
 
     def tune(self, changes: Mapping[str, Value]) -> None:

@@ -1,5 +1,7 @@
 """Decides what the HUD shows in a frame."""
 
+from dataclasses import replace
+
 from imgui_bundle import imgui
 
 from carsim.app.cockpit import Cockpit
@@ -8,7 +10,7 @@ from carsim.app.hud.gauges import draw_gauges
 from carsim.app.hud.help import RESULT_HINTS, STRANDED_HINTS, draw_help, draw_hint, hints
 from carsim.app.hud.messages import draw_notices, draw_status
 from carsim.app.hud.reports import draw_reports
-from carsim.app.hud.scoreboard import draw_result, draw_score
+from carsim.app.hud.scoreboard import SCORE_ROOM, draw_off_road, draw_result, draw_score
 from carsim.app.hud.speedometer import draw_cruise, draw_speedometer
 from carsim.app.input.desk import Desk
 from carsim.app.notices import Notices
@@ -36,14 +38,18 @@ class Hud:
         if cockpit.cruising.kmh is not None:
             draw_cruise(canvas, cockpit.cruising.kmh)
         game = cockpit.game
-        reports_end = 0.0 if game.result else draw_reports(canvas, cockpit.stunts)
+        on_road = cockpit.sim.gym.road is not None
+        free = replace(canvas, right=canvas.right - SCORE_ROOM) if on_road and covered else canvas
+        reports_end = 0.0 if game.result else draw_reports(free, cockpit.stunts)
         status_end = draw_status(canvas, self._status())
         # Beside a panel there is no room for notices and reports side by side.
         draw_notices(canvas, self._notices, max(status_end, reports_end if covered else 0.0))
         if overlay:
             draw_gauges(canvas, cockpit.sim, imgui.get_io().framerate)
-        elif cockpit.sim.gym.road is not None and not game.result:
+        elif on_road and not game.result:
             draw_score(canvas, game)
+        if not game.result:
+            draw_off_road(canvas, float(cockpit.car["off_road_s"]))
         if cockpit.car["speed_mps"] > _MOVING_MPS:
             self._hint_s -= elapsed_s
         layout = bindings.gamepad if self._desk.pads.in_hand else bindings.keyboard

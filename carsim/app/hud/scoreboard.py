@@ -4,10 +4,15 @@ from carsim.app.game import Game, Result
 from carsim.app.hud.canvas import CENTRE, RIGHT, Canvas
 from carsim.app.hud.help import Hint, draw_hint_row
 from carsim.app.window.theme import ACCENT, BAD, GOOD, INK, MARGIN, MUTED, TEXT, Color, faded
+from carsim.sim.rules import OFF_ROAD_S
 
 _WIDTH, _HEIGHT, _PAD = 268.0, 92.0, 14.0
+_WARN_AFTER_S = 0.4
 _RESULT_SIZE = (520.0, 250.0)
 _RESULT_CELL = 164.0
+
+SCORE_ROOM = _WIDTH / 2
+"""Keeping this much clear on the right moves a centred report out from under the score."""
 
 
 def points(score: float) -> str:
@@ -39,6 +44,16 @@ def draw_score(canvas: Canvas, game: Game) -> None:
         canvas.text((x, top + 10), caption, MUTED, 13, bold=True, align=align)
         canvas.text((x, top + 26), figure, color, 28, bold=True, align=align)
     canvas.text((left + _PAD, top + 65), *standing(game), 14)
+
+
+def draw_off_road(canvas: Canvas, off_road_s: float) -> None:
+    """A warning, over a bar of the time that is left."""
+    if off_road_s > _WARN_AFTER_S:
+        middle, top = canvas.middle, canvas.bottom * 0.28
+        canvas.card((middle - 150, top), (300, 58))
+        canvas.text((middle, top + 10), "BACK TO THE ROAD", BAD, 26, bold=True, align=CENTRE)
+        half = 134 * max(1 - off_road_s / OFF_ROAD_S, 0.0)
+        canvas.box((middle - half, top + 44), (2 * half, 4), BAD, 2.0)
 
 
 def draw_result(canvas: Canvas, game: Game, result: Result, keys: list[Hint]) -> None:
