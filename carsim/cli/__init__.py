@@ -16,7 +16,9 @@ from carsim.cli.gyms import gyms
 from carsim.cli.params import params
 from carsim.cli.playground import playground
 from carsim.cli.report import report
+from carsim.cli.replay import replay
 from carsim.cli.run import run
+from carsim.cli.runs import runs
 from carsim.cli.sweep import sweep
 from carsim.errors import CarsimError
 
@@ -40,7 +42,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 app.callback(invoke_without_command=True, subcommand_metavar="[COMMAND [ARGS]...]")(playground)
-for command in (drive, run, report, sweep, fit, params, gyms, doctor):
+for command in (drive, run, replay, runs, report, sweep, fit, params, gyms, doctor):
     app.command()(command)
 
 

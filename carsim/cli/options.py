@@ -35,6 +35,10 @@ Csv = Annotated[
     Path | None,
     Option("--csv", metavar="FILE", readable=False, help="Write telemetry, a row for each tick."),
 ]
+Record = Annotated[
+    Path | None,
+    Option("--record", metavar="F.mcap", readable=False, help="Record it all in this file."),
+]
 Json = Annotated[bool, Option("--json", help="Print one JSON document and nothing else.")]
 SpawnName = Annotated[
     str | None, Option("--spawn", metavar="NAME", help="Start on this spawn, not the first.")

@@ -13,6 +13,7 @@ from carsim.errors import InputError
 from carsim.units import KMH_PER_MPS, TICK_HZ
 
 if TYPE_CHECKING:
+    from carsim.play.drive import Drive
     from carsim.sim.simulation import Simulation
 
 Seconds = Annotated[
@@ -44,6 +45,7 @@ def run(
     settings: options.Settings = None,
     seed: options.Seed = 0,
     csv: options.Csv = None,
+    record: options.Record = None,
     as_json: options.Json = False,
     spawn: options.SpawnName = None,
     at: options.At = None,
@@ -61,6 +63,9 @@ def run(
     start = options.parse_start(spawn, at, rpy, velocity, spin)
     ground = load_gym(gym)
     check_output("--csv", csv, [inputs, *tune.files, *ground.files])
+    check_output("--record", record, [csv, inputs, *tune.files, *ground.files])
+    if as_json and is_stdout(record):
+        raise InputError("--record and --json cannot both go to stdout. Give --record a file.")
     if as_json and is_stdout(csv):
         raise InputError("--csv and --json cannot both go to stdout. Give --csv a file.")
     chosen_driver, ticks = _plan(inputs, driver, seconds)
@@ -68,19 +73,26 @@ def run(
     from carsim.play.drive import Drive
     from carsim.sim.simulation import Simulation
 
-    summary_aside = is_stdout(csv)
     with Simulation(ground, tune, seed=seed, start=start) as sim:
         with counted_ticks(ticks) as count:
-            with Drive(sim, driver=chosen_driver, csv=csv) as drive:
+            with Drive(sim, driver=chosen_driver, csv=csv, record=record, warn=tell) as drive:
                 for _ in count:
                     drive.tick()
             if sim.tick < ticks:
                 kept = f" {csv} is complete up to there." if csv else ""
                 tell(f"Stopped at {sim.tick / TICK_HZ:.2f} s of {ticks / TICK_HZ:g} s.{kept}")
-        if as_json:
-            print_json(_result(sim))
-        else:
-            typer.echo(_summary(sim, csv), err=summary_aside)
+        print_result(drive, csv, as_json)
+
+
+def print_result(drive: "Drive", csv: Path | None, as_json: bool) -> None:
+    recording = drive.recorder.path if drive.recorder else None
+    if as_json:
+        print_json(_result(drive.sim))
+        return
+    files = [
+        f"{name}  {path}" for name, path in (("telemetry", csv), ("recording", recording)) if path
+    ]
+    typer.echo("\n".join([_summary(drive.sim), *files]), err=is_stdout(csv) or is_stdout(recording))
 
 
 def _plan(
@@ -117,7 +129,7 @@ def _result(sim: "Simulation") -> dict[str, object]:
     }
 
 
-def _summary(sim: "Simulation", csv: Path | None) -> str:
+def _summary(sim: "Simulation") -> str:
     car = sim.cars[0]
     x, y, z = car["position"]
     speed_kmh = car["speed_mps"] * KMH_PER_MPS
@@ -129,4 +141,4 @@ def _summary(sim: "Simulation", csv: Path | None) -> str:
         f"ended at   {x:z.2f}, {y:z.2f}, {z:z.2f} m, doing {speed_kmh:.0f} km/h",
         f"digest     {sim.digest()}",
     ]
-    return "\n".join([*lines, f"telemetry  {csv}"] if csv else lines)
+    return "\n".join(lines)

@@ -1,1 +1,1 @@
-"""A drive: one simulation with its driver and its outputs."""
+"""Driving and playing back: a simulation with its drivers, its past and its outputs."""

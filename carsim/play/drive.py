@@ -1,42 +1,135 @@
-"""A drive: one simulation, whoever drives it, and its telemetry."""
+"""A drive: one simulation, whoever drives it, its recent past and its outputs."""
 
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from types import TracebackType
 from typing import Self
 
 from carsim.car.controls import LOWEST, Controls
 from carsim.drivers.driver import Driver
+from carsim.errors import InputError
+from carsim.play.history import History, Moment
+from carsim.play.stretch import Step, Stretch
+from carsim.recording.library import Library
+from carsim.recording.recorder import Recorder
 from carsim.recording.telemetry_file import TelemetryFile
 from carsim.sim.simulation import Simulation
+from carsim.units import TICK_HZ
 
 _RELEASED = Controls()
 
 
 class Drive:
-    """Use it in a `with` block: the telemetry file appears when the block ends, however it ends."""
+    """Use it in a `with` block, which completes its files however it ends.
+
+    `driver` drives the first car in the player's place, and `rivals` the cars of their numbers.
+    `history_s` is how far it can rewind. `taken_over_at` is the clock of a run that it continues.
+    """
 
     def __init__(
-        self, sim: Simulation, *, driver: Driver | None = None, csv: Path | None = None
+        self,
+        sim: Simulation,
+        *,
+        driver: Driver | None = None,
+        rivals: Sequence[Driver] = (),
+        csv: Path | None = None,
+        record: Path | Library | None = None,
+        history_s: float = 0.0,
+        taken_over_at: int | None = None,
+        warn: Callable[[str], None] = warnings.warn,
     ) -> None:
-        self.sim = sim
-        self.driver = driver
-        self._telemetry = None if csv is None else TelemetryFile(csv)
+        if any(not 0 < rival.number < len(sim.cars) for rival in rivals):
+            raise InputError(f"A rival needs a car of its own, and there are {len(sim.cars)} cars.")
+        self.sim, self.driver, self.rivals = sim, driver, tuple(rivals)
+        self.rewound = taken_over_at is not None
+        """This attempt has gone back in time, so it sets no best score."""
+        self._began = sim.tick - (taken_over_at or 0)
+        self._gym_name = sim.gym.name
+        self._idle = (_RELEASED,) * (len(sim.cars) - 1)
+        self._history = History(round(history_s * TICK_HZ)) if history_s else None
+        self._mark: tuple[Moment, Moment | None] | None = None
         self._held = _RELEASED
         self._written_tick: int | None = None
+        self._telemetry = None if csv is None else TelemetryFile(csv)
+        self.recorder: Recorder | None = None
+        if record is not None:
+            name = "" if driver is None else type(driver).__name__.lower()
+            self.recorder = Recorder(
+                sim, record, warn, driver=name, clock=self.clock, rewound=self.rewound
+            )
+        self._is_simple = not (self._idle or csv or history_s)
+        self._listener, sim.on_command = sim.on_command, self._on_command
 
-    def tick(self, controls: Controls = _RELEASED) -> None:
-        """Advances one tick. The driver, if there is one, overrides `controls`."""
-        if self.driver is not None:
-            controls = self.driver.controls(self.sim)
-        if self._telemetry is None:
-            self.sim.step(controls)
+    @property
+    def clock(self) -> int:
+        """Ticks since this attempt began. It goes back with a rewind."""
+        return self.sim.tick - self._began
+
+    @property
+    def rewindable(self) -> int:
+        """How many ticks it can go back."""
+        return len(self._history or ())
+
+    @property
+    def has_mark(self) -> bool:
+        return self._mark is not None
+
+    def tick(self, controls: Controls = _RELEASED, *others: Controls) -> None:
+        """Advances one tick. A driver overrides the controls that are given for its car."""
+        if not self._is_simple or others:
+            self._tick_in_full(controls, others)
             return
-        # Written after the step, which may refuse the controls.
-        tick, before = self.sim.tick, self.sim.state
+        if (driver := self.driver) is not None:
+            if driver.stuck:
+                self.sim.put_back(0)
+            controls = driver.controls(self.sim)
         self.sim.step(controls)
-        self._held = _clamped(controls)
-        self._telemetry.write(before.row(self._held))
-        self._written_tick = tick
+        if (recorder := self.recorder) is not None:
+            recorder.add_step(controls)
+
+    def snapshot(self) -> Moment:
+        states = tuple((driver, driver.snapshot()) for driver in self._drivers)
+        return Moment(self.sim.snapshot(), states, self.clock)
+
+    def restore(self, moment: Moment) -> None:
+        """Goes to a moment, but keeps the tune and the gym as they are now."""
+        for driver in self._drivers:
+            for owner, state in moment.drivers:
+                if owner is driver:
+                    driver.restore(state)
+        sim, then = self.sim, moment.sim
+        self._began = then.tick - moment.clock
+        spawns = [spawn.name.lower() for spawn in sim.gym.spawns]
+        start = then.start if (then.start.spawn or spawns[0]).lower() in spawns else sim.start
+        sim.restore(replace(then, tune=sim.tune, gym=sim.gym, start=start))
+
+    def rewind(self, ticks: int = 1) -> int:
+        """Goes back, and returns by how many ticks: fewer where the history ends."""
+        ticks = max(min(ticks, self.rewindable), 0)
+        if self._history is not None and ticks:
+            self.restore([self._history.pop() for _ in range(ticks)][-1])
+        return ticks
+
+    def mark(self) -> None:
+        """Remembers this moment. It outlasts a restart, but not a change to another gym."""
+        self._mark = self.snapshot(), self._history.newest if self._history else None
+
+    def retry(self) -> bool:
+        """Goes back to the mark, and says whether there is one."""
+        if self._mark is None:
+            return False
+        moment, before = self._mark
+        if self._history is not None:
+            self._history.cut_after(before)
+        self.restore(moment)
+        return True
+
+    def recent(self, seconds: float) -> Stretch:
+        """The way to this moment, as far back as the history goes. Rewound parts are not in it."""
+        history = self._history or History(0)
+        return history.last(round(seconds * TICK_HZ), self.sim.snapshot(), len(self.sim.cars))
 
     def __enter__(self) -> Self:
         return self
@@ -47,23 +140,74 @@ class Drive:
         error: BaseException | None,
         traceback: TracebackType | None,
     ) -> None:
+        self.sim.on_command = self._listener
+        controls = self._held
+        try:
+            if error is None and self.driver is not None and (self._telemetry or self.recorder):
+                controls = _clamped(self.driver.controls(self.sim))
+            self._close_telemetry(controls, failed=error is not None)
+        finally:
+            if self.recorder is not None:
+                chosen = controls if self.driver is not None and error is None else ()
+                self.recorder.close(failed=error is not None, next_controls=chosen)
+
+    @property
+    def _drivers(self) -> tuple[Driver, ...]:
+        return self.rivals if self.driver is None else (self.driver, *self.rivals)
+
+    def _tick_in_full(self, controls: Controls, others: tuple[Controls, ...]) -> None:
+        sim, drivers, history = self.sim, self._drivers, self._history
+        for driver in drivers:
+            if driver.stuck:
+                sim.put_back(driver.number)
+        moment = None if history is None else self.snapshot()
+        given = [controls, *others, *self._idle[len(others) :]]
+        for driver in drivers:
+            given[driver.number] = driver.controls(sim)
+        # All is written after the step, which may refuse the controls.
+        before = None if self._telemetry is None else sim.state
+        sim.step(*given)
+        if self.recorder is not None:
+            self.recorder.add_step([value for controls in given for value in controls])
+        if history is not None and moment is not None:
+            history.add_step(moment, Step((), tuple(given)))
+        if self._telemetry is not None and before is not None:
+            self._held = _clamped(given[0])
+            self._telemetry.write(before.row(self._held))
+            self._written_tick = sim.tick
+
+    def _on_command(self, name: str, argument: object) -> None:
+        elsewhere, self._gym_name = self.sim.gym.name != self._gym_name, self.sim.gym.name
+        if elsewhere:
+            self._mark = None
+        if elsewhere or name == "restart":
+            self._began, self.rewound = self.sim.tick, False
+            if self._history is not None:
+                self._history.cut_after(None)
+        elif self._history is not None:
+            self._history.add_call((name, argument))
+        if name == "restore":
+            self.rewound = True
+            if self._written_tick is not None:
+                self._written_tick = self.sim.tick
+        if self.recorder is not None:
+            self.recorder.add_command(name, argument, self.clock)
+        if self._listener is not None:
+            self._listener(name, argument)
+
+    def _close_telemetry(self, controls: Controls, failed: bool) -> None:
         telemetry = self._telemetry
         if telemetry is None or not telemetry.is_open:
             return
-        if error is not None and self._written_tick is None:
+        if failed and self._written_tick is None:
             telemetry.discard()  # a drive that never began must not replace an earlier file
             return
         try:
             # An interruption between a step and its row would otherwise leave a gap.
-            if error is None or self.sim.tick - 1 == self._written_tick:
-                telemetry.write(self.sim.state.row(self._next_controls(error is None)))
+            if not failed or self.sim.tick == self._written_tick:
+                telemetry.write(self.sim.state.row(controls))
         finally:
             telemetry.close()
-
-    def _next_controls(self, ask_driver: bool) -> Controls:
-        if ask_driver and self.driver is not None:
-            return _clamped(self.driver.controls(self.sim))
-        return self._held
 
 
 def _clamped(controls: Controls) -> Controls:

@@ -1,1 +1,1 @@
-"""Files that keep a run."""
+"""Run files: writing, reading and verifying them, and the library that keeps them."""

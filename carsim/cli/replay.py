@@ -1,0 +1,197 @@
+"""`carsim replay`: verifies a recorded run, exports it, or drives it again with another tune."""
+
+import math
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Option
+
+from carsim.cli import options
+from carsim.cli.outputs import check_output, is_stdout, print_json, tell
+from carsim.cli.progress import LONG_RUN_TICKS, counted_ticks
+from carsim.cli.run import print_result
+from carsim.cli.runs import RunName, described, printable
+from carsim.errors import InputError
+from carsim.units import TICK_HZ
+
+if TYPE_CHECKING:
+    from carsim.car.tune import Tune
+    from carsim.play.playback import Playback
+    from carsim.play.stretch import Retune
+    from carsim.recording.run import Run
+    from carsim.recording.verify import Verdict
+
+Verify = Annotated[
+    bool, Option("--verify", help="Re-simulate it all. Exit status 1 if any tick differs.")
+]
+OtherCar = Annotated[
+    str | None, Option("--car", metavar="CAR", help="Drive the same inputs with this car.")
+]
+Follow = Annotated[
+    bool, Option("--follow", help="Let the autopilot follow the recorded line, not the inputs.")
+]
+From = Annotated[
+    float | None, Option("--from", metavar="S", help="Begin here; -10 is 10 s from the end.")
+]
+To = Annotated[float | None, Option("--to", metavar="S", help="End here.")]
+
+
+def replay(
+    run: RunName,
+    check: Verify = False,
+    car: OtherCar = None,
+    settings: options.Settings = None,
+    follow: Follow = False,
+    from_s: From = None,
+    to_s: To = None,
+    csv: options.Csv = None,
+    record: options.Record = None,
+    as_json: options.Json = False,
+) -> None:
+    """Verify or export a recorded run, or drive it again with another tune."""
+    from carsim.recording.library import Library
+
+    other = None if car is None else options.chosen_tune(car, None)
+    retune = _retune(other, settings) if car or settings or follow else None
+    if check and (retune or from_s is not None or to_s is not None):
+        raise InputError(
+            "--verify checks the whole run as it was. Leave out --set, --car, --follow, --from "
+            "and --to."
+        )
+    if record and not retune:
+        raise InputError("--record is for a run driven again. Add --set, --car or --follow.")
+    path = Library().find(run)
+    in_use = [path, *(other.files if other else ())]
+    check_output("--csv", csv, in_use)
+    check_output("--record", record, [csv, *in_use])
+    aside = is_stdout(csv) or is_stdout(record)
+    if as_json and aside:
+        raise InputError("Only --json can go to stdout. Give --csv and --record a file.")
+
+    from carsim.play.export import write_telemetry
+    from carsim.play.playback import Playback
+
+    with Playback(path) as playback:
+        for problem in playback.run.problems:
+            tell(f"{path}: warning: {problem}")
+        ticks = time_range(playback.ticks, from_s, to_s)
+        if retune:
+            _drive_again(playback, retune, ticks, follow, csv, record, as_json)
+            return
+        if csv:
+            with shown_progress("Writing", *ticks) as progress:
+                write_telemetry(playback, csv, ticks, tell, progress)
+        verdict = _verify(playback.run) if check else None
+        if as_json:
+            print_json(_document(playback.run, ticks, verdict))
+        else:
+            typer.echo(_text(playback.run, ticks, verdict, csv), err=aside)
+    if verdict and verdict.differs_at is not None:
+        raise typer.Exit(1)
+
+
+def time_range(ticks: int, from_s: float | None, to_s: float | None) -> tuple[int, int]:
+    """The first and last tick that --from and --to mean, in a run of this length."""
+    ends = []
+    for option, seconds, default in (("--from", from_s, 0), ("--to", to_s, ticks)):
+        if seconds is not None and not math.isfinite(seconds * TICK_HZ):
+            raise InputError(f"{option}: must be a number of seconds, not {seconds:g}.")
+        tick = default if seconds is None else round(seconds * TICK_HZ)
+        ends.append(max(tick + ticks, 0) if tick < 0 else tick)
+    first, last = ends
+    if first > ticks:
+        raise InputError(f"--from: the run lasts only {ticks / TICK_HZ:.2f} s. Begin earlier.")
+    if first > last:
+        raise InputError("--to is before --from. Swap them.")
+    return first, min(last, ticks)
+
+
+@contextmanager
+def shown_progress(task: str, first: int, last: int) -> Iterator[Callable[[int], None]]:
+    """Yields what to tell each tick that is reached. It shows on a terminal, for a long job."""
+    if last - first < LONG_RUN_TICKS or not sys.stderr.isatty():
+        yield lambda tick: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        job = bar.add_task(task, total=last - first)
+        yield lambda tick: bar.update(job, completed=tick - first)
+
+
+def _retune(other: "Tune | None", settings: list[str] | None) -> "Retune":
+    overrides = options.parse_overrides(settings)
+    return lambda recorded: (other or recorded).changed(overrides)
+
+
+def _drive_again(
+    playback: "Playback",
+    retune: "Retune",
+    ticks: tuple[int, int],
+    follow: bool,
+    csv: Path | None,
+    record: Path | None,
+    as_json: bool,
+) -> None:
+    from carsim.play.redrive import redrive
+
+    with (
+        redrive(playback, retune, *ticks, follow=follow, csv=csv, record=record, warn=tell) as again,
+        counted_ticks(again.ticks) as count,
+    ):
+        for _ in zip(count, again.steps, strict=False):
+            pass
+    print_result(again.drive, csv, as_json)
+
+
+def _verify(run: "Run") -> "Verdict":
+    from carsim.recording.verify import verify
+
+    with shown_progress("Verifying", 0, run.ticks) as progress:
+        verdict = verify(run, progress)
+    if (tick := verdict.differs_at) is not None:
+        place = f"tick {tick} ({tick / TICK_HZ:.3f} s)"
+        tell(printable(f"{run.path}: it first differs at {place}. Likely cause: {verdict.cause}"))
+    return verdict
+
+
+def _document(run: "Run", ticks: tuple[int, int], verdict: "Verdict | None") -> dict[str, object]:
+    events = [event for event in run.events if ticks[0] <= event.tick <= ticks[1]]
+    document = described(run.path, run.summary) | {
+        "seed": run.keyframe(run.block(0)).seed,
+        "cars": run.header.cars,
+        "format": run.header.format,
+        "problems": run.problems,
+        "events": [vars(event) | {"time_s": event.time_s} for event in events],
+    }
+    if verdict is not None:
+        document["verified"] = verdict.differs_at is None
+        document |= {"differs_at": verdict.differs_at, "cause": verdict.cause}
+        document["digest"] = verdict.digest
+    return document
+
+
+def _text(run: "Run", ticks: tuple[int, int], verdict: "Verdict | None", csv: Path | None) -> str:
+    from collections import Counter
+
+    summary = run.summary
+    counts = Counter(event.kind for event in run.events if ticks[0] <= event.tick <= ticks[1])
+    lines = [
+        f"{summary.car} on {summary.gym}: {summary.time_s:.2f} s in {summary.ticks} ticks",
+        f"file       {run.path}",
+        f"recorded   {summary.date:%Y-%m-%d %H:%M:%S}",
+        f"distance   {summary.distance_m:.1f} m",
+        f"score      {summary.score:.0f}",
+        f"ending     {summary.ending}{', rewound' if summary.rewound else ''}",
+        f"events     {', '.join(f'{n} {kind}' for kind, n in counts.items()) or 'none'}",
+    ]
+    if csv:
+        lines.append(f"telemetry  {csv}")
+    if verdict is not None and verdict.differs_at is None:
+        lines.append(f"verified   all {verdict.ticks} ticks, digest {verdict.digest}")
+    return "\n".join(map(printable, lines))

@@ -1,0 +1,111 @@
+"""`carsim runs`: the automatic recordings."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from carsim.cli import options
+from carsim.cli.outputs import print_json, tell
+
+if TYPE_CHECKING:
+    from carsim.recording.library import Entry
+    from carsim.recording.messages import Summary
+
+RunName = Annotated[
+    str, Argument(metavar="RUN", help="A recording, last, best, or a name from `carsim runs`.")
+]
+Keep = Annotated[
+    list[str] | None, Option("--keep", metavar="RUN", help="Never prune this run. Repeat.")
+]
+Release = Annotated[
+    list[str] | None, Option("--release", metavar="RUN", help="Stop keeping this run. Repeat.")
+]
+Limit = Annotated[
+    float | None,
+    Option("--limit-mb", metavar="N", help="Prune the oldest runs above this size, from now on."),
+]
+
+_HEADINGS = ("run", "date", "gym", "tune", "time", "distance", "score", "ending", "notes")
+_NUMBERS = ("time", "distance", "score")
+
+
+def runs(
+    keep: Keep = None,
+    release: Release = None,
+    limit_mb: Limit = None,
+    as_json: options.Json = False,
+) -> None:
+    """List the recorded runs, oldest first."""
+    from carsim.recording.library import Library, best_runs
+
+    library = Library()
+    marks = [(library.find(name), True) for name in keep or ()]
+    for path, kept in [*marks, *((library.find(name), False) for name in release or ())]:
+        library.keep(path, kept)
+    if limit_mb is not None:
+        library.set_limit(limit_mb)
+        if deleted := library.prune():
+            tell(f"Deleted {len(deleted)} of the oldest runs.")
+    entries, limit_mb = library.entries(), library.limit_mb
+    best = {entry.path for entry in best_runs(entries)}
+    for entry in entries:
+        if entry.problem:
+            tell(printable(f"warning: {entry.problem}"))
+    listed = [(entry, entry.summary) for entry in entries if entry.summary]
+    if as_json:
+        print_json(
+            [
+                described(e.path, summary)
+                | {"bytes": e.size, "kept": e.kept, "best": e.path in best}
+                for e, summary in listed
+            ]
+        )
+    elif listed:
+        typer.echo(_table([_row(entry, summary, entry.path in best) for entry, summary in listed]))
+        size_mb = sum(entry.size for entry in entries) / 1e6
+        typer.echo(f"\n{size_mb:.1f} MB of {limit_mb:g} MB in {library.folder}")
+    else:
+        typer.echo(f"No runs in {library.folder} yet. `carsim drive` records every attempt.")
+
+
+def described(path: Path, summary: "Summary") -> dict[str, object]:
+    names = ("gym", "car", "driver", "ticks", "time_s", "distance_m", "score", "ending", "rewound")
+    return {
+        "name": path.stem,
+        "file": str(path),
+        "date": summary.date.isoformat(),
+        **{name: getattr(summary, name) for name in (*names, "digest")},
+    }
+
+
+def printable(text: str) -> str:
+    """A name from someone else's file must not send commands to the terminal."""
+    return "".join(letter if letter.isprintable() else "?" for letter in text)
+
+
+def _row(entry: "Entry", summary: "Summary", is_best: bool) -> list[str]:
+    notes = {"best": is_best, "kept": entry.kept, "rewound": summary.rewound}
+    minutes, tenths = divmod(round(summary.time_s * 10), 600)
+    return [
+        entry.path.stem,
+        f"{summary.date:%Y-%m-%d %H:%M}",
+        summary.gym[:24],
+        summary.car[:24],
+        f"{minutes}:{tenths / 10:04.1f}",
+        f"{summary.distance_m:.0f} m",
+        f"{summary.score:.0f}",
+        summary.ending,
+        ", ".join(
+            filter(None, [*(note for note, is_so in notes.items() if is_so), summary.driver])
+        ),
+    ]
+
+
+def _table(rows: list[list[str]]) -> str:
+    columns = []
+    for heading, *cells in zip(_HEADINGS, *rows, strict=True):
+        width, align = max(map(len, (heading, *cells))), ">" if heading in _NUMBERS else "<"
+        columns.append([f"{printable(cell):{align}{width}}" for cell in (heading, *cells)])
+    return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))

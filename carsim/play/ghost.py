@@ -1,0 +1,112 @@
+"""A recorded run to race against: where its car was at a time, and who is ahead."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from carsim.compiler import Records
+from carsim.play.playback import Playback
+from carsim.recording.block import Head, sample_ticks
+from carsim.recording.run import Run
+from carsim.recording.track import samples
+from carsim.units import TICK_HZ
+
+MAX_GAP_S = 60.0
+MAX_APART_M = 30.0
+"""Further than this from the ghost's line, a time gap means nothing."""
+SAME_PLACE_MPS = 0.5
+"""Of two passes by one place, the one nearer in time counts, unless it is this much further off."""
+
+
+class Line(NamedTuple):
+    """The first car, about 20 times a second."""
+
+    clock: NDArray[np.int64]
+    position: NDArray[np.float64]
+    speed_mps: NDArray[np.float64]
+
+
+class Ghost:
+    """Its time is the attempt's clock, as `Drive.clock`. What was rewound is left out.
+
+    Of a file with several attempts it is the one that drove furthest.
+    """
+
+    def __init__(self, playback: Playback) -> None:
+        self.playback = playback
+        run = playback.run
+        self._heads = _surviving([run.heads[index] for index in _longest_attempt(run)])
+        self._clocks = np.array([head.clock for head in self._heads])
+        self.last_clock = self._heads[-1].clock + self._heads[-1].ticks
+        """After this the ghost stands where it ended."""
+        self.line = _line(run, self._heads)
+
+    def tick_at(self, clock: int) -> int:
+        """The run's tick at a time on the attempt's clock."""
+        index = max(int(np.searchsorted(self._clocks, clock, "right")) - 1, 0)
+        head = self._heads[index]
+        tick = head.first + min(max(clock - head.clock, 0), head.ticks)
+        # At the end of a block, the next one's keyframe may be after a restart or a rewind.
+        jumps = tick == head.last and head.ticks and tick < self.playback.ticks
+        return tick - 1 if jumps else tick
+
+    def car_at(self, clock: int) -> Records:
+        """An array of one car, read-only."""
+        return self.playback.cars_at(self.tick_at(clock))[:1]
+
+    def gap_s(self, clock: int, position: ArrayLike) -> float | None:
+        """How much later than the ghost a car is at this place. Negative is ahead of it."""
+        line, reach = self.line, MAX_GAP_S * TICK_HZ
+        near = min(clock, self.last_clock)
+        low, high = np.searchsorted(line.clock, [near - reach, near + reach])
+        clocks, points = line.clock[low:high], line.position[low:high] - np.asarray(position)
+        if len(clocks) < 2:
+            return None
+        legs = np.diff(points, axis=0)
+        share = -(points[:-1] * legs).sum(axis=1) / np.maximum((legs * legs).sum(axis=1), 1e-9)
+        share = share.clip(0.0, 1.0)
+        apart_m = np.linalg.norm(points[:-1] + share[:, None] * legs, axis=1)
+        gaps_s = (clock - clocks[:-1] - share * np.diff(clocks)) / TICK_HZ
+        best = np.argmin(apart_m + SAME_PLACE_MPS * np.abs(gaps_s))
+        return float(gaps_s[best]) if apart_m[best] <= MAX_APART_M else None
+
+
+def recorded_line(run: Run, first: int, last: int) -> Line:
+    """From one of the run's ticks to another, without what was rewound on the way."""
+    heads = run.heads[run.index_at(first) : run.index_at(last) + 1]
+    return _line(run, _surviving(heads))
+
+
+def _longest_attempt(run: Run) -> range:
+    """The indexes of its blocks."""
+    restarts = {run.index_at(c.tick) for c in run.commands if c.name == "restart"}
+    driven_m = [0.0, *(head.distance_m for head in run.heads)]
+    attempts = pairwise(sorted({0, *restarts, len(run.heads)}))
+    return range(*max(attempts, key=lambda ends: driven_m[ends[1]] - driven_m[ends[0]]))
+
+
+def _surviving(heads: list[Head]) -> list[Head]:
+    """The blocks that no later one went back over, cut short where one did."""
+    kept: list[Head] = []
+    for head in heads:
+        while kept and kept[-1].clock >= head.clock:
+            kept.pop()
+        if kept:
+            kept[-1] = kept[-1]._replace(ticks=min(kept[-1].ticks, head.clock - kept[-1].clock))
+        kept.append(head)
+    return kept
+
+
+def _line(run: Run, heads: list[Head]) -> Line:
+    parts = []
+    for head in heads:
+        block = run.block(run.index_at(head.first))
+        ticks = np.array(sample_ticks(block.head.ticks))
+        wanted = ticks <= head.ticks if head is heads[-1] else ticks < head.ticks
+        cars = samples(block, run.layout)[:, 0]
+        parts.append(
+            (head.clock + ticks[wanted], cars["position"][wanted], cars["speed_mps"][wanted])
+        )
+    return Line(*map(np.concatenate, zip(*parts, strict=True)))

@@ -1,0 +1,85 @@
+"""A drive's recent past, tick by tick, in bounded memory."""
+
+from collections import deque
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+from carsim.play.stretch import Step, Stretch
+from carsim.recording.run import Call
+from carsim.sim.snapshot import Snapshot
+
+REWIND_S = 60.0
+"""How much past a window's drive keeps."""
+MAX_BYTES = 64_000_000
+"""With many cars, this ends the history before its time does."""
+
+_OVERHEAD_BYTES = 700
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """All that decides what a drive does next."""
+
+    sim: Snapshot
+    drivers: tuple[tuple[object, bytes], ...]
+    """Each driver, with its state."""
+    clock: int
+    """Ticks since the attempt began."""
+
+
+class _Entry(NamedTuple):
+    moment: Moment
+    """After the step's commands, and before the step."""
+    step: Step
+    size: int
+
+
+class History:
+    """Whole states, not keyframes: going back needs no physics, so it is smooth in any gym."""
+
+    def __init__(self, ticks: int) -> None:
+        self._entries: deque[_Entry] = deque()
+        self._calls: list[Call] = []
+        self._ticks, self._size = ticks, 0
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    @property
+    def newest(self) -> Moment | None:
+        return self._entries[-1].moment if self._entries else None
+
+    def add_call(self, call: Call) -> None:
+        if self._calls and call[0] == self._calls[-1][0] and call[0] in ("set_tune", "restore"):
+            self._calls.pop()
+        self._calls.append(call)
+
+    def add_step(self, moment: Moment, step: Step) -> None:
+        size = _OVERHEAD_BYTES + len(moment.sim.cars) + sum(len(s) for _, s in moment.drivers)
+        if self._calls:
+            step, self._calls = step._replace(calls=tuple(self._calls)), []
+        self._entries.append(_Entry(moment, step, size))
+        self._size += size
+        while len(self._entries) > self._ticks or self._size > MAX_BYTES:
+            self._size -= self._entries.popleft().size
+
+    def pop(self) -> Moment:
+        """Forgets the newest step, and returns the moment before it."""
+        entry = self._entries.pop()
+        self._size -= entry.size
+        return entry.moment
+
+    def cut_after(self, moment: Moment | None) -> None:
+        """Forgets every step after the one from `moment`: all of them, if that one is gone."""
+        while self._entries and self.newest is not moment:
+            self.pop()
+        self._calls.clear()
+
+    def last(self, ticks: int, now: Snapshot, cars: int) -> Stretch:
+        entries = list(islice(reversed(self._entries), max(ticks, 0)))[::-1]
+        if not entries:
+            return Stretch(now, cars, ())
+        steps = [entry.step for entry in entries]
+        steps[0] = steps[0]._replace(calls=())  # the start has them done
+        return Stretch(entries[0].moment.sim, cars, steps)

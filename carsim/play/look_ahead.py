@@ -1,0 +1,55 @@
+"""Delay compensation: the cars as they will be when a slow display shows them."""
+
+from typing import Self
+
+import numpy as np
+
+from carsim.car.controls import Controls
+from carsim.car.state import CAR
+from carsim.compiler import Records
+from carsim.errors import InputError
+from carsim.recording.run import simulation_at
+from carsim.sim.simulation import Simulation
+from carsim.units import TICK_HZ
+
+MAX_AHEAD_MS = 150.0
+
+
+class LookAhead:
+    """Runs ahead in a simulation of its own, so the real one's digests don't change."""
+
+    def __init__(self, sim: Simulation) -> None:
+        self._real = sim
+        self._ahead = simulation_at(sim.snapshot(), len(sim.cars))
+
+    def predict(self, ahead_ms: float, controls: Controls | None = None) -> tuple[Records, Records]:
+        """The cars a tick before that time and at it, for a frame to draw between.
+
+        Every car holds its last controls; `controls` are newer ones for the first. The prediction
+        stops at the first car's crash, so that it isn't seen put back before it has crashed.
+        """
+        if not 0.0 <= ahead_ms <= MAX_AHEAD_MS:
+            raise InputError(
+                f"The delay to make up for must be from 0 to {MAX_AHEAD_MS:g} ms, not {ahead_ms:g}."
+            )
+        sim = self._ahead
+        sim.restore(self._real.snapshot())
+        held = [Controls._make(row) for row in sim.cars[list(Controls._fields)].tolist()]
+        held[0] = controls or held[0]
+        memory, crashed = sim.cars.view(np.uint8), sim.cars["crashed"]
+        before = memory.copy()
+        for _ in range(round(ahead_ms * TICK_HZ / 1000)):
+            before = memory.copy()
+            if crashed[0]:
+                break
+            sim.step(*held)
+        return before.view(CAR), memory.copy().view(CAR)
+
+    def close(self) -> None:
+        self._ahead.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,171 @@
+"""A recorded run at any tick: re-simulated where that gives the same, else from its track."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from carsim.car.controls import Controls
+from carsim.car.state import CAR
+from carsim.compiler import Records
+from carsim.errors import InputError
+from carsim.play.drive import Drive
+from carsim.play.stretch import Step, Stretch
+from carsim.recording.block import Block
+from carsim.recording.run import Run, simulation_at
+from carsim.recording.track import tracked_frames
+from carsim.recording.verify import play_block
+from carsim.sim.simulation import Simulation
+from carsim.sim.snapshot import Snapshot
+from carsim.units import TICK_HZ
+
+_BLOCKS_KEPT = 16
+
+
+class Played(NamedTuple):
+    block: Block
+    frames: Records
+    """(ticks + 1, cars), read-only."""
+    is_exact: bool
+
+
+class Playback:
+    """Ticks are the run's, from 0 to `ticks`; any other is taken as the nearer end.
+
+    `run` has the tune, the gym and the events. With `simulate` off it needs no physics.
+    """
+
+    def __init__(self, path: Path, *, simulate: bool = True) -> None:
+        self.run = Run(path)
+        self.ticks = self.run.ticks
+        self._simulate = simulate
+        self._sim: Simulation | None = None
+        self._played: dict[int, Played] = {}
+
+    def cars_at(self, tick: int) -> Records:
+        """Read-only. In a damaged stretch the cars stand still."""
+        played, step = self._locate(tick)
+        cars: Records = played.frames[step]
+        return cars
+
+    def inputs_at(self, tick: int, number: int = 0) -> Controls:
+        """The controls that were applied from this tick on."""
+        if tick < self.ticks:
+            played, step = self._locate(tick)
+            if step < len(played.block.inputs):
+                return Controls._make(played.block.inputs[step, number].tolist())
+            return Controls()
+        chosen = self.run.summary.next_controls
+        if number == 0 and len(chosen) == len(Controls._fields):
+            return Controls._make(chosen)
+        return self.inputs_at(self.ticks - 1, number) if self.ticks else Controls()
+
+    def is_exact(self, tick: int) -> bool:
+        """Whether the cars at this tick are re-simulated, and so have all their fields."""
+        return self._locate(tick)[0].is_exact
+
+    def clock_at(self, tick: int) -> int:
+        """Ticks since the attempt began, as the drive's clock had it."""
+        played, step = self._locate(tick)
+        return played.block.head.clock + step
+
+    def snapshot_at(self, tick: int) -> Snapshot:
+        return self.run.snapshot(tick, self.cars_at(tick))
+
+    def world_at(self, tick: int) -> Simulation:
+        """A simulation at this tick, for its `ray` and `road`. It is only lent: don't keep it."""
+        return self._simulation(self.snapshot_at(tick))
+
+    def frames(self, first: int = 0, last: int | None = None) -> Iterator[tuple[int, Records]]:
+        """Each tick in a range, both ends included, with its cars. Damaged ones are left out."""
+        last = self.ticks if last is None else min(last, self.ticks)
+        heads = self.run.heads
+        for index in range(self.run.index_at(first), self.run.index_at(last) + 1):
+            head, frames = heads[index], self._play(index).frames
+            end = head.last if index + 1 == len(heads) else head.last - 1
+            for tick in range(max(first, head.first), min(last, end) + 1):
+                yield tick, frames[tick - head.first]
+
+    def stretch(self, first: int = 0, last: int | None = None) -> Stretch:
+        """The inputs and commands from one tick to another, to drive them again."""
+        last = self.ticks if last is None else min(last, self.ticks)
+        for lost, found in self.run.gaps:
+            if lost < last and first < found:
+                raise InputError(
+                    f"{self.run.path}: its inputs from {lost / TICK_HZ:.2f} to "
+                    f"{found / TICK_HZ:.2f} s are lost. Choose a time range without them."
+                )
+        return Stretch(self.snapshot_at(first), self.run.header.cars, _Steps(self.run, first, last))
+
+    @contextmanager
+    def take_over(self, tick: int, **options: Any) -> Iterator[Drive]:
+        """A new Drive from this tick, marked as rewound. It takes Drive's options."""
+        with (
+            simulation_at(self.snapshot_at(tick), self.run.header.cars) as sim,
+            Drive(sim, taken_over_at=self.clock_at(tick), **options) as drive,
+        ):
+            yield drive
+
+    def close(self) -> None:
+        self.run.close()
+        if self._sim is not None:
+            self._sim.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _locate(self, tick: int) -> tuple[Played, int]:
+        played = self._play(self.run.index_at(tick))
+        head = played.block.head
+        return played, min(max(tick - head.first, 0), head.ticks)
+
+    def _play(self, index: int) -> Played:
+        if index not in self._played:
+            if len(self._played) == _BLOCKS_KEPT:
+                del self._played[next(iter(self._played))]
+            block = self.run.block(index)
+            frames = self._simulated(block) if self._simulate else None
+            is_exact = frames is not None
+            if frames is None:
+                frames = self.run.fitted(tracked_frames(block, self.run.layout), block.head.first)
+            frames.flags.writeable = False
+            self._played[index] = Played(block, frames, is_exact)
+        return self._played[index]
+
+    def _simulated(self, block: Block) -> Records | None:
+        keyframe = self.run.keyframe(block)
+        if not block.head.ticks:
+            return np.frombuffer(keyframe.cars, CAR)[None]
+        frames, differs_at = play_block(self._simulation(keyframe), self.run, block)
+        return frames if differs_at is None else None
+
+    def _simulation(self, snapshot: Snapshot) -> Simulation:
+        if self._sim is None:
+            self._sim = simulation_at(snapshot, self.run.header.cars)
+        else:
+            self._sim.restore(snapshot)
+        return self._sim
+
+
+@dataclass(frozen=True)
+class _Steps:
+    """Reads them as they are needed, since an hour has too many to hold."""
+
+    run: Run
+    first: int
+    last: int
+
+    def __iter__(self) -> Iterator[Step]:
+        run = self.run
+        for index in range(run.index_at(self.first), run.index_at(self.last) + 1):
+            block = run.block(index)
+            calls = run.calls(max(block.head.first, self.first + 1), block.head.last - 1)
+            for tick, inputs in enumerate(block.inputs.tolist(), block.head.first):
+                if self.first <= tick < self.last:
+                    yield Step(tuple(calls.get(tick, ())), tuple(map(Controls._make, inputs)))

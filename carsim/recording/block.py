@@ -1,0 +1,110 @@
+"""Up to half a second of a run, in binary: a keyframe, the inputs, digests and the track."""
+
+import struct
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from carsim.car.controls import LOWEST, Controls
+from carsim.recording.layout import IS_WHOLE, TRACKED, Layout, Words, digests
+from carsim.recording.messages import MAX_TICK
+from carsim.units import TICK_HZ
+
+BLOCK_TICKS = TICK_HZ // 2
+TRACK_STEP = 6
+"""Ticks between the samples of the track."""
+
+_HEAD = struct.Struct("<QIqddI")
+_CONTROLS = len(Controls._fields)
+_LARGEST = 1e15
+_TRACKED_WHOLE = IS_WHOLE[TRACKED]
+
+
+class Head(NamedTuple):
+    first: int
+    """The run's tick at the keyframe."""
+    ticks: int
+    clock: int
+    """Ticks since the attempt began. Unlike `first`, it goes back with a rewind."""
+    distance_m: float
+    """Driven in the whole run, by the end of this block."""
+    score: float
+    """The highest by then."""
+
+    @property
+    def last(self) -> int:
+        return self.first + self.ticks
+
+
+@dataclass(frozen=True)
+class Block:
+    head: Head
+    keyframe: Words
+    """(cars, columns), after the commands of its tick."""
+    inputs: NDArray[np.float64]
+    """(ticks, cars, controls)."""
+    digests: NDArray[np.uint32]
+    """After each step."""
+    track: NDArray[np.float32]
+    """(samples, cars, tracked columns), less the keyframe's, which keeps them exact far out."""
+
+
+def sample_ticks(ticks: int) -> list[int]:
+    """Where a block of this length is sampled. The first, 0, is the keyframe."""
+    return [*range(0, ticks, TRACK_STEP), ticks]
+
+
+def pack_block(head: Head, setting: bytes, frames: Words, inputs: bytes) -> bytes:
+    """`frames` are the keyframe, then the cars after each step."""
+    even = head.ticks % TRACK_STEP == 0
+    samples = (frames[::TRACK_STEP] if even else frames[sample_ticks(head.ticks)]).take(TRACKED, 2)
+    values = np.where(_TRACKED_WHOLE, samples, samples.view(np.float64))
+    track = (values[1:] - values[0]).astype(np.float32)
+    # Column by column, since what stays the same then packs into runs.
+    arrays = (frames[0].tobytes(), inputs, digests(frames[1:]).tobytes(), track.tobytes("F"))
+    return b"".join((_HEAD.pack(*head, len(setting)), setting, *arrays))
+
+
+def read_head(data: bytes, layout: Layout) -> tuple[Head, bytes]:
+    """A block's head, and its Setting as JSON. Raises ValueError unless all sizes agree."""
+    if len(data) < _HEAD.size:
+        raise ValueError("a block is too short")
+    *values, setting_size = _HEAD.unpack_from(data)
+    head = Head(*values)
+    sane = head.ticks <= BLOCK_TICKS and head.last <= MAX_TICK and abs(head.clock) <= MAX_TICK
+    if not (sane and abs(head.distance_m) + abs(head.score) < _LARGEST):
+        raise ValueError("a block has impossible numbers")
+    if len(data) != _HEAD.size + setting_size + sum(_sizes(head, layout)):
+        raise ValueError("a block has the wrong size")
+    return head, data[_HEAD.size : _HEAD.size + setting_size]
+
+
+def read_block(data: bytes, layout: Layout) -> Block:
+    head, setting = read_head(data, layout)
+    ends = np.cumsum([_HEAD.size + len(setting), *_sizes(head, layout)]).tolist()
+    keyframe, inputs, sums, track = (data[ends[n] : ends[n + 1]] for n in range(4))
+    shape = (len(sample_ticks(head.ticks)) - 1, layout.cars, len(layout.tracked))
+    controls = np.frombuffer(inputs, np.float64).reshape(head.ticks, layout.cars, _CONTROLS)
+    block = Block(
+        head,
+        np.frombuffer(keyframe, np.int64).reshape(layout.cars, layout.width),
+        controls.clip(LOWEST, 1.0),
+        np.frombuffer(sums, np.uint32),
+        np.frombuffer(track, np.float32).reshape(shape, order="F"),
+    )
+    state = np.where(layout.is_whole, block.keyframe, block.keyframe.view(np.float64))
+    if not all((np.abs(part) < _LARGEST).all() for part in (state, block.inputs, block.track)):
+        raise ValueError("a block has impossible numbers")
+    return block
+
+
+def _sizes(head: Head, layout: Layout) -> tuple[int, int, int, int]:
+    samples = -(-head.ticks // TRACK_STEP)
+    return (
+        8 * layout.cars * layout.width,
+        8 * head.ticks * layout.cars * _CONTROLS,
+        4 * head.ticks,
+        4 * samples * layout.cars * len(layout.tracked),
+    )

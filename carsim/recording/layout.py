@@ -1,0 +1,80 @@
+"""A car's record as named columns, so that a file outlives a change to the record."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from carsim.car.controls import Controls
+from carsim.car.state import CAR
+from carsim.compiler import Records
+from carsim.recording.messages import Header
+
+Words = NDArray[np.int64]
+"""Records as their eight-byte parts, whatever those mean, along the last axis."""
+
+# Working state of the physics, which nothing shows or sounds. Any other field is tracked.
+_UNTRACKED = {
+    *("tick", "touching", "spin", "steer_rate", "drift_grace_s", "settle_s", "work_jpkg"),
+    *("ground_normal", "ground_spin", "last_velocity", "aimed_velocity", *Controls._fields),
+    *("ground_near", "mesh_normal", "bend", "reach_m", "roughness", "slide_blend", "patch_m"),
+    "tire_force_n",
+}
+
+
+def _parts(kind: np.dtype[Any], name: str) -> Iterator[tuple[str, bool]]:
+    if kind.names:
+        for field in kind.names:
+            yield from _parts(kind[field], f"{name}.{field}")
+    elif kind.subdtype:
+        for index in range(int(np.prod(kind.shape))):
+            yield from _parts(kind.base, f"{name}.{index}")
+    else:
+        yield name[1:], kind.kind == "i"
+
+
+def field_of(column: str) -> str:
+    """`point` for `wheels.0.point.2`."""
+    return column.rstrip(".0123456789").rpartition(".")[2]
+
+
+COLUMNS = tuple(name for name, _ in _parts(CAR, ""))
+IS_WHOLE = np.array([whole for _, whole in _parts(CAR, "")])
+TRACKED = np.array([n for n, name in enumerate(COLUMNS) if field_of(name) not in _UNTRACKED])
+
+
+def digests(words: Words) -> NDArray[np.uint32]:
+    """One for each tick along the first axis: the sum of its 32-bit halves."""
+    halves = np.ascontiguousarray(words).view(np.uint32)
+    sums: NDArray[np.uint32] = np.add.reduce(halves, axis=(1, 2), dtype=np.uint32)
+    return sums
+
+
+class Layout:
+    """Translates between a file's columns and this build's. A column that it lacks is 0."""
+
+    def __init__(self, header: Header) -> None:
+        self.cars, self.width = header.cars, len(header.columns)
+        if max(header.whole + header.tracked, default=0) >= self.width:
+            raise ValueError("the header names a column that isn't there")
+        self.tracked = np.array(header.tracked, np.intp)
+        self.is_whole = np.isin(np.arange(self.width), header.whole)
+        ours = {part: n for n, part in enumerate(zip(COLUMNS, IS_WHOLE.tolist(), strict=True))}
+        theirs = list(zip(header.columns, self.is_whole.tolist(), strict=True))
+        self.is_current = theirs == list(ours)
+        self._theirs = np.array([n for n, part in enumerate(theirs) if part in ours], np.intp)
+        self._ours = np.array([ours[part] for part in theirs if part in ours], np.intp)
+
+    def records(self, stored: Words) -> Records:
+        words = np.zeros((*stored.shape[:-1], len(COLUMNS)), np.int64)
+        words[..., self._ours] = stored[..., self._theirs]
+        return words.view(CAR)[..., 0]
+
+    def stored(self, cars: Records) -> Words:
+        words: Words = cars.view(np.int64).reshape(*cars.shape, len(COLUMNS))
+        if self.is_current:
+            return words
+        stored = np.zeros((*cars.shape, self.width), np.int64)
+        stored[..., self._theirs] = words[..., self._ours]
+        return stored

@@ -1,0 +1,180 @@
+"""Records a simulation: decides where each file begins and ends, and survives a failing disk."""
+
+import os
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from threading import Thread
+from typing import IO
+
+from carsim.car.controls import Controls
+from carsim.errors import CarsimError
+from carsim.recording.block import BLOCK_TICKS
+from carsim.recording.library import Library
+from carsim.recording.writer import RunWriter, gym_chunk
+from carsim.sim.simulation import Simulation
+from carsim.world.gym import Gym
+
+MOVED_M = 0.5
+"""An attempt that drove less leaves no file in the library."""
+
+
+class Recorder:
+    """A library gets one file for each attempt. A path gets the whole drive."""
+
+    def __init__(
+        self,
+        sim: Simulation,
+        target: Path | Library,
+        warn: Callable[[str], None],
+        *,
+        driver: str = "",
+        clock: int = 0,
+        rewound: bool = False,
+    ) -> None:
+        self.warn = warn
+        """Is told when a file can't be written. The drive goes on without it."""
+        self.path: Path | None = None
+        """The newest file."""
+        self._sim, self._target, self._driver = sim, target, driver
+        self._cars = sim.cars.view("u1").data
+        self._frames: list[bytes] = []
+        self._inputs: list[float] = []
+        self._width = len(sim.cars) * len(Controls._fields)
+        self._writer: RunWriter | None = None
+        self._attached = False
+        self._gym: tuple[Gym, bytes] | None = None
+        self._gym_name = sim.gym.name
+        self._problem = ""
+        self._pruning: Thread | None = None
+        self._begin(clock, rewound)
+
+    def add_step(self, controls: Sequence[float]) -> None:
+        """Call it after each step, with the controls of all the cars in one row."""
+        self._inputs += controls
+        frames = self._frames
+        frames.append(self._cars.tobytes())
+        if len(frames) == BLOCK_TICKS:
+            self._end_block()
+
+    def add_command(self, name: str, argument: object, clock: int) -> None:
+        """Call it after each change from outside a tick. `clock` is the attempt's, by then."""
+        elsewhere, self._gym_name = self._sim.gym.name != self._gym_name, self._sim.gym.name
+        if isinstance(self._target, Library) and (elsewhere or name == "restart"):
+            self._finish("new gym" if elsewhere else "restart")
+            self._begin(clock, rewound=name == "restore")
+            return
+        if name != "set_tune":  # the others move the cars, so a keyframe must follow
+            self._end_block()
+        if self._writer is None:
+            return
+        car = argument % len(self._sim.cars) if isinstance(argument, int) else 0
+        try:
+            self._writer.add_command(name, car, len(self._frames))
+        except OSError as error:
+            self._fail(error)
+        else:
+            if not self._frames:
+                self._writer.set_keyframe(clock)
+
+    def close(self, *, failed: bool = False, next_controls: Sequence[float] = ()) -> None:
+        if failed and not (self._attached or self._frames):
+            self._drop()  # a drive that never began must not replace an earlier file
+        self._finish("interrupted" if failed else "quit", self._sim.digest(), next_controls)
+        if self._pruning is not None:
+            self._pruning.join()
+
+    def _drop(self) -> None:
+        if self._writer is not None:
+            self._writer.close()
+        self._writer = None
+
+    def _begin(self, clock: int, rewound: bool) -> None:
+        gym = self._sim.gym
+        if self._gym is None or self._gym[0] is not gym:
+            self._gym = gym, gym_chunk(gym, 0, 0)
+        self._writer, self._attached = RunWriter(self._sim, clock, self._driver, rewound), False
+        try:
+            self._writer.begin(self._gym[1])
+        except OSError as error:
+            self._fail(error)
+
+    def _end_block(self) -> None:
+        frames, inputs, writer = self._frames, self._inputs, self._writer
+        self._frames, self._inputs = [], []
+        if writer is None or not frames:
+            return
+        del inputs[len(frames) * self._width :]  # Ctrl-C can come between the two
+        try:
+            writer.add_block(frames, inputs)
+            if not self._attached:
+                self._attach_if_due(writer)
+        except OSError as error:
+            self._fail(error)
+
+    def _attach_if_due(self, writer: RunWriter) -> None:
+        if isinstance(self._target, Path):
+            path, file = self._target, _create(self._target)
+        elif writer.head.distance_m >= MOVED_M:
+            path, file = self._target.create(writer.header.date, writer.header.gym)
+        else:
+            return
+        try:
+            writer.attach(file)
+        except OSError:
+            writer.close()
+            if isinstance(self._target, Library):
+                path.unlink(missing_ok=True)
+            raise
+        self.path, self._attached, self._problem = path, True, ""
+
+    def _finish(self, ending: str, digest: str = "", next_controls: Sequence[float] = ()) -> None:
+        self._end_block()
+        if (writer := self._writer) is None:
+            return
+        try:
+            if not self._attached:
+                self._attach_if_due(writer)
+            if self._attached:
+                writer.finish(ending, digest, next_controls)
+        except OSError as error:
+            self._fail(error)
+        self._drop()
+        busy = self._pruning is not None and self._pruning.is_alive()
+        if self._attached and isinstance(self._target, Library) and not busy:
+            # Looking through a large library would be a pause at every restart.
+            self._pruning = Thread(target=self._prune, args=(self._target,))
+            self._pruning.start()
+
+    def _prune(self, library: Library) -> None:
+        try:
+            library.prune()
+        except CarsimError as error:
+            self._tell(f"warning: old recordings were not pruned. {error}")
+
+    def _fail(self, error: OSError) -> None:
+        self._drop()
+        target = self._target
+        place = target if isinstance(target, Path) else target.folder
+        self._tell(
+            f"{place}: warning: cannot record ({error.strerror or error}). The drive goes on"
+            f"{', and what was written so far still plays' if self._attached else ''}. "
+            "Free some space, or choose another place with --record or CARSIM_HOME."
+        )
+
+    def _tell(self, problem: str) -> None:
+        if problem != self._problem:
+            self._problem = problem
+            self.warn(problem)
+
+
+def _create(path: Path) -> IO[bytes]:
+    """A new file, not the old one emptied: another carsim may be reading or writing that."""
+    if path.exists() and not path.is_file():
+        return path.open("wb")  # a pipe or a device
+    target = Path(os.path.realpath(path))
+    target.parent.mkdir(parents=True, exist_ok=True)
+    while True:
+        target.unlink(missing_ok=True)
+        with suppress(FileExistsError):
+            return target.open("xb")

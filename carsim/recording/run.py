@@ -1,0 +1,166 @@
+"""An open run file.
+
+A run's ticks count its steps from 0, and only rise: a rewind is a jump within the run, and what
+was rewound stays in it. The simulation's own tick is in the cars' records.
+"""
+
+from bisect import bisect_left, bisect_right
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from carsim.car.parameters import PARAMETERS
+from carsim.car.tune import Tune
+from carsim.compiler import Records
+from carsim.errors import InputError
+from carsim.recording.block import Block, read_block
+from carsim.recording.chunks import ChunkFile
+from carsim.recording.contents import Contents
+from carsim.recording.messages import Command, Event, Setting, Topic
+from carsim.recording.stored_gym import read_gym
+from carsim.sim.simulation import Simulation
+from carsim.sim.snapshot import Snapshot
+from carsim.units import TICK_HZ
+from carsim.world.gym import Gym
+
+Call = tuple[str, object]
+"""A command that `getattr(sim, name)(argument)` repeats."""
+
+_GYMS_KEPT = 4
+
+
+class Run:
+    """Raises InputError if nothing in the file can be used. Blocks are read when asked for."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._file = ChunkFile(path)
+        contents = self._contents = Contents(self._file)
+        self.header, self.layout, self.heads = contents.header, contents.layout, contents.heads
+        self.summary, self.gaps, self.commands = contents.summary, contents.gaps, contents.commands
+        self.ticks = self.summary.ticks
+        self.problems = contents.problems
+        """What is missing, in words. Empty for a whole file."""
+        self._gyms: dict[int, Gym] = {}
+        self._tune: tuple[Setting, Tune] | None = None
+        if {setting.gym for _, setting in contents.settings} - contents.gyms.keys():
+            self.problems.append("damaged: it lacks a gym, so the car plays without its ground.")
+
+    @cached_property
+    def events(self) -> list[Event]:
+        """What happened to the first car, and the commands, in order."""
+        changes = [Event(c.tick, c.name) for c in self.commands if c.car == 0]
+        return sorted([*self._contents.events, *changes], key=lambda event: event.tick)
+
+    def index_at(self, tick: int) -> int:
+        """Of the block that holds a tick. In a gap, the one before it."""
+        return max(bisect_right(self.heads, tick, key=lambda head: head.first) - 1, 0)
+
+    def block(self, index: int) -> Block:
+        try:
+            messages = dict(self._file.messages(self._contents.offsets[index]))
+            block = read_block(messages[Topic.BLOCK], self.layout)
+            if block.head != self.heads[index]:
+                raise ValueError("it has changed since it was opened")
+        except (ValueError, KeyError) as error:
+            time_s = self.heads[index].first / TICK_HZ
+            raise InputError(f"{self.path}: damaged at {time_s:.2f} s: {error}.") from None
+        return block
+
+    def tune_at(self, tick: int) -> Tune:
+        return self._tune_of(self._setting_at(tick))
+
+    def gym_at(self, tick: int) -> Gym:
+        """The same object from tick to tick, until the gym changes."""
+        return self._gym(self._setting_at(tick).gym)
+
+    def snapshot(self, tick: int, cars: Records) -> Snapshot:
+        """These cars, with the tune, gym, seed and start of a tick."""
+        setting, gym = self._setting_at(tick), self.gym_at(tick)
+        cars = self.fitted(cars.copy(), tick)
+        tune = self._tune_of(setting)
+        return Snapshot(
+            int(cars["tick"][0]), setting.seed, setting.start, gym, tune, cars.tobytes()
+        )
+
+    def fitted(self, cars: Records, tick: int) -> Records:
+        """Mends, in place, any wheel's surface that the gym lacks. Kernels don't check an index."""
+        surfaces = cars["wheels"]["surface"]
+        surfaces[(surfaces < -1) | (surfaces >= len(self.gym_at(tick).surfaces))] = 0
+        return cars
+
+    def keyframe(self, block: Block) -> Snapshot:
+        return self.snapshot(block.head.first, self.layout.records(block.keyframe))
+
+    def calls(self, first: int, last: int) -> dict[int, list[Call]]:
+        """The commands from one tick to another, both included, by tick."""
+        low = bisect_left(self.commands, first, key=lambda command: command.tick)
+        high = bisect_right(self.commands, last, key=lambda command: command.tick)
+        grouped: dict[int, list[Command]] = {}
+        for command in self.commands[low:high]:
+            grouped.setdefault(command.tick, []).append(command)
+        return {tick: self._calls(tick, commands) for tick, commands in grouped.items()}
+
+    def close(self) -> None:
+        self._file.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _calls(self, tick: int, commands: list[Command]) -> list[Call]:
+        if any(command.name == "restore" for command in commands):
+            # Its argument is the keyframe that follows, which has all the others done to it.
+            return [("restore", self.keyframe(self.block(self.index_at(tick))))]
+        return [(command.name, self._argument(command)) for command in commands]
+
+    def _argument(self, command: Command) -> object:
+        if command.name == "set_tune":
+            return self._tune_of(command.setting)
+        if command.name == "set_gym":
+            return self._gym(command.setting.gym)
+        return command.setting.start if command.name == "restart" else command.car
+
+    def _setting_at(self, tick: int) -> Setting:
+        settings = self._contents.settings
+        return settings[max(bisect_right(settings, tick, key=lambda item: item[0]) - 1, 0)][1]
+
+    def _tune_of(self, setting: Setting) -> Tune:
+        """A parameter that the file lacks, or whose value is no longer allowed, has its default."""
+        if self._tune and (self._tune[0].car, self._tune[0].tune) == (setting.car, setting.tune):
+            return self._tune[1]
+        stored, values = self.header.tune | setting.tune, PARAMETERS.defaults()
+        for key in stored.keys() & values.keys():
+            if (value := PARAMETERS[key].parse(stored[key])) is not None:
+                values[key] = value
+        self._tune = setting, Tune(setting.car, values)
+        return self._tune[1]
+
+    def _gym(self, number: int) -> Gym:
+        if number not in self._gyms:
+            if len(self._gyms) == _GYMS_KEPT:
+                del self._gyms[next(iter(self._gyms))]
+            self._gyms[number] = self._read_gym(number)
+        return self._gyms[number]
+
+    def _read_gym(self, number: int) -> Gym:
+        if number not in self._contents.gyms:
+            return Gym(self.header.gym, ())
+        try:
+            return read_gym(dict(self._file.messages(self._contents.gyms[number]))[Topic.GYM][4:])
+        except (ValueError, KeyError):
+            raise InputError(f"{self.path}: damaged: its gym cannot be used.") from None
+
+
+def simulation_at(snapshot: Snapshot, cars: int) -> Simulation:
+    """A new simulation in a snapshot's state. Close it when done."""
+    sim = Simulation(snapshot.gym, snapshot.tune, seed=snapshot.seed, cars=cars)
+    sim.restore(snapshot)
+    return sim
+
+
+def repeat(sim: Simulation, calls: list[Call] | tuple[Call, ...]) -> None:
+    for name, argument in calls:
+        getattr(sim, name)(argument)

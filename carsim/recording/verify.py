@@ -1,0 +1,86 @@
+"""Re-simulates a run, and compares it with its digests."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from carsim.car.parameters import PARAMETERS
+from carsim.car.state import CAR
+from carsim.compiler import Records
+from carsim.recording.block import Block
+from carsim.recording.layout import digests
+from carsim.recording.run import Run, repeat, simulation_at
+from carsim.recording.writer import this_build
+from carsim.sim.simulation import Simulation
+
+
+@dataclass(frozen=True)
+class Verdict:
+    ticks: int
+    """How many steps came out as recorded."""
+    digest: str
+    """The simulation's, where it stopped."""
+    differs_at: int | None = None
+    """The first tick that differs, or that the file lacks."""
+    cause: str = ""
+
+
+def play_block(sim: Simulation, run: Run, block: Block) -> tuple[Records, int | None]:
+    """Steps from a block's keyframe. Returns its frames, and the first tick that differs."""
+    head, cars = block.head, sim.cars.view(np.uint8).data
+    calls = run.calls(head.first + 1, head.last - 1)
+    frames = bytearray(cars)
+    for tick, controls in enumerate(block.inputs.tolist(), head.first):
+        if tick in calls:
+            repeat(sim, calls[tick])
+        sim.step(*controls)
+        frames += cars
+    records = np.frombuffer(frames, CAR).reshape(head.ticks + 1, -1)
+    stored = run.layout.stored(records)
+    if not np.array_equal(stored[0], block.keyframe):
+        return records, head.first
+    wrong = np.flatnonzero(digests(stored[1:]) != block.digests)
+    return records, head.first + 1 + int(wrong[0]) if len(wrong) else None
+
+
+def verify(run: Run, progress: Callable[[int], None] = lambda tick: None) -> Verdict:
+    """From the first keyframe to the end. Later keyframes are only compared, except at a rewind."""
+    tick = 0
+    with simulation_at(run.keyframe(run.block(0)), run.header.cars) as sim:
+        for index, head in enumerate(run.heads):
+            if head.first != tick:
+                break
+            if index:
+                repeat(sim, run.calls(tick, tick).get(tick, []))
+            _, wrong = play_block(sim, run, run.block(index))
+            if wrong is not None:
+                return Verdict(max(wrong - 1, 0), sim.digest(), wrong, _likely_cause(run))
+            tick = head.last
+            progress(tick)
+        if run.gaps:
+            return Verdict(tick, sim.digest(), tick + 1, "The file is damaged there.")
+        return Verdict(tick, sim.digest())
+
+
+def _likely_cause(run: Run) -> str:
+    header, (build, platform) = run.header, this_build()
+    tune = run.tune_at(0).values
+    changed = sorted(header.tune.keys() ^ PARAMETERS.keys())
+    changed += [
+        key for key in tune if PARAMETERS[key].parse(header.tune.get(key, tune[key])) is None
+    ]
+    if any(problem.startswith("damaged") for problem in run.problems):
+        return "The file is damaged."
+    if header.build != build:
+        return f"It was recorded by carsim {header.build}, and this is {build}."
+    if changed:
+        return f"The parameters have changed since it was recorded: {', '.join(changed[:5])}."
+    if not run.layout.is_current:
+        return "The car's state has other fields than when it was recorded."
+    if header.platform != platform:
+        return f"It was recorded on {header.platform}, and this is {platform}, which rounds apart."
+    return (
+        "The physics code, PyBullet, Numba or the processor differs from the recording's, "
+        "or a program changed the cars between ticks."
+    )

@@ -1,0 +1,176 @@
+"""Writes one run file, block by block."""
+
+import platform
+import struct
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from functools import cache
+from importlib import metadata
+from typing import IO, Any
+
+import numpy as np
+from mcap.records import Channel, Schema
+
+from carsim.car.tune import Tune
+from carsim.recording import layout
+from carsim.recording.block import Head, pack_block
+from carsim.recording.container import McapStream, Packer, message, serialized
+from carsim.recording.messages import (
+    FORMAT,
+    Command,
+    Event,
+    Header,
+    Setting,
+    Summary,
+    Topic,
+    encode,
+    schema,
+)
+from carsim.recording.readable import PLOT_SCHEMA, find_events, plot_rows
+from carsim.recording.stored_gym import pack_gym
+from carsim.sim.simulation import Simulation
+from carsim.world.gym import Gym
+
+MAX_WAITING_COMMANDS = 500
+
+_DISTANCE, _SCORE, _CRASHED = map(layout.COLUMNS.index, ("distance_m", "score", "crashed"))
+
+
+@cache
+def this_build() -> tuple[str, str]:
+    """carsim's version, and the kind of machine."""
+    return metadata.version("carsim"), f"{platform.system()} {platform.machine()}"
+
+
+@cache
+def _definitions() -> bytes:
+    kinds = {Topic.RUN: Header, Topic.COMMAND: Command, Topic.EVENT: Event, Topic.SUMMARY: Summary}
+    schemas = {topic: schema(kind) for topic, kind in kinds.items()} | {Topic.CAR: PLOT_SCHEMA}
+    parts: list[Schema | Channel] = [
+        Schema(id=topic, name=f"carsim.{topic.name.title()}", encoding="jsonschema", data=data)
+        for topic, data in schemas.items()
+    ]
+    for topic in Topic:
+        encoding, schema_id = ("json", topic) if topic in schemas else ("carsim", 0)
+        name = f"/{topic.name.lower()}"
+        parts.append(
+            Channel(topic, name, message_encoding=encoding, metadata={}, schema_id=schema_id)
+        )
+    return serialized(parts)
+
+
+def gym_chunk(gym: Gym, number: int, tick: int) -> bytes:
+    data = number.to_bytes(4, "little") + pack_gym(gym)
+    return Packer().chunk([message(Topic.GYM, tick, data)], tick, tick)
+
+
+class RunWriter:
+    """Nothing reaches the disk before `attach`. Any method but `close` may raise OSError."""
+
+    def __init__(self, sim: Simulation, clock: int, driver: str, rewound: bool) -> None:
+        self.header = Header(
+            FORMAT,
+            *this_build(),
+            date=datetime.now().astimezone(),
+            gym=sim.gym.name,
+            car=sim.tune.name,
+            tune=dict(sim.tune.values),
+            cars=len(sim.cars),
+            columns=list(layout.COLUMNS),
+            whole=np.flatnonzero(layout.IS_WHOLE).tolist(),
+            tracked=layout.TRACKED.tolist(),
+            driver=driver,
+            rewound=rewound,
+        )
+        self.head = Head(0, 0, clock, 0.0, 0.0)
+        """Of the last block."""
+        self._sim, self._packer, self._stream = sim, Packer(), McapStream(_definitions())
+        self._gym, self._gym_number = sim.gym, 0
+        self._setting = self._described(sim.tune)
+        self._setting_text = encode(self._setting)
+        self._commands: list[Command] = []
+        self._rewound = rewound
+        self.set_keyframe(clock)
+
+    def begin(self, first_gym: bytes) -> None:
+        """`first_gym` is the gym's chunk, which the attempts in one gym share."""
+        self._add([message(Topic.RUN, 0, encode(self.header))], 0, 0)
+        self._stream.add(first_gym)
+
+    def attach(self, file: IO[bytes]) -> None:
+        self._stream.attach(file)
+
+    def set_keyframe(self, clock: int) -> None:
+        """The next block begins with the simulation as it is now."""
+        self._keyframe, self._clock = self._sim.cars.tobytes(), clock
+        self._keyframe_setting = self._setting_text
+
+    def add_command(self, name: Any, car: int, steps: int) -> None:
+        """Notes what the simulation has just done, this many steps into the next block."""
+        sim, tick = self._sim, self.head.last + steps
+        if sim.gym is not self._gym:
+            self._gym, self._gym_number = sim.gym, self._gym_number + 1
+            self._stream.add(gym_chunk(sim.gym, self._gym_number, tick))
+        before, self._setting = self._setting, self._described(sim.tune)
+        self._setting_text = encode(self._setting)
+        self._rewound |= name == "restore"
+        if name == "set_tune" and self._setting == before:
+            return
+        last = self._commands[-1] if self._commands else None
+        if last and (last.tick, last.name) == (tick, name) and name in ("set_tune", "restore"):
+            self._commands.pop()  # a dragged slider or a held rewind: only the last one counts
+        self._commands.append(Command(tick, name, self._setting, car))
+        if len(self._commands) > MAX_WAITING_COMMANDS:
+            self._add(self._take_commands(), self.head.last, tick)
+
+    def add_block(self, frames: Sequence[bytes], inputs: Sequence[float]) -> None:
+        """`frames` are the cars after each step. `inputs` are all their controls, flat."""
+        ticks, cars, before = len(frames), self.header.cars, self.head
+        words = np.frombuffer(b"".join((self._keyframe, *frames)), np.int64)
+        words = words.reshape(ticks + 1, cars, -1)
+        numbers = words.view(np.float64)
+        driven_m = numbers.item(ticks, 0, _DISTANCE) - numbers.item(0, 0, _DISTANCE)
+        score = max(before.score, numbers.item(ticks, 0, _SCORE))
+        head = self.head = Head(
+            before.last, ticks, self._clock, before.distance_m + driven_m, score
+        )
+        controls = struct.pack(f"<{len(inputs)}d", *inputs)
+        block = pack_block(head, self._keyframe_setting, words, controls)
+
+        self._keyframe_setting = self._setting_text
+        messages = [*self._take_commands(), message(Topic.BLOCK, head.first, block)]
+        messages += [message(Topic.CAR, *row) for row in plot_rows(words, head.first)]
+        for event in find_events(words, head.first):
+            messages.append(message(Topic.EVENT, event.tick, encode(event)))
+        if frames:
+            self._keyframe, self._clock = frames[-1], self._clock + ticks
+        self._add(messages, head.first, head.last)
+
+    def finish(self, ending: str, digest: str, next_controls: Sequence[float]) -> None:
+        """Ends with a block of no steps, whose keyframe is the last state, and a summary."""
+        self.add_block((), ())
+        header, head = self.header, self.head
+        crashed = np.frombuffer(self._keyframe, np.int64)[_CRASHED]
+        totals = (head.last, head.distance_m, head.score, "crash" if crashed else ending)
+        summary = Summary(header.date, header.gym, self._setting.car, *totals, self._rewound)
+        summary = replace(
+            summary, driver=header.driver, digest=digest, next_controls=list(next_controls)
+        )
+        self._add([message(Topic.SUMMARY, head.last, encode(summary))], head.last, head.last)
+        self._stream.finish()
+
+    def close(self) -> None:
+        self._stream.close()
+
+    def _described(self, tune: Tune) -> Setting:
+        first = self.header.tune
+        changes = {key: value for key, value in tune.values.items() if first.get(key) != value}
+        return Setting(tune.name, changes, self._gym_number, self._sim.seed, self._sim.start)
+
+    def _take_commands(self) -> list[bytes]:
+        commands, self._commands = self._commands, []
+        return [message(Topic.COMMAND, command.tick, encode(command)) for command in commands]
+
+    def _add(self, messages: list[bytes], first_tick: int, last_tick: int) -> None:
+        self._stream.add(self._packer.chunk(messages, first_tick, last_tick))
