@@ -34,7 +34,7 @@ PILOT = np.dtype(
 Output = tuple[float, float, float, float, float, float, float]
 """The fields of Controls."""
 
-TRACKING = 0.42
+TRACKING = 0.48
 """The natural frequency of the return to the line, times the car's lag."""
 DAMPING_RATIO = 0.9
 STEEPEST_RETURN_RAD = 0.6
@@ -67,6 +67,11 @@ def follow(
     room_m = max(0.5 * here.width_m - WIDTH_M, 0.0)
     lane_m = clamp(pilot.lane_m, -room_m, room_m)
     grip, traction = underfoot(car, surfaces)
+    # It sees a worse surface coming, and is ready for it.
+    ahead_m = pilot.along_m + car.speed_mps * (reaction_s + 0.1)
+    ahead = stations[station_at(stations, course, ahead_m)[0]]
+    if surfaces[ahead.surface].grip < grip and abs(offset_m) < 0.5 * here.width_m:
+        grip, traction = surfaces[ahead.surface].grip, surfaces[ahead.surface].traction
     limits = limits_of(tune, grip, traction)
 
     # Steer for the bend that the car will be in when it answers, and back toward the line.
@@ -83,7 +88,6 @@ def follow(
     steer = steer_for(car, tune, grip, clamp(wanted, pull - most, pull + most), pull, reaction_s)
 
     pace = pilot.pace * haste
-    ahead_m = pilot.along_m + car.speed_mps * (reaction_s + 0.1)
     goal, change = speed_at(stations, course, ahead_m)
     goal, change = goal * pace, change * pace * pace
     goal = min(goal, speed_at(stations, course, pilot.along_m)[0] * pace)
@@ -91,12 +95,15 @@ def follow(
     trouble = max(ramp(abs(astray), 0.2, 1.0), 0.3 * ramp(abs(offset_m - lane_m), 1.5, 5.0))
     goal += trouble * min(TURNING_MPS - goal, 0.0)
     change *= ramp(abs(goal - car.speed_mps), 4.0, 1.0) * (1.0 - trouble)
-    load = clamp(1.0 - speed * speed * here.crest / max(course.gravity_mps2, 0.1), 0.2, 1.0)
+    crest = max(here.crest, ahead.crest)
+    load = clamp(1.0 - speed * speed * crest / max(course.gravity_mps2, 0.1), 0.2, 1.0)
     cornering = max(abs(wanted - pull), abs(car.accel_lat_mps2 - pull))
     drive, braking = pedal_limits(car, tune, limits, cornering, load)
     throttle, brake = pedals(pilot.pid, car, tune, goal, change, drive, braking)
-    if tune.drift.power_slide and car.wheels[2].sliding:
-        throttle = min(throttle, 0.5)  # any more would turn the slide into a drift
+    if tune.drift.power_slide and (
+        car.wheels[2].sliding or cornering > 0.8 * limits.cornering_mps2
+    ):
+        throttle = min(throttle, 0.4)  # much more would turn a slide into a drift
     if _backs_up(pilot, car, throttle):
         return -0.5, 0.0, 0.0, math.copysign(1.0, astray), 0.0, 0.0, 0.0
     if car.grounded:

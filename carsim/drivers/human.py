@@ -12,7 +12,7 @@ from carsim.units import TICK_S
 from carsim.vector import clamp
 
 REACTION_TICKS = 30
-STEER_NOISE = (0.06, 0.3)
+STEER_NOISE = (0.04, 0.3)
 """A standard deviation, and how long an error lasts in seconds. This one is in stick travel."""
 PEDAL_NOISE = (0.15, 0.5)
 """As a share of how far the pedal is down."""

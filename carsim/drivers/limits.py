@@ -7,8 +7,9 @@ from carsim.car.drivetrain import FRONT, REAR
 from carsim.car.forces import AVERAGED
 from carsim.car.grip import TWO_WHEEL_TRACTION
 from carsim.car.shape import TRACK_M, WHEEL_RADIUS_M, WHEELBASE_M
+from carsim.car.tire import CARCASS_DAMPING_RATIO
 from carsim.compiler import Record, Records, kernel
-from carsim.units import GRAVITY
+from carsim.units import GRAVITY, TICK_S
 from carsim.vector import ramp
 
 
@@ -34,7 +35,7 @@ def limits_of(tune: Record, grip: float, traction: float) -> Limits:
     if is_averaged(tune):
         cornering = tune.grip.let_go_mps * tune.grip.gripping * grip * (1.0 - abs(tune.grip.bias))
         braking = tune.grip.traction_mps2 * traction
-        drive = braking * (TWO_WHEEL_TRACTION if layout == FRONT or layout == REAR else 1.0)
+        drive = braking * (TWO_WHEEL_TRACTION if layout in (FRONT, REAR) else 1.0)
     else:
         friction, rear_grip = tune.tire.static_friction, tune.tire.rear_grip
         cornering = friction * min(rear_grip, 1.0) * grip * GRAVITY
@@ -64,9 +65,19 @@ def side_rates(tune: Record, grip: float, speed_mps: float) -> tuple[float, floa
     if is_averaged(tune):
         rate = max(tune.grip.gripping * grip, 0.05)
         return rate * (1.0 + tune.grip.bias), rate * (1.0 - tune.grip.bias)
-    tire = tune.tire
-    rate = tire.static_friction * GRAVITY / (math.radians(tire.peak_slip_deg) * speed_mps)
-    return rate, rate * tire.rear_grip
+    return _patch_rate(tune.tire, 1.0, speed_mps), _patch_rate(
+        tune.tire, tune.tire.rear_grip, speed_mps
+    )
+
+
+@kernel
+def _patch_rate(tire: Record, axle: float, speed_mps: float) -> float:
+    """The steady state of a rolling contact patch, as carsim.car.tire steps it."""
+    omega = 2.0 * math.pi * tire.carcass_hz
+    spring, damper = omega * omega * TICK_S, 2.0 * CARCASS_DAMPING_RATIO * omega
+    stretch_m = axle * tire.static_friction * GRAVITY / (omega * omega)
+    relaxed = speed_mps * TICK_S * math.tan(math.radians(tire.peak_slip_deg)) / stretch_m
+    return float(spring / relaxed + damper / (1.0 + relaxed))
 
 
 @kernel

@@ -1,11 +1,11 @@
-"""Plans a speed for each station of a line: for its bend, its crest, its surface, and what follows."""
+"""Plans a speed for each station of a line: for its bend, crest and surface, and what follows."""
 
 import math
 
 from carsim.car.drivetrain import gear_mps
 from carsim.car.shape import WHEELBASE_M
 from carsim.compiler import Record, Records, entry, kernel
-from carsim.drivers.limits import is_averaged, left_over, limits_of
+from carsim.drivers.limits import is_averaged, left_over, limits_of, side_rates
 from carsim.drivers.line import CRAWL_MPS
 from carsim.units import GRAVITY
 from carsim.vector import clamp
@@ -15,6 +15,9 @@ CORNERING_SHARE = 0.7
 BRAKING_SHARE = 0.7
 CREST_SHARE = 0.8
 """Of the car's weight, which a crest may take off the wheels."""
+CRITICAL_SHARE = 0.7
+"""Of the speed at which an oversteering car turns without steering."""
+SLOW_SPIN_RATE = 2.5
 SLIP_RAD = 0.2
 """Viscous grip corners by sliding. This is the most slip to plan for."""
 
@@ -61,12 +64,27 @@ def _steady_mps(station: Record, tune: Record, surface: Record, gravity: float) 
     else:
         friction = tires / GRAVITY
         squared = max(friction * gravity + banking, 0.0) / (bend + friction * falling)
+    squared = min(squared, CREST_SHARE * gravity / falling)
+    speed = min(math.sqrt(squared), gear_mps(int(tune.drivetrain.gears), tune.drivetrain))
+    return min(speed, _steerable_mps(bend, tune, surface.grip, speed))
+
+
+@kernel
+def _steerable_mps(bend: float, tune: Record, grip: float, about_mps: float) -> float:
+    """The speed past which the lock is too small for the bend, or the car is unstable."""
     # The inverse of steering.lock_rad.
     tightest_m = WHEELBASE_M / math.tan(math.radians(tune.steering.lock_deg))
     spare_m = math.sqrt(max(1.0 / (bend * bend) - tightest_m * tightest_m, 1.0))
-    squared = min(squared, CORNERING_SHARE * tune.steering.cornering_mps2 * spare_m)
-    squared = min(squared, CREST_SHARE * gravity / falling)
-    return min(math.sqrt(squared), gear_mps(int(tune.drivetrain.gears), tune.drivetrain))
+    squared = CORNERING_SHARE * tune.steering.cornering_mps2 * spare_m
+    speed = max(min(math.sqrt(squared), about_mps), CRAWL_MPS)
+    front, rear = side_rates(tune, grip, speed)
+    # A bend takes (1 + understeer · speed) times the angle that it takes at a crawl.
+    understeer = (1.0 / front - 1.0 / rear) / WHEELBASE_M
+    if understeer >= 0.0:
+        return math.sqrt(squared / (1.0 + understeer * speed))
+    # With little grip a spin builds up slowly, and steering can hold it off.
+    critical_mps = -max(1.0, SLOW_SPIN_RATE / rear) / understeer
+    return min(math.sqrt(squared), CRITICAL_SHARE * critical_mps)
 
 
 @kernel

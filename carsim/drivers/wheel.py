@@ -6,6 +6,7 @@ from carsim.car.shape import NATURAL_INERTIA_M2, WHEELBASE_M
 from carsim.car.steering import CORNERING_SLIP_RAD, lock_rad
 from carsim.compiler import Record, kernel
 from carsim.drivers.limits import is_averaged, side_rates
+from carsim.units import GRAVITY
 from carsim.vector import clamp, ramp
 
 SLOWEST_MPS = 3.0
@@ -58,7 +59,7 @@ def steer_for(
     if not is_averaged(tune):
         # Past its peak a tire gives less, not more. In a slide, this is what counter-steers.
         rolling = slip + 0.5 * WHEELBASE_M * yaw_rate / speed
-        peak = math.radians(tune.tire.peak_slip_deg) * min(grip, 1.0) + 1.0 / (speed * speed)
+        peak = (1.5 * tune.tire.static_friction * grip * GRAVITY / front + 1.0 / speed) / speed
         angle = clamp(angle, rolling - peak, rolling + peak)
     slide = slip - clamp(slip, -CORNERING_SLIP_RAD, CORNERING_SLIP_RAD)
     angle -= tune.steering.counter_steer * slide
