@@ -21,7 +21,10 @@ def samples(block: Block, layout: Layout) -> Records:
     stored = np.repeat(block.keyframe[None], len(block.track) + 1, axis=0)
     whole = layout.is_whole[layout.tracked]
     stored[1:, :, layout.tracked[whole]] += block.track[..., whole].astype(np.int64)
-    stored.view(np.float64)[1:, :, layout.tracked[~whole]] += block.track[..., ~whole]
+    floats, columns = stored.view(np.float64), layout.tracked[~whole]
+    began, change = floats[0][:, columns], block.track[..., ~whole]
+    # A timer that has run out must be 0 again, not what rounding the difference leaves.
+    floats[1:, :, columns] = np.where(change == -began.astype(np.float32), 0.0, began + change)
     return layout.records(stored)
 
 

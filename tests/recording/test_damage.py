@@ -1,0 +1,173 @@
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import zstandard
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from mcap.writer import Writer
+
+from carsim import InputError
+from carsim.play.playback import Playback
+from carsim.recording import chunks
+from carsim.recording.container import CHUNK, MAGIC, Packer, message
+from carsim.recording.contents import read_summary
+from carsim.recording.messages import Topic
+from carsim.recording.run import Run
+from carsim.recording.verify import verify
+from tests.recording.drives import record, record_eventful, rewrite
+
+SHARES = st.floats(0, 1, exclude_max=True)
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    path = tmp_path_factory.mktemp("whole") / "run.mcap"
+    seen = record_eventful(path)
+    return path.read_bytes(), seen
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "run.mcap"
+
+
+def offsets(path):
+    return [offset for offset, _ in chunks.ChunkFile(path).scan()]
+
+
+def check_refused_or_right(path, seen):
+    try:
+        playback = Playback(path)
+    except InputError as error:
+        assert str(path) in str(error)
+        return
+    with playback:
+        frames = dict(playback.frames())
+        for tick, cars in frames.items():
+            if tick < playback.ticks:  # the last may lack the command that followed it
+                assert np.abs(cars["position"] - seen[tick]["position"]).max() < 0.2
+        if not playback.run.problems:
+            assert np.array_equal(np.stack(list(frames.values())), seen)
+        assert read_summary(path).gym == "flat"
+
+
+@settings(max_examples=25)
+@given(SHARES)
+def test_a_truncated_file_is_refused_or_right_as_far_as_it_goes(whole, path, share):
+    data, seen = whole
+    path.write_bytes(data[: int(share * len(data))])
+    check_refused_or_right(path, seen)
+
+
+@settings(max_examples=40)
+@given(st.randoms(use_true_random=True), st.integers(1, 4), st.sampled_from([0, 1, 1, 500]))
+def test_flipped_lost_or_added_bytes_never_give_wrong_data(whole, path, random, places, length):
+    data = bytearray(whole[0])
+    for _ in range(places):
+        at = random.randrange(len(data))
+        data[at : at + 1] = random.randbytes(length)
+    path.write_bytes(data)
+    check_refused_or_right(path, whole[1])
+
+
+@settings(max_examples=60)
+@given(st.randoms(use_true_random=True), st.sampled_from(Topic))
+def test_nonsense_under_a_right_checksum_gives_a_message_or_plays(whole, path, random, topic):
+    def spoil(channel, data):
+        if channel != topic or random.random() < 0.3:
+            return data
+        at = random.randrange(min(len(data), random.choice([60, 2000, 10_000])))
+        return data[:at] + random.choice([b"9", b"\xff", b"\x7f", b"-", b""]) + data[at + 1 :]
+
+    path.write_bytes(whole[0])
+    rewrite(path, spoil)
+    try:
+        with Playback(path) as playback:
+            assert all(len(cars) == playback.run.header.cars for _, cars in playback.frames())
+            assert verify(playback.run).ticks <= playback.ticks
+    except InputError as error:
+        assert str(error)
+
+
+def test_the_run_goes_on_after_a_damaged_block_which_is_named(path):
+    seen = record(path)
+    data = bytearray(path.read_bytes())
+    data[offsets(path)[4] + 200] ^= 1
+    path.write_bytes(data)
+    with Playback(path) as playback:
+        assert playback.run.problems == ["damaged: it lacks 1.00 to 1.50 s."]
+        assert playback.cars_at(150) == seen[120] and playback.cars_at(290) == seen[290]
+        assert verify(playback.run).differs_at == 121
+        with pytest.raises(InputError, match=r"inputs from 1\.00 to 1\.50 s are lost"):
+            playback.stretch(0, 200)
+
+
+def test_without_its_gym_a_run_still_plays_its_track(path):
+    seen = record(path)
+    data = bytearray(path.read_bytes())
+    data[offsets(path)[1] + 100] ^= 1
+    path.write_bytes(data)
+    with Playback(path) as playback:
+        assert "lacks a gym" in playback.run.problems[0]
+        assert playback.cars_at(250)["position"] == pytest.approx(seen[250]["position"], abs=0.02)
+
+
+def test_a_chunk_that_unpacks_to_more_than_it_says_or_than_the_limit_is_not_unpacked(
+    path, monkeypatch
+):
+    record(path, 60)
+    bomb = Packer().chunk([message(Topic.CAR, 0, bytes(3_000_000))], 0, 0)
+    fields = list(CHUNK.unpack_from(bomb))
+    fields[4] = 100
+    path.write_bytes(path.read_bytes() + bomb + CHUNK.pack(*fields) + bomb[CHUNK.size :])
+    sizes, real = [], zstandard.ZstdDecompressor().decompress
+    monkeypatch.setattr(chunks, "MAX_CHUNK_BYTES", 1_000_000)
+    file = chunks.ChunkFile(path)
+    file._unpack = lambda packed: sizes.append(len(data := real(packed))) or data
+    assert len(list(file.scan())) == len(sizes) == 5
+    assert max(sizes) < 1_000_000
+
+
+def test_a_file_that_is_too_large_packed_or_unpacked_is_refused(path, monkeypatch):
+    record(path, 60)
+    bomb = Packer().chunk([message(Topic.CAR, 0, bytes(3_000_000))], 0, 0)
+    path.write_bytes(path.read_bytes() + bomb * 20)
+    monkeypatch.setattr(chunks, "MAX_UNPACKED_BYTES", 10_000_000)
+    with pytest.raises(InputError, match="unpacks to over"):
+        Run(path)
+    monkeypatch.setattr(chunks, "MAX_FILE_BYTES", 1000)
+    with pytest.raises(InputError, match="too large"):
+        Run(path)
+
+
+def test_other_kinds_of_file_are_told_apart(path):
+    for content, cause in ((b"", "empty"), (b"time_s\n", "not an MCAP"), (MAGIC, "header")):
+        path.write_bytes(content)
+        with pytest.raises(InputError, match=cause):
+            Run(path)
+    writer = Writer(str(path))
+    writer.start()
+    writer.add_message(writer.register_channel("/imu", "json", 0), 0, b"{}", 0)
+    writer.finish()
+    with pytest.raises(InputError, match="not a carsim recording"):
+        Run(path)
+
+
+KILLED = """
+import os, sys, pathlib, carsim
+from carsim.play.drive import Drive
+drive = Drive(carsim.Simulation("flat"), record=pathlib.Path(sys.argv[1]))
+for _ in range(419):
+    drive.tick(carsim.Controls(throttle=1.0))
+os.kill(os.getpid(), 9)
+"""
+
+
+def test_a_killed_drive_loses_under_half_a_second_and_verifies(path):
+    assert subprocess.run([sys.executable, "-c", KILLED, path]).returncode == -signal.SIGKILL
+    with Run(path) as run:
+        assert (run.ticks, run.summary.ending, verify(run).differs_at) == (360, "cut off", None)
+        assert run.summary.distance_m > 10 and "ends at 3.00 s" in run.problems[0]
