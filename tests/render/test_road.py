@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -59,8 +60,7 @@ def test_the_triangles_cover_a_chunk_once_and_leave_no_crack(coarse):
 @given(SEEDS, CHUNKS)
 def test_no_part_of_a_tree_is_over_the_verge(seed, number):
     ground = land_of(road := road_of(seed), number)
-    scenery = Scenery(ground)
-    trees = np.vstack([scenery.near_trees(), scenery.far_trees()])[:, :2] + ground.origin[:2]
+    trees = Scenery(ground).trees()[:, :2] + ground.origin[:2]
     stations = road.stations((number - 4) * CHUNK_M, (number + 5) * CHUNK_M)
     gaps = np.linalg.norm(trees[::3, None] - stations["position"][:, :2], axis=2)
     assert (gaps - stations["width_m"] / 2).min() > VERGE_M
@@ -141,6 +141,15 @@ def test_at_200_km_a_millimetre_moves_the_picture_smoothly(studio):
     steps = np.abs(np.diff([studio.shot(each)[HEIGHT // 2 :] for each in views], axis=0))
     sizes = steps.mean(axis=(1, 2, 3))
     assert view.eye[0] > 2**17 and 0 < sizes.max() < 2 * sizes.min()
+
+
+def test_the_terrain_takes_the_colour_of_the_gyms_grass(studio):
+    view, reds = looking((0, 0, 20), (10, 12, 0)), []
+    for color in ((0.3, 0.6, 0.3), (0.9, 0.6, 0.3)):
+        surfaces = [replace(s, color=color) if s.name == "grass" else s for s in GYM.surfaces]
+        studio.scene.load(replace(GYM, surfaces=tuple(surfaces)), 0)
+        reds.append(around(studio.shot(view), view, (10, 12, 0), 5)[0] / 255)
+    assert reds == pytest.approx([0.3, 0.9], abs=0.15)
 
 
 def test_another_gym_takes_the_road_away(studio):

@@ -59,8 +59,7 @@ class Chunk:
         scenery = Scenery(land)
         boards, poles = signs.sign_vertices(land)
         for part, program, vertices, layout in (
-            ("trees", kit.scenery, np.vstack([scenery.near_trees(), poles]), models.LAYOUT),
-            ("far trees", kit.scenery, scenery.far_trees(), models.LAYOUT),
+            ("trees", kit.scenery, np.vstack([scenery.trees(), poles]), models.LAYOUT),
             ("small things", kit.scenery, scenery.small_things(), models.LAYOUT),
             ("signs", kit.signs, boards, signs.LAYOUT),
         ):

@@ -13,6 +13,7 @@ from carsim.render.palette import LOOKS
 from carsim.world.meshes import Points
 from carsim.world.road import road as solid
 from carsim.world.road.road import CHUNK_M, STATION_M, Road
+from carsim.world.surfaces import Surface
 
 ROWS = round(CHUNK_M / STATION_M) + 1
 CONTEXT = ROWS - 1
@@ -44,6 +45,7 @@ class Land:
     """The stations of this chunk, with CONTEXT more at each end."""
     likes: Points
     """For each of those, a 1 in the column of the look that its surface has, in LOOKS' order."""
+    off_road: Surface
 
     @property
     def stations(self) -> Records:
@@ -79,7 +81,8 @@ def land_of(road: Road, number: int) -> Land:
     origin = points[ROWS // 2, COLUMNS // 2].round()
     # Rounded in the world's frame, so that two chunks hold their shared row exactly alike.
     points = np.round(points * 1024) / 1024 - origin
-    return Land(number, road.seed, origin, points, normals, around, looks[around["surface"]])
+    likes, off_road = looks[around["surface"]], road.surfaces[sheet.surfaces[0, 0]]
+    return Land(number, road.seed, origin, points, normals, around, likes, off_road)
 
 
 @cache

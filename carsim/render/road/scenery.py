@@ -11,6 +11,8 @@ from carsim.world.road.plan import VERGE_M
 
 CLEAR_M = VERGE_M + 5.0
 """No trunk is nearer to the road's edge, which leaves room for the widest crown."""
+SIMPLE_BEYOND_M = 55.0
+"""Trees this far from the road have fewer faces."""
 POST_EVERY = 5
 """Stations."""
 
@@ -27,11 +29,8 @@ class Scenery:
         self._colors = colors_of(land)
         self._snow = land.nearness("ice")
 
-    def near_trees(self) -> NDArray[np.float32]:
-        return self._trees("", 44, CLEAR_M, 60.0, 1.0)
-
-    def far_trees(self) -> NDArray[np.float32]:
-        return self._trees("far ", 70, 60.0, 290.0, 1.35)
+    def trees(self) -> NDArray[np.float32]:
+        return np.vstack([self._trees(44, CLEAR_M, 60.0), self._trees(70, 60.0, 290.0)])
 
     def small_things(self) -> NDArray[np.float32]:
         random, land = self._random, self._land
@@ -45,16 +44,14 @@ class Scenery:
 
         rows, places = self._scattered(14, 11.0, 24.0)
         leaves = self._snowed(self._mixed(rows, 0, 2), rows, 0.8)
-        found.append(copies("bush", places, random.uniform(0.8, 1.6, len(rows)), leaves))
+        found.append(copies("bush", places, random.uniform(0.6, 1.3, len(rows)), leaves))
 
         rows, places = self._scattered(90, 1.8, VERGE_M)
         blades = self._snowed(self._mixed(rows, 0, 1) * 1.1, rows, 0.9)
         found.append(copies("tuft", places, random.uniform(0.6, 1.2, len(rows)), blades))
         return np.vstack(found)
 
-    def _trees(
-        self, kind: str, count: int, from_m: float, to_m: float, size: float
-    ) -> NDArray[np.float32]:
+    def _trees(self, count: int, from_m: float, to_m: float) -> NDArray[np.float32]:
         random = self._random
         rows, places = self._scattered(count, from_m, to_m)
         x, y, _ = (places + self._land.origin).T
@@ -64,14 +61,16 @@ class Scenery:
         conifer = np.sin(x / 170 + y / 130 + phase) + 2 * self._snow[rows] > random.normal(
             size=len(x)
         )
-        sizes = size * random.uniform(0.7, 1.35, len(rows))
+        far = self._gaps_m(places) > SIMPLE_BEYOND_M
+        sizes = np.where(far, 1.35, 1.0) * random.uniform(0.7, 1.35, len(rows))
         needles = self._colors[rows, 4] * random.uniform(0.85, 1.3, (len(rows), 1))
         colors = np.where(conifer[:, None], needles, self._mixed(rows, 2, 3))
-        colors = self._snowed(colors, rows, 0.0 if kind else 0.6)
+        colors = self._snowed(colors, rows, np.where(far, 0.0, 0.6)[:, None])
         return np.vstack(
             [
                 copies(kind + name, places[which], sizes[which], colors[which])
-                for name, which in (("pine", kept & conifer), ("oak", kept & ~conifer))
+                for kind, placed in (("", kept & ~far), ("far ", kept & far))
+                for name, which in (("pine", placed & conifer), ("oak", placed & ~conifer))
             ]
         )
 
@@ -83,16 +82,20 @@ class Scenery:
         places = land.beside(rows, out_m * random.choice([-1, 1], count))
         if from_m < VERGE_M:
             return rows.astype(np.intp), places
-        # Terrain runs out along y, which beside a slanting road is not away from it.
-        centres = land.around["position"] - land.origin
-        gaps = np.hypot(*(places[:, None, axis] - centres[:, axis] for axis in (0, 1)))
-        clear = (gaps - land.around["width_m"] / 2).min(axis=1) >= min(from_m, CLEAR_M)
+        clear = self._gaps_m(places) >= min(from_m, CLEAR_M)
         return rows[clear].astype(np.intp), places[clear]
+
+    def _gaps_m(self, places: Points) -> Points:
+        """To the road's nearest edge. Terrain runs out along y, and so may the road."""
+        around = self._land.around
+        centres = around["position"] - self._land.origin
+        gaps = np.hypot(*(places[:, None, axis] - centres[:, axis] for axis in (0, 1)))
+        return np.asarray((gaps - around["width_m"] / 2).min(axis=1))
 
     def _mixed(self, rows: NDArray[np.intp], first: int, second: int) -> Points:
         """Between two of the season's colours."""
         one, other = self._colors[rows, first], self._colors[rows, second]
         return np.asarray(one + (other - one) * self._random.random((len(rows), 1)))
 
-    def _snowed(self, colors: Points, rows: NDArray[np.intp], depth: float) -> Points:
+    def _snowed(self, colors: Points, rows: NDArray[np.intp], depth: float | Points) -> Points:
         return np.asarray(colors + (SNOW - colors) * (depth * self._snow[rows, None]))

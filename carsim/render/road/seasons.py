@@ -33,6 +33,8 @@ SEASONS = (
            (0.14, 0.44, 0.30)),
 )  # fmt: skip
 
+_FULL_SUN = (1.1, 1.14, 1.25)
+"""About how much brighter than its paint the ground appears."""
 _GROUNDS: dict[str, tuple[Color, Color]] = {
     "dirt": ((0.58, 0.52, 0.24), (0.80, 0.66, 0.36)),
     "bumpy": ((0.36, 0.45, 0.28), (0.56, 0.56, 0.42)),
@@ -45,14 +47,22 @@ def colors_of(land: Land) -> Points:
     """(rows, the fields of a Season, 3)."""
     count, rest_m = np.divmod(np.maximum(land.stations["distance_m"], 0.0), SEASON_M)
     share = np.clip((rest_m - SEASON_M) / CHANGE_M + 1, 0, 1)[:, None, None]
-    now, coming = (np.array(SEASONS)[(count.astype(int) + land.seed % 4 + n) % 4] for n in (0, 1))
-    return np.asarray(now + (coming - now) * share)
+    first = land.seed % len(SEASONS)
+    now, coming = (
+        np.array(SEASONS)[(count.astype(int) + first + n) % len(SEASONS)] for n in (0, 1)
+    )
+    colors: Points = now + (coming - now) * share
+    if land.off_road.color:  # it takes the place of summer's green, and the other seasons follow
+        colors[:, :2] += np.divide(land.off_road.color, _FULL_SUN) - np.mean(SEASONS[0][:2], axis=0)
+    return colors.clip(0, 1)
 
 
 def ground_colors(land: Land, out_m: Points) -> Points:
     """Grass and meadow for each point, given how far it is from the road: (rows, columns, 2, 3)."""
     colors = np.repeat(colors_of(land)[:, None, :2], out_m.shape[1], axis=1)
-    reach = np.clip(1.3 - out_m / 150.0, 0, 1)
+    # Terrain runs out along y. Where the road does too, a long reach would follow it for too far.
+    slant = np.sin(land.stations["heading_rad"][:, None]) ** 2
+    reach = np.clip(1.3 - out_m * (1 + 2 * slant) / 150.0, 0, 1)
     for like, ground in _GROUNDS.items():
         colors += (ground - colors) * (land.nearness(like)[:, None] * reach)[..., None, None]
     return colors

@@ -26,8 +26,6 @@ DETAIL_M = 280.0
 SHADOWS_M = 200.0
 SIGN_UNIT = 3
 
-_SCENERY = ("trees", "far trees", "small things")
-
 
 class RoadStream:
     """What it shows depends on the camera alone, so a replay may jump anywhere."""
@@ -89,8 +87,7 @@ class RoadStream:
         kit.scenery["gone_m"] = DETAIL_M
         _render("small things", near, eye)
         kit.scenery["gone_m"] = FAR_M
-        for part in ("trees", "far trees"):
-            _render(part, fine + coarse, eye)
+        _render("trees", fine + coarse, eye)
         for program in self.shaded:
             set_uniform(program, "eye_in_pattern", eye[:2] % TEXTURE_PERIOD_M)
         for part, some in (("roadway", fine), ("coarse roadway", coarse)):
@@ -105,7 +102,7 @@ class RoadStream:
         if chunks := list(self.chunks.values()):
             gaps_m = _gaps_m(np.array([chunk.box for chunk in chunks]), centre)
             near = [chunk for chunk, gap_m in zip(chunks, gaps_m, strict=True) if gap_m < SHADOWS_M]
-            for part in (*_SCENERY, "signs"):
+            for part in ("trees", "small things", "signs"):
                 _render(f"shadow of {part}", near, centre)
 
     def release(self) -> None:
