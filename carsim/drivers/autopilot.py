@@ -87,7 +87,7 @@ class Autopilot(Memory):
 
     @property
     def stuck(self) -> bool:
-        return self._stuck[0] != 0
+        return bool(self._stuck[0])
 
     @property
     def along_m(self) -> float:
