@@ -29,7 +29,7 @@ Seed = Annotated[
     int, Option("--seed", metavar="N", min=0, max=MAX_SEED, help="Decides where the bumps are.")
 ]
 DriverName = Annotated[
-    str | None, Option("--driver", metavar="NAME", help="Let a built-in driver drive: demo.")
+    str | None, Option("--driver", metavar="NAME", help="Who drives: autopilot, human or demo.")
 ]
 Csv = Annotated[
     Path | None,
