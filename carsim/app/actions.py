@@ -42,6 +42,7 @@ GROUPS = {
         Action("pause", "Pause", ("p",), ("start",)),
         Action("slow_motion", "Slow motion", ("t",), ("dpad_down",)),
         Action("single_tick", "Single tick", ("period",)),
+        Action("mute", "Mute", ("f2",)),
         Action("help", "Help", ("f1",)),
         Action("quit", "Close, or quit", ("escape",)),
     ),

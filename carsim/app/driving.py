@@ -7,6 +7,7 @@ import moderngl
 from imgui_bundle import imgui
 
 from carsim.app import panel
+from carsim.app.audition.car_sound import CarSound
 from carsim.app.bindings import load_bindings, offer_bindings_file
 from carsim.app.cockpit import Cockpit
 from carsim.app.hud.hud import Hud
@@ -18,6 +19,7 @@ from carsim.app.viewport import Viewport
 from carsim.app.window.screen import Screen
 from carsim.app.window.shell import run_window
 from carsim.app.window.theme import MARGIN
+from carsim.audio.packs.pack_file import PackFile
 from carsim.parameters import Value
 from carsim.play.drive import Drive
 from carsim.play.pacing import MAX_CATCH_UP_S
@@ -27,17 +29,29 @@ def drive_in_window(
     drive: Drive,
     *,
     overrides: Mapping[str, Value],
+    pack: PackFile | None = None,
+    muted: bool = False,
     frames: int | None = None,
     screenshot: Path | None = None,
 ) -> None:
     """Lets the player drive until they quit. The `overrides` outlast a reload of the car's file."""
     run_window(
-        lambda ctx: DrivingScreen(ctx, drive, overrides), frames=frames, screenshot=screenshot
+        lambda ctx: DrivingScreen(ctx, drive, overrides, pack=pack, muted=muted),
+        frames=frames,
+        screenshot=screenshot,
     )
 
 
 class DrivingScreen(Screen):
-    def __init__(self, ctx: moderngl.Context, drive: Drive, overrides: Mapping[str, Value]) -> None:
+    def __init__(
+        self,
+        ctx: moderngl.Context,
+        drive: Drive,
+        overrides: Mapping[str, Value],
+        *,
+        pack: PackFile | None = None,
+        muted: bool = False,
+    ) -> None:
         self.notices = Notices()
         self.settings = SettingsFile()
         self.desk = Desk(
@@ -50,13 +64,15 @@ class DrivingScreen(Screen):
         self.cockpit = Cockpit(drive, overrides, self.notices)
         self.viewport = Viewport(ctx)
         self.hud = Hud(self.cockpit, self.notices, self.desk)
+        self.sound = CarSound(self.cockpit, self.notices, pack, muted)
         self.panel_open = False
-        self._panel = panel.Panel(self.cockpit, self.settings, self.desk)
+        self._panel = panel.Panel(self.cockpit, self.settings, self.desk, self.sound)
         self._rumble = Rumble(self.cockpit.car)
         self._commands: Mapping[str, Callable[[], None]] = {
             **self.cockpit.commands,
             "camera": lambda: self.notices.tell("camera", f"Camera: {self.viewport.next_camera()}"),
             "overlay": self.viewport.toggle_overlay,
+            "mute": self.sound.toggle_mute,
             "help": self.hud.toggle_help,
             "panel": self._toggle_panel,
             "quit": self._back_out,
@@ -78,6 +94,7 @@ class DrivingScreen(Screen):
         self.viewport.draw(framebuffer, cockpit, elapsed_s, self.settings.current.camera)
         covered = MARGIN + panel.WIDTH if self.panel_open else 0.0
         self.hud.draw(elapsed_s, covered=covered, overlay=self.viewport.overlay)
+        self.sound.play()  # last, so that its process starts after the first picture is drawn
         self.title = f"carsim: {sim.gym.name}, {sim.tune.name}"
 
     def key_pressed(self, name: str) -> None:
@@ -96,6 +113,7 @@ class DrivingScreen(Screen):
         self.viewport.camera.zoom(steps)
 
     def release(self) -> None:
+        self.sound.live.close()
         self._save_settings()
         self.cockpit.keep_unsaved()
         self.desk.close()

@@ -1,9 +1,10 @@
-"""The tuning panel: the car's parameters on one tab, the player's own settings on another."""
+"""The tuning panel: tabs for the car's parameters, the player's own settings, and the sound."""
 
 from collections.abc import Mapping
 
 from imgui_bundle import imgui
 
+from carsim.app.audition.car_sound import CarSound
 from carsim.app.cockpit import Cockpit
 from carsim.app.input.desk import Desk
 from carsim.app.settings import SETTINGS, SettingsFile
@@ -24,8 +25,15 @@ _BUTTON = (72.0, 0.0)
 
 
 class Panel:
-    def __init__(self, cockpit: Cockpit, settings: SettingsFile, desk: Desk) -> None:
+    def __init__(
+        self, cockpit: Cockpit, settings: SettingsFile, desk: Desk, sound: CarSound
+    ) -> None:
         self._cockpit, self._settings, self._desk = cockpit, settings, desk
+        self._tabs = {
+            "Car": self._car,
+            "Controls and camera": self._player,
+            "Sound": sound.draw_desk,
+        }
         self._search = ""
         self._name = ""
 
@@ -34,7 +42,7 @@ class Panel:
         imgui.set_next_window_size((WIDTH, imgui.get_io().display_size.y - 2 * MARGIN))
         imgui.begin("Tuning", flags=_FIXED)
         if imgui.begin_tab_bar("tabs"):
-            for title, draw_tab in (("Car", self._car), ("Controls and camera", self._player)):
+            for title, draw_tab in self._tabs.items():
                 if imgui.begin_tab_item(title)[0]:
                     draw_tab()
                     imgui.end_tab_item()

@@ -43,6 +43,11 @@ class Cue(NamedTuple):
     rate: float = 1.0
     """Simulated seconds in a real one: 0 is paused."""
 
+    def events(self) -> "Cue":
+        """Without anything that sounds steadily."""
+        kept = ("gear", "jumps", "landing_mps", "bottom_outs", "impacts_mps", "placements")
+        return Cue(**{name: getattr(self, name) for name in kept})
+
     def bounded(self) -> "Cue":
         """With every number finite and within what the voices are made for."""
         if all(0.0 <= value <= high for value, high in zip(self, _HIGHEST, strict=True)):

@@ -9,14 +9,15 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
+from carsim.cli.audition import audition
 from carsim.cli.doctor import doctor
 from carsim.cli.drive import drive
 from carsim.cli.fit import fit
 from carsim.cli.gyms import gyms
 from carsim.cli.params import params
 from carsim.cli.playground import playground
-from carsim.cli.report import report
 from carsim.cli.replay import replay
+from carsim.cli.report import report
 from carsim.cli.run import run
 from carsim.cli.runs import runs
 from carsim.cli.sweep import sweep
@@ -42,7 +43,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 app.callback(invoke_without_command=True, subcommand_metavar="[COMMAND [ARGS]...]")(playground)
-for command in (drive, run, replay, runs, report, sweep, fit, params, gyms, doctor):
+for command in (drive, run, replay, runs, report, sweep, fit, audition, params, gyms, doctor):
     app.command()(command)
 
 

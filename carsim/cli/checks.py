@@ -6,6 +6,7 @@ import platform
 import sys
 import tempfile
 from collections.abc import Callable
+from contextlib import closing
 from importlib import import_module, metadata
 from pathlib import Path
 from types import MappingProxyType
@@ -75,6 +76,17 @@ def _gamepads() -> str:
     return ", ".join(gamepad_names()) or "none plugged in"
 
 
+def _sound() -> str:
+    from carsim.audio.live.device import open_stream, output_name
+
+    try:
+        name = output_name()
+        with closing(open_stream(lambda block: block.fill(0.0))) as stream:
+            return f"{name}, at a latency of {stream.latency * 1000:.0f} ms"
+    except DeviceError as error:
+        raise DeviceError(f"No sound: {error}") from error
+
+
 def _user_folder() -> str:
     from carsim.files.folders import user_folder
 
@@ -129,6 +141,12 @@ CHECKS = MappingProxyType(
             "Gamepads",
             _gamepads,
             "The keyboard still works. On Linux, a gamepad needs read access to /dev/input.",
+        ),
+        "sound": Check(
+            "Sound",
+            _sound,
+            "Driving works in silence, and `carsim audition --wav` needs no device. "
+            "Connect an output; on Debian, install libportaudio2 libasound2-plugins.",
         ),
         "user_folder": Check(
             "User folder",

@@ -16,6 +16,11 @@ Screenshot = Annotated[
     Path | None,
     Option("--screenshot", metavar="F.png", readable=False, help="Save the last frame."),
 ]
+Sound = Annotated[
+    str | None,
+    Option("--sound", metavar="PACK", help="inline4, v8, v12 or a folder, in place of the car's."),
+]
+Mute = Annotated[bool, Option("--mute", help="Start with the sound off.")]
 
 
 def drive(
@@ -24,6 +29,8 @@ def drive(
     settings: options.Settings = None,
     seed: options.Seed = 0,
     driver: options.DriverName = None,
+    sound: Sound = None,
+    mute: Mute = False,
     frames: Frames = None,
     screenshot: Screenshot = None,
     csv: options.Csv = None,
@@ -35,6 +42,8 @@ def drive(
     spin: options.Spin = None,
 ) -> None:
     """Drive in a window, with keyboard or gamepad. F1 shows the keys."""
+    from carsim.audio.packs.pack import check_loops
+    from carsim.audio.packs.pack_file import read_pack, tune_pack
     from carsim.drivers.built_in import make_driver
     from carsim.render.picture import picture_format
     from carsim.world.gym_file import load_gym
@@ -43,6 +52,8 @@ def drive(
     start = options.parse_start(spawn, at, rpy, velocity, spin)
     chosen_driver = None if driver is None else make_driver(driver)
     ground = load_gym(gym)
+    pack = tune_pack(tune) if sound is None else read_pack(sound)
+    check_loops(pack)
     if screenshot:
         picture_format(screenshot)
     check_output("--screenshot", screenshot, [csv])
@@ -63,12 +74,27 @@ def drive(
 
     from carsim.app.driving import drive_in_window
     from carsim.play.drive import Drive
+    from carsim.play.history import REWIND_S
     from carsim.recording.library import Library
     from carsim.sim.simulation import Simulation
 
     overrides = options.parse_overrides(settings)
     with (
         Simulation(ground, tune, seed=seed, start=start) as sim,
-        Drive(sim, driver=chosen_driver, csv=csv, record=record or Library(), warn=tell) as session,
+        Drive(
+            sim,
+            driver=chosen_driver,
+            csv=csv,
+            record=record or Library(),
+            history_s=REWIND_S,
+            warn=tell,
+        ) as session,
     ):
-        drive_in_window(session, overrides=overrides, frames=frames, screenshot=screenshot)
+        drive_in_window(
+            session,
+            overrides=overrides,
+            pack=pack,
+            muted=mute,
+            frames=frames,
+            screenshot=screenshot,
+        )

@@ -124,6 +124,13 @@ def test_bottom_outs_crashes_and_scrapes_sound(v8, event):
     assert peak_after(v8, Cue(), event) > 0.1
 
 
+def test_with_only_its_events_a_crash_sounds_and_then_nothing_does(v8):
+    driving = steady_cue(6000, 1, 40, 8)
+    sound = play(v8, held(driving, 0.5) + held(driving._replace(impacts_mps=20).events(), 1.5))
+    assert np.abs(sound[RATE_HZ // 2 :]).max() > 1.3 * np.abs(sound[: RATE_HZ // 2]).max()
+    assert not sound[-RATE_HZ // 2 :].any()
+
+
 def test_a_first_cue_a_rewind_a_restart_and_a_pause_are_no_impacts(v8):
     battered = Cue(jumps=9, landing_mps=8, bottom_outs=4, impacts_mps=70)
     assert peak_after(v8, battered, battered) == 0

@@ -31,7 +31,7 @@ KEYS = (
     ("S", "Sweep or hold"),
     ("L", "Loop a drive, or the sliders"),
     ("Tab", "Pack A or B"),
-    ("P, M", "Pause, mute"),
+    ("P, F2", "Pause, mute"),
     ("Escape", "Quit"),
 )
 
@@ -74,7 +74,7 @@ class Bench(Screen):
             "l": self._toggle_loop,
             "tab": lambda: self._choose(1 - self._slot),
             "p": self._toggle_pause,
-            "m": self.sound.toggle_mute,
+            "f2": self.sound.toggle_mute,
             "escape": self._back_out,
         }
 

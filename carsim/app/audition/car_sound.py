@@ -1,37 +1,44 @@
 """The sound of the car that is being driven."""
 
 from functools import partial
-from pathlib import Path
 
-import numpy as np
-
-from carsim.app.audition.mixing import announce
+from carsim.app.audition.mixing import announce, draw_mixing
+from carsim.app.cockpit import Cockpit
 from carsim.app.notices import Notices
 from carsim.audio.cue import car_cue
 from carsim.audio.live.sound import LiveSound
-from carsim.audio.packs.pack_file import read_pack, tune_pack
-from carsim.car.tune import Tune
-from carsim.play.pacing import Pacer
-from carsim.world.gym import Gym
+from carsim.audio.packs.pack_file import PackFile, tune_pack
 
 
 class CarSound:
-    """Plays the pack that the tune's `sound.pack` names, and follows when that changes."""
+    """Begins with `pack`, and changes to the tune's own whenever `sound.pack` changes."""
 
-    def __init__(self, notices: Notices, *, muted: bool = False) -> None:
-        self.live = LiveSound(read_pack(), partial(announce, notices), muted=muted)
-        self._notices = notices
-        self._named: tuple[object, tuple[Path, ...]] | None = None
+    def __init__(
+        self, cockpit: Cockpit, notices: Notices, pack: PackFile | None, muted: bool
+    ) -> None:
+        tune = cockpit.sim.tune
+        self.live = LiveSound(pack or tune_pack(tune), partial(announce, notices), muted=muted)
+        self._cockpit, self._notices = cockpit, notices
+        self._named = tune.values["sound.pack"]
 
-    def play(self, car: np.void, gym: Gym, tune: Tune, pacer: Pacer) -> None:
+    def play(self) -> None:
         """Call it once a frame."""
-        if self._named != (named := (tune.values["sound.pack"], tune.files)):
+        cockpit, sim = self._cockpit, self._cockpit.sim
+        if self._named != (named := sim.tune.values["sound.pack"]):
             self._named = named
             with self._notices.reporting("sound", "That sound pack won't load."):
-                self.live.choose(tune_pack(tune))
+                self.live.choose(tune_pack(sim.tune))
                 self._notices.problems.pop("sound", None)
-        rate = 0.0 if pacer.paused else pacer.rate
-        self.live.play(car_cue(car, gym.surfaces)._replace(rate=rate))
+        cue = car_cue(cockpit.car, sim.gym.surfaces)
+        if cockpit.pacer.paused:
+            self.live.play(cue._replace(rate=0.0))
+        elif cockpit.halted:  # a run has ended: the engine dies, but its crash rings out
+            self.live.play(cue.events())
+        else:
+            self.live.play(cue._replace(rate=cockpit.pacer.rate))
+
+    def draw_desk(self) -> None:
+        draw_mixing(self.live, self._notices)
 
     def toggle_mute(self) -> None:
         self.live.toggle_mute()
