@@ -84,7 +84,9 @@ def fit(
     changes = {key: value for key, value in best.changes.items() if value != base.values[key]}
     tune = save_tune(base.changed(changes), output)
 
-    missed = [goal.metric.name for goal in goals if not goal.is_met(best.readings[goal.metric.name])]
+    missed = [
+        goal.metric.name for goal in goals if not goal.is_met(best.readings[goal.metric.name])
+    ]
     if as_json:
         numbers = {name: None if isinstance(r, str) else r for name, r in best.readings.items()}
         print_json(

@@ -33,7 +33,9 @@ def meter(label: str, total: int, done: int = 0) -> Iterator[Callable[[], None]]
 
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     # No thread that redraws: a sweep forks its workers meanwhile.
-    with Progress(*columns, console=Console(stderr=True), auto_refresh=False, transient=True) as bar:
+    with Progress(
+        *columns, console=Console(stderr=True), auto_refresh=False, transient=True
+    ) as bar:
         task = bar.add_task(label, total=total, completed=done)
 
         def draw() -> None:

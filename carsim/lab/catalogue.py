@@ -7,7 +7,7 @@ from carsim.car.tune import Tune
 from carsim.errors import unknown
 from carsim.lab.manoeuvre import Reading
 from carsim.lab.trial import Metric
-from carsim.lab.trials import cornering, jumping, sliding, straight
+from carsim.lab.trials import cornering, jumping, road, sliding, straight
 
 SECTIONS = MappingProxyType(
     {
@@ -15,6 +15,7 @@ SECTIONS = MappingProxyType(
         "Cornering": cornering.TOPICS,
         "Sliding": sliding.TOPICS,
         "In the air": jumping.TOPICS,
+        "On the road": road.TOPICS,
     }
 )
 TOPICS = tuple(topic for topics in SECTIONS.values() for topic in topics)

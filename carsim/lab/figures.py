@@ -18,6 +18,7 @@ COLORS = ("#2b7de9", "#ef7d1a")
 """Of the first car and the second. They differ for colour-blind readers too."""
 INK = "#737b88"
 """Readable on a light page and on a dark one."""
+WIDTH_IN = 9.6
 LEAST_SPAN = 0.5
 """A flat line stays flat: rounding noise is not blown up to fill a chart."""
 
@@ -51,16 +52,25 @@ def styled() -> Iterator[None]:
 
 
 def chart_row(
-    panels: Sequence[tuple[Chart, Sequence[Run]]], shared_scale: bool = False, width_in: float = 9.6
+    panels: Sequence[tuple[Chart, Sequence[Run]]],
+    shared_scale: bool = False,
+    legend: Sequence[str] = (),
 ) -> Figure:
     """Charts side by side, each with a line for each of its runs."""
-    figure = Figure(figsize=(width_in, 2.3))
+    figure = Figure(figsize=(WIDTH_IN, 2.7 if legend else 2.3))
     # Fixed margins: an automatic layout would triple the time that a report takes to draw.
-    margins = {"left": 0.45 / width_in, "right": 0.99, "top": 0.87, "bottom": 0.2}
-    spacing = {**margins, "wspace": 0.65 * len(panels) / width_in}
+    margins = {
+        "left": 0.55 / WIDTH_IN,
+        "right": 0.985,
+        "top": 0.87,
+        "bottom": 0.3 if legend else 0.2,
+    }
+    spacing = {**margins, "wspace": 0.65 * len(panels) / WIDTH_IN}
     row = figure.subplots(1, len(panels), squeeze=False, gridspec_kw=spacing)[0]
     for axes, (chart, runs) in zip(row, panels, strict=True):
         _draw(axes, chart, runs)
+    if legend:
+        figure.legend(row[0].lines, legend, loc="lower center", ncols=len(legend), reverse=True)
     if shared_scale:
         limits = np.array([axes.get_ylim() for axes in row])
         for axes in row:
@@ -85,7 +95,9 @@ def _draw(axes: Axes, chart: Chart, runs: Sequence[Run]) -> None:
         shown = run.time_s <= chart.until_s
         axes.plot(chart.x(run)[shown], chart.y(run)[shown], color=color, linewidth=width)
     low, high = axes.get_ylim()
-    if high - low < LEAST_SPAN:
+    if chart.is_map:
+        axes.set_aspect("equal", "datalim")
+    elif high - low < LEAST_SPAN:
         axes.set_ylim((low + high - LEAST_SPAN) / 2, (low + high + LEAST_SPAN) / 2)
     axes.set_title(chart.title, y=1.02)
     axes.set_xlabel(chart.x_label)

@@ -1,4 +1,4 @@
-"""A manoeuvre is declared once: ground, start, driver and metrics. Tests and benchmarks share it."""
+"""A manoeuvre is declared once: ground, start, driver and metrics. Tests and reports share it."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -39,8 +39,8 @@ COASTING: Mapping[str, object] = {
 class Manoeuvre:
     start: Start
     seconds: float
-    driver: Callable[[float, Record], Controls]
-    """Of the time and the car."""
+    driver: Callable[[float, Record], Controls] | str
+    """Of the time and the car, or the name of a built-in driver."""
     measure: Callable[["Run"], Readings]
     conditions: Mapping[str, object] = field(default_factory=dict)
     """Parameters that it sets, whatever the tune."""
@@ -48,6 +48,8 @@ class Manoeuvre:
     """Ends it early."""
     gym: str | None = None
     """By default, the rigs."""
+    row_ticks: int = 1
+    """Ticks from one row of the track to the next. A long run can do with fewer rows."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ class Run:
     manoeuvre: Manoeuvre
     tune: Tune
     track: Records
-    """The car's record at the start and after every tick."""
+    """The car's record at the start, and then a row every `row_s`."""
 
     def __getitem__(self, name: str) -> Any:
         return self.track[name]
@@ -69,8 +71,12 @@ class Run:
         }
 
     @property
+    def row_s(self) -> float:
+        return self.manoeuvre.row_ticks * TICK_S
+
+    @property
     def time_s(self) -> Series:
-        return np.arange(len(self.track)) * TICK_S
+        return np.arange(len(self.track), dtype=np.float64) * self.row_s
 
     @property
     def heading_deg(self) -> Series:
@@ -88,7 +94,7 @@ class Run:
     def turning_mps2(self) -> Series:
         """Level acceleration across the path, whichever way the nose points. Positive is left."""
         x, y = self["velocity"][:, 0], self["velocity"][:, 1]
-        across = x * np.gradient(y, TICK_S) - y * np.gradient(x, TICK_S)
+        across = x * np.gradient(y, self.row_s) - y * np.gradient(x, self.row_s)
         return np.asarray(across / np.maximum(np.hypot(x, y), 1e-6))
 
     def energy_jpkg(self, gravity_mps2: float = GRAVITY) -> Series:
@@ -101,8 +107,8 @@ class Run:
 
     def first_s(self, condition: NDArray[np.bool_], after_s: float = 0.0) -> float:
         """When the condition first holds, or NaN."""
-        ticks = np.flatnonzero(condition & (self.time_s >= after_s - 1e-9))
-        return float(ticks[0] * TICK_S) if len(ticks) else np.nan
+        rows = np.flatnonzero(condition & (self.time_s >= after_s - 1e-9))
+        return float(rows[0] * self.row_s) if len(rows) else np.nan
 
     def for_good_s(self, condition: NDArray[np.bool_], after_s: float = 0.0) -> float:
         """From when the condition holds to the end, or NaN."""
@@ -110,8 +116,8 @@ class Run:
 
     def at(self, series: Series, time_s: float) -> float:
         """The value at a time, or NaN if the run doesn't include it."""
-        inside = 0.0 <= time_s <= (len(series) - 0.5) * TICK_S
-        return float(series[round(time_s * TICK_HZ)]) if inside else np.nan
+        inside = 0.0 <= time_s <= (len(series) - 0.5) * self.row_s
+        return float(series[round(time_s / self.row_s)]) if inside else np.nan
 
     def during(self, series: Series, from_s: float, to_s: float = np.inf) -> Series:
         """The values between two times, or one NaN if there are none."""
@@ -129,9 +135,12 @@ def perform(
     with Simulation(_gym(manoeuvre.gym), car, values, seed, start=manoeuvre.start) as sim:
         record, live = sim.cars[0], sim.cars.view(np.uint8).data
         rows = bytearray(live)
+        driver = manoeuvre.driver
+        driver = _built_in(driver, sim) if isinstance(driver, str) else driver
         for tick in range(round(manoeuvre.seconds * TICK_HZ)):
-            sim.step(manoeuvre.driver(tick * TICK_S, record))
-            rows += live
+            sim.step(driver(tick * TICK_S, record))
+            if (tick + 1) % manoeuvre.row_ticks == 0:
+                rows += live
             if manoeuvre.until is not None and manoeuvre.until(record):
                 break
         return Run(manoeuvre, sim.tune, np.frombuffer(rows, CAR))
@@ -154,6 +163,19 @@ def steps(*timed: tuple[float, Controls]) -> Callable[[float, Record], Controls]
 def cruising(car: Record, speed_mps: float) -> float:
     """The throttle that holds a speed."""
     return min(max(0.2 + 2.0 * (speed_mps - float(car["speed_mps"])), 0.0), 1.0)
+
+
+def _built_in(name: str, sim: Simulation) -> Callable[[float, Record], Controls]:
+    from carsim.drivers.built_in import make_driver
+
+    built_in = make_driver(name)
+
+    def driver(_time_s: float, _car: Record) -> Controls:
+        if built_in.stuck:
+            sim.put_back()
+        return built_in.controls(sim)
+
+    return driver
 
 
 @cache

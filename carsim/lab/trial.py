@@ -17,14 +17,15 @@ class Metric:
     unit: str
     meaning: str
     rises_with: tuple[str, ...] = ()
+    """Parameters that raise it, around the presets' values."""
     falls_with: tuple[str, ...] = ()
-    switched_by: tuple[str, ...] = ()
-    """Choices and switches that move it."""
+    depends_on: tuple[str, ...] = ()
+    """Choices, switches, and numbers that can move it either way."""
     decimals: int = 2
 
     @property
     def moved_by(self) -> tuple[str, ...]:
-        return self.rises_with + self.falls_with + self.switched_by
+        return self.rises_with + self.falls_with + self.depends_on
 
     def text(self, reading: Reading, sign: str = "") -> str:
         """The number without its unit, or a dash."""
@@ -38,6 +39,12 @@ class Chart:
     x_label: str = "time, s"
     x: Callable[[Run], Series] = lambda run: run.time_s
     until_s: float = float("inf")
+    is_map: bool = False
+    """Both axes are metres, and are drawn to one scale."""
+
+
+def never(_: Run) -> None:
+    """For a manoeuvre in which the car may be any way up."""
 
 
 def rollover(run: Run) -> str | None:

@@ -4,7 +4,6 @@ The cost is the sum of the squared errors, and a little for each step away from 
 little decides between tunes that meet the targets equally well.
 """
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,7 +15,7 @@ from carsim.car.tune import Tune
 from carsim.lab import spans
 from carsim.lab.catalogue import measure
 from carsim.lab.extras import missing_extra
-from carsim.lab.fit.goal import NO_NUMBER_ERROR, Knob, Target
+from carsim.lab.fit.goal import NO_NUMBER_ERROR, TOLERANCE, Knob, Target
 from carsim.lab.manoeuvre import Reading, Series
 from carsim.parameters import Value
 
@@ -26,7 +25,7 @@ EXPLORING_SHARE = 0.4
 PROBE = 0.015
 """The step, in places, that finds a slope. Times come in whole ticks, so it cannot be tiny."""
 NEEDLESS = 0.002
-"""A change is undone if the errors grow by less than this without it."""
+"""A change is undone if no error grows by more than this without it."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +82,8 @@ class Search:
             found = self.best or start
             # From the base too, since the nearest tune that fits is usually downhill from it.
             for candidate in (start,) if found is start else (found, start):
-                self._close_in(candidate)
+                self._close_in(candidate, np.zeros(len(self._targets)))
+            self._rescue(start)
         self._limit = trials
         return self._without_needless_changes(self.best or start)
 
@@ -121,19 +121,32 @@ class Search:
             candidate = self._try({knob.key: suggested(trial, knob) for knob in self._knobs})
             study.tell(trial, candidate.cost)
 
-    def _close_in(self, start: Candidate) -> None:
+    def _rescue(self, start: Candidate) -> None:
+        """A target out of reach stalls the search. This holds it there, and tries for the rest."""
+        for given_up in range(1, len(self._targets)):
+            best = self.best or start
+            worst_first = np.argsort(-np.abs(best.errors))
+            if abs(best.errors[worst_first[given_up]]) < TOLERANCE / 5:
+                return
+            accepted = best.errors.copy()
+            accepted[worst_first[given_up:]] = 0.0
+            self._close_in(best, accepted)
+
+    def _close_in(self, start: Candidate, accepted_errors: Series) -> None:
         from scipy.optimize import least_squares
 
         knobs = [knob for knob in self._knobs if knob.is_number and not knob.is_whole]
+        accepted = np.pad(accepted_errors, (0, len(self._knobs)))
 
         def residuals(places: Series) -> Series:
             moved = {knob.key: knob.value(at) for knob, at in zip(knobs, places, strict=True)}
-            return self._try({**start.changes, **moved}).residuals
+            return self._try({**start.changes, **moved}).residuals - accepted
 
         def slopes(places: Series) -> Series:
             steps = np.where(places + PROBE > 1.0, -PROBE, PROBE)
             here = residuals(places)
-            return np.array([residuals(places + step) - here for step in np.diag(steps)]).T / steps
+            rises = np.array([residuals(places + step) - here for step in np.diag(steps)])
+            return np.asarray(rises.T / steps)
 
         if knobs:
             places = np.array([_coordinate(knob, start) for knob in knobs])
@@ -142,11 +155,11 @@ class Search:
             )
 
     def _without_needless_changes(self, best: Candidate) -> Candidate:
-        allowed = math.hypot(*best.errors) + NEEDLESS
+        allowed = np.abs(best.errors) + NEEDLESS
         with suppress(_OutOfTrials):
             for knob in self._knobs:
                 undone = self._try({**best.changes, knob.key: self._start(knob)})
-                if math.hypot(*undone.errors) <= allowed:
+                if (np.abs(undone.errors) <= allowed).all():
                     best = undone
         return best
 

@@ -69,7 +69,7 @@ def skidpad(surface: str = "asphalt") -> Manoeuvre:
 
     def driver(time_s: float, car: Record) -> Controls:
         # Slowly at first: on ice the limit comes at a tenth of the lock.
-        steer = -min(time_s / WIND_ON_S, 1.0) ** 2
+        steer = -(min(time_s / WIND_ON_S, 1.0) ** 2)
         return Controls(throttle=cruising(car, SKIDPAD_MPS), steer=steer)
 
     def spun(car: Record) -> bool:

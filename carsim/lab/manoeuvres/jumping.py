@@ -8,6 +8,7 @@ from carsim.car.controls import Controls
 from carsim.compiler import Record
 from carsim.lab.manoeuvre import COASTING, Manoeuvre, Readings, Run, or_else, steps
 from carsim.sim.start import Start
+from carsim.sim.tick import MAX_SPIN
 from carsim.units import GRAVITY
 
 AXES = ("roll", "pitch", "yaw")
@@ -25,7 +26,9 @@ def ramp_exit() -> Manoeuvre:
             "ramp_pitch_deg": or_else(run.at(pitch, off_s + 1.0), grounded),
         }
 
-    return Manoeuvre(Start("ramp", velocity=(22.5, 0, 0)), 4.0, steps(), measure, COASTING)
+    slope = math.radians(15)
+    start = Start("ramp", velocity=(21.5 * math.cos(slope), 0, 21.5 * math.sin(slope)))
+    return Manoeuvre(start, 4.0, steps(), measure, COASTING)
 
 
 def one_wheel_landing(drop_m: float = 3.0) -> Manoeuvre:
@@ -94,6 +97,8 @@ def air_response(axis: str, seconds: float = 6.0) -> Manoeuvre:
         k, t = f"air_{axis}_k_dps", f"air_{axis}_t_s"
         if rate[-1] < 1e-6:
             return {k: 0.0, t: "It has no control on this axis."}
+        if rate[-1] > 0.999 * math.degrees(MAX_SPIN):
+            return dict.fromkeys((k, t), "The rate grows until the simulation's limit stops it.")
         if abs(rate[-1] - run.at(rate, seconds / 2)) > 0.05 * rate[-1]:
             return dict.fromkeys((k, t), f"The rate does not settle within {seconds:g} s.")
         return {k: rate[-1], t: float(np.interp((1 - 1 / math.e) * rate[-1], rate, run.time_s))}

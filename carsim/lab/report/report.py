@@ -48,11 +48,11 @@ class Report:
         return None if isinstance(first, str) or isinstance(last, str) else last - first
 
     def difference_text(self, metric: Metric) -> str:
-        """Empty where there is none to see."""
-        difference = self.difference(metric)
-        if difference is None or round(difference, metric.decimals) == 0:
+        """Of the numbers as printed, so that a row adds up. Empty where there is none."""
+        if self.difference(metric) is None:
             return ""
-        return metric.text(difference, "+")
+        first, last = (float(metric.text(self.columns[i].readings[metric.name])) for i in (0, -1))
+        return "" if first == last else metric.text(last - first, "+")
 
     def reasons(self, metric: Metric) -> list[str]:
         """Why a car has no number."""

@@ -41,7 +41,8 @@ def markdown() -> str:
 def _reference() -> Iterator[str]:
     yield "# Metrics\n"
     yield "What [`report`, `sweep` and `fit`](lab.md) measure. `tools/guide.py` writes this page."
-    yield "↑ marks a parameter that raises the metric, and ↓ one that lowers it."
+    yield "More of a parameter marked ↑ raises the metric, and more of one marked ↓ lowers it."
+    yield "That holds around the presets' values; [a sweep](lab.md#carsim-sweep) shows the rest."
     for topic in TOPICS:
         yield f"\n## {topic.title}\n\n{topic.method}\n"
         yield "| Metric | Unit | Meaning | Moved by |\n|---|---|---|---|"
@@ -52,7 +53,7 @@ def _reference() -> Iterator[str]:
 
 def arrows(metric: Metric) -> list[tuple[str, str]]:
     """Each parameter that moves it, and which way more of that parameter does."""
-    ways = {"↑": metric.rises_with, "↓": metric.falls_with, "": metric.switched_by}
+    ways = {"↑": metric.rises_with, "↓": metric.falls_with, "": metric.depends_on}
     return [(key, arrow) for arrow, keys in ways.items() for key in keys]
 
 
@@ -60,6 +61,6 @@ def _levers(metric: Metric) -> str:
     ways = {
         "Rises with": metric.rises_with,
         "Falls with": metric.falls_with,
-        "Depends on": metric.switched_by,
+        "Depends on": metric.depends_on,
     }
     return " ".join(f"{way} {', '.join(keys)}." for way, keys in ways.items() if keys)

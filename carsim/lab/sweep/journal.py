@@ -57,7 +57,8 @@ class Journal:
         if not entries or "keys" not in entries[0]:
             raise InputError(f"{self._path}: this is not a sweep's journal. {_REMEDY}")
         identity = _identity(self._grid)
-        if others := [name for name, value in identity.items() if entries[0].get(name) != value]:
+        others = [name for name, value in identity.items() if entries[0].get(name) != value]
+        if others and entries[1:]:
             raise InputError(
                 f"{self._path.parent}: it holds a sweep that differs in its "
                 f"{' and '.join(others)}. {_REMEDY}"

@@ -30,7 +30,7 @@ def plot(grid: Grid, points: Mapping[int, Point], metric: Metric) -> bytes:
     values = np.array([np.nan if isinstance(r, str) else r for r in readings])
     varied = [axis for axis in grid.axes if len(axis.values) > 1] or grid.axes[:1]
     cells = values.reshape(*(len(axis.values) for axis in varied[:2]), -1)
-    means = np.ma.masked_invalid(cells).mean(axis=-1).filled(np.nan)
+    means = cells.mean(axis=-1)
     notes = [f"Mean over {', '.join(axis.key for axis in varied[2:])}."] if varied[2:] else []
     if np.isnan(means).any():
         notes.append("Grey: no number; results.csv says why.")
@@ -57,7 +57,9 @@ def _curve(axes: Axes, axis: Axis, values: Values, metric: Metric) -> None:
     else:
         places = np.arange(len(values), dtype=float)
         labels = [spelled(value) for value in axis.values]
-        axes.bar(places, np.nan_to_num(values), 0.5, tick_label=labels, color=figures.COLORS[0])
+        bars = axes.bar(places, np.nan_to_num(values), 0.5, color=figures.COLORS[0], zorder=2)
+        axes.bar_label(bars, ["" if np.isnan(v) else metric.text(v) for v in values], padding=3)
+        axes.set_xticks(places, labels)
         axes.margins(x=0.2)
     gaps = places[np.isnan(values)]
     axes.vlines(gaps, 0, 1, NO_NUMBER, linewidth=6, transform=axes.get_xaxis_transform())

@@ -18,6 +18,9 @@ class Sweep:
     def __init__(self, grid: Grid, folder: Path, overwrite: bool = False) -> None:
         self.grid, self.folder = grid, folder
         self.journal = Journal(folder, grid, overwrite)
+        if overwrite:  # the last sweep's plots would pass for this one's
+            for name in METRICS:
+                (folder / f"{name}.png").unlink(missing_ok=True)
 
     def run(
         self, workers: AbstractContextManager[Workers], advance: Callable[[], None] = lambda: None

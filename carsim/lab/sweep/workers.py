@@ -66,9 +66,7 @@ def local_workers(jobs: int) -> Iterator[Workers]:
     try:
         yield Workers(executor, jobs)
     except BrokenExecutor as error:
-        raise CarsimError(
-            "A worker process died. If memory ran out, give fewer --jobs."
-        ) from error
+        raise CarsimError("A worker process died. If memory ran out, give fewer --jobs.") from error
     finally:
         executor.shutdown(cancel_futures=True)
 

@@ -15,4 +15,5 @@ PATH = Chart(
     lambda run: run["position"][:, 1] - run["position"][0, 1],
     "m ahead",
     lambda run: run["position"][:, 0],
+    is_map=True,
 )

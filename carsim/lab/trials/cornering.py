@@ -4,20 +4,29 @@ from dataclasses import replace
 
 import numpy as np
 
+from carsim.lab.manoeuvre import Run, Series
 from carsim.lab.manoeuvres import cornering
 from carsim.lab.trial import Chart, Metric, Topic, Trial, too_slow_or_rollover
 from carsim.lab.trials.charts import PATH, SLIP, YAW_RATE
+from carsim.units import TICK_HZ
 
 # fmt: off
 
 
+def _smoothed_turning(run: Run) -> Series:
+    """Over a quarter of a second, or bumps would hide the curve."""
+    rows = TICK_HZ // 8
+    padded = np.pad(run.turning_mps2, rows, "edge")
+    return np.convolve(padded, np.full(2 * rows + 1, 1 / (2 * rows + 1)), "valid")
+
+
 def _skidpad(surface: str, meaning: str, *rises_with: str) -> Trial:
     metric = Metric(
-        cornering.skidpad_metric(surface), f"Cornering on {surface}", "m/s²", meaning,
+        cornering.skidpad_metric(surface), f"Skidpad, {surface}", "m/s²", meaning,
         rises_with=(*rises_with, f"surface.{surface}.grip", "tire.static_friction"), decimals=1,
     )
     chart = Chart(
-        f"{surface.capitalize()}, m/s²", lambda run: run.turning_mps2,
+        f"{surface.capitalize()}, m/s²", _smoothed_turning,
         "lock, %", lambda run: -100 * run["steer"], cornering.WIND_ON_S,
     )
     return Trial(cornering.skidpad(surface), (metric,), (chart,), too_slow_or_rollover)
@@ -65,7 +74,8 @@ STEP = Topic("Step steer", "Full left lock at once, at a held 108 km/h.", (
                 decimals=1,
             ),
             Metric(
-                "step_tilt_deg", "Lean", "deg", "How far the body tilts at most.",
+                "step_tilt_deg", "Lean", "deg",
+                "How far the body tilts. On its bump stops it cannot.",
                 rises_with=("grip.roll_lever",),
                 falls_with=("suspension.frequency_hz", "suspension.anti_roll"), decimals=1,
             ),
@@ -81,7 +91,7 @@ RELEASE = Topic("Steering release", "Full left lock at 72 km/h, let go after 1 s
         (
             Metric(
                 "release_s", "Return to centre", "s",
-                "Until the front wheels stay within 5% of straight.",
+                "Until the front wheels stay within 5% of straight. A wobble delays that too.",
                 rises_with=("steering.damping_ratio",), falls_with=("steering.frequency_hz",),
             ),
             Metric(
@@ -107,7 +117,8 @@ SLALOM = Topic("Slalom", "From lock to lock once a second, at a held 72 km/h.", 
                 decimals=1,
             ),
             Metric(
-                "slalom_tilt_deg", "Rocking", "deg", "How far the body tilts at most.",
+                "slalom_tilt_deg", "Rocking", "deg",
+                "How far the body tilts. On its bump stops it cannot.",
                 rises_with=("grip.roll_lever",),
                 falls_with=("suspension.frequency_hz", "suspension.anti_roll"), decimals=1,
             ),

@@ -4,16 +4,12 @@ from dataclasses import replace
 
 from carsim.lab.manoeuvre import Run
 from carsim.lab.manoeuvres import jumping
-from carsim.lab.trial import Chart, Metric, Topic, Trial
+from carsim.lab.trial import Chart, Metric, Topic, Trial, never
 from carsim.lab.trials.charts import HEADING, HEIGHT, SPEED
 
 ON_ITS_ROOF_DEG = 120.0
 
 # fmt: off
-
-
-def _never(_: Run) -> None:
-    """In flight a car may be any way up."""
 
 
 def _on_its_roof(run: Run) -> str | None:
@@ -35,7 +31,7 @@ def _air(axis: str) -> Trial:
     )
     title = f"{axis.capitalize()} rate, deg/s"
     chart = Chart(title, lambda run: run[f"{axis}_rate_dps"], until_s=3.0)
-    return Trial(jumping.air_response(axis, seconds=12.0), (k, t), (chart,), _never)
+    return Trial(jumping.air_response(axis, seconds=12.0), (k, t), (chart,), never)
 
 
 RAMP = Topic("Ramp exit", "Coasts off a ramp of 15° at about 72 km/h, hands off.", (
@@ -45,7 +41,7 @@ RAMP = Topic("Ramp exit", "Coasts off a ramp of 15° at about 72 km/h, hands off
             Metric(
                 "ramp_pitch_rate_dps", "Nose drop at the lip", "deg/s",
                 "The pitch rate just after take-off. Positive is nose down.",
-                falls_with=("inertia.pitch", "suspension.travel_m"), decimals=1,
+                falls_with=("inertia.pitch",), decimals=1,
             ),
             Metric(
                 "ramp_pitch_deg", "Pitch in flight", "deg",
@@ -57,7 +53,7 @@ RAMP = Topic("Ramp exit", "Coasts off a ramp of 15° at about 72 km/h, hands off
             Chart("Pitch, deg (positive is nose down)", lambda run: run["pitch_deg"]),
             replace(HEIGHT, x_label="m ahead", x=lambda run: run["position"][:, 0]),
         ),
-        _never,
+        never,
     ),
 ))
 
@@ -69,12 +65,13 @@ LANDING = Topic(
         (
             Metric(
                 "landing_yaw_deg", "Thrown off line", "deg", "How far its heading has changed.",
-                switched_by=("suspension.bottom_out",), decimals=1,
+                falls_with=("air.leveling",),
+                depends_on=("suspension.bottom_out",), decimals=1,
             ),
             Metric(
                 "landing_speed_kept", "Speed after landing", "share",
                 "As a share of its speed over the ground before.",
-                switched_by=("suspension.bottom_out",),
+                depends_on=("suspension.bottom_out",),
             ),
             Metric(
                 "landing_rebound", "Bounce", "share",

@@ -52,9 +52,9 @@ SPLIT = Topic("Split surface", "Full brake from 108 km/h, with the left wheels o
         (Metric(
             "split_yaw_deg", "Pull on split ice", "deg",
             "How far the nose swings. Averaged grip does not pull at all.",
-            switched_by=("grip.model",), decimals=1,
+            depends_on=("grip.model",), decimals=1,
         ),),
-        (HEADING, PATH),
+        (HEADING, replace(PATH, is_map=False)),
     ),
 ))
 
@@ -64,7 +64,7 @@ SLOPE = Topic("Slope hold", "Parked for 10 s with the brake on, facing up a slop
         (Metric(
             "slope_creep_m", "Creep on a slope", "m",
             "How far it moves. Up to a centimetre or so is the body settling on its springs.",
-            switched_by=("grip.hold",), decimals=3,
+            depends_on=("grip.hold",), decimals=3,
         ),),
         (Chart(
             "Distance from the start, mm",

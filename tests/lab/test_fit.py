@@ -1,0 +1,61 @@
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+from carsim.car.parameters import PARAMETERS
+from carsim.car.tune import load_tune
+from carsim.lab.catalogue import measure
+from carsim.lab.fit.goal import parse_knobs, parse_targets, usual_keys
+from carsim.lab.fit.search import Search
+
+NUMBERS = [key for key, declared in PARAMETERS.items() if declared.is_number]
+
+
+def fitted(targets, keys, trials):
+    search = Search(load_tune(), parse_targets(targets), parse_knobs(keys))
+    best = search.run(trials)
+    assert search.trials <= trials
+    return best
+
+
+@given(st.sampled_from(NUMBERS), st.floats(0, 1))
+def test_every_place_is_a_valid_value_that_leads_back_to_it(key, place):
+    (knob,) = parse_knobs([key])
+    value = knob.value(place)
+    assert PARAMETERS[key].parse(value) == value
+    assert knob.place(value) == approx(place, abs=0.2 if knob.is_whole else 0.002)
+
+
+def test_it_recovers_the_metrics_of_a_tune_that_it_was_not_shown():
+    hidden = {"grip.gripping": 7.5, "steering.cornering_mps2": 16, "inertia.yaw": 1.8}
+    names = ["step_rise_s", "step_radius_m", "step_slip_deg"]
+    wanted = measure(load_tune().changed(hidden), names)
+    usual = measure(load_tune(), names)
+    assert all(usual[name] != approx(wanted[name], rel=0.15) for name in names)
+    best = fitted([f"{name}={value}" for name, value in wanted.items()], list(hidden), 80)
+    assert measure(load_tune().changed(best.changes), names) == approx(wanted, rel=0.05)
+
+
+def test_what_does_not_help_stays_at_the_base_and_a_second_search_agrees():
+    keys = ["brakes.strength_mps2", "drift.kick", "inertia.gyroscopic"]
+    best, again = (fitted(["braking_100_m=35"], keys, 30) for _ in range(2))
+    assert best.readings["braking_100_m"] == approx(35, rel=0.01)
+    assert (best.changes["drift.kick"], best.changes["inertia.gyroscopic"]) == (3.5, False)
+    assert again.changes == best.changes
+
+
+def test_a_target_out_of_reach_does_not_spoil_the_others():
+    keys = ["brakes.strength_mps2=5:12", "steering.frequency_hz"]
+    best = fitted(["braking_100_m=1", "release_s=0.3"], keys, 50)
+    assert best.changes["brakes.strength_mps2"] == approx(12, rel=0.02)
+    assert best.readings["release_s"] == approx(0.3, rel=0.05)
+
+
+def test_it_searches_choices_too():
+    assert fitted(["split_yaw_deg=12"], ["grip.model"], 20).changes == {"grip.model": "per_wheel"}
+
+
+def test_by_default_it_varies_what_moves_the_targets_in_this_grip_model():
+    targets = parse_targets(["braking_100_m=30"])
+    assert usual_keys(targets, load_tune()) == ["brakes.strength_mps2", "grip.traction_mps2"]
+    assert usual_keys(targets, load_tune("realistic"))[1:] == ["tire.static_friction"]
