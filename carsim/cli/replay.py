@@ -141,7 +141,9 @@ def _drive_again(
     from carsim.play.redrive import redrive
 
     with (
-        redrive(playback, retune, *ticks, follow=follow, csv=csv, record=record, warn=tell) as again,
+        redrive(
+            playback, retune, *ticks, follow=follow, csv=csv, record=record, warn=tell
+        ) as again,
         counted_ticks(again.ticks) as count,
     ):
         for _ in zip(count, again.steps, strict=False):

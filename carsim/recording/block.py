@@ -2,13 +2,14 @@
 
 import struct
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from carsim.car.controls import LOWEST, Controls
-from carsim.recording.layout import IS_WHOLE, TRACKED, Layout, Words, digests
+from carsim.recording.layout import COLUMNS, IS_WHOLE, TRACKED, Layout, Words, digests
 from carsim.recording.messages import MAX_TICK
 from carsim.units import TICK_HZ
 
@@ -19,7 +20,6 @@ TRACK_STEP = 6
 _HEAD = struct.Struct("<QIqddI")
 _CONTROLS = len(Controls._fields)
 _LARGEST = 1e15
-_TRACKED_WHOLE = IS_WHOLE[TRACKED]
 
 
 class Head(NamedTuple):
@@ -58,12 +58,16 @@ def sample_ticks(ticks: int) -> list[int]:
 
 def pack_block(head: Head, setting: bytes, frames: Words, inputs: bytes) -> bytes:
     """`frames` are the keyframe, then the cars after each step."""
-    even = head.ticks % TRACK_STEP == 0
-    samples = (frames[::TRACK_STEP] if even else frames[sample_ticks(head.ticks)]).take(TRACKED, 2)
-    values = np.where(_TRACKED_WHOLE, samples, samples.view(np.float64))
-    track = (values[1:] - values[0]).astype(np.float32)
-    # Column by column, since what stays the same then packs into runs.
-    arrays = (frames[0].tobytes(), inputs, digests(frames[1:]).tobytes(), track.tobytes("F"))
+    places, floats = _track_places(head.ticks, frames.shape[1])
+    words = frames.take(places)
+    numbers = words.view(np.float64)
+    arrays = (
+        frames[0].tobytes(),
+        inputs,
+        digests(frames[1:]).tobytes(),
+        (numbers[0, :floats] - numbers[1, :floats]).astype(np.float32).tobytes(),
+        (words[0, floats:] - words[1, floats:]).astype(np.float32).tobytes(),
+    )
     return b"".join((_HEAD.pack(*head, len(setting)), setting, *arrays))
 
 
@@ -98,6 +102,16 @@ def read_block(data: bytes, layout: Layout) -> Block:
     if not all((np.abs(part) < _LARGEST).all() for part in (state, block.inputs, block.track)):
         raise ValueError("a block has impossible numbers")
     return block
+
+
+@lru_cache(maxsize=4)
+def _track_places(ticks: int, cars: int) -> tuple[NDArray[np.intp], int]:
+    """Where each value of a track and its keyframe's are in the frames, and how many are floats."""
+    # Column by column, since what stays the same then packs into runs.
+    first = (TRACKED[:, None] + np.arange(cars) * len(COLUMNS))[..., None]
+    later = first + np.array(sample_ticks(ticks)[1:], np.intp) * cars * len(COLUMNS)
+    places = np.stack(np.broadcast_arrays(later, first)).reshape(2, -1)
+    return places, later[~IS_WHOLE[TRACKED]].size
 
 
 def _sizes(head: Head, layout: Layout) -> tuple[int, int, int, int]:

@@ -32,6 +32,7 @@ CHUNK_INDEX = struct.Struct("<BQQQQQIQ8sQQ")
 FOOTER = struct.Struct("<BQQQ")
 """Then where the summary and its offsets begin. A CRC follows."""
 
+_MESSAGE, _CHUNK, _CHUNK_INDEX = map(int, (Opcode.MESSAGE, Opcode.CHUNK, Opcode.CHUNK_INDEX))
 _WAITING_BYTES = 4_000_000
 _INDEX_BYTES = 32_000
 
@@ -46,14 +47,15 @@ def serialized(parts: Iterable[records.McapRecord]) -> bytes:
 def message(channel: int, tick: int, data: bytes) -> bytes:
     time_ns = tick * 1_000_000_000 // TICK_HZ
     length = MESSAGE.size - RECORD.size + len(data)
-    return MESSAGE.pack(Opcode.MESSAGE, length, channel, 0, time_ns, time_ns) + data
+    return MESSAGE.pack(_MESSAGE, length, channel, 0, time_ns, time_ns) + data
 
 
 class Packer:
     """Makes chunks, which can go into any number of files."""
 
-    def __init__(self) -> None:
-        self._compress = zstandard.ZstdCompressor(level=1).compress
+    def __init__(self, level: int = -1) -> None:
+        """At zstd's level 1 a block takes twice as long, and is hardly smaller."""
+        self._compress = zstandard.ZstdCompressor(level=level).compress
 
     def chunk(self, messages: Sequence[bytes], first_tick: int, last_tick: int) -> bytes:
         data = b"".join(messages)
@@ -61,7 +63,7 @@ class Packer:
         times = (first_tick * 1_000_000_000 // TICK_HZ, last_tick * 1_000_000_000 // TICK_HZ)
         length = CHUNK.size - RECORD.size + len(packed)
         sizes = (len(data), zlib.crc32(data), ZSTD, len(packed))
-        return CHUNK.pack(Opcode.CHUNK, length, *times, *sizes) + packed
+        return CHUNK.pack(_CHUNK, length, *times, *sizes) + packed
 
 
 class McapStream:
@@ -90,7 +92,7 @@ class McapStream:
         _, _, first, last, size, _, _, packed_size = CHUNK.unpack_from(chunk)
         place = (first, last, self._size, len(chunk), 0, 0, ZSTD, packed_size, size)
         length = CHUNK_INDEX.size - RECORD.size
-        self._index.write(CHUNK_INDEX.pack(Opcode.CHUNK_INDEX, length, *place))
+        self._index.write(CHUNK_INDEX.pack(_CHUNK_INDEX, length, *place))
         self._size += len(chunk)
 
     def finish(self) -> None:

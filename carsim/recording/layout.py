@@ -41,7 +41,9 @@ def field_of(column: str) -> str:
 
 COLUMNS = tuple(name for name, _ in _parts(CAR, ""))
 IS_WHOLE = np.array([whole for _, whole in _parts(CAR, "")])
-TRACKED = np.array([n for n, name in enumerate(COLUMNS) if field_of(name) not in _UNTRACKED])
+_IS_TRACKED = np.array([field_of(name) not in _UNTRACKED for name in COLUMNS])
+TRACKED = np.concatenate([np.flatnonzero(_IS_TRACKED & kind) for kind in (~IS_WHOLE, IS_WHOLE)])
+"""The floats, then the integers."""
 
 
 def digests(words: Words) -> NDArray[np.uint32]:

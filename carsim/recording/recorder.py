@@ -7,9 +7,11 @@ from pathlib import Path
 from threading import Thread
 from typing import IO
 
-from carsim.car.controls import Controls
+import numpy as np
+
 from carsim.errors import CarsimError
 from carsim.recording.block import BLOCK_TICKS
+from carsim.recording.layout import COLUMNS
 from carsim.recording.library import Library
 from carsim.recording.writer import RunWriter, gym_chunk
 from carsim.sim.simulation import Simulation
@@ -37,10 +39,11 @@ class Recorder:
         self.path: Path | None = None
         """The newest file."""
         self._sim, self._target, self._driver = sim, target, driver
-        self._cars = sim.cars.view("u1").data
-        self._frames: list[bytes] = []
-        self._inputs: list[float] = []
-        self._width = len(sim.cars) * len(Controls._fields)
+        self._inputs: list[Sequence[float]] = []
+        self._frames = np.zeros((BLOCK_TICKS + 1, len(sim.cars), len(COLUMNS)), np.int64)
+        # Copying between plain memory takes a fraction of the time that NumPy would.
+        self._cars = sim.cars.view(np.uint8).data
+        self._slots = [frame.reshape(-1).view(np.uint8).data for frame in self._frames]
         self._writer: RunWriter | None = None
         self._attached = False
         self._gym: tuple[Gym, bytes] | None = None
@@ -51,10 +54,10 @@ class Recorder:
 
     def add_step(self, controls: Sequence[float]) -> None:
         """Call it after each step, with the controls of all the cars in one row."""
-        self._inputs += controls
-        frames = self._frames
-        frames.append(self._cars.tobytes())
-        if len(frames) == BLOCK_TICKS:
+        steps = len(self._inputs) + 1
+        self._slots[steps][:] = self._cars
+        self._inputs.append(controls)
+        if steps == BLOCK_TICKS:
             self._end_block()
 
     def add_command(self, name: str, argument: object, clock: int) -> None:
@@ -70,15 +73,15 @@ class Recorder:
             return
         car = argument % len(self._sim.cars) if isinstance(argument, int) else 0
         try:
-            self._writer.add_command(name, car, len(self._frames))
+            self._writer.add_command(name, car, len(self._inputs))
         except OSError as error:
             self._fail(error)
         else:
-            if not self._frames:
+            if not self._inputs:
                 self._writer.set_keyframe(clock)
 
     def close(self, *, failed: bool = False, next_controls: Sequence[float] = ()) -> None:
-        if failed and not (self._attached or self._frames):
+        if failed and not (self._attached or self._inputs):
             self._drop()  # a drive that never began must not replace an earlier file
         self._finish("interrupted" if failed else "quit", self._sim.digest(), next_controls)
         if self._pruning is not None:
@@ -100,13 +103,11 @@ class Recorder:
             self._fail(error)
 
     def _end_block(self) -> None:
-        frames, inputs, writer = self._frames, self._inputs, self._writer
-        self._frames, self._inputs = [], []
-        if writer is None or not frames:
+        inputs, self._inputs, writer = self._inputs, [], self._writer
+        if writer is None or not inputs:
             return
-        del inputs[len(frames) * self._width :]  # Ctrl-C can come between the two
         try:
-            writer.add_block(frames, inputs)
+            writer.add_block(self._frames[: len(inputs) + 1], inputs)
             if not self._attached:
                 self._attach_if_due(writer)
         except OSError as error:

@@ -26,6 +26,9 @@ from carsim.world.gym import Gym
 Call = tuple[str, object]
 """A command that `getattr(sim, name)(argument)` repeats."""
 
+MAX_ROAD_M = 2e7
+"""The road is laid out from its start up to a car, which takes seconds by here."""
+
 _GYMS_KEPT = 4
 
 
@@ -78,6 +81,8 @@ class Run:
         """These cars, with the tune, gym, seed and start of a tick."""
         setting, gym = self._setting_at(tick), self.gym_at(tick)
         cars = self.fitted(cars.copy(), tick)
+        if gym.road and max(cars["road_m"].max(), cars["position"].max()) > MAX_ROAD_M:
+            raise InputError(f"{self.path}: damaged: a car is further along than a road goes.")
         tune = self._tune_of(setting)
         return Snapshot(
             int(cars["tick"][0]), setting.seed, setting.start, gym, tune, cars.tobytes()

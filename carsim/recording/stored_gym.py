@@ -1,6 +1,7 @@
 """A gym as bytes: its description in JSON, then its built meshes as plain arrays."""
 
 from dataclasses import MISSING, fields
+from pathlib import Path
 from typing import Any, get_type_hints
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from carsim.recording.messages import Count, checked, encode, parse
 from carsim.world.gym import Gym, Mesh, Piece
 from carsim.world.meshes import MAX_TRIANGLES
+from carsim.world.rules_file import read_road, read_rules
 from carsim.world.surfaces import BUILT_IN_SURFACES, ROUGHNESS_CLASSES
 
 _APART = ("pieces", "mesh", "files")
@@ -40,6 +42,9 @@ def read_gym(data: bytes) -> Gym:
             offset += arrays[-1].nbytes
         pieces.append(Piece(mesh=Mesh(*arrays), **_values(Piece, piece_types, entry)))
     gym = Gym(pieces=tuple(pieces), **_values(Gym, get_type_hints(Gym), table))
+    # The same ranges as in a gym's file: outside them the road's generator may never end.
+    read_rules(vars(gym.rules), Path(gym.name))
+    read_road(gym.road and vars(gym.road), Path(gym.name))
     if not _is_usable(gym):
         raise ValueError("the gym refers to something that it doesn't have")
     return gym

@@ -7,11 +7,13 @@ from dataclasses import replace
 from datetime import datetime
 from functools import cache
 from importlib import metadata
+from itertools import starmap
 from typing import IO, Any
 
 import numpy as np
 from mcap.records import Channel, Schema
 
+from carsim.car.controls import Controls
 from carsim.car.tune import Tune
 from carsim.recording import layout
 from carsim.recording.block import Head, pack_block
@@ -62,7 +64,7 @@ def _definitions() -> bytes:
 
 def gym_chunk(gym: Gym, number: int, tick: int) -> bytes:
     data = number.to_bytes(4, "little") + pack_gym(gym)
-    return Packer().chunk([message(Topic.GYM, tick, data)], tick, tick)
+    return Packer(level=1).chunk([message(Topic.GYM, tick, data)], tick, tick)
 
 
 class RunWriter:
@@ -91,6 +93,7 @@ class RunWriter:
         self._setting_text = encode(self._setting)
         self._commands: list[Command] = []
         self._rewound = rewound
+        self._pack_controls = struct.Struct(f"<{len(sim.cars) * len(Controls._fields)}d").pack
         self.set_keyframe(clock)
 
     def begin(self, first_gym: bytes) -> None:
@@ -103,7 +106,8 @@ class RunWriter:
 
     def set_keyframe(self, clock: int) -> None:
         """The next block begins with the simulation as it is now."""
-        self._keyframe, self._clock = self._sim.cars.tobytes(), clock
+        self._keyframe = self._sim.cars.view(np.int64).reshape(self.header.cars, -1).copy()
+        self._clock = clock
         self._keyframe_setting = self._setting_text
 
     def add_command(self, name: Any, car: int, steps: int) -> None:
@@ -124,18 +128,17 @@ class RunWriter:
         if len(self._commands) > MAX_WAITING_COMMANDS:
             self._add(self._take_commands(), self.head.last, tick)
 
-    def add_block(self, frames: Sequence[bytes], inputs: Sequence[float]) -> None:
-        """`frames` are the cars after each step. `inputs` are all their controls, flat."""
-        ticks, cars, before = len(frames), self.header.cars, self.head
-        words = np.frombuffer(b"".join((self._keyframe, *frames)), np.int64)
-        words = words.reshape(ticks + 1, cars, -1)
+    def add_block(self, words: layout.Words, inputs: Sequence[Sequence[float]]) -> None:
+        """`words` has room for the keyframe, then the cars after each step of `inputs`."""
+        ticks, before = len(inputs), self.head
+        words[0] = self._keyframe
         numbers = words.view(np.float64)
         driven_m = numbers.item(ticks, 0, _DISTANCE) - numbers.item(0, 0, _DISTANCE)
         score = max(before.score, numbers.item(ticks, 0, _SCORE))
         head = self.head = Head(
             before.last, ticks, self._clock, before.distance_m + driven_m, score
         )
-        controls = struct.pack(f"<{len(inputs)}d", *inputs)
+        controls = b"".join(starmap(self._pack_controls, inputs))
         block = pack_block(head, self._keyframe_setting, words, controls)
 
         self._keyframe_setting = self._setting_text
@@ -143,15 +146,14 @@ class RunWriter:
         messages += [message(Topic.CAR, *row) for row in plot_rows(words, head.first)]
         for event in find_events(words, head.first):
             messages.append(message(Topic.EVENT, event.tick, encode(event)))
-        if frames:
-            self._keyframe, self._clock = frames[-1], self._clock + ticks
+        self._keyframe, self._clock = words[-1].copy(), self._clock + ticks
         self._add(messages, head.first, head.last)
 
     def finish(self, ending: str, digest: str, next_controls: Sequence[float]) -> None:
         """Ends with a block of no steps, whose keyframe is the last state, and a summary."""
-        self.add_block((), ())
+        self.add_block(self._keyframe[None], ())
         header, head = self.header, self.head
-        crashed = np.frombuffer(self._keyframe, np.int64)[_CRASHED]
+        crashed = self._keyframe[0, _CRASHED]
         totals = (head.last, head.distance_m, head.score, "crash" if crashed else ending)
         summary = Summary(header.date, header.gym, self._setting.car, *totals, self._rewound)
         summary = replace(

@@ -14,6 +14,7 @@ from carsim.play.playback import Playback
 from carsim.recording import chunks
 from carsim.recording.container import CHUNK, MAGIC, Packer, message
 from carsim.recording.contents import read_summary
+from carsim.recording.layout import COLUMNS
 from carsim.recording.messages import Topic
 from carsim.recording.run import Run
 from carsim.recording.verify import verify
@@ -141,6 +142,23 @@ def test_a_file_that_is_too_large_packed_or_unpacked_is_refused(path, monkeypatc
     monkeypatch.setattr(chunks, "MAX_FILE_BYTES", 1000)
     with pytest.raises(InputError, match="too large"):
         Run(path)
+
+
+def test_a_road_that_would_take_for_ever_to_lay_out_is_refused(path):
+    def far(channel, data):
+        if channel != Topic.BLOCK:
+            return data
+        at = 40 + int.from_bytes(data[36:40], "little") + 8 * COLUMNS.index("road_m")
+        return data[:at] + np.float64(1e14).tobytes() + data[at + 8 :]
+
+    def twisted(_, data):
+        return data.replace(b'"curviness":1.0', b'"curviness":9e9')
+
+    for change, cause in ((far, "further along"), (twisted, "gym cannot be used")):
+        record(path, 10, gym="road")
+        rewrite(path, change)
+        with pytest.raises(InputError, match=cause):
+            verify(Run(path))
 
 
 def test_other_kinds_of_file_are_told_apart(path):

@@ -35,7 +35,7 @@ def _tick(folder: Path) -> None:
     for label, make in (("slalom", _slalom), ("autopilot on the road", _autopilot)):
         with ExitStack() as stack:
             jobs = {"": make(None, stack), ", recorded": make(folder / "tick.mcap", stack)}
-            times = best_us(jobs, TICKS, rounds=40)
+            times = best_us(jobs, TICKS, rounds=100)
         for name, time_us in times.items():
             row(label + name, time_us, "µs a tick", time_us / times[""])
 
