@@ -7,7 +7,6 @@ import sys
 from pathlib import Path
 
 import numpy as np
-import pytest
 from pytest import approx
 
 from carsim.audio.cue import steady_cue
@@ -15,7 +14,7 @@ from carsim.audio.live.sound import LiveSound
 from carsim.audio.packs.pack_file import read_pack
 from carsim.audio.samples import RATE_HZ
 from tests.audio.listening import level_db, recording, steady, strongest_hz, write_pack
-from tools.benchmarks.sound_server import count_gaps, sound_server, wait_for
+from tools.benchmarks.sound_server import count_gaps, wait_for
 
 CUE = steady_cue(3000)
 GAME = """
@@ -29,14 +28,6 @@ sound.play(steady_cue(3000))
 print(sound.process.pid, flush=True)
 time.sleep(600)
 """
-
-
-@pytest.fixture
-def server(no_device, monkeypatch):
-    with sound_server() as server:
-        for name, value in server.environment.items():
-            monkeypatch.setenv(name, value)
-        yield server
 
 
 def play_until(sound, condition, cue=CUE):

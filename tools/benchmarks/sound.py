@@ -6,16 +6,15 @@ from unittest.mock import patch
 
 from benchmarks.sound_server import count_gaps, sound_server, wait_for
 
-from carsim.app.audition.track import LAP_S, built_in_lap
+from carsim.app.audition.track import built_in_lap
 from carsim.audio.cue import Cue, car_cue
 from carsim.audio.live.sound import LiveSound
 from carsim.audio.offline import render
 from carsim.audio.packs.pack import Pack, load_pack
 from carsim.audio.samples import BLOCK_S, RATE_HZ
-from carsim.drivers.demo import Demo
+from carsim.drivers.built_in import make_driver
 from carsim.play.pacing import Pacer
 from carsim.sim.simulation import Simulation
-from carsim.units import TICK_HZ
 
 LIVE_S = 60.0
 FRAME_S = 1 / 60
@@ -56,7 +55,7 @@ def _live(pack: Pack) -> tuple[float, int, float]:
         sound_server() as server,
         patch.dict(os.environ, server.environment),
         LiveSound(pack.file, print) as sound,
-        Simulation("playground") as sim,
+        Simulation("road") as sim,
     ):
 
         def is_playing() -> bool:
@@ -64,13 +63,11 @@ def _live(pack: Pack) -> tuple[float, int, float]:
             return sound.latency_s is not None and bool(server.captured()[-1].any())
 
         wait_for(is_playing)
-        driver, pacer, first = Demo(), Pacer(), len(server.captured())
+        driver, pacer, first = make_driver("autopilot"), Pacer(), len(server.captured())
         began = before = time.monotonic()
         while (now := time.monotonic()) < began + LIVE_S:
             for _ in range(pacer.ticks(now - before)):
                 sim.step(driver.controls(sim))
-                if sim.tick % round(LAP_S * TICK_HZ) == 0:
-                    sim.restart()
             sound.play(car_cue(sim.cars[0], sim.gym.surfaces))
             before = now
             time.sleep(FRAME_S)
