@@ -104,6 +104,11 @@ class Simulation:
         return self._terrain.road
 
     @property
+    def ground(self) -> tuple[Records, Records]:
+        """The loaded nodes and triangles, for compiled rays. On a road they change as cars move."""
+        return self._terrain.nodes, self._terrain.triangles
+
+    @property
     def tick(self) -> int:
         """How many steps were taken."""
         return int(self.cars["tick"][0])

@@ -1,0 +1,1 @@
+"""Drivers that want a velocity, and find their own way to it among walls and other cars."""

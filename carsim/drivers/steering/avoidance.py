@@ -1,0 +1,77 @@
+"""Bends a wanted velocity around walls, and slows it for them and for the cars in the way."""
+
+import math
+
+from carsim.car.shape import LENGTH_M, WIDTH_M
+from carsim.compiler import Record, Records, kernel
+from carsim.drivers.steering.behaviours import position_of, toward, velocity_of
+from carsim.drivers.steering.feelers import NOSE_M, Room
+from carsim.vector import clamp, cross, dot, ramp, sub
+
+CRITICAL_M = NOSE_M + 1.5
+"""It brakes to stop this far from a wall, and backs away from a nearer one."""
+CRAWL_MPS = 2.5
+SHORTEST_REACH_M = 14.0
+LONGEST_REACH_M = 90.0
+
+
+@kernel
+def reach_for(speed_mps: float, braking_mps2: float) -> float:
+    """How far to look: a little more than it takes to stop."""
+    stopping_m = 0.4 * speed_mps + speed_mps * speed_mps / (2.0 * braking_mps2)
+    return min(SHORTEST_REACH_M + stopping_m, LONGEST_REACH_M)
+
+
+@kernel
+def turn_from_walls(plan: Record, room: Room, reach_m: float, turn_rad: float) -> float:
+    """The turn to make in place of a wanted one. Positive is left."""
+    left, right = room.half_left + room.left, room.half_right + room.right
+    if room.front >= reach_m and not plan.backing_s:
+        plan.side = 0.0
+    elif not plan.side:
+        # Chosen once for each wall, or a corner would send it left and right by turns.
+        plan.side = math.copysign(1.0, left - right + 0.1 * reach_m * clamp(turn_rad, -1.0, 1.0))
+    most_left = _most_turn_rad(room.half_left, room.left, reach_m)
+    most_right = _most_turn_rad(room.half_right, room.right, reach_m)
+    if most_left < -most_right:
+        turn_rad = 0.5 * (most_left - most_right)  # down the middle of a passage
+    else:
+        turn_rad = clamp(turn_rad, -most_right, most_left)
+    if plan.side:
+        away_rad = 0.15 + 1.35 * ramp(room.front, reach_m, 0.3 * reach_m)
+        turn_rad = plan.side * max(plan.side * turn_rad, away_rad)
+    return turn_rad
+
+
+@kernel
+def speed_for_walls(room: Room, braking_mps2: float) -> float:
+    return max(math.sqrt(2.0 * braking_mps2 * max(room.front - CRITICAL_M, 0.0)), CRAWL_MPS)
+
+
+@kernel
+def speed_for_traffic(cars: Records, number: int, spared: int, braking_mps2: float) -> float:
+    """The speed that doesn't run into a car ahead. It may hit the one numbered `spared`."""
+    position, own = position_of(cars, number), velocity_of(cars, number)
+    ahead, most_mps = toward(math.radians(cars[number].yaw_deg), 1.0), math.inf
+    for other in range(len(cars)):
+        offset, velocity = sub(position_of(cars, other), position), velocity_of(cars, other)
+        ahead_m = dot(offset, ahead)
+        if ahead_m < 1.0 or ahead_m > LONGEST_REACH_M or other == spared:
+            continue
+        gap_m = max(ahead_m - LENGTH_M - 1.0, 0.0)
+        reached_s = min(gap_m / max(dot(sub(own, velocity), ahead), 0.1), 2.0)
+        left_m = cross(ahead, offset)[2] + cross(ahead, velocity)[2] * reached_s
+        crosswise = abs(math.sin(math.radians(cars[other].yaw_deg - cars[number].yaw_deg)))
+        is_level = abs(cars[other].position[2] - cars[number].position[2]) < 2.0 + 0.2 * ahead_m
+        if is_level and abs(left_m) < WIDTH_M + 0.5 + 1.5 * crosswise:
+            closing_mps = min(math.sqrt(2.0 * braking_mps2 * gap_m), 1.2 * gap_m)
+            most_mps = min(most_mps, 0.95 * max(dot(velocity, ahead), 0.0) + closing_mps)
+    return most_mps
+
+
+@kernel
+def _most_turn_rad(half_m: float, side_m: float, reach_m: float) -> float:
+    """Toward a side with this much room. Negative where a wall is so near that it pushes."""
+    if min(half_m, side_m) >= reach_m:
+        return math.pi
+    return min(1.2 * ramp(half_m, 0.0, reach_m) - 0.35, 1.8 * ramp(side_m, 0.0, reach_m) - 0.25)

@@ -1,0 +1,55 @@
+"""The other cars' drivers: racers on a road, and elsewhere a flock, chasers or runaways."""
+
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from carsim.car.controls import Controls
+from carsim.drivers.driver import Driver, check_snapshot
+from carsim.drivers.steering.pack import Chaser, Flocker, Runaway
+from carsim.drivers.steering.racer import Racer
+from carsim.errors import InputError, unknown
+
+if TYPE_CHECKING:
+    from carsim.sim.simulation import Simulation
+
+MAX_RIVALS = 64
+KINDS: Mapping[str, Callable[[int], Driver]] = MappingProxyType(
+    {"flock": Flocker, "chasers": Chaser, "runaways": Runaway}
+)
+
+
+class Rival:
+    """Two drivers for one car, so that it carries on when the gym changes under it."""
+
+    def __init__(self, on_road: Driver, elsewhere: Driver) -> None:
+        self.number = on_road.number
+        self._on_road, self._elsewhere = on_road, elsewhere
+        self._is_racing = False
+
+    @property
+    def stuck(self) -> bool:
+        return (self._on_road if self._is_racing else self._elsewhere).stuck
+
+    def controls(self, sim: "Simulation") -> Controls:
+        self._is_racing = sim.road is not None
+        return (self._on_road if self._is_racing else self._elsewhere).controls(sim)
+
+    def snapshot(self) -> bytes:
+        return bytes([self._is_racing]) + self._on_road.snapshot() + self._elsewhere.snapshot()
+
+    def restore(self, snapshot: bytes) -> None:
+        check_snapshot(snapshot, len(self.snapshot()))
+        split = 1 + len(self._on_road.snapshot())
+        self._is_racing = bool(snapshot[0])
+        self._on_road.restore(snapshot[1:split])
+        self._elsewhere.restore(snapshot[split:])
+
+
+def make_rivals(count: int, kind: str = "flock") -> list[Driver]:
+    """Drivers for cars 1 to `count`. On a road they race, whatever their `kind`."""
+    if isinstance(count, bool) or not isinstance(count, int) or not 0 <= count <= MAX_RIVALS:
+        raise InputError(f"There can be from 0 to {MAX_RIVALS} rivals, not {count!r:.60}.")
+    if str(kind).lower() not in KINDS:
+        raise unknown("kind of rival", str(kind), KINDS)
+    return [Rival(Racer(number), KINDS[kind.lower()](number)) for number in range(1, count + 1)]
