@@ -13,6 +13,7 @@ from carsim.lab.catalogue import METRICS, TOPICS, TRIALS, measure
 from carsim.units import GRAVITY
 
 NUMBERS = [key for key, declared in PARAMETERS.items() if declared.is_number]
+TOO_GRIPPY = {"tire.static_friction": 2.5, "steering.cornering_mps2": 40}
 TRIAL_OF = {metric.name: trial for trial in TRIALS for metric in trial.metrics}
 
 
@@ -107,8 +108,8 @@ def test_every_step_up_in_pitch_inertia_drops_the_nose_less():
         ("zero_to_100_s", "arcade", {"drivetrain.top_gear_mps": 20}, "reaches only 72 km/h"),
         ("top_speed_mps", "arcade", {"drivetrain.power_wpkg": 15, "aero.drag": 0}, "still gaining"),
         ("step_slip_deg", "arcade", {"drivetrain.top_gear_mps": 20}, "does not reach 108 km/h"),
-        ("step_tilt_deg", "realistic", {"tire.static_friction": 2.5}, "rolls over"),
-        ("skidpad_mps2", "realistic", {"tire.static_friction": 2.5}, "rolls over"),
+        ("step_tilt_deg", "realistic", TOO_GRIPPY, "rolls over"),
+        ("skidpad_mps2", "realistic", TOO_GRIPPY, "rolls over"),
         ("patch_slip_deg", "arcade", {"steering.cornering_mps2": 5}, "never reaches the ice"),
         ("air_roll_k_dps", "arcade", {"air.roll.damping": 0}, "does not settle"),
         ("air_roll_k_dps", "stunt", {"air.roll.damping": 0}, "limit"),

@@ -77,7 +77,8 @@ def cluster_workers(address: str, tell: Callable[[str], None]) -> Iterator[Worke
         from distributed import Client, KilledWorker
     except ImportError as error:
         raise missing_extra("--scheduler", "Dask", "cluster") from error
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):  # they log tracebacks for a lost scheduler
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=CONNECT_S, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
@@ -94,7 +95,7 @@ def cluster_workers(address: str, tell: Callable[[str], None]) -> Iterator[Worke
             yield Workers(client.get_executor(pure=False), max(threads, 8))
         except (CancelledError, KilledWorker, OSError, ImportError, RuntimeError) as error:
             raise CarsimError(
-                f"--scheduler: the cluster failed ({error!s:.300}). "
+                f"--scheduler: the cluster failed ({str(error)[:300] or 'connection lost'}). "
                 "Check that it is up, with carsim installed on the scheduler and every worker."
             ) from error
 

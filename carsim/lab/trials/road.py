@@ -36,7 +36,10 @@ TRIP = Topic(
         ),
         (
             replace(SPEED, x_label="km along the road", x=_along_km),
-            Chart("Crashes so far", lambda run: run["resets"], "km along the road", _along_km),
+            Chart(
+                "Left of the centre line, m", lambda run: run["road_offset_m"],
+                "km along the road", _along_km,
+            ),
         ),
         never,
     ),),
