@@ -17,6 +17,7 @@ from carsim.render.interpolation import Cars
 from carsim.render.overlay import Overlay
 from carsim.render.palette import LOOKS
 from carsim.render.particles import Particles
+from carsim.render.rings import Rings
 from carsim.render.road.stream import RoadStream
 from carsim.render.skids import Skids, scuffing
 from carsim.render.sky import Sky
@@ -46,6 +47,7 @@ class Scene:
         self._cars = CarModel(resources)
         self._car_shadows = CarShadows(resources)
         self._canvas = Canvas(resources)
+        self._rings = Rings(resources)
         self._sky = Sky(resources)
         self._skids = Skids(resources)
         self._particles = Particles(resources)
@@ -57,6 +59,7 @@ class Scene:
         self._ground.release()
         self._skids.clear()
         self._particles.clear()
+        self._rings.load(gym)
         self._surfaces = gym.surfaces
         self.add(_GYM, gym.pieces)
         if gym.road is not None and self.road is None:
@@ -134,6 +137,7 @@ class Scene:
         self._ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
         self._cars.draw(cars, tune, view.eye)
         self._ctx.enable_only(moderngl.DEPTH_TEST)
+        self._rings.draw(int(cars[0]["checkpoints"]) if len(cars) else 0, view.eye)
         self._sky.draw()
 
     def _draw_veils(self, view: View) -> None:

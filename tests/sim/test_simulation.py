@@ -5,7 +5,8 @@ from pytest import approx
 
 from carsim import CarsimError, Controls, Simulation, Start
 from carsim.sim.telemetry import COLUMNS
-from carsim.world.gym_file import built_in_gyms, load_gym
+from carsim.world.gym_file import load_gym
+from tests.world.geometry import gyms_with_gravity
 
 
 def drive(sim, seconds, **controls):
@@ -15,7 +16,7 @@ def drive(sim, seconds, **controls):
 
 
 @pytest.mark.parametrize("car", ["arcade", "realistic", "drift", "stunt"])
-@pytest.mark.parametrize("gym", built_in_gyms())
+@pytest.mark.parametrize("gym", gyms_with_gravity())
 def test_every_preset_stands_on_every_spawn_and_pulls_away(gym, car):
     with Simulation(gym, car) as sim:
         for spawn in sim.gym.spawns:

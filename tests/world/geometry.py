@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from carsim.world.gym_file import built_in_gyms, load_gym
+
 
 def face_normals(mesh):
     a, b, c = mesh.vertices[mesh.faces].transpose(1, 0, 2)
@@ -35,3 +37,8 @@ def ground_under(gym, x, y, z):
     ]
     height, order = max(found)
     return height, gym.pieces[order]
+
+
+def gyms_with_gravity():
+    """Only in these can a car stand."""
+    return [name for name in built_in_gyms() if load_gym(name).rules.gravity_mps2 > 0]

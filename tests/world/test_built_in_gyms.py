@@ -10,7 +10,7 @@ from pytest import approx
 
 from carsim.world.gym_file import built_in_gyms, load_gym
 from carsim.world.road.road import Road
-from tests.world.geometry import ground_under
+from tests.world.geometry import ground_under, gyms_with_gravity
 
 
 @pytest.fixture(scope="module", params=built_in_gyms())
@@ -31,6 +31,7 @@ def test_a_gym_is_described_and_light_enough_for_software_drawing(gym):
     assert sum(len(piece.mesh.faces) for piece in gym.pieces) <= 25_000
 
 
+@pytest.mark.parametrize("gym", gyms_with_gravity(), indirect=True)
 def test_every_spawn_and_waypoint_is_on_the_ground(gym):
     if gym.road:
         road = Road(gym.road, gym.surfaces, 0)

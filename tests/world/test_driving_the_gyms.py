@@ -7,7 +7,8 @@ import pytest
 from carsim import Controls, Simulation
 from carsim.sim.start import Start
 from carsim.units import TICK_HZ
-from carsim.world.gym_file import built_in_gyms, load_gym
+from carsim.world.gym_file import load_gym
+from tests.world.geometry import gyms_with_gravity
 
 
 def drive(sim, seconds, controls):
@@ -29,7 +30,7 @@ def flights(track):
     return np.flatnonzero(np.diff((track["air_s"] > 0.5).astype(int)) > 0) - TICK_HZ // 2
 
 
-@pytest.mark.parametrize("name", built_in_gyms())
+@pytest.mark.parametrize("name", gyms_with_gravity())
 def test_a_braked_car_stands_on_four_wheels_at_every_spawn(name):
     with Simulation(name) as sim:
         for spawn in sim.gym.spawns:

@@ -6,6 +6,7 @@ from imgui_bundle import imgui
 
 from carsim.app.cockpit import Cockpit
 from carsim.app.hud.canvas import Canvas
+from carsim.app.hud.course import FLYING_HINTS, draw_course
 from carsim.app.hud.gauges import draw_gauges
 from carsim.app.hud.help import RESULT_HINTS, STRANDED_HINTS, draw_help, draw_hint, hints
 from carsim.app.hud.messages import draw_notices, draw_status
@@ -15,6 +16,7 @@ from carsim.app.hud.speedometer import draw_cruise, draw_speedometer
 from carsim.app.input.desk import Desk
 from carsim.app.notices import Notices
 from carsim.app.window.theme import ACCENT, COOL, MUTED, TEXT, Color
+from carsim.drivers.fly import is_flown
 
 HINT_S = 8.0
 """The hint of the keys stays until the car has been moving for this long."""
@@ -40,7 +42,8 @@ class Hud:
         game = cockpit.game
         on_road = cockpit.sim.gym.road is not None
         free = replace(canvas, right=canvas.right - SCORE_ROOM) if on_road and covered else canvas
-        reports_end = 0.0 if game.result else draw_reports(free, cockpit.stunts)
+        flying = is_flown(cockpit.sim.gym)
+        reports_end = 0.0 if game.result or flying else draw_reports(free, cockpit.stunts)
         status_end = draw_status(canvas, self._status())
         # Beside a panel there is no room for notices and reports side by side.
         draw_notices(canvas, self._notices, max(status_end, reports_end if covered else 0.0))
@@ -48,6 +51,8 @@ class Hud:
             draw_gauges(canvas, cockpit.sim, imgui.get_io().framerate)
         elif on_road and not game.result:
             draw_score(canvas, game)
+        elif not game.result:
+            draw_course(canvas, cockpit.sim.gym, cockpit.car)
         if not game.result:
             draw_off_road(canvas, float(cockpit.car["off_road_s"]))
         if cockpit.car["speed_mps"] > _MOVING_MPS:
@@ -58,7 +63,8 @@ class Hud:
         elif cockpit.stunts.stranded:
             draw_hint(canvas, hints(layout, STRANDED_HINTS))
         elif self._hint_s > 0.0 and not covered:
-            draw_hint(canvas.fading(self._hint_s, 1.0), hints(layout))
+            keys = hints(layout, FLYING_HINTS) if flying else hints(layout)
+            draw_hint(canvas.fading(self._hint_s, 1.0), keys)
         if self.help_open:
             draw_help(Canvas.of_window(on_top=True), bindings)
 
