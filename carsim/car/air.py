@@ -18,6 +18,7 @@ from carsim.vector import (
     ramp,
     scale,
     store,
+    sub,
     to_local,
     unit,
 )
@@ -97,10 +98,12 @@ def _pull(
     """A critically damped pull of the car's up toward `normal`, stepped implicitly."""
     axis, omega, before = cross(UP, normal), AID_RATE * strength, kinetic_jpkg(body)
     error = scale(unit(axis), math.atan2(length(axis), normal[2]))
+    spin = load(body.spin)
     for index in range(3):
         rate = body.spin[index] - normal_spin[index]
         pulled = (rate + omega * omega * error[index] * TICK_S) / (1.0 + omega * TICK_S) ** 2
         body.spin[index] += weights[index] * clamp(pulled - rate, -limit * TICK_S, limit * TICK_S)
+    car.leveling_dps += math.degrees(length(sub(load(body.spin), spin)))
     car.work_jpkg += max(kinetic_jpkg(body) - before, 0.0)
 
 

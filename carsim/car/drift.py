@@ -52,11 +52,13 @@ def assist(body: Record, car: Record, tune: Record) -> None:
     fade = ramp(length(velocity), 0.5 * MIN_DRIFT_MPS, 1.5 * MIN_DRIFT_MPS)
     if fade == 0.0:
         return
-    yaw_change = -tune.drift.kick * car.steer * car.handbrake * fade * TICK_S
+    kick = -tune.drift.kick * car.steer * car.handbrake * fade * TICK_S
     # The handbrake is the driver's own rotation, and a spin past sideways is left to finish.
     firmness = slide * fade * (1.0 - car.handbrake) * ramp(abs(car.slip_deg), 120.0, 90.0)
-    yaw_change += firmness * _yaw_toward_angle(body, car, tune)
-    store(body.spin, along(load(body.spin), normal, yaw_change))
+    control = firmness * _yaw_toward_angle(body, car, tune)
+    store(body.spin, along(load(body.spin), normal, kick + control))
+    car.kick_dps += math.degrees(kick)
+    car.control_dps += math.degrees(control)
 
     friction = ZERO
     for contact in body.contacts:
@@ -64,6 +66,7 @@ def assist(body: Record, car: Record, tune: Record) -> None:
     scrubbed_mps = max(-dot(friction, unit(velocity)), 0.0)
     share = tune.drift.carry * max(car.throttle, 0.0) * slide * ramp(abs(car.slip_deg), 90.0, 60.0)
     accelerate(body, unit(velocity), share * scrubbed_mps)
+    car.carry_mps += share * scrubbed_mps
     car.work_jpkg += max(kinetic_jpkg(body) - before, 0.0)
 
 

@@ -87,6 +87,11 @@ CAR = np.dtype(
         ("distance_m", "f8"),
         ("score", "f8"),
         ("work_jpkg", "f8"),  # running sum of the energy that the engine and the assists added
+        # Running sums of what each assist added. Nothing in the physics reads them.
+        ("kick_dps", "f8"),  # yaw rate, from drift.kick
+        ("control_dps", "f8"),  # yaw rate, from drift.control
+        ("carry_mps", "f8"),  # speed, from drift.carry
+        ("leveling_dps", "f8"),  # rate about any axis, unsigned, from air.leveling
         # The gym's rules.
         ("checkpoints", "i8"),  # how many were reached, in order
         ("road_m", "f8"),  # along the road
