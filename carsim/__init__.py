@@ -7,6 +7,12 @@ from carsim.errors import CarsimError, DeviceError, InputError
 
 if TYPE_CHECKING:
     from carsim.car.controls import Controls
+    from carsim.drivers.built_in import make_driver
+    from carsim.drivers.driver import Driver
+    from carsim.drivers.steering import behaviours
+    from carsim.drivers.steering.steered import Steered
+    from carsim.play.drive import Drive
+    from carsim.play.rivals import make_rivals
     from carsim.sim.simulation import Simulation
     from carsim.sim.snapshot import Snapshot
     from carsim.sim.start import Start
@@ -17,26 +23,39 @@ __all__ = [
     "CarsimError",
     "Controls",
     "DeviceError",
+    "Drive",
+    "Driver",
     "InputError",
     "Simulation",
     "Snapshot",
     "Start",
+    "Steered",
+    "behaviours",
+    "make_driver",
+    "make_rivals",
 ]
 
 # Loaded on first use, so that `carsim --help` doesn't wait for Numba and PyBullet.
 _MODULES = {
     "CarState": "carsim.sim.telemetry",
     "Controls": "carsim.car.controls",
+    "Drive": "carsim.play.drive",
+    "Driver": "carsim.drivers.driver",
     "Simulation": "carsim.sim.simulation",
     "Snapshot": "carsim.sim.snapshot",
     "Start": "carsim.sim.start",
+    "Steered": "carsim.drivers.steering.steered",
+    "behaviours": "carsim.drivers.steering.behaviours",
+    "make_driver": "carsim.drivers.built_in",
+    "make_rivals": "carsim.play.rivals",
 }
 
 
 def __getattr__(name: str) -> object:
     if name not in _MODULES:
         raise AttributeError(f"module 'carsim' has no attribute {name!r}")
-    globals()[name] = value = getattr(import_module(_MODULES[name]), name)
+    module = import_module(_MODULES[name])
+    globals()[name] = value = module if name == "behaviours" else getattr(module, name)
     return value
 
 

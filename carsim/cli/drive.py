@@ -29,6 +29,8 @@ def drive(
     settings: options.Settings = None,
     seed: options.Seed = 0,
     driver: options.DriverName = None,
+    rivals: options.Rivals = 0,
+    rival_kind: options.RivalKind = None,
     sound: Sound = None,
     mute: Mute = False,
     frames: Frames = None,
@@ -51,6 +53,7 @@ def drive(
     tune = options.chosen_tune(car, settings)
     start = options.parse_start(spawn, at, rpy, velocity, spin)
     chosen_driver = None if driver is None else make_driver(driver)
+    others = options.chosen_rivals(rivals, rival_kind)
     ground = load_gym(gym)
     pack = tune_pack(tune) if sound is None else read_pack(sound)
     check_loops(pack)
@@ -80,10 +83,11 @@ def drive(
 
     overrides = options.parse_overrides(settings)
     with (
-        Simulation(ground, tune, seed=seed, start=start) as sim,
+        Simulation(ground, tune, seed=seed, start=start, cars=1 + rivals) as sim,
         Drive(
             sim,
             driver=chosen_driver,
+            rivals=others,
             csv=csv,
             record=record or Library(),
             history_s=REWIND_S,

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from carsim.drivers.driver import MAX_RIVALS, Driver
 from carsim.errors import InputError
 from carsim.parameters import Value
 from carsim.sim.start import Start, Triple
@@ -29,7 +30,20 @@ Seed = Annotated[
     int, Option("--seed", metavar="N", min=0, max=MAX_SEED, help="Decides where the bumps are.")
 ]
 DriverName = Annotated[
-    str | None, Option("--driver", metavar="NAME", help="Who drives: autopilot, human or demo.")
+    str | None,
+    Option("--driver", metavar="NAME", help="Who drives: autopilot, human, roam or demo."),
+]
+Rivals = Annotated[
+    int,
+    Option("--rivals", metavar="N", min=0, max=MAX_RIVALS, help="Add cars that drive themselves."),
+]
+RivalKind = Annotated[
+    str | None,
+    Option(
+        "--rival-kind",
+        metavar="KIND",
+        help="flock (the default), chasers or runaways. On a road, rivals race.",
+    ),
 ]
 Csv = Annotated[
     Path | None,
@@ -78,6 +92,20 @@ def chosen_tune(car: str, settings: list[str] | None) -> "Tune":
     from carsim.car.tune import load_tune
 
     return load_tune(car).changed(parse_overrides(settings))
+
+
+def chosen_rivals(count: int, kind: str | None) -> list[Driver]:
+    """The drivers that --rivals and --rival-kind describe."""
+    if not count:
+        if kind is not None:
+            raise InputError("--rival-kind: there are no rivals. Say how many, as in --rivals 4.")
+        return []
+    from carsim.play.rivals import make_rivals
+
+    try:
+        return make_rivals(count) if kind is None else make_rivals(count, kind)
+    except InputError as error:
+        raise InputError(f"--rival-kind: {error}") from None
 
 
 def parse_start(

@@ -41,6 +41,8 @@ def run(
     seconds: Seconds = None,
     inputs: Inputs = None,
     driver: options.DriverName = None,
+    rivals: options.Rivals = 0,
+    rival_kind: options.RivalKind = None,
     car: options.Car = "arcade",
     settings: options.Settings = None,
     seed: options.Seed = 0,
@@ -61,6 +63,7 @@ def run(
 
     tune = options.chosen_tune(car, settings)
     start = options.parse_start(spawn, at, rpy, velocity, spin)
+    others = options.chosen_rivals(rivals, rival_kind)
     ground = load_gym(gym)
     check_output("--csv", csv, [inputs, *tune.files, *ground.files])
     check_output("--record", record, [csv, inputs, *tune.files, *ground.files])
@@ -73,9 +76,11 @@ def run(
     from carsim.play.drive import Drive
     from carsim.sim.simulation import Simulation
 
-    with Simulation(ground, tune, seed=seed, start=start) as sim:
+    with Simulation(ground, tune, seed=seed, start=start, cars=1 + rivals) as sim:
         with counted_ticks(ticks) as count:
-            with Drive(sim, driver=chosen_driver, csv=csv, record=record, warn=tell) as drive:
+            with Drive(
+                sim, driver=chosen_driver, rivals=others, csv=csv, record=record, warn=tell
+            ) as drive:
                 for _ in count:
                     drive.tick()
             if sim.tick < ticks:

@@ -7,10 +7,11 @@ from carsim.drivers.autopilot import Autopilot
 from carsim.drivers.demo import Demo
 from carsim.drivers.driver import Driver
 from carsim.drivers.human import Human
+from carsim.drivers.steering.roam import Roam
 from carsim.errors import unknown
 
 DRIVERS: Mapping[str, Callable[[int], Driver]] = MappingProxyType(
-    {"autopilot": Autopilot, "human": Human, "demo": Demo}
+    {"autopilot": Autopilot, "human": Human, "roam": Roam, "demo": Demo}
 )
 
 

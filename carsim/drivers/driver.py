@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 MAX_RUN_S = 86_400
 """The longest that anything but a person is asked to drive: a day."""
+MAX_RIVALS = 64
 
 
 class Driver(Protocol):

@@ -5,7 +5,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from carsim.car.controls import Controls
-from carsim.drivers.driver import Driver, check_snapshot
+from carsim.drivers.driver import MAX_RIVALS, Driver, check_snapshot
 from carsim.drivers.steering.pack import Chaser, Flocker, Runaway
 from carsim.drivers.steering.racer import Racer
 from carsim.errors import InputError, unknown
@@ -13,7 +13,6 @@ from carsim.errors import InputError, unknown
 if TYPE_CHECKING:
     from carsim.sim.simulation import Simulation
 
-MAX_RIVALS = 64
 KINDS: Mapping[str, Callable[[int], Driver]] = MappingProxyType(
     {"flock": Flocker, "chasers": Chaser, "runaways": Runaway}
 )

@@ -34,7 +34,9 @@ PLAN = np.dtype(
     ]
 )
 
-BRIEF = np.dtype([("number", "i8"), ("rams", "i8"), ("weightless", "i8"), ("tune", TUNE)])
+BRIEF = np.dtype(
+    [("number", "i8"), ("rams", "i8"), ("sight_m", "f8"), ("weightless", "i8"), ("tune", TUNE)]
+)
 """What doesn't change from tick to tick. `rams` is a car that it doesn't brake for, or -1."""
 
 PLAN_TICKS = 4
@@ -71,6 +73,7 @@ def make_plan(
     reach_m = avoidance.reach_for(car.speed_mps, braking)
     # Creeping up to a goal, it has no reason to fear a wall beyond it.
     reach_m *= max(ramp(max(speed, car.speed_mps), 0.0, 2.0 * SHUNTING_MPS), 0.3)
+    reach_m = min(reach_m, brief.sight_m)
     room, yaw = look_around(car, nodes, triangles, reach_m), math.radians(car.yaw_deg)
     turn = wrapped(math.atan2(wanted[1], wanted[0]) - yaw) if speed else 0.0
     turn = avoidance.turn_from_walls(plan, room, reach_m, turn)

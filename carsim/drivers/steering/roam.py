@@ -7,6 +7,7 @@ import numpy as np
 
 from carsim.compiler import Records, bound, entry, kernel
 from carsim.drivers.driver import check_snapshot
+from carsim.drivers.steering.avoidance import LONGEST_REACH_M
 from carsim.drivers.steering.behaviours import flee, position_of, separation, sway, toward, wander
 from carsim.drivers.steering.chauffeur import PLAN_S
 from carsim.drivers.steering.steered import Steered
@@ -29,8 +30,10 @@ _PAST = np.dtype([("placements", "i8"), ("average", "f8", 3)])
 class Roam(Steered):
     """Wanders, and with `explores` also flees from where it has been. On a road it weaves along."""
 
-    def __init__(self, number: int = 0, *, explores: bool = True) -> None:
-        super().__init__(number)
+    def __init__(
+        self, number: int = 0, *, explores: bool = True, sight_m: float = LONGEST_REACH_M
+    ) -> None:
+        super().__init__(number, sight_m=sight_m)
         self._past: Records = np.zeros(1, _PAST)
         self._exploration = EXPLORATION if explores else 0.0
 

@@ -12,6 +12,7 @@ from carsim.car.packed import pack
 from carsim.compiler import Records, bound
 from carsim.drivers.driver import check_number
 from carsim.drivers.memory import Memory
+from carsim.drivers.steering.avoidance import CRITICAL_M, LONGEST_REACH_M
 from carsim.drivers.steering.chauffeur import BRIEF, PLAN, PLAN_TICKS, follow_plan, make_plan
 from carsim.errors import InputError
 from carsim.vector import ZERO, Vector
@@ -27,14 +28,19 @@ _new = tuple.__new__
 class Steered(Memory, ABC):
     """Drives car `number` at whatever `velocity` returns, as nearly as walls and cars allow.
 
-    It doesn't brake for the car whose number is `rams`.
+    It doesn't brake for the car whose number is `rams`, and sees no wall beyond `sight_m`.
     """
 
-    def __init__(self, number: int = 0, *, rams: int | None = None) -> None:
+    def __init__(
+        self, number: int = 0, *, rams: int | None = None, sight_m: float = LONGEST_REACH_M
+    ) -> None:
+        if not sight_m >= CRITICAL_M:
+            raise InputError(f'"sight_m" must be at least {CRITICAL_M:g}, not {sight_m:g}.')
         super().__init__(PLAN)
         self.number = number
         self._brief: Records = np.zeros(1, BRIEF)
         self._brief["rams"] = -1 if rams is None else rams
+        self._brief["sight_m"] = sight_m
         self._stuck = self._state["stuck"].data
         self._surfaces: Records = None
 
