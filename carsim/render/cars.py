@@ -1,5 +1,6 @@
 """Draws the cars."""
 
+import moderngl
 import numpy as np
 
 from carsim.car.shape import MOUNTS
@@ -16,30 +17,38 @@ BLURRED_AT_MPS = 14.0
 
 class CarModel:
     def __init__(self, resources: Resources) -> None:
-        self.program = resources.program("car", "sun_shadow", "livery")
-        vertices, faces = car_mesh()
-        self._array = resources.array(
-            self.program, resources.buffer(vertices), "3f 3f 2f",
-            "in_position", "in_normal", "in_part", indices=resources.buffer(faces),
+        self.program = resources.program("car", "sun_shadow", "livery", "car_pose")
+        self._resources = resources
+        self._vertices, self._faces = map(resources.buffer, car_mesh())
+        self._array = self.array_for(self.program)
+
+    def array_for(self, program: moderngl.Program) -> moderngl.VertexArray:
+        """The mesh, for any program that includes car_pose.glsl."""
+        return self._resources.array(
+            program, self._vertices, "3f 3f 2f",
+            "in_position", "in_normal", "in_part", indices=self._faces,
         )  # fmt: skip
 
     def draw(self, cars: Cars, tune: Tune, eye: Vector) -> None:
         """The first car wears its preset's colours, and the others a rival's."""
-        wheels = cars["wheels"]
-        hubs = np.zeros((len(cars), 5, 3))
-        hubs[:, :4] = MOUNTS
-        hubs[:, :4, 2] -= tune.number("suspension.travel_m") - wheels["compression_m"]
-        turns = np.zeros((len(cars), 5, 3))
-        turns[:, :4, 0] = np.radians(wheels["steer_deg"])
-        turns[:, :4, 1] = wheels["turn_rad"]
-        turns[:, :4, 2] = np.minimum(np.abs(wheels["rim_mps"]) / BLURRED_AT_MPS, 1)
         own = LIVERIES.get(tune.preset, LIVERIES[DEFAULT_PRESET])
         for index, car in enumerate(cars):
             livery = RIVAL_LIVERIES[(index - 1) % len(RIVAL_LIVERIES)] if index else own
             lamps = min(4 * max(car["brake"], car["handbrake"]), 1), car["gear"] < 0
-            set_uniform(self.program, "pose", [*axes(car["orientation"]), car["position"] - eye])
-            set_uniform(self.program, "hubs", hubs[index])
-            set_uniform(self.program, "turns", turns[index])
+            self.pose(self.program, car, tune, eye)
             set_uniform(self.program, "livery", livery)
             set_uniform(self.program, "lamps", lamps)
             self._array.render()
+
+    @staticmethod
+    def pose(program: moderngl.Program, car: np.void, tune: Tune, eye: Vector) -> None:
+        wheels = car["wheels"]
+        hubs, turns = np.zeros((2, 5, 3))
+        hubs[:4] = MOUNTS
+        hubs[:4, 2] -= tune.number("suspension.travel_m") - wheels["compression_m"]
+        turns[:4, 0] = np.radians(wheels["steer_deg"])
+        turns[:4, 1] = wheels["turn_rad"]
+        turns[:4, 2] = np.minimum(np.abs(wheels["rim_mps"]) / BLURRED_AT_MPS, 1)
+        set_uniform(program, "pose", [*axes(car["orientation"]), car["position"] - eye])
+        set_uniform(program, "hubs", hubs)
+        set_uniform(program, "turns", turns)

@@ -10,6 +10,7 @@ from carsim.car.tune import Tune
 from carsim.render.canvas import Canvas
 from carsim.render.car_shadows import CarShadows
 from carsim.render.cars import CarModel
+from carsim.render.ghosts import GhostCar, GhostModel
 from carsim.render.gpu import Resources, is_software
 from carsim.render.ground import Ground, layer_offset
 from carsim.render.ground_mesh import MAX_LAYER
@@ -45,6 +46,7 @@ class Scene:
         """Made for the first gym that has a road."""
         self._sun_map = SunMap(resources)
         self._cars = CarModel(resources)
+        self._ghosts = GhostModel(resources, self._cars)
         self._car_shadows = CarShadows(resources)
         self._canvas = Canvas(resources)
         self._rings = Rings(resources)
@@ -79,7 +81,7 @@ class Scene:
         self._ground.drop(key)
 
     def track(self, cars: Cars) -> None:
-        """Lays skid marks and raises smoke. Call it once a frame."""
+        """Lays skid marks and raises smoke. Call it once a frame. Going back takes marks up."""
         if len(cars):
             scuffs = scuffing(cars, [LOOKS[surface.like] for surface in self._surfaces])
             self._skids.track(cars, scuffs)
@@ -92,6 +94,7 @@ class Scene:
         cars: Cars,
         tune: Tune,
         overlay: bool = False,
+        ghosts: Sequence[GhostCar] = (),
     ) -> None:
         """Fills the framebuffer's viewport. Leaves it bound, with every GL switch off."""
         ctx = self._ctx
@@ -104,6 +107,7 @@ class Scene:
         self._draw_ground(view, cars, width / height)
         self._draw_cars_and_sky(view, cars, tune)
         self._draw_veils(view)
+        self._ghosts.draw(ghosts, cars, tune, view.eye, self._canvas.solid)
         ctx.enable_only(moderngl.NOTHING)
         if overlay and len(cars):
             self._overlay.draw(cars, tune, view)

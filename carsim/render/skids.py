@@ -52,7 +52,9 @@ class Skids:
         self._vertices = np.zeros((CAPACITY, 4, 8), np.float32)
         self._vertices[..., 7] = (-1, 1, 1, -1)
         self._opacity = np.zeros((CAPACITY, 4), np.float32)
-        self._laid = 0
+        self._ticks = np.zeros(CAPACITY, np.int64)
+        """When each was laid."""
+        self._laid = self._tick = 0
         self._ends: dict[tuple[int, int, int], _End] = {}
         self._buffer = resources.buffer(self._vertices)
         self._array = resources.array(
@@ -65,6 +67,9 @@ class Skids:
         self._laid, self._ends = 0, {}
 
     def track(self, cars: Cars, scuffs: list[Scuff]) -> None:
+        if (tick := int(cars["tick"][0])) < self._tick:
+            self._take_up(tick)
+        self._tick = tick
         wheels, ends = cars["wheels"], {}
         points, normals, bumps = wheels["point"], wheels["normal"], wheels["bump_m"]
         for car, wheel, look, strength in scuffs:
@@ -93,9 +98,17 @@ class Skids:
             self._buffer.write(vertices)
             self._array.render(vertices=6 * count)
 
+    def _take_up(self, tick: int) -> None:
+        """Time has gone back, to before the newest marks."""
+        self._ends = {}
+        while self._laid and self._ticks[slot := (self._laid - 1) % CAPACITY] > tick:
+            self._ticks[slot], self._opacity[slot] = 0, 0.0
+            self._laid -= 1
+
     def _lay(self, start: _End, end: _End, half: Vector, look: Look) -> None:
         slot = self._laid % CAPACITY
         self._laid += 1
+        self._ticks[slot] = self._tick
         joint = start.half if start.half is not None and start.half @ half > 0 else half
         a, b = start.point, end.point
         self._corners[slot] = a - joint, a + joint, b + half, b - half

@@ -5,22 +5,11 @@ between float sunshine;
 flat between vec2 part;  // material, and how blurred a wheel is
 
 #ifdef VERTEX
-uniform mat4x3 pose;
-uniform vec3 hubs[5];   // by slot: four wheels, then the body
-uniform vec3 turns[5];  // steering angle, angle around the axle, blur
-in vec3 in_position;
-in vec3 in_normal;
-in vec2 in_part;  // material, slot
-
 void main() {
-    int slot = int(in_part.y);
-    vec2 c = cos(turns[slot].xy), s = sin(turns[slot].xy);
-    mat3 turn = mat3(c.x, s.x, 0, -s.x, c.x, 0, 0, 0, 1) * mat3(c.y, 0, -s.y, 0, 1, 0, s.y, 0, c.y);
+    place(position, normal);
     local = in_position;
-    position = pose * vec4(turn * in_position + hubs[slot], 1.0);
-    normal = mat3(pose) * (turn * in_normal);
     sunshine = sunlit(place_in_sun_map(position, normal));
-    part = vec2(in_part.x, turns[slot].z);
+    part = vec2(in_part.x, turns[int(in_part.y)].z);
     gl_Position = to_clip * vec4(position, 1.0);
 }
 #else

@@ -1,0 +1,61 @@
+"""Translucent cars: where another run was, or where another tune would be."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import moderngl
+import numpy as np
+
+from carsim.car.tune import Tune
+from carsim.render.cars import CarModel
+from carsim.render.gpu import Resources, set_uniform
+from carsim.render.interpolation import Cars
+from carsim.render.space import Vector, length, ramp
+from carsim.world.surfaces import Color
+
+GHOST_BLUE: Color = (0.36, 0.82, 1.0)
+CLEAR_OF_THE_EYE_M = (2.0, 5.0)
+"""A ghost fades out as the camera comes this near, so that it never fills the view."""
+CLEAR_OF_THE_CAR_M = (0.0, 1.5)
+FAINTEST = 0.15
+"""How much of it is left where it coincides with the first car."""
+
+
+class GhostCar(NamedTuple):
+    car: np.void
+    """One CAR record."""
+    color: Color = GHOST_BLUE
+    tune: Tune | None = None
+    """For its wheels' travel, if that isn't the scene's tune."""
+
+
+class GhostModel:
+    def __init__(self, resources: Resources, model: CarModel) -> None:
+        self._ctx, self._model = resources.ctx, model
+        self._program = resources.program("ghost", "car_pose")
+        self._array = model.array_for(self._program)
+
+    def draw(
+        self,
+        ghosts: Sequence[GhostCar],
+        cars: Cars,
+        tune: Tune,
+        eye: Vector,
+        target: moderngl.Framebuffer,
+    ) -> None:
+        """Blends them over the bound target, furthest first. They cast no shadow."""
+        self._ctx.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND | moderngl.CULL_FACE)
+        for ghost in sorted(ghosts, key=lambda ghost: -length(ghost.car["position"] - eye)):
+            position = ghost.car["position"]
+            opacity = ramp(length(position - eye), *CLEAR_OF_THE_EYE_M)
+            if len(cars):
+                apart_m = length(position - cars["position"][0])
+                opacity *= max(ramp(apart_m, *CLEAR_OF_THE_CAR_M), FAINTEST)
+            if not opacity:
+                continue
+            self._model.pose(self._program, ghost.car, ghost.tune or tune, eye)
+            set_uniform(self._program, "tint", (*ghost.color, opacity))
+            # Depth goes first, so that only the outer skin shows and not the parts within.
+            for shown in (False, True):
+                target.color_mask = (shown,) * 4
+                self._array.render()
