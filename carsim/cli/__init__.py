@@ -20,6 +20,7 @@ from carsim.cli.replay import replay
 from carsim.cli.report import report
 from carsim.cli.run import run
 from carsim.cli.runs import runs
+from carsim.cli.study import study
 from carsim.cli.sweep import sweep
 from carsim.errors import CarsimError
 
@@ -45,6 +46,7 @@ app = typer.Typer(
 app.callback(invoke_without_command=True, subcommand_metavar="[COMMAND [ARGS]...]")(playground)
 for command in (drive, run, replay, runs, report, sweep, fit, audition, params, gyms, doctor):
     app.command()(command)
+app.add_typer(study, name="study")
 
 
 def main() -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from carsim.car.controls import Controls
 from carsim.car.tune import Tune
 from carsim.compiler import Record, Records, bound, entry, kernel
+from carsim.drivers.fly import fly, is_flown
 from carsim.drivers.follow import PILOT, Output, follow
 from carsim.drivers.line import Line
 from carsim.drivers.memory import Memory
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 PACES = (0.05, 3.0)
 MAX_LANE_M = 100.0
+FLYING_DELAY_S = 0.15
+"""It has no delay, but flies as gently as a pilot with this one."""
 OFF_PLAN = (9.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
 """In place of controls: the car has left the stretch of road that was planned."""
 
@@ -40,14 +43,24 @@ def _drive(
     return follow(states[0].pilot, car, course, stations, surfaces, 0.0, 1.0)
 
 
+@entry
+def _fly(states: Records, cars: Records, courses: Records, rings: Records, _: Records) -> Output:
+    course = courses[0]
+    states[0].pilot.stuck = 0
+    roll, pitch, yaw = fly(cars[course.number], course.tune.air, rings, FLYING_DELAY_S, 1.0, 1.0)
+    return 0.0, 0.0, 0.0, 0.0, roll, pitch, yaw
+
+
 class Autopilot(Memory):
     """Follows `line`, or else the road, or else the gym's lap, as fast as the tune safely can.
 
-    `paced_by` plans the speeds for another tune, so that two cars can be driven alike.
+    `paced_by` plans the speeds for another tune, so that two cars can be driven alike. In a gym
+    that is flown, it flies for the checkpoints.
     """
 
     _LAYOUT: np.dtype[Any] = np.dtype([("pilot", PILOT)])
     _DRIVE = staticmethod(_drive)
+    _FLY = staticmethod(_fly)
 
     def __init__(
         self,
@@ -105,7 +118,7 @@ class Autopilot(Memory):
         if sim.surfaces is not self._surfaces or sim.start is not self._start:
             route.prepare(sim)
             arguments = (self._state, sim.cars, route.course, route.stations, sim.surfaces)
-            self._drive = bound(self._DRIVE, *arguments)
+            self._drive = bound(self._FLY if is_flown(sim.gym) else self._DRIVE, *arguments)
             self._surfaces, self._start = sim.surfaces, sim.start
         output = self._drive(self._state, sim.cars, route.course, route.stations, sim.surfaces)
         if output[0] > 1.0:

@@ -7,6 +7,7 @@ import numpy as np
 from carsim.car.controls import Controls
 from carsim.compiler import Record, Records, entry, kernel
 from carsim.drivers.autopilot import OFF_PLAN, Autopilot, is_off_plan
+from carsim.drivers.fly import fly
 from carsim.drivers.follow import PILOT, Output, follow
 from carsim.units import TICK_S
 from carsim.vector import clamp
@@ -18,11 +19,13 @@ PEDAL_NOISE = (0.15, 0.5)
 """As a share of how far the pedal is down."""
 SPEED_NOISE = (0.06, 4.0)
 """As a share of the speed that it aims for."""
+SIGHT_NOISE = (0.1, 0.5)
+"""In flight, as a share of an angle that it sees, and again of a rate of turn."""
 
 _STATE = np.dtype(
     [
         ("pilot", PILOT),
-        ("errors", "f8", 3),  # of steering, pedals and speed
+        ("errors", "f8", 11),  # steering, pedals, speed; in flight two of sight, and two an axis
         ("decided", "f8", (REACTION_TICKS, len(Controls._fields))),  # and not yet done, by tick
     ]
 )
@@ -36,10 +39,7 @@ def _drive(
     car, errors = cars[course.number], state.errors
     if is_off_plan(car, course):
         return OFF_PLAN
-    if state.pilot.placements != car.placements:
-        for tick in range(REACTION_TICKS):
-            for control in range(len(OFF_PLAN)):
-                state.decided[tick, control] = 0.0
+    _forget_if_moved(state, car)
     steering = _wander(errors, 0, STEER_NOISE, course, car.tick)
     pedal = 1.0 + _wander(errors, 1, PEDAL_NOISE, course, car.tick)
     haste = 1.0 + _wander(errors, 2, SPEED_NOISE, course, car.tick)
@@ -50,6 +50,38 @@ def _drive(
     for control in range(len(decision)):
         due[control] = decision[control]
     return output
+
+
+@entry
+def _fly(states: Records, cars: Records, courses: Records, rings: Records, _: Records) -> Output:
+    state, course = states[0], courses[0]
+    car, errors = cars[course.number], state.errors
+    _forget_if_moved(state, car)
+    state.pilot.placements, state.pilot.stuck = car.placements, 0
+    angle = 1.0 + _wander(errors, 3, SIGHT_NOISE, course, car.tick)
+    rate = 1.0 + _wander(errors, 4, SIGHT_NOISE, course, car.tick)
+    decision = fly(car, course.tune.air, rings, REACTION_TICKS * TICK_S, angle, rate)
+    due = state.decided[car.tick % REACTION_TICKS]
+    roll = _unsteady(due[4], errors, 5, course, car.tick)
+    pitch = _unsteady(due[5], errors, 7, course, car.tick)
+    yaw = _unsteady(due[6], errors, 9, course, car.tick)
+    due[4], due[5], due[6] = decision
+    return 0.0, 0.0, 0.0, 0.0, roll, pitch, yaw
+
+
+@kernel
+def _unsteady(stick: float, errors: Records, first: int, course: Record, tick: int) -> float:
+    """The same hand as on the ground: a tremor, and an error that grows with the push."""
+    stick *= 1.0 + _wander(errors, first, PEDAL_NOISE, course, tick)
+    return clamp(stick + _wander(errors, first + 1, STEER_NOISE, course, tick), -1.0, 1.0)
+
+
+@kernel
+def _forget_if_moved(state: Record, car: Record) -> None:
+    if state.pilot.placements != car.placements:
+        for tick in range(REACTION_TICKS):
+            for control in range(len(OFF_PLAN)):
+                state.decided[tick, control] = 0.0
 
 
 @kernel
@@ -80,3 +112,4 @@ class Human(Autopilot):
 
     _LAYOUT = _STATE
     _DRIVE = staticmethod(_drive)
+    _FLY = staticmethod(_fly)

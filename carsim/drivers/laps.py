@@ -11,7 +11,7 @@ import numpy as np
 from carsim.compiler import Records
 from carsim.drivers.line import Line, has_length, line_through
 from carsim.vector import UP, Vector, along, cross, length, sub, unit
-from carsim.world.gym import Spawn
+from carsim.world.gym import Gym, Spawn
 from carsim.world.road.road import CHUNK_M, Road
 
 if TYPE_CHECKING:
@@ -26,13 +26,27 @@ _PROBE_M = 2.5
 
 
 def gym_lap(sim: "Simulation") -> Line:
-    """Through the waypoints, or else round the largest oval that is clear from the spawn."""
-    if has_length(sim.gym.waypoints):
-        return line_through(sim.gym.waypoints, closed=True)
-    wanted = str(sim.start.spawn).lower()
-    spawn = next((s for s in sim.gym.spawns if s.name.lower() == wanted), sim.gym.spawns[0])
+    """Through the waypoints or the checkpoints, or else round the spawn's largest clear oval."""
+    gym, wanted = sim.gym, str(sim.start.spawn).lower()
+    spawn = next((s for s in gym.spawns if s.name.lower() == wanted), gym.spawns[0])
+    if has_length(gym.waypoints):
+        lap = line_through(gym.waypoints, closed=True)
+        if _passes(lap, gym):
+            return lap
+    if has_length(points := (spawn.position, *gym.checkpoints)):
+        return line_through(points, closed=True)
     ovals = [list(_oval(spawn, *size, side)) for size in OVALS_M for side in (1.0, -1.0)]
     return line_through(next((o for o in ovals if _is_clear(sim, o)), ovals[-1]), closed=True)
+
+
+def _passes(lap: Line, gym: Gym) -> bool:
+    """Whether it comes near enough to every checkpoint."""
+    if not gym.checkpoints:
+        return True
+    from scipy.spatial import KDTree
+
+    gaps_m = KDTree(lap.stations["position"]).query(gym.checkpoints)[0]
+    return bool(gaps_m.max() < gym.rules.checkpoint_radius_m)
 
 
 def surveyed(line: Line, sim: "Simulation") -> Line:

@@ -11,6 +11,7 @@ from carsim.car.tune import Tune
 from carsim.compiler import Records, bound
 from carsim.drivers.course import COURSE, ROAD
 from carsim.drivers.driver import check_number
+from carsim.drivers.fly import is_flown, ring_line
 from carsim.drivers.laps import gym_lap, surveyed
 from carsim.drivers.line import STATION, Line
 from carsim.drivers.plan import plan_speeds
@@ -64,6 +65,8 @@ class Route:
             self._plan(*known)
 
     def _line(self, sim: "Simulation") -> Line:
+        if is_flown(sim.gym):
+            return ring_line(sim.gym)
         if self._given is None and sim.road is not None:
             return self._stretch(sim)
         course = self.course[0]

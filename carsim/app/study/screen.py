@@ -1,0 +1,79 @@
+"""A study's window: one fixed camera, no sound, no panel, and no key that changes the car."""
+
+from collections.abc import Callable
+
+import moderngl
+
+from carsim.app.bindings import load_bindings
+from carsim.app.hud.canvas import Canvas
+from carsim.app.input.desk import Desk
+from carsim.app.settings import SettingsFile
+from carsim.app.study.cards import draw_session
+from carsim.app.study.session import Session, Stage
+from carsim.app.window.screen import Screen
+from carsim.lab.study.sitting import Sitting
+from carsim.play.pacing import MAX_CATCH_UP_S
+from carsim.render.camera import Camera, CameraSettings
+from carsim.render.interpolation import between
+from carsim.render.scene import Scene
+from carsim.sim.simulation import Simulation
+
+CAMERA = CameraSettings(fov_deg=60.0, fov_widening_deg=0.0)
+"""Not the player's own settings, and no wider for a faster tune."""
+_NUDGES = {"steer_left": -1, "steer_right": 1}
+
+
+class StudyScreen(Screen):
+    title = "carsim: blind playtest"
+
+    def __init__(
+        self, ctx: moderngl.Context, sitting: Sitting, warn: Callable[[str], None]
+    ) -> None:
+        self.session = Session(sitting, warn)
+        self.desk = Desk(load_bindings(), SettingsFile(), self._perform, warn)
+        self.desk.find_gamepads()
+        self._scene = Scene(ctx)
+        self._camera = Camera()
+        self._shown: Simulation | None = None
+
+    def frame(self, framebuffer: moderngl.Framebuffer, elapsed_s: float) -> None:
+        session, desk = self.session, self.desk
+        session.advance(elapsed_s, desk.controls)
+        sim, driving = session.attempt.sim, session.stage is Stage.DRIVING
+        if sim is not self._shown:
+            self._scene.load(sim.gym, sim.seed)  # which also wipes the last car's skid marks
+            self._shown, self._camera = sim, Camera(session.sitting.design.camera)
+        cars = between(session.before, sim.cars, session.pacer.share if driving else 1.0)
+        view = self._camera.follow(cars[0], min(elapsed_s, MAX_CATCH_UP_S), CAMERA, sim.ray)
+        self._scene.track(cars)
+        self._scene.draw(framebuffer, view, cars, sim.tune)
+        on_pad = desk.pads.in_hand is not None
+        layout = desk.bindings.gamepad if on_pad else desk.bindings.keyboard
+        draw_session(Canvas.of_window(), session, layout, on_pad)
+
+    def key_pressed(self, name: str) -> None:
+        self.desk.key_pressed(name)
+        digit = name.removeprefix("num_")
+        if name == "escape":
+            self.finished = True
+        elif digit == "enter":
+            self.session.confirm()
+        elif digit.isdecimal():
+            self.session.choose(int(digit))
+
+    def key_released(self, name: str) -> None:
+        self.desk.key_released(name)
+
+    def keys_lost(self) -> None:
+        self.desk.keys.release_all()
+
+    def release(self) -> None:
+        self.session.close()
+        self.desk.close()
+        self._scene.release()
+
+    def _perform(self, action: str) -> None:
+        if action == "handbrake":
+            self.session.confirm()
+        elif action in _NUDGES:
+            self.session.nudge(_NUDGES[action])

@@ -1,0 +1,133 @@
+"""A person's sitting, from card to card. It needs no window."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from enum import Enum, auto
+
+import numpy as np
+
+from carsim.car.controls import Controls
+from carsim.errors import CarsimError
+from carsim.lab.study.attempt import Attempt
+from carsim.lab.study.record import RATINGS
+from carsim.lab.study.sitting import Sitting
+from carsim.play.drive import Drive
+from carsim.play.pacing import MAX_CATCH_UP_S, Pacer
+from carsim.recording.library import Library
+
+COUNTDOWN_S = 2.0
+DEAF_S = 0.5
+"""A card ignores keys for this long: the player's hands are still driving."""
+
+
+class Stage(Enum):
+    BRIEFING = auto()
+    COUNTDOWN = auto()
+    DRIVING = auto()
+    RATING = auto()
+    DONE = auto()
+
+
+class Session:
+    def __init__(self, sitting: Sitting, warn: Callable[[str], None]) -> None:
+        self.sitting = sitting
+        self.pacer = Pacer()
+        self.stage, self.stage_s = Stage.BRIEFING, DEAF_S
+        self.rating: int | None = None
+        """Chosen, and not yet confirmed."""
+        self.outcome = ""
+        """Of the practice go that has just ended."""
+        self.problem = ""
+        """Why the last step could not be saved. Confirming tries it again."""
+        self._warn = warn
+        self._open = ExitStack()
+        self._unsaved = False
+        self._line_up(practice=sitting.design.practice_s > 0.0)
+
+    def advance(self, elapsed_s: float, controls: Callable[[np.void], Controls]) -> None:
+        self.stage_s += min(elapsed_s, MAX_CATCH_UP_S)
+        if self.stage is Stage.COUNTDOWN and self.stage_s >= COUNTDOWN_S:
+            self._enter(Stage.DRIVING)
+        elif self.stage is Stage.DRIVING:
+            attempt = self.attempt
+            for _ in range(self.pacer.ticks(elapsed_s)):
+                self.before = attempt.sim.cars.copy()
+                attempt.tick(controls(attempt.car))
+                if attempt.is_over:
+                    self._end_attempt()
+                    break
+
+    def choose(self, rating: int) -> None:
+        if self.stage is Stage.RATING and rating in RATINGS:
+            self.rating = rating
+
+    def nudge(self, step: int) -> None:
+        """No rating is chosen to begin with, so that none is suggested."""
+        if self.stage_s >= DEAF_S:
+            self.choose(RATINGS[len(RATINGS) // 2] if self.rating is None else self.rating + step)
+
+    def confirm(self) -> None:
+        if self.stage_s < DEAF_S:
+            return
+        if self.stage is Stage.BRIEFING:
+            if self.is_practice or self._saved(self.sitting.begin):
+                self._enter(Stage.COUNTDOWN)
+        elif self.stage is Stage.RATING and self.rating is not None and self._save_pass():
+            self._rate(self.rating)
+
+    def close(self) -> None:
+        self._open.close()
+        if not self._save_pass():
+            self._warn(f"The last pass was not saved. {self.problem}")
+
+    def _line_up(self, *, practice: bool) -> None:
+        self._open.close()
+        sitting, design = self.sitting, self.sitting.design
+        self.is_practice, self.letter, self.turn = practice, sitting.letter, sitting.turn
+        sim = self._open.enter_context(sitting.simulation())
+        record = None if practice else Library()
+        drive = self._open.enter_context(Drive(sim, record=record, warn=self._warn))
+        self.attempt = Attempt(drive, design.practice_s if practice else design.seconds)
+        self.before = sim.cars.copy()
+        """The cars one tick ago."""
+
+    def _end_attempt(self) -> None:
+        result = self.attempt.result
+        if self.is_practice:
+            self.outcome = f"Practice reached {result.score}. {result.crash}".strip()
+            self._line_up(practice=False)
+            self._enter(Stage.BRIEFING)
+        else:
+            # Before the rating, so that quitting cannot undo a poor pass.
+            self._unsaved = True
+            self._save_pass()
+            self._enter(Stage.RATING)
+
+    def _rate(self, rating: int) -> None:
+        if not self._saved(lambda: self.sitting.rate(rating)):
+            return
+        self.rating, self.outcome = None, ""
+        if self.sitting.is_done:
+            self._enter(Stage.DONE)
+        else:
+            self._line_up(practice=self.sitting.design.practice_s > 0.0)
+            self._enter(Stage.BRIEFING)
+
+    def _enter(self, stage: Stage) -> None:
+        self.stage, self.stage_s = stage, 0.0
+
+    def _save_pass(self) -> bool:
+        if self._unsaved:
+            self._unsaved = not self._saved(
+                lambda: self.sitting.add(self.attempt.result, begun=True)
+            )
+        return not self._unsaved
+
+    def _saved(self, save: Callable[[], None]) -> bool:
+        try:
+            save()
+        except CarsimError as error:
+            self.problem = str(error)
+            return False
+        self.problem = ""
+        return True

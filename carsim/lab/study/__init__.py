@@ -1,0 +1,1 @@
+"""Blind playtests: which tune people drive best, and which feels natural."""

@@ -1,0 +1,47 @@
+"""The task: as many checkpoints as possible, until the time is up or the car crashes."""
+
+from carsim.car.controls import Controls
+from carsim.drivers.built_in import make_driver
+from carsim.drivers.checkpoints import crash_of
+from carsim.lab.study.record import Pass
+from carsim.lab.study.sitting import Sitting
+from carsim.play.drive import Drive
+from carsim.units import TICK_HZ
+
+STUCK = "Got stuck"
+
+
+class Attempt:
+    def __init__(self, drive: Drive, seconds: float) -> None:
+        self.sim, self.car = drive.sim, drive.sim.cars[0]
+        self.crash = ""
+        self._drive, self._ticks, self._limit = drive, 0, round(seconds * TICK_HZ)
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.crash) or self._ticks >= self._limit
+
+    @property
+    def left_s(self) -> float:
+        return (self._limit - self._ticks) / TICK_HZ
+
+    @property
+    def result(self) -> Pass:
+        score = int(self.car["checkpoints"])
+        return Pass(score=score, seconds=round(self._ticks / TICK_HZ, 3), crash=self.crash)
+
+    def tick(self, controls: Controls) -> None:
+        drive = self._drive
+        drive.tick(controls)
+        self._ticks += 1
+        self.crash = STUCK if drive.driver and drive.driver.stuck else crash_of(self.car)
+
+
+def drive_unattended(sitting: Sitting) -> None:
+    """The coming pass, by the player's built-in driver. It cannot learn, so needs no practice."""
+    driver, released = make_driver(sitting.player.driver), Controls()
+    with sitting.simulation() as sim, Drive(sim, driver=driver) as drive:
+        attempt = Attempt(drive, sitting.design.seconds)
+        while not attempt.is_over:
+            attempt.tick(released)
+    sitting.add(attempt.result)

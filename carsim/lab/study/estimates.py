@@ -1,0 +1,57 @@
+"""How good each tune is, and how sure that is. Players are the sample, and not their passes."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import stdtrit
+
+CONFIDENCE = 0.95
+ROUNDING_VARIANCE = 1 / 12
+"""Scores and ratings are whole numbers, so a few players can agree exactly by chance."""
+
+Table = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    low: float
+    high: float
+    confidence: float
+    """That the interval holds the true value. 0 for a lone reading."""
+
+
+def estimate(readings: Table, lowest: float, highest: float = math.inf) -> Estimate | None:
+    """From (players, passes), with NaN for what is missing: the mean of the players' medians."""
+    rows = [row[~np.isnan(row)] for row in readings if not np.isnan(row).all()]
+    if not rows:
+        return None
+    medians = np.array([np.median(row) for row in rows])
+    mean = float(medians.mean())
+    if len(rows) == 1:
+        # The true median lies outside the passes only if all fell on one side of it.
+        (row,) = rows
+        return Estimate(mean, float(row.min()), float(row.max()), 1 - 2.0 ** (1 - len(row)))
+    spread = math.sqrt(max(float(medians.var(ddof=1)), ROUNDING_VARIANCE) / len(rows))
+    half = float(stdtrit(len(rows) - 1, (1 + CONFIDENCE) / 2)) * spread
+    return Estimate(mean, max(mean - half, lowest), min(mean + half, highest), CONFIDENCE)
+
+
+def beaten(medians: Table) -> list[bool]:
+    """From (players, tunes): whether another tune is surely better.
+
+    Paired one-sided t tests, with Bonferroni's correction for the rivals that one tune has. So
+    the truly best tune is left unbeaten with CONFIDENCE, however many there are.
+    """
+    players, tunes = medians.shape
+    if players < 2:
+        return [False] * tunes
+    critical = stdtrit(players - 1, 1 - (1 - CONFIDENCE) / (tunes - 1))
+    verdicts = []
+    for own in medians.T:
+        gaps = medians - own[:, None]
+        variance = np.maximum(gaps.var(axis=0, ddof=1), 2 * ROUNDING_VARIANCE)
+        verdicts.append(bool((gaps.mean(axis=0) > critical * np.sqrt(variance / players)).any()))
+    return verdicts

@@ -1,0 +1,57 @@
+"""Joins copies of a study that went to different players."""
+
+from itertools import count
+from pathlib import Path
+
+from carsim.errors import InputError
+from carsim.lab.study.record import MAX_NAME, MAX_PLAYERS, Design, Pass, Player, Study
+from carsim.lab.study.roster import same_name
+
+
+def merged(study: Study, other: Study, where: Path) -> Study:
+    """`where` is the other's file. Merging a copy twice, or an older one, adds nothing."""
+    ours, theirs = study.design, other.design
+    # A gym's file may lie elsewhere on another machine: its digest says whether it is the same.
+    differing = [
+        name.removesuffix("_digest")
+        for name in Design.model_fields
+        if name != "gym" and getattr(ours, name) != getattr(theirs, name)
+    ]
+    if differing:
+        raise InputError(
+            f"{where}: this is another study: it differs in {', '.join(differing)}. "
+            "Only copies of one study merge."
+        )
+    for player in other.players:
+        known = next((each for each in study.players if each.id == player.id), None)
+        study = study.having(_joined(known, player, where) if known else _renamed(player, study))
+    if len(study.players) > MAX_PLAYERS:
+        raise InputError(f"{where}: that makes over {MAX_PLAYERS:,} players. Merge fewer files.")
+    return study
+
+
+def _joined(ours: Player, theirs: Player, where: Path) -> Player:
+    shared = list(zip(ours.passes, theirs.passes, strict=False))
+    if ours.order != theirs.order or not all(_agree(*pair) for pair in shared):
+        raise InputError(
+            f'{where}: "{theirs.name}" drove the same pass in two copies, with different results. '
+            "Leave one of the copies out."
+        )
+    passes = [one if one.rating else other for one, other in shared]
+    passes += max(ours.passes, theirs.passes, key=len)[len(shared) :]
+    abandoned = max(ours.abandoned, theirs.abandoned)
+    return ours.model_copy(update={"passes": passes, "abandoned": abandoned})
+
+
+def _agree(one: Pass, other: Pass) -> bool:
+    """One of them may have been copied before it was rated."""
+    same_drive = (one.score, one.seconds, one.crash) == (other.score, other.seconds, other.crash)
+    return same_drive and len({one.rating, other.rating} - {None}) < 2
+
+
+def _renamed(player: Player, study: Study) -> Player:
+    """Two people who began under one name stay two people."""
+    stem = player.name[: MAX_NAME - 7]
+    names = (f"{stem} ({number})" if number > 1 else player.name for number in count(1))
+    free = next(n for n in names if not any(same_name(n, each.name) for each in study.players))
+    return player.model_copy(update={"name": free})

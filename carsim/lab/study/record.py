@@ -1,0 +1,132 @@
+"""What a study is and what came of it: the contents of its file."""
+
+import unicodedata
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+from carsim.car.parameters import PARAMETERS
+from carsim.parameters import Value
+
+FORMAT = "carsim study"
+VERSION = 1
+MAX_TUNES = 400
+MAX_PASSES = 25
+MAX_PLAYERS = 1000
+MAX_SECONDS = 600
+MAX_NAME = 100
+RATINGS = range(1, 8)
+"""From artificial to natural."""
+PERSON = "person"
+
+
+def _plain(text: str) -> str:
+    if any(unicodedata.category(each) in ("Cc", "Cs", "Zl", "Zp") for each in text):
+        raise ValueError("it must be one line of text, without control characters")
+    return text
+
+
+def _parameters(values: dict[str, Value]) -> dict[str, Value]:
+    return PARAMETERS.check(values)
+
+
+Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME), AfterValidator(_plain)]
+Label = Annotated[str, Field(min_length=1, max_length=1000), AfterValidator(_plain)]
+Count = Annotated[int, Field(ge=0, le=2**32)]
+Values = Annotated[dict[str, Value], AfterValidator(_parameters)]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Candidate(_Part):
+    name: Label
+    changes: Values
+    """From the design's base."""
+
+
+class Factor(_Part):
+    """One side of a grid. Of the candidates, the last factor changes fastest."""
+
+    name: Label
+    unit: str
+    levels: list[Value] = Field(min_length=1)
+
+
+class Design(_Part):
+    gym: Label
+    """A built-in name, or a path from the study's folder."""
+    gym_digest: Name
+    seed: Count
+    seconds: float = Field(ge=1, le=MAX_SECONDS)
+    practice_s: float = Field(ge=0, le=MAX_SECONDS)
+    passes: int = Field(ge=1, le=MAX_PASSES)
+    camera: Literal["chase", "bonnet"]
+    base: Values
+    factors: list[Factor]
+    candidates: list[Candidate] = Field(min_length=2, max_length=MAX_TUNES)
+
+    @property
+    def turns(self) -> int:
+        """How many scored passes a player drives."""
+        return self.passes * len(self.candidates)
+
+    @model_validator(mode="after")
+    def _fills_its_grid(self) -> Self:
+        size = 1
+        for factor in self.factors:
+            size *= len(factor.levels)
+        if self.factors and size != len(self.candidates):
+            raise ValueError(f"its grid has {size} tunes, but it lists {len(self.candidates)}")
+        return self
+
+
+class Pass(_Part):
+    score: Count
+    seconds: float = Field(ge=0, le=MAX_SECONDS + 1)
+    crash: str = Field(max_length=MAX_NAME)
+    """Empty if the time ran out."""
+    rating: int | None = Field(None, ge=RATINGS[0], le=RATINGS[-1])
+
+
+class Player(_Part):
+    id: Name
+    """Tells apart two people of one name, and knows one person in two copies of the file."""
+    name: Name
+    driver: Name
+    """PERSON, or the built-in driver."""
+    first_seed: Count
+    """Added to the design's."""
+    order: list[Count]
+    """The candidate behind each letter."""
+    passes: list[Pass]
+    """In the order driven: A B C, A B C."""
+    abandoned: Count = 0
+    """Scored passes that were left before their end, and so driven again."""
+
+
+class Study(_Part):
+    format: Literal["carsim study"] = "carsim study"
+    version: Literal[1] = 1
+    design: Design
+    players: list[Player] = Field(max_length=MAX_PLAYERS)
+
+    def is_done(self, player: Player) -> bool:
+        return len(player.passes) == self.design.turns
+
+    def having(self, player: Player) -> "Study":
+        """With this player added, or in place of their earlier self."""
+        players = {each.id: each for each in (*self.players, player)}
+        return self.model_copy(update={"players": list(players.values())})
+
+    @model_validator(mode="after")
+    def _players_fit(self) -> Self:
+        if len({player.id for player in self.players}) < len(self.players):
+            raise ValueError("a player is listed twice")
+        for player in self.players:
+            if sorted(player.order) != list(range(len(self.design.candidates))):
+                raise ValueError(f'the order of "{player.name}" must have each tune once')
+            if len(player.passes) > self.design.turns:
+                raise ValueError(f'"{player.name}" has more passes than the study')
+        return self

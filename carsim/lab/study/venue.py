@@ -1,0 +1,56 @@
+"""How a study names its gym, and makes sure that every player gets the same one."""
+
+import hashlib
+import json
+import os
+from pathlib import Path
+
+from carsim.errors import InputError
+from carsim.files.folders import find_file
+from carsim.files.reading import read_toml
+from carsim.lab.study.record import Design, Study
+from carsim.world.gym import Gym
+from carsim.world.gym_file import built_in_gyms, load_gym
+
+
+def gym_reference(gym: Gym, study: Path) -> str:
+    """Its built-in name, or its path from the study's folder, so that the two can move together."""
+    file = gym.files[0].resolve()
+    for name, path in built_in_gyms().items():
+        if path.resolve() == file:
+            return name
+    return _path_from(file, study)
+
+
+def gym_digest(gym: Gym) -> str:
+    """Of what its files say. Comments and line ends don't count."""
+    digest = hashlib.sha256(json.dumps(read_toml(gym.files[0]), sort_keys=True).encode())
+    for mesh in gym.files[1:]:
+        digest.update(mesh.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()[:16]
+
+
+def gym_of(design: Design, study: Path) -> Gym:
+    folder = study.resolve().parent
+    gym = load_gym(
+        find_file("gym", design.gym, built_in_gyms(), relative_to=folder, where=str(study))
+    )
+    if gym_digest(gym) != design.gym_digest:
+        raise InputError(
+            f'{study}: the gym "{design.gym}" has changed since this study was made, so scores '
+            "would not compare. Put the old gym back, or make a new study."
+        )
+    return gym
+
+
+def moved(study: Study, source: Path, target: Path) -> Study:
+    """The study as a file in another folder must have it, to find the same gym."""
+    if study.design.gym in built_in_gyms():
+        return study
+    gym = _path_from(source.resolve().parent / study.design.gym, target)
+    return study.model_copy(update={"design": study.design.model_copy(update={"gym": gym})})
+
+
+def _path_from(file: Path, study: Path) -> str:
+    folder = study.resolve().parent
+    return Path(os.path.relpath(file, folder) if file.anchor == folder.anchor else file).as_posix()
