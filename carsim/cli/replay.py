@@ -72,7 +72,7 @@ def replay(
     if as_json and aside:
         raise InputError("Only --json can go to stdout. Give --csv and --record a file.")
 
-    from carsim.play.export import write_telemetry
+    from carsim.play.export.telemetry import write_telemetry
     from carsim.play.playback import Playback
 
     with Playback(path) as playback:

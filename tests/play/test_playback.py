@@ -7,7 +7,7 @@ from carsim import Controls, InputError, Simulation, Start
 from carsim.audio.cue import car_cue
 from carsim.drivers.built_in import make_driver
 from carsim.play.drive import Drive
-from carsim.play.export import write_telemetry
+from carsim.play.export.telemetry import write_telemetry
 from carsim.play.playback import Playback
 from carsim.play.redrive import redrive
 from carsim.recording.verify import verify

@@ -1,0 +1,1 @@
+"""Recorded runs as files for other programs: telemetry, sound and video."""
