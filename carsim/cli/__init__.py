@@ -10,6 +10,7 @@ import typer
 from typer.core import TyperGroup
 
 from carsim.cli.audition import audition
+from carsim.cli.bloopers import bloopers
 from carsim.cli.doctor import doctor
 from carsim.cli.drive import drive
 from carsim.cli.fit import fit
@@ -44,7 +45,20 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 app.callback(invoke_without_command=True, subcommand_metavar="[COMMAND [ARGS]...]")(playground)
-for command in (drive, run, replay, runs, report, sweep, fit, audition, params, gyms, doctor):
+for command in (
+    drive,
+    run,
+    replay,
+    runs,
+    bloopers,
+    report,
+    sweep,
+    fit,
+    audition,
+    params,
+    gyms,
+    doctor,
+):
     app.command()(command)
 app.add_typer(study, name="study")
 

@@ -6,6 +6,7 @@ import typer
 
 from carsim.cli import options
 from carsim.cli.drive import drive
+from carsim.cli.export import progress_bar
 from carsim.cli.outputs import tell
 from carsim.errors import DeviceError, InputError
 
@@ -32,16 +33,19 @@ def playground(
     try:
         drive(car=car, settings=settings, seed=seed)
     except DeviceError as error:
-        tell(f"{error}\nSo a script drives a short demo on the playground instead.")
+        tell(f"{error}\nSo the autopilot drives a short demo on the playground instead.")
         _demo(car, settings, seed)
 
 
 def _demo(car: str, settings: list[str] | None, seed: int) -> None:
     from carsim.files.folders import user_folder
-    from carsim.play.demo import write_demo
+    from carsim.play.demo import DEMO_TICKS, write_demo
     from carsim.sim.simulation import Simulation
 
-    with Simulation("playground", options.chosen_tune(car, settings), seed=seed) as sim:
-        files = write_demo(sim, user_folder() / "demo", warn=tell)
+    with (
+        Simulation("playground", options.chosen_tune(car, settings), seed=seed) as sim,
+        progress_bar("Drawing", DEMO_TICKS) as advance,
+    ):
+        files = list(write_demo(sim, user_folder() / "demo", tell, advance))
     for path in files:
         typer.echo(path)

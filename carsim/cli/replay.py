@@ -3,14 +3,14 @@
 import math
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Option
 
-from carsim.cli import options
+from carsim.cli import export, options
 from carsim.cli.outputs import check_output, is_stdout, print_json, tell
 from carsim.cli.progress import LONG_RUN_TICKS, counted_ticks
 from carsim.cli.run import print_result
@@ -49,6 +49,12 @@ def replay(
     from_s: From = None,
     to_s: To = None,
     csv: options.Csv = None,
+    wav: export.Wav = None,
+    video: export.VideoFile = None,
+    sound: export.Sound = None,
+    size: export.Size = None,
+    fps: export.Fps = None,
+    camera: export.CameraName = None,
     record: options.Record = None,
     as_json: options.Json = False,
 ) -> None:
@@ -68,6 +74,9 @@ def replay(
     in_use = [path, *(other.files if other else ())]
     check_output("--csv", csv, in_use)
     check_output("--record", record, [csv, *in_use])
+    media = export.chosen_media(
+        wav, video, sound, (size, fps, camera), other.files if other else (), [csv, record, *in_use]
+    )
     aside = is_stdout(csv) or is_stdout(record)
     if as_json and aside:
         raise InputError("Only --json can go to stdout. Give --csv and --record a file.")
@@ -80,8 +89,10 @@ def replay(
             tell(f"{path}: warning: {problem}")
         ticks = time_range(playback.ticks, from_s, to_s)
         if retune:
-            _drive_again(playback, retune, ticks, follow, csv, record, as_json)
+            _drive_again(playback, retune, ticks, follow, csv, record, as_json, media)
             return
+        if media:
+            media.write(playback, ticks)
         if csv:
             with shown_progress("Writing", *ticks) as progress:
                 write_telemetry(playback, csv, ticks, tell, progress)
@@ -90,6 +101,8 @@ def replay(
             print_json(_document(playback.run, ticks, verdict))
         else:
             typer.echo(_text(playback.run, ticks, verdict, csv), err=aside)
+            if media:
+                typer.echo(media, err=aside)
     if verdict and verdict.differs_at is not None:
         raise typer.Exit(1)
 
@@ -137,18 +150,24 @@ def _drive_again(
     csv: Path | None,
     record: Path | None,
     as_json: bool,
+    media: export.Media | None,
 ) -> None:
     from carsim.play.redrive import redrive
 
     with (
+        (
+            media.written_after(playback, ticks, follow, record) if media else nullcontext(record)
+        ) as recording,
         redrive(
-            playback, retune, *ticks, follow=follow, csv=csv, record=record, warn=tell
+            playback, retune, *ticks, follow=follow, csv=csv, record=recording, warn=tell
         ) as again,
         counted_ticks(again.ticks) as count,
     ):
         for _ in zip(count, again.steps, strict=False):
             pass
     print_result(again.drive, csv, as_json)
+    if media and not as_json:
+        typer.echo(media, err=is_stdout(csv))
 
 
 def _verify(run: "Run") -> "Verdict":

@@ -1,72 +1,75 @@
-"""What `carsim` does with no display: a short scripted drive, as telemetry and a picture."""
+"""What `carsim` does with no display: the autopilot's drive as telemetry, a picture and a video."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-import numpy as np
-from numpy.typing import NDArray
-
-from carsim.drivers.demo import Demo
+from carsim.drivers.autopilot import Autopilot
 from carsim.errors import DeviceError
+from carsim.files.writing import replacing
 from carsim.play.drive import Drive
+from carsim.play.export.clip import Clip
+from carsim.play.playback import Playback
 from carsim.sim.simulation import Simulation
 from carsim.units import TICK_HZ
 
-MAX_DEMO_S = 30
-FRAME_HZ = 30
+DEMO_TICKS = 15 * TICK_HZ
+"""Long enough for the playground's three jumps."""
+VIDEO_SIZE = "768x432"
+VIDEO_FPS = 24
 PICTURE_SIZE = (1280, 720)
 ORBIT_DEG = (185.0, -6.0)
 """To behind and beside the car, from where a jump's height shows."""
 
-Frames = Sequence[NDArray[np.void]]
 
-
-def write_demo(sim: Simulation, folder: Path, warn: Callable[[str], None]) -> list[Path]:
-    """Drives the demo and returns the files written. `warn` is told if there is no picture."""
-    telemetry, picture = folder / "demo.csv", folder / "demo.png"
-    frames = _drive(sim, telemetry)
-    try:
-        _photograph(sim, frames[: _best_frame(frames) + 1], picture)
-    except DeviceError as error:
-        warn(f"The demo has telemetry but no picture: {error}")
-        return [telemetry]
-    return [telemetry, picture]
-
-
-def _drive(sim: Simulation, telemetry: Path) -> Frames:
-    driver = Demo()
-    frames = [sim.cars.copy()]
-    with Drive(sim, driver=driver, csv=telemetry) as drive:
-        while not driver.is_done and sim.tick < MAX_DEMO_S * TICK_HZ:
-            for _ in range(TICK_HZ // FRAME_HZ):
+def write_demo(
+    sim: Simulation, folder: Path, warn: Callable[[str], None], advance: Callable[[int], None]
+) -> Iterator[Path]:
+    """Yields each file when it is written. `advance` counts the video's DEMO_TICKS."""
+    with TemporaryDirectory() as scratch:
+        recording, telemetry = Path(scratch, "demo.mcap"), folder / "demo.csv"
+        with Drive(sim, driver=Autopilot(), csv=telemetry, record=recording, warn=warn) as drive:
+            for _ in range(DEMO_TICKS):
                 drive.tick()
-            frames.append(sim.cars.copy())
-    return frames
+        yield telemetry
+        with Playback(recording) as playback:
+            try:
+                yield _photograph(playback, folder / "demo.png")
+                yield _film(playback, sim, folder / "demo.mp4", warn, advance)
+            except DeviceError as error:
+                warn(f"The demo has telemetry but no picture or video: {error}")
 
 
-def _best_frame(frames: Frames) -> int:
+def _photograph(playback: Playback, path: Path) -> Path:
     """The middle of the longest flight."""
-    air_s = [float(cars[0]["air_s"]) for cars in frames]
-    landing = int(np.argmax(air_s))
-    return max(0, landing - round(air_s[landing] * FRAME_HZ / 2))
+    from PIL import Image
 
-
-def _photograph(sim: Simulation, frames: Frames, path: Path) -> None:
-    """Draws the last frame. Skid marks and dust need the earlier ones."""
+    from carsim.play.export.studio import Studio
     from carsim.render.camera import Camera, CameraSettings
-    from carsim.render.offscreen import Offscreen
-    from carsim.render.picture import save_picture
-    from carsim.render.scene import Scene
 
-    with Offscreen(*PICTURE_SIZE) as offscreen:
-        scene, camera = Scene(offscreen.ctx), Camera("orbit")
-        camera.orbit(*ORBIT_DEG)
-        try:
-            scene.load(sim.gym)
-            for cars in frames:
-                scene.track(cars)
-            view = camera.follow(frames[-1][0], 0.0, CameraSettings(distance_m=8.0), sim.ray)
-            scene.draw(offscreen.framebuffer, view, frames[-1], sim.tune)
-            save_picture(offscreen.framebuffer, path)
-        finally:
-            scene.release()
+    jumps = [(event.size, event.tick) for event in playback.run.events if event.kind == "jump"]
+    air_s, landing = max(jumps, default=(0.0, playback.ticks // 2))
+    tick = max(landing - round(air_s * TICK_HZ / 2), 0)
+    camera, settings = Camera("orbit"), CameraSettings(distance_m=8.0)
+    camera.orbit(*ORBIT_DEG)
+    with Studio(PICTURE_SIZE) as studio:
+        (pixels,) = studio.pictures(Clip(playback, tick, tick + 1), 4, camera, settings)
+    with replacing(path) as draft:
+        Image.fromarray(pixels).save(draft)
+    return path
+
+
+def _film(
+    playback: Playback,
+    sim: Simulation,
+    path: Path,
+    warn: Callable[[str], None],
+    advance: Callable[[int], None],
+) -> Path:
+    from carsim.play.export.formats import plan_video
+    from carsim.play.export.soundtrack import Soundtrack
+    from carsim.play.export.video import write_video
+
+    video, clip = plan_video(path, VIDEO_SIZE, VIDEO_FPS), Clip(playback, 0, playback.ticks)
+    write_video(video, [clip], Soundtrack(None, warn, beside=sim.tune.files), advance)
+    return path

@@ -1,0 +1,160 @@
+"""The options and the progress bar of the commands that write sound and video."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from carsim.cli.outputs import check_output, tell
+from carsim.cli.runs import printable
+from carsim.errors import InputError
+from carsim.units import TICK_HZ
+
+if TYPE_CHECKING:
+    from carsim.audio.packs.pack_file import PackFile
+    from carsim.audio.samples import Signal
+    from carsim.play.export.clip import Clip
+    from carsim.play.export.formats import Video
+    from carsim.play.playback import Playback
+
+Wav = Annotated[
+    Path | None, Option("--wav", metavar="F.wav", readable=False, help="Write the sound.")
+]
+VideoFile = Annotated[
+    Path | None,
+    Option("--video", metavar="F.mp4", readable=False, help="Write an MP4 with sound, or a GIF."),
+]
+Sound = Annotated[
+    str | None, Option("--sound", metavar="PACK", help="Play this sound pack, not the car's.")
+]
+Size = Annotated[
+    str | None, Option("--size", metavar="WxH", help="1280x720 by default, or 480x270 for a GIF.")
+]
+Fps = Annotated[
+    int | None, Option("--fps", metavar="N", help="Pictures a second: 30, or 20 for a GIF.")
+]
+CameraName = Annotated[
+    str | None, Option("--camera", metavar="NAME", help="The video's camera; chase by default.")
+]
+
+SHORTEN = "Choose a part with --from and --to."
+
+
+@dataclass(frozen=True)
+class Media:
+    """The sound and the video that were asked for."""
+
+    wav: Path | None
+    video: "Video | None"
+    pack: "PackFile | None"
+    car_files: tuple[Path, ...]
+    """Of --car, which may name a pack beside it."""
+
+    def __str__(self) -> str:
+        """Lines to go under a run's summary."""
+        paths = {"sound": self.wav, "video": self.video.path if self.video else None}
+        return "\n".join(f"{kind:<11}{path}" for kind, path in paths.items() if path)
+
+    def _check_length(self, ticks: int) -> None:
+        from carsim.audio.offline import MAX_WAV_S
+
+        if ticks <= 0:
+            raise InputError("That part of the run lasts no time. Move --from and --to apart.")
+        if self.wav and ticks > MAX_WAV_S * TICK_HZ:
+            raise InputError(f"{self.wav}: a WAV file lasts at most {MAX_WAV_S} s. {SHORTEN}")
+        if self.video:
+            self.video.check_length(ticks, SHORTEN)
+
+    def write(self, playback: "Playback", ticks: tuple[int, int]) -> None:
+        from carsim.play.export.clip import Clip
+
+        self._write(Clip(playback, *ticks))
+
+    @contextmanager
+    def written_after(
+        self, original: "Playback", ticks: tuple[int, int], follow: bool, record: Path | None
+    ) -> Iterator[Path]:
+        """Yields where to record a run that is driven again, and then writes that run."""
+        from tempfile import TemporaryDirectory
+
+        from carsim.play.export.clip import with_original
+        from carsim.play.playback import Playback
+
+        self._check_length(ticks[1] - ticks[0])
+        if record and record.exists() and not record.is_file():
+            raise InputError("--record: with --wav or --video it is read back. Give it a file.")
+        with TemporaryDirectory() as scratch:
+            record = record or Path(scratch, "again.mcap")
+            yield record
+            with Playback(record) as again:
+                self._write(with_original(again, original, ticks[0], follow))
+
+    def _write(self, clip: "Clip") -> None:
+        from carsim.audio.offline import write_wav
+        from carsim.play.export.soundtrack import Soundtrack
+
+        self._check_length(clip.length)
+        soundtrack = Soundtrack(self.pack, warn, self.car_files)
+        if self.wav:
+            with progress_bar("Mixing", clip.length) as advance:
+                write_wav(self.wav, _counted(soundtrack.blocks(clip, clip.length), advance))
+        if self.video:
+            from carsim.play.export.video import write_video
+
+            with progress_bar("Drawing", clip.length) as advance:
+                write_video(self.video, [clip], soundtrack, advance)
+
+
+def chosen_media(
+    wav: Path | None,
+    video: Path | None,
+    sound: str | None,
+    looks: tuple[str | None, int | None, str | None],
+    car_files: tuple[Path, ...],
+    in_use: Sequence[Path | None],
+) -> Media | None:
+    """Checks the options before any work is done. `looks` is --size, --fps and --camera."""
+    if video is None and looks != (None, None, None):
+        raise InputError("--size, --fps and --camera are for a video. Add --video F.mp4.")
+    if wav is None and video is None:
+        return None
+    from carsim.audio.packs.pack_file import read_pack
+    from carsim.play.export.formats import plan_video
+
+    if wav and wav.suffix.lower() != ".wav":
+        raise InputError(f'--wav: "{wav}" must end in .wav.')
+    planned = None if video is None else plan_video(video, *looks)
+    pack = None if sound is None else read_pack(sound)
+    in_use = [*in_use, *(pack.files if pack else ())]
+    check_output("--wav", wav, in_use)
+    check_output("--video", video, [wav, *in_use])
+    return Media(wav, planned, pack, car_files)
+
+
+def warn(message: str) -> None:
+    """For a message that may quote a recording."""
+    tell(printable(message))
+
+
+@contextmanager
+def progress_bar(task: str, total: int) -> Iterator[Callable[[int], None]]:
+    """Yields what to tell how much more is done. It shows on a terminal, with the time left."""
+    if not sys.stderr.isatty():
+        yield lambda done: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        job = bar.add_task(task, total=total)
+        yield lambda done: bar.advance(job, done)
+
+
+def _counted(blocks: Iterator["Signal"], advance: Callable[[int], None]) -> Iterator["Signal"]:
+    for block in blocks:
+        yield block
+        advance(1)

@@ -1,0 +1,65 @@
+"""Draws clips without a window."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Self
+
+from carsim.car.tune import Tune, presets
+from carsim.play.export.caption import Caption
+from carsim.play.export.clip import Clip
+from carsim.render.camera import Camera, CameraSettings
+from carsim.render.ghosts import GhostCar
+from carsim.render.gpu import is_software
+from carsim.render.offscreen import Offscreen
+from carsim.render.picture import Pixels
+from carsim.render.scene import Scene
+from carsim.units import TICK_HZ, TICK_S
+
+LEAD_IN_TICKS = 3 * TICK_HZ
+"""Followed before a clip but not drawn, so that it opens with smoke, marks and a settled camera."""
+SMOOTHED_PIXELS = 480 * 270
+"""Even in software, a picture this small is worth drawing at twice the size."""
+
+
+class Studio:
+    """Use it in a `with` block. Raises DeviceError without OpenGL."""
+
+    def __init__(self, size: tuple[int, int]) -> None:
+        self._caption = Caption(size)
+        self._offscreen = Offscreen(*size)
+        slow = is_software(self._offscreen.ctx) and size[0] * size[1] > SMOOTHED_PIXELS
+        self._scene = Scene(self._offscreen.ctx, 1.0 if slow else 2.0)
+
+    def pictures(
+        self, clip: Clip, step: int, camera: Camera, settings: CameraSettings | None = None
+    ) -> Iterator[Pixels]:
+        """One for every `step` ticks, from the clip's first."""
+        playback, scene, shown = clip.playback, self._scene, None
+        lead_in = min(clip.first, LEAD_IN_TICKS) // step * step
+        before = clip.first - lead_in
+        for tick in replace(clip, first=before).ticks(lead_in + clip.length, step):
+            cars, world = playback.cars_at(tick), playback.world_at(tick)
+            if shown != (world.gym, world.seed):
+                shown = world.gym, world.seed
+                scene.load(*shown)
+            elapsed_s, before = (tick - before) * TICK_S, tick
+            view = camera.follow(cars[0], elapsed_s, settings or CameraSettings(), world.ray)
+            scene.track(cars)
+            if tick >= clip.first:
+                ghosts = [GhostCar(clip.ghost(tick))] if clip.ghost else []
+                tune = _in_livery(world.tune)
+                scene.draw(self._offscreen.framebuffer, view, cars, tune, ghosts=ghosts)
+                yield self._caption.over(self._offscreen.pixels(), cars[0], clip.title)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._scene.release()
+        self._offscreen.release()
+
+
+def _in_livery(tune: Tune) -> Tune:
+    """A recorded tune has no files, by which a preset's colours are known, but it has its name."""
+    path = presets().get(tune.name)
+    return replace(tune, files=(path,)) if path else tune

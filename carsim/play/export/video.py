@@ -1,0 +1,44 @@
+"""Clips, one after another, as a video."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+
+import numpy as np
+
+from carsim.audio.samples import Signal
+from carsim.play.export.clip import Clip
+from carsim.play.export.formats import GIF, Video
+from carsim.play.export.gif import write_gif
+from carsim.play.export.mp4 import write_mp4
+from carsim.play.export.soundtrack import Soundtrack
+from carsim.play.export.studio import Studio
+from carsim.render.camera import Camera
+from carsim.render.picture import Pixels
+
+
+def write_video(
+    video: Video,
+    clips: Iterable[Clip],
+    soundtrack: Soundtrack,
+    advance: Callable[[int], None] = lambda ticks: None,
+) -> None:
+    """`advance` is told how many more ticks are done. If it fails, the file stays as it was."""
+    step = video.step
+
+    def pictures(clip: Clip) -> Iterator[Pixels]:
+        for pixels in studio.pictures(clip, step, Camera(video.camera)):
+            yield pixels
+            advance(step)
+
+    def with_sound(clip: Clip) -> Iterator[tuple[Pixels, Signal]]:
+        # Sound fills the last picture's time too, or every cut would put it further ahead.
+        blocks = soundtrack.blocks(clip, clip.length + -clip.length % step)
+        return ((pixels, np.concatenate(list(islice(blocks, step)))) for pixels in pictures(clip))
+
+    with Studio(video.size) as studio:
+        if video.format is GIF:
+            silent = (pixels for clip in clips for pixels in pictures(clip))
+            write_gif(video.path, silent, video.size, video.fps)
+        else:
+            frames = (frame for clip in clips for frame in with_sound(clip))
+            write_mp4(video.path, frames, video.size, video.fps)
