@@ -31,6 +31,11 @@ class Parameter:
     def is_number(self) -> bool:
         return not isinstance(self.default, bool | str)
 
+    @property
+    def is_logarithmic(self) -> bool:
+        """Whether its range is spread evenly by ratio, or its low end would be a sliver."""
+        return self.low > 0.0 and self.high / self.low >= 15.0
+
     def parse(self, value: object) -> Value | None:
         """The value, which may be typed text, in this parameter's type. None if not allowed."""
         word = str(value).strip().lower()

@@ -7,7 +7,11 @@ from pathlib import Path
 from types import TracebackType
 from typing import Self
 
+import numpy as np
+
 from carsim.car.controls import LOWEST, Controls
+from carsim.car.state import CAR
+from carsim.compiler import Records
 from carsim.drivers.driver import Driver
 from carsim.errors import InputError
 from carsim.play.history import History, Moment
@@ -130,6 +134,12 @@ class Drive:
         """The way to this moment, as far back as the history goes. Rewound parts are not in it."""
         history = self._history or History(0)
         return history.last(round(seconds * TICK_HZ), self.sim.snapshot(), len(self.sim.cars))
+
+    def recent_cars(self, seconds: float) -> Records:
+        """The first car at each tick of that way, up to and with this one."""
+        past = self._history.cars(round(seconds * TICK_HZ)) if self._history else []
+        records = [cars[: CAR.itemsize] for cars in past]
+        return np.frombuffer(b"".join([*records, self.sim.cars[:1].tobytes()]), CAR)
 
     def __enter__(self) -> Self:
         return self

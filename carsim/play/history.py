@@ -76,6 +76,10 @@ class History:
             self.pop()
         self._calls.clear()
 
+    def cars(self, ticks: int) -> list[bytes]:
+        """Their records before each of the newest steps, oldest first."""
+        return [entry.moment.sim.cars for entry in islice(reversed(self._entries), ticks)][::-1]
+
     def last(self, ticks: int, now: Snapshot, cars: int) -> Stretch:
         entries = list(islice(reversed(self._entries), max(ticks, 0)))[::-1]
         if not entries:

@@ -18,6 +18,7 @@ from carsim.render.interpolation import Cars
 from carsim.render.overlay import Overlay
 from carsim.render.palette import LOOKS
 from carsim.render.particles import Particles
+from carsim.render.paths import PathLine, Paths
 from carsim.render.rings import Rings
 from carsim.render.road.stream import RoadStream
 from carsim.render.skids import Skids, scuffing
@@ -53,6 +54,7 @@ class Scene:
         self._sky = Sky(resources)
         self._skids = Skids(resources)
         self._particles = Particles(resources)
+        self._paths = Paths(resources)
         self._overlay = Overlay(resources)
         self._surfaces: Sequence[Surface] = BUILT_IN_SURFACES
 
@@ -95,6 +97,7 @@ class Scene:
         tune: Tune,
         overlay: bool = False,
         ghosts: Sequence[GhostCar] = (),
+        paths: Sequence[PathLine] = (),
     ) -> None:
         """Fills the framebuffer's viewport. Leaves it bound, with every GL switch off."""
         ctx = self._ctx
@@ -107,6 +110,7 @@ class Scene:
         self._draw_ground(view, cars, width / height)
         self._draw_cars_and_sky(view, cars, tune)
         self._draw_veils(view)
+        self._paths.draw(paths, view, self._canvas.solid)
         self._ghosts.draw(ghosts, cars, tune, view.eye, self._canvas.solid)
         ctx.enable_only(moderngl.NOTHING)
         if overlay and len(cars):

@@ -1,0 +1,168 @@
+"""What a stretch of a drive would have been with other values: same start, same inputs."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from carsim.car.state import CAR
+from carsim.car.tune import Tune
+from carsim.compiler import Records
+from carsim.parameters import Parameter, Value
+from carsim.play.stretch import Step, Stretch
+from carsim.sim.simulation import Simulation
+from carsim.units import TICK_HZ
+
+Changes = Mapping[str, Value]
+
+FAN = 5
+MIN_JUMP_S = 0.35
+MAX_FLIGHT_TICKS = 6 * TICK_HZ
+RUN_OUT_TICKS = TICK_HZ
+"""A stretch that ends in the air goes on to the landing, and for this long after it."""
+
+
+class Jump(NamedTuple):
+    takeoff: int
+    """An index into the trace, as `landing` is. 0 if it began in the air."""
+    landing: int
+    air_s: float
+    tilt_deg: float
+    """Between the car and the surface, at touchdown."""
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    changes: Changes
+    tune: Tune
+    cars: Records
+    """The first car at the start, and after each tick."""
+
+    @cached_property
+    def jump(self) -> Jump | None:
+        """The longest that ended within it."""
+        landings = np.flatnonzero(np.diff(self.cars["jumps"]) > 0) + 1
+        if not len(landings):
+            return None
+        landing = int(landings[np.argmax(self.cars["jump_s"][landings])])
+        air_s, tilt_deg = (float(self.cars[key][landing]) for key in ("jump_s", "landing_tilt_deg"))
+        takeoff = max(landing - round(air_s * TICK_HZ) - 1, 0)
+        return Jump(takeoff, landing, air_s, tilt_deg) if air_s >= MIN_JUMP_S else None
+
+    @property
+    def end_speed_mps(self) -> float:
+        return float(self.cars["speed_mps"][-1])
+
+
+class WhatIf:
+    """Traces are made a share at a time, by `work`, so that a window keeps drawing meanwhile."""
+
+    def __init__(self, stretch: Stretch, sim: Simulation) -> None:
+        """`sim` is a second simulation with as many cars, for this to work in."""
+        self._steps = list(stretch.steps)
+        self._stretch, self._sim = replace(stretch, steps=self._steps), sim
+        self.ticks = len(self._steps)
+        """How many were driven. A trace has more if the car was then in the air."""
+        self.tune = _last_tune(stretch.start.tune, self._steps)
+        """The one that the stretch ended with."""
+        self.original: Trace | None = None
+        self._wanted: list[Changes] = []
+        self._made: list[Trace] = []
+        self._job: Iterator[None] | None = self._trace({})
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None or self._next_wanted() is not None
+
+    @property
+    def traces(self) -> list[Trace]:
+        """Those asked for that are ready. While a single one is not, the one before stands in."""
+        ready = [trace for each in self._wanted for trace in self._made if trace.changes == each]
+        return ready or (self._made[-1:] if len(self._wanted) == 1 else [])
+
+    def changes_to(self, tune: Tune) -> dict[str, Value]:
+        return {key: value for key, value in tune.values.items() if value != self.tune.values[key]}
+
+    def ask(self, *variants: Changes) -> None:
+        """Wants a trace for each, in place of whatever was asked before."""
+        self._wanted = list(variants)
+        if not variants:
+            self._made.clear()
+
+    def work(self, ticks: int) -> None:
+        """Simulates up to this many. A trace that was begun is finished, so a drag shows some."""
+        while ticks > 0:
+            if self._job is None:
+                if (changes := self._next_wanted()) is None:
+                    return
+                self._job = self._trace(changes)
+            done = sum(1 for _ in islice(self._job, ticks))
+            if done < ticks:
+                self._job = None
+            ticks -= done
+
+    def finish(self) -> None:
+        while self.busy:
+            self.work(TICK_HZ * 60)
+
+    def _next_wanted(self) -> Changes | None:
+        made = [trace.changes for trace in self._made]
+        return next((changes for changes in self._wanted if changes not in made), None)
+
+    def _trace(self, changes: Changes) -> Iterator[None]:
+        sim, stretch = self._sim, self._stretch.retuned(lambda tune: tune.changed(changes))
+        first_car = sim.cars[:1].view(np.uint8).data
+        frames = bytearray(stretch.start.cars[: CAR.itemsize])
+        for _ in stretch.play(sim):
+            frames += first_car
+            yield
+        if self.original is None:
+            for _ in self._fly_on():
+                frames += first_car
+                yield
+            del frames[(len(self._steps) + 1) * CAR.itemsize :]
+        trace = Trace(changes, sim.tune, np.frombuffer(frames, CAR))
+        if self.original is None:
+            self.original = trace
+        else:
+            self._made = [*(each for each in self._made if each.changes in self._wanted), trace]
+
+    def _fly_on(self) -> Iterator[None]:
+        """Adds the steps that end a flight: pedals and steering held, air controls let go."""
+        sim = self._sim
+        if not self._steps or sim.cars["grounded"][0]:
+            return
+        held = self._steps[-1].controls
+        step = Step((), tuple(each._replace(air_roll=0, air_pitch=0, air_yaw=0) for each in held))
+        left = RUN_OUT_TICKS
+        for _ in range(MAX_FLIGHT_TICKS):
+            self._steps.append(step)
+            sim.step(*step.controls)
+            yield
+            if left < RUN_OUT_TICKS or sim.cars["grounded"][0]:
+                left -= 1
+            if not left:
+                return
+        if left == RUN_OUT_TICKS:  # it lies on its roof, or flies for good
+            del self._steps[self.ticks :]
+
+
+def fanned(declared: Parameter) -> list[Value]:
+    """Five round values over a parameter's range, or all that it has if those are fewer."""
+    if not declared.is_number:
+        return [False, True] if isinstance(declared.default, bool) else list(declared.choices)
+    low, high = declared.low, declared.high
+    spread = (np.geomspace if declared.is_logarithmic else np.linspace)(low, high, FAN)
+    if isinstance(declared.default, int):
+        return list(dict.fromkeys(round(value) for value in spread.tolist()))
+    return [low, *(float(f"{value:.2g}") for value in spread[1:-1]), high]
+
+
+def _last_tune(tune: Tune, steps: list[Step]) -> Tune:
+    for step in steps:
+        for _, argument in step.calls:
+            tune = argument if isinstance(argument, Tune) else getattr(argument, "tune", tune)
+    return tune
