@@ -94,7 +94,9 @@ def _add_tire(
     relaxation_m = axle * peak_stretch_m / math.tan(math.radians(tire.peak_slip_deg))
     contact.relaxing = 1.0 + abs(ahead_mps) * TICK_S / relaxation_m
     point, limit = _lever(contact, tune.grip.roll_lever), most_side * TICK_S
-    target, softness = -stiffness * wheel.patch_m[1] / rate, softness * contact.relaxing
+    # The damper resists a change of stretch, so in steady cornering it adds nothing.
+    pull = (stiffness - damping * (contact.relaxing - 1.0) / TICK_S) * wheel.patch_m[1]
+    target, softness = -pull / rate, softness * contact.relaxing
     contact.side_row = add_row(body, point, load(contact.side), target, softness, -limit, limit)
 
 

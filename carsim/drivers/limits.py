@@ -7,9 +7,8 @@ from carsim.car.drivetrain import FRONT, REAR
 from carsim.car.forces import AVERAGED
 from carsim.car.grip import TWO_WHEEL_TRACTION
 from carsim.car.shape import TRACK_M, WHEEL_RADIUS_M, WHEELBASE_M
-from carsim.car.tire import CARCASS_DAMPING_RATIO
 from carsim.compiler import Record, Records, kernel
-from carsim.units import GRAVITY, TICK_S
+from carsim.units import GRAVITY
 from carsim.vector import ramp
 
 
@@ -73,11 +72,8 @@ def side_rates(tune: Record, grip: float, speed_mps: float) -> tuple[float, floa
 @kernel
 def _patch_rate(tire: Record, axle: float, speed_mps: float) -> float:
     """The steady state of a rolling contact patch, as carsim.car.tire steps it."""
-    omega = 2.0 * math.pi * tire.carcass_hz
-    spring, damper = omega * omega * TICK_S, 2.0 * CARCASS_DAMPING_RATIO * omega
-    stretch_m = axle * tire.static_friction * GRAVITY / (omega * omega)
-    relaxed = speed_mps * TICK_S * math.tan(math.radians(tire.peak_slip_deg)) / stretch_m
-    return float(spring / relaxed + damper / (1.0 + relaxed))
+    peak_mps = speed_mps * math.tan(math.radians(tire.peak_slip_deg))
+    return float(axle * tire.static_friction * GRAVITY / peak_mps)
 
 
 @kernel

@@ -103,3 +103,12 @@ def test_mass_alone_changes_no_handling(model):
                 sim.step(Controls(throttle=1, steer=0.5 * (tick > 800)))
             ends.append(sim.cars["position"][0].copy())
     assert ends[0] == approx(ends[1], abs=1e-6)
+
+
+@pytest.mark.parametrize("speed_mps", [20, 40])
+def test_a_tires_force_grows_with_slip_angle_to_its_limit_at_the_peak(speed_mps):
+    driver = steps((0, Controls(steer=-0.2)))
+    corner = Manoeuvre(Start(velocity=(speed_mps, 0, 0)), 4, driver, dict, COASTING)
+    car = perform(corner, "realistic").track[-1]
+    rear_slip_deg = 1.3 * car["yaw_rate_dps"] / car["speed_mps"] - car["slip_deg"]
+    assert rear_slip_deg == approx(5 * car["accel_lat_mps2"] / (1.1 * 1.15 * GRAVITY), rel=0.1)
