@@ -27,6 +27,11 @@ GROUPS = {
         Action("yaw_left", "Yaw left", ("u",), ("left_bumper",)),
         Action("yaw_right", "Yaw right", ("o",), ("right_bumper",)),
     ),
+    "Going back": (
+        Action("rewind", "Rewind, while held", ("backspace",), ("x",)),
+        Action("mark", "Mark this moment", ("z",)),
+        Action("retry", "Retry from the mark", ("x",)),
+    ),
     "Car and gym": (
         Action("restart", "Restart", ("r",), ("y",)),
         Action("recover", "Back on the wheels", ("f",), ("b",)),
@@ -49,3 +54,6 @@ GROUPS = {
 }
 
 ACTIONS = {action.name: action for group in GROUPS.values() for action in group}
+
+WHILE_REWINDING = {"recover": "mark", "restart": "retry"}
+"""A gamepad has no button to spare for these, so two of them change jobs during a rewind."""

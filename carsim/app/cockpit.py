@@ -1,16 +1,22 @@
 """A drive as the player has it, with time, car and gym under keys. It needs no window."""
 
 import sys
+from collections import deque
 from collections.abc import Callable, Mapping
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from carsim.app.cruising import Cruising
+from carsim.app.foresight import Foresight
 from carsim.app.game import Game
 from carsim.app.garage import Garage
 from carsim.app.grounds import Grounds
 from carsim.app.notices import Notices
+from carsim.app.race import Race
+from carsim.app.rewinding import Rewinding
+from carsim.app.shown import Shown, after_cuts
 from carsim.app.stunts import Stunts
 from carsim.car.controls import Controls
 from carsim.parameters import Value
@@ -22,7 +28,13 @@ POLL_S = 0.1
 
 
 class Cockpit:
-    def __init__(self, drive: Drive, overrides: Mapping[str, Value], notices: Notices) -> None:
+    def __init__(
+        self,
+        drive: Drive,
+        overrides: Mapping[str, Value],
+        notices: Notices,
+        race: Race | None = None,
+    ) -> None:
         self.sim = drive.sim
         self.pacer = Pacer()
         self.garage = Garage(self.sim.tune, overrides)
@@ -31,10 +43,17 @@ class Cockpit:
         self.cruising = Cruising(self.sim)
         self.before: NDArray[np.void] = self.sim.cars.copy()
         """The cars one tick ago."""
+        self.rewinding = Rewinding(drive)
+        self.waiting = False
+        """Set it, and time stands still until the player touches a control."""
+        self.ahead_ms = 0.0
+        """The display's delay, which `shown` makes up for."""
         self._grounds = Grounds(self.sim)
         self.commands: Mapping[str, Callable[[], None]] = {
             "restart": self._restart,
             "recover": self.sim.recover,
+            "mark": lambda: notices.tell("mark", self.rewinding.mark()),
+            "retry": self._retry,
             "next_spawn": self._next_spawn,
             "next_gym": self._next_gym,
             "next_car": self._next_car,
@@ -47,6 +66,13 @@ class Cockpit:
         """By the name of their action."""
         self._drive, self._notices = drive, notices
         self._unpolled_s = 0.0
+        self._race, self._foresight = race, Foresight(self.sim)
+        self._warnings: deque[str] = deque()
+        """The recorder's, which may come from its other thread."""
+        if drive.recorder is not None:
+            drive.recorder.warn = self._warnings.append
+        self.shown = self._show()
+        """What picture, sound and rumble present, as of the last `advance`."""
 
     @property
     def car(self) -> np.void:
@@ -56,29 +82,41 @@ class Cockpit:
 
     @property
     def halted(self) -> bool:
-        """Whether time stands still: paused, or showing a run's result."""
-        return self.pacer.paused or self.game.result is not None
+        """Whether time stands still: paused, waiting, or showing a run's result."""
+        return self.pacer.paused or self.waiting or self.game.result is not None
 
-    def advance(self, elapsed_s: float, controls: Callable[[np.void], Controls]) -> None:
-        """Runs the ticks that a frame is due, asking for the controls before each."""
+    @property
+    def race(self) -> Race | None:
+        """None also while the drive is somewhere that the ghost wasn't."""
+        return self._race if self._race and self._race.is_on(self.sim) else None
+
+    @property
+    def gap_s(self) -> float | None:
+        """How far behind the ghost the car is."""
+        return self.race.gap_s(self.sim, self._drive.clock) if self.race else None
+
+    def advance(
+        self, elapsed_s: float, controls: Callable[[np.void], Controls], rewind: bool = False
+    ) -> None:
+        """Runs the ticks that a frame is due, asking for the controls before each, or rewinds."""
         self._unpolled_s += elapsed_s
         if self._unpolled_s >= POLL_S:
             self._unpolled_s = 0.0
             self._reload()
+        self._pass_on_warnings()
+        if self.rewinding.follow(rewind, elapsed_s):
+            self._went_back()
         self.game.follow()
-        for left in reversed(range(self.pacer.ticks(elapsed_s))):
-            if self.game.result:
-                break
-            if self.pacer.slow or self.pacer.paused:
-                self.game.disqualify("slow motion")
-            if not left:
-                self.before = self.sim.cars.copy()
-            self._drive.tick(self.cruising.applied(controls(self.car)))
-            self.stunts.follow(self.car)
-            self.game.follow()
-        if self.game.result:
-            self.cruising.kmh = None
-            self.before = self.sim.cars.copy()
+        self.waiting = self.waiting and not any(controls(self.car))
+        if not (self.rewinding.active or self.waiting):
+            self._run(self.pacer.ticks(elapsed_s), controls)
+        self.shown = self._show()
+
+    def close(self) -> None:
+        self._pass_on_warnings()
+        if self._drive.recorder is not None:
+            self._drive.recorder.warn = partial(print, file=sys.stderr)
+        self._foresight.close()
 
     def tune(self, changes: Mapping[str, Value]) -> None:
         for key, value in changes.items():
@@ -105,6 +143,49 @@ class Cockpit:
 
     def _fit_tune(self) -> None:
         self.sim.set_tune(self.garage.car.tune)
+
+    def _run(self, ticks: int, controls: Callable[[np.void], Controls]) -> None:
+        for left in reversed(range(ticks)):
+            if self.game.result:
+                break
+            if self.pacer.slow or self.pacer.paused:
+                self.game.disqualify("slow motion")
+            if not left:
+                self.before = self.sim.cars.copy()
+            self._drive.tick(self.cruising.applied(controls(self.car)))
+            self.stunts.follow(self.car)
+            self.game.follow()
+        if self.game.result:
+            self.cruising.kmh = None
+            self.before = self.sim.cars.copy()
+
+    def _show(self) -> Shown:
+        pacer, before, cars = self.pacer, self.before, self.sim.cars
+        if self.ahead_ms and not self.halted:
+            before, cars = self._foresight.predict(self.ahead_ms * pacer.rate)
+        before, cars = (after_cuts(each, self.rewinding.retries) for each in (before, cars))
+        ended = self.game.result is not None
+        share = 1.0 if ended else pacer.share
+        clock = self._drive.clock + int(cars["tick"][0]) - self.sim.tick
+        ghosts = [self.race.ghost_at(clock, share)] if self.race else []
+        paused = pacer.paused or self.waiting
+        return Shown(self.sim, before, cars, share, pacer.rate, paused, ended, ghosts)
+
+    def _pass_on_warnings(self) -> None:
+        while self._warnings:
+            print(warning := self._warnings.popleft(), file=sys.stderr)
+            self._notices.problems["recording"] = f"Trouble with recording.\n{warning}"
+
+    def _went_back(self) -> None:
+        self.before = self.sim.cars.copy()
+        self.stunts = Stunts(self.car)
+        self._foresight.forget()
+
+    def _retry(self) -> None:
+        if self.rewinding.retry():
+            self._went_back()
+        else:
+            self._notices.tell("mark", "Nothing to retry: mark a moment first")
 
     def _end_run(self) -> None:
         self.game.follow()

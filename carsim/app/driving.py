@@ -7,6 +7,7 @@ import moderngl
 from imgui_bundle import imgui
 
 from carsim.app import panel
+from carsim.app.actions import WHILE_REWINDING
 from carsim.app.audition.car_sound import CarSound
 from carsim.app.bindings import load_bindings, offer_bindings_file
 from carsim.app.cockpit import Cockpit
@@ -14,6 +15,7 @@ from carsim.app.hud.hud import Hud
 from carsim.app.input.desk import Desk
 from carsim.app.input.rumble import Rumble
 from carsim.app.notices import Notices
+from carsim.app.race import Race
 from carsim.app.settings import SettingsFile
 from carsim.app.viewport import Viewport
 from carsim.app.window.screen import Screen
@@ -31,12 +33,13 @@ def drive_in_window(
     overrides: Mapping[str, Value],
     pack: PackFile | None = None,
     muted: bool = False,
+    race: Race | None = None,
     frames: int | None = None,
     screenshot: Path | None = None,
 ) -> None:
     """Lets the player drive until they quit. The `overrides` outlast a reload of the car's file."""
     run_window(
-        lambda ctx: DrivingScreen(ctx, drive, overrides, pack=pack, muted=muted),
+        lambda ctx: DrivingScreen(ctx, drive, overrides, pack=pack, muted=muted, race=race),
         frames=frames,
         screenshot=screenshot,
     )
@@ -51,7 +54,10 @@ class DrivingScreen(Screen):
         *,
         pack: PackFile | None = None,
         muted: bool = False,
+        race: Race | None = None,
+        viewport: Viewport | None = None,
     ) -> None:
+        """A `viewport` is only borrowed."""
         self.notices = Notices()
         self.settings = SettingsFile()
         self.desk = Desk(
@@ -61,8 +67,9 @@ class DrivingScreen(Screen):
             lambda text: self.notices.tell("gamepad", text),
         )
         offer_bindings_file()
-        self.cockpit = Cockpit(drive, overrides, self.notices)
-        self.viewport = Viewport(ctx)
+        self.cockpit = Cockpit(drive, overrides, self.notices, race)
+        self.viewport = viewport or Viewport(ctx)
+        self._owns_viewport = viewport is None
         self.hud = Hud(self.cockpit, self.notices, self.desk)
         self.sound = CarSound(self.cockpit, self.notices, pack, muted)
         self.panel_open = False
@@ -87,9 +94,11 @@ class DrivingScreen(Screen):
         if not imgui.is_any_item_active():
             self._save_settings()
         self.notices.age(elapsed_s)
-        cockpit.advance(elapsed_s, self.desk.controls)
-        if not cockpit.halted:
-            self.desk.pads.rumble(*self._rumble.motors(cockpit.before[0], cockpit.car, elapsed_s))
+        cockpit.ahead_ms = self.settings.current.display.delay_ms
+        cockpit.advance(elapsed_s, self.desk.controls, self.desk.held("rewind") >= 0.5)
+        motors = self._rumble.motors(cockpit.shown.before[0], cockpit.shown.cars[0], elapsed_s)
+        if not (cockpit.halted or cockpit.rewinding.active):
+            self.desk.pads.rumble(*motors)
 
         self.viewport.draw(framebuffer, cockpit, elapsed_s, self.settings.current.camera)
         covered = MARGIN + panel.WIDTH if self.panel_open else 0.0
@@ -116,10 +125,14 @@ class DrivingScreen(Screen):
         self.sound.live.close()
         self._save_settings()
         self.cockpit.keep_unsaved()
+        self.cockpit.close()
         self.desk.close()
-        self.viewport.release()
+        if self._owns_viewport:
+            self.viewport.release()
 
     def _perform(self, action: str) -> None:
+        if self.cockpit.rewinding.active and self.desk.pads.in_hand:
+            action = WHILE_REWINDING.get(action, action)
         if command := self._commands.get(action):  # the others are held, and read on each tick
             command()
 

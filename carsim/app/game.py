@@ -49,7 +49,7 @@ class Game:
         sim = self._sim
         self.result = self.best = self._contest = None
         self.unranked = self._handicap()
-        self._gym, self._tune, self._tick = sim.gym, sim.tune, sim.tick
+        self._gym, self._tune = sim.gym, sim.tune
         self._placements = int(sim.cars[0]["placements"])
         if sim.gym.road is not None and not self._has_changes():
             self._contest = Contest.of(sim.gym, sim.seed, sim.tune)
@@ -59,16 +59,18 @@ class Game:
     def follow(self) -> None:
         """Call it after each tick, and after anything else that may have changed the simulation."""
         sim, car = self._sim, self._sim.cars[0]
+        if self._drive.rewound:
+            self.disqualify("rewound")
         if change := self._change():
             self._gym, self._tune, self._placements = sim.gym, sim.tune, int(car["placements"])
             if car["distance_m"] < ON_THE_LINE_M and not car["score"]:
                 self.begin()
             elif not (self.result and car["crashed"]):
                 self.disqualify(change)
-        self._tick = int(car["tick"])
         if not car["crashed"] or self.practice or self._drive.driver is not None:
             if self.result:
                 self.disqualify("continued after a crash")
+                self.best = self.result.score if self.result.new_best else self.best
             self.result = None
         elif self.result is None:
             self.result = Result(CRASHES[int(car["crashed"])], self.score, self.finish())
@@ -97,6 +99,7 @@ class Game:
         sim = self._sim
         reasons = {
             "built-in driver": self._drive.driver is not None,
+            "rewound": self._drive.rewound,
             "practice": self.practice,
             "unsaved tune": self._has_changes(),
             "custom start": sim.start not in (Start(), Start(sim.gym.spawns[0].name)),
@@ -105,8 +108,6 @@ class Game:
 
     def _change(self) -> str | None:
         sim, car = self._sim, self._sim.cars[0]
-        if car["tick"] < self._tick:
-            return "rewound"
         if sim.gym is not self._gym:
             return "road changed"
         if car["placements"] != self._placements:

@@ -8,8 +8,18 @@ from carsim.app.input.keyboard import KeyboardSettings
 from carsim.files.editing import save_values
 from carsim.files.folders import user_folder
 from carsim.files.reading import read_toml
-from carsim.parameters import Schema, Value
+from carsim.parameters import Schema, Value, parameter
+from carsim.play.pacing import MAX_AHEAD_MS
 from carsim.render.camera import CameraSettings
+
+
+@dataclass(frozen=True)
+class DisplaySettings:
+    delay_ms: float = parameter(
+        0.0, unit="ms", low=0.0, high=MAX_AHEAD_MS,
+        help="Shows the car as it will be this much later, to hide a slow display's delay. "
+        "Too much makes it twitch as you steer. 0 is off.",
+    )  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -17,6 +27,7 @@ class Settings:
     keyboard: KeyboardSettings = field(default_factory=KeyboardSettings)
     gamepad: GamepadSettings = field(default_factory=GamepadSettings)
     camera: CameraSettings = field(default_factory=CameraSettings)
+    display: DisplaySettings = field(default_factory=DisplaySettings)
 
 
 SETTINGS = Schema(Settings())

@@ -1,11 +1,16 @@
-"""The 3D picture of a drive: the scene, through the chosen camera, between two ticks."""
+"""The 3D picture of a drive or a replay, through the chosen camera, between two ticks."""
+
+from collections.abc import Sequence
 
 import moderngl
 
-from carsim.app.cockpit import Cockpit
+from carsim.app.shown import Stage
 from carsim.render.camera import MODES, Camera, CameraSettings
+from carsim.render.ghosts import GhostCar
 from carsim.render.interpolation import between
 from carsim.render.scene import Scene
+from carsim.render.space import Vector
+from carsim.render.trackside import trackside_view
 from carsim.world.gym import Gym
 
 ORBIT_DEG_PER_HEIGHT = 200.0
@@ -14,6 +19,8 @@ ORBIT_DEG_PER_HEIGHT = 200.0
 class Viewport:
     def __init__(self, ctx: moderngl.Context) -> None:
         self.camera = Camera()
+        self.stand: Vector | None = None
+        """Where a trackside camera stands. While there is one, it takes the picture."""
         self.overlay = False
         self._scene = Scene(ctx)
         self._shown: tuple[Gym, int] | None = None
@@ -32,18 +39,23 @@ class Viewport:
     def draw(
         self,
         framebuffer: moderngl.Framebuffer,
-        cockpit: Cockpit,
+        stage: Stage,
         elapsed_s: float,
         settings: CameraSettings,
+        ghosts: Sequence[GhostCar] = (),
     ) -> None:
-        sim, pacer = cockpit.sim, cockpit.pacer
+        """`ghosts` are drawn as well as the stage's own."""
+        shown = stage.shown
+        sim = shown.world
         if (sim.gym, sim.seed) != self._shown:
             self._scene.load(sim.gym, sim.seed)
             self._shown = sim.gym, sim.seed
-        cars = between(cockpit.before, sim.cars, pacer.share)
-        view = self.camera.follow(cars[0], elapsed_s * pacer.rate, settings, sim.ray)
+        cars = between(shown.before, shown.cars, shown.share)
+        view = self.camera.follow(cars[0], elapsed_s * shown.rate, settings, sim.ray)
+        if self.stand is not None:
+            view = trackside_view(self.stand, cars[0])
         self._scene.track(cars)
-        self._scene.draw(framebuffer, view, cars, sim.tune, overlay=self.overlay)
+        self._scene.draw(framebuffer, view, cars, sim.tune, self.overlay, [*shown.ghosts, *ghosts])
 
     def release(self) -> None:
         self._scene.release()

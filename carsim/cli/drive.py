@@ -1,5 +1,6 @@
 """`carsim drive`: the window."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -20,6 +21,10 @@ Sound = Annotated[
     str | None,
     Option("--sound", metavar="PACK", help="inline4, v8, v12 or a folder, in place of the car's."),
 ]
+GhostRun = Annotated[
+    str | None,
+    Option("--ghost", metavar="RUN", help="Race a recorded run: a file, a name, last or best."),
+]
 Mute = Annotated[bool, Option("--mute", help="Start with the sound off.")]
 
 
@@ -29,6 +34,7 @@ def drive(
     settings: options.Settings = None,
     seed: options.Seed = 0,
     driver: options.DriverName = None,
+    ghost: GhostRun = None,
     rivals: options.Rivals = 0,
     rival_kind: options.RivalKind = None,
     sound: Sound = None,
@@ -57,11 +63,16 @@ def drive(
     ground = load_gym(gym)
     pack = tune_pack(tune) if sound is None else read_pack(sound)
     check_loops(pack)
+    raced = None
+    if ghost is not None:
+        from carsim.app.race import find_ghost
+
+        raced = find_ghost(ghost, ground, seed)
     if screenshot:
         picture_format(screenshot)
     check_output("--screenshot", screenshot, [csv])
-    check_output("--csv", csv, [*tune.files, *ground.files])
-    check_output("--record", record, [csv, screenshot, *tune.files, *ground.files])
+    check_output("--csv", csv, [raced, *tune.files, *ground.files])
+    check_output("--record", record, [csv, screenshot, raced, *tune.files, *ground.files])
 
     from carsim.app.bindings import load_bindings
     from carsim.app.devices import display_problem
@@ -76,13 +87,16 @@ def drive(
     SettingsFile()
 
     from carsim.app.driving import drive_in_window
+    from carsim.app.race import Race
     from carsim.play.drive import Drive
     from carsim.play.history import REWIND_S
+    from carsim.play.playback import Playback
     from carsim.recording.library import Library
     from carsim.sim.simulation import Simulation
 
     overrides = options.parse_overrides(settings)
     with (
+        nullcontext() if raced is None else Playback(raced) as playback,
         Simulation(ground, tune, seed=seed, start=start, cars=1 + rivals) as sim,
         Drive(
             sim,
@@ -99,6 +113,7 @@ def drive(
             overrides=overrides,
             pack=pack,
             muted=mute,
+            race=playback and Race(playback),
             frames=frames,
             screenshot=screenshot,
         )

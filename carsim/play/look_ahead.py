@@ -8,11 +8,10 @@ from carsim.car.controls import Controls
 from carsim.car.state import CAR
 from carsim.compiler import Records
 from carsim.errors import InputError
+from carsim.play.pacing import MAX_AHEAD_MS
 from carsim.recording.run import simulation_at
 from carsim.sim.simulation import Simulation
 from carsim.units import TICK_HZ
-
-MAX_AHEAD_MS = 150.0
 
 
 class LookAhead:

@@ -5,6 +5,8 @@ from carsim.units import TICK_HZ
 MAX_CATCH_UP_S = 0.25
 """Of a longer frame the rest is dropped: catching up would stall the next frame too."""
 SLOW_MOTION = 0.25
+MAX_AHEAD_MS = 150.0
+"""How far ahead of the simulation a frame can be drawn."""
 
 
 class Pacer:

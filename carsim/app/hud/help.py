@@ -1,7 +1,7 @@
 """The first hint and the full help, both from the bindings in use."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from carsim.app.actions import GROUPS, Action
 from carsim.app.bindings import Bindings, Layout, bindings_path
@@ -16,12 +16,19 @@ FIRST_HINTS = {
     "drive": ("throttle", "steer_left", "brake", "steer_right"),
     "drift": ("handbrake",),
     "restart": ("restart",),
+    "rewind": ("rewind",),
     "tune": ("panel",),
     "all keys": ("help",),
 }
-STRANDED_HINTS = {"back on the wheels": ("recover",), "restart": ("restart",)}
+STRANDED_HINTS = {
+    "back on the wheels": ("recover",),
+    "rewind": ("rewind",),
+    "restart": ("restart",),
+}
+WAITING_HINTS = {"touch any control to take over": ("throttle",), "back to the replay": ("quit",)}
 RESULT_HINTS = {
     "drive again": ("restart",),
+    "rewind": ("rewind",),
     "next road": ("next_spawn",),
     "practice": ("practice",),
 }
@@ -63,11 +70,18 @@ def draw_hint_row(canvas: Canvas, items: list[Hint], y: float) -> None:
         x += 2 + canvas.text((x + 2, y + 3), text)
 
 
-def draw_help(canvas: Canvas, bindings: Bindings) -> None:
-    groups = list(GROUPS.items())
-    columns = groups[: len(groups) // 2], groups[len(groups) // 2 :]
+def draw_help(
+    canvas: Canvas,
+    bindings: Bindings,
+    actions: Mapping[str, Sequence[Action]] = GROUPS,
+    tips: Sequence[str] = (),
+) -> None:
+    """The driving window's, unless other `actions` and `tips` are given."""
+    tips = tips or (*_TIPS, f"To change the bindings, edit {bindings_path()}")
+    groups = list(actions.items())
+    columns = groups[: (len(groups) + 1) // 2], groups[(len(groups) + 1) // 2 :]
     table = max(sum(_HEADING + _ROW * len(rows) for _, rows in column) for column in columns)
-    width, height = 2 * (_COLUMN + _PAD), table + 180
+    width, height = 2 * (_COLUMN + _PAD), table + 92 + 22 * len(tips)
     left, top = (canvas.right - width) / 2, (canvas.bottom - height) / 2
     canvas.box((0, 0), (canvas.right, canvas.bottom), faded(INK, 0.6))
     canvas.card((left, top), (width, height), 1.0)
@@ -78,14 +92,14 @@ def draw_help(canvas: Canvas, bindings: Bindings) -> None:
 
     for place, column in enumerate(columns):
         x, y = left + _PAD + place * _COLUMN, top + 52
-        for heading, actions in column:
+        for heading, rows in column:
             canvas.text((x, y + 14), heading.upper(), ACCENT, 14, bold=True)
             y += _HEADING
-            for action in actions:
+            for action in rows:
                 _row(canvas, x, y, action, bindings)
                 y += _ROW
     y = top + table + 70
-    for line in (*_TIPS, f"To change the bindings, edit {bindings_path()}"):
+    for line in tips:
         canvas.text((canvas.right / 2, y), line, MUTED, align=CENTRE, wrap=2 * _COLUMN)
         y += 22
 

@@ -4,15 +4,24 @@ from dataclasses import replace
 
 from imgui_bundle import imgui
 
+from carsim.app.actions import WHILE_REWINDING
 from carsim.app.cockpit import Cockpit
 from carsim.app.hud.canvas import Canvas
 from carsim.app.hud.course import FLYING_HINTS, draw_course
 from carsim.app.hud.gauges import draw_gauges
-from carsim.app.hud.help import RESULT_HINTS, STRANDED_HINTS, draw_help, draw_hint, hints
+from carsim.app.hud.help import (
+    RESULT_HINTS,
+    STRANDED_HINTS,
+    WAITING_HINTS,
+    draw_help,
+    draw_hint,
+    hints,
+)
 from carsim.app.hud.messages import draw_notices, draw_status
 from carsim.app.hud.reports import draw_reports
 from carsim.app.hud.scoreboard import SCORE_ROOM, draw_off_road, draw_result, draw_score
 from carsim.app.hud.speedometer import draw_cruise, draw_speedometer
+from carsim.app.hud.timing import draw_gap, draw_rewind
 from carsim.app.input.desk import Desk
 from carsim.app.notices import Notices
 from carsim.app.window.theme import ACCENT, COOL, MUTED, TEXT, Color
@@ -36,7 +45,10 @@ class Hud:
         """`covered` is how much of the window's left side a panel takes."""
         cockpit, bindings = self._cockpit, self._desk.bindings
         canvas = Canvas.of_window(left=covered)
-        draw_speedometer(canvas, cockpit.car, cockpit.sim.tune.number("drivetrain.redline_rpm"))
+        redline_rpm = cockpit.sim.tune.number("drivetrain.redline_rpm")
+        draw_speedometer(canvas, cockpit.shown.cars[0], redline_rpm)
+        if cockpit.race:
+            draw_gap(canvas, cockpit.gap_s)
         if cockpit.cruising.kmh is not None:
             draw_cruise(canvas, cockpit.cruising.kmh)
         game = cockpit.game
@@ -53,12 +65,19 @@ class Hud:
             draw_score(canvas, game)
         elif not game.result:
             draw_course(canvas, cockpit.sim.gym, cockpit.car)
-        if not game.result:
+        if not (game.result or cockpit.rewinding.active):
             draw_off_road(canvas, float(cockpit.car["off_road_s"]))
         if cockpit.car["speed_mps"] > _MOVING_MPS:
             self._hint_s -= elapsed_s
         layout = bindings.gamepad if self._desk.pads.in_hand else bindings.keyboard
-        if game.result:
+        if cockpit.rewinding.active:
+            draw_rewind(canvas, cockpit.rewinding)
+            jobs = WHILE_REWINDING.items()
+            on_pad = self._desk.pads.in_hand
+            draw_hint(canvas, hints(layout, {job: (key if on_pad else job,) for key, job in jobs}))
+        elif cockpit.waiting:
+            draw_hint(canvas, hints(layout, WAITING_HINTS))
+        elif game.result:
             draw_result(canvas, game, game.result, hints(layout, RESULT_HINTS))
         elif cockpit.stunts.stranded:
             draw_hint(canvas, hints(layout, STRANDED_HINTS))

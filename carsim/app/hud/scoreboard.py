@@ -8,7 +8,7 @@ from carsim.sim.rules import OFF_ROAD_S
 
 _WIDTH, _HEIGHT, _PAD = 268.0, 92.0, 14.0
 _WARN_AFTER_S = 0.4
-_RESULT_SIZE = (520.0, 250.0)
+_RESULT_SIZE = (600.0, 250.0)
 _RESULT_CELL = 164.0
 
 SCORE_ROOM = _WIDTH / 2

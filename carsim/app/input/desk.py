@@ -62,6 +62,11 @@ class Desk:
         """Call once for each tick, with the car as it is before that tick."""
         return self._player.controls(car, self._settings.current.keyboard)
 
+    def held(self, action: str) -> float:
+        """How far an action's keys or buttons are down right now, 0..1."""
+        devices = (self.keys, self.bindings.keyboard), (self.pads.levels, self.bindings.gamepad)
+        return max((each.held(name) for each, by in devices for name in by[action]), default=0.0)
+
     def close(self) -> None:
         if self._manager:
             self._manager.remove_handlers(self.pads)

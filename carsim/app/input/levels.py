@@ -17,6 +17,10 @@ class Levels:
     def __getitem__(self, name: str) -> float:
         return self._latest[name] if name in self._held or name in self._ticks_owed else 0.0
 
+    def held(self, name: str) -> float:
+        """The level right now, for what goes on between ticks. A tap doesn't last."""
+        return self._held.get(name, 0.0)
+
     def set(self, name: str, level: float) -> bool:
         """Takes an input's new level, 0..1. True if that pushed it past half-way."""
         before = self._held.pop(name, 0.0)

@@ -21,6 +21,7 @@ _FAINTEST = 0.03
 class Rumble:
     def __init__(self, car: np.void) -> None:
         self._jumps, self._impacts_mps = int(car["jumps"]), float(car["impacts_mps"])
+        self._placements = int(car["placements"])
         self._blow = self._uneven_m = 0.0
 
     def motors(self, before: np.void, car: np.void, elapsed_s: float) -> tuple[float, float]:
@@ -28,6 +29,8 @@ class Rumble:
         blow_mps = float(car["impacts_mps"]) - self._impacts_mps
         if car["jumps"] > self._jumps:
             blow_mps = max(blow_mps, float(car["landing_mps"]))
+        if car["placements"] != self._placements:
+            self._placements, blow_mps = int(car["placements"]), 0.0
         self._jumps, self._impacts_mps = int(car["jumps"]), float(car["impacts_mps"])
         self._blow = max(self._blow * math.exp(-elapsed_s / _FADE_S), blow_mps / _FULL_BLOW_MPS)
 

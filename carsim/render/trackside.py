@@ -1,0 +1,47 @@
+"""A camera that stands beside the car's way, and pans and zooms as it goes by."""
+
+import math
+from itertools import product
+
+import numpy as np
+
+from carsim.render.boom import Ray
+from carsim.render.space import UP, Matrix, Vector, cross, flattened, length, unit
+from carsim.render.view import View
+
+STANDS_M = ((8.0, 0.8), (8.0, 3.5), (5.0, 6.0), (1.5, 3.0))
+"""How far aside and above the car's way it may stand, best first."""
+ABOVE_GROUND_M = 1.2
+FRAMED_M = 9.0
+"""The height of what it shows at the car's distance."""
+FOV_RANGE_DEG = (7.0, 55.0)
+
+
+def choose_stand(path: Matrix, nose: Vector, side: int, ray: Ray) -> Vector:
+    """The place near the middle of a path that sees most of it. It prefers `side`: 1 is left."""
+    middle = path[len(path) // 2]
+    ahead = unit(flattened(path[-1] - path[0] + nose, UP), np.array([1.0, 0.0, 0.0]))
+    beside = middle + 3.0 * ahead
+    stands = [
+        _above_ground(beside + cross(UP, ahead) * (way * aside_m) + UP * above_m, ray)
+        for (aside_m, above_m), way in product(STANDS_M, (side, -side))
+    ]
+    return max(stands, key=lambda eye: sum(_sees(eye, point, ray) for point in path))
+
+
+def trackside_view(eye: Vector, car: np.void) -> View:
+    aim = car["position"] + 0.3 * UP
+    fov_deg = math.degrees(2 * math.atan2(FRAMED_M / 2, length(aim - eye)))
+    return View.looking(eye, aim, UP, min(max(fov_deg, FOV_RANGE_DEG[0]), FOV_RANGE_DEG[1]))
+
+
+def _above_ground(eye: Vector, ray: Ray) -> Vector:
+    reach_m = 2 * ABOVE_GROUND_M
+    hit = ray(tuple((eye + UP * ABOVE_GROUND_M).tolist()), (0.0, 0.0, -1.0), reach_m)
+    return eye if hit is None else eye + UP * (reach_m - hit.distance_m)
+
+
+def _sees(eye: Vector, point: Vector, ray: Ray) -> bool:
+    """Cast from the car, since a ray from inside a hill might meet nothing on its way out."""
+    way = eye - point
+    return ray(tuple(point.tolist()), tuple(unit(way).tolist()), length(way)) is None

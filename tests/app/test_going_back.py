@@ -1,0 +1,142 @@
+"""Rewind, retry, ghosts and delay compensation, as the Cockpit has them."""
+
+from contextlib import ExitStack
+
+import numpy as np
+import pytest
+
+from carsim import Controls, InputError, Simulation
+from carsim.app.cockpit import Cockpit
+from carsim.app.input.rumble import Rumble
+from carsim.app.notices import Notices
+from carsim.app.race import Race, find_ghost
+from carsim.play.drive import Drive
+from carsim.play.playback import Playback
+from carsim.recording.library import Library
+from carsim.sim.start import Start
+from carsim.world.gym_file import load_gym
+
+FRAME_S = 1 / 30
+DROP = Start(at=(0.0, 0.0, 3.0))
+
+
+@pytest.fixture
+def open_cockpit():
+    with ExitStack() as stack:
+
+        def opened(gym="flat", race=None, record=None, notices=None, **options):
+            sim = stack.enter_context(Simulation(gym, **options))
+            session = stack.enter_context(Drive(sim, history_s=20, record=record))
+            cockpit = Cockpit(session, {}, notices or Notices(), race)
+            stack.callback(cockpit.close)
+            return cockpit
+
+        yield opened
+
+
+def drive(cockpit, seconds, rewind=False, **controls):
+    for _ in range(round(seconds / FRAME_S)):
+        cockpit.advance(FRAME_S, lambda _: Controls(**controls), rewind)
+
+
+def record(gym, seed, throttle, seconds=2):
+    with Simulation(gym, seed=seed) as sim, Drive(sim, record=Library()) as session:
+        for _ in range(seconds * 120):
+            session.tick(Controls(throttle=throttle))
+    return session.recorder.path
+
+
+def test_a_rewind_leads_out_of_a_crash_and_the_run_sets_no_further_best(open_cockpit):
+    cockpit = open_cockpit("road")
+    drive(cockpit, 2, throttle=1)
+    drive(cockpit, 8, throttle=1, steer=0.15)
+    crashed, tick = cockpit.game.result, cockpit.sim.tick
+    drive(cockpit, 2, rewind=True)
+    assert crashed and not cockpit.halted and tick - cockpit.sim.tick > 3 * 120
+    assert cockpit.game.unranked == "rewound" and cockpit.game.best == crashed.score
+
+
+def test_a_rewind_to_the_very_start_stops_there_and_is_unranked_until_a_restart(open_cockpit):
+    cockpit = open_cockpit("road")
+    start = cockpit.sim.digest()
+    drive(cockpit, 1, throttle=1)
+    drive(cockpit, 2, rewind=True, throttle=1)
+    assert cockpit.sim.digest() == start and cockpit.game.unranked == "rewound"
+    cockpit.commands["restart"]()
+    assert cockpit.game.unranked is None
+
+
+def test_a_retry_has_the_marked_speed_and_the_present_tune(open_cockpit):
+    cockpit = open_cockpit()
+    drive(cockpit, 2, throttle=1)
+    cockpit.commands["mark"]()
+    speed_mps = float(cockpit.car["speed_mps"])
+    drive(cockpit, 1, brake=1)
+    cockpit.tune({"grip.sliding": 3.0})
+    cockpit.commands["retry"]()
+    assert cockpit.car["speed_mps"] == speed_mps and cockpit.sim.tune.values["grip.sliding"] == 3
+
+
+def test_a_retry_ends_a_rewind_and_a_landing_that_it_skips_is_not_felt(open_cockpit):
+    cockpit = open_cockpit(start=DROP)
+    drive(cockpit, 3)
+    cockpit.commands["mark"]()
+    drive(cockpit, 3, rewind=True)
+    rumble = Rumble(cockpit.shown.cars[0])
+    cockpit.commands["retry"]()
+    drive(cockpit, 0.1, rewind=True)
+    assert cockpit.sim.tick > 3 * 120 and cockpit.car["jumps"] == 1
+    assert rumble.motors(cockpit.shown.before[0], cockpit.shown.cars[0], FRAME_S) == (0, 0)
+
+
+def test_delay_compensation_shows_what_comes_later_and_changes_nothing(open_cockpit):
+    plain, ahead = open_cockpit(), open_cockpit()
+    ahead.ahead_ms = 100.0
+    for cockpit in (plain, ahead):
+        drive(cockpit, 2, throttle=1, steer=0.4)
+    assert plain.sim.digest() == ahead.sim.digest()
+    drive(plain, 0.1, throttle=1, steer=0.4)
+    assert ahead.shown.cars.tobytes() == plain.shown.cars.tobytes()
+    ahead.commands["pause"]()
+    drive(ahead, FRAME_S)
+    assert ahead.shown.cars.tobytes() == ahead.sim.cars.tobytes()
+
+
+def test_a_foreseen_landing_counts_once_however_the_predictions_waver(open_cockpit):
+    cockpit, jumps = open_cockpit(start=DROP), []
+    for frame in range(120):
+        cockpit.ahead_ms = 100.0 if frame % 2 else 150.0
+        cockpit.advance(1 / 120, lambda _: Controls())
+        jumps.append(int(cockpit.shown.cars["jumps"][0]))
+    assert np.abs(np.diff(jumps)).sum() == 1
+
+
+def test_the_ghost_keeps_the_attempt_s_time_and_stays_in_its_own_gym(open_cockpit):
+    with Playback(record("flat", 0, 1.0, seconds=3)) as playback:
+        cockpit = open_cockpit(race=Race(playback))
+        drive(cockpit, 1, throttle=0.2)
+        cockpit.commands["restart"]()
+        drive(cockpit, 0.5)
+        drive(cockpit, 2, throttle=1)
+        assert cockpit.gap_s == pytest.approx(0.5, abs=0.05)
+        assert cockpit.shown.ghosts[0].car["position"][0] > cockpit.car["position"][0] + 3
+        cockpit.commands["next_gym"]()
+        drive(cockpit, FRAME_S)
+        assert not cockpit.shown.ghosts and cockpit.race is None
+
+
+def test_best_and_last_ghosts_are_from_the_same_road_and_another_is_refused():
+    runs = [record("road", *each) for each in ((1, 0.8), (1, 0.4), (2, 1.0))]
+    road = load_gym("road")
+    assert [find_ghost(name, road, 1) for name in ("best", "last")] == runs[:2]
+    with pytest.raises(InputError, match="driven in road with --seed 2, not in road with --seed 1"):
+        find_ghost(str(runs[2]), road, 1)
+    with pytest.raises(InputError, match="no best run in flat"):
+        find_ghost("best", load_gym("flat"), 1)
+
+
+def test_a_library_that_cannot_be_written_is_a_problem_on_the_hud(open_cockpit, tmp_path):
+    (tmp_path / "runs").write_text("a file in the folder's place")
+    notices = Notices()
+    drive(open_cockpit(record=Library(tmp_path / "runs"), notices=notices), 2, throttle=1)
+    assert "cannot record" in notices.problems["recording"]
