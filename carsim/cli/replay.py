@@ -165,6 +165,8 @@ def _drive_again(
     ):
         for _ in zip(count, again.steps, strict=False):
             pass
+    if not record:
+        again.drive.recorder = None  # a video's scratch recording is gone, so don't name it
     print_result(again.drive, csv, as_json)
     if media and not as_json:
         typer.echo(media, err=is_stdout(csv))
