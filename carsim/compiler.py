@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 from numba.extending import register_jitable
 
@@ -51,9 +52,21 @@ def bound(function: F, *examples: object) -> F:
 
     That choice costs more than a force law. Calling the result with other types is undefined.
     """
-    signature = tuple(numba.typeof(example) for example in examples)
+    signature = tuple(_type_of(example) for example in examples)
     with announced():
         return cast(F, cast(Any, function).compile(signature))
+
+
+def _type_of(example: object) -> object:
+    if isinstance(example, np.ndarray) and example.flags.carray:
+        return _array_type(example.dtype, example.ndim)
+    return numba.typeof(example)
+
+
+@cache
+def _array_type(dtype: np.dtype[Any], dimensions: int) -> object:
+    """Typing a record takes Numba longer than all the rest of making a Simulation."""
+    return numba.typeof(np.zeros((1,) * dimensions, dtype))
 
 
 def announced() -> AbstractContextManager[None]:

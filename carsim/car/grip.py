@@ -57,7 +57,7 @@ def add_side_friction(body: Record, car: Record, tune: Record) -> None:
         contact, (x, y, _) = body.contacts[index], MOUNTS[index]
         share = (1.0 + math.copysign(1.0, x) * tune.grip.bias) / 4.0
         share *= 1.0 if car.wheels[index].contact else tune.grip.lifted_share
-        if share > 0.0:
+        if share > 1e-9:
             side = load(contact.side)
             target = lag_s * dot(load(body.gravity), side)
             contact.side_row = add_row(

@@ -1,7 +1,8 @@
 """Whatever the sliders and the driver do."""
 
 import numpy as np
-from hypothesis import given, settings
+import pytest
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from carsim import Controls, Start
@@ -44,6 +45,8 @@ NO_SOURCES = {
     **{"drift.kick": 0, "drift.control": 0, "air.leveling": 0, "aero.downforce": 0},
     **{f"air.{axis}.efficiency": 0 for axis in ("roll", "pitch", "yaw")},
 }
+# Shrinking a hundred parameters takes minutes.
+quickly = settings(max_examples=150, phases=[Phase.generate])
 
 
 def drive(tune, script, start):
@@ -69,7 +72,7 @@ def assert_no_gain(run, added_jpkg):
     assert unexplained.max() < 0.5
 
 
-@settings(max_examples=150)
+@quickly
 @given(tunes, scripts, starts)
 def test_the_state_stays_finite_and_all_energy_comes_from_the_engine_and_the_assists(
     tune, script, start
@@ -82,8 +85,16 @@ def test_the_state_stays_finite_and_all_energy_comes_from_the_engine_and_the_ass
     assert_no_gain(run, run["work_jpkg"])
 
 
-@settings(max_examples=150)
+@quickly
 @given(tunes, scripts, starts)
 def test_with_no_throttle_and_no_assists_energy_never_grows(tune, script, start):
     run = drive(tune | NO_SOURCES, [held._replace(throttle=0) for held in script], start)
     assert_no_gain(run, 0)
+
+
+@pytest.mark.parametrize("model", ["averaged", "per_wheel"])
+def test_a_value_just_above_zero_is_as_good_as_zero(model):
+    tiny = {key: 5e-324 for key, known in PARAMETERS.items() if known.is_number and known.low <= 0}
+    start = Start(at=(0, 0, 3), velocity=(20, 3, 0), spin=(0, 20, 0))
+    run = drive(tiny | {"grip.model": model}, [Controls(1, 0, 1, 1, 1, 1, 1)], start)
+    assert np.isfinite(run.energy_jpkg()).all()
