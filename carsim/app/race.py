@@ -17,8 +17,9 @@ Course = tuple[str, int | None]
 
 
 class Race:
-    def __init__(self, playback: Playback) -> None:
-        self._ghost = Ghost(playback)
+    def __init__(self, playback: Playback, around: int | None = None) -> None:
+        """`around` is a tick in the attempt to race; by default that is the longest."""
+        self._ghost = Ghost(playback, around)
         self._course = _course_at(playback.run, self._ghost.tick_at(0))
 
     def is_on(self, sim: Simulation) -> bool:

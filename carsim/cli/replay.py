@@ -1,4 +1,4 @@
-"""`carsim replay`: verifies a recorded run, exports it, or drives it again with another tune."""
+"""`carsim replay`: shows, verifies or exports a recorded run, or drives it with another tune."""
 
 import math
 import sys
@@ -11,11 +11,12 @@ import typer
 from typer import Option
 
 from carsim.cli import export, options
+from carsim.cli.drive import Frames, Mute, Screenshot
 from carsim.cli.outputs import check_output, is_stdout, print_json, tell
 from carsim.cli.progress import LONG_RUN_TICKS, counted_ticks
 from carsim.cli.run import print_result
 from carsim.cli.runs import RunName, described, printable
-from carsim.errors import InputError
+from carsim.errors import DeviceError, InputError
 from carsim.units import TICK_HZ
 
 if TYPE_CHECKING:
@@ -57,8 +58,11 @@ def replay(
     camera: export.CameraName = None,
     record: options.Record = None,
     as_json: options.Json = False,
+    mute: Mute = False,
+    frames: Frames = None,
+    screenshot: Screenshot = None,
 ) -> None:
-    """Verify or export a recorded run, or drive it again with another tune."""
+    """Watch, verify or export a recorded run, or drive it again with another tune."""
     from carsim.recording.library import Library
 
     other = None if car is None else options.chosen_tune(car, None)
@@ -77,6 +81,13 @@ def replay(
     media = export.chosen_media(
         wav, video, sound, (size, fps, camera), other.files if other else (), [csv, record, *in_use]
     )
+    in_window = not (check or csv or media or record or as_json)
+    if (mute or frames or screenshot) and not in_window:
+        raise InputError(
+            "--mute, --frames and --screenshot are for the viewer, which opens only without "
+            "--verify, --csv, --wav, --video, --record and --json."
+        )
+    check_output("--screenshot", screenshot, in_use)
     aside = is_stdout(csv) or is_stdout(record)
     if as_json and aside:
         raise InputError("Only --json can go to stdout. Give --csv and --record a file.")
@@ -88,6 +99,9 @@ def replay(
         for problem in playback.run.problems:
             tell(f"{path}: warning: {problem}")
         ticks = time_range(playback.ticks, from_s, to_s)
+        if in_window:
+            _watch(playback, retune, ticks, follow, sound, mute, frames, screenshot)
+            return
         if retune:
             _drive_again(playback, retune, ticks, follow, csv, record, as_json, media)
             return
@@ -140,6 +154,36 @@ def shown_progress(task: str, first: int, last: int) -> Iterator[Callable[[int],
 def _retune(other: "Tune | None", settings: list[str] | None) -> "Retune":
     overrides = options.parse_overrides(settings)
     return lambda recorded: (other or recorded).changed(overrides)
+
+
+def _watch(
+    playback: "Playback",
+    retune: "Retune | None",
+    ticks: tuple[int, int],
+    follow: bool,
+    sound: str | None,
+    mute: bool,
+    frames: int | None,
+    screenshot: Path | None,
+) -> None:
+    from carsim.app.devices import display_problem
+    from carsim.audio.packs.pack_file import read_pack
+    from carsim.render.picture import picture_format
+
+    pack = None if sound is None else read_pack(sound)
+    if retune:
+        retune(playback.run.tune_at(ticks[0]))  # a mistake in --set raises
+    if screenshot:
+        picture_format(screenshot)
+    if problem := display_problem():
+        raise DeviceError(f"{problem}\n--json, --verify, --csv, --wav and --video need no window.")
+
+    from carsim.app.replay.theatre import replay_in_window
+
+    replay_in_window(
+        playback, ticks, retune=retune, follow=follow, pack=pack, muted=mute, frames=frames,
+        screenshot=screenshot,
+    )  # fmt: skip
 
 
 def _drive_again(

@@ -31,13 +31,13 @@ class Line(NamedTuple):
 class Ghost:
     """Its time is the attempt's clock, as `Drive.clock`. What was rewound is left out.
 
-    Of a file with several attempts it is the one that drove furthest.
+    Of a file with several attempts it is the one that drove furthest, or the one `around` a tick.
     """
 
-    def __init__(self, playback: Playback) -> None:
+    def __init__(self, playback: Playback, around: int | None = None) -> None:
         self.playback = playback
         run = playback.run
-        self._heads = _surviving([run.heads[index] for index in _longest_attempt(run)])
+        self._heads = _surviving([run.heads[index] for index in _attempt(run, around)])
         self._clocks = np.array([head.clock for head in self._heads])
         self.last_clock = self._heads[-1].clock + self._heads[-1].ticks
         """After this the ghost stands where it ended."""
@@ -79,11 +79,13 @@ def recorded_line(run: Run, first: int, last: int) -> Line:
     return _line(run, _surviving(heads))
 
 
-def _longest_attempt(run: Run) -> range:
+def _attempt(run: Run, around: int | None) -> range:
     """The indexes of its blocks."""
     restarts = {run.index_at(c.tick) for c in run.commands if c.name == "restart"}
     driven_m = [0.0, *(head.distance_m for head in run.heads)]
     attempts = pairwise(sorted({0, *restarts, len(run.heads)}))
+    if around is not None:
+        return next(range(*ends) for ends in attempts if run.index_at(around) < ends[1])
     return range(*max(attempts, key=lambda ends: driven_m[ends[1]] - driven_m[ends[0]]))
 
 

@@ -11,11 +11,11 @@ _PAD_X, _PAD_Y, _GAP = 12.0, 8.0, 6.0
 _MAX_CHARACTERS = 700
 
 
-def draw_status(canvas: Canvas, words: Sequence[tuple[str, Color]]) -> float:
+def draw_status(canvas: Canvas, words: Sequence[tuple[str, Color]], top: float = MARGIN) -> float:
     """Draws a line of words in the top left corner, and returns the height below it."""
     sizes = [canvas.measure(word, bold=True) for word, _ in words]
     height = sizes[0][1] + 2 * _PAD_Y
-    x, top = canvas.left + MARGIN, MARGIN
+    x = canvas.left + MARGIN
     canvas.card((x, top), (sum(width + _PAD_X for width, _ in sizes) + _PAD_X, height))
     for word, color in words:
         x += _PAD_X + canvas.text((x + _PAD_X, top + _PAD_Y), word, color, bold=True)

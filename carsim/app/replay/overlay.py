@@ -1,0 +1,68 @@
+"""What the viewer writes over the scene, beside its deck and plots."""
+
+import math
+
+from imgui_bundle import imgui
+
+from carsim.app.hud import speedometer
+from carsim.app.hud.canvas import CENTRE, Canvas
+from carsim.app.hud.gauges import draw_gauges
+from carsim.app.hud.messages import draw_notices, draw_status
+from carsim.app.hud.scoreboard import points
+from carsim.app.notices import Notices
+from carsim.app.replay import inputs
+from carsim.app.replay.projector import Projector
+from carsim.app.window.theme import ACCENT, BAD, COOL, MARGIN, MUTED, TEXT, Color, faded
+from carsim.car.state import CRASHES
+
+
+def draw_overlay(canvas: Canvas, projector: Projector, notices: Notices, *, gauges: bool) -> None:
+    """The canvas ends where the deck begins."""
+    shown = projector.shown
+    playback, tick = projector.reel.at(projector.transport.tick)
+    redline_rpm = shown.world.tune.number("drivetrain.redline_rpm")
+    speedometer.draw_speedometer(canvas, shown.cars[0], redline_rpm)
+    corner = (canvas.left + MARGIN, canvas.bottom - MARGIN - inputs.SIZE[1])
+    inputs.draw_inputs(canvas, corner, playback.inputs_at(tick))
+    top = draw_status(canvas, _status(projector))
+    if more := _circumstances(projector):
+        top = draw_status(canvas, more, top)
+    draw_notices(canvas, notices, top)
+    if gauges:
+        draw_gauges(canvas, shown.world, imgui.get_io().framerate)
+    if projector.trial is not None:
+        _progress(canvas, projector.trial.progress)
+
+
+def _status(projector: Projector) -> list[tuple[str, Color]]:
+    world, car = projector.shown.world, projector.shown.cars[0]
+    words = [("REPLAY", ACCENT), (f"{world.gym.name:.20}", TEXT), (f"{world.tune.name:.20}", MUTED)]
+    if world.gym.road is not None:
+        words += [(f"seed {world.seed}", MUTED), (f"score {points(car['score'])}", TEXT)]
+    if projector.shown.paused:
+        words.append((f"tick {projector.transport.tick}", MUTED))
+    return words
+
+
+def _circumstances(projector: Projector) -> list[tuple[str, Color]]:
+    reel, shown, now = projector.reel, projector.shown, projector.transport.tick
+    playback, tick = reel.at(now)
+    car, words = shown.cars[0], []
+    if shown.ghosts:
+        apart_m = math.dist(car["position"], shown.ghosts[0].car["position"])
+        words += [("OTHER TUNE", ACCENT), (f"the original is {apart_m:.1f} m away", COOL)]
+    if 0 < car["crashed"] < len(CRASHES):
+        words.append((CRASHES[car["crashed"]], BAD))
+    if any(lost < tick < found for lost, found in playback.run.gaps):
+        words.append(("this part is lost", BAD))
+    elif not playback.is_exact(tick):
+        words.append(("from the track: the physics differs", MUTED))
+    return words
+
+
+def _progress(canvas: Canvas, share: float) -> None:
+    middle, top = canvas.middle, canvas.bottom * 0.3
+    canvas.card((middle - 150, top), (300, 56))
+    canvas.text((middle, top + 11), "Driving the other tune", TEXT, 20, bold=True, align=CENTRE)
+    canvas.box((middle - 134, top + 42), (268, 4), faded(MUTED, 0.3), 2.0)
+    canvas.box((middle - 134, top + 42), (268 * share, 4), ACCENT, 2.0)

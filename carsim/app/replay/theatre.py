@@ -1,0 +1,127 @@
+"""The replay's window: the viewer, or in its place a drive that the player has taken over."""
+
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import moderngl
+
+from carsim.app.driving import DrivingScreen
+from carsim.app.notices import Notices
+from carsim.app.race import Race
+from carsim.app.replay.director import TRACKSIDE
+from carsim.app.replay.projector import Projector
+from carsim.app.replay.viewer import Viewer
+from carsim.app.viewport import Viewport
+from carsim.app.window.screen import Screen
+from carsim.app.window.shell import run_window
+from carsim.audio.packs.pack_file import PackFile
+from carsim.drivers.driver import MAX_RIVALS
+from carsim.play.history import REWIND_S
+from carsim.play.playback import Playback
+from carsim.play.rivals import make_rivals
+from carsim.play.stretch import Retune
+from carsim.recording.library import Library
+
+
+def replay_in_window(
+    playback: Playback,
+    ticks: tuple[int, int],
+    *,
+    retune: Retune | None = None,
+    follow: bool = False,
+    pack: PackFile | None = None,
+    muted: bool = False,
+    frames: int | None = None,
+    screenshot: Path | None = None,
+) -> None:
+    """Shows a run from the first of the `ticks`: with `retune`, driven again from there."""
+    notices = Notices()
+    if problems := playback.run.problems:
+        notices.problems["file"] = "\n".join(["Not all of this run is there.", *problems[:4]])
+    with closing(Projector(playback, ticks, notices)) as projector:
+        if retune is not None:
+            projector.try_tune(retune, ticks[0], follow=follow)
+        run_window(
+            lambda ctx: Theatre(ctx, projector, notices, pack, muted),
+            frames=frames,
+            screenshot=screenshot,
+        )
+
+
+class Theatre(Screen):
+    """One screen is open at a time, since each needs the gamepads and the speakers."""
+
+    def __init__(
+        self,
+        ctx: moderngl.Context,
+        projector: Projector,
+        notices: Notices,
+        pack: PackFile | None,
+        muted: bool,
+    ) -> None:
+        self._ctx, self._projector, self._notices, self._pack = ctx, projector, notices, pack
+        self._viewport = Viewport(ctx)
+        self._opened = ExitStack()
+        self.viewer = self._open_viewer(muted)
+        self.screen: Viewer | DrivingScreen = self.viewer
+
+    def frame(self, framebuffer: moderngl.Framebuffer, elapsed_s: float) -> None:
+        if isinstance(self.screen, DrivingScreen):
+            if self.screen.finished:
+                self._return_to_viewer()
+        elif self.screen.taking_over:
+            self._take_over()
+        self.screen.frame(framebuffer, elapsed_s)
+        self.title = self.screen.title
+        self.finished |= self.viewer.finished
+
+    def key_pressed(self, name: str) -> None:
+        self.screen.key_pressed(name)
+
+    def key_released(self, name: str) -> None:
+        self.screen.key_released(name)
+
+    def keys_lost(self) -> None:
+        self.screen.keys_lost()
+
+    def dragged(self, right: float, up: float) -> None:
+        self.screen.dragged(right, up)
+
+    def scrolled(self, steps: float) -> None:
+        self.screen.scrolled(steps)
+
+    def release(self) -> None:
+        self._opened.close()
+        self._viewport.release()
+
+    def _open_viewer(self, muted: bool) -> Viewer:
+        viewer = Viewer(
+            self._projector, self._viewport, self._notices, pack=self._pack, muted=muted
+        )
+        self._opened.callback(viewer.release)
+        return viewer
+
+    def _take_over(self) -> None:
+        projector, muted = self._projector, self.viewer.sound.live.is_muted
+        projector.transport.playing = False
+        playback, tick = projector.reel.at(projector.transport.tick)
+        self._opened.close()
+        rivals = make_rivals(min(playback.run.header.cars - 1, MAX_RIVALS))
+        drive = self._opened.enter_context(
+            playback.take_over(tick, rivals=rivals, record=Library(), history_s=REWIND_S)
+        )
+        drive.mark()
+        race = Race(projector.reel.original, around=projector.transport.tick)
+        if self.viewer.director.camera in (TRACKSIDE, "orbit"):
+            self._viewport.camera.mode = "chase"
+        self.screen = DrivingScreen(
+            self._ctx, drive, {}, pack=self._pack, muted=muted, race=race, viewport=self._viewport
+        )
+        self._opened.callback(self.screen.release)
+        self.screen.cockpit.waiting = True
+
+    def _return_to_viewer(self) -> None:
+        before, muted = self.viewer, self.screen.sound.live.is_muted
+        self._opened.close()
+        self.screen = self.viewer = self._open_viewer(muted)
+        self.viewer.director, self.viewer.plots = before.director, before.plots

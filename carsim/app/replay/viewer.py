@@ -1,0 +1,163 @@
+"""The replay screen: the scene, the deck and the plots around a Projector."""
+
+from collections.abc import Callable, Mapping
+
+import moderngl
+from imgui_bundle import imgui
+
+from carsim.app.audition.car_sound import CarSound
+from carsim.app.bindings import load_bindings
+from carsim.app.hud import speedometer
+from carsim.app.hud.canvas import Canvas
+from carsim.app.hud.help import draw_help, draw_hint, hints
+from carsim.app.input.desk import Desk
+from carsim.app.notices import Notices
+from carsim.app.replay import deck
+from carsim.app.replay.actions import GROUPS, viewer_bindings
+from carsim.app.replay.director import TRACKSIDE, Director
+from carsim.app.replay.overlay import draw_overlay
+from carsim.app.replay.plots import Plots
+from carsim.app.replay.projector import Projector
+from carsim.app.settings import SettingsFile
+from carsim.app.viewport import Viewport
+from carsim.app.window.screen import Screen
+from carsim.app.window.theme import MARGIN
+from carsim.audio.packs.pack_file import PackFile
+from carsim.play.pacing import MAX_CATCH_UP_S
+
+HINT_S = 6.0
+HINTS = {"pause": ("play",), "take over": ("take_over",), "all keys": ("help",)}
+TIPS = (
+    "Click or drag the timeline to go anywhere. Drag a plot to move a few ticks.",
+    "Drag the scene to orbit, and scroll to zoom.",
+    "Taking over records a new run. Escape leads back here.",
+)
+REPEAT_AFTER_S = 0.4
+"""A key for single ticks that is held this long gives one in every frame."""
+ORBIT_HEIGHTS_PER_S, ZOOM_STEPS_PER_S = 0.6, 8.0
+
+
+class Viewer(Screen):
+    """It borrows its projector and viewport, which outlive it while the player has taken over."""
+
+    def __init__(
+        self,
+        projector: Projector,
+        viewport: Viewport,
+        notices: Notices,
+        *,
+        pack: PackFile | None = None,
+        muted: bool = False,
+    ) -> None:
+        self.projector, self.viewport, self.notices = projector, viewport, notices
+        self.settings = SettingsFile()
+        self.desk = Desk(
+            viewer_bindings(load_bindings()),
+            self.settings,
+            self._perform,
+            lambda text: notices.tell("gamepad", text),
+        )
+        self.sound = CarSound(projector, notices, pack, muted)
+        self.director, self.plots = Director(), Plots()
+        self.help_open = False
+        self.taking_over = False
+        """The player has asked for the controls."""
+        self._deck = deck.Deck(projector, self._perform)
+        self._hint_s, self._stepping_s = HINT_S, 0.0
+        self._commands: Mapping[str, Callable[[], None]] = {
+            **projector.commands,
+            "take_over": self._take_over,
+            "camera": self.director.next_camera,
+            "plots": self.plots.toggle,
+            "overlay": viewport.toggle_overlay,
+            "mute": self.sound.toggle_mute,
+            "help": self._toggle_help,
+            "quit": self._back_out,
+        }
+        self.desk.find_gamepads()
+
+    def frame(self, framebuffer: moderngl.Framebuffer, elapsed_s: float) -> None:
+        projector, viewport, transport = self.projector, self.viewport, self.projector.transport
+        elapsed_s = min(elapsed_s, MAX_CATCH_UP_S)
+        self.notices.age(elapsed_s)
+        self._follow_held(elapsed_s)
+        covered = 0.0  # how much of the window's left side a panel takes
+        bindings = self.desk.bindings
+        layout = bindings.gamepad if self.desk.pads.in_hand else bindings.keyboard
+        above_deck = imgui.get_io().display_size.y - deck.HEIGHT - 8
+
+        transport.grabbed = False
+        self._deck.draw(covered, layout, self.director.camera)
+        if self.plots.open and not viewport.overlay:
+            bottom = above_deck - MARGIN - 2 * speedometer.RADIUS - 8
+            self.plots.draw(projector.reel, transport, bottom)
+        projector.advance(elapsed_s, self._axis("scrub_forward", "scrub_back"))
+        viewport.stand = self.director.stand(projector.reel, transport.tick)
+        if self.director.camera != TRACKSIDE:
+            viewport.camera.mode = self.director.camera
+        projector.show()
+        viewport.draw(framebuffer, projector, elapsed_s, self.settings.current.camera)
+
+        window = Canvas.of_window(left=covered)
+        canvas = Canvas(window.shapes, window.left, window.right, above_deck)
+        draw_overlay(canvas, projector, self.notices, gauges=viewport.overlay)
+        self._hint_s -= elapsed_s
+        if self._hint_s > 0.0 and not covered:
+            draw_hint(canvas.fading(self._hint_s, 1.0), hints(layout, HINTS))
+        if self.help_open:
+            draw_help(Canvas.of_window(on_top=True), bindings, GROUPS, TIPS)
+        self.sound.play()
+        self.title = f"carsim: replay of {projector.reel.original.run.path.stem}"
+
+    def key_pressed(self, name: str) -> None:
+        self.desk.key_pressed(name)
+
+    def key_released(self, name: str) -> None:
+        self.desk.key_released(name)
+
+    def keys_lost(self) -> None:
+        self.desk.keys.release_all()
+
+    def dragged(self, right: float, up: float) -> None:
+        self.director.camera = "orbit"
+        self.viewport.orbit(right, up)
+
+    def scrolled(self, steps: float) -> None:
+        self.viewport.camera.zoom(steps)
+
+    def release(self) -> None:
+        self.viewport.stand = None
+        self.sound.live.close()
+        self.desk.close()
+
+    def _axis(self, more: str, less: str) -> float:
+        return self.desk.held(more) - self.desk.held(less)
+
+    def _follow_held(self, elapsed_s: float) -> None:
+        right, up = self._axis("orbit_left", "orbit_right"), self._axis("orbit_down", "orbit_up")
+        if right or up:
+            self.dragged(*(way * ORBIT_HEIGHTS_PER_S * elapsed_s for way in (right, up)))
+        self.scrolled(self._axis("zoom_in", "zoom_out") * ZOOM_STEPS_PER_S * elapsed_s)
+        way = round(self._axis("tick_forward", "tick_back"))
+        if way and self._stepping_s > REPEAT_AFTER_S:
+            self.projector.transport.step(way)
+        self._stepping_s = self._stepping_s + elapsed_s if way else 0.0
+
+    def _perform(self, action: str) -> None:
+        if command := self._commands.get(action):  # the others are held, and read in each frame
+            command()
+
+    def _take_over(self) -> None:
+        self.taking_over = True
+
+    def _toggle_help(self) -> None:
+        self.help_open = not self.help_open
+
+    def _back_out(self) -> None:
+        """Closes whatever is on top, and last of all the window."""
+        if self.help_open:
+            self.help_open = False
+        elif self.notices.problems:
+            self.notices.problems.clear()
+        else:
+            self.finished = True
