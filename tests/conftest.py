@@ -1,6 +1,8 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tools.benchmarks.sound_server import private_output
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -18,3 +20,12 @@ def carsim_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("CARSIM_HOME", str(home))
     return home
+
+
+@pytest.fixture(autouse=True, scope="session")
+def no_speakers(tmp_path_factory):
+    """No test is heard on the machine's own speakers."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in private_output(tmp_path_factory.mktemp("sound")).items():
+            patch.setenv(name, value)
+        yield

@@ -3,20 +3,13 @@ from functools import cache
 import pytest
 
 from carsim.audio.packs.pack import load_pack
-from tools.benchmarks.sound_server import private_output, sound_server
+from tools.benchmarks.sound_server import sound_server
 
 built_in = cache(load_pack)
 
 
-@pytest.fixture(autouse=True)
-def no_device(tmp_path_factory, monkeypatch):
-    """No test is heard on the machine's own speakers."""
-    for name, value in private_output(tmp_path_factory.mktemp("sound")).items():
-        monkeypatch.setenv(name, value)
-
-
 @pytest.fixture
-def server(no_device, monkeypatch):
+def server(monkeypatch):
     """A private PulseAudio as the only output."""
     with sound_server() as server:
         for name, value in server.environment.items():

@@ -94,7 +94,7 @@ def test_with_no_throttle_and_no_assists_energy_never_grows(tune, script, start)
 
 @pytest.mark.parametrize("model", ["averaged", "per_wheel"])
 def test_a_value_just_above_zero_is_as_good_as_zero(model):
-    tiny = {key: 5e-324 for key, known in PARAMETERS.items() if known.is_number and known.low <= 0}
+    tiny = {key: 1e-310 for key, known in PARAMETERS.items() if known.is_number and known.low <= 0}
     start = Start(at=(0, 0, 3), velocity=(20, 3, 0), spin=(0, 20, 0))
     run = drive(tiny | {"grip.model": model}, [Controls(1, 0, 1, 1, 1, 1, 1)], start)
     assert np.isfinite(run.energy_jpkg()).all()

@@ -5,29 +5,30 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from tests.play.export.decoding import pictures, sound
 
-def test_with_no_display_carsim_writes_a_demo_with_a_jump_a_drift_and_a_picture(
-    carsim_process, no_display, carsim_home
+
+def test_with_no_display_carsim_writes_the_autopilot_s_jumps_as_telemetry_picture_and_video(
+    carsim, no_display, carsim_home, monkeypatch
 ):
-    result = carsim_process("")
-    telemetry, picture = map(Path, result.out.splitlines())
+    monkeypatch.setattr("carsim.play.demo.VIDEO_SIZE", "128x72")
+    monkeypatch.setattr("carsim.play.demo.VIDEO_FPS", 10)
+    result = carsim("")
+    telemetry, picture, video = map(Path, result.out.splitlines())
     assert result.status == 0
     assert "no display" in result.err
     assert telemetry.is_relative_to(carsim_home)
 
     rows = list(csv.DictReader(telemetry.read_text().splitlines()))
     wheels = [sum(int(row[f"{at}_contact"]) for at in ("fl", "fr", "rl", "rr")) for row in rows]
-    drifting = [
-        n == 4 and abs(float(r["slip_deg"])) > 15 for n, r in zip(wheels, rows, strict=True)
-    ]
-    assert wheels.count(0) > 60
-    assert sum(drifting) > 240
+    assert wheels.count(0) > 240
     assert wheels[-1] == 4
-    assert float(rows[-1]["speed_mps"]) < 0.5
 
     with Image.open(picture) as image:
         assert image.size == (1280, 720)
         assert len(np.unique(np.asarray(image.convert("L")))) > 100
+    assert len(pictures(video)) == 150
+    assert sound(video).std() > 0.02
 
 
 def test_with_no_opengl_either_the_demo_is_telemetry_alone(carsim_process, no_display, no_opengl):
