@@ -27,6 +27,12 @@ GROUPS = {
         Action("yaw_left", "Yaw left", ("u",), ("left_bumper",)),
         Action("yaw_right", "Yaw right", ("o",), ("right_bumper",)),
     ),
+    "Tuning": (
+        Action("panel", "Tuning panel", ("tab",), ("back",)),
+        Action("swap_tune", "Swap tunes A and B", ("b",)),
+        Action("fan", "What if: five values", ("h",)),
+        Action("plots", "Plots", ("f4",)),
+    ),
     "Going back": (
         Action("rewind", "Rewind, while held", ("backspace",), ("x",)),
         Action("mark", "Mark this moment", ("z",)),
@@ -42,7 +48,6 @@ GROUPS = {
     ),
     "View and time": (
         Action("camera", "Camera", ("c",), ("left_stick_click",)),
-        Action("panel", "Tuning panel", ("tab",), ("back",)),
         Action("overlay", "Debug overlay", ("f3",)),
         Action("pause", "Pause", ("p",), ("start",)),
         Action("slow_motion", "Slow motion", ("t",), ("dpad_down",)),

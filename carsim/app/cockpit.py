@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 from carsim.app.cruising import Cruising
 from carsim.app.foresight import Foresight
 from carsim.app.game import Game
-from carsim.app.garage import Garage
 from carsim.app.grounds import Grounds
 from carsim.app.notices import Notices
 from carsim.app.race import Race
 from carsim.app.rewinding import Rewinding
 from carsim.app.shown import Shown, after_cuts
 from carsim.app.stunts import Stunts
+from carsim.app.tuning.workshop import Workshop
 from carsim.car.controls import Controls
 from carsim.parameters import Value
 from carsim.play.drive import Drive
@@ -37,9 +37,9 @@ class Cockpit:
     ) -> None:
         self.sim = drive.sim
         self.pacer = Pacer()
-        self.garage = Garage(self.sim.tune, overrides)
+        self.workshop = Workshop(self.sim.tune, overrides, self.sim.set_tune, notices)
         self.stunts = Stunts(self.car)
-        self.game = Game(drive, lambda: bool(self.garage.car.changes), notices)
+        self.game = Game(drive, lambda: bool(self.workshop.car.changes), notices)
         self.cruising = Cruising(self.sim)
         self.before: NDArray[np.void] = self.sim.cars.copy()
         """The cars one tick ago."""
@@ -56,7 +56,7 @@ class Cockpit:
             "retry": self._retry,
             "next_spawn": self._next_spawn,
             "next_gym": self._next_gym,
-            "next_car": self._next_car,
+            "next_car": self.workshop.next_car,
             "practice": self._toggle_practice,
             "cruise": lambda: notices.tell("cruise", self.cruising.toggle()),
             "pause": self.pacer.toggle_pause,
@@ -118,31 +118,10 @@ class Cockpit:
             self._drive.recorder.warn = partial(print, file=sys.stderr)
         self._foresight.close()
 
-    def tune(self, changes: Mapping[str, Value]) -> None:
-        for key, value in changes.items():
-            self.garage.car.set(key, value)
-        self._fit_tune()
-
-    def revert(self) -> None:
-        self.garage.car.revert()
-        self._fit_tune()
-
-    def save(self, name: str) -> None:
-        with self._notices.reporting("save", "Not saved. Your changes still apply."):
-            path = self.garage.save(name)
-            self._notices.problems.pop("car", None)
-            self._notices.mended("save", f"Saved {path}")
-            self._fit_tune()
-
     def keep_unsaved(self) -> None:
         """For quitting, which a stray key can do: no tuning or score is lost by it."""
         self._end_run()
-        with self._notices.reporting("save", "Unsaved changes could not be kept."):
-            for path in self.garage.keep_unsaved():
-                print(f"Unsaved changes are kept in {path}", file=sys.stderr)
-
-    def _fit_tune(self) -> None:
-        self.sim.set_tune(self.garage.car.tune)
+        self.workshop.close()
 
     def _run(self, ticks: int, controls: Callable[[np.void], Controls]) -> None:
         for left in reversed(range(ticks)):
@@ -222,17 +201,8 @@ class Cockpit:
             self._notices.news.pop("spawn", None)
             self._notices.mended("gym", f"Gym: {gym.name}\n{gym.description}".strip())
 
-    def _next_car(self) -> None:
-        with self._notices.reporting("car", "That car won't load. Press again for the next."):
-            self.garage.next_car()
-            self._fit_tune()
-            self._notices.mended("car", f"Car: {self.sim.tune.name}")
-
     def _reload(self) -> None:
         with self._notices.reporting("gym", "Not reloaded. This is the last gym that worked."):
             if self._grounds.reload_if_saved():
                 self._notices.mended("gym", f"Reloaded the gym {self.sim.gym.name}")
-        with self._notices.reporting("car", "Not reloaded. This is the last tune that worked."):
-            if self.garage.car.reload_if_saved():
-                self._fit_tune()
-                self._notices.mended("car", f"Reloaded the car {self.sim.tune.name}")
+        self.workshop.reload()

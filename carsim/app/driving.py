@@ -6,7 +6,6 @@ from pathlib import Path
 import moderngl
 from imgui_bundle import imgui
 
-from carsim.app import panel
 from carsim.app.actions import WHILE_REWINDING
 from carsim.app.audition.car_sound import CarSound
 from carsim.app.bindings import load_bindings, offer_bindings_file
@@ -17,10 +16,12 @@ from carsim.app.input.rumble import Rumble
 from carsim.app.notices import Notices
 from carsim.app.race import Race
 from carsim.app.settings import SettingsFile
+from carsim.app.tuning.bench import Bench
+from carsim.app.tuning.driven import Driven
+from carsim.app.tuning.player_tab import draw_player_tab
 from carsim.app.viewport import Viewport
 from carsim.app.window.screen import Screen
 from carsim.app.window.shell import run_window
-from carsim.app.window.theme import MARGIN
 from carsim.audio.packs.pack_file import PackFile
 from carsim.parameters import Value
 from carsim.play.drive import Drive
@@ -72,16 +73,20 @@ class DrivingScreen(Screen):
         self._owns_viewport = viewport is None
         self.hud = Hud(self.cockpit, self.notices, self.desk)
         self.sound = CarSound(self.cockpit, self.notices, pack, muted)
-        self.panel_open = False
-        self._panel = panel.Panel(self.cockpit, self.settings, self.desk, self.sound)
+        tabs = {
+            "Controls and camera": lambda: draw_player_tab(self.settings, self.desk),
+            "Sound": self.sound.draw_desk,
+        }
+        subject = Driven(self.cockpit, drive)
+        self.bench = Bench(subject, self.cockpit.workshop, self.desk, self.notices, tabs)
         self._rumble = Rumble(self.cockpit.car)
         self._commands: Mapping[str, Callable[[], None]] = {
             **self.cockpit.commands,
+            **self.bench.commands,
             "camera": lambda: self.notices.tell("camera", f"Camera: {self.viewport.next_camera()}"),
             "overlay": self.viewport.toggle_overlay,
             "mute": self.sound.toggle_mute,
             "help": self.hud.toggle_help,
-            "panel": self._toggle_panel,
             "quit": self._back_out,
         }
         self.desk.find_gamepads()
@@ -89,8 +94,7 @@ class DrivingScreen(Screen):
     def frame(self, framebuffer: moderngl.Framebuffer, elapsed_s: float) -> None:
         cockpit, sim = self.cockpit, self.cockpit.sim
         elapsed_s = min(elapsed_s, MAX_CATCH_UP_S)
-        if self.panel_open:
-            self._panel.draw()
+        self.bench.draw_panel(elapsed_s)
         if not imgui.is_any_item_active():
             self._save_settings()
         self.notices.age(elapsed_s)
@@ -100,9 +104,13 @@ class DrivingScreen(Screen):
         if not (cockpit.halted or cockpit.rewinding.active):
             self.desk.pads.rumble(*motors)
 
-        self.viewport.draw(framebuffer, cockpit, elapsed_s, self.settings.current.camera)
-        covered = MARGIN + panel.WIDTH if self.panel_open else 0.0
-        self.hud.draw(elapsed_s, covered=covered, overlay=self.viewport.overlay)
+        self.bench.draw_results(elapsed_s)
+        camera, (covered, floor) = self.settings.current.camera, self.bench.covered
+        self.viewport.draw(framebuffer, cockpit, elapsed_s, camera, self.bench.exhibit)
+        if self.bench.comparing:
+            self.hud.draw_bare(covered)
+        else:
+            self.hud.draw(elapsed_s, covered=covered, floor=floor, overlay=self.viewport.overlay)
         self.sound.play()  # last, so that its process starts after the first picture is drawn
         self.title = f"carsim: {sim.gym.name}, {sim.tune.name}"
 
@@ -119,13 +127,14 @@ class DrivingScreen(Screen):
         self.viewport.orbit(right, up)
 
     def scrolled(self, steps: float) -> None:
-        self.viewport.camera.zoom(steps)
+        self.viewport.zoom(steps)
 
     def release(self) -> None:
         self.sound.live.close()
         self._save_settings()
         self.cockpit.keep_unsaved()
         self.cockpit.close()
+        self.bench.release()
         self.desk.close()
         if self._owns_viewport:
             self.viewport.release()
@@ -136,17 +145,14 @@ class DrivingScreen(Screen):
         if command := self._commands.get(action):  # the others are held, and read on each tick
             command()
 
-    def _toggle_panel(self) -> None:
-        self.panel_open = not self.panel_open
-
     def _back_out(self) -> None:
         """Closes whatever is on top, and last of all the window."""
         if self.hud.help_open:
             self.hud.toggle_help()
         elif self.notices.problems:
             self.notices.problems.clear()
-        elif self.panel_open:
-            self._toggle_panel()
+        elif self.bench.open:
+            self.bench.toggle()
         else:
             self.finished = True
 

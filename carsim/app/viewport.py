@@ -1,12 +1,10 @@
 """The 3D picture of a drive or a replay, through the chosen camera, between two ticks."""
 
-from collections.abc import Sequence
-
 import moderngl
 
 from carsim.app.shown import Stage
+from carsim.app.tuning.exhibit import Exhibit
 from carsim.render.camera import MODES, Camera, CameraSettings
-from carsim.render.ghosts import GhostCar
 from carsim.render.interpolation import between
 from carsim.render.scene import Scene
 from carsim.render.space import Vector
@@ -22,6 +20,7 @@ class Viewport:
         self.stand: Vector | None = None
         """Where a trackside camera stands. While there is one, it takes the picture."""
         self.overlay = False
+        self._exhibit = Exhibit()
         self._scene = Scene(ctx)
         self._shown: tuple[Gym, int] | None = None
 
@@ -34,7 +33,11 @@ class Viewport:
 
     def orbit(self, right: float, up: float) -> None:
         """Follows a drag by these shares of the window's height."""
-        self.camera.orbit(-right * ORBIT_DEG_PER_HEIGHT, -up * ORBIT_DEG_PER_HEIGHT)
+        camera = self._exhibit.overview or self.camera
+        camera.orbit(-right * ORBIT_DEG_PER_HEIGHT, -up * ORBIT_DEG_PER_HEIGHT)
+
+    def zoom(self, steps: float) -> None:
+        (self._exhibit.overview or self.camera).zoom(steps)
 
     def draw(
         self,
@@ -42,9 +45,10 @@ class Viewport:
         stage: Stage,
         elapsed_s: float,
         settings: CameraSettings,
-        ghosts: Sequence[GhostCar] = (),
+        exhibit: Exhibit | None = None,
     ) -> None:
-        """`ghosts` are drawn as well as the stage's own."""
+        """An `exhibit` adds its paths and ghosts, and may take over the camera."""
+        exhibit = self._exhibit = exhibit or Exhibit()
         shown = stage.shown
         sim = shown.world
         if (sim.gym, sim.seed) != self._shown:
@@ -55,7 +59,9 @@ class Viewport:
         if self.stand is not None:
             view = trackside_view(self.stand, cars[0])
         self._scene.track(cars)
-        self._scene.draw(framebuffer, view, cars, sim.tune, self.overlay, [*shown.ghosts, *ghosts])
+        view = exhibit.view(view, framebuffer.width / framebuffer.height)
+        ghosts = [*shown.ghosts, *exhibit.ghosts]
+        self._scene.draw(framebuffer, view, cars, sim.tune, self.overlay, ghosts, exhibit.paths)
 
     def release(self) -> None:
         self._scene.release()

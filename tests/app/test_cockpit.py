@@ -7,7 +7,7 @@ import pytest
 from carsim import Controls, Simulation
 from carsim.app.bindings import load_bindings
 from carsim.app.cockpit import POLL_S, Cockpit
-from carsim.app.garage import cars_folder
+from carsim.app.tuning.garage import cars_folder
 from carsim.app.input.desk import Desk
 from carsim.app.notices import Notices
 from carsim.app.settings import SettingsFile
@@ -154,7 +154,7 @@ def test_a_reload_keeps_overrides_and_sliders_unless_the_file_changed_that_slide
     open_cockpit, car_file
 ):
     cockpit = open_cockpit(car=car_file, overrides={"inertia.yaw": 3.0})
-    cockpit.tune({"inertia.roll": 5.0, "inertia.pitch": 5.0})
+    cockpit.workshop.tune({"inertia.roll": 5.0, "inertia.pitch": 5.0})
     car_file.write_text('base = "drift"\n[inertia]\npitch = 7\nyaw = 7\n')
     wait_for_files(cockpit)
     assert [cockpit.sim.tune.values[f"inertia.{axis}"] for axis in ("roll", "pitch", "yaw")] == [
@@ -179,17 +179,17 @@ def test_a_bad_or_deleted_car_file_leaves_the_last_good_tune(open_cockpit, car_f
 def test_saving_a_preset_makes_a_new_car_and_never_replaces_a_file(open_cockpit):
     for pitch in (2.0, 3.0):
         cockpit = open_cockpit()
-        cockpit.tune({"inertia.pitch": pitch})
-        cockpit.save("light")
+        cockpit.workshop.tune({"inertia.pitch": pitch})
+        cockpit.workshop.save("light")
     saved = {path.stem: load_tune(path).values["inertia.pitch"] for path in cars_folder().iterdir()}
     assert saved == {"light": 2.0, "light-2": 3.0}
-    assert (cockpit.sim.tune.name, cockpit.garage.car.changes) == ("light-2", {})
+    assert (cockpit.sim.tune.name, cockpit.workshop.car.changes) == ("light-2", {})
 
 
 def test_saving_a_users_car_keeps_its_file_and_comments(open_cockpit, car_file):
     cockpit = open_cockpit(car=car_file)
-    cockpit.tune({"inertia.pitch": 6.0})
-    cockpit.save("ignored")
+    cockpit.workshop.tune({"inertia.pitch": 6.0})
+    cockpit.workshop.save("ignored")
     assert car_file.read_text().startswith('# my note\nbase = "drift"')
     assert load_tune(car_file).values == cockpit.sim.tune.values
 
@@ -197,7 +197,7 @@ def test_saving_a_users_car_keeps_its_file_and_comments(open_cockpit, car_file):
 def test_saving_never_wipes_out_edits_that_did_not_load(open_cockpit, car_file, notices):
     cockpit = open_cockpit(car=car_file)
     car_file.write_text(edits := "inertia.roll = 3\ninertia.pich = 3\n")
-    cockpit.save("ignored")
+    cockpit.workshop.save("ignored")
     assert car_file.read_text() == edits
     assert "inertia.pich" in notices.problems["save"]
 
@@ -205,10 +205,10 @@ def test_saving_never_wipes_out_edits_that_did_not_load(open_cockpit, car_file, 
 @pytest.mark.parametrize("name", ["../up", "a/b", ".", "x" * 100])
 def test_a_name_that_is_no_file_name_is_refused_and_loses_nothing(open_cockpit, notices, name):
     cockpit = open_cockpit()
-    cockpit.tune({"inertia.pitch": 2.0})
-    cockpit.save(name)
+    cockpit.workshop.tune({"inertia.pitch": 2.0})
+    cockpit.workshop.save(name)
     assert "cannot name a file" in notices.problems["save"]
-    assert cockpit.garage.car.changes == {"inertia.pitch": 2.0}
+    assert cockpit.workshop.car.changes == {"inertia.pitch": 2.0}
 
 
 def test_next_car_offers_presets_and_saved_cars_and_passes_over_a_broken_one(open_cockpit, notices):
@@ -216,7 +216,7 @@ def test_next_car_offers_presets_and_saved_cars_and_passes_over_a_broken_one(ope
     (cars_folder() / "broken.toml").write_text("what")
     (cars_folder() / "kept.toml").write_text('base = "stunt"')
     cockpit, names = open_cockpit(), []
-    cockpit.tune({"inertia.pitch": 9.0})
+    cockpit.workshop.tune({"inertia.pitch": 9.0})
     for _ in range(len(presets()) + 2):
         cockpit.commands["next_car"]()
         names.append("problem" if notices.problems else cockpit.sim.tune.name)
@@ -228,7 +228,7 @@ def test_quitting_keeps_moved_sliders_aside_but_not_mere_overrides(open_cockpit,
     cockpit = open_cockpit(overrides={"inertia.yaw": 3.0})
     cockpit.keep_unsaved()
     assert not (carsim_home / "unsaved").exists()
-    cockpit.tune({"inertia.pitch": 9.0})
+    cockpit.workshop.tune({"inertia.pitch": 9.0})
     cockpit.keep_unsaved()
     assert load_tune(carsim_home / "unsaved" / "arcade.toml").values == cockpit.sim.tune.values
 

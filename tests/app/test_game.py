@@ -86,9 +86,9 @@ def rewind(cockpit):
 
 
 def tweak_and_revert(cockpit):
-    cockpit.tune({"inertia.pitch": 1.25})
+    cockpit.workshop.tune({"inertia.pitch": 1.25})
     drive(cockpit, 0.1)
-    cockpit.revert()
+    cockpit.workshop.revert()
 
 
 @pytest.mark.parametrize(

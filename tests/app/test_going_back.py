@@ -72,7 +72,7 @@ def test_a_retry_has_the_marked_speed_and_the_present_tune(open_cockpit):
     cockpit.commands["mark"]()
     speed_mps = float(cockpit.car["speed_mps"])
     drive(cockpit, 1, brake=1)
-    cockpit.tune({"grip.sliding": 3.0})
+    cockpit.workshop.tune({"grip.sliding": 3.0})
     cockpit.commands["retry"]()
     assert cockpit.car["speed_mps"] == speed_mps and cockpit.sim.tune.values["grip.sliding"] == 3
 

@@ -25,10 +25,10 @@ class Canvas:
     opacity: float = 1.0
 
     @staticmethod
-    def of_window(*, left: float = 0.0, on_top: bool = False) -> "Canvas":
+    def of_window(*, left: float = 0.0, floor: float = 0.0, on_top: bool = False) -> "Canvas":
         size = imgui.get_io().display_size
         shapes = imgui.get_foreground_draw_list() if on_top else imgui.get_background_draw_list()
-        return Canvas(shapes, left, size.x, size.y)
+        return Canvas(shapes, left, size.x, size.y - floor)
 
     @property
     def middle(self) -> float:

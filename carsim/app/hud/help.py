@@ -39,7 +39,7 @@ _TIPS = (
     "With the orbit camera, drag to look around and scroll to zoom.",
 )
 _KEY_GAP, _HINT_GAP = 4.0, 18.0
-_ROW, _HEADING, _COLUMN, _PAD = 27.0, 38.0, 520.0, 28.0
+_ROW, _HEADING, _COLUMN, _PAD = 25.0, 34.0, 520.0, 28.0
 _KEYS_AT, _PAD_AT = 150.0, 262.0
 
 

@@ -29,6 +29,8 @@ from carsim.drivers.fly import is_flown
 
 HINT_S = 8.0
 """The hint of the keys stays until the car has been moving for this long."""
+BARE_TOP = 150.0
+"""Notices begin here, below a what-if's legend."""
 _MOVING_MPS = 1.0
 
 
@@ -41,10 +43,10 @@ class Hud:
     def toggle_help(self) -> None:
         self.help_open = not self.help_open
 
-    def draw(self, elapsed_s: float, *, covered: float, overlay: bool) -> None:
-        """`covered` is how much of the window's left side a panel takes."""
+    def draw(self, elapsed_s: float, *, covered: float, floor: float, overlay: bool) -> None:
+        """`covered` is how much of the window's left side a panel takes, `floor` of its bottom."""
         cockpit, bindings = self._cockpit, self._desk.bindings
-        canvas = Canvas.of_window(left=covered)
+        canvas = Canvas.of_window(left=covered, floor=floor)
         redline_rpm = cockpit.sim.tune.number("drivetrain.redline_rpm")
         draw_speedometer(canvas, cockpit.shown.cars[0], redline_rpm)
         if cockpit.race:
@@ -87,9 +89,16 @@ class Hud:
         if self.help_open:
             draw_help(Canvas.of_window(on_top=True), bindings)
 
+    def draw_bare(self, covered: float) -> None:
+        """Only the words, for when a what-if has the scene."""
+        canvas = Canvas.of_window(left=covered)
+        draw_notices(canvas, self._notices, max(draw_status(canvas, self._status()), BARE_TOP))
+        if self.help_open:
+            draw_help(Canvas.of_window(on_top=True), self._desk.bindings)
+
     def _status(self) -> list[tuple[str, Color]]:
         sim, pacer = self._cockpit.sim, self._cockpit.pacer
-        changed = "*" if self._cockpit.garage.car.changes else ""
+        changed = "*" if self._cockpit.workshop.car.changes else ""
         words = [(f"{sim.gym.name:.20}", TEXT), (f"{sim.tune.name:.20}{changed}", MUTED)]
         if sim.gym.road is not None:
             words.insert(1, (f"seed {sim.seed}", MUTED))

@@ -36,6 +36,8 @@ class Desk:
         )
         self.pad_problem: str | None = None
         """Why no gamepad can be found on this machine."""
+        self.first_refusal: Callable[[str, bool], bool] = lambda _name, _on_pad: False
+        """Is offered each input as it goes down, and says whether it has taken it."""
         self._settings, self._perform = settings, perform
         self._player = Player(bindings, self.keys, self.pads.levels)
         self._manager: ControllerManager | None = None
@@ -75,5 +77,7 @@ class Desk:
     def _pressed(self, layout: Layout, name: str) -> None:
         if layout is self.bindings.keyboard:
             self.pads.in_hand = None  # a pad that lies on the desk should not rattle there
+        if self.first_refusal(name, layout is self.bindings.gamepad):
+            return
         if action := action_of(layout, name):
             self._perform(action)

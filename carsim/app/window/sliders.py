@@ -1,7 +1,8 @@
 """A widget for every parameter of a Schema, made from its declaration."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import groupby
 
 from imgui_bundle import imgui
@@ -10,13 +11,33 @@ from carsim.app.window.theme import ACCENT, COOL, TEXT
 from carsim.parameters import Parameter, Schema, Value
 
 _LABEL_SHARE = 0.44
-_LOGARITHMIC_RATIO = 15.0
-"""A range that spans this factor is spread evenly by ratio, or its low end would be a sliver."""
 _FOOTER_LINES = 4.6
-_USAGE = (
+USAGE = (
     "Point at a parameter to see what it does.\n"
     "Ctrl+click types a value. A right click puts it back."
 )
+
+
+@dataclass
+class Cursor:
+    """The widget that was last touched, by mouse or gamepad."""
+
+    key: str = ""
+    shown: bool = False
+    """A gamepad is moving it, so it has an outline."""
+    pointed: str | None = None
+    """The parameter under the mouse."""
+    reveal: str | None = None
+    """A parameter to scroll to."""
+
+    def move_to(self, key: str) -> None:
+        self.key, self.shown, self.reveal = key, True, key
+
+    def outline(self, key: str) -> None:
+        """Call it after drawing the widget with this key."""
+        if self.shown and key == self.key:
+            corners = imgui.get_item_rect_min(), imgui.get_item_rect_max()
+            imgui.get_window_draw_list().add_rect(*corners, imgui.get_color_u32(COOL), 4.0)
 
 
 def sliders(
@@ -26,38 +47,46 @@ def sliders(
     *,
     search: str = "",
     notes: Mapping[str, str] | None = None,
+    keys: Sequence[str] | None = None,
+    cursor: Cursor | None = None,
+    usage: str = USAGE,
 ) -> dict[str, Value]:
     """Fills the rest of the window with the parameters that match `search`, and returns changes.
 
     A value that differs from `saved` is highlighted, and a right click puts it back. Each of the
-    `notes` is shown under the parameter with its key.
+    `notes` is shown under the parameter with its key. `keys` narrows the list further.
     """
     changes: dict[str, Value] = {}
-    keys, pointed = matching(schema, search), None
+    keys = matching(schema, search) if keys is None else keys
+    cursor = cursor or Cursor()
+    cursor.pointed = None
     imgui.begin_child("sliders", (0, -_FOOTER_LINES * imgui.get_text_line_height_with_spacing()))
-    for group, members in groupby(keys, lambda key: key.rpartition(".")[0].partition(".")[0]):
+    for group, members in groupby(keys, _group):
+        if cursor.reveal and _group(cursor.reveal) == group and not search.strip():
+            imgui.set_next_item_open(True)
         if group and not _header(group, searching=bool(search.strip())):
             continue
         for key in members:
             value = _row(key, schema[key], values[key], saved[key])
-            if imgui.is_item_hovered() or imgui.is_item_active():
-                pointed = key
+            _follow(cursor, key)
             if value != values[key]:
                 changes[key] = value
             if notes and key in notes:
                 _note(notes[key])
+    cursor.reveal = None
     if not keys:
         imgui.text_disabled("Nothing matches.")
     imgui.end_child()
     # A tooltip would cover the scene for as long as the mouse rests on a slider.
     imgui.separator()
+    pointed = cursor.key if cursor.shown and cursor.key in schema else cursor.pointed
     if pointed:
         imgui.text_colored(ACCENT, pointed)
         imgui.same_line()
         imgui.text_disabled(_summary(schema[pointed], values[pointed], saved[pointed]))
         imgui.text_wrapped(schema[pointed].help)
     else:
-        imgui.text_disabled(_USAGE)
+        imgui.text_disabled(usage)
     return changes
 
 
@@ -73,6 +102,20 @@ def matching(schema: Schema, search: str) -> list[str]:
 def settled(declared: Parameter, position: float) -> Value | None:
     """The value at a slider's position, whose single precision can lie just outside the range."""
     return declared.parse(min(max(float(f"{position:.6g}"), declared.low), declared.high))
+
+
+def _group(key: str) -> str:
+    return key.rpartition(".")[0].partition(".")[0]
+
+
+def _follow(cursor: Cursor, key: str) -> None:
+    if imgui.is_item_active():
+        cursor.key, cursor.shown = key, False
+    if (imgui.is_item_hovered() or imgui.is_item_active()) and not cursor.shown:
+        cursor.pointed = key
+    if key == cursor.reveal:
+        imgui.set_scroll_here_y()
+    cursor.outline(key)
 
 
 def _header(group: str, *, searching: bool) -> bool:
@@ -118,7 +161,7 @@ def _widget(name: str, declared: Parameter, value: Value) -> Value | None:
         )
         return whole if changed else None
     step = (high - low) / 200
-    if low > 0.0 and high / low >= _LOGARITHMIC_RATIO:
+    if declared.is_logarithmic:
         flags |= imgui.SliderFlags_.logarithmic.value
         step = low / 10
     shown = f"%.{max(-math.floor(math.log10(step)), 0)}f {unit}"

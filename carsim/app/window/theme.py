@@ -17,6 +17,12 @@ BAD: Color = (1.0, 0.4, 0.36, 1.0)
 
 FONT_SIZE = 16.0
 MARGIN = 16.0
+FIXED_WINDOW = (
+    imgui.WindowFlags_.no_decoration
+    | imgui.WindowFlags_.no_move
+    | imgui.WindowFlags_.no_saved_settings
+    | imgui.WindowFlags_.no_scroll_with_mouse
+)
 
 _FONTS = ("Roboto-Regular.ttf", "Roboto-Bold.ttf")
 

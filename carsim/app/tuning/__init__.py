@@ -1,0 +1,1 @@
+"""The tuning bench: the panel, its live plots, and what-if."""

@@ -1,0 +1,175 @@
+"""The panel's first tab: the car's parameters, with saving, undo and the A/B slots."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from imgui_bundle import imgui
+
+from carsim.app.tuning.pad_menu import Item, nudged
+from carsim.app.tuning.workshop import Workshop, in_words
+from carsim.app.window.sliders import Cursor, matching, sliders
+from carsim.app.window.theme import ACCENT, COOL, MUTED, font
+from carsim.car.parameters import PARAMETERS
+from carsim.parameters import Value
+
+_BUTTON = (72.0, 0.0)
+
+
+class CarTab:
+    def __init__(
+        self,
+        workshop: Workshop,
+        cursor: Cursor,
+        tune: Callable[[str, Value], None],
+        next_plots: Callable[[], None],
+    ) -> None:
+        """`tune` gets each value that is chosen here."""
+        self._workshop, self._cursor, self._tune = workshop, cursor, tune
+        self._search = self._name = ""
+        self._only_changed = False
+        self._buttons: Mapping[str, Callable[[], None]] = {
+            "Restore": workshop.restore,
+            "Discard": workshop.discard,
+            "Save": self._save,
+            "Revert": workshop.revert,
+            "Undo": workshop.undo,
+            "Redo": workshop.redo,
+            "Plots": next_plots,
+        }
+
+    def items(self) -> list[Item]:
+        """What a gamepad can reach, from top to bottom."""
+        hidden = () if self._workshop.leftover else ("Restore", "Discard")
+        return [
+            *(
+                Item(name, partial(self._press, name))
+                for name in self._buttons
+                if name not in hidden
+            ),
+            *(
+                Item(key, partial(self._nudge, key), PARAMETERS[key].is_number)
+                for key in self._keys()
+            ),
+        ]
+
+    def draw(self, swap_key: str, usage: str) -> None:
+        """`swap_key` is the label of the key or button that swaps the slots."""
+        self._heading()
+        self._leftover()
+        self._saving()
+        self._editing(swap_key)
+        imgui.set_next_item_width(-100 - _BUTTON[0])
+        _, self._search = imgui.input_text_with_hint("##search", "Search", self._search)
+        imgui.same_line()
+        _, self._only_changed = imgui.checkbox("Changed", self._only_changed)
+        self._from_right(1)
+        self._button("Plots", "Motion, wheels and assists, all, or none.")
+        car = self._workshop.car
+        values = car.tune.values
+        changes = sliders(
+            PARAMETERS, values, car.saved.values, search=self._search, notes=air_notes(values),
+            keys=self._keys(), cursor=self._cursor, usage=usage,
+        )  # fmt: skip
+        for key, value in changes.items():
+            self._tune(key, value)
+
+    def _keys(self) -> list[str]:
+        keys = matching(PARAMETERS, self._search)
+        if not self._only_changed:
+            return keys
+        # A slider that is dragged across its saved value must not vanish under the mouse.
+        held = {self._cursor.key} if imgui.is_any_item_active() or self._cursor.shown else set()
+        return [key for key in keys if key in self._workshop.car.changes.keys() | held]
+
+    def _heading(self) -> None:
+        car = self._workshop.car
+        imgui.push_font(font(bold=True), 22.0)
+        imgui.text_unformatted(f"{car.tune.name:.24}")
+        imgui.pop_font()
+        if unsaved := len(car.changes):
+            imgui.same_line()
+            imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() + 4)
+            imgui.text_colored(ACCENT, f"{unsaved} unsaved change{'s' * (unsaved > 1)}")
+
+    def _leftover(self) -> None:
+        if leftover := self._workshop.leftover:
+            imgui.align_text_to_frame_padding()
+            imgui.text_colored(COOL, f"Unsaved from last time: {len(leftover.changes)}")
+            imgui.set_item_tooltip(in_words(leftover.changes, 20).replace(", ", "\n"))
+            self._from_right(2)
+            self._button("Restore")
+            imgui.same_line()
+            self._button("Discard")
+
+    def _saving(self) -> None:
+        car = self._workshop.car
+        imgui.set_next_item_width(-2 * (_BUTTON[0] + imgui.get_style().item_spacing.x))
+        if car.own_file:
+            imgui.input_text("##file", car.own_file.name, imgui.InputTextFlags_.read_only)
+            imgui.set_item_tooltip(str(car.own_file))
+        else:
+            _, self._name = imgui.input_text_with_hint("##name", self._offered_name, self._name)
+            if imgui.is_item_deactivated() and imgui.is_key_pressed(imgui.Key.enter):
+                self._save()
+            imgui.set_item_tooltip("The name of the new car. A preset itself never changes.")
+        imgui.same_line()
+        self._button("Save")
+        imgui.same_line()
+        self._button("Revert", enabled=bool(car.changes))
+
+    def _editing(self, swap_key: str) -> None:
+        car = self._workshop.car
+        for name in "AB":
+            if imgui.radio_button(name, car.slot.name == name) and car.slot.name != name:
+                self._workshop.swap()
+            imgui.set_item_tooltip("Two tunes to compare, each with its own undo.")
+            imgui.same_line()
+        imgui.text_colored(MUTED, f"{swap_key:.12} swaps" if swap_key else "")
+        self._from_right(2)
+        self._button("Undo", "Ctrl+Z", enabled=car.slot.edits.can_undo)
+        imgui.same_line()
+        self._button("Redo", "Ctrl+Y", enabled=car.slot.edits.can_redo)
+
+    @staticmethod
+    def _from_right(buttons: int) -> None:
+        style = imgui.get_style()
+        room = buttons * (_BUTTON[0] + style.item_spacing.x) - style.item_spacing.x
+        imgui.same_line(imgui.get_window_width() - style.window_padding.x - room)
+
+    def _button(self, name: str, tip: str = "", *, enabled: bool = True) -> None:
+        imgui.begin_disabled(not enabled)
+        if imgui.button(name, _BUTTON):
+            self._buttons[name]()
+        imgui.end_disabled()
+        if tip:
+            imgui.set_item_tooltip(tip)
+        self._cursor.outline(name)
+
+    @property
+    def _offered_name(self) -> str:
+        return f"my-{self._workshop.car.tune.name}"
+
+    def _save(self) -> None:
+        self._workshop.save(self._name.strip() or self._offered_name)
+        if self._workshop.car.own_file:
+            self._name = ""
+
+    def _press(self, name: str, way: int) -> None:
+        if way > 0:
+            self._buttons[name]()
+
+    def _nudge(self, key: str, way: int) -> None:
+        self._tune(key, nudged(PARAMETERS[key], self._workshop.car.tune.values[key], way))
+
+
+def air_notes(values: Mapping[str, Value]) -> dict[str, str]:
+    """Each air axis's steady rate and time constant, by the key that they are shown under."""
+    notes = {}
+    for axis in ("roll", "pitch", "yaw"):
+        efficiency, damping = (float(values[f"air.{axis}.{k}"]) for k in ("efficiency", "damping"))
+        notes[f"air.{axis}.damping"] = (
+            f"k {efficiency / damping:.2f} rad/s    T {1 / damping:.2f} s"
+            if damping > 0.0
+            else "undamped: no k or T"
+        )
+    return notes

@@ -1,0 +1,94 @@
+"""Keeps a what-if in step with the paused moment, the sliders and the fan. It needs no window."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from carsim.app.tuning.subject import Subject
+from carsim.app.tuning.workshop import in_words, shown
+from carsim.app.window.theme import ACCENT, COOL, GOOD, TEXT, Color
+from carsim.car.parameters import PARAMETERS
+from carsim.car.tune import Tune
+from carsim.errors import InputError
+from carsim.parameters import Parameter
+from carsim.play.what_if import Changes, Trace, WhatIf, fanned
+from carsim.sim.simulation import Simulation
+
+SECONDS = Parameter(5, "How far back a what-if begins.", "s", 1, 30)
+CAR_TICKS_A_FRAME = 1200
+"""Enough for 5 s and the rest of a jump. Anything longer is spread over several frames."""
+MIN_TICKS_A_FRAME = 120
+
+FAN_COLORS: tuple[Color, ...] = (
+    (1.0, 0.3, 0.3, 1.0), ACCENT, GOOD, COOL, (0.78, 0.5, 1.0, 1.0),
+)  # fmt: skip
+
+
+class Entry(NamedTuple):
+    trace: Trace
+    label: str
+    color: Color
+
+
+class Comparison:
+    def __init__(self, subject: Subject) -> None:
+        self.seconds = int(SECONDS.default)
+        self.fan_key: str | None = None
+        """The parameter that is fanned out."""
+        self.what_if: WhatIf | None = None
+        self.problem = ""
+        """Why this moment has no what-if."""
+        self._subject = subject
+        self._sim: Simulation | None = None
+        self._begun_at: Hashable = None
+
+    @property
+    def entries(self) -> list[Entry]:
+        """The original first, then what is ready of the others."""
+        what_if = self.what_if
+        if what_if is None or what_if.original is None:
+            return []
+        return [Entry(what_if.original, "as driven", TEXT), *map(self._entry, what_if.traces)]
+
+    @property
+    def world(self) -> Simulation:
+        """The second simulation, for its `ray`. There is one whenever there are entries."""
+        assert self._sim is not None
+        return self._sim
+
+    def follow(self, tune: Tune) -> None:
+        """Does a frame's share of the work. Call it while the subject is halted."""
+        if (self._subject.moment, self.seconds) != self._begun_at:
+            self._begin()
+        if self.what_if is not None:
+            self.what_if.ask(*self._variants(self.what_if.changes_to(tune)))
+            self.what_if.work(max(CAR_TICKS_A_FRAME // len(self.world.cars), MIN_TICKS_A_FRAME))
+
+    def drop(self) -> None:
+        self.what_if = self.fan_key = self._begun_at = None
+        self.problem = ""
+
+    def close(self) -> None:
+        if self._sim is not None:
+            self._sim.close()
+
+    def _begin(self) -> None:
+        self._begun_at = self._subject.moment, self.seconds
+        try:
+            stretch = self._subject.recent(self.seconds)
+            self._sim = self._sim or stretch.simulation()
+            self.what_if, self.problem = WhatIf(stretch, self._sim), ""
+        except InputError as error:  # a recording has lost these inputs
+            self.what_if, self.problem = None, str(error)
+
+    def _variants(self, changes: Changes) -> list[Changes]:
+        if (key := self.fan_key) is None:
+            return [changes] if changes else []
+        return [{**changes, key: value} for value in fanned(PARAMETERS[key])]
+
+    def _entry(self, trace: Trace) -> Entry:
+        key = self.fan_key
+        if key is None or trace.changes.get(key) not in (values := fanned(PARAMETERS[key])):
+            return Entry(trace, in_words(trace.changes, 1), ACCENT)
+        value = trace.changes[key]
+        color = FAN_COLORS[values.index(value) * (len(FAN_COLORS) - 1) // (len(values) - 1)]
+        return Entry(trace, f"{key} {shown(value)}", color)

@@ -1,0 +1,110 @@
+"""A what-if in the scene: paths, ghost cars, and a camera that shows them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from carsim.app.tuning.comparison import Entry
+from carsim.play.what_if import Trace
+from carsim.render.boom import Ray
+from carsim.render.ghosts import GhostCar
+from carsim.render.overview import Overview, Window, blended
+from carsim.render.paths import PathLine
+from carsim.render.space import axes
+from carsim.render.view import View
+from carsim.units import TICK_HZ
+
+MOVE_S = 0.6
+"""How long the camera takes to get there."""
+JUMP_ELEVATION_DEG, GROUND_ELEVATION_DEG = 13.0, 42.0
+AROUND_JUMP_TICKS = TICK_HZ // 3
+MIN_TRAVEL_M = 3.0
+GHOSTS = 6
+GHOST_GAP_M = 6.0
+NEEDLE_M = (-2.0, 4.6)
+"""A line through a ghost from tail to nose, which makes a few degrees visible."""
+_TICKS_A_SEGMENT = 4
+
+
+class Exhibit:
+    def __init__(self) -> None:
+        self.framing = True
+        """Whether it takes over the camera."""
+        self.whole = False
+        """Whether to frame the whole stretch even if there is a jump in it."""
+        self.window = Window()
+        self.ghosts: list[GhostCar] = []
+        self.paths: list[PathLine] = []
+        self.overview: Overview | None = None
+        self._framed: tuple[Trace, bool] | None = None
+        self._arrived = 0.0
+
+    def show(self, entries: Sequence[Entry], at: int | None, ray: Ray, elapsed_s: float) -> None:
+        """The first entry is the original. With `at`, only that tick has ghosts."""
+        original = entries[0].trace
+        first, last = _span(original, self.whole)
+        if not self.framing:
+            self.overview, self._framed, self._arrived = None, None, 0.0
+        elif (original, self.whole) != self._framed:
+            self._framed, self.overview = (original, self.whole), _framed(original, self.whole, ray)
+        self._arrived += elapsed_s / MOVE_S
+        ticks = _ghost_ticks(original, first, last) if at is None else [at]
+        self.ghosts, self.paths = [], []
+        for trace, _, color in entries:
+            cars, width = trace.cars[ticks], 0.006 if trace is original else 0.004
+            self.paths.append(PathLine(_segments(trace), color[:3], width))
+            self.paths.append(PathLine(_needles(cars), color[:3], 0.003))
+            self.ghosts += [GhostCar(car, color[:3], trace.tune) for car in cars]
+
+    def clear(self) -> None:
+        self.ghosts, self.paths = [], []
+        self.overview, self._framed, self._arrived = None, None, 0.0
+
+    def view(self, usual: View, aspect: float) -> View:
+        if self.overview is None:
+            return usual
+        return blended(usual, self.overview.view(aspect, self.window), self._arrived)
+
+
+def _span(trace: Trace, whole: bool) -> tuple[int, int]:
+    last = len(trace.cars) - 1
+    if whole or trace.jump is None:
+        return 0, last
+    takeoff, landing = trace.jump.takeoff, trace.jump.landing
+    return max(takeoff - AROUND_JUMP_TICKS, 0), min(landing + AROUND_JUMP_TICKS, last)
+
+
+def _framed(trace: Trace, whole: bool, ray: Ray) -> Overview | None:
+    first, last = _span(trace, whole)
+    points = trace.cars["position"][first : last + 1]
+    if np.ptp(points, axis=0).max() < MIN_TRAVEL_M:
+        return None
+    return Overview(points, JUMP_ELEVATION_DEG if trace.jump else GROUND_ELEVATION_DEG, ray)
+
+
+def _ghost_ticks(trace: Trace, first: int, last: int) -> list[int]:
+    """Evenly spaced, with one at the touchdown and none on top of the next."""
+    step = max((last - first) // GHOSTS, 1)
+    anchor = trace.jump.landing if trace.jump else last
+    ticks, positions = [anchor], trace.cars["position"]
+    for tick in (last, *range(anchor + step, last, step), *range(anchor - step, first, -step)):
+        if np.linalg.norm(positions[ticks] - positions[tick], axis=1).min() >= GHOST_GAP_M:
+            ticks.append(tick)
+    return ticks
+
+
+def _segments(trace: Trace) -> NDArray[np.float64]:
+    """Broken wherever the car was put somewhere else."""
+    last = len(trace.cars) - 1
+    ticks = np.append(np.arange(0, last, _TICKS_A_SEGMENT), last)
+    points = trace.cars["position"][ticks]
+    driven = np.diff(trace.cars["placements"][ticks]) == 0
+    segments: NDArray[np.float64] = np.stack([points[:-1], points[1:]], axis=1)[driven]
+    return segments
+
+
+def _needles(cars: NDArray[np.void]) -> NDArray[np.float64]:
+    noses = np.array([axes(orientation)[0] for orientation in cars["orientation"]])
+    needles: NDArray[np.float64] = np.multiply.outer(NEEDLE_M, noses) + cars["position"]
+    return needles.swapaxes(0, 1)

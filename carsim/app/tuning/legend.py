@@ -1,0 +1,125 @@
+"""The card that says what each path of a what-if is, and how it came out."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+from imgui_bundle import imgui
+
+from carsim.app.tuning.comparison import SECONDS, Comparison, Entry
+from carsim.app.tuning.exhibit import Exhibit
+from carsim.app.window.sliders import Cursor
+from carsim.app.window.theme import ACCENT, FIXED_WINDOW, MARGIN, MUTED, font
+from carsim.play.what_if import Trace
+
+WIDTH = 560.0
+HEIGHT = 118.0
+"""With two entries. The camera leaves this much free."""
+ROW_HEIGHT = 20.0
+SECONDS_ITEM = "what-if seconds"
+
+_LABEL_WIDTH = 190.0
+
+Column = Callable[[Trace, Trace], str]
+"""Given a trace and the original."""
+
+
+class Clicks(NamedTuple):
+    fan: bool
+    entry: Entry | None
+
+
+def _end_speed(trace: Trace, _: Trace) -> str:
+    return f"{3.6 * trace.end_speed_mps:.1f} km/h"
+
+
+def _apart(trace: Trace, original: Trace) -> str:
+    gap = trace.cars["position"][-1] - original.cars["position"][-1]
+    return "" if trace is original else f"{np.linalg.norm(gap):.1f} m"
+
+
+def _of_jump(field: str, shown: str) -> Column:
+    return lambda trace, _: shown.format(getattr(trace.jump, field)) if trace.jump else "none"
+
+
+_IN_A_JUMP: Mapping[str, Column] = {
+    "airtime": _of_jump("air_s", "{:.2f} s"),
+    "landing tilt": _of_jump("tilt_deg", "{:.1f}°"),
+    "end speed": _end_speed,
+    "ends off by": _apart,
+}
+_ON_THE_GROUND: Mapping[str, Column] = {
+    "peak slip": lambda trace, _: f"{np.abs(trace.cars['slip_deg']).max():.1f}°",
+    "peak yaw": lambda trace, _: f"{np.abs(trace.cars['yaw_rate_dps']).max():.0f}°/s",
+    "end speed": _end_speed,
+    "ends off by": _apart,
+}
+
+
+def draw_legend(comparison: Comparison, exhibit: Exhibit, cursor: Cursor, fan_key: str) -> Clicks:
+    """`fan_key` is the label of the key or button that fans out."""
+    imgui.set_next_window_pos((imgui.get_io().display_size.x - MARGIN - WIDTH, MARGIN))
+    imgui.set_next_window_size((WIDTH, 0))
+    imgui.begin("What if", flags=FIXED_WINDOW)
+    fan = _heading(comparison, exhibit, cursor, fan_key)
+    entries, chosen = comparison.entries, None
+    if comparison.problem:
+        imgui.text_wrapped(comparison.problem)
+    elif entries and len(entries[0].trace.cars) == 1:
+        imgui.text_colored(ACCENT, "Drive a little first, then pause.")
+    elif entries:
+        chosen = _table(entries, choosing=comparison.fan_key is not None)
+    if len(entries) == 1 and len(entries[0].trace.cars) > 1 and not comparison.fan_key:
+        imgui.text_colored(
+            ACCENT, "Drag a slider to drive this again with it. Try inertia.pitch."
+            if entries[0].trace.jump
+            else "Drag a slider to drive this again with it. Try grip.gripping."
+        )  # fmt: skip
+    imgui.end()
+    return Clicks(fan, chosen)
+
+
+def _heading(comparison: Comparison, exhibit: Exhibit, cursor: Cursor, fan_key: str) -> bool:
+    imgui.align_text_to_frame_padding()
+    imgui.push_font(font(bold=True), 0.0)
+    imgui.text_colored(ACCENT, "WHAT IF")
+    imgui.pop_font()
+    imgui.same_line()
+    imgui.set_next_item_width(110)
+    _, comparison.seconds = imgui.slider_int(
+        f"##{SECONDS_ITEM}", comparison.seconds, int(SECONDS.low), int(SECONDS.high),
+        "last %d s", imgui.SliderFlags_.always_clamp,
+    )  # fmt: skip
+    cursor.outline(SECONDS_ITEM)
+    imgui.same_line()
+    _, exhibit.framing = imgui.checkbox("Frame", exhibit.framing)
+    imgui.set_item_tooltip("Show it from the side. Drag to look around, and scroll to zoom.")
+    imgui.same_line()
+    _, exhibit.whole = imgui.checkbox("Run-up", exhibit.whole)
+    imgui.set_item_tooltip("Frame the whole stretch, not only its jump.")
+    imgui.same_line()
+    label = "Back to one" if comparison.fan_key else "Fan out five"
+    return imgui.button(f"{label}  ({fan_key})###Fan" if fan_key else f"{label}###Fan", (-1, 0))
+
+
+def _table(entries: list[Entry], *, choosing: bool) -> Entry | None:
+    original, chosen = entries[0].trace, None
+    columns = _IN_A_JUMP if original.jump else _ON_THE_GROUND
+    if not imgui.begin_table("results", 1 + len(columns), imgui.TableFlags_.sizing_stretch_same):
+        return None
+    imgui.table_setup_column("", imgui.TableColumnFlags_.width_fixed, _LABEL_WIDTH)
+    for heading in ("click one to keep it" if choosing else "", *columns):
+        imgui.table_next_column()
+        imgui.text_colored(MUTED, heading)
+    for entry in entries:
+        imgui.table_next_column()
+        if choosing and entry.trace is not original:
+            flags = imgui.SelectableFlags_.span_all_columns
+            chosen = entry if imgui.selectable(f"##{entry.label}", False, flags)[0] else chosen
+            imgui.same_line(spacing=0)
+        imgui.text_colored(entry.color, entry.label)
+        for column in columns.values():
+            imgui.table_next_column()
+            imgui.text_colored(entry.color, column(entry.trace, original))
+    imgui.end_table()
+    return chosen
