@@ -13,6 +13,7 @@ from carsim.units import TICK_HZ, TICK_S
 
 if TYPE_CHECKING:
     from carsim.app.audition.dials import Dials
+    from carsim.app.audition.track import Track
     from carsim.audio.cue import Cue
     from carsim.audio.desk import Desk
     from carsim.audio.packs.pack import Pack
@@ -36,6 +37,9 @@ def audition(
     slip: Annotated[Text, Option(metavar="N|A:B", help="The tires' sliding speed in m/s.")] = None,
     surface: Annotated[Text, Option(metavar="NAME", help="asphalt, dirt, ice or bumpy.")] = None,
     lap: Annotated[bool, Option("--lap", help="Play a simulated lap instead of those.")] = False,
+    run: Annotated[
+        Text, Option("--run", metavar="RUN", help="Play a recorded run instead: a file or last.")
+    ] = None,
     solo: Annotated[
         list[str] | None,
         Option(metavar="LAYER", help="engine, tire, rolling, ice, wind, impact or a layer."),
@@ -63,8 +67,11 @@ def audition(
     soloed = [desk.solo(name, "--solo") for name in solo or ()]
     typed = {"rpm": rpm, "load": load, "speed": speed, "slip": slip, "surface": surface}
     given = {key: text for key, text in typed.items() if text is not None}
-    if lap and given:
-        raise InputError(f"--lap and --{min(given)} both say what to play. Give only one of them.")
+    drives = [option for option, chosen in (("lap", lap), ("run", run is not None)) if chosen]
+    if drives and len(sources := [*drives, *sorted(given)]) > 1:
+        raise InputError(
+            f"--{sources[0]} and --{sources[1]} both say what to play. Give only one of them."
+        )
     if seconds is not None and not TICK_S <= seconds <= MAX_S:
         raise InputError(f"--seconds: must be from 0.01 to {MAX_S:g}, not {seconds:g}.")
     offline = bool(wav or spectrogram or export)
@@ -72,10 +79,11 @@ def audition(
         raise InputError("--vs, --frames and --screenshot are for the window. Leave them out.")
     _check_outputs({"--wav": wav, "--spectrogram": spectrogram, "--screenshot": screenshot}, file)
     dials = _dials(_showing(soloed, file, offline) | given, seconds or DEFAULT_S)
+    track = _track(lap, run)
 
     if not offline:
         other = read_pack(vs or ("v8" if file.name != "v8" else "inline4"))
-        _bench((file, other), desk, dials, lap, frames, screenshot)
+        _bench((file, other), desk, dials, track, frames, screenshot)
         return
     loaded = load_pack(file)
     for warning in loaded.warnings:
@@ -85,7 +93,7 @@ def audition(
 
         print(*export_loops(loaded, export), sep="\n")
     if wav or spectrogram:
-        _render(_cues(dials, lap, seconds), loaded, desk, wav, spectrogram)
+        _render(_cues(dials, track, seconds), loaded, desk, wav, spectrogram)
 
 
 def _check_outputs(paths: dict[str, File], pack: "PackFile") -> None:
@@ -129,10 +137,17 @@ def _dials(settings: dict[str, str], sweep_s: float) -> "Dials":
     return Dials(values, sweeps, sweep_s)
 
 
-def _cues(dials: "Dials", lap: bool, seconds: float | None) -> list["Cue"]:
-    from carsim.app.audition.track import built_in_lap
+def _track(lap: bool, run: str | None) -> "Track | None":
+    from carsim.app.audition.track import built_in_lap, recorded_track
 
-    track = built_in_lap() if lap else None
+    if run is None:
+        return built_in_lap() if lap else None
+    from carsim.recording.library import Library
+
+    return recorded_track(Library().find(run), tell)
+
+
+def _cues(dials: "Dials", track: "Track | None", seconds: float | None) -> list["Cue"]:
     seconds = seconds or (track.seconds if track else DEFAULT_S)
     return [(track or dials).advance(TICK_S) for _ in range(math.ceil(seconds * TICK_HZ - 1e-6))]
 
@@ -160,11 +175,10 @@ def _bench(
     packs: tuple["PackFile", "PackFile"],
     desk: "Desk",
     dials: "Dials",
-    lap: bool,
+    track: "Track | None",
     frames: int | None,
     screenshot: File,
 ) -> None:
-    from carsim.app.audition.track import built_in_lap
     from carsim.app.devices import display_problem
     from carsim.audio.packs.pack import check_loops
 
@@ -175,5 +189,4 @@ def _bench(
 
     from carsim.app.audition.bench import audition_in_window
 
-    track = built_in_lap() if lap else None
     audition_in_window(packs, desk, dials, track, frames=frames, screenshot=screenshot)

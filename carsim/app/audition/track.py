@@ -1,6 +1,7 @@
 """A drive for the bench to loop, in place of its sliders."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from carsim.audio.cue import Cue, car_cue
 from carsim.units import TICK_HZ
 
 LAP_S = 14.0
+MAX_RUN_S = 600
 
 
 class Track:
@@ -44,3 +46,18 @@ def built_in_lap() -> Track:
             car: np.void = sim.cars[0]
             cues.append(car_cue(car, sim.gym.surfaces))
     return Track("lap", cues)
+
+
+def recorded_track(path: Path, warn: Callable[[str], None]) -> Track:
+    """The first car of a recorded run, for up to MAX_RUN_S."""
+    from carsim.play.playback import Playback
+
+    with Playback(path) as playback:
+        run, last = playback.run, min(playback.ticks, MAX_RUN_S * TICK_HZ)
+        for problem in run.problems:
+            warn(f"{path}: warning: {problem}")
+        if last < playback.ticks:
+            warn(f"{path}: warning: only its first {MAX_RUN_S} s are played.")
+        ticks = range(max(last, 1))
+        cues = [car_cue(playback.cars_at(tick)[0], run.gym_at(tick).surfaces) for tick in ticks]
+    return Track("run", cues)

@@ -53,8 +53,9 @@ def find_crashes(run: Run) -> list[Crash]:
     cuts = [event.tick for event in run.events if event.kind in _CUTS]
     crashes: list[Crash] = []
     for tick, what, by_rules in sorted(moments):
-        since = max((cut for cut in cuts if cut <= tick), default=0)
-        until = min((cut - 1 for cut in cuts if cut > tick), default=run.ticks)
+        # A cut on the crash's own tick is the player's answer to it.
+        since = max((cut for cut in cuts if cut < tick), default=0)
+        until = min((cut - 1 for cut in cuts if cut >= tick), default=run.ticks)
         first, last = max(tick - BEFORE, since), min(tick + AFTER, until)
         ends_early = by_rules or last - tick < HOLD
         crash = Crash(run.path, tick, what, first, last, HOLD if ends_early else 0)
@@ -73,8 +74,8 @@ def crash_clips(crashes: Iterable[Crash]) -> Generator[Clip, None, None]:
     for path, numbered in groupby(enumerate(crashes, 1), lambda pair: pair[1].path):
         with Playback(path) as playback:
             for number, crash in numbered:
-                gym, car = playback.run.gym_at(crash.tick), playback.run.tune_at(crash.tick)
-                title = " ".join(f"#{number} {car.name:.24} on {gym.name:.24}".split())
+                gym = playback.run.gym_at(crash.first).name
+                title = " ".join(f"#{number} {gym:.24}: {crash.what:.40}".split())
                 yield Clip(playback, crash.first, crash.last, crash.hold, title)
 
 
