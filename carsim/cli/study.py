@@ -1,5 +1,6 @@
 """`carsim study`: a blind playtest of several tunes."""
 
+import math
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -88,8 +89,8 @@ def new(
     except ValidationError as error:
         raise InputError(f"{fault_of(error).replace('practice_s', 'practice')}.") from error
     create_study(file, Study(design=design, players=[]))
-    minutes = design.turns * (seconds + practice) / 60
-    typer.echo(f"Wrote {file}: {len(candidates)} tunes, {minutes:.0f} minutes for each player.")
+    minutes = math.ceil(design.turns * (seconds + practice) / 60)
+    typer.echo(f"Wrote {file}: {len(candidates)} tunes, up to {minutes} min for each player.")
 
 
 @study.command()

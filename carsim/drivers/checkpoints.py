@@ -32,10 +32,13 @@ def with_checkpoints(gym: Gym, seed: int, seconds: float) -> Gym:
         first = np.linalg.norm(places - gym.spawns[0].position, axis=1).argmin()
         count = max(round(len(places) * lap.spacing_m / APART_M), FEWEST)
         points = places[(first + np.arange(1, count + 1) * len(places) // count) % len(places)]
+    # On a small lap they would overlap, and a parked car would reach them all.
+    nearest_m = float(np.linalg.norm(np.diff(points, axis=0), axis=1).min())
+    radius_m = min(gym.rules.checkpoint_radius_m, max(nearest_m / 3, 1.0))
     return replace(
         gym,
         checkpoints=tuple((x, y, z) for x, y, z in points.tolist()),
-        rules=replace(gym.rules, crash_on_roof=True),
+        rules=replace(gym.rules, crash_on_roof=True, checkpoint_radius_m=radius_m),
     )
 
 

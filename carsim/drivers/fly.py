@@ -2,7 +2,8 @@
 
 A practised operator adapts to whatever they control, until the loop as a whole acts like an
 integrator with a delay. Each air axis is efficiency / (s · (s + damping)), so the pilot leads by
-1 / damping to cancel its lag, and picks the gain that leaves a safe phase margin.
+1 / damping to cancel its lag, and picks the gain that leaves a safe phase margin. The lead acts
+on the car's own rate of turn: the pilot does not foresee how a ring will drift across the view.
 """
 
 import math

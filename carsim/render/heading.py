@@ -58,6 +58,8 @@ class Heading:
         slope = math.atan2(rise_mps, length(flattened(car["velocity"], self.up)) + NOSE_MPS)
         climb = slope * (0.25 if slope > 0 else 0.5)
         flight = ramp(float(car["air_s"]), 0.1, 0.5)
+        if _is_flying(car):  # no landing is coming, and what matters lies along the path
+            climb, flight = slope, 0.0
         self.flight += (flight - self.flight) * eased(elapsed_s, CLIMB_LAG_S)
         self.climb_rad += (climb - self.climb_rad) * eased(elapsed_s, CLIMB_LAG_S)
 
@@ -100,3 +102,9 @@ class Heading:
         limit = MAX_SWING_RAD_S * elapsed_s
         angle = trust * min(max(math.atan2(aside, along) * eased(elapsed_s, lag_s), -limit), limit)
         self.ahead = self.ahead * math.cos(angle) + left * math.sin(angle)
+
+
+def _is_flying(car: np.void) -> bool:
+    """In the air at a constant speed, which nothing that falls is."""
+    before_mps, after_mps = length(car["last_velocity"]), length(car["aimed_velocity"])
+    return bool(car["air_s"] > 0.0 and before_mps > 0.0 and abs(after_mps - before_mps) < 1e-9)

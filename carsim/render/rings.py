@@ -8,7 +8,7 @@ from carsim.world.gym import Gym
 
 NEXT, LATER, REACHED = (1.0, 0.68, 0.05), (0.92, 0.95, 1.0), (0.3, 0.9, 0.45)
 SHOWN_AHEAD = 5
-NEXT_TUBE, OTHER_TUBE = 0.085, 0.035
+NEXT_TUBE, OTHER_TUBE = 0.085, 0.05
 """As shares of the ring's radius."""
 _AROUND, _ACROSS = 48, 8
 

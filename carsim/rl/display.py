@@ -56,7 +56,8 @@ class Picture(Display):
             return self._offscreen.pixels()
 
     def close(self) -> None:
-        self._offscreen.ctx.__enter__()  # never left, since it is about to go
+        # Made current and never left, since a released context cannot be.
+        self._offscreen.ctx.__enter__()  # type: ignore[no-untyped-call]
         self._scene.release()
         self._offscreen.release()
 

@@ -1,0 +1,222 @@
+import csv
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+from carsim import CarsimError
+from carsim.lab.study.record import Pass
+from carsim.lab.study.roster import find_person, new_person
+from carsim.lab.study.sitting import Sitting
+from carsim.lab.study.study_file import read_study
+from carsim.lab.study.venue import gym_of
+
+MANUAL = Path(__file__).parents[2] / "docs/study.md"
+NEW = "study new s.json arcade drift stunt --gym flat"
+
+
+def sit(file, name):
+    path, study = Path(file), read_study(Path(file))
+    player = find_person(study, name) or new_person(study, name)
+    return Sitting(path, study, player, gym_of(study.design, path))
+
+
+def play(file, name, turns=9, skill=0):
+    """A stand-in who scores by the tune's place in the list, and ruins their first round."""
+    sitting = sit(file, name)
+    for _ in range(turns):
+        tune = sitting.player.order[sitting.turn % len(sitting.player.order)]
+        crash = "" if sitting.round else "Ended on the roof"
+        sitting.add(Pass(score=0 if crash else skill + 10 * tune, seconds=60.0, crash=crash))
+        sitting.rate(6 - tune)
+
+
+def test_the_report_undoes_each_players_order_and_counts_medians(carsim):
+    carsim(NEW)
+    for skill, name in enumerate("abcdef"):
+        play("s.json", name, skill=skill)
+    assert len({tuple(player.order) for player in read_study(Path("s.json")).players}) == 6
+    report = json.loads(carsim("study report s.json --json").out)
+    found = [(t["name"], t["score"]["value"], t["naturalness"]["value"]) for t in report["tunes"]]
+    assert found == [("stunt", 22.5, 4), ("drift", 12.5, 5), ("arcade", 2.5, 6)]
+    assert [tune["crashes"] for tune in report["tunes"]] == [6, 6, 6]
+    assert report["verdict"].startswith("stunt scores best")
+
+
+def test_passes_are_interleaved_and_a_simulation_carries_only_the_letter(carsim):
+    carsim(NEW)
+    sitting, met = sit("s.json", "a"), []
+    while not sitting.is_done:
+        with sitting.simulation() as sim:
+            assert (sim.tune.preset, sim.tune.files) == ("arcade", ())
+            met.append((sim.tune.name, sim.seed, dict(sim.tune.values)))
+        sitting.add(Pass(score=0, seconds=1.0, crash=""))
+    assert [each[:2] for each in met] == [(name, seed) for seed in range(3) for name in "ABC"]
+    tunes = [each[2] for each in met]
+    assert tunes == tunes[:3] * 3 and tunes[0] != tunes[1] != tunes[2]
+
+
+def test_nothing_is_given_away_before_a_player_has_finished(carsim):
+    carsim(NEW)
+    play("s.json", "Ann", turns=8)
+    status, report = carsim("study status s.json"), carsim("study report s.json")
+    assert "8 of 9 passes  Ann" in status.out
+    assert report.status == 2
+    assert "drift" not in status.out + report.out + report.err
+    play("s.json", " ANN ", turns=1)
+    assert "One player cannot show" in carsim("study report s.json").out
+
+
+def test_copies_merge_without_counting_a_pass_twice_or_two_people_as_one(carsim):
+    carsim(NEW)
+    shutil.copy("s.json", "other.json")
+    play("s.json", "Ann", turns=4)
+    shutil.copy("s.json", "early.json")
+    play("s.json", "Ann", turns=5)
+    play("other.json", "ann")
+    for _ in range(2):
+        assert carsim("study merge early.json other.json s.json early.json -o all.json").status == 0
+        players = read_study(Path("all.json")).players
+        assert [(p.name, len(p.passes)) for p in players] == [("Ann", 9), ("ann (2)", 9)]
+    play("early.json", "Ann", turns=1, skill=5)
+    assert "different results" in carsim("study merge early.json -o all.json").err
+    carsim(NEW.replace("s.json", "short.json") + " --seconds 30")
+    assert "differs in seconds" in carsim("study report s.json short.json").err
+    assert read_study(Path("all.json")).players == players
+
+
+def test_two_players_share_a_file_but_one_player_cannot_drive_twice_at_once(carsim):
+    carsim(NEW)
+    result = Pass(score=1, seconds=1.0, crash="")
+    ann, bob = sit("s.json", "Ann"), sit("s.json", "Bob")
+    ann.add(result)
+    bob.add(result)
+    sit("s.json", "Ann").add(result)
+    with pytest.raises(CarsimError, match="changed by something else"):
+        ann.add(result)
+    assert [len(player.passes) for player in read_study(Path("s.json")).players] == [2, 1]
+
+
+def test_names_stay_text_in_the_page_and_the_table(carsim):
+    Path("$x^$<i>.toml").write_text('base = "drift"')
+    carsim("study new s.json arcade $x^$<i>.toml --gym flat --passes 1")
+    names = ["<script>alert(1)</script>", '=1+1,"x"', "Zoë 李"]
+    for name in names:
+        play("s.json", name, turns=2)
+    assert carsim("study report s.json -o r.html --csv r.csv").status == 0
+    page = Path("r.html").read_text("utf-8")
+    assert "<script" not in page and "<i>" not in page
+    assert "&lt;script&gt;" in page and "Zoë 李" in page
+    rows = csv.DictReader(Path("r.csv").read_text("utf-8-sig").splitlines())
+    assert [row["player"] for row in rows][::2] == [names[0], "'" + names[1], names[2]]
+
+
+def test_a_model_resumes_to_the_same_result_and_its_report_says_that_it_is_a_model(carsim):
+    grid = "air.*.efficiency=0,3 air.*.damping=2,4"
+    carsim(f"study new s.json {grid} --gym air --seconds 8 --passes 1")
+    assert carsim("study play s.json --driver human --runs 2").status == 0
+    whole = Path("s.json").read_text()
+    document = json.loads(whole)
+    del document["players"][1]["passes"][1:]
+    Path("s.json").write_text(json.dumps(document))
+    carsim("study play s.json --driver human --runs 2")
+    assert Path("s.json").read_text() == whole
+
+    report = json.loads(carsim("study report s.json --json -o r.html --map m.png").out)
+    scores = {tune["name"]: tune["score"]["value"] for tune in report["tunes"]}
+    assert scores["air.*.efficiency=0, air.*.damping=4"] == 1  # the first ring is dead ahead
+    assert scores["air.*.efficiency=3, air.*.damping=4"] > 1
+    assert report["is_model"] and "The driver is a model" in Path("r.html").read_text("utf-8")
+    assert Image.open("m.png").width > 600
+
+    play("s.json", "Ann", turns=4)
+    assert json.loads(carsim("study report s.json --json").out)["players"] == ["Ann"]
+    assert "is a model" in carsim("study report s.json --driver human").out
+
+
+def test_a_study_moves_with_its_gym_and_refuses_one_that_has_changed(carsim):
+    Path("a").mkdir()
+    Path("a/yard.toml").write_text('[[piece]]\ntype = "plane"\n')
+    carsim("study new a/s.json arcade drift --gym a/yard.toml --seconds 1 --passes 1")
+    Path("a").rename("b")
+    carsim("study merge b/s.json -o s.json")
+    Path("b/yard.toml").write_bytes(b'# ours\r\n[[piece]]\r\ntype = "plane"\r\n')
+    for file in ("s.json", "b/s.json"):
+        assert carsim(f"study play {file} --driver autopilot --runs 1").status == 0
+    Path("b/yard.toml").write_text('[[piece]]\ntype = "plane"\nsurface = "ice"\n')
+    assert "has changed" in carsim("study play s.json --driver autopilot").err
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        (NEW, "exists already"),
+        ("study new arcade drift stunt", "End its name with .json"),
+        ("study new t.json arcade", "two tunes or more"),
+        ("study new t.json arcade grip.sliding=1,2", "not both"),
+        ("study new t.json air.*.dampng=1,2", "unknown key"),
+        ("study new t.json air.*.damping=1,2 air.yaw.damping=1,2", "two sides"),
+        ("study new t.json air.*.damping=1,99", "from 0 to 20"),
+        ("study new t.json grip.sliding=1:2:30 inertia.yaw=1:2:30", "limit is 400"),
+        ("study new t.json arcade drift --seconds nan", "seconds"),
+        ("study new t.json arcade drift --passes 0", "passes"),
+        ("study play s.json", "Say who drives"),
+        ("study play s.json --driver demo", "unknown driver"),
+        ("study play s.json --player " + "x" * 101, "1 to 100"),
+        ("study play s.json --player Ann", "no display"),
+        ("study report s.json -o s.json", "end the name"),
+        ("study status none.json", "cannot read it"),
+    ],
+)
+def test_bad_input_is_explained_and_writes_nothing(carsim, no_display, line, message):
+    carsim(NEW)
+    before = Path("s.json").read_bytes()
+    result = carsim(line)
+    assert (result.status, message in result.err) == (2, True), result.err
+    assert [path.read_bytes() for path in Path().iterdir()] == [before]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"version": 1', '"version": 2', "Update carsim"),
+        ('"carsim study"', '"other"', "not a study"),
+        ('"rating": ', '"rating": 1', "players.0.passes.0.rating"),
+        ('"score": 0', '"score": 0, "score": 3', '"score" is there twice'),
+        ('"order": [', '"order": [1,', "each tune once"),
+        ('"grip.sliding"', '"grip.slidng"', "grip.sliding"),
+        ("]\n}", "", "damaged"),
+    ],
+)
+def test_a_damaged_file_is_explained_and_left_alone(carsim, old, new, message):
+    carsim(NEW)
+    play("s.json", "Ann", turns=1)
+    damaged = Path("s.json").read_text().replace(old, new, 1)
+    Path("s.json").write_text(damaged)
+    result = carsim("study play s.json --driver human")
+    assert (result.status, message in result.err) == (2, True), result.err
+    assert Path("s.json").read_text() == damaged
+
+
+def test_any_damage_gives_a_study_or_a_message(carsim):
+    carsim(NEW)
+    play("s.json", "Ann")
+    data = Path("s.json").read_bytes()
+
+    @given(st.integers(0, len(data)), st.integers(0, 40), st.binary(max_size=4))
+    def check(at, cut, junk):
+        Path("t.json").write_bytes(data[:at] + junk + data[at + cut :])
+        result = carsim("study report t.json")
+        assert result.status == 0 or (result.status == 2 and result.err.strip())
+
+    check()
+
+
+def test_the_manuals_studies_can_be_made(carsim):
+    lines = re.findall(r"^carsim (study new .*)", MANUAL.read_text("utf-8"), re.MULTILINE)
+    assert [carsim(line.replace("'", "")).status for line in lines] == [0, 0]
