@@ -79,6 +79,8 @@ class DrivingScreen(Screen):
         }
         subject = Driven(self.cockpit, drive)
         self.bench = Bench(subject, self.cockpit.workshop, self.desk, self.notices, tabs)
+        self.pad_jobs_while_halted: Mapping[str, str] = {}
+        """The actions that a gamepad's buttons perform in place of their own."""
         self._rumble = Rumble(self.cockpit.car)
         self._commands: Mapping[str, Callable[[], None]] = {
             **self.cockpit.commands,
@@ -142,6 +144,8 @@ class DrivingScreen(Screen):
     def _perform(self, action: str) -> None:
         if self.cockpit.rewinding.active and self.desk.pads.in_hand:
             action = WHILE_REWINDING.get(action, action)
+        elif self.cockpit.halted and self.desk.pads.in_hand:
+            action = self.pad_jobs_while_halted.get(action, action)
         if command := self._commands.get(action):  # the others are held, and read on each tick
             command()
 

@@ -39,6 +39,7 @@ class Grounds:
 
     def next_seed(self) -> int:
         seed = (self._sim.seed + 1) % SEEDS
+        self._sim.restart()  # ends the attempt first, or its recording would count as rewound
         self._sim.restore(replace(self._sim.snapshot(), seed=seed))
         self._sim.restart()
         return seed

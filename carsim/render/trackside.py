@@ -9,12 +9,12 @@ from carsim.render.boom import Ray
 from carsim.render.space import UP, Matrix, Vector, cross, flattened, length, unit
 from carsim.render.view import View
 
-STANDS_M = ((8.0, 0.8), (8.0, 3.5), (5.0, 6.0), (1.5, 3.0))
+STANDS_M = ((8.0, 2.0), (8.0, 4.5), (5.0, 7.0), (1.5, 3.0))
 """How far aside and above the car's way it may stand, best first."""
 ABOVE_GROUND_M = 1.2
-FRAMED_M = 9.0
+FRAMED_M = 7.5
 """The height of what it shows at the car's distance."""
-FOV_RANGE_DEG = (7.0, 55.0)
+FOV_RANGE_DEG = (5.0, 55.0)
 
 
 def choose_stand(path: Matrix, nose: Vector, side: int, ray: Ray) -> Vector:

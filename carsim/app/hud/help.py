@@ -26,6 +26,7 @@ STRANDED_HINTS = {
     "restart": ("restart",),
 }
 WAITING_HINTS = {"touch any control to take over": ("throttle",), "back to the replay": ("quit",)}
+WAITING_PAD_HINTS = WAITING_HINTS | {"back to the replay": ("recover",)}
 RESULT_HINTS = {
     "drive again": ("restart",),
     "rewind": ("rewind",),

@@ -13,6 +13,7 @@ from carsim.app.hud.help import (
     RESULT_HINTS,
     STRANDED_HINTS,
     WAITING_HINTS,
+    WAITING_PAD_HINTS,
     draw_help,
     draw_hint,
     hints,
@@ -71,14 +72,14 @@ class Hud:
             draw_off_road(canvas, float(cockpit.car["off_road_s"]))
         if cockpit.car["speed_mps"] > _MOVING_MPS:
             self._hint_s -= elapsed_s
-        layout = bindings.gamepad if self._desk.pads.in_hand else bindings.keyboard
+        on_pad = self._desk.pads.in_hand
+        layout = bindings.gamepad if on_pad else bindings.keyboard
         if cockpit.rewinding.active:
             draw_rewind(canvas, cockpit.rewinding)
             jobs = WHILE_REWINDING.items()
-            on_pad = self._desk.pads.in_hand
             draw_hint(canvas, hints(layout, {job: (key if on_pad else job,) for key, job in jobs}))
-        elif cockpit.waiting:
-            draw_hint(canvas, hints(layout, WAITING_HINTS))
+        elif cockpit.waiting and not game.result:
+            draw_hint(canvas, hints(layout, WAITING_PAD_HINTS if on_pad else WAITING_HINTS))
         elif game.result:
             draw_result(canvas, game, game.result, hints(layout, RESULT_HINTS))
         elif cockpit.stunts.stranded:

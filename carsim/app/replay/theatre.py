@@ -119,6 +119,7 @@ class Theatre(Screen):
         )
         self._opened.callback(self.screen.release)
         self.screen.cockpit.waiting = True
+        self.screen.pad_jobs_while_halted = {"recover": "quit"}  # a pad has no Escape
 
     def _return_to_viewer(self) -> None:
         before, muted = self.viewer, self.screen.sound.live.is_muted

@@ -9,7 +9,7 @@ from carsim.app.audition.car_sound import CarSound
 from carsim.app.bindings import load_bindings
 from carsim.app.hud import speedometer
 from carsim.app.hud.canvas import Canvas
-from carsim.app.hud.help import draw_help, draw_hint, hints
+from carsim.app.hud.help import draw_help, draw_hint_row, hints
 from carsim.app.input.desk import Desk
 from carsim.app.notices import Notices
 from carsim.app.replay import deck
@@ -25,7 +25,7 @@ from carsim.app.window.theme import MARGIN
 from carsim.audio.packs.pack_file import PackFile
 from carsim.play.pacing import MAX_CATCH_UP_S
 
-HINT_S = 6.0
+HINT_S, HINT_TOP = 6.0, 150.0
 HINTS = {"pause": ("play",), "take over": ("take_over",), "all keys": ("help",)}
 TIPS = (
     "Click or drag the timeline to go anywhere. Drag a plot to move a few ticks.",
@@ -86,12 +86,12 @@ class Viewer(Screen):
         layout = bindings.gamepad if self.desk.pads.in_hand else bindings.keyboard
         above_deck = imgui.get_io().display_size.y - deck.HEIGHT - 8
 
-        transport.grabbed = False
+        projector.advance(elapsed_s, self._axis("scrub_forward", "scrub_back"))
+        transport.grabbed = False  # until the deck or a plot says otherwise
         self._deck.draw(covered, layout, self.director.camera)
         if self.plots.open and not viewport.overlay:
             bottom = above_deck - MARGIN - 2 * speedometer.RADIUS - 8
             self.plots.draw(projector.reel, transport, bottom)
-        projector.advance(elapsed_s, self._axis("scrub_forward", "scrub_back"))
         viewport.stand = self.director.stand(projector.reel, transport.tick)
         if self.director.camera != TRACKSIDE:
             viewport.camera.mode = self.director.camera
@@ -103,7 +103,7 @@ class Viewer(Screen):
         draw_overlay(canvas, projector, self.notices, gauges=viewport.overlay)
         self._hint_s -= elapsed_s
         if self._hint_s > 0.0 and not covered:
-            draw_hint(canvas.fading(self._hint_s, 1.0), hints(layout, HINTS))
+            draw_hint_row(canvas.fading(self._hint_s, 1.0), hints(layout, HINTS), HINT_TOP)
         if self.help_open:
             draw_help(Canvas.of_window(on_top=True), bindings, GROUPS, TIPS)
         self.sound.play()
@@ -123,7 +123,7 @@ class Viewer(Screen):
         self.viewport.orbit(right, up)
 
     def scrolled(self, steps: float) -> None:
-        self.viewport.camera.zoom(steps)
+        self.viewport.zoom(steps)
 
     def release(self) -> None:
         self.viewport.stand = None
