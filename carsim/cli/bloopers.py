@@ -76,14 +76,12 @@ def bloopers(
 def _latest_crashes(paths: list[Path], most: int, forgiving: bool) -> list["Crash"]:
     """Oldest first. It reads no more runs than it needs."""
     from carsim.play.export.crashes import find_crashes
-    from carsim.recording.run import Run
 
     crashes: list[Crash] = []
     with export.progress_bar("Looking", len(paths)) as advance:
         for path in reversed(paths):
             try:
-                with Run(path) as run:
-                    crashes[:0] = find_crashes(run)
+                crashes[:0] = find_crashes(path)
             except InputError as error:
                 if not forgiving:
                     raise

@@ -38,7 +38,7 @@ Fps = Annotated[
     int | None, Option("--fps", metavar="N", help="Pictures a second: 30, or 20 for a GIF.")
 ]
 CameraName = Annotated[
-    str | None, Option("--camera", metavar="NAME", help="The video's camera; chase by default.")
+    str | None, Option("--camera", metavar="NAME", help="chase, bonnet, orbit or trackside.")
 ]
 
 SHORTEN = "Choose a part with --from and --to."

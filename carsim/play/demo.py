@@ -44,6 +44,7 @@ def _photograph(playback: Playback, path: Path) -> Path:
     """The middle of the longest flight."""
     from PIL import Image
 
+    from carsim.play.export.cameras import following
     from carsim.play.export.studio import Studio
     from carsim.render.camera import Camera, CameraSettings
 
@@ -52,8 +53,9 @@ def _photograph(playback: Playback, path: Path) -> Path:
     tick = max(landing - round(air_s * TICK_HZ / 2), 0)
     camera, settings = Camera("orbit"), CameraSettings(distance_m=8.0)
     camera.orbit(*ORBIT_DEG)
+    clip = Clip(playback, tick, tick + 1)
     with Studio(PICTURE_SIZE) as studio:
-        (pixels,) = studio.pictures(Clip(playback, tick, tick + 1), 4, camera, settings)
+        (pixels,) = studio.pictures(clip, 4, following(clip, camera, settings))
     with replacing(path) as draft:
         Image.fromarray(pixels).save(draft)
     return path

@@ -1,5 +1,6 @@
 """A part of a recorded run, to be seen and heard."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -7,6 +8,10 @@ import numpy as np
 
 from carsim.play.ghost import Ghost
 from carsim.play.playback import Playback
+from carsim.recording.run import Run
+
+_LEAPS = frozenset({"restart", "recover", "put_back", "restore", "reset"})
+"""Events at which the car is somewhere else."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,18 @@ class Clip:
     def ticks(self, length: int, step: int = 1) -> Iterator[int]:
         """The run's tick at every `step` of `length` ticks. Picture and sound both keep to it."""
         return (min(tick, self.last) for tick in range(self.first, self.first + length, step))
+
+
+def unbroken(run: Run, tick: int) -> range:
+    """The ticks around this one in which the first car gets everywhere by driving."""
+    events = run.events
+    index = bisect_right(events, tick, key=lambda event: event.tick)
+    earlier = (events[at] for at in range(index - 1, -1, -1))
+    later = (events[at] for at in range(index, len(events)))
+    return range(
+        next((event.tick for event in earlier if event.kind in _LEAPS), 0),
+        next((event.tick for event in later if event.kind in _LEAPS), run.ticks + 1),
+    )
 
 
 def with_original(again: Playback, original: Playback, first: int, followed: bool) -> Clip:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
-from carsim.play.export.clip import Clip
+from carsim.play.export.clip import Clip, unbroken
 from carsim.play.playback import Playback
 from carsim.recording.block import sample_ticks
 from carsim.recording.run import Run
@@ -13,7 +13,9 @@ from carsim.recording.track import samples
 from carsim.units import TICK_HZ
 
 HARD_HIT_MPS = 10.0
-"""The speed that the hull loses in one tick. A landing on the bump stops is no hit."""
+"""The speed that is absorbed around a blow to the hull. A landing on the wheels is no hit."""
+BLOW_TICKS = 6
+"""To either side. A blow is spread over a few ticks, and its event has only one of them."""
 ROOF_UP = -0.3
 """How far up the car's own up points, at most, when it is on its roof."""
 BEFORE = 3 * TICK_HZ
@@ -21,9 +23,6 @@ AFTER = 2 * TICK_HZ
 HOLD = TICK_HZ
 """A crash by the gym's rules has no aftermath, since the run ends or the car is put back."""
 LONGEST = 12 * TICK_HZ
-
-_CUTS = frozenset({"restart", "recover", "put_back", "restore", "reset"})
-"""Events after which the car is somewhere else."""
 
 
 @dataclass(frozen=True)
@@ -41,22 +40,17 @@ class Crash:
         return self.last - self.first + self.hold
 
 
-def find_crashes(run: Run) -> list[Crash]:
+def find_crashes(path: Path) -> list[Crash]:
     """Those of the first car, in order. Blows that follow closely on one another are one crash."""
-    moments = [(e.tick, e.text or "Crash", True) for e in run.events if e.kind == "crash"]
-    moments += [
-        (event.tick, "Hard hit", False)
-        for event in run.events
-        if event.kind == "impact" and event.size >= HARD_HIT_MPS
-    ]
-    moments += [(tick, "On the roof", False) for tick in _roof_landings(run)]
-    cuts = [event.tick for event in run.events if event.kind in _CUTS]
+    with Playback(path, simulate=False) as playback:
+        run = playback.run
+        moments = [(e.tick, e.text or "Crash", True) for e in run.events if e.kind == "crash"]
+        moments += [(tick, "Hard hit", False) for tick in _hard_hits(playback)]
+        moments += [(tick, "On the roof", False) for tick in _roof_landings(run)]
     crashes: list[Crash] = []
     for tick, what, by_rules in sorted(moments):
-        # A cut on the crash's own tick is the player's answer to it.
-        since = max((cut for cut in cuts if cut < tick), default=0)
-        until = min((cut - 1 for cut in cuts if cut >= tick), default=run.ticks)
-        first, last = max(tick - BEFORE, since), min(tick + AFTER, until)
+        around = unbroken(run, tick - 1)  # a leap on the crash's own tick is the player's answer
+        first, last = max(tick - BEFORE, around.start), min(tick + AFTER, around.stop - 1)
         ends_early = by_rules or last - tick < HOLD
         crash = Crash(run.path, tick, what, first, last, HOLD if ends_early else 0)
         if crashes and first <= crashes[-1].last:
@@ -77,6 +71,16 @@ def crash_clips(crashes: Iterable[Crash]) -> Generator[Clip, None, None]:
                 gym = playback.run.gym_at(crash.first).name
                 title = " ".join(f"#{number} {gym:.24}: {crash.what:.40}".split())
                 yield Clip(playback, crash.first, crash.last, crash.hold, title)
+
+
+def _hard_hits(playback: Playback) -> Iterator[int]:
+    for event in playback.run.events:
+        if event.kind == "impact":
+            around = unbroken(playback.run, event.tick - 1)
+            before = playback.cars_at(max(event.tick - BLOW_TICKS, around.start))[0]
+            after = playback.cars_at(min(event.tick + BLOW_TICKS, around.stop - 1))[0]
+            if max(after["impacts_mps"] - before["impacts_mps"], event.size) >= HARD_HIT_MPS:
+                yield event.tick
 
 
 def _roof_landings(run: Run) -> Iterator[int]:

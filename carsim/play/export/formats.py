@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from carsim.errors import InputError, unknown
-from carsim.render.camera import MODES
+from carsim.play.export.cameras import CAMERAS
 from carsim.units import TICK_HZ
 
 SMALLEST_SIDE = 64
@@ -60,9 +60,9 @@ def plan_video(
     if fps is not None and fps not in kind.rates:
         rates = ", ".join(map(str, kind.rates))
         raise InputError(f"--fps: {kind.name} can't have {fps}. Choose from: {rates}.")
-    mode = MODES[0] if camera is None else camera.strip().lower()
-    if mode not in MODES:
-        raise unknown("camera", mode, MODES, "--camera")
+    mode = CAMERAS[0] if camera is None else camera.strip().lower()
+    if mode not in CAMERAS:
+        raise unknown("camera", mode, CAMERAS, "--camera")
     return Video(
         path, kind, kind.size if size is None else _size(size, kind), fps or kind.fps, mode
     )

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Self
 
 from carsim.car.tune import Tune, presets
+from carsim.play.export.cameras import Lens
 from carsim.play.export.caption import Caption
 from carsim.play.export.clip import Clip
-from carsim.render.camera import Camera, CameraSettings
 from carsim.render.ghosts import GhostCar
 from carsim.render.gpu import is_software
 from carsim.render.offscreen import Offscreen
@@ -30,20 +30,18 @@ class Studio:
         slow = is_software(self._offscreen.ctx) and size[0] * size[1] > SMOOTHED_PIXELS
         self._scene = Scene(self._offscreen.ctx, 1.0 if slow else 2.0)
 
-    def pictures(
-        self, clip: Clip, step: int, camera: Camera, settings: CameraSettings | None = None
-    ) -> Iterator[Pixels]:
+    def pictures(self, clip: Clip, step: int, lens: Lens) -> Iterator[Pixels]:
         """One for every `step` ticks, from the clip's first."""
         playback, scene, shown = clip.playback, self._scene, None
         lead_in = min(clip.first, LEAD_IN_TICKS) // step * step
         before = clip.first - lead_in
         for tick in replace(clip, first=before).ticks(lead_in + clip.length, step):
-            cars, world = playback.cars_at(tick), playback.world_at(tick)
+            cars, world = playback.cars_at(tick), playback.snapshot_at(tick)
             if shown != (world.gym, world.seed):
                 shown = world.gym, world.seed
                 scene.load(*shown)
             elapsed_s, before = (tick - before) * TICK_S, tick
-            view = camera.follow(cars[0], elapsed_s, settings or CameraSettings(), world.ray)
+            view = lens(tick, elapsed_s)
             scene.track(cars)
             if tick >= clip.first:
                 ghosts = [GhostCar(clip.ghost(tick))] if clip.ghost else []

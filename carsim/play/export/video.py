@@ -6,13 +6,13 @@ from itertools import islice
 import numpy as np
 
 from carsim.audio.samples import Signal
+from carsim.play.export.cameras import lens
 from carsim.play.export.clip import Clip
 from carsim.play.export.formats import GIF, Video
 from carsim.play.export.gif import write_gif
 from carsim.play.export.mp4 import write_mp4
 from carsim.play.export.soundtrack import Soundtrack
 from carsim.play.export.studio import Studio
-from carsim.render.camera import Camera
 from carsim.render.picture import Pixels
 
 
@@ -26,7 +26,7 @@ def write_video(
     step = video.step
 
     def pictures(clip: Clip) -> Iterator[Pixels]:
-        for pixels in studio.pictures(clip, step, Camera(video.camera)):
+        for pixels in studio.pictures(clip, step, lens(clip, video.camera)):
             yield pixels
             advance(step)
 
