@@ -4,6 +4,7 @@ Each environment has its default observation and step, takes random actions on o
 for its own resets. CarRacing observes pixels and racetrack has another car, so the tasks differ.
 """
 
+import importlib
 import os
 import time
 import warnings
@@ -20,7 +21,7 @@ ROUND_S = 1.0
 
 def measure() -> None:
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-    import Box2D  # noqa: F401  (so that a missing one is reported like any other)
+    importlib.import_module("Box2D")  # so that a missing one is reported like any other
 
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")

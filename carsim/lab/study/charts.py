@@ -27,7 +27,7 @@ def intervals(findings: Findings) -> Figure:
     for axes, (title, estimates), color in zip(row, measures, figures.COLORS, strict=False):
         for place, each in enumerate(estimates):
             if each is not None:
-                axes.plot([each.low, each.high], [place] * 2, color=color, linewidth=5, alpha=0.35)
+                axes.hlines(place, each.low, each.high, color, linewidth=5, alpha=0.35)
                 axes.plot(each.value, place, "o", color=color)
         axes.set_title(title)
         axes.margins(x=0.05)
