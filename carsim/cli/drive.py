@@ -113,7 +113,7 @@ def drive(
             overrides=overrides,
             pack=pack,
             muted=mute,
-            race=playback and Race(playback),
+            race=None if playback is None else Race(playback),
             frames=frames,
             screenshot=screenshot,
         )

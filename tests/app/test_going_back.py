@@ -1,4 +1,4 @@
-"""Rewind, retry, ghosts and delay compensation, as the Cockpit has them."""
+"""Rewind, retry, ghosts and delay compensation, in the Cockpit and in the window."""
 
 from contextlib import ExitStack
 
@@ -15,6 +15,7 @@ from carsim.play.playback import Playback
 from carsim.recording.library import Library
 from carsim.sim.start import Start
 from carsim.world.gym_file import load_gym
+from tests.app.desktop import Window
 
 FRAME_S = 1 / 30
 DROP = Start(at=(0.0, 0.0, 3.0))
@@ -140,3 +141,28 @@ def test_a_library_that_cannot_be_written_is_a_problem_on_the_hud(open_cockpit, 
     notices = Notices()
     drive(open_cockpit(record=Library(tmp_path / "runs"), notices=notices), 2, throttle=1)
     assert "cannot record" in notices.problems["recording"]
+
+
+def test_going_to_the_next_road_leaves_the_last_attempt_fit_to_be_a_ghost(open_cockpit):
+    cockpit = open_cockpit("road", record=Library())
+    drive(cockpit, 2, throttle=1)
+    cockpit.commands["next_spawn"]()
+    assert [entry.path for entry in Library().entries()] == [find_ghost("best", cockpit.sim.gym, 0)]
+
+
+def test_in_the_window_keys_mark_retry_and_rewind_beside_a_ghost(display, tmp_path):
+    (tmp_path / "settings.toml").write_text("[display]\ndelay_ms = 100\n")
+    line = ("drive", "flat", "--mute", "--ghost", record("flat", 0, 1.0))
+    with Window(display, tmp_path, "tests.app.probed_carsim", *line) as window:
+        window.shows("GHOST")
+        window.press("x")
+        window.shows("Nothing to retry")
+        with window.holding("w"):
+            window.until(lambda now: now["speed_mps"] > 5)
+        window.shows("behind")
+        window.press("p", "z")
+        marked = window.settle()
+        with window.holding("BackSpace"):
+            window.until(lambda now: now["speed_mps"] < 0.1 and "REWIND" in now["texts"])
+        window.press("x")
+        assert window.until(lambda now: now["tick"] == marked["tick"])["speed_mps"] > 3

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from carsim.play.ghost import Ghost
 from carsim.play.playback import Playback
@@ -61,7 +62,7 @@ class Reel:
         return list(speeds.tolist())
 
 
-def _mean_speeds(playback: Playback, edges: np.ndarray) -> np.ndarray:
+def _mean_speeds(playback: Playback, edges: NDArray[np.float64]) -> NDArray[np.float64]:
     heads = playback.run.heads
     driven_m = np.interp(edges, [0, *(h.last for h in heads)], [0, *(h.distance_m for h in heads)])
-    return np.diff(driven_m) / np.diff(edges) * TICK_HZ
+    return np.asarray(np.diff(driven_m) / np.diff(edges) * TICK_HZ)
