@@ -1,16 +1,20 @@
 """The mixer. What it plays depends only on its own state and the cue, live and offline alike."""
 
+from itertools import zip_longest
+
 import numpy as np
 
 from carsim.audio import dsp
 from carsim.audio.cue import Cue
 from carsim.audio.desk import BUSES, Levels
 from carsim.audio.packs.pack import Pack
+from carsim.audio.rivals import VOICES, RivalCue, RivalCues
 from carsim.audio.samples import BLOCK, Signal
 from carsim.audio.voices.engine import Engine
 from carsim.audio.voices.ice import Ice
 from carsim.audio.voices.impacts import Impacts
 from carsim.audio.voices.parts import is_quiet
+from carsim.audio.voices.rival import RivalEngine
 from carsim.audio.voices.tires import Rolling, Tires
 from carsim.audio.voices.wind import Wind
 
@@ -23,6 +27,7 @@ class Mixer:
         # Each voice has its own random numbers, so that muting one changes no other.
         engine, tires, rolling, ice, wind, impacts = np.random.default_rng(seed).spawn(len(BUSES))
         self._engine = Engine(pack, engine)
+        self._rivals = [RivalEngine(pack, random) for random in engine.spawn(VOICES)]
         self._tires = Tires(tires)
         self._rolling = Rolling(rolling)
         self._ice = Ice(ice)
@@ -38,8 +43,10 @@ class Mixer:
     def use(self, pack: Pack) -> None:
         """Fades over to another pack."""
         self._engine.pack = pack
+        for rival in self._rivals:
+            rival.engine.pack = pack
 
-    def block(self, cue: Cue, levels: Levels) -> Signal:
+    def block(self, cue: Cue, levels: Levels, rivals: RivalCues = ()) -> Signal:
         """The next BLOCK frames of stereo. `levels` comes from a Desk."""
         cue = cue.bounded()
         last, self._last = self._last, cue
@@ -53,15 +60,17 @@ class Mixer:
         fresh.fill(0.0)
         if not is_quiet(self._fade, fade):
             cue = cue if cue.rate else cue._replace(rate=self._rate)
-            dsp.add_faded(fresh, self._voices(cue, last, levels), self._fade, fade)
+            dsp.add_faded(fresh, self._voices(cue, last, levels, rivals), self._fade, fade)
         out = np.empty((BLOCK, 2))
         dsp.limit(out, self._line, self._cuts, self._limiter)
         return out
 
-    def _voices(self, cue: Cue, last: Cue, levels: Levels) -> Signal:
+    def _voices(self, cue: Cue, last: Cue, levels: Levels, rivals: RivalCues) -> Signal:
         engine, tire, rolling, ice, wind, impact, *layers = levels
         mix = np.zeros((BLOCK, 2))
         self._engine.add(mix, cue, last, engine, layers)
+        for voice, rival in zip_longest(self._rivals, rivals):
+            voice.add(mix, RivalCue(*rival or ()), cue.rate, engine, layers)
         self._tires.add(mix, cue, tire)
         self._rolling.add(mix, cue, rolling)
         self._ice.add(mix, cue, last, ice)

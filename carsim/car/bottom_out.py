@@ -10,6 +10,7 @@ from carsim.vector import (
     ZERO,
     Axes,
     along,
+    clamp,
     cross,
     dot,
     flatten,
@@ -50,7 +51,8 @@ def lift_off_stops(body: Record, car: Record, tune: Record, axes: Axes) -> None:
         if wheel.contact:
             depth_m = (wheel.reach_m - tune.suspension.travel_m) * contact.normal[2]
             point, normal = load(contact.point), load(contact.normal)
-            add_row(body, point, normal, min(depth_m, MAX_LIFT_M), 0.0, 0.0, UNLIMITED)
+            # No wheel may sink, or tipping the car would wind up the springs on its other side.
+            add_row(body, point, normal, clamp(depth_m, 0.0, MAX_LIFT_M), 0.0, 0.0, UNLIMITED)
     solve(body)  # whose velocities here stand for displacements
     store(car.position, along(load(car.position), to_world(axes, load(body.velocity)), 1.0))
     turn(car.orientation, to_world(axes, load(body.spin)))

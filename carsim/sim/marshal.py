@@ -1,11 +1,13 @@
 """Decides where cars go when they start, crash or are recovered, and puts them there."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from carsim.compiler import Record, Records
-from carsim.sim import placement
-from carsim.sim.placement import Pose
+from carsim.sim import grid, placement
+from carsim.sim.placement import Pose, Slot
 from carsim.sim.start import Start
 from carsim.sim.terrain import Terrain
 from carsim.vector import along
@@ -26,8 +28,8 @@ class Marshal:
     tune: Record
 
     def line_up(self, start: Start) -> None:
-        for number, car in enumerate(self.cars):
-            pose = self._start_pose(start, number)
+        for number, slot in enumerate(islice(self._slots(start), len(self.cars))):
+            car, pose = self.cars[number], self._start_pose(start, number, slot)
             placement.place(car, pose, self.tune, start.velocity, start.spin)
             car["road_best_m"] = car["road_m"]
         self.terrain.surround(self.cars["road_m"])
@@ -47,7 +49,9 @@ class Marshal:
             pose = self._road_pose(self.terrain.road, number)
         elif nearby and self._gravity > 0.0:
             pose = placement.upright_pose(car, self.tune, self._gravity, self.terrain.ray)
-        pose = pose or self._start_pose(Start(start.spawn), number)
+        if pose is None:
+            start = Start(start.spawn)
+            pose = self._start_pose(start, number, next(islice(self._slots(start), number, None)))
         placement.place(car, pose, self.tune, keep_progress=True)
         self.terrain.surround(self.cars["road_m"])
 
@@ -55,16 +59,22 @@ class Marshal:
     def _gravity(self) -> float:
         return self.gym.rules.gravity_mps2
 
-    def _start_pose(self, start: Start, number: int) -> Pose:
+    def _slots(self, start: Start) -> Iterator[Slot]:
+        if start.at is not None or self.terrain.road is not None or self._gravity <= 0.0:
+            return grid.two_columns()
+        spawn = placement.check_start(start, self.gym)
+        return grid.free_slots(
+            spawn, start.rpy[2] if start.rpy else spawn.yaw_deg, self.terrain.ray
+        )
+
+    def _start_pose(self, start: Start, number: int, slot: Slot) -> Pose:
         spawn, road = placement.check_start(start, self.gym), self.terrain.road
         self.cars["road_m"][number] = 0.0
         if road is not None:
-            rough = placement.start_pose(start, spawn, number, self.tune, 0.0, lambda *_: None)
+            rough = placement.start_pose(start, spawn, slot, self.tune, 0.0, lambda *_: None)
             self.cars["road_m"][number] = road_m = road.locate(*rough.position[:2])
             self.terrain.surround([road_m])
-        return placement.start_pose(
-            start, spawn, number, self.tune, self._gravity, self.terrain.ray
-        )
+        return placement.start_pose(start, spawn, slot, self.tune, self._gravity, self.terrain.ray)
 
     def _road_pose(self, road: Road, number: int) -> Pose:
         road_m = float(self.cars["road_m"][number])

@@ -17,8 +17,6 @@ from carsim.vector import UP, Vector, along, axes_of, cross, dot, flatten, to_wo
 from carsim.world.gym import Gym, Spawn
 
 LIMITS: Mapping[str, float] = {"at": 1e7, "rpy": 1e6, "velocity": 500.0, "spin": 3000.0}
-GRID_M = (7.0, 3.5)
-"""Further cars stand in two columns behind the first, this far apart."""
 
 _KEPT = (
     *("tick", "jumps", "jump_s", "jump_m", "landing_mps", "landing_tilt_deg", "bottom_outs"),
@@ -36,6 +34,8 @@ class Hit(NamedTuple):
 
 
 Ray = Callable[[Vector, Vector, float], Hit | None]
+Slot = tuple[float, float, float]
+"""How far behind a start a car stands, to its left and above it, in metres."""
 
 
 class Pose(NamedTuple):
@@ -62,14 +62,12 @@ def check_start(start: Start, gym: Gym) -> Spawn:
     return spawns[str(start.spawn).lower()]
 
 
-def start_pose(start: Start, spawn: Spawn, number: int, tune: Record, g: float, ray: Ray) -> Pose:
-    """For the car with this number, of which the first is 0."""
+def start_pose(start: Start, spawn: Spawn, slot: Slot, tune: Record, g: float, ray: Ray) -> Pose:
     rpy = start.rpy or (0.0, 0.0, spawn.yaw_deg if start.at is None else 0.0)
     yaw = math.radians(rpy[2])
     ahead, left = (math.cos(yaw), math.sin(yaw), 0.0), (-math.sin(yaw), math.cos(yaw), 0.0)
     x, y, z = spawn.position if start.at is None else start.at
-    point = along((x, y, z), ahead, -GRID_M[0] * ((number + 1) // 2))
-    point = along(point, left, GRID_M[1] * (0.0 if number == 0 else number % 2 - 0.5))
+    point = along(along((x, y, z + slot[2]), ahead, -slot[0]), left, slot[1])
     if start.at is not None:
         return Pose(point, _quaternion(rpy))
     pose = standing(point, ahead, tune, g, ray)

@@ -12,12 +12,14 @@ import numpy as np
 
 from carsim.audio.cue import Cue
 from carsim.audio.desk import BUSES, MAX_LAYERS
+from carsim.audio.rivals import VOICES, RivalCue
 from carsim.audio.samples import BLOCK, Signal
 
 KEPT_BLOCKS = 16
 LAYOUT = np.dtype(
     [
         ("cue", "f8", len(Cue._fields)),
+        ("rivals", "f8", (VOICES, len(RivalCue._fields))),
         ("levels", "f8", len(BUSES) + 1 + MAX_LAYERS),
         ("blocks", "i8"),
         ("heard", "f8", (KEPT_BLOCKS, BLOCK)),
@@ -45,6 +47,7 @@ class Board:
             memory = mmap.mmap(int(key), LAYOUT.itemsize)
         record = np.frombuffer(memory, LAYOUT)
         self.cue, self.levels = record["cue"][0], record["levels"][0]
+        self.rivals = record["rivals"][0]
         self._blocks, self._heard = record["blocks"], record["heard"][0]
 
     @property

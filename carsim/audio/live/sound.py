@@ -13,6 +13,7 @@ from carsim.audio.live.process import Message, SoundProcess
 from carsim.audio.packs.crossfade import Crossfade
 from carsim.audio.packs.pack_file import PackFile, read_pack
 from carsim.audio.packs.saving import save_pack
+from carsim.audio.rivals import VOICES, RivalCue, RivalCues
 from carsim.audio.samples import Signal
 from carsim.errors import CarsimError
 from carsim.files.watching import Watch
@@ -69,13 +70,14 @@ class LiveSound:
     def toggle_mute(self) -> None:
         self.desk.muted ^= {MASTER}
 
-    def play(self, cue: Cue) -> None:
+    def play(self, cue: Cue, rivals: RivalCues = ()) -> None:
         if self.process is not None:
             for message in self.process.messages():
                 self._receive(message)
         self.cue = cue
         levels = self.desk.levels()
         self._board.cue[:] = cue
+        self._board.rivals[:] = [*rivals, *[RivalCue()] * (VOICES - len(rivals))]
         self._board.levels[: len(levels)] = levels
         self._board.levels[len(levels) :] = 1.0  # a pack that is being loaded may have more layers
         if self.process is None and not (self.is_muted or self._has_ended):

@@ -72,7 +72,8 @@ class Speaker:
 
     def _fill(self, mixer: "Mixer", out: Any) -> None:
         board = self._board
-        out[:] = block = mixer.block(Cue._make(board.cue.tolist()), board.levels.tolist())
+        cue = Cue._make(board.cue.tolist())
+        out[:] = block = mixer.block(cue, board.levels.tolist(), board.rivals.tolist())
         board.note(block)
 
     def _serve(self, wait_s: float) -> None:

@@ -39,7 +39,10 @@ def turn_from_walls(plan: Record, room: Room, reach_m: float, turn_rad: float) -
         turn_rad = clamp(turn_rad, -most_right, most_left)
     if plan.side:
         away_rad = 0.15 + 1.35 * ramp(room.front, reach_m, 0.3 * reach_m)
-        turn_rad = plan.side * max(plan.side * turn_rad, away_rad)
+        # Not into a wall beside it that is much nearer than the one ahead.
+        beside_m = room.left if plan.side > 0.0 else room.right
+        away_rad = plan.side * max(plan.side * turn_rad, away_rad)
+        turn_rad += (away_rad - turn_rad) * ramp(beside_m, 0.3 * room.front, 0.8 * room.front)
     return turn_rad
 
 

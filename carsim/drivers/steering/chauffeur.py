@@ -99,7 +99,7 @@ def make_plan(
         is_cornered = room.front < avoidance.CRITICAL_M
         is_past = speed < SHUNTING_MPS and abs(turn) > 1.2
         if is_cornered or is_past or plan.blocked_s > BLOCKED_S:
-            plan.backing_s, plan.backing_side = BACKING_S, math.copysign(1.0, turn)
+            plan.backing_s, plan.backing_side = BACKING_S, plan.side or math.copysign(1.0, turn)
             plan.blocked_s = 0.0
 
 

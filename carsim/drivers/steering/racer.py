@@ -55,10 +55,14 @@ def _best_lane_m(
     for index in range(len(cars)):
         other = cars[index]
         if index != number and _is_beside(car, other):
-            if other.road_offset_m > car.road_offset_m:
-                most_m = min(most_m, other.road_offset_m - CLEAR_M - 0.3)
+            # Only half of the room between them, since the other may take the rest.
+            apart_m = other.road_offset_m - car.road_offset_m
+            spare_m = abs(apart_m) - CLEAR_M - 0.5
+            spare_m = min(spare_m, 0.5 * spare_m)
+            if apart_m > 0.0:
+                most_m = min(most_m, car.road_offset_m + spare_m)
             else:
-                least_m = max(least_m, other.road_offset_m + CLEAR_M + 0.3)
+                least_m = max(least_m, car.road_offset_m - spare_m)
     if least_m > most_m:
         return 0.5 * (least_m + most_m)
     best_m, best = lane_m, -math.inf

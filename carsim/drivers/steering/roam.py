@@ -8,12 +8,33 @@ import numpy as np
 from carsim.compiler import Records, bound, entry, kernel
 from carsim.drivers.driver import check_snapshot
 from carsim.drivers.steering.avoidance import LONGEST_REACH_M
-from carsim.drivers.steering.behaviours import flee, position_of, separation, sway, toward, wander
+from carsim.drivers.steering.behaviours import (
+    flee,
+    position_of,
+    seek,
+    separation,
+    sway,
+    toward,
+    wander,
+)
 from carsim.drivers.steering.chauffeur import PLAN_S
 from carsim.drivers.steering.steered import Steered
 from carsim.drivers.steering.territory import BORDER_M, Territory, homeward, territory_of
 from carsim.units import TICK_S
-from carsim.vector import Vector, add, along, clamp, length, load, ramp, scale, store, sub, unit
+from carsim.vector import (
+    Vector,
+    add,
+    along,
+    clamp,
+    dot,
+    length,
+    load,
+    ramp,
+    scale,
+    store,
+    sub,
+    unit,
+)
 
 if TYPE_CHECKING:
     from carsim.sim.simulation import Simulation
@@ -21,10 +42,17 @@ if TYPE_CHECKING:
 SPEEDS_MPS = (12.0, 34.0)
 MEMORY_S = 12.0
 """The time constant of the running average of where it has been."""
-EXPLORATION = 0.35
+FLEEING = 0.35
 """The weight of fleeing that average, beside a weight of 1 for wandering."""
+CURIOSITY = 0.8
+"""And of seeking the least visited patch. Fleeing alone keeps it going round the border."""
+PATCHES = 10
+"""Along each side of the territory."""
+INSET_M = 0.4 * BORDER_M
 
-_PAST = np.dtype([("placements", "i8"), ("average", "f8", 3)])
+_PAST = np.dtype(
+    [("placements", "i8"), ("average", "f8", 3), ("visits_s", "f4", (PATCHES, PATCHES))]
+)
 
 
 class Roam(Steered):
@@ -35,13 +63,13 @@ class Roam(Steered):
     ) -> None:
         super().__init__(number, sight_m=sight_m)
         self._past: Records = np.zeros(1, _PAST)
-        self._exploration = EXPLORATION if explores else 0.0
+        self._explores = bool(explores)
 
     def prepare(self, sim: "Simulation") -> None:
         super().prepare(sim)
         seed = (sim.seed * 1009 + self.number) % 2**31
         territory = territory_of(sim.gym)
-        self._given = (self._past, sim.cars, self.number, seed, territory, self._exploration)
+        self._given = (self._past, sim.cars, self.number, seed, territory, self._explores)
         self._roam = bound(_roam, *self._given)
 
     def velocity(self, sim: "Simulation") -> Vector:
@@ -66,26 +94,48 @@ class Roam(Steered):
 
 @entry
 def _roam(
-    pasts: Records, cars: Records, number: int, seed: int, territory: Territory, exploration: float
+    pasts: Records, cars: Records, number: int, seed: int, territory: Territory, explores: bool
 ) -> Vector:
     past, car, position = pasts[0], cars[number], position_of(cars, number)
     if past.placements != car.placements:
         past.placements = car.placements
         store(past.average, position)
     gone = sub(position, load(past.average))
-    home = homeward(position, territory, 1.0)
-    average = along(load(past.average), gone, PLAN_S / MEMORY_S)
-    # The border counts as well trodden, or fleeing its own trail would take it round and round.
-    if length(home) > 0.0:
-        beyond = along(position, unit(home), -BORDER_M)
-        average = along(average, sub(beyond, average), 2.0 * length(home) * PLAN_S)
-    store(past.average, average)
-    time_s = car.tick * TICK_S
-    wanted = wander(math.radians(car.yaw_deg), time_s, seed, 1.0)
-    weight = exploration * ramp(length(gone), 0.0, 5.0)
-    wanted = add(wanted, flee(position, load(past.average), weight))
-    wanted = add(wanted, add(home, separation(cars, number, 10.0, 1.0)))
+    store(past.average, along(load(past.average), gone, PLAN_S / MEMORY_S))
+    time_s, yaw = car.tick * TICK_S, math.radians(car.yaw_deg)
+    wanted = wander(yaw, time_s, seed, 1.0)
+    if explores:
+        wanted = add(wanted, flee(position, load(past.average), FLEEING * ramp(length(gone), 0, 5)))
+        patch = _freshest_patch(past.visits_s, position, yaw, territory)
+        wanted = add(wanted, seek(position, patch, CURIOSITY))
+    wanted = add(wanted, homeward(position, territory, 1.0))
+    wanted = add(wanted, separation(cars, number, 10.0, 1.0))
     return scale(unit(wanted), _speed_mps(time_s, seed))
+
+
+@kernel
+def _freshest_patch(
+    visits_s: Records, position: Vector, yaw: float, territory: Territory
+) -> Vector:
+    """Counts the time in this patch, and finds one that is little visited, near and ahead."""
+    west, south, east, north = territory
+    west, south = west + INSET_M, south + INSET_M
+    wide_m, deep_m = (east - INSET_M - west) / PATCHES, (north - INSET_M - south) / PATCHES
+    size_m, ahead = max(wide_m, deep_m), toward(yaw, 1.0)
+    least, best, chosen = math.inf, position, (0, 0)
+    for column in range(PATCHES):
+        for row in range(PATCHES):
+            middle = (west + (column + 0.5) * wide_m, south + (row + 0.5) * deep_m, 0.0)
+            gap = sub(middle, position)
+            if abs(gap[0]) < 0.5 * wide_m and abs(gap[1]) < 0.5 * deep_m:
+                visits_s[column, row] += PLAN_S
+                continue
+            cost = 2.0 * visits_s[column, row] + 0.3 * length(gap) / size_m
+            cost -= 1.5 * dot(unit(gap), ahead)
+            if cost < least:
+                least, best, chosen = cost, middle, (column, row)
+    visits_s[chosen] += 0.03 * PLAN_S  # so that it tires of a patch that it cannot reach
+    return best
 
 
 @kernel

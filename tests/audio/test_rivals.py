@@ -1,0 +1,49 @@
+import numpy as np
+from pytest import approx
+
+from carsim.audio.cue import Cue
+from carsim.audio.mixer import Mixer
+from carsim.audio.rivals import VOICES, rival_cues
+from carsim.car.state import CAR
+from tests.audio.listening import level_db, strongest_hz
+
+
+def cars_at(*places, yaw_deg=0):
+    cars = np.zeros(1 + len(places), CAR)
+    cars["position"][1:, :2], cars["yaw_deg"][0] = places, yaw_deg
+    cars["rpm"], cars["engine_load"] = 4000, 1
+    return cars
+
+
+def heard(pack, cars, rate=1.0):
+    mixer, levels, rivals = Mixer(pack), pack.file.desk().levels(), rival_cues(cars)
+    return np.concatenate([mixer.block(Cue(rate=rate), levels, rivals) for _ in range(120)][30:])
+
+
+def test_a_rival_is_heard_on_its_own_side_whichever_way_the_player_faces(v8):
+    for yaw_deg, leftward in ((0, 1), (180, -1), (90, 0)):
+        sound = heard(v8, cars_at((0, 8), yaw_deg=yaw_deg))
+        difference_db = level_db(sound * (1, 0)) - level_db(sound * (0, 1))
+        assert difference_db == approx(9.5 * leftward, abs=0.5)
+
+
+def test_twice_as_far_is_6_db_quieter_and_far_away_or_paused_is_silent(v8):
+    near, far = (level_db(heard(v8, cars_at((x, 0)))) for x in (10, 20))
+    assert near > -35 and near - far == approx(6, abs=0.2)
+    assert not heard(v8, cars_at((160, 0))).any()
+    assert not heard(v8, cars_at((10, 0)), rate=0.0).any()
+
+
+def test_an_approaching_rival_sounds_higher(v8):
+    standing, coming = cars_at((30, 0)), cars_at((30, 0))
+    coming["velocity"][1, 0] = -34.3
+    ratio = strongest_hz(heard(v8, coming)) / strongest_hz(heard(v8, standing))
+    assert ratio == approx(1 / 0.9, rel=0.01)
+
+
+def test_of_many_rivals_the_nearest_is_among_the_few_that_are_heard():
+    cars = cars_at(*[(200, 0)] * 40)
+    cars["position"][23], cars["rpm"][23] = (5, 0, 0), 1234
+    cues = rival_cues(cars)
+    assert len(cues) == VOICES and [cue.rpm for cue in cues if cue.left] == [1234]
+    assert rival_cues(cars[:1]) == []
