@@ -106,11 +106,11 @@ class DrivingScreen(Screen):
         if not (cockpit.halted or cockpit.rewinding.active):
             self.desk.pads.rumble(*motors)
 
-        self.bench.draw_results(elapsed_s)
+        self.bench.draw_results()
         camera, (covered, floor) = self.settings.current.camera, self.bench.covered
         self.viewport.draw(framebuffer, cockpit, elapsed_s, camera, self.bench.exhibit)
         if self.bench.comparing:
-            self.hud.draw_bare(covered)
+            self.hud.draw_bare(covered, self.bench.legend_bottom)
         else:
             self.hud.draw(elapsed_s, covered=covered, floor=floor, overlay=self.viewport.overlay)
         self.sound.play()  # last, so that its process starts after the first picture is drawn

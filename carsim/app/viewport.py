@@ -59,7 +59,7 @@ class Viewport:
         if self.stand is not None:
             view = trackside_view(self.stand, cars[0])
         self._scene.track(cars)
-        view = exhibit.view(view, framebuffer.width / framebuffer.height)
+        view = exhibit.view(view, framebuffer.width / framebuffer.height, elapsed_s)
         ghosts = [*shown.ghosts, *exhibit.ghosts]
         self._scene.draw(framebuffer, view, cars, sim.tune, self.overlay, ghosts, exhibit.paths)
 

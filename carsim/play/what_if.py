@@ -23,6 +23,8 @@ MIN_JUMP_S = 0.35
 MAX_FLIGHT_TICKS = 6 * TICK_HZ
 RUN_OUT_TICKS = TICK_HZ
 """A stretch that ends in the air goes on to the landing, and for this long after it."""
+RUN_UP_TICKS = TICK_HZ
+"""One that would begin in a jump begins this long before the take-off."""
 
 
 class Jump(NamedTuple):
@@ -148,6 +150,22 @@ class WhatIf:
                 return
         if left == RUN_OUT_TICKS:  # it lies on its roof, or flies for good
             del self._steps[self.ticks :]
+
+
+def with_run_up(cars: Records, ticks: int) -> int:
+    """How many of the last ticks to take so as not to cut into a jump: `ticks` or more.
+
+    A flight is decided on the ramp, so a what-if that begins after it would show no change.
+    """
+    first = len(cars) - 1 - ticks
+    if first <= 0:
+        return ticks
+    soon = cars["air_s"][first : first + RUN_UP_TICKS]
+    flying = np.flatnonzero(soon >= MIN_JUMP_S)
+    if not len(flying):
+        return ticks
+    takeoff = first + int(flying[0]) - round(float(soon[flying[0]]) * TICK_HZ)
+    return ticks if takeoff < 0 else len(cars) - 1 - max(takeoff - RUN_UP_TICKS, 0)
 
 
 def fanned(declared: Parameter) -> list[Value]:

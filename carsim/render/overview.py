@@ -1,6 +1,7 @@
 """A camera that shows a whole path from its side, in the part of the picture that is free."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -8,16 +9,17 @@ from numpy.typing import NDArray
 
 from carsim.render.boom import Ray
 from carsim.render.camera import ZOOM_STEP
-from carsim.render.space import UP, Vector, length, ramp, unit
+from carsim.render.space import UP, Vector, eased, length, ramp, unit
 from carsim.render.view import View
 
 FOV_DEG = 36.0
 ROOM_M = 3.0
 """Kept in view around every point."""
-AHEAD_DEG = 24.0
+AHEAD_DEG = 22.0
 """From the side toward the path's end, so that the end is the nearest and largest part."""
 ELEVATION_DEG = (2.0, 88.0)
 ZOOM_RANGE = (0.25, 8.0)
+LAG_S = 0.2
 _SIGHT_LINES = 12
 
 
@@ -34,6 +36,9 @@ class Overview:
     def __init__(self, points: NDArray[np.float64], elevation_deg: float, ray: Ray) -> None:
         """Takes the side from which the least is hidden, and rises as far as it must to see."""
         self._points, self._zoom = points, 1.0
+        self.others = points[:0]
+        """More points to keep in view. The camera follows them gently."""
+        self._eye: Vector | None = None
         travel = points[-1] - points[0]
         heading_deg = math.degrees(math.atan2(travel[1], travel[0]))
         stands = [
@@ -44,6 +49,7 @@ class Overview:
         self._stand = min(stands, key=lambda stand: self._hidden(stand, ray))
 
     def orbit(self, dx_deg: float, dy_deg: float) -> None:
+        self._eye = None
         (around, elevation), (low, high) = self._stand, ELEVATION_DEG
         self._stand = around + dx_deg, min(max(elevation + dy_deg, low), high)
 
@@ -52,15 +58,25 @@ class Overview:
         low, high = ZOOM_RANGE
         self._zoom = min(max(self._zoom * ZOOM_STEP ** min(max(steps, -99), 99), low), high)
 
-    def view(self, aspect: float, window: Window) -> View:
-        end = self._points[-1]
-        return _fitted(end + (self._points - end) / self._zoom, self._stand, aspect, window)
+    def view(self, aspect: float, window: Window, elapsed_s: float) -> View:
+        end, points = self._points[-1], np.concatenate([self._points, self.others])
+        view = _fitted(end + (points - end) / self._zoom, self._stand, aspect, window)
+        before = view.eye if self._eye is None else self._eye
+        self._eye = before + (view.eye - before) * eased(elapsed_s, LAG_S)
+        return replace(view, eye=self._eye)
 
     def _hidden(self, stand: tuple[float, float], ray: Ray) -> int:
         eye = _fitted(self._points, stand, 1.0, Window()).eye
         sample = self._points[:: max(len(self._points) // _SIGHT_LINES, 1)]
         sights = [(point, eye - point) for point in sample + UP]
         return sum(ray(point, unit(way), length(way)) is not None for point, way in sights)
+
+
+def raised(view: View, window: Window) -> View:
+    """Tilted down, so that what was in the middle stays midway to the window's bottom."""
+    slope = (1.0 - window.bottom) * math.tan(math.radians(view.fov_deg / 2))
+    aim = view.eye + view.forward - slope * view.up
+    return View.looking(view.eye, aim, view.up, view.fov_deg) if slope else view
 
 
 def blended(start: View, end: View, share: float) -> View:

@@ -30,8 +30,6 @@ from carsim.drivers.fly import is_flown
 
 HINT_S = 8.0
 """The hint of the keys stays until the car has been moving for this long."""
-BARE_TOP = 150.0
-"""Notices begin here, below a what-if's legend."""
 _MOVING_MPS = 1.0
 
 
@@ -90,10 +88,11 @@ class Hud:
         if self.help_open:
             draw_help(Canvas.of_window(on_top=True), bindings)
 
-    def draw_bare(self, covered: float) -> None:
-        """Only the words, for when a what-if has the scene."""
+    def draw_bare(self, covered: float, top: float) -> None:
+        """Only the words, for when a what-if has the scene. Notices begin at `top`."""
         canvas = Canvas.of_window(left=covered)
-        draw_notices(canvas, self._notices, max(draw_status(canvas, self._status()), BARE_TOP))
+        draw_status(canvas, [("PAUSED" if self._cockpit.pacer.paused else "STOPPED", ACCENT)])
+        draw_notices(canvas, self._notices, top)
         if self.help_open:
             draw_help(Canvas.of_window(on_top=True), self._desk.bindings)
 

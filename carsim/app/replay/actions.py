@@ -3,7 +3,7 @@
 from carsim.app.actions import ACTIONS, Action
 from carsim.app.bindings import Bindings, Layout, action_of
 
-SHARED = ("camera", "panel", "overlay", "pause", "mute", "help", "quit")
+SHARED = ("camera", "panel", "swap_tune", "fan", "overlay", "pause", "mute", "help", "quit")
 """These follow the player's own bindings."""
 
 GROUPS = {
@@ -23,6 +23,8 @@ GROUPS = {
     "From this moment": (
         Action("take_over", "Take over", ("enter",), ("y",)),
         Action("drive_again", "Try the other tune", ("t",), ("x",)),
+        ACTIONS["panel"],
+        ACTIONS["fan"],
     ),
     "View": (
         ACTIONS["camera"],

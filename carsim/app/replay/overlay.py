@@ -23,7 +23,8 @@ def draw_overlay(canvas: Canvas, projector: Projector, notices: Notices, *, gaug
     redline_rpm = shown.world.tune.number("drivetrain.redline_rpm")
     speedometer.draw_speedometer(canvas, shown.cars[0], redline_rpm)
     corner = (canvas.left + MARGIN, canvas.bottom - MARGIN - inputs.SIZE[1])
-    inputs.draw_inputs(canvas, corner, playback.inputs_at(tick))
+    if not canvas.left:  # beside a panel they would cover the car
+        inputs.draw_inputs(canvas, corner, playback.inputs_at(tick))
     top = draw_status(canvas, _status(projector))
     if more := _circumstances(projector):
         top = draw_status(canvas, more, top)

@@ -9,6 +9,7 @@ from carsim.app.replay.reel import Reel
 from carsim.app.replay.transport import Transport
 from carsim.app.replay.trial import Trial
 from carsim.app.shown import Shown, after_cuts
+from carsim.car.tune import Tune
 from carsim.play.playback import Playback
 from carsim.play.stretch import Retune
 from carsim.render.ghosts import GhostCar
@@ -56,6 +57,10 @@ class Projector:
     @property
     def has_other_tune(self) -> bool:
         return self._other is not None
+
+    def retuned(self, tune: Tune) -> Tune:
+        """The other tune in place of a recorded one, if there is another."""
+        return tune if self._other is None else self._other[0](tune)
 
     def try_tune(self, retune: Retune, first: int, *, follow: bool = False) -> None:
         """Drives the run again from a tick, and then shows that with the original as its ghost.
@@ -115,7 +120,7 @@ class Projector:
 
     def _drive_again(self) -> None:
         if self._other is None:
-            self._notices.tell("trial", "There is no other tune. Give --set, --car or --follow.")
+            self._notices.tell("trial", "There is no other tune. Move a slider in the panel.")
             return
         with self._notices.reporting("trial", _NOT_DRIVEN):
             self.try_tune(self._other[0], self.transport.tick, follow=self._other[1])

@@ -10,7 +10,9 @@ from carsim.app.notices import Notices
 from carsim.app.race import Race
 from carsim.app.replay.director import TRACKSIDE
 from carsim.app.replay.projector import Projector
+from carsim.app.replay.retuning import Retuning
 from carsim.app.replay.viewer import Viewer
+from carsim.app.tuning.edits import differences
 from carsim.app.viewport import Viewport
 from carsim.app.window.screen import Screen
 from carsim.app.window.shell import run_window
@@ -61,6 +63,7 @@ class Theatre(Screen):
     ) -> None:
         self._ctx, self._projector, self._notices, self._pack = ctx, projector, notices, pack
         self._viewport = Viewport(ctx)
+        self._retuning = Retuning(projector, notices)
         self._opened = ExitStack()
         self.viewer = self._open_viewer(muted)
         self.screen: Viewer | DrivingScreen = self.viewer
@@ -92,12 +95,12 @@ class Theatre(Screen):
 
     def release(self) -> None:
         self._opened.close()
+        self._retuning.workshop.close()
         self._viewport.release()
 
     def _open_viewer(self, muted: bool) -> Viewer:
-        viewer = Viewer(
-            self._projector, self._viewport, self._notices, pack=self._pack, muted=muted
-        )
+        parts = self._projector, self._viewport, self._notices, self._retuning
+        viewer = Viewer(*parts, pack=self._pack, muted=muted)
         self._opened.callback(viewer.release)
         return viewer
 
@@ -119,6 +122,8 @@ class Theatre(Screen):
         )
         self._opened.callback(self.screen.release)
         self.screen.cockpit.waiting = True
+        if changes := differences(self._retuning.workshop.car.tune.values, drive.sim.tune.values):
+            self.screen.cockpit.workshop.tune(changes)
         self.screen.pad_jobs_while_halted = {"recover": "quit"}  # a pad has no Escape
 
     def _return_to_viewer(self) -> None:

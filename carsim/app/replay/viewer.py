@@ -10,6 +10,7 @@ from carsim.app.bindings import load_bindings
 from carsim.app.hud import speedometer
 from carsim.app.hud.canvas import Canvas
 from carsim.app.hud.help import draw_help, draw_hint_row, hints
+from carsim.app.hud.messages import draw_notices
 from carsim.app.input.desk import Desk
 from carsim.app.notices import Notices
 from carsim.app.replay import deck
@@ -18,7 +19,9 @@ from carsim.app.replay.director import TRACKSIDE, Director
 from carsim.app.replay.overlay import draw_overlay
 from carsim.app.replay.plots import Plots
 from carsim.app.replay.projector import Projector
+from carsim.app.replay.retuning import Retuning
 from carsim.app.settings import SettingsFile
+from carsim.app.tuning.bench import Bench
 from carsim.app.viewport import Viewport
 from carsim.app.window.screen import Screen
 from carsim.app.window.theme import MARGIN
@@ -45,6 +48,7 @@ class Viewer(Screen):
         projector: Projector,
         viewport: Viewport,
         notices: Notices,
+        retuning: Retuning,
         *,
         pack: PackFile | None = None,
         muted: bool = False,
@@ -59,6 +63,9 @@ class Viewer(Screen):
         )
         self.sound = CarSound(projector, notices, pack, muted)
         self.director, self.plots = Director(), Plots()
+        self._retuning = retuning
+        tabs = {"Sound": self.sound.draw_desk}
+        self.bench = Bench(retuning, retuning.workshop, self.desk, notices, tabs, deck.HEIGHT + 8)
         self.help_open = False
         self.taking_over = False
         """The player has asked for the controls."""
@@ -66,9 +73,10 @@ class Viewer(Screen):
         self._hint_s, self._stepping_s = HINT_S, 0.0
         self._commands: Mapping[str, Callable[[], None]] = {
             **projector.commands,
+            **self.bench.commands,
             "take_over": self._take_over,
             "camera": self.director.next_camera,
-            "plots": self.plots.toggle,
+            "plots": self._next_plots,
             "overlay": viewport.toggle_overlay,
             "mute": self.sound.toggle_mute,
             "help": self._toggle_help,
@@ -81,26 +89,33 @@ class Viewer(Screen):
         elapsed_s = min(elapsed_s, MAX_CATCH_UP_S)
         self.notices.age(elapsed_s)
         self._follow_held(elapsed_s)
-        covered = 0.0  # how much of the window's left side a panel takes
+        self.bench.draw_panel(elapsed_s)
+        self._retuning.follow(elapsed_s, settled=self.bench.settled)
+        covered, floor = self.bench.covered
         bindings = self.desk.bindings
         layout = bindings.gamepad if self.desk.pads.in_hand else bindings.keyboard
         above_deck = imgui.get_io().display_size.y - deck.HEIGHT - 8
 
-        projector.advance(elapsed_s, self._axis("scrub_forward", "scrub_back"))
+        projector.advance(elapsed_s, scrub := self._axis("scrub_forward", "scrub_back"))
+        self._retuning.scrubbing = bool(scrub)
+        self.bench.draw_results()
         transport.grabbed = False  # until the deck or a plot says otherwise
         self._deck.draw(covered, layout, self.director.camera)
-        if self.plots.open and not viewport.overlay:
+        if self.plots.open and not (viewport.overlay or covered):
             bottom = above_deck - MARGIN - 2 * speedometer.RADIUS - 8
             self.plots.draw(projector.reel, transport, bottom)
         viewport.stand = self.director.stand(projector.reel, transport.tick)
         if self.director.camera != TRACKSIDE:
             viewport.camera.mode = self.director.camera
         projector.show()
-        viewport.draw(framebuffer, projector, elapsed_s, self.settings.current.camera)
+        camera = self.settings.current.camera
+        viewport.draw(framebuffer, projector, elapsed_s, camera, self.bench.exhibit)
 
-        window = Canvas.of_window(left=covered)
-        canvas = Canvas(window.shapes, window.left, window.right, above_deck)
-        draw_overlay(canvas, projector, self.notices, gauges=viewport.overlay)
+        canvas = Canvas.of_window(left=covered, floor=floor)
+        if self.bench.comparing:
+            draw_notices(canvas, self.notices, self.bench.legend_bottom)
+        else:
+            draw_overlay(canvas, projector, self.notices, gauges=viewport.overlay)
         self._hint_s -= elapsed_s
         if self._hint_s > 0.0 and not covered:
             draw_hint_row(canvas.fading(self._hint_s, 1.0), hints(layout, HINTS), HINT_TOP)
@@ -119,7 +134,8 @@ class Viewer(Screen):
         self.desk.keys.release_all()
 
     def dragged(self, right: float, up: float) -> None:
-        self.director.camera = "orbit"
+        if self.bench.exhibit.overview is None:
+            self.director.camera = "orbit"
         self.viewport.orbit(right, up)
 
     def scrolled(self, steps: float) -> None:
@@ -128,6 +144,7 @@ class Viewer(Screen):
     def release(self) -> None:
         self.viewport.stand = None
         self.sound.live.close()
+        self.bench.release()
         self.desk.close()
 
     def _axis(self, more: str, less: str) -> float:
@@ -138,7 +155,8 @@ class Viewer(Screen):
         if right or up:
             self.dragged(*(way * ORBIT_HEIGHTS_PER_S * elapsed_s for way in (right, up)))
         self.scrolled(self._axis("zoom_in", "zoom_out") * ZOOM_STEPS_PER_S * elapsed_s)
-        way = round(self._axis("tick_forward", "tick_back"))
+        on_panel = self.bench.open and self.desk.pads.in_hand  # which then has the d-pad
+        way = 0 if on_panel else round(self._axis("tick_forward", "tick_back"))
         if way and self._stepping_s > REPEAT_AFTER_S:
             self.projector.transport.step(way)
         self._stepping_s = self._stepping_s + elapsed_s if way else 0.0
@@ -146,6 +164,9 @@ class Viewer(Screen):
     def _perform(self, action: str) -> None:
         if command := self._commands.get(action):  # the others are held, and read in each frame
             command()
+
+    def _next_plots(self) -> None:
+        (self.bench.commands["plots"] if self.bench.open else self.plots.toggle)()
 
     def _take_over(self) -> None:
         self.taking_over = True
@@ -159,5 +180,7 @@ class Viewer(Screen):
             self.help_open = False
         elif self.notices.problems:
             self.notices.problems.clear()
+        elif self.bench.open:
+            self.bench.toggle()
         else:
             self.finished = True

@@ -33,6 +33,7 @@ PAD_ACTIONS = {"right_stick_click": "swap_tune", "left_stick_click": "fan"}
 _CAR = "Car"
 _PAD_USAGE = "D-pad: up and down choose, left and right change.\nPaused, the bumpers skip a group."
 _HINT_ABOVE_BOTTOM = 110.0
+_HINTED_JUMP_S = 1.0
 
 
 class Bench:
@@ -43,13 +44,14 @@ class Bench:
         desk: Desk,
         notices: Notices,
         tabs: Mapping[str, Callable[[], None]],
+        floor: float = 0.0,
     ) -> None:
-        """`tabs` come after the car's."""
+        """`tabs` come after the car's. `floor` is how much of the window's bottom to leave free."""
         self.open = False
         self.comparison = Comparison(subject)
         self.exhibit = Exhibit()
         """For the viewport."""
-        self.plots = Plots()
+        self.plots = Plots(floor)
         self.cursor = Cursor(FIRST_KEY)
         self.commands: Mapping[str, Callable[[], None]] = {
             "panel": self.toggle,
@@ -62,6 +64,7 @@ class Bench:
         self._car_tab = CarTab(workshop, self.cursor, self._tune, self._next_plots)
         self._tabs = {_CAR: self._draw_car_tab, **tabs}
         self._tab, self._show_car_tab = _CAR, False
+        self._floor, self._known = floor, False
         self._pad = PadMenu(self.cursor, self._pad_items, desk.pads.levels)
         desk.first_refusal = self._take
         if workshop.leftover:
@@ -70,7 +73,17 @@ class Bench:
     @property
     def covered(self) -> tuple[float, float]:
         """How much it takes of the window's left side, and of its bottom."""
-        return (MARGIN + WIDTH, self.plots.height) if self._on_car_tab else (self._left, 0.0)
+        return self._left, self.plots.height if self._on_car_tab else self._floor
+
+    @property
+    def legend_bottom(self) -> float:
+        rows = 4 if self.comparison.fan_key else 0
+        return MARGIN + legend.HEIGHT + rows * legend.ROW_HEIGHT
+
+    @property
+    def settled(self) -> bool:
+        """Whether no widget is being held."""
+        return not (imgui.is_any_item_active() or self._pad.active)
 
     @property
     def comparing(self) -> bool:
@@ -85,20 +98,24 @@ class Bench:
         self._pad.follow(elapsed_s)
         if self.open:
             self._draw_tabs()
-        if not (imgui.is_any_item_active() or self._pad.active):
+        if self.settled:
             self._workshop.settle()
 
-    def draw_results(self, elapsed_s: float) -> None:
+    def draw_results(self) -> None:
         """Call it after the ticks and before the scene, which then shows the newest paths."""
+        size, (left, floor) = imgui.get_io().display_size, self.covered
+        top, bottom = self.legend_bottom, size.y - floor * self.open
+        self.exhibit.window = Window(left / size.x, top / size.y, 1.0, bottom / size.y)
         if self.comparing:
-            self._compare(elapsed_s)
+            self._compare()
             return
         self.comparison.drop()
         self.exhibit.clear()
+        self._hint_at_landing()
         if self._on_car_tab:
             self.plots.draw_live(self._left, self._subject.recent_cars(LIVE_S))
         elif self._subject.paused and not self.open and (key := self._key_for("panel")):
-            canvas = Canvas.of_window()
+            canvas = Canvas.of_window(floor=self._floor)
             words = f"What if? Drive the last {self.comparison.seconds} s again with any slider"
             draw_hint_row(canvas, [(words, [key])], canvas.bottom - _HINT_ABOVE_BOTTOM)
 
@@ -134,16 +151,27 @@ class Bench:
         usage = _PAD_USAGE if self._desk.pads.in_hand else USAGE
         self._car_tab.draw(self._key_for("swap_tune"), usage)
 
-    def _compare(self, elapsed_s: float) -> None:
-        comparison, size = self.comparison, imgui.get_io().display_size
+    def _hint_at_landing(self) -> None:
+        """Once, for whoever has not yet seen a what-if."""
+        if self._known:
+            return
+        car = self._subject.recent_cars(0.0)[-1]
+        if car["jumps"] and car["jump_s"] >= _HINTED_JUMP_S and car["grounded"] == 4:
+            self._known = True
+            keys = [self._key_for(action) for action in ("pause", "panel")[: 1 if self.open else 2]]
+            if all(keys):
+                words = f"What if it had another tune?\nPress {', then '.join(keys)}"
+                self._notices.tell("what if", f"{words}, and drag a slider.")
+
+    def _compare(self) -> None:
+        comparison = self.comparison
+        self._known = True
+        self._notices.news.pop("what if", None)
         comparison.follow(self._workshop.car.tune)
         entries = comparison.entries
         if entries and comparison.what_if:
             self.plots.draw_compared(self._left, entries, comparison.what_if.ticks)
-            top = MARGIN + legend.HEIGHT + (4 * legend.ROW_HEIGHT if comparison.fan_key else 0.0)
-            bottom = size.y - self.plots.height
-            self.exhibit.window = Window(self._left / size.x, top / size.y, 1.0, bottom / size.y)
-            self.exhibit.show(entries, self.plots.pointed, comparison.world.ray, elapsed_s)
+            self.exhibit.show(entries, self.plots.pointed, comparison.world.ray)
         clicks = legend.draw_legend(comparison, self.exhibit, self.cursor, self._key_for("fan"))
         if clicks.entry and (key := comparison.fan_key):
             self._tune(key, clicks.entry.trace.tune.values[key])

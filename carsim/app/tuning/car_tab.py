@@ -124,7 +124,7 @@ class CarTab:
                 self._workshop.swap()
             imgui.set_item_tooltip("Two tunes to compare, each with its own undo.")
             imgui.same_line()
-        imgui.text_colored(MUTED, f"{swap_key:.12} swaps" if swap_key else "")
+        imgui.text_colored(MUTED, f"swap: {swap_key:.12}" if swap_key else "")
         self._from_right(2)
         self._button("Undo", "Ctrl+Z", enabled=car.slot.edits.can_undo)
         imgui.same_line()

@@ -10,8 +10,9 @@ from carsim.car.parameters import PARAMETERS
 from carsim.car.tune import Tune
 from carsim.errors import InputError
 from carsim.parameters import Parameter
-from carsim.play.what_if import Changes, Trace, WhatIf, fanned
+from carsim.play.what_if import FAN, MAX_FLIGHT_TICKS, Changes, Trace, WhatIf, fanned, with_run_up
 from carsim.sim.simulation import Simulation
+from carsim.units import TICK_HZ
 
 SECONDS = Parameter(5, "How far back a what-if begins.", "s", 1, 30)
 CAR_TICKS_A_FRAME = 1200
@@ -21,12 +22,15 @@ MIN_TICKS_A_FRAME = 120
 FAN_COLORS: tuple[Color, ...] = (
     (1.0, 0.3, 0.3, 1.0), ACCENT, GOOD, COOL, (0.78, 0.5, 1.0, 1.0),
 )  # fmt: skip
+FAN_LANES = (-2, -1, 1, 2, 3)
 
 
 class Entry(NamedTuple):
     trace: Trace
     label: str
     color: Color
+    lane: int = 0
+    """Its place when a jump is shown side by side. The original's is 0."""
 
 
 class Comparison:
@@ -74,7 +78,8 @@ class Comparison:
     def _begin(self) -> None:
         self._begun_at = self._subject.moment, self.seconds
         try:
-            stretch = self._subject.recent(self.seconds)
+            past = self._subject.recent_cars(self.seconds + MAX_FLIGHT_TICKS / TICK_HZ)
+            stretch = self._subject.recent(with_run_up(past, self.seconds * TICK_HZ) / TICK_HZ)
             self._sim = self._sim or stretch.simulation()
             self.what_if, self.problem = WhatIf(stretch, self._sim), ""
         except InputError as error:  # a recording has lost these inputs
@@ -88,7 +93,7 @@ class Comparison:
     def _entry(self, trace: Trace) -> Entry:
         key = self.fan_key
         if key is None or trace.changes.get(key) not in (values := fanned(PARAMETERS[key])):
-            return Entry(trace, in_words(trace.changes, 1), ACCENT)
+            return Entry(trace, in_words(trace.changes, 1), ACCENT, 1)
         value = trace.changes[key]
-        color = FAN_COLORS[values.index(value) * (len(FAN_COLORS) - 1) // (len(values) - 1)]
-        return Entry(trace, f"{key} {shown(value)}", color)
+        place = values.index(value) * (FAN - 1) // (len(values) - 1)
+        return Entry(trace, f"{key} {shown(value)}", FAN_COLORS[place], FAN_LANES[place])

@@ -24,7 +24,7 @@ class Driven:
 
     @property
     def moment(self) -> Hashable:
-        return self.drive.sim.cars.tobytes()
+        return self.drive.sim.snapshot().cars
 
     def pause(self) -> None:
         if not self.cockpit.halted:

@@ -33,6 +33,10 @@ class Edits:
             self._undone.clear()
         self._settled = values
 
+    def pass_over(self, values: Values) -> None:
+        """Takes up a change that is not to be undone."""
+        self._settled = values
+
     def undo(self, values: Values) -> Values:
         """The changes that take the last step back. The caller applies them."""
         return self._move(values, self._done, self._undone)

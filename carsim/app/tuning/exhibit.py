@@ -1,6 +1,7 @@
 """A what-if in the scene: paths, ghost cars, and a camera that shows them."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,18 +10,20 @@ from carsim.app.tuning.comparison import Entry
 from carsim.play.what_if import Trace
 from carsim.render.boom import Ray
 from carsim.render.ghosts import GhostCar
-from carsim.render.overview import Overview, Window, blended
+from carsim.render.overview import Overview, Window, blended, raised
 from carsim.render.paths import PathLine
-from carsim.render.space import axes
+from carsim.render.space import UP, Vector, axes, flattened, unit
 from carsim.render.view import View
 from carsim.units import TICK_HZ
 
 MOVE_S = 0.6
 """How long the camera takes to get there."""
-JUMP_ELEVATION_DEG, GROUND_ELEVATION_DEG = 13.0, 42.0
+JUMP_ELEVATION_DEG, GROUND_ELEVATION_DEG = 21.0, 45.0
 AROUND_JUMP_TICKS = TICK_HZ // 3
 MIN_TRAVEL_M = 3.0
 GHOSTS = 6
+LANE_M = 3.2
+"""Flights differ more in attitude than in path, and would hide each other in one lane."""
 GHOST_GAP_M = 6.0
 NEEDLE_M = (-2.0, 4.6)
 """A line through a ghost from tail to nose, which makes a few degrees visible."""
@@ -33,14 +36,17 @@ class Exhibit:
         """Whether it takes over the camera."""
         self.whole = False
         """Whether to frame the whole stretch even if there is a jump in it."""
+        self.lanes = True
+        """Whether a jump's paths are moved sideways, to lie beside each other."""
         self.window = Window()
+        """The part of the picture that no panel covers."""
         self.ghosts: list[GhostCar] = []
         self.paths: list[PathLine] = []
         self.overview: Overview | None = None
         self._framed: tuple[Trace, bool] | None = None
         self._arrived = 0.0
 
-    def show(self, entries: Sequence[Entry], at: int | None, ray: Ray, elapsed_s: float) -> None:
+    def show(self, entries: Sequence[Entry], at: int | None, ray: Ray) -> None:
         """The first entry is the original. With `at`, only that tick has ghosts."""
         original = entries[0].trace
         first, last = _span(original, self.whole)
@@ -48,12 +54,16 @@ class Exhibit:
             self.overview, self._framed, self._arrived = None, None, 0.0
         elif (original, self.whole) != self._framed:
             self._framed, self.overview = (original, self.whole), _framed(original, self.whole, ray)
-        self._arrived += elapsed_s / MOVE_S
+        if self.overview is not None and original.jump is None:  # on the ground, paths part widely
+            everywhere = [_driven_points(entry.trace, first, last) for entry in entries]
+            self.overview.others = np.concatenate(everywhere)
         ticks = _ghost_ticks(original, first, last) if at is None else [at]
         self.ghosts, self.paths = [], []
-        for trace, _, color in entries:
+        aside = _aside(original) * self.lanes
+        for trace, _, color, lane in entries:
             cars, width = trace.cars[ticks], 0.006 if trace is original else 0.004
-            self.paths.append(PathLine(_segments(trace), color[:3], width))
+            cars["position"] += aside * lane
+            self.paths.append(PathLine(_segments(trace) + aside * lane, color[:3], width))
             self.paths.append(PathLine(_needles(cars), color[:3], 0.003))
             self.ghosts += [GhostCar(car, color[:3], trace.tune) for car in cars]
 
@@ -61,25 +71,47 @@ class Exhibit:
         self.ghosts, self.paths = [], []
         self.overview, self._framed, self._arrived = None, None, 0.0
 
-    def view(self, usual: View, aspect: float) -> View:
+    def view(self, usual: View, aspect: float, elapsed_s: float) -> View:
+        usual = raised(usual, self.window)
         if self.overview is None:
             return usual
-        return blended(usual, self.overview.view(aspect, self.window), self._arrived)
+        self._arrived += elapsed_s / MOVE_S
+        return blended(usual, self.overview.view(aspect, self.window, elapsed_s), self._arrived)
 
 
 def _span(trace: Trace, whole: bool) -> tuple[int, int]:
+    """The ticks to frame: the jump, or else the longest part without a put-back."""
     last = len(trace.cars) - 1
-    if whole or trace.jump is None:
-        return 0, last
-    takeoff, landing = trace.jump.takeoff, trace.jump.landing
-    return max(takeoff - AROUND_JUMP_TICKS, 0), min(landing + AROUND_JUMP_TICKS, last)
+    if trace.jump and not whole:
+        takeoff, landing = trace.jump.takeoff, trace.jump.landing
+        return max(takeoff - AROUND_JUMP_TICKS, 0), min(landing + AROUND_JUMP_TICKS, last)
+    breaks = np.flatnonzero(np.diff(trace.cars["placements"])) + 1
+    first, end = max(pairwise([0, *breaks.tolist(), last + 1]), key=lambda part: part[1] - part[0])
+    return first, end - 1
+
+
+def _driven_points(trace: Trace, first: int, last: int) -> NDArray[np.float64]:
+    cars = trace.cars[first : last + 1]
+    points: NDArray[np.float64] = cars["position"][cars["placements"] == cars["placements"][0]]
+    return points
+
+
+def _aside(trace: Trace) -> Vector:
+    """From one lane to the next: to the car's right as it takes off, and level."""
+    if trace.jump is None:
+        return np.zeros(3)
+    left = axes(trace.cars["orientation"][trace.jump.takeoff])[1]
+    return -LANE_M * unit(flattened(left, UP))
 
 
 def _framed(trace: Trace, whole: bool, ray: Ray) -> Overview | None:
-    first, last = _span(trace, whole)
-    points = trace.cars["position"][first : last + 1]
+    points = _driven_points(trace, *_span(trace, whole))
     if np.ptp(points, axis=0).max() < MIN_TRAVEL_M:
         return None
+    aside = _aside(trace)
+    points = (points[:, None] + np.array([0 * aside, aside, -aside, 0 * aside]) * 2.2).reshape(
+        -1, 3
+    )
     return Overview(points, JUMP_ELEVATION_DEG if trace.jump else GROUND_ELEVATION_DEG, ray)
 
 

@@ -79,6 +79,13 @@ class Car:
             self._watch = Watch(fresh.files)
         self.saved = fresh
 
+    def put_under(self, recorded: Tune, changes: Mapping[str, Value]) -> None:
+        """For a replay that has come to another tune. The changes win, and it is no edit."""
+        self.rebase(recorded)
+        self.slot.tune = recorded.changed(changes)
+        for slot in (self.slot, self.other):
+            slot.edits.pass_over(slot.tune.values)
+
     def reload_if_saved(self) -> bool:
         """Takes up the file if it was saved. A bad file raises, and changes nothing."""
         if not self._watch.changed():
@@ -98,6 +105,7 @@ class Garage:
 
     def __init__(self, tune: Tune, overrides: Mapping[str, Value]) -> None:
         self.car = Car(load_tune(tune.files[0]) if tune.files else tune, overrides)
+        tune = tune.changed(overrides)
         self.car.slot = Slot("A", tune, Edits(tune.values))
         self._at = tune.files[0] if tune.files else Path(tune.name)
         self._driven = {self._at: self.car}

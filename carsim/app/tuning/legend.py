@@ -12,7 +12,7 @@ from carsim.app.window.sliders import Cursor
 from carsim.app.window.theme import ACCENT, FIXED_WINDOW, MARGIN, MUTED, font
 from carsim.play.what_if import Trace
 
-WIDTH = 560.0
+WIDTH = 600.0
 HEIGHT = 118.0
 """With two entries. The camera leaves this much free."""
 ROW_HEIGHT = 20.0
@@ -85,7 +85,7 @@ def _heading(comparison: Comparison, exhibit: Exhibit, cursor: Cursor, fan_key: 
     imgui.text_colored(ACCENT, "WHAT IF")
     imgui.pop_font()
     imgui.same_line()
-    imgui.set_next_item_width(110)
+    imgui.set_next_item_width(104)
     _, comparison.seconds = imgui.slider_int(
         f"##{SECONDS_ITEM}", comparison.seconds, int(SECONDS.low), int(SECONDS.high),
         "last %d s", imgui.SliderFlags_.always_clamp,
@@ -94,12 +94,16 @@ def _heading(comparison: Comparison, exhibit: Exhibit, cursor: Cursor, fan_key: 
     imgui.same_line()
     _, exhibit.framing = imgui.checkbox("Frame", exhibit.framing)
     imgui.set_item_tooltip("Show it from the side. Drag to look around, and scroll to zoom.")
+    if (entries := comparison.entries) and entries[0].trace.jump:
+        imgui.same_line()
+        _, exhibit.whole = imgui.checkbox("Run-up", exhibit.whole)
+        imgui.set_item_tooltip("Frame the whole stretch, not only its jump.")
+        imgui.same_line()
+        _, exhibit.lanes = imgui.checkbox("Lanes", exhibit.lanes)
+        imgui.set_item_tooltip("Move the paths sideways, so that none hides another.")
     imgui.same_line()
-    _, exhibit.whole = imgui.checkbox("Run-up", exhibit.whole)
-    imgui.set_item_tooltip("Frame the whole stretch, not only its jump.")
-    imgui.same_line()
-    label = "Back to one" if comparison.fan_key else "Fan out five"
-    return imgui.button(f"{label}  ({fan_key})###Fan" if fan_key else f"{label}###Fan", (-1, 0))
+    label = "Fan in" if comparison.fan_key else "Fan out"
+    return imgui.button(f"{label} ({fan_key})###Fan" if fan_key else f"{label}###Fan", (-1, 0))
 
 
 def _table(entries: list[Entry], *, choosing: bool) -> Entry | None:

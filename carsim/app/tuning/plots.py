@@ -1,5 +1,6 @@
 """The strip of plots along the bottom of the window."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -31,13 +32,15 @@ class _Line(NamedTuple):
 
 
 class Plots:
-    def __init__(self) -> None:
+    def __init__(self, floor: float) -> None:
+        """`floor` is how much of the window's bottom is taken already."""
+        self._floor = floor
         self.page = next(iter(PAGES))
         self.pointed: int | None = None
         """In a comparison, the tick that the mouse is over."""
         self._context = implot.create_context()
         style, part = implot.get_style(), implot.Col_
-        style.plot_padding, style.label_padding = imgui.ImVec2(0, 4), imgui.ImVec2(4, 2)
+        style.plot_padding, style.label_padding = imgui.ImVec2(3, 4), imgui.ImVec2(4, 2)
         style.plot_min_size, style.plot_border_size = imgui.ImVec2(40, 40), 0.0
         for each, opacity in (
             (part.frame_bg, 0.0), (part.plot_bg, 0.07), (part.axis_grid, 0.16), (part.axis_text, 1),
@@ -46,9 +49,9 @@ class Plots:
 
     @property
     def height(self) -> float:
-        """How much of the window's bottom it covers."""
+        """How much of the window's bottom is covered, up to its top."""
         rows = len(PAGES[self.page])
-        return rows * _ROW_HEIGHT + _PAD + MARGIN if rows else 0.0
+        return self._floor + (rows * _ROW_HEIGHT + _PAD + MARGIN if rows else 0.0)
 
     def next_page(self) -> str:
         pages = list(PAGES)
@@ -84,9 +87,9 @@ class Plots:
             return None
         implot.set_current_context(self._context)
         imgui.set_next_window_pos((left + MARGIN, size.y - self.height))
-        imgui.set_next_window_size((size.x - left - 2 * MARGIN, self.height - MARGIN))
+        imgui.set_next_window_size((size.x - left - 2 * MARGIN, self.height - self._floor - MARGIN))
         imgui.push_style_var(imgui.StyleVar_.window_padding, (_PAD + 2, _PAD))
-        imgui.begin("Plots", flags=FIXED_WINDOW)
+        imgui.begin("Live plots", flags=FIXED_WINDOW)
         imgui.push_font(None, _FONT_SIZE)
         width = (imgui.get_content_region_avail().x + _PAD) / len(rows[0]) - _PAD
         for row in rows:
@@ -119,7 +122,9 @@ class Plots:
         room = 0.06 * (high - low)
         implot.setup_axes("", "", _FIXED_AXIS, _FIXED_AXIS)
         implot.setup_axes_limits(*span_s, low - room, high + room, implot.Cond_.always)
-        implot.setup_axis_format(implot.ImAxis_.x1, "%g s")
+        every_s = max(round((span_s[1] - span_s[0]) / 3), 1)
+        marks_s = range(math.ceil(span_s[0] / every_s) * every_s, int(span_s[1]) + 1, every_s)
+        implot.setup_axis_ticks(implot.ImAxis_.x1, list(marks_s), [f"{s} s" for s in marks_s])
         times = (np.arange(len(runs[0][0])) - now) * TICK_S
         for values, color, weight in lines:
             spec = implot.Spec(line_color=imgui.ImVec4(*color), line_weight=weight)
