@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image
 
 from tests.play.export.decoding import pictures, sound
+from tools.benchmarks.sound_server import sound_server
 
 
 def test_with_no_display_carsim_writes_the_autopilot_s_jumps_as_telemetry_picture_and_video(
@@ -49,12 +50,15 @@ def test_drive_with_no_display_says_so_and_points_to_run(carsim, no_display):
     assert not Path("out.csv").exists()
 
 
-def test_doctor_finds_the_window_opengl_and_the_tick_working(carsim):
-    result = carsim("doctor --json")
+def test_doctor_finds_the_window_opengl_sound_and_the_tick_working(carsim_process, monkeypatch):
+    with sound_server() as server:
+        for name, value in server.environment.items():
+            monkeypatch.setenv(name, value)
+        result = carsim_process("doctor --json")
     report = json.loads(result.out)
     assert result.status == 0
     assert {name for name, check in report.items() if not check["ok"]} <= {"gamepads"}
-    assert {"tick", "display", "opengl"} <= set(report)
+    assert {"tick", "display", "opengl", "sound"} <= set(report)
 
 
 def test_doctor_names_each_fault_with_its_remedy(carsim, no_display, no_opengl, monkeypatch):
