@@ -11,7 +11,7 @@ from carsim.render.canvas import Canvas
 from carsim.render.car_shadows import CarShadows
 from carsim.render.cars import CarModel
 from carsim.render.ghosts import GhostCar, GhostModel
-from carsim.render.gpu import Resources, is_software
+from carsim.render.gpu import Resources
 from carsim.render.ground import Ground, layer_offset
 from carsim.render.ground_mesh import MAX_LAYER
 from carsim.render.interpolation import Cars
@@ -19,6 +19,7 @@ from carsim.render.overlay import Overlay
 from carsim.render.palette import LOOKS
 from carsim.render.particles import Particles
 from carsim.render.paths import PathLine, Paths
+from carsim.render.quality import AUTOMATIC, Quality, choose_quality
 from carsim.render.rings import Rings
 from carsim.render.road.stream import RoadStream
 from carsim.render.skids import Skids, scuffing
@@ -36,9 +37,9 @@ _GYM = object()
 
 
 class Scene:
-    def __init__(self, ctx: moderngl.Context, resolution: float | None = None) -> None:
-        self.resolution = resolution or (1.0 if is_software(ctx) else 2.0)
-        """Pixels drawn for each one shown, along a side: 2 smooths edges, below 1 is faster."""
+    def __init__(self, ctx: moderngl.Context, quality: Quality | None = None) -> None:
+        self.quality = quality or choose_quality(AUTOMATIC, ctx)
+        """Set it at any time, as in `scene.quality = choose_quality("high", ctx)`."""
         self._ctx = ctx
         self._resources = resources = Resources(ctx)
         self._frame = resources.buffer(np.zeros((4, 4), np.float32))
@@ -106,7 +107,7 @@ class Scene:
             return
         self._frame.write(view.projection(width / height).T.astype(np.float32).tobytes())
         self._frame.bind_to_uniform_block(0)
-        self._canvas.fit(width, height, self.resolution)
+        self._canvas.fit(width, height, self.quality.resolution)
         self._draw_ground(view, cars, width / height)
         self._draw_cars_and_sky(view, cars, tune)
         self._draw_veils(view)

@@ -1,6 +1,7 @@
 import pytest
 
 from carsim.render.offscreen import Offscreen
+from carsim.render.quality import MEDIUM
 from carsim.render.scene import Scene
 from tests.render.staging import HEIGHT, WIDTH, Studio, plane
 
@@ -8,7 +9,7 @@ from tests.render.staging import HEIGHT, WIDTH, Studio, plane
 @pytest.fixture(scope="module")
 def _module_studio():
     with Offscreen(WIDTH, HEIGHT) as screen:
-        scene = Scene(screen.ctx, resolution=1.0)
+        scene = Scene(screen.ctx, MEDIUM)
         yield Studio(screen, scene)
         scene.release()
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import moderngl
 import numpy as np
 import pytest
@@ -6,6 +8,7 @@ from PIL import Image
 from carsim.errors import DeviceError, InputError
 from carsim.render.offscreen import Offscreen
 from carsim.render.picture import save_picture
+from carsim.render.quality import HIGH
 from carsim.render.scene import Scene
 from tests.render.staging import TUNE, Studio, changed, looking, plane, posed
 
@@ -29,7 +32,7 @@ def test_reloading_and_resizing_pile_nothing_up_and_release_frees_everything(mon
         for turn in range(4):
             studio.load(plane(9000, 9000), plane(5, 5, (0, 0, 1)))
             studio.scene.add(turn, [plane(3, 3)])
-            studio.scene.resolution = 1 + turn / 4
+            studio.scene.quality = replace(HIGH, resolution=1 + turn / 4)
             for x_m in (0, 2000):
                 studio.shot(looking((x_m, 0, 3), (x_m + 9, 0, 0)), posed(), overlay=True)
             counts.append(alive())
@@ -42,7 +45,7 @@ def test_a_higher_resolution_gives_the_same_picture_with_smoother_edges():
     with Offscreen(160, 90) as screen:
         studio, pictures = Studio(screen, Scene(screen.ctx)), []
         studio.load(plane(50, 50, color=(0.1, 0.1, 0.1)))
-        for studio.scene.resolution in (1.0, 2.0):
+        for studio.scene.quality in (replace(HIGH, resolution=1.0), HIGH):
             pictures.append(studio.shot(VIEW, posed()))
     assert changed(*pictures, by=40).mean() < 0.05
     plain, smooth = ((np.diff(picture, axis=0) ** 2).mean() for picture in pictures)

@@ -12,6 +12,7 @@ from carsim.render.ghosts import GhostCar
 from carsim.render.gpu import is_software
 from carsim.render.offscreen import Offscreen
 from carsim.render.picture import Pixels
+from carsim.render.quality import HIGH, MEDIUM
 from carsim.render.scene import Scene
 from carsim.units import TICK_HZ, TICK_S
 
@@ -28,7 +29,7 @@ class Studio:
         self._caption = Caption(size)
         self._offscreen = Offscreen(*size)
         slow = is_software(self._offscreen.ctx) and size[0] * size[1] > SMOOTHED_PIXELS
-        self._scene = Scene(self._offscreen.ctx, 1.0 if slow else 2.0)
+        self._scene = Scene(self._offscreen.ctx, MEDIUM if slow else HIGH)
 
     def pictures(self, clip: Clip, step: int, lens: Lens) -> Iterator[Pixels]:
         """One for every `step` ticks, from the clip's first."""
