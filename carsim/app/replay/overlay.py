@@ -12,6 +12,7 @@ from carsim.app.hud.scoreboard import points
 from carsim.app.notices import Notices
 from carsim.app.replay import inputs
 from carsim.app.replay.projector import Projector
+from carsim.app.replay.reel import is_lost
 from carsim.app.window.theme import ACCENT, BAD, COOL, MARGIN, MUTED, TEXT, Color, faded
 from carsim.car.state import CRASHES
 
@@ -54,7 +55,7 @@ def _circumstances(projector: Projector) -> list[tuple[str, Color]]:
         words += [("OTHER TUNE", ACCENT), (f"the original is {apart_m:.1f} m away", COOL)]
     if 0 < car["crashed"] < len(CRASHES):
         words.append((CRASHES[car["crashed"]], BAD))
-    if any(lost < tick < found for lost, found in playback.run.gaps):
+    if is_lost(playback, tick):
         words.append(("this part is lost", BAD))
     elif not playback.is_exact(tick):
         words.append(("from the track: the physics differs", MUTED))

@@ -93,7 +93,9 @@ def _plot(canvas: Canvas, corner: Point, size: Point, name: str, both: Values, t
 
 
 def _curve(canvas: Canvas, xs: Values, ys: Values, color: Color) -> None:
-    known = np.isfinite(ys)
-    for point in zip(xs[known].tolist(), ys[known].tolist(), strict=True):
-        canvas.shapes.path_line_to(point)
-    canvas.shapes.path_stroke(imgui.color_convert_float4_to_u32(color), thickness=1.6)
+    """With a break wherever it is unknown."""
+    ends = np.flatnonzero(np.diff(np.isfinite(ys), prepend=False, append=False))
+    for first, end in ends.reshape(-1, 2):
+        for point in zip(xs[first:end].tolist(), ys[first:end].tolist(), strict=True):
+            canvas.shapes.path_line_to(point)
+        canvas.shapes.path_stroke(imgui.color_convert_float4_to_u32(color), thickness=1.6)

@@ -62,6 +62,11 @@ class Reel:
         return list(speeds.tolist())
 
 
+def is_lost(playback: Playback, tick: int) -> bool:
+    """Whether a tick is in a damaged part of the file."""
+    return any(lost < tick < found for lost, found in playback.run.gaps)
+
+
 def _mean_speeds(playback: Playback, edges: NDArray[np.float64]) -> NDArray[np.float64]:
     heads = playback.run.heads
     driven_m = np.interp(edges, [0, *(h.last for h in heads)], [0, *(h.distance_m for h in heads)])

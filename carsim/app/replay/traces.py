@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from carsim.app.replay.reel import Reel
+from carsim.app.replay.reel import Reel, is_lost
 from carsim.car.state import CAR
 from carsim.play.playback import Playback
 from carsim.render.interpolation import Cars
@@ -85,4 +85,6 @@ def _blank() -> Values:
 
 def _read(places: list[tuple[Playback, int]]) -> Values:
     cars = np.frombuffer(b"".join(run.cars_at(tick)[:1].tobytes() for run, tick in places), CAR)
-    return np.array([channel.read(cars) for channel in CHANNELS.values()])
+    values = np.array([channel.read(cars) for channel in CHANNELS.values()])
+    values[:, [is_lost(*place) for place in places]] = np.nan
+    return values

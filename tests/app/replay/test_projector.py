@@ -16,6 +16,7 @@ from carsim.app.replay.actions import viewer_bindings
 from carsim.app.replay.director import Director
 from carsim.app.replay.marks import marks_of
 from carsim.app.replay.projector import Projector
+from carsim.app.replay.reel import Reel
 from carsim.app.replay.traces import CHANNELS, Traces
 from carsim.app.replay.transport import SPEEDS, Transport
 from carsim.files.writing import write_text
@@ -164,6 +165,18 @@ def test_the_plots_hold_each_tick_s_value_and_nothing_beyond_the_run(projector, 
         own, ghost = traces.around(1150, 100)[:, engine]
     assert own[:151].tolist() == [playback.cars_at(tick)["rpm"][0] for tick in range(1050, 1201)]
     assert np.isnan(own[151:]).all() and np.isnan(ghost).all()
+
+
+def test_the_plots_leave_out_a_part_that_is_lost(run_file, tmp_path):
+    data = bytearray(run_file.read_bytes())
+    middle = len(data) * 2 // 3
+    data[middle : middle + 2000] = bytes(2000)
+    (tmp_path / "damaged.mcap").write_bytes(data)
+    with Playback(tmp_path / "damaged.mcap") as damaged:
+        ((lost, found),) = damaged.run.gaps
+        traces = Traces(Reel(damaged, damaged.ticks))
+        speeds = traces.around(lost, 30)[0, 0]
+    assert found - lost > 30 and np.isfinite(speeds[:30]).all() and np.isnan(speeds[31:]).all()
 
 
 def test_the_trackside_stand_is_near_the_car_and_the_same_from_either_way(projector, playback):
