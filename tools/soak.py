@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 
-from carsim import CarsimError, Simulation
+from carsim import CarsimError, InputError, Simulation
 from carsim.car.shape import MOUNTS, NATURAL_INERTIA_M2
 from carsim.car.state import CAR
 from carsim.car.suspension import MIN_UPRIGHT
@@ -122,6 +122,8 @@ def inspect(sim: Simulation, batches: Iterator[Records]) -> Findings:
         if fields := _non_finite(track):
             findings.faults.append(f"{_place(track[0])}: {', '.join(fields)} not finite")
             break
+        if len(track) < 2:
+            continue
         findings.faults += [f"{_place(car)}: through the ground" for car in _passages(sim, track)]
         if not sim.gym.rules.constant_speed_mps:  # that rule is a source of energy
             gains = ledger.gains_jpkg(track)
@@ -142,7 +144,12 @@ def driven(sim: Simulation, driver: Driver, ticks: int) -> Iterator[Records]:
         for _ in range(min(BATCH_TICKS, ticks - done)):
             if driver.stuck:
                 sim.put_back()
-            sim.step(driver.controls(sim))
+            try:
+                sim.step(driver.controls(sim))
+            except InputError:
+                # A state that is not finite spoils the controls. Report the cause, if it is that.
+                yield np.frombuffer(rows, CAR)
+                raise
             rows += record
         yield np.frombuffer(rows, CAR)
 

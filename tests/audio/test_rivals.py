@@ -2,10 +2,13 @@ import numpy as np
 from pytest import approx
 
 from carsim.audio.cue import Cue
+from carsim.audio.live.sound import LiveSound
 from carsim.audio.mixer import Mixer
 from carsim.audio.rivals import VOICES, rival_cues
+from carsim.audio.samples import RATE_HZ
 from carsim.car.state import CAR
 from tests.audio.listening import level_db, strongest_hz
+from tools.benchmarks.sound_server import wait_for
 
 
 def cars_at(*places, yaw_deg=0):
@@ -25,6 +28,18 @@ def test_a_rival_is_heard_on_its_own_side_whichever_way_the_player_faces(v8):
         sound = heard(v8, cars_at((0, 8), yaw_deg=yaw_deg))
         difference_db = level_db(sound * (1, 0)) - level_db(sound * (0, 1))
         assert difference_db == approx(9.5 * leftward, abs=0.5)
+
+
+def test_a_real_stream_plays_a_rival_on_its_side(server, v8):
+    def sounding():
+        captured = server.captured()
+        return captured[captured.any(axis=1)][RATE_HZ // 2 :]
+
+    with LiveSound(v8.file, print) as sound:
+        rivals = rival_cues(cars_at((0, -8)))
+        wait_for(lambda: sound.play(Cue(), rivals) or len(sounding()) >= RATE_HZ // 2)
+        left, right = sounding().T
+    assert level_db(right) - level_db(left) == approx(9.5, abs=0.5)
 
 
 def test_twice_as_far_is_6_db_quieter_and_far_away_or_paused_is_silent(v8):

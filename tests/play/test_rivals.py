@@ -43,6 +43,11 @@ def test_chasers_ram_a_player_who_drives_off():
     assert player["impacts_mps"] > 2
 
 
+def test_chasers_wait_for_the_player_to_set_off():
+    with Simulation("flat", cars=4) as sim:
+        assert watch(sim, 5, rivals=make_rivals(3, "chasers"))["distance_m"].max() < 0.1
+
+
 def test_runaways_get_away_from_a_player_who_drives_at_them():
     with Simulation("flat", cars=5) as sim:
         sim.cars["position"][0, 0] = -70

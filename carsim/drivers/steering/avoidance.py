@@ -30,7 +30,8 @@ def turn_from_walls(plan: Record, room: Room, reach_m: float, turn_rad: float) -
         plan.side = 0.0
     elif not plan.side:
         # Chosen once for each wall, or a corner would send it left and right by turns.
-        plan.side = math.copysign(1.0, left - right + 0.1 * reach_m * clamp(turn_rad, -1.0, 1.0))
+        wish = 0.1 * reach_m * clamp(turn_rad, -1.0, 1.0)
+        plan.side = math.copysign(1.0, left - right + 4.0 * room.glance + wish)
     most_left = _most_turn_rad(room.half_left, room.left, reach_m)
     most_right = _most_turn_rad(room.half_right, room.right, reach_m)
     if most_left < -most_right:
@@ -42,7 +43,7 @@ def turn_from_walls(plan: Record, room: Room, reach_m: float, turn_rad: float) -
         # Not into a wall beside it that is much nearer than the one ahead.
         beside_m = room.left if plan.side > 0.0 else room.right
         away_rad = plan.side * max(plan.side * turn_rad, away_rad)
-        turn_rad += (away_rad - turn_rad) * ramp(beside_m, 0.3 * room.front, 0.8 * room.front)
+        turn_rad += (away_rad - turn_rad) * ramp(beside_m / max(room.front, 0.1), 0.3, 0.8)
     return turn_rad
 
 

@@ -29,19 +29,21 @@ class Room(NamedTuple):
     half_right: float
     left: float
     right: float
+    glance: float
+    """How much further the front ray on the left gets than the one on the right."""
 
 
 @kernel
 def look_around(car: Record, nodes: Records, triangles: Records, reach_m: float) -> Room:
-    front = reach_m
-    for left_m in (-0.6 * WIDTH_M, 0.0, 0.6 * WIDTH_M):
-        front = feel(car, nodes, triangles, 0.0, left_m, front)
+    left = feel(car, nodes, triangles, 0.0, 0.6 * WIDTH_M, reach_m)
+    right = feel(car, nodes, triangles, 0.0, -0.6 * WIDTH_M, reach_m)
     return Room(
-        front,
+        feel(car, nodes, triangles, 0.0, 0.0, min(left, right)),
         feel(car, nodes, triangles, SIDE_RAD[0], 0.0, reach_m),
         feel(car, nodes, triangles, -SIDE_RAD[0], 0.0, reach_m),
         feel(car, nodes, triangles, SIDE_RAD[1], 0.0, reach_m),
         feel(car, nodes, triangles, -SIDE_RAD[1], 0.0, reach_m),
+        left - right,
     )
 
 
@@ -59,8 +61,11 @@ def feel(
     free_m = 0.0
     for _ in range(LEGS):
         leg_m, met, surface = cast_ray(nodes, triangles, start, direction, reach_m - free_m)
+        if surface < 0 and not car.grounded:
+            return reach_m
         if surface < 0:
-            return free_m + _before_edge(nodes, triangles, start, direction, leg_m)
+            edge_m = _before_edge(nodes, triangles, start, direction, leg_m)
+            return free_m + edge_m if edge_m < leg_m else reach_m
         free_m += leg_m
         if met[2] < STEEPEST or (dot(met, normal) < SHARPEST and met[2] < normal[2]):
             return free_m

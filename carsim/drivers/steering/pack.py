@@ -20,7 +20,7 @@ from carsim.drivers.steering.behaviours import (
 from carsim.drivers.steering.steered import Steered
 from carsim.drivers.steering.territory import Territory, homeward, territory_of
 from carsim.units import TICK_S
-from carsim.vector import Vector, add, along, length, ramp, scale, sub, unit
+from carsim.vector import ZERO, Vector, add, along, clamp, length, ramp, scale, sub, unit
 
 if TYPE_CHECKING:
     from carsim.sim.simulation import Simulation
@@ -33,7 +33,11 @@ LEASH_M = (70.0, 160.0)
 """Between these distances from the player a rival begins to come back, so that it is seen."""
 CHASE_MPS = 32.0
 RAM_MPS = 7.0
-"""A chaser that is upon the player is this much faster, which is a shove and not a wreck."""
+"""A chaser that lunges is this much faster than the player, which is a shove and not a wreck."""
+HEAD_START_M = 25.0
+LURKING_M = 14.0
+LUNGE_EVERY_S = 9.0
+LUNGE_SHARE = 0.35
 RUNAWAY_MPS = (9.0, 27.0)
 FRIGHT_M = (80.0, 35.0)
 
@@ -56,9 +60,15 @@ def _flock(cars: Records, number: int, seed: int, territory: Territory) -> Vecto
 def _chase(cars: Records, number: int, seed: int, territory: Territory) -> Vector:
     position, quarry = position_of(cars, number), velocity_of(cars, PLAYER)
     distance_m = _from_player_m(cars, position)
-    speed = min(length(quarry) + RAM_MPS + 0.3 * distance_m, max(CHASE_MPS, length(quarry) + 3.0))
+    if cars[PLAYER].distance_m < HEAD_START_M:
+        return ZERO
+    closing_mps = 0.5 * (distance_m - LURKING_M)
+    # Between lunges it hangs back, or it would push the player along for good.
+    if (cars[number].tick * TICK_S / LUNGE_EVERY_S + 0.382 * number) % 1.0 < LUNGE_SHARE:
+        closing_mps = max(closing_mps, RAM_MPS)
+    speed = clamp(length(quarry) + closing_mps, 0.0, max(CHASE_MPS, length(quarry) + RAM_MPS))
     wanted = pursue(position, position_of(cars, PLAYER), quarry, speed)
-    apart = separation(cars, number, ELBOW_ROOM_M, 0.4 * speed * ramp(distance_m, 12.0, 30.0))
+    apart = separation(cars, number, ELBOW_ROOM_M, 0.4 * speed * ramp(distance_m, 8.0, 14.0))
     return limited(add(wanted, apart), speed)
 
 
@@ -111,7 +121,7 @@ class Flocker(_PackMember):
 
 
 class Chaser(_PackMember):
-    """Cuts the player off, and rams."""
+    """Gives the player a head start, then cuts them off, and rams now and then."""
 
     _WANTS = _chase
 
