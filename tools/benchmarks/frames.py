@@ -37,7 +37,7 @@ def measure() -> None:
     with (
         tempfile.TemporaryDirectory() as home,
         patch.dict(os.environ, CARSIM_HOME=home),
-        _display(),
+        some_display(),
     ):
         for gym, driver in DRIVES.items():
             began_s, _ = _drive(gym, driver)
@@ -80,7 +80,7 @@ def _drive(gym: str, driver: str) -> tuple[list[float], list[float]]:
 
 
 @contextmanager
-def _display() -> Iterator[None]:
+def some_display() -> Iterator[None]:
     if sys.platform != "linux" or os.environ.get("DISPLAY"):
         yield
         return

@@ -79,7 +79,8 @@ class CarTab:
             return keys
         # A slider that is dragged across its saved value must not vanish under the mouse.
         held = {self._cursor.key} if imgui.is_any_item_active() or self._cursor.shown else set()
-        return [key for key in keys if key in self._workshop.car.changes.keys() | held]
+        wanted = self._workshop.car.changes.keys() | held
+        return [key for key in keys if key in wanted]
 
     def _heading(self) -> None:
         car = self._workshop.car

@@ -93,7 +93,7 @@ class Comparison:
     def _entry(self, trace: Trace) -> Entry:
         key = self.fan_key
         if key is None or trace.changes.get(key) not in (values := fanned(PARAMETERS[key])):
-            return Entry(trace, in_words(trace.changes, 1), ACCENT, 1)
+            return Entry(trace, in_words(trace.changes, 1), ACCENT, 2)
         value = trace.changes[key]
         place = values.index(value) * (FAN - 1) // (len(values) - 1)
         return Entry(trace, f"{key} {shown(value)}", FAN_COLORS[place], FAN_LANES[place])

@@ -21,7 +21,7 @@ MOVE_S = 0.6
 JUMP_ELEVATION_DEG, GROUND_ELEVATION_DEG = 21.0, 45.0
 AROUND_JUMP_TICKS = TICK_HZ // 3
 MIN_TRAVEL_M = 3.0
-GHOSTS = 6
+GHOSTS, GHOSTS_IN_A_FAN = 6, 3
 LANE_M = 3.2
 """Flights differ more in attitude than in path, and would hide each other in one lane."""
 GHOST_GAP_M = 6.0
@@ -57,7 +57,8 @@ class Exhibit:
         if self.overview is not None and original.jump is None:  # on the ground, paths part widely
             everywhere = [_driven_points(entry.trace, first, last) for entry in entries]
             self.overview.others = np.concatenate(everywhere)
-        ticks = _ghost_ticks(original, first, last) if at is None else [at]
+        count = GHOSTS_IN_A_FAN if len(entries) > 2 else GHOSTS
+        ticks = _ghost_ticks(original, first, last, count) if at is None else [at]
         self.ghosts, self.paths = [], []
         aside = _aside(original) * self.lanes
         for trace, _, color, lane in entries:
@@ -115,9 +116,9 @@ def _framed(trace: Trace, whole: bool, ray: Ray) -> Overview | None:
     return Overview(points, JUMP_ELEVATION_DEG if trace.jump else GROUND_ELEVATION_DEG, ray)
 
 
-def _ghost_ticks(trace: Trace, first: int, last: int) -> list[int]:
+def _ghost_ticks(trace: Trace, first: int, last: int, count: int) -> list[int]:
     """Evenly spaced, with one at the touchdown and none on top of the next."""
-    step = max((last - first) // GHOSTS, 1)
+    step = max((last - first) // count, 1)
     anchor = trace.jump.landing if trace.jump else last
     ticks, positions = [anchor], trace.cars["position"]
     for tick in (last, *range(anchor + step, last, step), *range(anchor - step, first, -step)):

@@ -12,13 +12,13 @@ from carsim.app.window.sliders import Cursor
 from carsim.app.window.theme import ACCENT, FIXED_WINDOW, MARGIN, MUTED, font
 from carsim.play.what_if import Trace
 
-WIDTH = 600.0
+WIDTH = 620.0
 HEIGHT = 118.0
 """With two entries. The camera leaves this much free."""
 ROW_HEIGHT = 20.0
 SECONDS_ITEM = "what-if seconds"
 
-_LABEL_WIDTH = 190.0
+_LABEL_WIDTH = 250.0
 
 Column = Callable[[Trace, Trace], str]
 """Given a trace and the original."""
