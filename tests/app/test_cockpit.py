@@ -7,10 +7,10 @@ import pytest
 from carsim import Controls, Simulation
 from carsim.app.bindings import load_bindings
 from carsim.app.cockpit import POLL_S, Cockpit
-from carsim.app.tuning.garage import cars_folder
 from carsim.app.input.desk import Desk
 from carsim.app.notices import Notices
 from carsim.app.settings import SettingsFile
+from carsim.app.tuning.garage import cars_folder
 from carsim.car.tune import load_tune, presets
 from carsim.errors import InputError
 from carsim.play.drive import Drive

@@ -70,11 +70,18 @@ class Retuning:
         if self._unpolled_s >= POLL_S:
             self._unpolled_s = 0.0
             self.workshop.reload()
-        transport, changes = self._projector.transport, self.changes
-        if settled and transport.playing and changes != self._tried:
-            self._tried = changes
-            with self._notices.reporting("trial", "The run was not driven again."):
-                self._projector.try_tune(lambda tune: tune.changed(changes), transport.tick)
+        if settled and self._projector.transport.playing and self.changes != self._tried:
+            self.drive_again()
+
+    def drive_again(self) -> None:
+        """From this tick on: with the sliders' changes if those are new, or else as last time."""
+        projector, changes = self._projector, self.changes
+        if changes == self._tried:
+            projector.commands["drive_again"]()
+            return
+        self._tried = changes
+        with self._notices.reporting("trial", "The run was not driven again."):
+            projector.try_tune(lambda tune: tune.changed(changes), projector.transport.tick)
 
     def _recorded_now(self) -> Tune:
         return self._projector.reel.original.run.tune_at(self._projector.transport.tick)

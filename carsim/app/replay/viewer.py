@@ -74,6 +74,7 @@ class Viewer(Screen):
         self._commands: Mapping[str, Callable[[], None]] = {
             **projector.commands,
             **self.bench.commands,
+            "drive_again": retuning.drive_again,
             "take_over": self._take_over,
             "camera": self.director.next_camera,
             "plots": self._next_plots,

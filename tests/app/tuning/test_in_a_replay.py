@@ -65,3 +65,13 @@ def test_a_change_drives_the_rest_again_once_the_slider_is_let_go(projector):
     assert (projector.reel.first, projector.reel.variant.run.tune_at(0).values[GRIP]) == (600, 3)
     retuning.follow(0, settled=True)
     assert projector.trial is None
+
+
+def test_paused_a_change_waits_until_it_is_asked_to_be_driven(projector):
+    retuning = Retuning(projector, Notices())
+    retuning.pause()
+    retuning.workshop.tune({GRIP: 3.0})
+    retuning.follow(0, settled=True)
+    assert projector.trial is None
+    retuning.drive_again()
+    assert projector.retuned(projector.shown.world.tune).values[GRIP] == 3
