@@ -54,7 +54,7 @@ GROUPS = {
         Action("single_tick", "Single tick", ("period",)),
         Action("mute", "Mute", ("f2",)),
         Action("help", "Help", ("f1",)),
-        Action("quit", "Close, or quit", ("escape",)),
+        Action("quit", "Close, or menu", ("escape",)),
     ),
 }
 

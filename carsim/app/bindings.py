@@ -11,6 +11,7 @@ from pathlib import Path
 from carsim.app.actions import ACTIONS
 from carsim.app.input.names import KEYS, PAD_INPUTS, canonical
 from carsim.errors import InputError, unknown
+from carsim.files.editing import save_values
 from carsim.files.folders import user_folder
 from carsim.files.reading import read_toml
 from carsim.files.writing import write_text
@@ -52,6 +53,27 @@ def offer_bindings_file() -> None:
     if not os.path.lexists(bindings_path()):
         with suppress(InputError):
             write_text(bindings_path(), _default_file())
+
+
+def default_layout(device: str) -> Layout:
+    return {action.name: getattr(action, device) for action in ACTIONS.values()}
+
+
+def save_layout(device: str, changes: Layout) -> None:
+    """Writes these actions into the file, which keeps its comments and whatever else it says."""
+    offer_bindings_file()
+    load_bindings()  # raises over edits that do not load
+    path = bindings_path()
+    tables = read_toml(path) if os.path.lexists(path) else {}
+    table = tables.setdefault(device, {})
+    taken = {name for names in changes.values() for name in names}
+    for action, value in table.items():
+        # Another window may have given one of them a job since this one read the file.
+        if taken.intersection(names := _names(device, value, str(path))):
+            table[action] = [name for name in names if name not in taken]
+    table |= {action: list(names) for action, names in changes.items()}
+    entries = ((name, *entry) for name, each in tables.items() for entry in each.items())
+    save_values(path, {f"{name}.{action}": value for name, action, value in entries})
 
 
 def action_of(layout: Layout, name: str) -> str | None:

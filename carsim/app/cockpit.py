@@ -4,6 +4,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Mapping
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,7 @@ from carsim.app.notices import Notices
 from carsim.app.race import Race
 from carsim.app.rewinding import Rewinding
 from carsim.app.shown import Shown, after_cuts
+from carsim.app.speed_units import KMH
 from carsim.app.stunts import Stunts
 from carsim.app.tuning.workshop import Workshop
 from carsim.car.controls import Controls
@@ -48,17 +50,21 @@ class Cockpit:
         """Set it, and time stands still until the player touches a control."""
         self.ahead_ms = 0.0
         """The display's delay, which `shown` makes up for."""
+        self.speed_unit = KMH
+        self.in_menu = False
+        """Time stands still, whether or not it is paused."""
         self._grounds = Grounds(self.sim)
+        self.gyms = self._grounds.files
         self.commands: Mapping[str, Callable[[], None]] = {
             "restart": self._restart,
             "recover": self.sim.recover,
-            "mark": lambda: notices.tell("mark", self.rewinding.mark()),
+            "mark": lambda: notices.tell("mark", self.rewinding.mark(self.speed_unit)),
             "retry": self._retry,
             "next_spawn": self._next_spawn,
             "next_gym": self._next_gym,
             "next_car": self.workshop.next_car,
             "practice": self._toggle_practice,
-            "cruise": lambda: notices.tell("cruise", self.cruising.toggle()),
+            "cruise": lambda: notices.tell("cruise", self.cruising.toggle(self.speed_unit)),
             "pause": self.pacer.toggle_pause,
             "slow_motion": self.pacer.toggle_slow_motion,
             "single_tick": self.pacer.single_tick,
@@ -82,8 +88,12 @@ class Cockpit:
 
     @property
     def halted(self) -> bool:
-        """Whether time stands still: paused, waiting, or showing a run's result."""
-        return self.pacer.paused or self.waiting or self.game.result is not None
+        """Whether time stands still: paused, waiting, in the menu or at a run's result."""
+        return self._stopped or self.game.result is not None
+
+    @property
+    def _stopped(self) -> bool:
+        return self.pacer.paused or self.waiting or self.in_menu
 
     @property
     def race(self) -> Race | None:
@@ -108,9 +118,22 @@ class Cockpit:
             self._went_back()
         self.game.follow()
         self.waiting = self.waiting and not any(controls(self.car))
-        if not (self.rewinding.active or self.waiting):
+        if not (self.rewinding.active or self.waiting or self.in_menu):
             self._run(self.pacer.ticks(elapsed_s), controls)
         self.shown = self._show()
+
+    def choose_gym(self, path: Path) -> None:
+        """One of `gyms`."""
+        with self._notices.reporting("gym", "That gym won't load."):
+            self._end_run()
+            self._grounds.choose_gym(path)
+            self._begin_elsewhere()
+            self._notices.problems.pop("gym", None)
+
+    def choose_seed(self, seed: int) -> None:
+        self._end_run()
+        self._grounds.choose_seed(seed)
+        self._begin_elsewhere()
 
     def close(self) -> None:
         self._pass_on_warnings()
@@ -147,8 +170,7 @@ class Cockpit:
         share = 1.0 if ended else pacer.share
         clock = self._drive.clock + int(cars["tick"][0]) - self.sim.tick
         ghosts = [self.race.ghost_at(clock, share)] if self.race else []
-        paused = pacer.paused or self.waiting
-        return Shown(self.sim, before, cars, share, pacer.rate, paused, ended, ghosts)
+        return Shown(self.sim, before, cars, share, pacer.rate, self._stopped, ended, ghosts)
 
     def _pass_on_warnings(self) -> None:
         while self._warnings:
@@ -159,6 +181,10 @@ class Cockpit:
         self.before = self.sim.cars.copy()
         self.stunts = Stunts(self.car)
         self._foresight.forget()
+
+    def _begin_elsewhere(self) -> None:
+        self.game.begin()
+        self._went_back()
 
     def _retry(self) -> None:
         if self.rewinding.retry():

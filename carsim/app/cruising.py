@@ -1,5 +1,6 @@
 """Cruise control as a switch: it holds the speed at which it was set, until the brake."""
 
+from carsim.app.speed_units import SpeedUnit
 from carsim.car.controls import Controls
 from carsim.drivers.cruise import Cruise
 from carsim.sim.simulation import Simulation
@@ -17,7 +18,7 @@ class Cruising:
         self._cruise.controls(sim)  # compiles it now, and not in the middle of a turn
         self._placements = 0
 
-    def toggle(self) -> str:
+    def toggle(self, unit: SpeedUnit) -> str:
         """Returns what to tell the player."""
         if self.kmh is not None:
             self.kmh = None
@@ -25,10 +26,10 @@ class Cruising:
         car = self._sim.cars[0]
         kmh = round(float(car["forward_mps"]) * KMH_PER_MPS)
         if kmh < SLOWEST_KMH:
-            return f"Cruise control needs {SLOWEST_KMH} km/h or more"
+            return f"Cruise control needs {unit.words(SLOWEST_KMH / KMH_PER_MPS)} or more"
         self.kmh, self._cruise = kmh, Cruise(kmh / KMH_PER_MPS)
         self._placements = int(car["placements"])
-        return f"Cruise control at {kmh} km/h. Brake to cancel."
+        return f"Cruise control at {unit.words(kmh / KMH_PER_MPS)}. Brake to cancel."
 
     def applied(self, controls: Controls) -> Controls:
         """The player's controls for a tick, with the pedals taken over unless they ask for more."""

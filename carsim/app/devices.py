@@ -83,7 +83,9 @@ def _hidden_window() -> tuple["BaseWindow", "moderngl.Context"]:
     from pyglet.window import Window
 
     screen = get_display().get_default_screen()
-    size = min(WINDOW_SIZE[0], screen.width), min(WINDOW_SIZE[1], screen.height)
+    dense = 1.0 if sys.platform == "darwin" else max(screen.get_scale(), 1.0)  # macOS does it
+    width, height = (round(side * dense) for side in WINDOW_SIZE)
+    size = min(width, screen.width), min(height, screen.height)
     config = Config(  # type: ignore[abstract]  # pyglet puts the platform's own class here
         double_buffer=True, major_version=3, minor_version=3, forward_compatible=True
     )

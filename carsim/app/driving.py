@@ -1,7 +1,6 @@
 """The driving screen: the scene, the HUD and the panel around a Cockpit."""
 
 from collections.abc import Callable, Mapping
-from pathlib import Path
 
 import moderngl
 from imgui_bundle import imgui
@@ -10,40 +9,26 @@ from carsim.app.actions import WHILE_REWINDING
 from carsim.app.audition.car_sound import CarSound
 from carsim.app.bindings import load_bindings, offer_bindings_file
 from carsim.app.cockpit import Cockpit
+from carsim.app.hud.canvas import Canvas
 from carsim.app.hud.hud import Hud
+from carsim.app.hud.messages import draw_notices
 from carsim.app.input.desk import Desk
 from carsim.app.input.rumble import Rumble
+from carsim.app.menu import drawing
+from carsim.app.menu.menu import Menu
+from carsim.app.menu.rows import Page
 from carsim.app.notices import Notices
 from carsim.app.race import Race
-from carsim.app.settings import SettingsFile
 from carsim.app.tuning.bench import Bench
 from carsim.app.tuning.driven import Driven
 from carsim.app.tuning.player_tab import draw_player_tab
 from carsim.app.viewport import Viewport
 from carsim.app.window.screen import Screen
-from carsim.app.window.shell import run_window
+from carsim.app.window.theme import MARGIN
 from carsim.audio.packs.pack_file import PackFile
 from carsim.parameters import Value
 from carsim.play.drive import Drive
 from carsim.play.pacing import MAX_CATCH_UP_S
-
-
-def drive_in_window(
-    drive: Drive,
-    *,
-    overrides: Mapping[str, Value],
-    pack: PackFile | None = None,
-    muted: bool = False,
-    race: Race | None = None,
-    frames: int | None = None,
-    screenshot: Path | None = None,
-) -> None:
-    """Lets the player drive until they quit. The `overrides` outlast a reload of the car's file."""
-    run_window(
-        lambda ctx: DrivingScreen(ctx, drive, overrides, pack=pack, muted=muted, race=race),
-        frames=frames,
-        screenshot=screenshot,
-    )
 
 
 class DrivingScreen(Screen):
@@ -60,7 +45,6 @@ class DrivingScreen(Screen):
     ) -> None:
         """A `viewport` is only borrowed."""
         self.notices = Notices()
-        self.settings = SettingsFile()
         self.desk = Desk(
             load_bindings(),
             self.settings,
@@ -81,6 +65,10 @@ class DrivingScreen(Screen):
         self.bench = Bench(subject, self.cockpit.workshop, self.desk, self.notices, tabs)
         self.pad_jobs_while_halted: Mapping[str, str] = {}
         """The actions that a gamepad's buttons perform in place of their own."""
+        self.menu = Menu(self.desk, self._perform_from_menu)
+        self.first_page: Callable[[], Page] | None = None
+        """Of the menu. Without one, Escape finishes this screen."""
+        self._camera_mode = self.viewport.camera.mode
         self._rumble = Rumble(self.cockpit.car)
         self._commands: Mapping[str, Callable[[], None]] = {
             **self.cockpit.commands,
@@ -96,25 +84,54 @@ class DrivingScreen(Screen):
     def frame(self, framebuffer: moderngl.Framebuffer, elapsed_s: float) -> None:
         cockpit, sim = self.cockpit, self.cockpit.sim
         elapsed_s = min(elapsed_s, MAX_CATCH_UP_S)
-        self.bench.draw_panel(elapsed_s)
+        if self.menu.is_open:
+            self.menu.follow(elapsed_s)
+            drawing.draw_menu(self.menu)
+        else:
+            self.bench.draw_panel(elapsed_s)
         if not imgui.is_any_item_active():
             self._save_settings()
         self.notices.age(elapsed_s)
-        cockpit.ahead_ms = self.settings.current.display.delay_ms
-        cockpit.advance(elapsed_s, self.desk.controls, self.desk.held("rewind") >= 0.5)
+        settings, in_menu = self.settings.current, self.menu.is_open
+        cockpit.ahead_ms, cockpit.speed_unit = settings.display.delay_ms, settings.display.speed
+        cockpit.in_menu = in_menu
+        rewind = self.desk.held("rewind") >= 0.5 and not in_menu
+        cockpit.advance(elapsed_s, self.desk.controls, rewind)
         motors = self._rumble.motors(cockpit.shown.before[0], cockpit.shown.cars[0], elapsed_s)
         if not (cockpit.halted or cockpit.rewinding.active):
             self.desk.pads.rumble(*motors)
 
-        self.bench.draw_results()
-        camera, (covered, floor) = self.settings.current.camera, self.bench.covered
-        self.viewport.draw(framebuffer, cockpit, elapsed_s, camera, self.bench.exhibit)
-        if self.bench.comparing:
-            self.hud.draw_bare(covered, self.bench.legend_bottom)
+        self.viewport.show_off(in_menu * drawing.WIDTH / imgui.get_io().display_size.x)
+        if in_menu:
+            self.viewport.draw(framebuffer, cockpit, elapsed_s, settings)
+            draw_notices(Canvas.of_window(left=drawing.WIDTH), self.notices, MARGIN)
         else:
-            self.hud.draw(elapsed_s, covered=covered, floor=floor, overlay=self.viewport.overlay)
-        self.sound.play()  # last, so that its process starts after the first picture is drawn
+            self._draw_drive(framebuffer, elapsed_s)
+        # Last, so that its process starts after the first picture is drawn.
+        self.sound.play(settings.sound.volume, elapsed_s)
         self.title = f"carsim: {sim.gym.name}, {sim.tune.name}"
+
+    def open_menu(self) -> None:
+        if self.first_page:
+            self.hud.help_open = False
+            self.menu.open(self.first_page())
+
+    def step_aside(self) -> None:
+        """Lends gamepads, speakers and viewport to another screen, until `step_back_in`."""
+        self._save_settings()
+        self.keys_lost()
+        self.desk.close()
+        self.sound.live.close()
+        self._camera_mode = self.viewport.camera.mode
+        self.viewport.start_afresh()
+
+    def step_back_in(self) -> None:
+        self.viewport.start_afresh()
+        self.viewport.camera.mode = self._camera_mode
+        self.sound.reopen()
+        self.desk.find_gamepads()
+        with self.notices.reporting("settings", "Settings not reloaded."):
+            self.settings.reload()
 
     def key_pressed(self, name: str) -> None:
         self.desk.key_pressed(name)
@@ -141,7 +158,32 @@ class DrivingScreen(Screen):
         if self._owns_viewport:
             self.viewport.release()
 
+    def _draw_drive(self, framebuffer: moderngl.Framebuffer, elapsed_s: float) -> None:
+        self.bench.draw_results()
+        settings, (covered, floor) = self.settings.current, self.bench.covered
+        self.viewport.draw(framebuffer, self.cockpit, elapsed_s, settings, self.bench.exhibit)
+        self.hud.has_menu = self.first_page is not None
+        if self.bench.comparing:
+            self.hud.draw_bare(covered, self.bench.legend_bottom)
+        else:
+            self.hud.draw(elapsed_s, covered=covered, floor=floor, overlay=self.viewport.overlay)
+
+    def _perform_from_menu(self, action: str) -> None:
+        """The panel opens in a pause, since that is a gamepad's way to a what-if."""
+        if action in ("quit", "pause", "panel", "help"):
+            self.menu.close()
+        if action == "panel":
+            self.bench.open = True
+            if not self.cockpit.pacer.paused:
+                self.cockpit.pacer.toggle_pause()
+        elif action in ("help", "mute"):
+            self._commands[action]()
+
     def _perform(self, action: str) -> None:
+        in_use = self.bench.open or self.cockpit.pacer.paused
+        if action == "pause" and self.desk.pads.in_hand and self.first_page and not in_use:
+            self.open_menu()
+            return
         if self.cockpit.rewinding.active and self.desk.pads.in_hand:
             action = WHILE_REWINDING.get(action, action)
         elif self.cockpit.halted and self.desk.pads.in_hand:
@@ -150,13 +192,15 @@ class DrivingScreen(Screen):
             command()
 
     def _back_out(self) -> None:
-        """Closes whatever is on top, and last of all the window."""
+        """Closes whatever is on top, and then opens the menu."""
         if self.hud.help_open:
             self.hud.toggle_help()
         elif self.notices.problems:
             self.notices.problems.clear()
         elif self.bench.open:
             self.bench.toggle()
+        elif self.first_page:
+            self.open_menu()
         else:
             self.finished = True
 

@@ -18,13 +18,13 @@ class Grounds:
     def __init__(self, sim: Simulation) -> None:
         self._sim = sim
         self._watch = Watch(sim.gym.files)
-        self._files: list[Path] = [path.resolve() for path in built_in_gyms().values()]
+        self.files: list[Path] = [path.resolve() for path in built_in_gyms().values()]
         self._place = -1
         if sim.gym.files:
             own = sim.gym.files[0].resolve()
-            if own not in self._files:
-                self._files.insert(0, own)
-            self._place = self._files.index(own)
+            if own not in self.files:
+                self.files.insert(0, own)
+            self._place = self.files.index(own)
         here = sim.cars[0]["position"]
         self._spawn = min(sim.gym.spawns, key=lambda spawn: math.dist(spawn.position, here)).name
 
@@ -38,16 +38,22 @@ class Grounds:
         return spawn
 
     def next_seed(self) -> int:
-        seed = (self._sim.seed + 1) % SEEDS
+        self.choose_seed((self._sim.seed + 1) % SEEDS)
+        return self._sim.seed
+
+    def choose_seed(self, seed: int) -> None:
         self._sim.restart()  # ends the attempt first, or its recording would count as rewound
         self._sim.restore(replace(self._sim.snapshot(), seed=seed))
         self._sim.restart()
-        return seed
 
     def next_gym(self) -> None:
         """A gym that won't load raises, and the next call passes over it."""
-        place = self._place = (self._place + 1) % len(self._files)
-        gym = load_gym(self._files[place])
+        self.choose_gym(self.files[(self._place + 1) % len(self.files)])
+
+    def choose_gym(self, path: Path) -> None:
+        """One of `files`."""
+        self._place = self.files.index(path)
+        gym = load_gym(path)
         self._sim.set_gym(gym)
         self._sim.restart(Start())
         self._watch, self._spawn = Watch(gym.files), gym.spawns[0].name

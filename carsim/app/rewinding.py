@@ -1,7 +1,8 @@
 """Going back in a drive: rewinding while a key is held, and retrying from a mark."""
 
+from carsim.app.speed_units import SpeedUnit
 from carsim.play.drive import Drive
-from carsim.units import KMH_PER_MPS, TICK_HZ
+from carsim.units import TICK_HZ
 
 FIRST_RATE, LAST_RATE = 1.0, 4.0
 RATE_GAIN_PER_S = 1.0
@@ -36,13 +37,13 @@ class Rewinding:
         self.back_s += ticks / TICK_HZ
         return ticks
 
-    def mark(self) -> str:
+    def mark(self, unit: SpeedUnit) -> str:
         """Returns what to tell the player."""
         car = self._drive.sim.cars[0]
         if car["crashed"]:
             return "Rewind to before the crash, and mark that"
         self._drive.mark()
-        return f"Marked at {car['speed_mps'] * KMH_PER_MPS:.0f} km/h"
+        return f"Marked at {unit.words(car['speed_mps'])}"
 
     def retry(self) -> bool:
         """Whether there was a mark. It ends a rewind, though its key is still down."""

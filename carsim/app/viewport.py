@@ -1,17 +1,24 @@
 """The 3D picture of a drive or a replay, through the chosen camera, between two ticks."""
 
+import math
+
 import moderngl
 
+from carsim.app.settings import Settings
 from carsim.app.shown import Stage
 from carsim.app.tuning.exhibit import Exhibit
 from carsim.render.camera import MODES, Camera, CameraSettings
 from carsim.render.interpolation import between
+from carsim.render.quality import AUTOMATIC, Quality, choose_quality
 from carsim.render.scene import Scene
-from carsim.render.space import Vector
+from carsim.render.space import UP, Vector
 from carsim.render.trackside import trackside_view
+from carsim.render.view import View
 from carsim.world.gym import Gym
 
 ORBIT_DEG_PER_HEIGHT = 200.0
+SHOWROOM_DPS = 7.0
+SHOWROOM_FOV_DEG = 46.0
 
 
 class Viewport:
@@ -23,6 +30,26 @@ class Viewport:
         self._exhibit = Exhibit()
         self._scene = Scene(ctx)
         self._shown: tuple[Gym, int] | None = None
+        self._ctx, self._asked_quality = ctx, AUTOMATIC
+        self._showroom: Camera | None = None
+        self._covered = 0.0
+
+    @property
+    def quality(self) -> Quality:
+        return self._scene.quality
+
+    def show_off(self, covered: float) -> None:
+        """Circles the car, beside a menu that has this share of the width. At 0 it stops."""
+        self._covered = covered
+        if not covered:
+            self._showroom = None
+        elif self._showroom is None:
+            self._showroom = Camera("orbit")
+            self._showroom.zoom(-2.5)
+
+    def start_afresh(self) -> None:
+        """For another drive or replay, which has none of these skid marks."""
+        self._shown, self._showroom, self.camera = None, None, Camera(self.camera.mode)
 
     def next_camera(self) -> str:
         self.camera.mode = MODES[(MODES.index(self.camera.mode) + 1) % len(MODES)]
@@ -33,29 +60,36 @@ class Viewport:
 
     def orbit(self, right: float, up: float) -> None:
         """Follows a drag by these shares of the window's height."""
-        camera = self._exhibit.overview or self.camera
+        camera = self._showroom or self._exhibit.overview or self.camera
         camera.orbit(-right * ORBIT_DEG_PER_HEIGHT, -up * ORBIT_DEG_PER_HEIGHT)
 
     def zoom(self, steps: float) -> None:
-        (self._exhibit.overview or self.camera).zoom(steps)
+        (self._showroom or self._exhibit.overview or self.camera).zoom(steps)
 
     def draw(
         self,
         framebuffer: moderngl.Framebuffer,
         stage: Stage,
         elapsed_s: float,
-        settings: CameraSettings,
+        settings: Settings,
         exhibit: Exhibit | None = None,
     ) -> None:
         """An `exhibit` adds its paths and ghosts, and may take over the camera."""
         exhibit = self._exhibit = exhibit or Exhibit()
+        if settings.display.quality != self._asked_quality:
+            self._asked_quality = settings.display.quality
+            self._scene.quality = choose_quality(self._asked_quality, self._ctx)
         shown = stage.shown
         sim = shown.world
         if (sim.gym, sim.seed) != self._shown:
             self._scene.load(sim.gym, sim.seed)
             self._shown = sim.gym, sim.seed
         cars = between(shown.before, shown.cars, shown.share)
-        view = self.camera.follow(cars[0], elapsed_s * shown.rate, settings, sim.ray)
+        view = self.camera.follow(cars[0], elapsed_s * shown.rate, settings.camera, sim.ray)
+        if self._showroom:
+            self._showroom.orbit(SHOWROOM_DPS * elapsed_s, 0.0)
+            view = self._showroom.follow(cars[0], elapsed_s, CameraSettings(), sim.ray)
+            view = _aside(view, self._covered * framebuffer.width / framebuffer.height)
         if self.stand is not None:
             view = trackside_view(self.stand, cars[0])
         self._scene.track(cars)
@@ -65,3 +99,9 @@ class Viewport:
 
     def release(self) -> None:
         self._scene.release()
+
+
+def _aside(view: View, half_heights: float) -> View:
+    """Turned so that what was in the middle is this far to the right."""
+    past = half_heights * math.tan(math.radians(SHOWROOM_FOV_DEG / 2))
+    return View.looking(view.eye, view.eye + view.forward - past * view.right, UP, SHOWROOM_FOV_DEG)

@@ -1,6 +1,7 @@
 """`carsim drive`: the window."""
 
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -26,6 +27,7 @@ GhostRun = Annotated[
     Option("--ghost", metavar="RUN", help="Race a recorded run: a file, a name, last or best."),
 ]
 Mute = Annotated[bool, Option("--mute", help="Start with the sound off.")]
+InMenu = Annotated[bool, Option("--menu", help="Start in the menu, and not in the car.")]
 
 
 def drive(
@@ -39,6 +41,7 @@ def drive(
     rival_kind: options.RivalKind = None,
     sound: Sound = None,
     mute: Mute = False,
+    menu: InMenu = False,
     frames: Frames = None,
     screenshot: Screenshot = None,
     csv: options.Csv = None,
@@ -49,7 +52,7 @@ def drive(
     velocity: options.Velocity = None,
     spin: options.Spin = None,
 ) -> None:
-    """Drive in a window, with keyboard or gamepad. F1 shows the keys."""
+    """Drive in a window, with keyboard or gamepad. F1 shows the keys, Escape the menu."""
     from carsim.audio.packs.pack import check_loops
     from carsim.audio.packs.pack_file import read_pack, tune_pack
     from carsim.drivers.built_in import make_driver
@@ -86,8 +89,9 @@ def drive(
 
     SettingsFile()
 
-    from carsim.app.driving import drive_in_window
+    from carsim.app.menu.lobby import Lobby
     from carsim.app.race import Race
+    from carsim.app.window.shell import run_window
     from carsim.play.drive import Drive
     from carsim.play.history import REWIND_S
     from carsim.play.playback import Playback
@@ -95,10 +99,11 @@ def drive(
     from carsim.sim.simulation import Simulation
 
     overrides = options.parse_overrides(settings)
-    with (
-        nullcontext() if raced is None else Playback(raced) as playback,
-        Simulation(ground, tune, seed=seed, start=start, cars=1 + rivals) as sim,
-        Drive(
+    with nullcontext() if raced is None else Playback(raced) as playback, ExitStack() as holder:
+        sim = holder.enter_context(
+            Simulation(ground, tune, seed=seed, start=start, cars=1 + rivals)
+        )
+        session = Drive(
             sim,
             driver=chosen_driver,
             rivals=others,
@@ -106,14 +111,17 @@ def drive(
             record=record or Library(),
             history_s=REWIND_S,
             warn=tell,
-        ) as session,
-    ):
-        drive_in_window(
-            session,
+        )
+        holder.enter_context(session)
+        lobby = partial(
+            Lobby,
+            drive=session,
             overrides=overrides,
             pack=pack,
             muted=mute,
             race=None if playback is None else Race(playback),
-            frames=frames,
-            screenshot=screenshot,
+            in_menu=menu,
+            rival_kind=rival_kind,
+            holder=None if driver or csv or record else holder,
         )
+        run_window(lobby, frames=frames, screenshot=screenshot)

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from carsim.cli import options
-from carsim.cli.drive import drive
+from carsim.cli.drive import InMenu, drive
 from carsim.cli.export import progress_bar
 from carsim.cli.outputs import tell
 from carsim.errors import DeviceError, InputError
@@ -18,6 +18,7 @@ def playground(
     car: options.Car = "arcade",
     settings: options.Settings = None,
     seed: options.Seed = 0,
+    menu: InMenu = False,
     version: Version = False,
 ) -> None:
     """An arcade car-physics sandbox. With no command, drive the playground gym."""
@@ -29,9 +30,11 @@ def playground(
     if command := context.invoked_subcommand:
         if car != "arcade" or settings or seed:
             raise InputError(f"Put --car, --set and --seed after the command: carsim {command} ...")
+        if menu:
+            raise InputError("Put --menu after the command: carsim drive --menu")
         return
     try:
-        drive(car=car, settings=settings, seed=seed)
+        drive(car=car, settings=settings, seed=seed, menu=menu)
     except DeviceError as error:
         tell(f"{error}\nSo the autopilot drives a short demo on the playground instead.")
         _demo(car, settings, seed)

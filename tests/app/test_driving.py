@@ -179,7 +179,7 @@ def test_a_first_drive_hints_at_the_keys_changes_car_and_gym_and_quits_cleanly(d
         tuned = window.click("grip.sliding", along=0.9)["tune"]
         window.press("Escape", "v", "g")
         window.until(lambda now: now["car"] != "arcade" and now["gym"] != "flat")
-        window.press("Escape")
+        window.press("Escape", "Up", "Return")  # the menu's last row is Quit
         assert window.exit_status() == 0
         last = window.now
     with telemetry.open() as file:

@@ -12,6 +12,7 @@ from carsim.app.audition.dials import DIALS, Dials
 from carsim.app.audition.mixing import announce, draw_mixing, lit_button
 from carsim.app.audition.plots import Spectrum, draw_crossfade
 from carsim.app.audition.track import Track, built_in_lap
+from carsim.app.audition.volume import PlayerSound
 from carsim.app.hud.canvas import Canvas
 from carsim.app.hud.messages import draw_notices
 from carsim.app.notices import Notices
@@ -21,7 +22,6 @@ from carsim.app.window.sliders import sliders
 from carsim.app.window.theme import MARGIN
 from carsim.audio.cue import SURFACES, Cue
 from carsim.audio.desk import Desk
-from carsim.audio.live.sound import LiveSound
 from carsim.audio.packs.pack_file import PackFile, named_packs, read_pack
 from carsim.play.pacing import MAX_CATCH_UP_S
 
@@ -59,8 +59,8 @@ class Bench(Screen):
         self, packs: tuple[PackFile, PackFile], desk: Desk, dials: Dials, track: Track | None
     ) -> None:
         self.notices = Notices()
-        self.sound = LiveSound(packs[0], partial(announce, self.notices), mix_unheard=True)
-        self.sound.desk = desk
+        self.sound = PlayerSound(packs[0], partial(announce, self.notices), mix_unheard=True)
+        self.sound.desk, self.sound.volume = desk, self.settings.current.sound.volume
         self.dials, self.track = dials, track
         self.looping = track is not None
         self.paused = False

@@ -1,15 +1,19 @@
 """The sound of the car that is being driven or replayed."""
 
+import math
 from functools import partial
 
 from carsim.app.audition.mixing import announce, draw_mixing
+from carsim.app.audition.volume import PlayerSound
 from carsim.app.notices import Notices
 from carsim.app.shown import Stage
-from carsim.audio.cue import car_cue
-from carsim.audio.live.sound import LiveSound
+from carsim.audio.cue import Cue, car_cue
 from carsim.audio.packs.pack_file import PackFile, tune_pack
 from carsim.audio.rivals import rival_cues
 from carsim.car.tune import load_tune
+
+REV_S = 2.2
+_REV_RPM = (1000.0, 6200.0)
 
 
 class CarSound:
@@ -20,12 +24,25 @@ class CarSound:
         with notices.reporting("sound", "This car's sound pack won't load. The default plays."):
             pack = pack or tune_pack(tune)  # a recorded tune has no folder to look for one in
         pack = pack or tune_pack(load_tune())
-        self.live = LiveSound(pack, partial(announce, notices), muted=muted)
+        self.live = PlayerSound(pack, partial(announce, notices), muted=muted)
         self._stage, self._notices = stage, notices
         self._named = tune.values["sound.pack"]
+        self._revving_s = 0.0
 
-    def play(self) -> None:
+    def try_out(self, pack: PackFile) -> None:
+        """Changes packs. While time stands still, the new one is revved once."""
+        self.live.choose(pack)
+        self._revving_s = REV_S
+
+    def reopen(self) -> None:
+        """After `live.close()`: goes on with the same pack and mix."""
+        closed = self.live
+        self.live = PlayerSound(closed.pack, partial(announce, self._notices))
+        self.live.desk = closed.desk
+
+    def play(self, volume: float, elapsed_s: float) -> None:
         """Call it once a frame."""
+        self.live.volume = volume
         shown = self._stage.shown
         sim = shown.world
         if self._named != (named := sim.tune.values["sound.pack"]):
@@ -34,7 +51,10 @@ class CarSound:
                 self.live.choose(tune_pack(sim.tune))
                 self._notices.problems.pop("sound", None)
         cue = car_cue(shown.cars[0], sim.gym.surfaces)
-        if shown.paused:
+        self._revving_s = max(self._revving_s - elapsed_s * self.live.is_settled, 0) * shown.paused
+        if self._revving_s:
+            self.live.play(_revved(cue, 1.0 - self._revving_s / REV_S))
+        elif shown.paused:
             self.live.play(cue._replace(rate=0.0))
         elif shown.ended:  # a run has ended: the engine dies, but its crash rings out
             self.live.play(cue.events())
@@ -47,3 +67,10 @@ class CarSound:
     def toggle_mute(self) -> None:
         self.live.toggle_mute()
         self._notices.tell("mute", "Sound off" if self.live.is_muted else "Sound on")
+
+
+def _revved(cue: Cue, share: float) -> Cue:
+    """A standing car, this far through a blip of its throttle."""
+    low, high = _REV_RPM
+    rpm = low + (high - low) * math.sin(math.pi * share) ** 2
+    return cue.events()._replace(rpm=rpm, load=float(share < 0.5))

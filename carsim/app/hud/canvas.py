@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from imgui_bundle import imgui
 
+from carsim.app.window.text import printable
 from carsim.app.window.theme import FONT_SIZE, INK, TEXT, Color, faded, font
 
 Point = tuple[float, float]
@@ -42,9 +43,14 @@ class Canvas:
         self, text: str, size: float = FONT_SIZE, *, bold: bool = False, wrap: float = 0.0
     ) -> Point:
         imgui.push_font(font(bold=bold), size)
-        extent = imgui.calc_text_size(text, wrap_width=wrap or -1.0)
+        extent = imgui.calc_text_size(printable(text), wrap_width=wrap or -1.0)
         imgui.pop_font()
         return extent.x, extent.y
+
+    def shortened(self, text: str, width: float, size: float, *, bold: bool = False) -> str:
+        """The text, or as much as fits in this width with dots after it."""
+        full = self.measure(text, size, bold=bold)[0]
+        return text if full <= width else f"{text[: max(int(len(text) * width / full) - 3, 1)]}..."
 
     def text(
         self,
@@ -58,6 +64,7 @@ class Canvas:
         wrap: float = 0.0,
     ) -> float:
         """Draws text whose top is at `at`, and returns its width."""
+        text = printable(text)
         width = self.measure(text, size, bold=bold, wrap=wrap)[0]
         corner = (at[0] - width * align, at[1])
         self.shapes.add_text(font(bold=bold), size, corner, self._packed(color), text, wrap)

@@ -11,9 +11,10 @@ _WIDTH, _HEIGHT, _PAD, _LINE = 232.0, 364.0, 12.0, 17.0
 _SIZE = 14.0
 
 
-def draw_gauges(canvas: Canvas, sim: Simulation, fps: float) -> None:
+def draw_gauges(canvas: Canvas, sim: Simulation, fps: float, below: float = 0.0) -> None:
+    """`below` is the height of a card that has the top right corner."""
     car = sim.cars[0]
-    corner = (canvas.right - MARGIN - _WIDTH, MARGIN)
+    corner = (canvas.right - MARGIN - _WIDTH, MARGIN + below)
     canvas.card(corner, (_WIDTH, _HEIGHT), 0.8)
     x, y, inner = corner[0] + _PAD, corner[1] + _PAD, _WIDTH - 2 * _PAD
     for left, right in (

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from carsim.app.actions import GROUPS, Action
-from carsim.app.bindings import Bindings, Layout, bindings_path
+from carsim.app.bindings import Bindings, Layout
 from carsim.app.hud.canvas import CENTRE, KEY_HEIGHT, RIGHT, Canvas
 from carsim.app.input.names import label
 from carsim.app.window.theme import ACCENT, COOL, INK, MARGIN, MUTED, TEXT, Color, faded
@@ -78,7 +78,7 @@ def draw_help(
     tips: Sequence[str] = (),
 ) -> None:
     """The driving window's, unless other `actions` and `tips` are given."""
-    tips = tips or (*_TIPS, f"To change the bindings, edit {bindings_path()}")
+    tips = tips or (*_TIPS, "Change any of these in the menu, under Controls. F11 is fullscreen.")
     groups = list(actions.items())
     columns = groups[: (len(groups) + 1) // 2], groups[(len(groups) + 1) // 2 :]
     table = max(sum(_HEADING + _ROW * len(rows) for _, rows in column) for column in columns)

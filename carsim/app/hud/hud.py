@@ -20,7 +20,13 @@ from carsim.app.hud.help import (
 )
 from carsim.app.hud.messages import draw_notices, draw_status
 from carsim.app.hud.reports import draw_reports
-from carsim.app.hud.scoreboard import SCORE_ROOM, draw_off_road, draw_result, draw_score
+from carsim.app.hud.scoreboard import (
+    SCORE_HEIGHT,
+    SCORE_ROOM,
+    draw_off_road,
+    draw_result,
+    draw_score,
+)
 from carsim.app.hud.speedometer import draw_cruise, draw_speedometer
 from carsim.app.hud.timing import draw_gap, draw_rewind
 from carsim.app.input.desk import Desk
@@ -36,6 +42,7 @@ _MOVING_MPS = 1.0
 class Hud:
     def __init__(self, cockpit: Cockpit, notices: Notices, desk: Desk) -> None:
         self.help_open = False
+        self.has_menu = False
         self._cockpit, self._notices, self._desk = cockpit, notices, desk
         self._hint_s = HINT_S
 
@@ -47,11 +54,11 @@ class Hud:
         cockpit, bindings = self._cockpit, self._desk.bindings
         canvas = Canvas.of_window(left=covered, floor=floor)
         redline_rpm = cockpit.sim.tune.number("drivetrain.redline_rpm")
-        draw_speedometer(canvas, cockpit.shown.cars[0], redline_rpm)
+        draw_speedometer(canvas, cockpit.shown.cars[0], redline_rpm, cockpit.speed_unit)
         if cockpit.race:
             draw_gap(canvas, cockpit.gap_s)
         if cockpit.cruising.kmh is not None:
-            draw_cruise(canvas, cockpit.cruising.kmh)
+            draw_cruise(canvas, cockpit.cruising.kmh, cockpit.speed_unit)
         game = cockpit.game
         on_road = cockpit.sim.gym.road is not None
         free = replace(canvas, right=canvas.right - SCORE_ROOM) if on_road and covered else canvas
@@ -61,8 +68,9 @@ class Hud:
         # Beside a panel there is no room for notices and reports side by side.
         draw_notices(canvas, self._notices, max(status_end, reports_end if covered else 0.0))
         if overlay:
-            draw_gauges(canvas, cockpit.sim, imgui.get_io().framerate)
-        elif on_road and not game.result:
+            card = not game.result and (on_road or bool(cockpit.sim.gym.checkpoints))
+            draw_gauges(canvas, cockpit.sim, imgui.get_io().framerate, SCORE_HEIGHT * card)
+        if on_road and not game.result:
             draw_score(canvas, game)
         elif not game.result:
             draw_course(canvas, cockpit.sim.gym, cockpit.car)
@@ -84,6 +92,8 @@ class Hud:
             draw_hint(canvas, hints(layout, STRANDED_HINTS))
         elif self._hint_s > 0.0 and not covered:
             keys = hints(layout, FLYING_HINTS) if flying else hints(layout)
+            if self.has_menu:
+                keys += hints(layout, {"menu": ("pause" if on_pad else "quit",)})
             draw_hint(canvas.fading(self._hint_s, 1.0), keys)
         if self.help_open:
             draw_help(Canvas.of_window(on_top=True), bindings)

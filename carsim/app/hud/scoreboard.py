@@ -11,6 +11,7 @@ _WARN_AFTER_S = 0.4
 _RESULT_SIZE = (600.0, 250.0)
 _RESULT_CELL = 164.0
 
+SCORE_HEIGHT = _HEIGHT + 6.0
 SCORE_ROOM = _WIDTH / 2
 """Keeping this much clear on the right moves a centred report out from under the score."""
 

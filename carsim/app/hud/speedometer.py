@@ -6,6 +6,7 @@ import numpy as np
 
 from carsim.app.hud.canvas import CENTRE, Canvas, Point
 from carsim.app.hud.segments import draw_figures
+from carsim.app.speed_units import KMH, SpeedUnit
 from carsim.app.window.theme import ACCENT, BAD, COOL, GOOD, INK, MARGIN, MUTED, TEXT, faded
 from carsim.units import KMH_PER_MPS
 
@@ -16,28 +17,29 @@ _RPM_PER_LIGHT = 250
 _NEAR_REDLINE = 0.8
 
 
-def readout(car: np.void) -> tuple[str, str]:
-    """The figures for km/h and for the gear."""
-    kmh = min(round(float(car["speed_mps"]) * KMH_PER_MPS), 999)
-    return f"{kmh:3d}", "r" if car["gear"] < 0 else str(car["gear"])
+def readout(car: np.void, unit: SpeedUnit = KMH) -> tuple[str, str]:
+    """The figures for the speed and for the gear."""
+    speed = min(unit.whole(car["speed_mps"]), 999)
+    return f"{speed:3d}", "r" if car["gear"] < 0 else str(car["gear"])
 
 
-def draw_speedometer(canvas: Canvas, car: np.void, redline_rpm: float) -> None:
+def draw_speedometer(canvas: Canvas, car: np.void, redline_rpm: float, unit: SpeedUnit) -> None:
     x, y = centre = (canvas.right - MARGIN - RADIUS, canvas.bottom - MARGIN - RADIUS)
     rpm = float(car["rpm"])
-    speed, gear = readout(car)
+    speed, gear = readout(car, unit)
     canvas.disc(centre, RADIUS, faded(INK, 0.78))
     _rev_counter(canvas, centre, rpm, redline_rpm)
     draw_figures(canvas, (x, y - 10), speed, 52, TEXT)
-    canvas.text((x, y + 21), "km/h", MUTED, 14, align=CENTRE)
+    canvas.text((x, y + 21), unit.name, MUTED, 14, align=CENTRE)
     draw_figures(canvas, (x, y + 59), gear, 32, BAD if car["limiter_s"] > 0 else ACCENT)
     canvas.text((x, y + 81), f"{round(rpm, -1):.0f} rpm", MUTED, 14, align=CENTRE)
 
 
-def draw_cruise(canvas: Canvas, kmh: int) -> None:
+def draw_cruise(canvas: Canvas, kmh: int, unit: SpeedUnit) -> None:
     x, top = canvas.right - MARGIN - RADIUS, canvas.bottom - MARGIN - 2 * RADIUS - 38
     canvas.card((x - 76, top), (152, 32))
-    canvas.text((x, top + 8), f"CRUISE {kmh} km/h", GOOD, bold=True, align=CENTRE)
+    words = f"CRUISE {unit.words(kmh / KMH_PER_MPS)}"
+    canvas.text((x, top + 8), words, GOOD, bold=True, align=CENTRE)
 
 
 def _rev_counter(canvas: Canvas, centre: Point, rpm: float, redline_rpm: float) -> None:

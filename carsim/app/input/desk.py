@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from carsim.app.bindings import Bindings, Layout, action_of
+from carsim.app.bindings import Bindings, action_of
 from carsim.app.devices import gamepad_manager
 from carsim.app.input.gamepad import Gamepads
 from carsim.app.input.levels import Levels
@@ -31,13 +31,15 @@ class Desk:
         self.keys = Levels()
         self.pads = Gamepads(
             lambda: settings.current.gamepad,
-            lambda name: self._pressed(bindings.gamepad, name),
+            lambda name: self._pressed(name, on_pad=True),
             tell,
         )
         self.pad_problem: str | None = None
         """Why no gamepad can be found on this machine."""
         self.first_refusal: Callable[[str, bool], bool] = lambda _name, _on_pad: False
         """Is offered each input as it goes down, and says whether it has taken it."""
+        self.captor: Callable[[str, bool], None] | None = None
+        """While there is one, it alone gets each input, and whether that is a gamepad's."""
         self._settings, self._perform = settings, perform
         self._player = Player(bindings, self.keys, self.pads.levels)
         self._manager: ControllerManager | None = None
@@ -53,9 +55,18 @@ class Desk:
         for controller in self._manager.get_controllers():
             self.pads.on_connect(controller)
 
+    def rebind(self, bindings: Bindings) -> None:
+        self.bindings, self._player = bindings, Player(bindings, self.keys, self.pads.levels)
+
+    def release_captor(self) -> None:
+        """Nothing that was tapped for it reaches the car."""
+        self.captor = None
+        self.keys.forget_taps()
+        self.pads.levels.forget_taps()
+
     def key_pressed(self, name: str) -> None:
         if self.keys.set(name, 1.0):
-            self._pressed(self.bindings.keyboard, name)
+            self._pressed(name, on_pad=False)
 
     def key_released(self, name: str) -> None:
         self.keys.set(name, 0.0)
@@ -72,12 +83,19 @@ class Desk:
     def close(self) -> None:
         if self._manager:
             self._manager.remove_handlers(self.pads)
+        self._manager = None
         self.pads.close()
 
-    def _pressed(self, layout: Layout, name: str) -> None:
-        if layout is self.bindings.keyboard:
+    def _pressed(self, name: str, *, on_pad: bool) -> None:
+        if not on_pad:
             self.pads.in_hand = None  # a pad that lies on the desk should not rattle there
-        if self.first_refusal(name, layout is self.bindings.gamepad):
+        if self.captor:
+            self.captor(name, on_pad)
+            if not self.captor:  # the button that resumes must not also pull the handbrake
+                (self.pads.levels if on_pad else self.keys).set(name, 0.0)
             return
+        if self.first_refusal(name, on_pad):
+            return
+        layout = self.bindings.gamepad if on_pad else self.bindings.keyboard
         if action := action_of(layout, name):
             self._perform(action)

@@ -35,5 +35,9 @@ class Levels:
         self._held.clear()
         self._ticks_owed.clear()
 
+    def forget_taps(self) -> None:
+        """Only what is down now will count."""
+        self._ticks_owed.clear()
+
     def end_tick(self) -> None:
         self._ticks_owed = {name: left - 1 for name, left in self._ticks_owed.items() if left > 1}

@@ -7,12 +7,15 @@ SIGNS = {
     "equal": "=", "grave": "`", "minus": "-", "period": ".", "semicolon": ";", "slash": "/",
 }  # fmt: skip
 
+FULLSCREEN_KEY = "f11"
+"""It has this job in every window, and so can have no other."""
+
 KEYS = (
     *ascii_lowercase, *digits, *SIGNS,
     "up", "down", "left", "right", "space", "tab", "enter", "escape", "backspace",
     "insert", "delete", "home", "end", "pageup", "pagedown", "pause",
     "lshift", "rshift", "lctrl", "rctrl", "lalt", "ralt",
-    *(f"f{number}" for number in range(1, 13)),
+    *(f"f{number}" for number in range(1, 13) if f"f{number}" != FULLSCREEN_KEY),
     *(f"num_{name}" for name in (*digits, "add", "subtract", "multiply", "divide", "enter")),
 )  # fmt: skip
 """pyglet's names, in lower case."""

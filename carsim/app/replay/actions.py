@@ -35,7 +35,8 @@ GROUPS = {
         Action("zoom_in", "Zoom in", ("equal",), ("left_stick_up",)),
         Action("zoom_out", "Zoom out", ("minus",), ("left_stick_down",)),
         Action("plots", "Plots", ("g",), ("right_stick_click",)),
-        *(ACTIONS[name] for name in ("overlay", "mute", "help", "quit")),
+        *(ACTIONS[name] for name in ("overlay", "mute", "help")),
+        ACTIONS["quit"]._replace(label="Close, or leave"),
     ),
 }
 

@@ -13,16 +13,19 @@ from carsim.app.notices import Notices
 from carsim.app.replay import inputs
 from carsim.app.replay.projector import Projector
 from carsim.app.replay.reel import is_lost
+from carsim.app.speed_units import SpeedUnit
 from carsim.app.window.theme import ACCENT, BAD, COOL, MARGIN, MUTED, TEXT, Color, faded
 from carsim.car.state import CRASHES
 
 
-def draw_overlay(canvas: Canvas, projector: Projector, notices: Notices, *, gauges: bool) -> None:
+def draw_overlay(
+    canvas: Canvas, projector: Projector, notices: Notices, unit: SpeedUnit, *, gauges: bool
+) -> None:
     """The canvas ends where the deck begins."""
     shown = projector.shown
     playback, tick = projector.reel.at(projector.transport.tick)
     redline_rpm = shown.world.tune.number("drivetrain.redline_rpm")
-    speedometer.draw_speedometer(canvas, shown.cars[0], redline_rpm)
+    speedometer.draw_speedometer(canvas, shown.cars[0], redline_rpm, unit)
     corner = (canvas.left + MARGIN, canvas.bottom - MARGIN - inputs.SIZE[1])
     if not canvas.left:  # beside a panel they would cover the car
         inputs.draw_inputs(canvas, corner, playback.inputs_at(tick))

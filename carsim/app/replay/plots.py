@@ -5,9 +5,10 @@ from imgui_bundle import imgui
 
 from carsim.app.hud.canvas import RIGHT, Canvas, Point
 from carsim.app.replay.reel import Reel
-from carsim.app.replay.traces import CHANNELS, Traces, Values
+from carsim.app.replay.traces import CHANNELS, Channel, Traces, Values
 from carsim.app.replay.transport import Transport
 from carsim.app.replay.widgets import card_window
+from carsim.app.speed_units import KMH, SpeedUnit
 from carsim.app.window.theme import ACCENT, COOL, MARGIN, MUTED, TEXT, Color, faded
 from carsim.units import TICK_HZ
 
@@ -28,7 +29,7 @@ class Plots:
     def toggle(self) -> None:
         self.open = not self.open
 
-    def draw(self, reel: Reel, transport: Transport, bottom: float) -> None:
+    def draw(self, reel: Reel, transport: Transport, bottom: float, unit: SpeedUnit) -> None:
         """At the top right. Dragging one moves time by as much as its curve moves."""
         if self._traces is None or self._traces.reel is not reel:
             self._traces = Traces(reel)
@@ -40,7 +41,11 @@ class Plots:
                 x, y = left + _PAD, MARGIN + 8 + row * height
                 self._chooser(row, (x, y))
                 both = values[:, list(CHANNELS).index(name)]
-                _figures(canvas, (x + width, y + 3), name, both[:, REACH_TICKS])
+                channel = CHANNELS[name]
+                if channel.unit == KMH.name:
+                    channel = channel._replace(unit=unit.name)
+                    both = both * (unit.per_mps / KMH.per_mps)
+                _figures(canvas, (x + width, y + 3), channel, both[:, REACH_TICKS])
                 size = (width, height - _HEAD - 6)
                 _plot(canvas, (x, y + _HEAD), size, name, both, transport.tick)
                 imgui.set_cursor_screen_pos((x, y + _HEAD))
@@ -58,8 +63,8 @@ class Plots:
         self.names[row] = names[index]
 
 
-def _figures(canvas: Canvas, right: Point, name: str, now: Values) -> None:
-    (x, y), channel = right, CHANNELS[name]
+def _figures(canvas: Canvas, right: Point, channel: Channel, now: Values) -> None:
+    x, y = right
     x -= canvas.text((x, y), channel.unit, MUTED, align=RIGHT) + 5
     for value, color in zip(now.tolist(), (ACCENT, COOL), strict=True):
         if np.isfinite(value):

@@ -14,7 +14,7 @@ from carsim.app.replay.retuning import Retuning
 from carsim.app.replay.viewer import Viewer
 from carsim.app.tuning.edits import differences
 from carsim.app.viewport import Viewport
-from carsim.app.window.screen import Screen
+from carsim.app.window.screen import Host
 from carsim.app.window.shell import run_window
 from carsim.audio.packs.pack_file import PackFile
 from carsim.drivers.driver import MAX_RIVALS
@@ -37,9 +37,7 @@ def replay_in_window(
     screenshot: Path | None = None,
 ) -> None:
     """Shows a run from the first of the `ticks`: with `retune`, driven again from there."""
-    notices = Notices()
-    if problems := playback.run.problems:
-        notices.problems["file"] = "\n".join(["Not all of this run is there.", *problems[:4]])
+    notices = notices_about(playback)
     with closing(Projector(playback, ticks, notices)) as projector:
         if retune is not None:
             projector.try_tune(retune, ticks[0], follow=follow)
@@ -50,7 +48,14 @@ def replay_in_window(
         )
 
 
-class Theatre(Screen):
+def notices_about(playback: Playback) -> Notices:
+    notices = Notices()
+    if problems := playback.run.problems:
+        notices.problems["file"] = "\n".join(["Not all of this run is there.", *problems[:4]])
+    return notices
+
+
+class Theatre(Host):
     """One screen is open at a time, since each needs the gamepads and the speakers."""
 
     def __init__(
@@ -60,9 +65,11 @@ class Theatre(Screen):
         notices: Notices,
         pack: PackFile | None,
         muted: bool,
+        viewport: Viewport | None = None,
     ) -> None:
+        """A `viewport` is borrowed from the menu that this was opened from."""
         self._ctx, self._projector, self._notices, self._pack = ctx, projector, notices, pack
-        self._viewport = Viewport(ctx)
+        self._viewport, self._from_menu = viewport or Viewport(ctx), viewport is not None
         self._retuning = Retuning(projector, notices)
         self._opened = ExitStack()
         self.viewer = self._open_viewer(muted)
@@ -78,29 +85,16 @@ class Theatre(Screen):
         self.title = self.screen.title
         self.finished |= self.viewer.finished
 
-    def key_pressed(self, name: str) -> None:
-        self.screen.key_pressed(name)
-
-    def key_released(self, name: str) -> None:
-        self.screen.key_released(name)
-
-    def keys_lost(self) -> None:
-        self.screen.keys_lost()
-
-    def dragged(self, right: float, up: float) -> None:
-        self.screen.dragged(right, up)
-
-    def scrolled(self, steps: float) -> None:
-        self.screen.scrolled(steps)
-
     def release(self) -> None:
         self._opened.close()
         self._retuning.workshop.close()
-        self._viewport.release()
+        if not self._from_menu:
+            self._viewport.release()
 
     def _open_viewer(self, muted: bool) -> Viewer:
         parts = self._projector, self._viewport, self._notices, self._retuning
         viewer = Viewer(*parts, pack=self._pack, muted=muted)
+        viewer.start_leaves = self._from_menu
         self._opened.callback(viewer.release)
         return viewer
 

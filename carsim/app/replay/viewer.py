@@ -20,7 +20,6 @@ from carsim.app.replay.overlay import draw_overlay
 from carsim.app.replay.plots import Plots
 from carsim.app.replay.projector import Projector
 from carsim.app.replay.retuning import Retuning
-from carsim.app.settings import SettingsFile
 from carsim.app.tuning.bench import Bench
 from carsim.app.viewport import Viewport
 from carsim.app.window.screen import Screen
@@ -54,7 +53,6 @@ class Viewer(Screen):
         muted: bool = False,
     ) -> None:
         self.projector, self.viewport, self.notices = projector, viewport, notices
-        self.settings = SettingsFile()
         self.desk = Desk(
             viewer_bindings(load_bindings()),
             self.settings,
@@ -67,6 +65,8 @@ class Viewer(Screen):
         tabs = {"Sound": self.sound.draw_desk}
         self.bench = Bench(retuning, retuning.workshop, self.desk, notices, tabs, deck.HEIGHT + 8)
         self.help_open = False
+        self.start_leaves = False
+        """There is a menu to go back to, and a gamepad's Pause leads there."""
         self.taking_over = False
         """The player has asked for the controls."""
         self._deck = deck.Deck(projector, self._perform)
@@ -92,7 +92,7 @@ class Viewer(Screen):
         self._follow_held(elapsed_s)
         self.bench.draw_panel(elapsed_s)
         self._retuning.follow(elapsed_s, settled=self.bench.settled)
-        covered, floor = self.bench.covered
+        settings, (covered, floor) = self.settings.current, self.bench.covered
         bindings = self.desk.bindings
         layout = bindings.gamepad if self.desk.pads.in_hand else bindings.keyboard
         above_deck = imgui.get_io().display_size.y - deck.HEIGHT - 8
@@ -104,25 +104,28 @@ class Viewer(Screen):
         self._deck.draw(covered, layout, self.director.camera)
         if self.plots.open and not (viewport.overlay or covered):
             bottom = above_deck - MARGIN - 2 * speedometer.RADIUS - 8
-            self.plots.draw(projector.reel, transport, bottom)
+            self.plots.draw(projector.reel, transport, bottom, settings.display.speed)
         viewport.stand = self.director.stand(projector.reel, transport.tick)
         if self.director.camera != TRACKSIDE:
             viewport.camera.mode = self.director.camera
         projector.show()
-        camera = self.settings.current.camera
-        viewport.draw(framebuffer, projector, elapsed_s, camera, self.bench.exhibit)
+        viewport.draw(framebuffer, projector, elapsed_s, settings, self.bench.exhibit)
 
         canvas = Canvas.of_window(left=covered, floor=floor)
         if self.bench.comparing:
             draw_notices(canvas, self.notices, self.bench.legend_bottom)
         else:
-            draw_overlay(canvas, projector, self.notices, gauges=viewport.overlay)
+            draw_overlay(
+                canvas, projector, self.notices, settings.display.speed, gauges=viewport.overlay
+            )
         self._hint_s -= elapsed_s
         if self._hint_s > 0.0 and not covered:
-            draw_hint_row(canvas.fading(self._hint_s, 1.0), hints(layout, HINTS), HINT_TOP)
+            back = {"menu": ("pause" if self.desk.pads.in_hand else "quit",)}
+            keys = hints(layout, HINTS | back if self.start_leaves else HINTS)
+            draw_hint_row(canvas.fading(self._hint_s, 1.0), keys, HINT_TOP)
         if self.help_open:
             draw_help(Canvas.of_window(on_top=True), bindings, GROUPS, TIPS)
-        self.sound.play()
+        self.sound.play(settings.sound.volume, elapsed_s)
         self.title = f"carsim: replay of {projector.reel.original.run.path.stem}"
 
     def key_pressed(self, name: str) -> None:
@@ -163,6 +166,8 @@ class Viewer(Screen):
         self._stepping_s = self._stepping_s + elapsed_s if way else 0.0
 
     def _perform(self, action: str) -> None:
+        if action == "pause" and self.start_leaves and self.desk.pads.in_hand:
+            action = "pause" if self.bench.open else "quit"
         if command := self._commands.get(action):  # the others are held, and read in each frame
             command()
 

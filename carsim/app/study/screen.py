@@ -7,7 +7,6 @@ import moderngl
 from carsim.app.bindings import load_bindings
 from carsim.app.hud.canvas import Canvas
 from carsim.app.input.desk import Desk
-from carsim.app.settings import SettingsFile
 from carsim.app.study.cards import draw_session
 from carsim.app.study.session import Session, Stage
 from carsim.app.window.screen import Screen
@@ -15,6 +14,7 @@ from carsim.lab.study.sitting import Sitting
 from carsim.play.pacing import MAX_CATCH_UP_S
 from carsim.render.camera import Camera, CameraSettings
 from carsim.render.interpolation import between
+from carsim.render.quality import choose_quality
 from carsim.render.scene import Scene
 from carsim.sim.simulation import Simulation
 
@@ -30,9 +30,9 @@ class StudyScreen(Screen):
         self, ctx: moderngl.Context, sitting: Sitting, warn: Callable[[str], None]
     ) -> None:
         self.session = Session(sitting, warn)
-        self.desk = Desk(load_bindings(), SettingsFile(), self._perform, warn)
+        self.desk = Desk(load_bindings(), self.settings, self._perform, warn)
         self.desk.find_gamepads()
-        self._scene = Scene(ctx)
+        self._scene = Scene(ctx, choose_quality(self.settings.current.display.quality, ctx))
         self._camera = Camera()
         self._shown: Simulation | None = None
 

@@ -1,10 +1,14 @@
 """Hands each of pyglet's window events to the widgets or to the screen."""
 
+import sys
+
 from pyglet.event import EVENT_HANDLE_STATE
 from pyglet.window import BaseWindow, key
 
+from carsim.app.input.names import FULLSCREEN_KEY
 from carsim.app.window.gui import Gui
 from carsim.app.window.screen import Screen
+from carsim.errors import CarsimError
 
 _MODIFIERS = (key.LCTRL, key.RCTRL, key.LSHIFT, key.RSHIFT, key.LCOMMAND, key.RCOMMAND)
 
@@ -16,6 +20,9 @@ class Events:
         self._window, self._gui, self._screen = window, gui, screen
 
     def on_key_press(self, symbol: int, _modifiers: int) -> EVENT_HANDLE_STATE:
+        if _name(symbol) == FULLSCREEN_KEY:
+            self._toggle_fullscreen()
+            return True
         typed = self._gui.typing and symbol != key.TAB
         if typed or symbol in _MODIFIERS:
             self._gui.key(symbol, down=True)
@@ -66,6 +73,14 @@ class Events:
     def on_close(self) -> EVENT_HANDLE_STATE:
         self._screen.finished = True
         return True  # the window has to outlive what is drawn in it
+
+    def _toggle_fullscreen(self) -> None:
+        settings = self._screen.settings
+        settings.set("display.fullscreen", not settings.current.display.fullscreen)
+        try:
+            settings.save()
+        except CarsimError as error:
+            print(error, file=sys.stderr)
 
 
 def _name(symbol: int) -> str:

@@ -37,9 +37,10 @@ class Gui:
     def has_mouse(self) -> bool:
         return self._io.want_capture_mouse
 
-    def begin(self, elapsed_s: float) -> None:
+    def begin(self, elapsed_s: float, largest_scale: float) -> None:
+        """A unit is as many pixels as fit, up to `largest_scale`."""
         width, height = (max(side, 1) for side in self._window.get_framebuffer_size())
-        scale = min(width / LAYOUT_SIZE[0], height / LAYOUT_SIZE[1])
+        scale = min(width / LAYOUT_SIZE[0], height / LAYOUT_SIZE[1], largest_scale)
         # The backend multiplies these again and rounds down, which must not lose a pixel.
         self._io.display_size = imgui.ImVec2((width + 0.01) / scale, (height + 0.01) / scale)
         self._io.display_framebuffer_scale = imgui.ImVec2(scale, scale)

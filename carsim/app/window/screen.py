@@ -1,7 +1,10 @@
 """What a window shows. Driving is one screen; a viewer or a bench is another."""
 
 from abc import ABC, abstractmethod
+from functools import cached_property
 from typing import TYPE_CHECKING
+
+from carsim.app.settings import SettingsFile
 
 if TYPE_CHECKING:
     import moderngl
@@ -13,6 +16,11 @@ class Screen(ABC):
     title = "carsim"
     finished = False
     """Set it to close the window after this frame."""
+
+    @cached_property
+    def settings(self) -> SettingsFile:
+        """The player's. The window follows those for fullscreen and the interface's scale."""
+        return SettingsFile()
 
     @abstractmethod
     def frame(self, framebuffer: "moderngl.Framebuffer", elapsed_s: float) -> None:
@@ -36,3 +44,28 @@ class Screen(ABC):
 
     def release(self) -> None:  # noqa: B027
         """The window is closing, for any reason. Its OpenGL context is still current."""
+
+
+class Host(Screen):
+    """Shows one of several screens at a time, and hands it the input."""
+
+    screen: Screen
+
+    @property
+    def settings(self) -> SettingsFile:  # type: ignore[override]  # never set from outside
+        return self.screen.settings
+
+    def key_pressed(self, name: str) -> None:
+        self.screen.key_pressed(name)
+
+    def key_released(self, name: str) -> None:
+        self.screen.key_released(name)
+
+    def keys_lost(self) -> None:
+        self.screen.keys_lost()
+
+    def dragged(self, right: float, up: float) -> None:
+        self.screen.dragged(right, up)
+
+    def scrolled(self, steps: float) -> None:
+        self.screen.scrolled(steps)

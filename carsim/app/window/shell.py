@@ -11,6 +11,7 @@ import pyglet
 
 from carsim.app.devices import open_display
 from carsim.app.window.screen import Screen
+from carsim.app.window.text import printable
 
 if TYPE_CHECKING:
     from pyglet.window import BaseWindow
@@ -37,6 +38,7 @@ def run_window(
     # These load OpenGL as they are imported, which is now known to work.
     from carsim.app.window.events import Events
     from carsim.app.window.gui import Gui
+    from carsim.app.window.x11_keys import ignore_shift
 
     with ExitStack() as stack:
         stack.callback(window.close)
@@ -48,6 +50,7 @@ def run_window(
         loop = _Loop(window, ctx, gui, screen, frames)
         events = Events(window, gui, screen)  # pyglet holds its handlers only weakly
         window.push_handlers(events)
+        ignore_shift(window)
         window.set_minimum_size(*MIN_SIZE)
         window.set_visible(True)
 
@@ -79,15 +82,18 @@ class _Loop:
         window, screen = self._window, self._screen
         now = time.perf_counter()
         elapsed_s, self._began = now - self._began if self.drawn else 0.0, now
+        display = screen.settings.current.display
+        if display.fullscreen != window.fullscreen:
+            self._set_fullscreen(display.fullscreen)
         window.switch_to()
         self._fit_framebuffer()
-        self._gui.begin(elapsed_s)
+        self._gui.begin(elapsed_s, display.largest_scale)
         screen.frame(self._framebuffer, elapsed_s)
         self._framebuffer.use()
         self._gui.draw()
         self._present()
-        if window.caption != screen.title:
-            window.set_caption(screen.title)
+        if window.caption != (title := printable(screen.title)):
+            window.set_caption(title)
 
         self.drawn += 1
         if self.drawn == 1:
@@ -100,6 +106,16 @@ class _Loop:
         from carsim.render.picture import save_picture
 
         save_picture(self._framebuffer, path)
+
+    def _set_fullscreen(self, fullscreen: bool) -> None:
+        window = self._window
+        window.set_fullscreen(fullscreen)
+        # On X11 that made a new window, which will hear no release of the keys that are down.
+        self._screen.keys_lost()
+        getattr(window, "pressed_keys", set()).clear()
+        if not fullscreen:
+            window.set_minimum_size(*MIN_SIZE)
+        window.activate()
 
     def _size(self) -> tuple[int, int]:
         width, height = self._window.get_framebuffer_size()

@@ -1,0 +1,113 @@
+"""The pages that choose a gym, a car and a sound. A choice shows at once behind the menu."""
+
+import secrets
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from carsim.app.audition.car_sound import CarSound
+from carsim.app.cockpit import Cockpit
+from carsim.app.grounds import SEEDS
+from carsim.app.menu.menu import Menu
+from carsim.app.menu.rows import Page, Row
+from carsim.app.notices import Notices
+from carsim.app.tuning.garage import cars_folder
+from carsim.audio.packs.pack import check_loops
+from carsim.audio.packs.pack_file import named_packs, read_pack
+from carsim.car.tune import load_tune, presets
+from carsim.errors import CarsimError
+from carsim.files.folders import toml_files
+from carsim.files.reading import MAX_TOML_BYTES, read_text, read_toml
+
+RANDOM_SEEDS = 100_000
+"""Few enough to be remembered, and typed after `--seed`."""
+
+
+class Choices:
+    def __init__(self, cockpit: Cockpit, sound: CarSound, menu: Menu, notices: Notices) -> None:
+        self._cockpit, self._sound, self._menu, self._notices = cockpit, sound, menu, notices
+        self._first_car = [path.resolve() for path in cockpit.sim.tune.files[:1]]
+        self._first_pack = sound.live.pack.path
+
+    def gym_page(self) -> Page:
+        sim = self._cockpit.sim
+        gyms = {path: path.stem for path in self._cockpit.gyms}
+        rows = self._listing(gyms, lambda: sim.gym.files[:1], self._cockpit.choose_gym)
+
+        def with_seed() -> list[Row]:
+            seed = Row(
+                "Seed",
+                str(sim.seed),
+                "Each is another road, and other bumps. Choose it for one at random.",
+                choose=lambda: self._cockpit.choose_seed(secrets.randbelow(RANDOM_SEEDS)),
+                turn=lambda way: self._cockpit.choose_seed((sim.seed + way) % SEEDS),
+                heading="Variation",
+            )
+            return [*rows(), seed]
+
+        return Page.of_choices("Gym", with_seed)
+
+    def car_page(self) -> Page:
+        offered = (*presets().values(), *toml_files(cars_folder()).values(), *self._first_car)
+        cars = {path.resolve(): path.stem for path in offered}
+        choose = partial(self._choose_car, among=len(cars))
+        return Page.of_choices("Car", self._listing(cars, self._car_files, choose))
+
+    def sound_page(self) -> Page:
+        packs = {path.resolve(): name for name, path in named_packs().items()}
+        packs.setdefault(self._first_pack, self._first_pack.parent.name)
+        rows = self._listing(packs, lambda: (self._sound.live.pack.path,), self._choose_pack)
+        return Page.of_choices("Sound", rows)
+
+    def _listing(
+        self,
+        names: Mapping[Path, str],
+        in_use: Callable[[], tuple[Path, ...]],
+        choose: Callable[[Path], None],
+    ) -> Callable[[], list[Row]]:
+        """Choosing what is already in use goes back to the drive."""
+        descriptions = {path: _description(path) for path in names}
+
+        def row(path: Path, *, used: bool) -> Row:
+            words = f"{descriptions[path]} {'Choose it again to drive.' * used}".strip()
+            chosen = self._menu.close if used else partial(choose, path)
+            return Row(names[path], "in use" * used, words, chosen, in_use=used)
+
+        def rows() -> list[Row]:
+            used = [path.resolve() for path in in_use()]
+            return [row(path, used=path in used) for path in names]
+
+        return rows
+
+    def _car_files(self) -> tuple[Path, ...]:
+        return tuple(path.resolve() for path in self._cockpit.workshop.car.saved.files[:1])
+
+    def _choose_car(self, path: Path, among: int) -> None:
+        workshop = self._cockpit.workshop
+        with self._notices.reporting("car", "That car won't load."):
+            load_tune(path)
+            workshop.settle()
+            for _ in range(among + 1):
+                with suppress(CarsimError):  # another car, on the way to this one
+                    workshop.garage.next_car()
+                if path in self._car_files():
+                    break
+            workshop.tune({})
+            self._notices.problems.pop("car", None)
+
+    def _choose_pack(self, path: Path) -> None:
+        with self._notices.reporting("sound", "That sound pack won't load."):
+            check_loops(pack := read_pack(path))
+            self._sound.try_out(pack)
+            self._notices.problems.pop("sound", None)
+
+
+def _description(path: Path) -> str:
+    """A file's own, or else its opening comment."""
+    try:
+        opening = read_text(path, MAX_TOML_BYTES).partition("\n")[0]
+        comment = opening.lstrip("# ").strip() if opening.startswith("#") else ""
+        return str(read_toml(path).get("description") or comment or f"From {path}.")
+    except CarsimError as error:
+        return str(error)

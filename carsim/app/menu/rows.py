@@ -1,0 +1,40 @@
+"""What a menu is made of. A page makes its rows afresh each time, so they show what is so now."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Row:
+    label: str
+    value: str = ""
+    help: str = ""
+    choose: Callable[[], None] | None = None
+    page: "Callable[[], Page] | None" = None
+    """Makes the page that choosing it opens."""
+    turn: Callable[[int], None] | None = None
+    """Gets -1 for left and 1 for right."""
+    share: float | None = None
+    """Where its slider stands, 0..1."""
+    slide: Callable[[float], None] | None = None
+    clear: Callable[[], None] | None = None
+    keys: Sequence[str] = ()
+    in_use: bool = False
+    heading: str = ""
+    """Of the group that begins with it."""
+
+
+@dataclass
+class Page:
+    title: str
+    rows: Callable[[], Sequence[Row]]
+    """Never empty."""
+    at: int = 0
+    """The row under the cursor."""
+    top: int = 0
+    """The first row in view."""
+
+    @classmethod
+    def of_choices(cls, title: str, rows: Callable[[], Sequence[Row]]) -> "Page":
+        """A page that opens on the row that is in use."""
+        return cls(title, rows, next((at for at, row in enumerate(rows()) if row.in_use), 0))
