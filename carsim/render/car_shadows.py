@@ -3,6 +3,9 @@
 import moderngl
 import numpy as np
 
+from carsim.car.tune import Tune
+from carsim.render.canvas import Canvas
+from carsim.render.car_outline import OUTLINE_UNIT, TO_OUTLINE, CarOutline
 from carsim.render.gpu import Resources, set_uniform
 from carsim.render.interpolation import Cars
 from carsim.render.palette import SUN
@@ -19,34 +22,41 @@ REACH_M = 80.0
 
 
 class CarShadows:
-    def __init__(self, resources: Resources) -> None:
-        self._ctx = resources.ctx
+    def __init__(self, resources: Resources, outline: CarOutline | None) -> None:
+        self._ctx, self._outline = resources.ctx, outline
         self.program = resources.program("car_shadow", "sun_shadow")
+        if outline:
+            self.program["outline"] = OUTLINE_UNIT
+            set_uniform(self.program, "strips", TO_OUTLINE.T)
         cube = box(2, 2, 2)
         corners = resources.buffer(cube.vertices[cube.faces].astype(np.float32))
         self._volume = resources.array(self.program, corners, "3f", "in_corner")
 
-    def draw(self, cars: Cars, eye: Vector, depths: moderngl.Texture) -> None:
-        """Multiplies the bound colours, given their depths."""
+    def draw(self, cars: Cars, tune: Tune, eye: Vector, canvas: Canvas) -> None:
+        """Darkens what the canvas holds so far."""
         ctx = self._ctx
-        ctx.enable_only(moderngl.BLEND | moderngl.CULL_FACE)
         ctx.blend_func = moderngl.DST_COLOR, moderngl.ZERO
         ctx.cull_face = "front"  # The far side is in view even from within the volume.
-        depths.use(0)
+        canvas.depth.use(0)
         for car in cars:
-            self._draw_one(car, car["position"] - eye)
+            frame, centre = axes(car["orientation"]), car["position"] - eye
+            if self._outline:
+                self._outline.draw(car, tune)
+            else:
+                self._fit_boxes(frame)
+            set_uniform(self.program, "volume", _volume(centre, frame, car["grounded"] == 4))
+            set_uniform(self.program, "pose", [*frame, centre])
+            canvas.flat.use()
+            ctx.enable_only(moderngl.BLEND | moderngl.CULL_FACE)
+            self._volume.render()
         ctx.cull_face = "back"
 
-    def _draw_one(self, car: np.void, centre: Vector) -> None:
-        frame = axes(car["orientation"])
+    def _fit_boxes(self, frame: Matrix) -> None:
         strips = np.array([unit(cross(SUN, edge), frame[i - 1]) for i, edge in enumerate(frame)])
         local = frame @ strips.T
         body, cabin = HALF_SIZES @ np.abs(local)
-        set_uniform(self.program, "volume", _volume(centre, frame, car["grounded"] == 4))
-        set_uniform(self.program, "pose", [*frame, centre])
         set_uniform(self.program, "strips", strips)
         set_uniform(self.program, "boxes", [body, CENTRES[1] @ local, cabin])
-        self._volume.render()
 
 
 def _volume(centre: Vector, frame: Matrix, grounded: bool) -> list[Vector]:

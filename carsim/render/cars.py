@@ -24,10 +24,10 @@ class CarModel:
 
     def array_for(self, program: moderngl.Program) -> moderngl.VertexArray:
         """The mesh, for any program that includes car_pose.glsl."""
-        return self._resources.array(
-            program, self._vertices, "3f 3f 2f",
-            "in_position", "in_normal", "in_part", indices=self._faces,
-        )  # fmt: skip
+        layout: tuple[str, ...] = ("3f 3f 2f", "in_position", "in_normal", "in_part")
+        if "in_normal" not in program:
+            layout = ("3f 12x 2f", "in_position", "in_part")
+        return self._resources.array(program, self._vertices, *layout, indices=self._faces)
 
     def draw(self, cars: Cars, tune: Tune, eye: Vector) -> None:
         """The first car wears its preset's colours, and the others a rival's."""

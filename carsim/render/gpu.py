@@ -1,5 +1,6 @@
 """Makes OpenGL objects and frees them again, which moderngl never does by itself."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
@@ -28,8 +29,9 @@ R = TypeVar("R", bound=Releasable)
 class Resources:
     """Owns what it makes or is given to keep, until `release`."""
 
-    def __init__(self, ctx: moderngl.Context) -> None:
+    def __init__(self, ctx: moderngl.Context, switches: Mapping[str, bool] | None = None) -> None:
         self.ctx = ctx
+        self._switches = "".join(f"#define {key} {on:d}\n" for key, on in (switches or {}).items())
         self._owned: list[Releasable] = []
 
     def keep(self, owned: R) -> R:
@@ -41,7 +43,7 @@ class Resources:
         source = "\n".join(
             (SHADERS / f"{part}.glsl").read_text("utf-8") for part in ("frame", *shared, name)
         )
-        source = CONSTANTS + source
+        source = self._switches + CONSTANTS + source
         head = "#version 330 core\n#define {}\n#define between {}\n"
         return self.keep(
             self.ctx.program(

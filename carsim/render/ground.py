@@ -6,7 +6,8 @@ import moderngl
 import numpy as np
 
 from carsim.render import textures
-from carsim.render.gpu import Resources, set_uniform
+from carsim.render.clusters import Clusters
+from carsim.render.gpu import Resources, is_software, set_uniform
 from carsim.render.ground_mesh import (
     LAYOUT,
     LONGEST_EDGE_M,
@@ -18,17 +19,27 @@ from carsim.render.ground_mesh import (
 from carsim.render.space import Vector, length
 from carsim.render.view import FAR_M
 from carsim.world.gym import Piece
+from carsim.world.meshes import Points
 from carsim.world.surfaces import Surface
 
 CELL_M = 4000.0
 """Triangles share an origin with the others in their cell, which keeps their floats small."""
+CULLED_ABOVE = 1000
+"""Triangles in a block. Fewer are drawn sooner than they are tested."""
 TEXTURE_PERIOD_M = 256.0
-"""Every pattern in ground.glsl repeats within this."""
+"""Every pattern in ground.glsl and grain.glsl repeats within this."""
 
 
 def layer_offset(layer: int) -> tuple[float, float]:
     """The polygon offset that lets a layer win over those below: a fraction of a pixel's depth."""
     return -0.04 * layer, -3.0 * layer
+
+
+def name_textures(program: moderngl.Program) -> None:
+    """Sets the uniforms of grain.glsl, for the textures that `Ground.draw` leaves in use."""
+    program["grain"] = 0
+    if "patches" in program:
+        program["patches"] = 1
 
 
 class Block:
@@ -48,7 +59,13 @@ class Block:
         vertices = vertices_of(triangles, origin)
         self.radius_m = float(np.linalg.norm(vertices["position"], axis=2).max())
         buffer = resources.buffer(vertices.view(np.uint8))
-        self._lit = resources.array(programs[0], buffer, *LAYOUT)
+        passes, counts = np.unique(triangles.passes, return_counts=True)
+        self._passes, self._counts = passes[::-1].tolist(), counts[::-1].tolist()
+        self._clusters = self._seen = None
+        if len(vertices) > CULLED_ABOVE and is_software(resources.ctx):
+            self._clusters = Clusters(vertices["position"], self._counts)
+            self._seen = resources.buffer(self._clusters.indices)
+        self._lit = resources.array(programs[0], buffer, *LAYOUT, indices=self._seen)
         self._caster = None
         # What lies flat at the very bottom has nothing to shade.
         heights = triangles.corners[..., 2]
@@ -57,17 +74,22 @@ class Block:
             self._caster = resources.array(
                 programs[1], buffer, "3f 24x", "in_position", indices=indices
             )
-        runs = np.unique(triangles.passes, return_index=True, return_counts=True)
-        self._runs = np.transpose(runs)[::-1].tolist()
 
-    def draw(self, eye: Vector) -> None:
+    def draw(self, eye: Vector, inward: Points) -> None:
         set_uniform(self._lit.program, "origin", self.origin - eye)
-        ctx = self._resources.ctx
-        for number, first, count in self._runs:
+        ctx, counts, first = self._resources.ctx, self._counts, 0
+        if self._clusters and self._seen:
+            indices, counts = self._clusters.seen(eye - self.origin, inward)
+            if not len(indices):
+                return
+            self._seen.orphan()
+            self._seen.write(indices)
+        for number, count in zip(self._passes, counts, strict=True):
             layer, closed = divmod(number, 2)
             ctx.polygon_offset = layer_offset(layer)
             ctx.enable_only(moderngl.DEPTH_TEST | (moderngl.CULL_FACE if closed else 0))
             self._lit.render(vertices=3 * count, first=3 * first)
+            first += count
 
     def cast(self, centre: Vector) -> None:
         if self._caster:
@@ -108,12 +130,14 @@ class Batch:
 
 
 class Ground:
-    def __init__(self, resources: Resources) -> None:
-        self.program = resources.program("ground", "sun_shadow")
+    def __init__(self, resources: Resources, fine_textures: bool) -> None:
+        self.program = resources.program("ground", "sun_shadow", "grain")
         self.caster = resources.program("caster")
         self._grain = resources.texture(textures.ground_grain())
         self._patches = resources.texture(textures.ground_patches())
-        self.program["grain"], self.program["patches"] = 0, 1
+        if not fine_textures:
+            self._grain.filter = moderngl.NEAREST_MIPMAP_NEAREST, moderngl.NEAREST
+        name_textures(self.program)
         self._batches: dict[Hashable, Batch] = {}
         self.revision = 0
         """Grows with every change of the batches."""
@@ -131,13 +155,13 @@ class Ground:
         if batch := self._batches.pop(key, None):
             batch.release()
 
-    def draw(self, eye: Vector) -> None:
-        """Leaves its textures in use."""
+    def draw(self, eye: Vector, inward: Points) -> None:
+        """Takes `View.inward`. Leaves its textures in use."""
         self._grain.use(0)
         self._patches.use(1)
         set_uniform(self.program, "eye_in_pattern", eye % TEXTURE_PERIOD_M)
         for block in self._near(eye, FAR_M):
-            block.draw(eye)
+            block.draw(eye, inward)
 
     def cast(self, centre: Vector, reach_m: float) -> None:
         """Draws depth alone, for the sun's shadows."""

@@ -15,13 +15,29 @@ MODEST_RENDERERS = ("intel", "mali", "adreno", "v3d", "svga3d", "virgl")
 @dataclass(frozen=True)
 class Quality:
     name: str
-    resolution: float
-    """Pixels drawn for each one shown, along a side: 2 smooths edges, below 1 is faster."""
+    resolution: float = 1.0
+    """Pixels drawn for each one shown, along a side. 2 smooths edges."""
+    most_pixels: int = 9_000_000
+    """A larger picture is drawn with this many, and stretched."""
+    fxaa: bool = True
+    fine_textures: bool = True
+    soft_light: bool = True
+    """Ambient occlusion, soft edges to shadows, and a car's true outline in its own."""
+    sun_map_size: int = 2048
+    detail_m: float = 280.0
+    """How far away posts, rocks and grass still show beside the road."""
+
+    @property
+    def switches(self) -> dict[str, bool]:
+        """What shaders may test with `#if`."""
+        return {"FINE_TEXTURES": self.fine_textures, "SOFT_LIGHT": self.soft_light}
 
 
-LOW = Quality("low", resolution=1.0)
-MEDIUM = Quality("medium", resolution=1.0)
-HIGH = Quality("high", resolution=2.0)
+LOW = Quality(
+    "low", most_pixels=864 * 486, fxaa=False, fine_textures=False, soft_light=False, detail_m=130.0
+)
+MEDIUM = Quality("medium")
+HIGH = Quality("high", resolution=2.0, sun_map_size=4096)
 
 QUALITIES = {quality.name: quality for quality in (LOW, MEDIUM, HIGH)}
 CHOICES = (AUTOMATIC, *QUALITIES)

@@ -10,7 +10,6 @@ from carsim.render.road.stream import RoadStream
 from carsim.render.space import UP, Vector, cross, length, unit
 from carsim.render.view import View
 
-MAP_SIZE = 2048
 MAP_REACH_M = 170.0
 MAP_DEPTH_M = 600.0
 REDRAW_AFTER_M = 35.0
@@ -24,9 +23,9 @@ SUN_AXES = np.array([_SIDE, cross(SUN, _SIDE), -SUN])
 class SunMap:
     """Drawn only when the camera has travelled or the ground has changed."""
 
-    def __init__(self, resources: Resources) -> None:
+    def __init__(self, resources: Resources, size: int) -> None:
         self._ctx = ctx = resources.ctx
-        self._depth = resources.keep(ctx.depth_texture((MAP_SIZE, MAP_SIZE)))
+        self._depth = resources.keep(ctx.depth_texture((size, size)))
         self._depth.repeat_x = self._depth.repeat_y = False
         self._depth.filter = moderngl.LINEAR, moderngl.LINEAR
         self._framebuffer = resources.keep(ctx.framebuffer(depth_attachment=self._depth))
@@ -38,7 +37,7 @@ class SunMap:
         wanted = view.eye + view.forward * 25
         if self._revision != ground.revision or length(wanted - self._centre) > REDRAW_AFTER_M:
             # Moving by whole texels leaves every shadow's edge where it was.
-            texel_m = 2 * MAP_REACH_M / MAP_SIZE
+            texel_m = 2 * MAP_REACH_M / self._depth.width
             self._centre = (np.round(SUN_AXES @ wanted / texel_m) * texel_m) @ SUN_AXES
             self._revision = ground.revision
             self._framebuffer.use()

@@ -1,5 +1,7 @@
 """Every texture, made from seeded noise. All of them tile."""
 
+from functools import cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,6 +9,7 @@ Field = NDArray[np.float64]
 Texels = NDArray[np.uint8]
 
 
+@cache
 def ground_grain(size: int = 512) -> Texels:
     """Eight metres of asphalt, dirt, ice and cobbles, one to a channel. Mid-grey is neutral."""
     random = np.random.default_rng(1)
@@ -24,6 +27,7 @@ def ground_grain(size: int = 512) -> Texels:
     return _packed(asphalt, dirt, ice, cobbles)
 
 
+@cache
 def ground_patches(size: int = 256) -> Texels:
     """The same channels over a far wider area, which hides that the grain repeats."""
     random = np.random.default_rng(2)

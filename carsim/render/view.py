@@ -42,6 +42,11 @@ class View:
         matrix[3, :3] = self.forward
         return matrix
 
+    def inward(self, aspect: float) -> Matrix:
+        """The normals of the four planes through the eye that bound the picture."""
+        matrix = self.projection(aspect)[:, :3]
+        return np.vstack([matrix[3] + matrix[:2], matrix[3] - matrix[:2]])
+
     def pixel(self, point: Vector, width: int, height: int) -> tuple[float, float] | None:
         """A world point's column and row from the top left. None if it is behind the eye."""
         x, y, _, w = self.projection(width / height) @ np.append(point - self.eye, 1.0)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from carsim.render.offscreen import Offscreen
@@ -9,7 +11,7 @@ from tests.render.staging import HEIGHT, WIDTH, Studio, plane
 @pytest.fixture(scope="module")
 def _module_studio():
     with Offscreen(WIDTH, HEIGHT) as screen:
-        scene = Scene(screen.ctx, MEDIUM)
+        scene = Scene(screen.ctx, replace(MEDIUM, fxaa=False))  # it would mix neighbouring pixels
         yield Studio(screen, scene)
         scene.release()
 

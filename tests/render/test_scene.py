@@ -45,7 +45,9 @@ def test_a_higher_resolution_gives_the_same_picture_with_smoother_edges():
     with Offscreen(160, 90) as screen:
         studio, pictures = Studio(screen, Scene(screen.ctx)), []
         studio.load(plane(50, 50, color=(0.1, 0.1, 0.1)))
-        for studio.scene.quality in (replace(HIGH, resolution=1.0), HIGH):
+        for studio.scene.quality in (
+            replace(HIGH, resolution=side, fxaa=False) for side in (1.0, 2.0)
+        ):
             pictures.append(studio.shot(VIEW, posed()))
     assert changed(*pictures, by=40).mean() < 0.05
     plain, smooth = ((np.diff(picture, axis=0) ** 2).mean() for picture in pictures)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Self
 
-from carsim.car.tune import Tune, presets
 from carsim.play.export.cameras import Lens
 from carsim.play.export.caption import Caption
 from carsim.play.export.clip import Clip
@@ -28,8 +27,11 @@ class Studio:
     def __init__(self, size: tuple[int, int]) -> None:
         self._caption = Caption(size)
         self._offscreen = Offscreen(*size)
-        slow = is_software(self._offscreen.ctx) and size[0] * size[1] > SMOOTHED_PIXELS
-        self._scene = Scene(self._offscreen.ctx, MEDIUM if slow else HIGH)
+        quality = HIGH
+        if is_software(self._offscreen.ctx):
+            resolution = 1.0 if size[0] * size[1] > SMOOTHED_PIXELS else 2.0
+            quality = replace(MEDIUM, resolution=resolution, fxaa=False, soft_light=False)
+        self._scene = Scene(self._offscreen.ctx, quality)
 
     def pictures(self, clip: Clip, step: int, lens: Lens) -> Iterator[Pixels]:
         """One for every `step` ticks, from the clip's first."""
@@ -46,8 +48,7 @@ class Studio:
             scene.track(cars)
             if tick >= clip.first:
                 ghosts = [GhostCar(clip.ghost(tick))] if clip.ghost else []
-                tune = _in_livery(world.tune)
-                scene.draw(self._offscreen.framebuffer, view, cars, tune, ghosts=ghosts)
+                scene.draw(self._offscreen.framebuffer, view, cars, world.tune, ghosts=ghosts)
                 yield self._caption.over(self._offscreen.pixels(), cars[0], clip.title)
 
     def __enter__(self) -> Self:
@@ -56,9 +57,3 @@ class Studio:
     def __exit__(self, *_: object) -> None:
         self._scene.release()
         self._offscreen.release()
-
-
-def _in_livery(tune: Tune) -> Tune:
-    """A recorded tune has no files, by which a preset's colours are known, but it has its name."""
-    path = presets().get(tune.name)
-    return replace(tune, files=(path,)) if path else tune

@@ -19,8 +19,8 @@ class Kit:
     """What all chunks share."""
 
     def __init__(self, resources: Resources, caster: moderngl.Program) -> None:
-        self.terrain = resources.program("terrain", "sun_shadow", "country")
-        self.roadway = resources.program("roadway", "sun_shadow", "country")
+        self.terrain = resources.program("terrain", "sun_shadow", "grain", "country")
+        self.roadway = resources.program("roadway", "sun_shadow", "grain", "country")
         self.scenery = resources.program("scenery", "country")
         self.signs = resources.program("signs", "country")
         self.caster = caster

@@ -9,11 +9,11 @@ import moderngl
 import numpy as np
 
 from carsim.render.gpu import Resources, set_uniform
-from carsim.render.ground import TEXTURE_PERIOD_M
+from carsim.render.ground import TEXTURE_PERIOD_M, name_textures
 from carsim.render.road.chunk import Chunk, Kit
 from carsim.render.road.sign_faces import sign_faces
 from carsim.render.space import Vector
-from carsim.render.view import FAR_M, View
+from carsim.render.view import FAR_M
 from carsim.world.meshes import Points
 from carsim.world.road.road import CHUNK_M, Road
 
@@ -21,8 +21,8 @@ SIGHT_M = 900.0
 """Along x, in which the road only ever advances. By then country.glsl has hidden everything."""
 SPARE_M = 60.0
 """A chunk's ground reaches less than this past its centre line's ends, along x."""
-DETAIL_M = 280.0
-"""Beyond it small things have sunk from view, and the ground skips rows."""
+FINE_M = 280.0
+"""Beyond it the ground skips rows."""
 SHADOWS_M = 200.0
 SIGN_UNIT = 3
 
@@ -30,7 +30,9 @@ SIGN_UNIT = 3
 class RoadStream:
     """What it shows depends on the camera alone, so a replay may jump anywhere."""
 
-    def __init__(self, resources: Resources, caster: moderngl.Program) -> None:
+    def __init__(self, resources: Resources, caster: moderngl.Program, detail_m: float) -> None:
+        """By `detail_m` away, small things have sunk from view."""
+        self._detail_m = detail_m
         self._kit = kit = Kit(resources, caster)
         self.shaded = (kit.terrain, kit.roadway)
         """The programs that need the sun's map."""
@@ -38,7 +40,7 @@ class RoadStream:
         self._faces.filter = moderngl.LINEAR_MIPMAP_LINEAR, moderngl.LINEAR
         kit.signs["faces"] = SIGN_UNIT
         for program in self.shaded:
-            program["grain"], program["patches"] = 0, 1
+            name_textures(program)
         for program in (*self.shaded, kit.scenery, kit.signs):
             program["sight_m"] = SIGHT_M
         self.chunks: dict[int, Chunk] = {}
@@ -62,29 +64,27 @@ class RoadStream:
         for number in missing or soon[:1]:
             self.chunks[number] = Chunk(self._kit, self._road, number)
 
-    def draw(self, view: View, aspect: float) -> None:
-        """The ground's textures must be in use."""
-        kit, eye, chunks = self._kit, view.eye, list(self.chunks.values())
+    def draw(self, eye: Vector, inward: Points) -> None:
+        """Takes `View.inward`. The ground's textures must be in use."""
+        kit, chunks = self._kit, list(self.chunks.values())
         if not chunks:
             return
-        matrix = view.projection(aspect)[:, :3]
-        inward = np.vstack([matrix[3] + matrix[:2], matrix[3] - matrix[:2]])
         boxes, cores = np.array([(chunk.box, chunk.core) for chunk in chunks]).swapaxes(0, 1)
         seen, core_seen = (_within(each, eye, inward) for each in (boxes, cores))
         seen &= np.abs(boxes[:, 0, 0] - eye[0]) - boxes[:, 1, 0] < SIGHT_M
         gaps_m = _gaps_m(cores, eye)
         # The nearest come first, and what stands before the ground, so that less is shaded.
         order = [index for index in np.argsort(gaps_m).tolist() if seen[index]]
-        near = [chunks[n] for n in order if core_seen[n] and gaps_m[n] < DETAIL_M]
-        fine = [chunks[n] for n in order if gaps_m[n] < DETAIL_M]
-        coarse = [chunks[n] for n in order if gaps_m[n] >= DETAIL_M]
+        near = [chunks[n] for n in order if core_seen[n] and gaps_m[n] < self._detail_m]
+        fine = [chunks[n] for n in order if gaps_m[n] < FINE_M]
+        coarse = [chunks[n] for n in order if gaps_m[n] >= FINE_M]
 
         ctx = kit.caster.ctx
         ctx.enable_only(moderngl.DEPTH_TEST)
         self._faces.use(SIGN_UNIT)
         _render("signs", fine + coarse, eye)
         ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
-        kit.scenery["gone_m"] = DETAIL_M
+        kit.scenery["gone_m"] = self._detail_m
         _render("small things", near, eye)
         kit.scenery["gone_m"] = FAR_M
         _render("trees", fine + coarse, eye)

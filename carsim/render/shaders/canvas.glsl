@@ -1,15 +1,6 @@
 // Stretches or shrinks the finished picture over the viewport.
 
-between vec2 place;
-
-#ifdef VERTEX
-in vec2 in_place;
-
-void main() {
-    place = in_place;
-    gl_Position = vec4(in_place * 2.0 - 1.0, 0.0, 1.0);
-}
-#else
+#ifdef FRAGMENT
 uniform sampler2D picture;
 out vec4 pixel;
 

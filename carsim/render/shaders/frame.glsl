@@ -17,6 +17,11 @@ float saturate(float value) {
     return clamp(value, 0.0, 1.0);
 }
 
+// How far ahead of the eye a value in the depth buffer is.
+float depth_in_metres(float depth) {
+    return FAR_M * NEAR_M / (NEAR_M + (1.0 - depth) * (FAR_M - NEAR_M));
+}
+
 vec3 sky_color(float rise) {
     float low = 1.0 - saturate(rise * 3.6);
     float high = 1.0 - saturate(rise * 1.3);

@@ -28,8 +28,6 @@ void main() {
     gl_Position = to_clip * vec4(position, 1.0);
 }
 #else
-uniform sampler2D grain;
-uniform sampler2D patches;
 out vec4 pixel;
 
 // Slabs in two tones with joints between, averaged over the pixel so that they never shimmer.
@@ -45,7 +43,7 @@ float slabs(vec2 cells) {
 void main() {
     float distance_m = 1.0 / gl_FragCoord.w;
     vec3 side = gl_FrontFacing ? facing : -facing;
-    vec4 marks = texture(grain, metres / 8.0, -0.8) + texture(patches, metres / 128.0) - 1.0;
+    vec4 marks = grain_at(metres) + patches_at(metres / 128.0);
     float tone = 1.0 + dot(marks, pattern) + finish.x * slabs(metres * (0.125 + 0.375 * paint.a));
 
     vec3 color = paint.rgb * daylight(side.x, side.y, sunlit(sun_place)) * tone;

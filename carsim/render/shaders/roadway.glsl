@@ -29,8 +29,6 @@ void main() {
     gl_Position = projected(position);
 }
 #else
-uniform sampler2D grain;
-uniform sampler2D patches;
 uniform float line_m;
 out vec4 pixel;
 
@@ -53,7 +51,7 @@ void main() {
     vec2 blur = fwidth(lane.xy) + 1e-4;
     float beyond = abs(lane.y) - lane.z;
     float off_road = saturate(beyond / blur.y + 0.5);
-    vec4 marks = texture(grain, metres / 8.0, -0.8) + texture(patches, metres / 128.0) - 1.0;
+    vec4 marks = grain_at(metres) + patches_at(metres / 128.0);
     float tone = 1.0 + 2.0 * mix(dot(marks, pattern), marks.g, off_road);
     // Wheels have worn two tracks into each lane.
     float track = saturate(1.0 - abs(abs(abs(lane.y) - 0.48 * lane.z) - 0.95) * 1.5);

@@ -25,13 +25,11 @@ void main() {
     gl_Position = projected(position);
 }
 #else
-uniform sampler2D grain;
-uniform sampler2D patches;
 out vec4 pixel;
 
 void main() {
-    vec4 wide = texture(patches, metres / 256.0) - 0.5;
-    float fine = texture(grain, metres / 8.0, -0.8).g - 0.5;
+    vec4 wide = patches_at(metres / 256.0);
+    float fine = grain_at(metres).g;
     vec3 paint = mix(grass, meadow, saturate(0.42 + 5.5 * wide.g + 1.5 * fine));
     float sun = max(sunlit(sun_place), saturate(air.w));
     vec3 color = paint * daylight(air.x, air.y, sun) * (1.0 + 0.8 * fine);

@@ -1,0 +1,71 @@
+"""Ground, road and cars with their shadows: all whose shaders depend on the quality."""
+
+import moderngl
+
+from carsim.car.tune import Tune
+from carsim.render.canvas import Canvas
+from carsim.render.car_outline import CarOutline
+from carsim.render.car_shadows import CarShadows
+from carsim.render.cars import CarModel
+from carsim.render.ghosts import GhostModel
+from carsim.render.gpu import Resources
+from carsim.render.ground import Ground
+from carsim.render.interpolation import Cars
+from carsim.render.quality import Quality
+from carsim.render.road.stream import RoadStream
+from carsim.render.sun_map import SunMap
+from carsim.render.view import View
+from carsim.world.road.road import Road
+
+
+class Solids:
+    def __init__(self, ctx: moderngl.Context, quality: Quality) -> None:
+        self.quality = quality
+        self._ctx = ctx
+        self._resources = resources = Resources(ctx, quality.switches)
+        self.canvas = Canvas(resources, quality)
+        self.ground = resources.keep(Ground(resources, quality.fine_textures))
+        self.road: RoadStream | None = None
+        """Made for the first gym that has a road."""
+        self._sun_map = SunMap(resources, quality.sun_map_size)
+        self._cars = CarModel(resources)
+        self.ghosts = GhostModel(resources, self._cars)
+        outline = CarOutline(resources, self._cars) if quality.soft_light else None
+        self._car_shadows = CarShadows(resources, outline)
+
+    def show_road(self, road: Road | None) -> None:
+        if road is not None and self.road is None:
+            stream = RoadStream(self._resources, self.ground.caster, self.quality.detail_m)
+            self.road = self._resources.keep(stream)
+        if self.road:
+            self.road.show(road)
+
+    def draw(self, view: View, cars: Cars, tune: Tune, aspect: float) -> None:
+        """Starts the canvas's picture, and leaves its `solid` bound."""
+        self._draw_ground(view, aspect)
+        self._car_shadows.draw(cars, tune, view.eye, self.canvas)
+        self.canvas.solid.use()
+        self._ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
+        self._cars.draw(cars, tune, view.eye)
+        self.canvas.occlude(view)
+
+    def release(self) -> None:
+        self._resources.release()
+
+    def _draw_ground(self, view: View, aspect: float) -> None:
+        self._ctx.enable_only(moderngl.DEPTH_TEST)
+        self._ctx.depth_func = "<="
+        self.ground.approach(view.eye)
+        if self.road:
+            self.road.approach(view.eye)
+        self._sun_map.update(self.ground, self.road, view)
+        for part in (self.ground, self._car_shadows, self._cars):
+            self._sun_map.share(part.program, view.eye)
+        self.canvas.begin()
+        inward = view.inward(aspect)
+        self.ground.draw(view.eye, inward)
+        self._ctx.polygon_offset = 0.0, 0.0
+        if self.road:
+            for program in self.road.shaded:
+                self._sun_map.share(program, view.eye)
+            self.road.draw(view.eye, inward)
