@@ -59,7 +59,7 @@ def main() -> int:
 
 def _play(home: Path, minutes: float) -> list[Census]:
     from carsim.app.driving import DrivingScreen
-    from carsim.cli import app
+    from carsim.cli.commands import app
     from carsim.world.gym_file import built_in_gyms
 
     gym, car = home / "yard.toml", home / "mine.toml"

@@ -6,6 +6,7 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import chain, takewhile
 
+from carsim.cli.stopping import STOP_SIGNALS
 from carsim.units import TICK_HZ
 
 BATCH_TICKS = TICK_HZ
@@ -14,17 +15,17 @@ LONG_RUN_TICKS = 120 * TICK_HZ
 
 @contextmanager
 def counted_ticks(ticks: int) -> Iterator[Iterator[int]]:
-    """Yields a count to `ticks` that ends early on Ctrl-C or SIGTERM.
+    """Yields a count to `ticks` that ends early on Ctrl-C or another stop signal.
 
     The signal takes its usual effect when the block ends. An exception in the middle of a tick
     would leave half-updated state for the last telemetry row.
     """
     stops: list[int] = []
-    before = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    before = {number: signal.getsignal(number) for number in STOP_SIGNALS}
 
     def stop(number: int, _frame: object) -> None:
         stops.append(number)
-        signal.signal(number, before[signal.Signals(number)])  # a second one doesn't wait
+        signal.signal(number, before[number])  # a second one doesn't wait
 
     for number, handler in before.items():
         if handler != signal.SIG_IGN:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pytest
 
 from carsim.cli import main
+from carsim.cli.stopping import STOP_SIGNALS
 
 
 class Result(NamedTuple):
@@ -29,9 +30,7 @@ def carsim(monkeypatch, capfd):
             main()
         return Result(ending.value.code, *capfd.readouterr())
 
-    handler = signal.getsignal(signal.SIGTERM)
-    yield run
-    signal.signal(signal.SIGTERM, handler)
+    return run
 
 
 @pytest.fixture
@@ -45,8 +44,8 @@ def start():
             stdout=stdout,
             stderr=subprocess.PIPE,
             text=True,
-            # A shell's background job ignores Ctrl-C, and hands that down.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            # A shell's background job ignores some of them, and hands that down.
+            preexec_fn=lambda: [signal.signal(number, signal.SIG_DFL) for number in STOP_SIGNALS],
         )
         processes.append(process)
         return process

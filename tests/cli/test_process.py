@@ -48,7 +48,7 @@ def test_bad_input_is_one_line_and_status_2(carsim_process):
     assert result == (2, "", '--set: unknown key "grip.slidng". Did you mean "grip.sliding"?\n')
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_stops_a_run_and_leaves_whole_telemetry(start, number):
     process = start("run flat --driver demo --seconds 86400 --csv out.csv")
     while process.poll() is None and not written_bytes():
@@ -61,6 +61,37 @@ def test_a_signal_stops_a_run_and_leaves_whole_telemetry(start, number):
     header, *rows = csv.reader(Path("out.csv").read_text().splitlines())
     assert [int(row[0]) for row in rows] == list(range(len(rows)))
     assert len(rows[-1]) == len(header)
+
+
+CTRL_C_IN_AN_IMPORT = """
+import signal, sys, time
+from carsim.cli import main
+
+def plainly():
+    signal.raise_signal(signal.SIGINT)
+
+def in_a_finaliser():
+    type("Doomed", (), {"__del__": lambda self: plainly()})()
+    for _ in range(2000):
+        time.sleep(0.01)
+
+def as_another_error():
+    try:
+        plainly()
+    except KeyboardInterrupt:
+        raise ImportError("initialization failed") from None
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.addaudithook(lambda event, what: event == "import" and what[0] == "typer" and HOW())
+main()
+"""
+
+
+@pytest.mark.parametrize("how", ["plainly", "in_a_finaliser", "as_another_error"])
+def test_ctrl_c_during_the_first_import_is_quiet_and_never_lost(how):
+    command = [sys.executable, "-c", CTRL_C_IN_AN_IMPORT.replace("HOW", how), "--help"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stdout, done.stderr) == (130, "", "")
 
 
 def written_bytes():
