@@ -24,6 +24,8 @@ class Tune:
     """Every parameter, by dotted key."""
     files: tuple[Path, ...] = ()
     """What it was read from: its own file, then each base in turn."""
+    origin: str = DEFAULT_PRESET
+    """Its preset where no file says so, as in a recording."""
 
     def changed(self, values: Mapping[str, object], where: str = "") -> "Tune":
         """This tune with some values replaced. They may be typed text, and are checked."""
@@ -35,7 +37,7 @@ class Tune:
     @property
     def preset(self) -> str:
         """The preset that it is, or that it inherits from."""
-        return next((path.stem for path in self.files if is_preset(path)), DEFAULT_PRESET)
+        return next((path.stem for path in self.files if is_preset(path)), self.origin)
 
 
 def presets() -> dict[str, Path]:

@@ -70,6 +70,8 @@ class Setting:
     """The number of a message on the gym channel."""
     seed: Annotated[int, Field(gt=-(2**63), lt=2**63)]
     start: Start
+    preset: str = ""
+    """The one that the car is based on, whose colours it wears."""
 
 
 @dataclass(frozen=True)

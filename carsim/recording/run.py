@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Self
 
 from carsim.car.parameters import PARAMETERS
-from carsim.car.tune import Tune
+from carsim.car.state import CRASHES
+from carsim.car.tune import DEFAULT_PRESET, Tune, presets
 from carsim.compiler import Records
 from carsim.errors import InputError
 from carsim.recording.block import Block, read_block
@@ -30,6 +31,7 @@ MAX_ROAD_M = 2e7
 """The road is laid out from its start up to a car, which takes seconds by here."""
 
 _GYMS_KEPT = 4
+_TOP_GEAR = int(PARAMETERS["drivetrain.gears"].high)
 
 
 class Run:
@@ -45,7 +47,7 @@ class Run:
         self.problems = contents.problems
         """What is missing, in words. Empty for a whole file."""
         self._gyms: dict[int, Gym] = {}
-        self._tune: tuple[Setting, Tune] | None = None
+        self._tune: tuple[object, Tune] | None = None
         if {setting.gym for _, setting in contents.settings} - contents.gyms.keys():
             self.problems.append("damaged: it lacks a gym, so the car plays without its ground.")
 
@@ -89,7 +91,9 @@ class Run:
         )
 
     def fitted(self, cars: Records, tick: int) -> Records:
-        """Mends, in place, any wheel's surface that the gym lacks. Kernels don't check an index."""
+        """Mends, in place, whatever is used as an index. Kernels don't check one."""
+        cars["gear"] = cars["gear"].clip(-1, _TOP_GEAR)
+        cars["crashed"] = cars["crashed"].clip(0, len(CRASHES) - 1)
         surfaces = cars["wheels"]["surface"]
         surfaces[(surfaces < -1) | (surfaces >= len(self.gym_at(tick).surfaces))] = 0
         return cars
@@ -134,13 +138,15 @@ class Run:
 
     def _tune_of(self, setting: Setting) -> Tune:
         """A parameter that the file lacks, or whose value is no longer allowed, has its default."""
-        if self._tune and (self._tune[0].car, self._tune[0].tune) == (setting.car, setting.tune):
+        described = setting.car, setting.preset, setting.tune
+        if self._tune and self._tune[0] == described:
             return self._tune[1]
         stored, values = self.header.tune | setting.tune, PARAMETERS.defaults()
         for key in stored.keys() & values.keys():
             if (value := PARAMETERS[key].parse(stored[key])) is not None:
                 values[key] = value
-        self._tune = setting, Tune(setting.car, values)
+        known = (name for name in (setting.preset, setting.car) if name in presets())
+        self._tune = described, Tune(setting.car, values, origin=next(known, DEFAULT_PRESET))
         return self._tune[1]
 
     def _gym(self, number: int) -> Gym:

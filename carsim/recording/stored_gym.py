@@ -5,15 +5,18 @@ from pathlib import Path
 from typing import Any, get_type_hints
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from carsim.recording.messages import Count, checked, encode, parse
 from carsim.world.gym import Gym, Mesh, Piece
 from carsim.world.meshes import MAX_TRIANGLES
 from carsim.world.rules_file import read_road, read_rules
+from carsim.world.schema import MAX_COORDINATE_M
 from carsim.world.surfaces import BUILT_IN_SURFACES, ROUGHNESS_CLASSES
 
 _APART = ("pieces", "mesh", "files")
 _FARTHEST_M = 1e9
+_LARGEST_FACTOR = 100.0
 
 
 def pack_gym(gym: Gym) -> bytes:
@@ -45,8 +48,8 @@ def read_gym(data: bytes) -> Gym:
     # The same ranges as in a gym's file: outside them the road's generator may never end.
     read_rules(vars(gym.rules), Path(gym.name))
     read_road(gym.road and vars(gym.road), Path(gym.name))
-    if not _is_usable(gym):
-        raise ValueError("the gym refers to something that it doesn't have")
+    if not (_is_usable(gym) and _is_in_range(gym)):
+        raise ValueError("the gym refers to something that it doesn't have, or is out of range")
     return gym
 
 
@@ -68,12 +71,29 @@ def _is_usable(gym: Gym) -> bool:
     classes = (None, *ROUGHNESS_CLASSES)
     return (
         bool(gym.spawns)
-        and len(gym.surfaces) >= len(BUILT_IN_SURFACES)
+        and [s.name for s in gym.surfaces[: len(likes)]] == [s.name for s in BUILT_IN_SURFACES]
         and all(s.like in likes and s.roughness in classes for s in gym.surfaces)
         and all(0 <= p.surface < len(gym.surfaces) and p.roughness in classes for p in gym.pieces)
         and sum(len(piece.mesh.faces) for piece in gym.pieces) <= 2 * MAX_TRIANGLES
         and all(_is_sound(piece.mesh) for piece in gym.pieces)
     )
+
+
+def _is_in_range(gym: Gym) -> bool:
+    """JSON has no word for infinity, but 1e999 reads as one."""
+    points = [*(spawn.position for spawn in gym.spawns), *gym.waypoints, *gym.checkpoints]
+    paints = [part.color for parts in (gym.surfaces, gym.pieces) for part in parts if part.color]
+    factors = [(s.grip, s.traction, s.rolling) for s in gym.surfaces]
+    return (
+        _within(points, -MAX_COORDINATE_M, MAX_COORDINATE_M)
+        and _within([spawn.yaw_deg for spawn in gym.spawns], -_FARTHEST_M, _FARTHEST_M)
+        and _within(paints, 0.0, 1.0)
+        and _within(factors, 0.0, _LARGEST_FACTOR)
+    )
+
+
+def _within(values: ArrayLike, low: float, high: float) -> bool:
+    return bool(np.all(np.clip(values, low, high) == np.asarray(values)))
 
 
 def _is_sound(mesh: Mesh) -> bool:

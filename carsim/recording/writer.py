@@ -168,7 +168,8 @@ class RunWriter:
     def _described(self, tune: Tune) -> Setting:
         first = self.header.tune
         changes = {key: value for key, value in tune.values.items() if first.get(key) != value}
-        return Setting(tune.name, changes, self._gym_number, self._sim.seed, self._sim.start)
+        sim = self._sim
+        return Setting(tune.name, changes, self._gym_number, sim.seed, sim.start, tune.preset)
 
     def _take_commands(self) -> list[bytes]:
         commands, self._commands = self._commands, []

@@ -1,6 +1,7 @@
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 from mcap.writer import Writer
 
 from carsim import InputError
+from carsim.car.state import CRASHES
 from carsim.play.playback import Playback
 from carsim.recording import chunks
 from carsim.recording.container import CHUNK, MAGIC, Packer, message
@@ -17,7 +19,10 @@ from carsim.recording.contents import read_summary
 from carsim.recording.layout import COLUMNS
 from carsim.recording.messages import Topic
 from carsim.recording.run import Run
+from carsim.recording.stored_gym import pack_gym, read_gym
 from carsim.recording.verify import verify
+from carsim.world.gym import Mesh
+from carsim.world.gym_file import load_gym
 from tests.recording.drives import record, record_eventful, rewrite
 
 SHARES = st.floats(0, 1, exclude_max=True)
@@ -159,6 +164,54 @@ def test_a_road_that_would_take_for_ever_to_lay_out_is_refused(path):
         rewrite(path, change)
         with pytest.raises(InputError, match=cause):
             verify(Run(path))
+
+
+@settings(max_examples=20)
+@given(st.lists(st.integers(-(10**14), 10**14), min_size=3, max_size=3))
+def test_an_index_in_a_keyframe_is_in_range_before_anything_uses_it(whole, path, values):
+    def spoil(channel, data):
+        if channel != Topic.BLOCK:
+            return data
+        data = bytearray(data)
+        keyframe = np.frombuffer(
+            data, np.int64, len(COLUMNS), 40 + int.from_bytes(data[36:40], "little")
+        )
+        keyframe[[COLUMNS.index(name) for name in ("gear", "crashed", "wheels.2.surface")]] = values
+        return bytes(data)
+
+    path.write_bytes(whole[0])
+    rewrite(path, spoil)
+    with Playback(path) as playback, playback.take_over(0) as drive:
+        for (car,) in (playback.cars_at(30), drive.sim.cars):
+            assert -1 <= car["gear"] <= 9 and car["crashed"] in range(len(CRASHES))
+            assert -1 <= car["wheels"]["surface"][2] < len(drive.sim.surfaces)
+
+
+def with_part(gym, field, **changes):
+    first, *others = getattr(gym, field)
+    return replace(gym, **{field: (replace(first, **changes), *others)})
+
+
+@pytest.mark.parametrize(
+    ("field", "changes"),
+    [
+        ("surfaces", {"grip": np.inf}),
+        ("surfaces", {"name": "tarmac"}),
+        ("surfaces", {"color": (0.0, 9e99, 0.0)}),
+        ("spawns", {"position": (1e300, 0.0, 0.0)}),
+        ("spawns", {"yaw_deg": np.inf}),
+        ("pieces", {"surface": 4}),
+        ("pieces", {"mesh": Mesh(np.eye(3), np.eye(3), np.array([[0, 1, 3]]))}),
+        ("pieces", {"mesh": Mesh(np.eye(3), np.eye(3), np.array([[0, 1, -1]]))}),
+    ],
+)
+def test_a_stored_gym_that_no_gym_file_could_give_is_refused(field, changes):
+    flat = load_gym("flat")
+    gym = with_part(
+        replace(flat, surfaces=flat.surfaces[:4], pieces=flat.pieces[:1]), field, **changes
+    )
+    with pytest.raises(ValueError, match="out of range"):
+        read_gym(pack_gym(gym).replace(b"Infinity", b"1e999999"))
 
 
 def test_other_kinds_of_file_are_told_apart(path):

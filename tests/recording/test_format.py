@@ -126,3 +126,10 @@ def test_verify_names_the_very_tick_at_which_the_cars_were_changed(path):
             drive.tick(Controls(throttle=1.0))
     with Run(path) as run:
         assert verify(run).differs_at == 134
+
+
+def test_a_recorded_tune_keeps_the_preset_that_its_car_file_is_based_on(tmp_path):
+    (tmp_path / "mine.toml").write_text('base = "drift"')
+    record(tmp_path / "run.mcap", 5, car=tmp_path / "mine.toml")
+    with Run(tmp_path / "run.mcap") as run:
+        assert (run.tune_at(0).name, run.tune_at(0).preset) == ("mine", "drift")
