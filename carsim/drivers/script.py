@@ -37,7 +37,10 @@ class Script:
 
     def add(self, tick: int, controls: Controls) -> None:
         """Appends a row. Ticks must not fall; of two rows on one tick, the later one counts."""
-        self._ticks.append(tick)
+        if tick == self._ticks[-1]:  # so that memory is bounded by the time, not by the rows
+            del self._values[-_WIDTH:]
+        else:
+            self._ticks.append(tick)
         self._values.extend(controls)
         self.last_tick = tick
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import platformdirs
 
 from carsim.errors import InputError, located, unknown
+from carsim.files.reading import BACKSLASH_REMEDY
 
 PACKAGE = Path(__file__).resolve().parents[1]
 
@@ -49,6 +50,8 @@ def find_file(
         path = relative_to / os.path.expanduser(spelling)  # noqa: PTH111  (never raises)
         if os.path.isfile(path):  # noqa: PTH113  (never raises)
             return path
+    if min(text, default=" ") < " ":
+        raise InputError(located(where, f"no {kind} file at {text!r:.200}. {BACKSLASH_REMEDY}"))
     if Path(text).suffix or Path(text).name != text:
         remedy = f"Check the path, or choose from: {', '.join(named)}."
         raise InputError(located(where, f'no {kind} file at "{relative_to / text}". {remedy}'))

@@ -15,8 +15,13 @@ from carsim.errors import InputError
 
 MAX_TOML_BYTES = 4_000_000
 MAX_LINE_CHARACTERS = 100_000
+MAX_KEY_PARTS = 40
+"""tomllib's time and memory grow with the square of their number."""
+BACKSLASH_REMEDY = 'Write a path with / in place of \\, which starts an escape between " marks.'
 
+_LONG_KEY = re.compile(rf"(?:\.[^.,=#\n]++){{{MAX_KEY_PARTS}}}")
 _SNIFFED_BYTES = 1 << 16
+_OFFICE_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -64,6 +69,12 @@ def read_text(path: Path, max_bytes: int) -> str:
 def read_toml(path: Path) -> dict[str, Any]:
     """A TOML file as plain data, with every key in lower case."""
     text = read_text(path, MAX_TOML_BYTES)
+    if found := _LONG_KEY.search(text):
+        line = text.count("\n", 0, found.start()) + 1
+        raise InputError(
+            f"{path}, line {line}: a key of more than {MAX_KEY_PARTS} parts. "
+            "Check that this is the right file."
+        )
     try:
         table: dict[str, Any] = _lower_keys(tomllib.loads(text), path)
     except InputError:
@@ -76,7 +87,14 @@ def read_toml(path: Path) -> dict[str, Any]:
 def _remedy(text: str, error: Exception) -> str:
     """Some faults cannot be seen in an editor, or come along when text is copied from a page."""
     place = re.search(r"at line (\d+), column (\d+)", str(error))
-    rest = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :] if place else ""
+    line = text.split("\n")[int(place[1]) - 1] if place else text.rpartition("\n")[2]
+    rest = line[int(place[2]) - 1 :] if place else ""
+    if text.startswith("{\\rtf"):
+        return "It was saved as rich text. Save it as plain text."
+    if re.search(r'=\s*"[^"]*\\', line):
+        return BACKSLASH_REMEDY
+    if re.search("twice|overwrite", str(error)):
+        return "Keep one of the two. A table that repeats takes double brackets, as in [[piece]]."
     if rest.startswith("```"):
         return "Delete the lines with ```."
     if not rest[:1].isascii():
@@ -120,6 +138,12 @@ def _encoding(data: bytes) -> str:
 
 
 def _not_text(path: Path) -> InputError:
+    with path.open("rb") as file:
+        if file.read(4) in _OFFICE_MARKS:
+            return InputError(
+                f"{path}: this is a workbook, a document or an archive, not a text file. "
+                "Export it as CSV or plain text, or unpack it."
+            )
     return InputError(f"{path}: this is not a text file. Save it as UTF-8 text.")
 
 

@@ -2,6 +2,8 @@
 
 import io
 import json
+import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -13,10 +15,11 @@ import numpy as np
 from carsim.errors import InputError
 from carsim.files.reading import read_bytes, read_lines, read_text
 from carsim.world.gym import Mesh
-from carsim.world.meshes import MAX_TRIANGLES, Points, faceted
+from carsim.world.meshes import Points, check_triangles, faceted
 from carsim.world.obj_file import obj_triangles
 
 MAX_MESH_BYTES = 200_000_000
+MAX_OBJECTS = 20_000
 UP_AXES = {"obj": "y", "stl": "z", "gltf": "y", "glb": "y"}
 """The formats, and the axis that is usually up in each."""
 
@@ -31,6 +34,8 @@ def read_mesh(path: Path, up: str | None, scale: float) -> Mesh:
     data = read_bytes(path, MAX_MESH_BYTES)
     if not data:
         raise InputError(f"{path}: the file is empty. Export the mesh again.")
+    if data.startswith(b"version https://git-lfs"):
+        raise InputError(f"{path}: this only points to a file in Git LFS. Run `git lfs pull`.")
     if kind == "obj":
         with closing(read_lines(path, MAX_MESH_BYTES)) as lines:
             triangles = obj_triangles(lines, path)
@@ -55,7 +60,7 @@ def _blaming(path: Path, kind: str) -> Iterator[None]:
     try:
         with np.errstate(all="ignore"):
             yield
-    except InputError:
+    except (InputError, MemoryError):
         raise
     except Exception as error:  # trimesh raises whatever a broken file happens to cause
         name = "STL" if kind == "stl" else "glTF 2"
@@ -65,14 +70,24 @@ def _blaming(path: Path, kind: str) -> Iterator[None]:
 
 
 def _stl(data: bytes, path: Path) -> Points:
-    if len(data) != 84 + 50 * int.from_bytes(data[80:84], "little"):  # the size of a binary STL
-        try:
-            data = read_text(path, MAX_MESH_BYTES).encode()
-        except InputError:
-            raise ValueError("its size doesn't match its header") from None
-        if b"endsolid" not in data.lower():
-            raise ValueError('it has no "endsolid" line')
-    return _placed_triangles(data, "stl", path)
+    count = int.from_bytes(data[80:84], "little")
+    size = 84 + 50 * count
+    if size <= len(data) < size + 50:  # binary, which some programs pad
+        check_triangles(count, path)
+        return _placed_triangles(data[:size], "stl", path)
+    check_triangles(data.count(b"endfacet"), path)
+    try:
+        text = read_text(path, MAX_MESH_BYTES).lower().rstrip()
+    except InputError:
+        raise ValueError("its size doesn't match its header") from None
+    # trimesh would leave out a last solid that has no end, and look for numbers in a name.
+    if text.rfind("endsolid") <= text.rfind("endfacet"):
+        raise ValueError('it has no "endsolid" line at its end')
+    text = re.sub(r"solid[ \t].*", "solid", text)
+    if re.search(r"\d,\d", text):
+        raise InputError(f"{path}: its numbers have decimal commas. Replace them with points.")
+    _check_objects(text.count("endsolid"), path)
+    return _placed_triangles(text.encode(), "stl", path)
 
 
 def _gltf(data: bytes, path: Path) -> Points:
@@ -83,6 +98,7 @@ def _gltf(data: bytes, path: Path) -> Points:
         tree = json.loads(read_text(path, MAX_MESH_BYTES))
         data = json.dumps(tree).encode()
     _require_plain_geometry(tree, path)
+    _check_gltf_size(tree, path)
     buffers: dict[str, bytes] = {}
     for uri in (buffer.get("uri", "data:") for buffer in tree.get("buffers", [])):
         if not uri.startswith("data:"):
@@ -106,6 +122,24 @@ def _require_plain_geometry(tree: dict[str, Any], path: Path) -> None:
         )
 
 
+def _check_gltf_size(tree: dict[str, Any], path: Path) -> None:
+    """Before anything is built: a small file can use the same data any number of times."""
+    nodes, meshes = tree.get("nodes", []), [mesh["primitives"] for mesh in tree.get("meshes", [])]
+    uses = Counter(node["mesh"] for node in nodes if "mesh" in node)
+    parts = [(part, max(uses[number], 1)) for number, mesh in enumerate(meshes) for part in mesh]
+    _check_objects(max(len(nodes), sum(times for _, times in parts)), path)
+    corners = sum(
+        times * tree["accessors"][part.get("indices", part["attributes"]["POSITION"])]["count"]
+        for part, times in parts
+    )
+    check_triangles(corners // 3, path)
+
+
+def _check_objects(count: int, path: Path) -> None:
+    if count > MAX_OBJECTS:
+        raise InputError(f"{path}: it has more than {MAX_OBJECTS:,} objects. Join some of them.")
+
+
 def _placed_triangles(data: bytes, kind: str, path: Path, **options: Any) -> Points:
     """The triangles of every object in the file, each where the file puts it."""
     import trimesh  # Slow to import, and the built-in gyms don't need it.
@@ -116,8 +150,7 @@ def _placed_triangles(data: bytes, kind: str, path: Path, **options: Any) -> Poi
     nodes = [scene.graph[node] for node in scene.graph.nodes_geometry]
     placed = [(matrix, scene.geometry[name]) for matrix, name in nodes]
     placed = [(matrix, part) for matrix, part in placed if isinstance(part, trimesh.Trimesh)]
-    if sum(len(part.faces) for _, part in placed) > MAX_TRIANGLES:
-        raise InputError(f"{path}: it has more than {MAX_TRIANGLES:,} triangles. Simplify it.")
+    check_triangles(sum(len(part.faces) for _, part in placed), path)
     triangles = [np.empty((0, 3, 3))]
     for matrix, part in placed:
         faces = part.faces[:, ::-1] if np.linalg.det(matrix) < 0 else part.faces

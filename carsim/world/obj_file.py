@@ -3,13 +3,18 @@
 trimesh drops indented lines and misplaces relative indices without a word, and names no line.
 """
 
+from array import array
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 from carsim.errors import InputError
-from carsim.world.meshes import MAX_TRIANGLES, Points, doubled_areas
+from carsim.world.meshes import MAX_TRIANGLES, Points, check_triangles, doubled_areas
+
+MAX_VERTICES = 3 * MAX_TRIANGLES
+MAX_CORNERS = 100_000
 
 _RULES = {
     "v": "a vertex must be three finite numbers with a point in decimals, as in `v 1.5 0 2`",
@@ -19,35 +24,41 @@ _RULES = {
 
 def obj_triangles(lines: Iterable[str], path: Path) -> Points:
     """The corners of each triangle, (n, 3, 3). Only `v` and `f` lines count."""
-    vertices: list[tuple[float, float, float]] = []
-    faces: list[tuple[int, int, int, int]] = []  # the line, then three vertices
-    for line, (keyword, *words) in _statements(lines):
+    # Flat arrays take a sixth of the memory that tuples would.
+    coordinates, faces = array("d"), array("q")  # a face is its line, then three vertices
+    for line, (keyword, *words) in _statements(lines, path):
         try:
             if keyword == "v":
-                vertices.append(_vertex(words))
+                coordinates.extend(_vertex(words))
             elif keyword == "f":
-                first, *rest = _corners(words, len(vertices))
-                faces += [(line, first, rest[i], rest[i + 1]) for i in range(len(rest) - 1)]
-        except ValueError as error:
+                first, *rest = _corners(words, len(coordinates) // 3)
+                for second, third in pairwise(rest):
+                    faces.extend((line, first, second, third))
+        except (ValueError, OverflowError) as error:
             raise InputError(f"{path}, line {line}: {_RULES[keyword]}.") from error
-        if len(faces) > MAX_TRIANGLES:
-            raise InputError(f"{path}: it has more than {MAX_TRIANGLES:,} triangles. Simplify it.")
-    for line, *corners in faces:
-        if max(corners) >= len(vertices):
-            raise InputError(
-                f"{path}, line {line}: the face uses vertex {max(corners) + 1}, "
-                f"but the file has {len(vertices)}. Export it again."
-            )
-    table = np.array(faces, dtype=np.int64).reshape(-1, 4)
-    return _unfolded(np.array(vertices).reshape(-1, 3)[table[:, 1:]], table[:, 0], path)
+        check_triangles(len(faces) // 4, path)
+        if len(coordinates) > 3 * MAX_VERTICES:
+            raise InputError(f"{path}: it has more than {MAX_VERTICES:,} vertices. Simplify it.")
+    vertices, table = np.asarray(coordinates).reshape(-1, 3), np.asarray(faces).reshape(-1, 4)
+    for line, *corners in table[table[:, 1:].max(axis=1) >= len(vertices)][:1].tolist():
+        raise InputError(
+            f"{path}, line {line}: the face uses vertex {max(corners) + 1}, "
+            f"but the file has {len(vertices)}. Export it again."
+        )
+    return _unfolded(vertices[table[:, 1:]], table[:, 0], path)
 
 
-def _statements(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
+def _statements(lines: Iterable[str], path: Path) -> Iterator[tuple[int, list[str]]]:
     """The words of each line that has any. A backslash carries a line on to the next."""
     words: list[str] = []
     for number, line in enumerate(lines, 1):
         text = line.partition("#")[0].strip().lower()
         words += text.removesuffix("\\").split()
+        if len(words) > MAX_CORNERS + 1 and words[0] in _RULES:
+            raise InputError(
+                f"{path}, line {number}: more than {MAX_CORNERS:,} numbers in one statement. "
+                "Export the mesh with its faces triangulated."
+            )
         if words and not (text.endswith("\\") and words[0] in _RULES):
             yield number, words
             words = []

@@ -14,6 +14,7 @@ from carsim.world.gym import Mesh
 from carsim.world.mesh_file import read_mesh
 from carsim.world.schema import (
     ORIGIN,
+    FileName,
     Length,
     LengthOrZero,
     Name,
@@ -210,7 +211,7 @@ class Cone(PieceTable):
 
 
 class MeshFile(PieceTable):
-    file: Annotated[str, Field(min_length=1, max_length=4096, pattern=r"^[^\x00-\x1f]*$")]
+    file: FileName
     up: Annotated[str, one_of("y", "z")] | None = None
     scale: Annotated[float, Field(ge=1e-6, le=1e6)] = 1.0
 

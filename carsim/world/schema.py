@@ -1,5 +1,6 @@
 """The kinds of value in a gym file, and how a table of them is checked."""
 
+import json
 import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
@@ -14,6 +15,7 @@ from pydantic import (
 )
 
 from carsim.errors import InputError, suggestion, unknown
+from carsim.files.reading import BACKSLASH_REMEDY
 from carsim.world.gym import Point
 from carsim.world.surfaces import ROUGHNESS_CLASSES
 
@@ -78,7 +80,7 @@ def shown(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     try:
-        text = f'"{value}"' if isinstance(value, str) else str(value)
+        text = json.dumps(value, ensure_ascii=False) if isinstance(value, str) else str(value)
     except (ValueError, RecursionError):
         return "too large to show"
     return text if len(text) <= 60 else text[:57] + "..."
@@ -90,7 +92,11 @@ def parts(*forms: str) -> BeforeValidator:
     def check(value: object) -> tuple[object, ...]:
         if isinstance(value, list) and any(len(value) == form.count(",") + 1 for form in forms):
             return tuple(value)
-        raise ValueError("must be " + " or ".join(f"[{form}]" for form in forms))
+        rule = "must be " + " or ".join(f"[{form}]" for form in forms)
+        too_long = isinstance(value, list) and all(len(value) > f.count(",") for f in forms)
+        raise ValueError(
+            f"{rule}. If a comma is a decimal mark, write a point" if too_long else rule
+        )
 
     return BeforeValidator(check)
 
@@ -107,6 +113,12 @@ def one_of(*names: str) -> AfterValidator:
         raise ValueError(f"{rule}. {hint}" if hint.endswith("?") else rule)
 
     return AfterValidator(check)
+
+
+def _without_escapes(path: str) -> str:
+    if min(path) < " ":
+        raise ValueError(f"must not have a tab or a line break. {BACKSLASH_REMEDY}")
+    return path
 
 
 def _color_parts(value: object) -> tuple[object, ...]:
@@ -128,6 +140,7 @@ def _color_parts(value: object) -> tuple[object, ...]:
 
 
 Name = Annotated[str, Field(min_length=1, max_length=100)]
+FileName = Annotated[str, Field(min_length=1, max_length=4096), AfterValidator(_without_escapes)]
 Length = Annotated[float, Field(ge=MIN_LENGTH_M, le=2 * MAX_COORDINATE_M)]
 LengthOrZero = Annotated[float, Field(ge=0, le=2 * MAX_COORDINATE_M)]
 Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE_M, le=MAX_COORDINATE_M)]

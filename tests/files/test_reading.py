@@ -36,6 +36,9 @@ def test_toml_keys_lose_their_letter_case_and_values_keep_it(path):
         ("a = 1\nb =\u00a02\n", r"line 2.*no-break space"),
         ("a = \u201cdrift\u201d\n", r"line 1.*left double quotation mark"),
         ("```toml\na = 1\n```\n", "Delete the lines with ```"),
+        ('a = "C:\\Users\\me"\n', "/ in place of"),
+        ("{\\rtf1\\ansi\n", "rich text"),
+        ("[piece]\n[piece]\n", "double brackets"),
         ("a = [1,\n", "not valid TOML"),
         ("a = " + "[" * 5000, "not valid TOML"),
     ],
@@ -46,11 +49,18 @@ def test_bad_toml_names_the_file_and_the_cause(path, text, said):
         read_toml(path)
 
 
-def test_a_binary_file_is_called_not_text(path):
-    path.write_bytes(b"PK\x03\x04\x14\x00\x00\x00")
-    with pytest.raises(InputError, match="not a text file"):
+def test_a_key_that_would_take_hours_to_parse_is_refused(path):
+    path.write_text(f"# {'.' * 90}\nb = [{'1.5, ' * 90}]\n{'a.' * 1_000_000}a = 1")
+    with pytest.raises(InputError, match="line 3: a key of more than"):
+        read_toml(path)
+
+
+@pytest.mark.parametrize(("start", "said"), [(b"PK\3\4", "workbook"), (b"RIFF", "not a text file")])
+def test_a_binary_file_is_called_not_text(path, start, said):
+    path.write_bytes(start + b"\x14\x00\x00\x00")
+    with pytest.raises(InputError, match=said):
         read_text(path, 1000)
-    with pytest.raises(InputError, match="not a text file"):
+    with pytest.raises(InputError, match=said):
         list(read_lines(path, 1000))
 
 

@@ -8,10 +8,12 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from carsim.errors import InputError
-from carsim.world.mesh_file import read_mesh
+from carsim.world import meshes, obj_file
+from carsim.world.mesh_file import MAX_OBJECTS, read_mesh
 from tests.world.geometry import heights
 
 SQUARE = "v 0 0 0\nv 2 0 0\nv 2 2 0\nv 0 2 0\nf 1 2 3 4\n"
+SOLID = "solid a\nfacet\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendfacet\nendsolid a\n"
 BOX = trimesh.creation.box(bounds=[(0, 0, 0), (1, 2, 3)])
 FORMATS = ["obj", "stl", "stl_ascii", "glb", "gltf"]
 
@@ -97,6 +99,9 @@ def test_a_concave_quad_keeps_its_notch(tmp_path):
         ("track.obj", SQUARE + "v 1 1 0\nf 1 5 2 3 4\n", "line 7: this face is concave"),
         ("track.stl", "solid a\nendsolid a\n", "no triangles"),
         ("track.stl", "solid a\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 nan 0\nendsolid", "finite"),
+        ("track.stl", SOLID.replace("1 0 0", "1,5 0 0"), "decimal commas"),
+        ("track.stl", SOLID + SOLID[:-12], "cut short"),
+        ("track.obj", "version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
         ("track.gltf", "<html>", "not valid glTF"),
         ("track.gltf", '{"buffers": [{"uri": "my%20data.bin"}]}', "my data.bin: cannot read"),
         ("track.gltf", json.dumps({"extensionsRequired": ["KHR_draco_mesh_compression"]}), "Draco"),
@@ -108,6 +113,40 @@ def test_a_bad_mesh_is_named_with_its_piece_and_cause(refusal, tmp_path, name, t
     said = refusal(mesh_piece(name))
     assert "piece 1 (mesh)" in said
     assert message in said
+
+
+def test_an_stl_may_be_padded_or_have_a_keyword_in_its_name(tmp_path):
+    path = export(tmp_path, "stl")
+    path.write_bytes(path.read_bytes() + bytes(2))
+    assert len(read_mesh(path, None, 1).faces) == 12
+    path.write_text(SOLID.replace("solid a", "solid vertex 7"))
+    assert len(read_mesh(path, None, 1).faces) == 1
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_too_many_triangles_are_refused_before_they_are_built(tmp_path, monkeypatch, kind):
+    path = export(tmp_path, kind)
+    monkeypatch.setattr(meshes, "MAX_TRIANGLES", 12)
+    assert len(read_mesh(path, None, 1).faces) == 12
+    monkeypatch.setattr(meshes, "MAX_TRIANGLES", 11)
+    monkeypatch.delattr(trimesh, "load_scene")
+    with pytest.raises(InputError, match="more than 11 triangles"):
+        read_mesh(path, None, 1)
+
+
+def test_too_many_objects_vertices_or_corners_are_refused(tmp_path, monkeypatch):
+    (tmp_path / "a.gltf").write_text(json.dumps({"nodes": [{}] * (MAX_OBJECTS + 1)}))
+    with pytest.raises(InputError, match="objects"):
+        read_mesh(tmp_path / "a.gltf", None, 1)
+    with pytest.raises(InputError, match="in one statement"):
+        obj(tmp_path, "f " + ("1 " * 30_000 + "\\\n") * 4)
+    monkeypatch.setattr(obj_file, "MAX_VERTICES", 3)
+    with pytest.raises(InputError, match="more than 3 vertices"):
+        obj(tmp_path, SQUARE)
+
+
+def test_a_backslash_that_became_a_tab_is_explained(refusal):
+    assert "/ in place of" in refusal('[[piece]]\ntype = "mesh"\nfile = "meshes\\track.obj"')
 
 
 @pytest.mark.parametrize("kind", FORMATS[1:])

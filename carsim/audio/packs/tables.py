@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field
 
 from carsim.audio.cue import MAX_RPM
 from carsim.audio.desk import MAX_GAIN_DB, MIN_GAIN_DB
-from carsim.world.schema import Name, Share, Table, one_of
+from carsim.world.schema import FileName, Name, Share, Table, one_of
 
 MAX_CYLINDERS = 24
 MIN_LAYER_RPM = 300.0
@@ -46,7 +46,7 @@ class MixTable(Table):
 
 class LayerTable(Table):
     name: Name | None = None
-    file: Annotated[str, Field(min_length=1, max_length=1000)] | None = None
+    file: FileName | None = None
     rpm: Annotated[float, Field(ge=MIN_LAYER_RPM, le=MAX_RPM)]
     load: Annotated[str, one_of("on", "off", "both")] = "both"
     gain_db: Gain = 0.0
