@@ -19,6 +19,7 @@ from carsim.app.notices import Notices
 from carsim.app.window.screen import Screen
 from carsim.app.window.shell import run_window
 from carsim.app.window.sliders import sliders
+from carsim.app.window.text import printable
 from carsim.app.window.theme import MARGIN
 from carsim.audio.cue import SURFACES, Cue
 from carsim.audio.desk import Desk
@@ -130,9 +131,9 @@ class Bench(Screen):
                 self._choose(slot)
             imgui.same_line()
             imgui.set_next_item_width(-1)
-            if imgui.begin_combo(f"##pack{letter}", self._slots[slot].parent.name):
+            if imgui.begin_combo(f"##pack{letter}", printable(self._slots[slot].parent.name)):
                 for name, path in named_packs().items():
-                    if imgui.selectable(name, path == self._slots[slot])[0]:
+                    if imgui.selectable(printable(name), path == self._slots[slot])[0]:
                         self._choose(slot, path)
                 imgui.end_combo()
 

@@ -5,6 +5,7 @@ import sys
 from imgui_bundle import imgui
 
 from carsim.app.notices import Notices
+from carsim.app.window.text import printable
 from carsim.app.window.theme import ACCENT, BAD, COOL, GOOD, INK, MUTED, TEXT, Color, faded
 from carsim.audio.desk import BUSES, MASTER, MAX_GAIN_DB, MIN_GAIN_DB, Desk
 from carsim.audio.live.sound import LiveSound
@@ -29,7 +30,9 @@ def draw_mixing(sound: LiveSound, notices: Notices) -> None:
     """Fills the rest of the current imgui window."""
     desk, saved = sound.desk, sound.pack.gains_db
     imgui.align_text_to_frame_padding()
-    imgui.text_colored(TEXT if desk.gains_db == saved else ACCENT, f"{sound.pack.name:.24}")
+    imgui.text_colored(
+        TEXT if desk.gains_db == saved else ACCENT, printable(f"{sound.pack.name:.24}")
+    )
     imgui.same_line(imgui.get_content_region_avail().x - 130)
     if imgui.button("Save", (68, 0)):
         with notices.reporting("pack", "Not saved. Your gains still apply."):
@@ -42,7 +45,7 @@ def draw_mixing(sound: LiveSound, notices: Notices) -> None:
     imgui.begin_child("channels")
     for problem in filter(None, (sound.fault, sound.problem and f"No sound: {sound.problem}")):
         imgui.push_text_wrap_pos()
-        imgui.text_colored(BAD, problem)
+        imgui.text_colored(BAD, printable(problem))
         imgui.pop_text_wrap_pos()
     imgui.separator_text("Buses")
     for name in (MASTER, *BUSES):

@@ -27,7 +27,7 @@ from carsim.app.hud.scoreboard import (
     draw_result,
     draw_score,
 )
-from carsim.app.hud.speedometer import draw_cruise, draw_speedometer
+from carsim.app.hud.speedometer import RADIUS, draw_cruise, draw_speedometer
 from carsim.app.hud.timing import draw_gap, draw_rewind
 from carsim.app.input.desk import Desk
 from carsim.app.notices import Notices
@@ -69,7 +69,9 @@ class Hud:
         draw_notices(canvas, self._notices, max(status_end, reports_end if covered else 0.0))
         if overlay:
             card = not game.result and (on_road or bool(cockpit.sim.gym.checkpoints))
-            draw_gauges(canvas, cockpit.sim, imgui.get_io().framerate, SCORE_HEIGHT * card)
+            crowded = floor or (card and cockpit.cruising.kmh)  # it would cover the dial
+            beside = replace(canvas, right=canvas.right - 2 * RADIUS - 8) if crowded else canvas
+            draw_gauges(beside, cockpit.sim, imgui.get_io().framerate, SCORE_HEIGHT * card)
         if on_road and not game.result:
             draw_score(canvas, game)
         elif not game.result:

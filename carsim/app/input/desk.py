@@ -89,8 +89,8 @@ class Desk:
     def _pressed(self, name: str, *, on_pad: bool) -> None:
         if not on_pad:
             self.pads.in_hand = None  # a pad that lies on the desk should not rattle there
-        if self.captor:
-            self.captor(name, on_pad)
+        if captor := self.captor:
+            captor(name, on_pad)
             if not self.captor:  # the button that resumes must not also pull the handbrake
                 (self.pads.levels if on_pad else self.keys).set(name, 0.0)
             return

@@ -46,5 +46,5 @@ def _row(run: Summary, tag: str, watch: Callable[[], None]) -> Row:
     minutes, seconds = divmod(round(run.time_s), 60)
     date = f"{run.date.astimezone():%d %b %H:%M}"
     score = f", score {int(run.score):,}" if run.score else ""
-    words = f"{run.car}: {run.distance_m:,.0f} m{score}. It ended by: {run.ending}."
+    words = f"{run.car}: {run.distance_m:,.0f} m{score}. Ending: {run.ending}."
     return Row(f"{run.gym}  {minutes}:{seconds:02}", f"{tag}  {date}".strip(), words, watch)

@@ -52,7 +52,7 @@ class Host(Screen):
     screen: Screen
 
     @property
-    def settings(self) -> SettingsFile:  # type: ignore[override]  # never set from outside
+    def settings(self) -> SettingsFile:
         return self.screen.settings
 
     def key_pressed(self, name: str) -> None:

@@ -25,6 +25,8 @@ FIXED_WINDOW = (
 )
 
 _FONTS = ("Roboto-Regular.ttf", "Roboto-Bold.ttf")
+_NO_HINTING = 1
+"""FreeType would fit strokes to pixels that are not the screen's."""
 
 
 def faded(color: Color, alpha: float) -> Color:
@@ -38,8 +40,10 @@ def font(*, bold: bool = False) -> imgui.ImFont:
 def apply_theme() -> None:
     """Sets up the current imgui context."""
     folder = Path(imgui_bundle.__file__).parent / "assets" / "fonts" / "Roboto"
+    config = imgui.ImFontConfig()
+    config.font_loader_flags = _NO_HINTING
     for name in _FONTS:
-        imgui.get_io().fonts.add_font_from_file_ttf(str(folder / name), FONT_SIZE)
+        imgui.get_io().fonts.add_font_from_file_ttf(str(folder / name), FONT_SIZE, config)
 
     style = imgui.get_style()
     style.window_rounding = 10.0
@@ -59,7 +63,7 @@ def apply_theme() -> None:
         faded(INK, 0.92): (part.window_bg,),
         INK: (part.popup_bg,),
         faded(INK, 0.0): (part.scrollbar_bg, part.tab),
-        faded(ACCENT, 0.55): (part.slider_grab, part.button_active),
+        faded(ACCENT, 0.42): (part.slider_grab, part.button_active),
         faded(ACCENT, 0.8): (part.slider_grab_active,),
         faded(ACCENT, 0.35): (part.button_hovered, part.text_selected_bg),
         faded(MUTED, 0.12): (part.frame_bg,),

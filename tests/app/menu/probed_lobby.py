@@ -31,6 +31,7 @@ def describe(lobby):
         "cars": len(driving.cockpit.sim.cars),
         "seed": driving.cockpit.sim.seed,
         "pack": driving.sound.live.pack.name,
+        "heard_rpm": driving.sound.live.cue.rpm,
         "quality": driving.viewport.quality.name,
     }
     if (taps := user_folder() / "taps.txt").exists():

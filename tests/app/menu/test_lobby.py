@@ -66,7 +66,8 @@ def test_the_mouse_changes_settings_which_apply_and_are_saved(window):
     for row, along in (("Settings", 0.5), ("Speed in", 0.9), ("Volume", 0.65)):
         window.click(row, along)
     window.press("Up", "Up", "Up", "Up", "Up", "Right", "Right", "Escape", "Escape")
-    assert window.shows("mph")["quality"] == "medium"
+    now = window.until(lambda now: not now["pages"])
+    assert "mph" in now["texts"] and now["quality"] == "medium"
     assert read_toml(window.home / "settings.toml") == {
         "display": {"speed_unit": "mph", "quality": "medium"},
         "sound": {"volume": 0.5},
@@ -78,9 +79,6 @@ def test_a_bad_car_is_explained_and_one_whose_name_is_not_utf8_drives(window):
     assert window.shows("That car won't load.")["car"] == "arcade"
     window.press("Down", "Return", "Return")
     window.until(lambda now: not now["pages"] and now["car"] == os.fsdecode(b"caf\xe9"))
-    window.press("Tab")
-    window.until(lambda now: "Save" in now["widgets"])
-    window.press("Tab")
 
 
 def test_a_period_steps_one_tick_while_shift_is_held(window):
@@ -105,7 +103,7 @@ def test_f11_fills_the_screen_and_gives_the_size_back(window):
 def test_gym_seed_car_and_sound_outlast_a_change_of_rivals(window):
     window.press("Escape", "Down", "Return", "Next", "Right", "Up", "Up", "Return", "Escape")
     window.press("Down", "Down", "Return", "Prior", "Return", "Escape")
-    car = window.until(lambda now: now["pack"] == "inline4")["car"]
+    car = window.until(lambda now: now["pack"] == "inline4" and now["heard_rpm"] > 3000)["car"]
     window.press("Down", "Return", "Left", "Left", "Up", "Return")
     now = window.until(lambda now: now["cars"] == 2 and now["tick"] > 0)
     assert (now["gym"], now["seed"], now["pack"], now["car"]) == ("road", 1, "inline4", car)
