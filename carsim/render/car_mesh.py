@@ -35,6 +35,7 @@ def car_mesh() -> tuple[NDArray[np.float32], NDArray[np.int32]]:
         (Material.PAINT, _block((-1.94, 0.87, 0.66), (0.42, 0.025, 0.15))),  # the wing's end
         (Material.TRIM, _block((-1.86, 0.45, 0.52), (0.14, 0.03, 0.28))),  # its strut
         (Material.PAINT, _block((0.52, 0.90, 0.46), (0.09, 0.19, 0.08))),  # mirror
+        (Material.TRIM, _block((0.53, 0.75, 0.435), (0.05, 0.2, 0.025))),  # its stalk
         (Material.BODY, _body()),
         *((Material.TRIM, moved(_liner(), (x, 0, ARCH_CENTRE_M))) for x, _, _ in MOUNTS[::2]),
         (Material.TRIM, _block((-0.02, 0.32, -0.06), (3.5, 0.64, 0.47))),  # floor and wheel wells

@@ -19,6 +19,8 @@ HALF_SIZES = np.array([[2.02, 0.88, 0.33], [0.75, 0.58, 0.28]])
 MARGINED_HALF_SIZE = np.array([2.4, 1.4, 1.0])
 """Of a box that holds the car and the soft edges of its shadows."""
 REACH_M = 80.0
+BEHIND_THE_FLOOR_M = 1.0
+"""From this far under a car one sees the back of what it stands on, such as a loop's outside."""
 
 
 class CarShadows:
@@ -40,6 +42,8 @@ class CarShadows:
         canvas.depth.use(0)
         for car in cars:
             frame, centre = axes(car["orientation"]), car["position"] - eye
+            if car["grounded"] == 4 and centre @ frame[2] > BEHIND_THE_FLOOR_M:
+                continue
             if self._outline:
                 self._outline.draw(car, tune)
             else:

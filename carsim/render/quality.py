@@ -34,7 +34,13 @@ class Quality:
 
 
 LOW = Quality(
-    "low", most_pixels=864 * 486, fxaa=False, fine_textures=False, soft_light=False, detail_m=130.0
+    "low",
+    most_pixels=864 * 486,
+    fxaa=False,
+    fine_textures=False,
+    soft_light=False,
+    sun_map_size=1536,
+    detail_m=130.0,
 )
 MEDIUM = Quality("medium")
 HIGH = Quality("high", resolution=2.0, sun_map_size=4096)

@@ -121,7 +121,6 @@ class Scene:
         ctx.enable_only(moderngl.DEPTH_TEST)
         self._rings.draw(int(cars[0]["checkpoints"]) if len(cars) else 0, view.eye)
         self._sky.draw()
-        canvas.smooth()
         self._draw_veils(view)
         self._paths.draw(paths, view, canvas.solid)
         self._solids.ghosts.draw(ghosts, cars, tune, view.eye, canvas.solid)
@@ -142,5 +141,9 @@ class Scene:
         ctx.polygon_offset = layer_offset(MAX_LAYER + 1)
         self._skids.draw(view.eye)
         ctx.polygon_offset = 0.0, 0.0
+        canvas.solid.depth_mask = True
+        canvas.smooth()  # It would dim what is thin or small, and the rest has soft edges anyway.
+        ctx.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
+        canvas.solid.depth_mask = False
         self._particles.draw(view)
         canvas.solid.depth_mask = True

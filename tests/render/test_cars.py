@@ -144,3 +144,9 @@ def test_the_overlay_shows_forces_and_each_wheels_state_in_the_legends_colours(s
         rgb = 255 * np.array(color)
         gained = (~changed(overlaid, rgb, by=1)).sum() - (~changed(plain, rgb, by=1)).sum()
         assert gained > 5, meaning
+
+
+def test_a_cars_shadow_does_not_show_through_a_thin_floor(studio):
+    studio.load(plane(100, 100))
+    below = looking((-3, 1, -6), (0, 0, 0))
+    assert changed(studio.shot(below), studio.shot(below, posed()), by=2).mean() < 0.005
