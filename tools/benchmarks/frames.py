@@ -1,7 +1,8 @@
 """Frames per second in the real window at 1280×720, and Python's share of a frame.
 
 A built-in driver drives, and each frame advances 1/30 s, so every run draws the same pictures.
-Python's share is the time that ticks, camera, scene and HUD take with drawing switched off.
+The rate is that of low quality. Python's share is the processor time that ticks, camera, scene and
+HUD take at high quality with drawing switched off.
 Without a display the window opens on Xvfb.
 """
 
@@ -15,6 +16,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from itertools import pairwise
+from typing import NamedTuple
 from unittest.mock import patch
 
 import moderngl
@@ -33,6 +35,14 @@ _DRAWING = (
 )
 
 
+class _Frame(NamedTuple):
+    began_s: float
+    cpu_s: float
+    """The processor time that all threads had used by then."""
+    screen_s: float
+    """The processor time that the driving screen took over it."""
+
+
 def measure() -> None:
     with (
         tempfile.TemporaryDirectory() as home,
@@ -40,43 +50,48 @@ def measure() -> None:
         some_display(),
     ):
         for gym, driver in DRIVES.items():
-            began_s, _ = _drive(gym, driver)
-            frames_ms = sorted(1e3 * (later - earlier) for earlier, later in pairwise(began_s))
+            frames = _drive(gym, driver, "low")
+            frames_ms = sorted(1e3 * (b.began_s - a.began_s) for a, b in pairwise(frames))
+            cpu_ms = 1e3 * (frames[-1].cpu_s - frames[0].cpu_s) / len(frames_ms)
             with ExitStack() as stack:
                 for owner, name in _DRAWING:
                     stack.enter_context(patch.object(owner, name, lambda *_, **__: None))
-                python_ms = 1e3 * statistics.fmean(_drive(gym, driver)[1])
+                undrawn = _drive(gym, driver, "high")
+            python_ms = 1e3 * statistics.fmean(frame.screen_s for frame in undrawn)
             mean_ms = statistics.fmean(frames_ms)
-            row(f"{gym}: frame rate", 1e3 / mean_ms, "frames/s")
+            row(f"{gym}, low: frame rate", 1e3 / mean_ms, "frames/s")
             for name, value_ms in (
-                ("mean frame", mean_ms),
-                ("slowest frame", frames_ms[-1]),
-                ("Python in a frame", python_ms),
+                ("low: mean frame", mean_ms),
+                ("low: slowest frame", frames_ms[-1]),
+                ("low: processor time of all threads", cpu_ms),
+                ("high: Python in a frame", python_ms),
             ):
-                row(f"{gym}: {name}", value_ms, "ms", value_ms / mean_ms)
+                row(f"{gym}, {name}", value_ms, "ms", value_ms / mean_ms)
 
 
-def _drive(gym: str, driver: str) -> tuple[list[float], list[float]]:
-    """When each frame began, and how long the driving screen took over it."""
+def _drive(gym: str, driver: str, quality: str) -> list[_Frame]:
     from carsim.app.driving import DrivingScreen
+    from carsim.app.settings import SettingsFile
     from carsim.app.window.shell import run_window
     from carsim.drivers.built_in import make_driver
     from carsim.play.drive import Drive
     from carsim.sim.simulation import Simulation
 
-    began_s: list[float] = []
-    took_s: list[float] = []
+    settings = SettingsFile()
+    settings.set("display.quality", quality)
+    settings.save()
+    frames: list[_Frame] = []
 
     class Timed(DrivingScreen):
         def frame(self, framebuffer: moderngl.Framebuffer, elapsed_s: float) -> None:
-            began_s.append(time.perf_counter())
+            began_s, cpu_s, own_s = time.perf_counter(), time.process_time(), time.thread_time()
             super().frame(framebuffer, FRAME_S)
-            took_s.append(time.perf_counter() - began_s[-1])
+            frames.append(_Frame(began_s, cpu_s, time.thread_time() - own_s))
 
     with Simulation(gym) as sim, redirect_stdout(io.StringIO()):
         drive = Drive(sim, driver=make_driver(driver))
         run_window(lambda ctx: Timed(ctx, drive, {}), frames=WARM_UP + FRAMES)
-    return began_s[WARM_UP:], took_s[WARM_UP:]
+    return frames[WARM_UP:]
 
 
 @contextmanager
