@@ -12,6 +12,7 @@ from typing import Any, TypeAlias, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import event
+from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
 
 from carsim.files.folders import PACKAGE, cache_folder
@@ -42,9 +43,25 @@ def entry(function: F) -> F:
     with suppress(OSError, RuntimeError):
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "writable").touch()
-        compiled.enable_caching()
+        compiled._cache = _ForgivingCache(function)
     numba.config.CACHE_DIR = before
     return cast(F, compiled)
+
+
+class _ForgivingCache(FunctionCache):  # type: ignore[misc]
+    """A full disk or a damaged file costs a compile, where Numba's own cache would raise."""
+
+    def load_overload(self, signature: object, context: object) -> object:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # whatever a cut-off file happens to cause
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: object, result: object) -> None:
+        with suppress(OSError):
+            super().save_overload(signature, result)
 
 
 def bound(function: F, *examples: object) -> F:

@@ -48,7 +48,8 @@ class Recorder:
         self._attached = False
         self._gym: tuple[Gym, bytes] | None = None
         self._gym_name = sim.gym.name
-        self._problem = ""
+        self.problem = ""
+        """What `warn` was last told, until a file is begun."""
         self._pruning: Thread | None = None
         self._begin(clock, rewound)
 
@@ -127,7 +128,7 @@ class Recorder:
             if isinstance(self._target, Library):
                 path.unlink(missing_ok=True)
             raise
-        self.path, self._attached, self._problem = path, True, ""
+        self.path, self._attached, self.problem = path, True, ""
 
     def _finish(self, ending: str, digest: str = "", next_controls: Sequence[float] = ()) -> None:
         self._end_block()
@@ -164,8 +165,8 @@ class Recorder:
         )
 
     def _tell(self, problem: str) -> None:
-        if problem != self._problem:
-            self._problem = problem
+        if problem != self.problem:
+            self.problem = problem
             self.warn(problem)
 
 

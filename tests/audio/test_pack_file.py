@@ -2,7 +2,7 @@ import codecs
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
@@ -122,3 +122,15 @@ def test_the_weights_of_any_layers_add_up_to_one(layers, rpm, load):
     weights = Crossfade(*zip(*layers, strict=True)).weights(rpm, load)
     assert sum(weights.values()) == approx(1)
     assert len(weights) <= 4
+
+
+@settings(max_examples=150)
+@given(st.floats(0, 0.999), st.integers(0, 30), st.text('[]{}=.,"\\\n0e-a', max_size=3))
+def test_a_damaged_pack_file_reads_or_is_refused_by_name(tmp_path, share, lost, added):
+    text = named_packs()["v8"].read_text(encoding="utf-8")
+    at = int(share * len(text))
+    (tmp_path / "pack.toml").write_text(text[:at] + added + text[at + lost :], encoding="utf-8")
+    try:
+        assert read_pack(tmp_path).layers
+    except InputError as error:
+        assert "pack.toml" in str(error)

@@ -1,3 +1,4 @@
+import resource
 import struct
 
 import numpy as np
@@ -179,3 +180,34 @@ def test_exported_loops_are_whole_cycles_and_play_as_the_pack_did(pack, tmp_path
     assert distance_db(*(steady(p, steady_cue(4000)) for p in (pack, again))) < 1
     with pytest.raises(InputError, match="already there"):
         export_loops(pack, tmp_path)
+
+
+def test_an_export_that_fills_the_disk_leaves_nothing_in_the_way_of_the_next(tmp_path):
+    pack = load_pack(write_pack(tmp_path, {2000: recording(2000, 0.3), 4000: recording(4000)}))
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, before[1]))
+    try:
+        with pytest.raises(InputError, match=r"02_4000\.wav: cannot write it"):
+            export_loops(pack, tmp_path / "out")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+    assert len(export_loops(pack, tmp_path / "out")) == 3
+
+
+@pytest.mark.parametrize("container", ["WAV", "FLAC", "OGG"])
+@settings(max_examples=15)
+@given(share=st.floats(0, 0.999), damage=st.binary(max_size=4))
+def test_a_loop_that_is_cut_or_damaged_anywhere_loads_or_is_refused(
+    tmp_path, container, share, damage
+):
+    path = tmp_path / "loop"
+    soundfile.write(path, recording(3000, 2, 8000), 8000, format=container)
+    data = path.read_bytes()
+    at = int(share * len(data))
+    path.write_bytes(data[:at] + damage + data[at + len(damage) :] if damage else data[:at])
+    try:
+        loop, _ = recorded_loop(path, 3000, 4)
+    except InputError as error:
+        assert str(path) in str(error)
+    else:
+        assert np.isfinite(loop.sound).all()

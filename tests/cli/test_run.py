@@ -75,3 +75,8 @@ def test_the_demo_driver_gets_every_preset_going(carsim, car):
     summary = json.loads(carsim(f"run flat --driver demo --seconds 3 --car {car} --json").out)
     assert summary["car"] == car
     assert summary["x_m"] > 8
+
+
+def test_a_recording_that_did_not_fit_on_the_disk_is_status_2(carsim):
+    result = carsim("run flat --seconds 1 --record /dev/full")
+    assert result.status == 2 and "No space left" in result.err

@@ -1,8 +1,10 @@
 """Writes packs: the desk's gains into a pack's file, and its layers as loops for a game engine."""
 
+import io
 import re
 import struct
 from collections.abc import Mapping, MutableMapping
+from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -53,12 +55,16 @@ def export_loops(pack: "Pack", folder: Path) -> list[Path]:
     peak = max(np.abs(layer.loop.sound).max() for layer in pack.layers)
     tables = []
     for path, entry, layer in zip(paths, file.layers, pack.layers, strict=True):
-        _write_loop(path, layer.loop.sound * amplitude(EXPORT_PEAK_DB) / peak)
         label = {"name": entry.name, "file": path.name, "rpm": round(layer.loop.rpm, 2)}
         tables.append(label | {"load": entry.load, "gain_db": file.gains_db[entry.name]})
     mix = {f"{bus}_db": file.gains_db[bus] for bus in (MASTER, *BUSES)}
     document = {"cylinders": file.cylinders, "mix": mix, "layer": tables}
-    write_text(folder / PACK_FILE, tomlkit.dumps(document))
+    with ExitStack() as undo:  # half an export would stand in the way of the next try
+        for path, layer in zip(paths, pack.layers, strict=True):
+            _write_loop(path, layer.loop.sound * amplitude(EXPORT_PEAK_DB) / peak)
+            undo.callback(path.unlink, missing_ok=True)
+        write_text(folder / PACK_FILE, tomlkit.dumps(document))
+        undo.pop_all()
     return [*paths, folder / PACK_FILE]
 
 
@@ -68,9 +74,10 @@ def _write_loop(path: Path, sound: Signal) -> None:
 
     sampler = struct.pack("<9I", 0, 0, 10**9 // RATE_HZ, 60, 0, 0, 0, 1, 0)
     sampler += struct.pack("<6I", 0, 0, 0, len(sound) - 1, 0, 0)
+    plain = io.BytesIO()
+    soundfile.write(plain, sound, RATE_HZ, "PCM_16", format="WAV")
+    body = plain.getvalue()[8:] + struct.pack("<4sI", b"smpl", len(sampler)) + sampler
     with replacing(path) as draft:
-        soundfile.write(draft, sound, RATE_HZ, "PCM_16", format="WAV")
-        body = draft.read_bytes()[8:] + struct.pack("<4sI", b"smpl", len(sampler)) + sampler
         draft.write_bytes(struct.pack("<4sI", b"RIFF", len(body)) + body)
 
 
