@@ -46,5 +46,5 @@ class SampleScreen(Screen):
 if __name__ == "__main__":
     from tests.app.probe import watch
 
-    watch(SampleScreen, vars)
+    watch(SampleScreen, lambda screen: vars(screen) | {"settings": screen.settings.values})
     run_window(SampleScreen)

@@ -5,7 +5,6 @@ import time
 from unittest.mock import patch
 
 from benchmarks.sound_server import count_gaps, sound_server, wait_for
-
 from carsim.app.audition.track import built_in_lap
 from carsim.audio.cue import Cue, car_cue
 from carsim.audio.live.sound import LiveSound

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from contextlib import ExitStack
 
 from benchmarks.timing import best_us, row
-
 from carsim import Controls, Simulation, Start
 from carsim.units import TICK_S
 

@@ -91,7 +91,7 @@ class Desk:
             self.pads.in_hand = None  # a pad that lies on the desk should not rattle there
         if captor := self.captor:
             captor(name, on_pad)
-            if not self.captor:  # the button that resumes must not also pull the handbrake
+            if self.captor is None:  # the button that resumes must not also pull the handbrake
                 (self.pads.levels if on_pad else self.keys).set(name, 0.0)
             return
         if self.first_refusal(name, on_pad):

@@ -87,7 +87,7 @@ class Pass(_Part):
     seconds: float = Field(ge=0, le=MAX_SECONDS + 1)
     crash: str = Field(max_length=MAX_NAME)
     """Empty if the time ran out."""
-    rating: int | None = Field(None, ge=RATINGS[0], le=RATINGS[-1])
+    rating: int | None = Field(default=None, ge=RATINGS[0], le=RATINGS[-1])
 
 
 class Player(_Part):

@@ -59,7 +59,7 @@ class Sitting:
 
     def rate(self, rating: int) -> None:
         """Of the last pass."""
-        rated = Pass(**self.player.passes[-1].model_dump() | {"rating": rating})
+        rated = Pass.model_validate(self.player.passes[-1].model_dump() | {"rating": rating})
         self._change(lambda player: {"passes": [*player.passes[:-1], rated]})
 
     def _change(self, fields: Callable[[Player], dict[str, object]]) -> None:

@@ -31,7 +31,8 @@ def window(shared_window):
 def tap(window, buttons):
     write_text(window.home / "taps.txt", buttons)
     window.until(lambda _: not (window.home / "taps.txt").exists())
-    return window.settle(2)
+    # The frame that tapped may not be reported yet, and a change of screen takes two more.
+    return window.settle(3)
 
 
 def test_the_hint_names_the_key_that_opens_the_menu_which_stops_time(window):
