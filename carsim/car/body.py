@@ -8,6 +8,7 @@ import numpy as np
 
 from carsim.car.shape import NATURAL_INERTIA_M2
 from carsim.compiler import Record, kernel
+from carsim.units import TICK_S
 from carsim.vector import (
     UP,
     ZERO,
@@ -128,3 +129,13 @@ def push(body: Record, point: Vector, direction: Vector, impulse: float) -> None
 def kinetic_jpkg(body: Record) -> float:
     velocity, spin = load(body.velocity), load(body.spin)
     return 0.5 * (dot(velocity, velocity) + dot(spin, times(spin, load(body.inertia))))
+
+
+@kernel
+def driven_jpkg(body: Record) -> float:
+    """What a push changes this by is its work, once gravity has been applied.
+
+    The two really act together, so the push meets only half of the tick's fall. Kinetic energy
+    alone would count too little work on a climb, and too much downhill.
+    """
+    return kinetic_jpkg(body) - 0.5 * TICK_S * dot(load(body.gravity), load(body.velocity))

@@ -2,7 +2,7 @@
 
 import math
 
-from carsim.car.body import kinetic_jpkg, push, velocity_at
+from carsim.car.body import driven_jpkg, push, velocity_at
 from carsim.car.drivetrain import is_driven, spin_wheels
 from carsim.car.shape import MOUNTS, WHEELBASE_M
 from carsim.car.solver import UNLIMITED, add_row, impulse_of
@@ -95,9 +95,9 @@ def drive_and_brake(
     spin_wheels(car, excess + DRIFT_WHEELSPIN_MPS2 * car.drifting * abs(car.throttle))
     ahead = rolling_direction(FORWARD, load(body.normal))
     point = (0.0, 0.0, -tune.grip.pitch_lever * body.height_m)
-    before = kinetic_jpkg(body)
+    before = driven_jpkg(body)
     push(body, point, ahead, clamp(drive_mps2, -usable, usable) * TICK_S)
-    car.work_jpkg += max(kinetic_jpkg(body) - before, 0.0)
+    car.work_jpkg += max(driven_jpkg(body) - before, 0.0)
 
     slowing = car.brake * tune.brakes.strength_mps2 + car.handbrake * tune.brakes.handbrake_mps2
     slowing += tune.drivetrain.rolling_resistance * body.surface_rolling * GRAVITY

@@ -6,7 +6,7 @@ a force in proportion to the slip angle. At a standstill it is a spring, so a pa
 
 import math
 
-from carsim.car.body import kinetic_jpkg, push, velocity_at
+from carsim.car.body import driven_jpkg, push, velocity_at
 from carsim.car.drivetrain import is_driven, spin_wheels
 from carsim.car.solver import add_row, impulse_of
 from carsim.compiler import Record, Records, kernel
@@ -29,7 +29,7 @@ def add_tires(
 ) -> None:
     """The loads must be known: call it after the suspension is solved."""
     driven = 2.0 * is_driven(0, tune) + 2.0 * is_driven(2, tune)
-    before, excess_mps2 = kinetic_jpkg(body), 0.0
+    before, excess_mps2 = driven_jpkg(body), 0.0
     for index in range(4):
         wheel, contact = car.wheels[index], body.contacts[index]
         contact.drive_mps2 = 0.0
@@ -42,7 +42,7 @@ def add_tires(
         contact = body.contacts[index]
         point = _lever(contact, tune.grip.pitch_lever)
         push(body, point, load(contact.ahead), contact.drive_mps2 * TICK_S)
-    car.work_jpkg += max(kinetic_jpkg(body) - before, 0.0)
+    car.work_jpkg += max(driven_jpkg(body) - before, 0.0)
     spin_wheels(car, excess_mps2)
 
 

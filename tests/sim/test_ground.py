@@ -118,6 +118,19 @@ def test_a_wheel_rolls_up_a_kerb(tmp_path, speed_mps):
     assert speed_mps > 3 or np.diff(front).max() < 0.04
 
 
+@pytest.mark.parametrize("yaw_deg", [0, 20, 90])
+def test_a_ledges_edge_stays_below_the_centre_of_mass(tmp_path, yaw_deg):
+    gym = tmp_path / "ridge.toml"
+    gym.write_text('[[piece]]\ntype = "box"\nsize = [60, 4, 4]\nrotation_deg = [45, 0, 0]')
+    start = Start(at=(0, 0, 3.6), rpy=(0, 0, yaw_deg), velocity=(5, 0, -3))
+    with Simulation(gym, start=start) as sim:
+        edge_m, clearances = sim.gym.pieces[0].mesh.vertices[:, 2].max(), []
+        for _ in range(36):
+            sim.step()
+            clearances.append(sim.state.z_m - edge_m)
+        assert 0.15 < min(clearances) < 0.25
+
+
 def test_a_wall_stops_the_car(tmp_path):
     gym = gym_of(tmp_path, ([0, 0, -1], [200, 20, 2]), ([20, 0, 2], [0.05, 20, 4]))
     with Simulation(gym, start=Start(velocity=(60, 0, 0))) as sim:

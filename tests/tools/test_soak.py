@@ -76,3 +76,18 @@ def test_a_ledge_that_lifts_one_wheel_adds_only_the_work_of_lifting_it(tmp_path,
     ledge = f'type = "box"\nposition = [16, 1.0, {height_m / 2}]\nsize = [20, 0.5, {height_m}]'
     with Simulation(yard(tmp_path, ledge), car, start=Start(velocity=(4, 0, 0))) as sim:
         assert soak.inspect(sim, soak.driven(sim, Meddler(), 300)).gain_jpkg < 0.3
+
+
+@pytest.mark.parametrize("model", ["averaged", "per_wheel"])
+def test_the_engines_work_pays_for_a_long_steep_climb(tmp_path, model):
+    class Climber(Meddler):
+        def controls(self, sim):
+            return Controls(throttle=min(0.5 + 2 * (3 - sim.state.forward_mps), 1))
+
+    slope = tmp_path / "slope.toml"
+    slope.write_text('[[piece]]\ntype = "plane"\nsize = [200, 50]\nrotation_deg = [0, -35, 0]')
+    lossless = {"aero.drag": 0, "aero.downforce": 0, "drivetrain.rolling_resistance": 0}
+    tune = {**lossless, "drivetrain.engine_braking": 0, "grip.model": model}
+    with Simulation(slope, overrides=tune) as sim:
+        assert soak.inspect(sim, soak.driven(sim, Climber(), 1200)).gain_jpkg < 0.15
+        assert sim.state.z_m > 12
