@@ -3,12 +3,13 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from carsim.car.body import MAX_ROWS, velocity_at
 from carsim.car.shape import HULL
 from carsim.car.solver import UNLIMITED, add_row, solve
 from carsim.car.state import TOUCH_CAR, TOUCH_GROUND
-from carsim.compiler import Record, Records, kernel
+from carsim.compiler import Record, Records, entry, kernel
 from carsim.sim.bvh import next_in_box
 from carsim.sim.ground import covers
 from carsim.units import TICK_S
@@ -31,6 +32,8 @@ from carsim.vector import (
 NEAR_M = 0.03
 DENT_M = 0.05
 """PyBullet resolves a contact this deep. A faster one is slowed here, or it might tunnel."""
+CONTACT_M = 0.2
+"""PyBullet makes no contact across a wider gap."""
 PASSES = 3
 """Stopping one corner swings another toward the ground."""
 
@@ -127,3 +130,19 @@ def pair_cars(cars: Records) -> None:
             if dot(offset, offset) < (2.0 * _RADIUS_M) ** 2:
                 cars[one].touching |= TOUCH_CAR
                 cars[other].touching |= TOUCH_CAR
+
+
+@entry
+def mark_near(cars: Records, nodes: Records, group: int, near: NDArray[np.bool_]) -> None:
+    """Marks each run of `group` triangles that has one which a hull may touch in this tick."""
+    for car in cars:
+        if car.touching & TOUCH_GROUND:
+            # Triangle by triangle: in a bend, a box around a whole run holds much else.
+            reach_m = _RADIUS_M + CONTACT_M + length(load(car.velocity)) * TICK_S
+            position, extent = load(car.position), (reach_m, reach_m, reach_m)
+            low, high = sub(position, extent), add(position, extent)
+            index = next_in_box(nodes, 0, low, high)
+            while index < len(nodes):
+                if nodes[index].triangle // group < len(near):
+                    near[nodes[index].triangle // group] = True
+                index = next_in_box(nodes, index + 1, low, high)

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from carsim.car.state import TOUCH_GROUND
+from carsim.car.state import CAR
 from carsim.compiler import Records, announced, bound
 from carsim.sim.bullet import BulletWorld
 from carsim.sim.ground import Ground, build_ground, cast_ray, join_grounds
+from carsim.sim.hull import mark_near
 from carsim.sim.placement import Hit
-from carsim.units import TICK_S
 from carsim.vector import UP, Vector
 from carsim.world.gym import Gym, Piece
 from carsim.world.road import shape
@@ -25,7 +25,6 @@ CHUNKS_AROUND = 2
 SPARE_CHUNKS = 4
 SLICES = 10
 """PyBullet takes milliseconds to load a chunk, so it gets only the slices near a hull."""
-HULL_REACH_M = 4.0
 
 _PIECES_KEY = -(2**62)
 
@@ -45,8 +44,9 @@ class Terrain:
         self._roughness = np.array([class_scale(surface.roughness) for surface in gym.surfaces])
         self._window: list[int] = []
         self._chunks: dict[int, _Chunk] = {}
-        self._slices: Records | None = None
         self._cast = bound(cast_ray, self.nodes, self.triangles, UP, UP, 1.0)
+        if self.road is not None:
+            self._mark_near = bound(mark_near, np.zeros(1, CAR), self.nodes, 1, np.zeros(1, bool))
         self._bullet = bullet
         self._empty_bullet()
 
@@ -74,7 +74,7 @@ class Terrain:
         chunks = {n: self._chunks.get(n) or self._build(self.road, n) for n in window}
         spare = [(n, chunk) for n, chunk in self._chunks.items() if n not in chunks]
         self._chunks = dict(spare[-SPARE_CHUNKS:]) | chunks
-        self._window, self._slices = window, None
+        self._window = window
         grounds = [*(chunk.ground for chunk in chunks.values()), self._pieces]
         self.nodes, self.triangles = join_grounds(grounds)
         stations = np.concatenate([chunk.stations.view(np.int64) for chunk in chunks.values()])
@@ -82,21 +82,14 @@ class Terrain:
 
     def prepare_contacts(self, cars: Records) -> None:
         """Gives PyBullet the road that hulls may touch in this tick."""
-        if self._slices is None:
-            count = len(self.triangles) - len(self._pieces.triangles)
-            corners = self.triangles[:count].view(np.float64).reshape(count, -1)[:, :9]
-            corners = corners.reshape(len(self._window) * SLICES, -1, 3).transpose(0, 2, 1).copy()
-            self._slices = np.stack([corners.min(axis=2), corners.max(axis=2)])
-        low, high = self._slices
-        for number in np.flatnonzero(cars["touching"] & TOUCH_GROUND):
-            position = cars["position"][number]
-            reach_m = HULL_REACH_M + np.abs(cars["velocity"][number]).max() * TICK_S
-            gaps = np.maximum(low - position, position - high).max(axis=1)
-            for index in np.flatnonzero(gaps < reach_m).tolist():
-                chunk, part = self._window[index // SLICES], index % SLICES
-                if chunk * SLICES + part not in self._bullet.loaded:
-                    triangles = self._chunks[chunk].ground.triangles.reshape(SLICES, -1)[part]
-                    self._bullet.add_ground(chunk * SLICES + part, triangles)
+        near = np.zeros(len(self._window) * SLICES, np.bool_)
+        road_triangles = len(self.triangles) - len(self._pieces.triangles)
+        self._mark_near(cars, self.nodes, road_triangles // len(near), near)
+        for index in np.flatnonzero(near).tolist():
+            chunk, part = self._window[index // SLICES], index % SLICES
+            if chunk * SLICES + part not in self._bullet.loaded:
+                triangles = self._chunks[chunk].ground.triangles.reshape(SLICES, -1)[part]
+                self._bullet.add_ground(chunk * SLICES + part, triangles)
 
     def _build(self, road: Road, chunk: int) -> _Chunk:
         sheet = road.sheet(chunk)

@@ -89,6 +89,16 @@ def test_a_slide_on_the_roof_resumes_bit_for_bit_from_any_tick(sim):
             assert other.digest() == sim.digest()
 
 
+def test_a_crash_in_a_tight_bend_gives_pybullet_only_the_road_under_the_car(sim):
+    stations = sim.road.stations(0, 30_000)
+    for road_m in stations["distance_m"][np.abs(stations["curvature"]) > 1 / 45][::20]:
+        sim.restart(start_at(sim, road_m, roll_deg=180, height_m=1))
+        before = set(sim._bullet.loaded)
+        follow(sim, 0.5)
+        assert sim.state.scraping
+        assert len(set(sim._bullet.loaded) - before) <= 2
+
+
 def test_leaving_the_road_for_good_is_a_crash_and_the_next_tick_puts_the_car_back(sim):
     assert until_crash(sim, Controls(throttle=1, steer=0.05)) == "Left the road"
     crash, mark = sim.state, sim.snapshot()
