@@ -33,6 +33,13 @@ def test_a_pack_as_windows_saves_it_reads_like_a_clean_one(tmp_path):
     assert (layer.name, layer.source) == ("2000_on", tmp_path / "loops" / "2000.wav")
 
 
+def test_a_loop_is_found_with_its_accents_apart_and_its_folder_in_another_case(tmp_path):
+    loop = write_pack(tmp_path / "Ralenti e\u0301", {2000: recording(2000)}) / "2000.wav"
+    text = "cylinders = 4\n[[layer]]\nfile = 'ralenti \u00e9/2000.wav'\nrpm = 2000"
+    (tmp_path / "pack.toml").write_text(text, encoding="utf-8")
+    assert read_pack(tmp_path).layers[0].source.samefile(loop)
+
+
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [

@@ -11,7 +11,7 @@ from pytest import approx
 from carsim.audio.cue import steady_cue
 from carsim.audio.packs.pack import load_pack
 from carsim.audio.packs.saving import export_loops
-from carsim.audio.packs.sound_file import MAX_FILE_BYTES
+from carsim.audio.packs.sound_file import MAX_FILE_BYTES, read_sound
 from carsim.audio.packs.tracking import recorded_loop
 from carsim.audio.samples import RATE_HZ
 from carsim.errors import InputError
@@ -100,6 +100,54 @@ def test_mislabelled_wandering_loops_neither_beat_nor_cancel(tmp_path, phase):
     assert "2000.wav: labelled 2000 rpm" in warning and "which is 217" in warning
 
 
+def test_a_label_of_half_the_rpm_is_warned_of_though_its_harmonics_fit(pack, tmp_path):
+    soundfile.write(tmp_path / "a.wav", steady(pack, steady_cue(5000), 1.0), RATE_HZ)
+    assert "5000 rpm" in recorded_loop(tmp_path / "a.wav", 2500, pack.file.cylinders)[1]
+
+
+ENGINE = recording(2000, 2.0)
+HISS = np.random.default_rng(0).normal(0, 0.003, RATE_HZ)
+
+
+@pytest.mark.parametrize(
+    "sound",
+    [
+        pytest.param(np.r_[0 * HISS, ENGINE, 0 * HISS], id="silence around it"),
+        pytest.param(np.r_[HISS, HISS, HISS, ENGINE], id="a long wait"),
+        pytest.param(np.r_[ENGINE[:30_000], HISS[:9000], ENGINE[30_000:]], id="a dropout"),
+        pytest.param(ENGINE * np.hanning(len(ENGINE)) ** 0.5, id="fades"),
+        pytest.param(ENGINE * np.geomspace(1, 0.3, len(ENGINE)), id="driving away"),
+        pytest.param(np.outer(ENGINE, [0.001, 1]), id="one microphone"),
+        pytest.param(np.outer(ENGINE, [0, 0, 1, 0, 0, 0]), id="the centre of 5.1"),
+    ],
+)
+def test_an_untidy_recording_plays_evenly_in_tune_and_in_both_ears(tmp_path, sound):
+    pack = load_pack(write_pack(tmp_path, {2000: sound}))
+    assert (pack.crossfade.rpms, pack.warnings) == (approx([2000], rel=0.001), ())
+    played = steady(pack, steady_cue(4000), 3.0)
+    assert np.ptp(envelope_db(played, 0.1)) < 1.5
+    assert level_db(played[:, 0]) == approx(level_db(played[:, 1]), abs=0.1)
+
+
+@pytest.mark.parametrize("quirk", ["no size", "no end", "counts its header", "unset loop"])
+def test_a_wav_file_with_a_writer_s_quirk_gives_the_same_loop(tmp_path, quirk):
+    path = tmp_path / "a.wav"
+    soundfile.write(path, ENGINE, RATE_HZ)
+    clean, data = recorded_loop(path, 2000, 4)[0], path.read_bytes()
+    if quirk == "unset loop":
+        with_loop_points(path, 0, 0)
+    else:
+        size = {"no size": 0, "no end": 2**32 - 1, "counts its header": len(data)}[quirk]
+        path.write_bytes(data[:40] + struct.pack("<I", size) + data[44:])
+    assert np.array_equal(recorded_loop(path, 2000, 4)[0].sound, clean.sound)
+
+
+def test_the_highest_rate_is_brought_down_before_any_work_is_done(tmp_path):
+    soundfile.write(tmp_path / "a.wav", recording(2000, 0.3, 768_000), 768_000)
+    sound, rate_hz = read_sound(tmp_path / "a.wav")
+    assert 44_100 <= rate_hz <= 48_000 and len(sound) / rate_hz == approx(0.3, rel=0.001)
+
+
 def test_stereo_in_opposite_phase_is_kept(tmp_path):
     wide = np.outer(recording(2100), [1, -1])
     pack = load_pack(write_pack(tmp_path, {2000: wide}))
@@ -134,6 +182,7 @@ def grow(path):
         (write(np.zeros(RATE_HZ)), "silent"),
         (write(np.full(RATE_HZ, 0.5)), "silent"),
         (write(recording(2000, 0.05)), "too short"),
+        (write(np.r_[0 * HISS, ENGINE[:2000], 0 * HISS]), "too short"),
         (write(np.zeros(0)), "too short"),
         (write(np.full(RATE_HZ, np.nan)), "not numbers"),
         (lambda path: path.write_text("an engine"), "cannot read it as sound"),
@@ -150,6 +199,15 @@ def test_a_faulty_file_is_named_with_its_fault(tmp_path, spoil, cause):
     assert "2000.wav" in str(error.value)
 
 
+def assert_loads_or_is_refused(path):
+    try:
+        loop, _ = recorded_loop(path, 3000, 4)
+    except InputError as error:
+        assert str(path) in str(error)
+    else:
+        assert np.isfinite(loop.sound).all()
+
+
 @given(
     container=st.sampled_from(["WAV", "FLAC", "OGG"]),
     at=st.integers(0, 120),
@@ -160,12 +218,7 @@ def test_a_damaged_header_loads_or_is_refused(tmp_path, container, at, byte):
     soundfile.write(path, recording(3000, 0.3, 8000), 8000, format=container)
     data = path.read_bytes()
     path.write_bytes(data[:at] + byte + data[at + len(byte) :])
-    try:
-        loop, _ = recorded_loop(path, 3000, 4)
-    except InputError as error:
-        assert str(path) in str(error)
-    else:
-        assert np.isfinite(loop.sound).all()
+    assert_loads_or_is_refused(path)
 
 
 def test_exported_loops_are_whole_cycles_and_play_as_the_pack_did(pack, tmp_path):
@@ -205,9 +258,4 @@ def test_a_loop_that_is_cut_or_damaged_anywhere_loads_or_is_refused(
     data = path.read_bytes()
     at = int(share * len(data))
     path.write_bytes(data[:at] + damage + data[at + len(damage) :] if damage else data[:at])
-    try:
-        loop, _ = recorded_loop(path, 3000, 4)
-    except InputError as error:
-        assert str(path) in str(error)
-    else:
-        assert np.isfinite(loop.sound).all()
+    assert_loads_or_is_refused(path)

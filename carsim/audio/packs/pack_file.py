@@ -1,6 +1,7 @@
 """Finds and reads a pack's `pack.toml`. This is quick: no sound is read or made."""
 
 import os
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -110,19 +111,27 @@ def _find(pack: str | os.PathLike[str], relative_to: Path) -> Path:
     is_name = isinstance(pack, str) and text.lower() in map(str.lower, named)
     if is_name or not os.path.isdir(folder):  # noqa: PTH112  (never raises)
         return find_file("sound pack", pack, named, relative_to=relative_to)
-    if path := _in_any_case(folder / PACK_FILE):
+    if path := _in_any_spelling(folder, PACK_FILE):
         return path
     raise InputError(f"{folder}: this folder has no {PACK_FILE}. Add one that lists the loops.")
 
 
-def _in_any_case(path: Path) -> Path | None:
-    """A pack that was made on Windows or macOS may spell a file's name in another case."""
+def _in_any_spelling(folder: Path, name: str) -> Path | None:
+    """A pack from Windows or macOS may spell a path in another case, or with its accents apart."""
+    path = folder
     try:
-        if path.is_file():
-            return path
-        return next((p for p in path.parent.iterdir() if p.name.lower() == path.name.lower()), None)
-    except (OSError, ValueError):
+        for part in Path(name.replace("\\", "/")).parts:
+            if (path / part).exists():
+                path /= part
+            else:
+                path = next(other for other in path.iterdir() if _plain(other.name) == _plain(part))
+    except (OSError, ValueError, StopIteration):
         return None
+    return path
+
+
+def _plain(name: str) -> str:
+    return unicodedata.normalize("NFC", name).lower()
 
 
 def _table(key: str, value: object, path: Path) -> dict[str, Any]:
@@ -141,9 +150,9 @@ def _entries(value: object, path: Path) -> list[dict[str, Any]]:
 
 
 def _loop_file(name: str, folder: Path, where: str) -> Path:
-    path = folder / name.replace("\\", "/")
-    if found := _in_any_case(path):
+    if found := _in_any_spelling(folder, name):
         return found
+    path = folder / name.replace("\\", "/")
     hint = suggestion(path.name, (other.name for other in folder.iterdir()))
     remedy = hint if hint.endswith("?") else "Give its path from the pack's folder."
     raise InputError(f'{where}: there is no file "{path}". {remedy}')

@@ -1,10 +1,12 @@
 """Turns a recording into a loop: finds its firing frequency, steadies it, and closes the seam."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from scipy import ndimage, signal
 
+from carsim.audio.packs.levelling import levelled, steady_part
 from carsim.audio.packs.loop import CYCLE_S_AT_1_RPM, Loop, firing_hz
 from carsim.audio.packs.sound_file import read_sound
 from carsim.audio.samples import RATE_HZ, Signal
@@ -18,17 +20,30 @@ FAR_FROM_LABEL = 0.03
 HARMONICS = 6
 CLEAR_POWER = 30.0
 """How many times its surroundings' power a harmonic needs, to count as a tone."""
+HOLLOW = 0.15
+"""With less of the power in its odd harmonics, a frequency may be half the real one."""
 SEAM_S = 0.04
+
+
+class _Firing(NamedTuple):
+    hz: float
+    harmonic: int
+    """The one that is best to follow."""
+    odd_share: float
 
 
 def recorded_loop(path: Path, rpm: float, cylinders: int) -> tuple[Loop, str | None]:
     """The loop in a file that is labelled `rpm`, and a warning if the label cannot be trusted."""
     sound, rate_hz = read_sound(path)
+    sound = steady_part(sound, rate_hz, CYCLE_S_AT_1_RPM / rpm)
     seconds = len(sound) / rate_hz
+    if seconds < MIN_S:
+        _check_length(path, seconds, rpm)
+    sound = levelled(sound, rate_hz, CYCLE_S_AT_1_RPM / rpm)
     # Not the sum of the channels, in which a wide recording may cancel.
     louder = sound[:, np.argmax(sound.std(axis=0))]
     labelled_hz = firing_hz(rpm, cylinders)
-    found = _firing(louder, rate_hz, labelled_hz) if seconds >= MIN_S else None
+    found = _firing(louder, rate_hz, labelled_hz)
     if found is None:
         _check_length(path, seconds, rpm)
         crank = np.arange(len(sound)) * rpm / CYCLE_S_AT_1_RPM / rate_hz
@@ -36,30 +51,36 @@ def recorded_loop(path: Path, rpm: float, cylinders: int) -> tuple[Loop, str | N
             f"{path}: no firing frequency stands out near {labelled_hz:.1f} Hz, so it is taken to "
             f'be at {rpm:g} rpm, and may beat. Check "rpm" and "cylinders".'
         )
-    hz, harmonic = found
-    _check_length(path, seconds, rpm * hz / labelled_hz)
-    part, crank = _crank(louder, hz / cylinders / rate_hz, harmonic * cylinders)
+    _check_length(path, seconds, rpm * found.hz / labelled_hz)
+    part, crank = _crank(louder, found.hz / cylinders / rate_hz, found.harmonic * cylinders)
     loop = _closed(sound[part], rate_hz, crank)
-    if abs(loop.rpm / rpm - 1) <= FAR_FROM_LABEL:
-        return loop, None
-    return loop, (
-        f"{path}: labelled {rpm:g} rpm, but it fires at {firing_hz(loop.rpm, cylinders):.1f} Hz, "
-        f"which is {loop.rpm:.0f} rpm with {cylinders} cylinders. Using {loop.rpm:.0f}; "
-        'correct "rpm" or "cylinders".'
-    )
+    hz = firing_hz(loop.rpm, cylinders)
+    if abs(loop.rpm / rpm - 1) > FAR_FROM_LABEL:
+        return loop, (
+            f"{path}: labelled {rpm:g} rpm, but it fires at {hz:.1f} Hz, which is "
+            f"{loop.rpm:.0f} rpm with {cylinders} cylinders. Using {loop.rpm:.0f}; "
+            'correct "rpm" or "cylinders".'
+        )
+    if found.odd_share < HOLLOW:
+        return loop, (
+            f"{path}: labelled {rpm:g} rpm, but it has little at {hz:.1f} Hz and much at twice "
+            f"that, so it may be at {2 * loop.rpm:.0f} rpm. Using {loop.rpm:.0f}; "
+            'check "rpm" and "cylinders".'
+        )
+    return loop, None
 
 
 def _check_length(path: Path, seconds: float, rpm: float) -> None:
     needed_s = max(MIN_CYCLES * CYCLE_S_AT_1_RPM / rpm, MIN_S)
     if seconds < 0.99 * needed_s:
         raise InputError(
-            f"{path}: too short: it lasts {seconds:.3f} s, and a loop at {rpm:.0f} rpm needs "
-            f"{needed_s:.3f} s. Use a longer piece; a second or more is best."
+            f"{path}: too short: it runs steadily for {seconds:.3f} s, and a loop at {rpm:.0f} rpm "
+            f"needs {needed_s:.3f} s. Use a longer piece; a second or more is best."
         )
 
 
-def _firing(sound: Signal, rate_hz: int, labelled_hz: float) -> tuple[float, int] | None:
-    """The frequency whose harmonics are strongest, and which of them is best to follow."""
+def _firing(sound: Signal, rate_hz: float, labelled_hz: float) -> _Firing | None:
+    """The frequency whose harmonics are strongest."""
     # Frames of a few dozen firings are too short for a wandering RPM to smear a harmonic.
     length = min(len(sound), round(48 * rate_hz / labelled_hz))
     hz, power = signal.welch(sound, rate_hz, nperseg=length, nfft=8 * length)
@@ -77,7 +98,8 @@ def _firing(sound: Signal, rate_hz: int, labelled_hz: float) -> tuple[float, int
     clear = combs[best] > np.maximum(CLEAR_POWER * floors, 1e-4 * power.max())
     if not clear.any():
         return None
-    return float(candidates[best]), 1 + int(np.argmax(combs[best] * clear / numbers**2))
+    harmonic = 1 + int(np.argmax(combs[best] * clear / numbers**2))
+    return _Firing(float(candidates[best]), harmonic, combs[best, ::2].sum() / combs[best].sum())
 
 
 def _crank(sound: Signal, cycles_per_frame: float, per_cycle: int) -> tuple[slice, Signal]:
@@ -99,7 +121,7 @@ def _crank(sound: Signal, cycles_per_frame: float, per_cycle: int) -> tuple[slic
     return part, steady[: len(tone)] + np.concatenate([[0.0], np.cumsum(steps)])
 
 
-def _closed(sound: Signal, rate_hz: int, crank: Signal) -> Loop:
+def _closed(sound: Signal, rate_hz: float, crank: Signal) -> Loop:
     """Whole cycles at a steady speed, with what follows the end faded into the start."""
     cycle_s = (len(sound) - 1) / rate_hz / crank[-1]
     margin = 0.001 / cycle_s  # the resampler rings at the very ends
