@@ -32,6 +32,8 @@ class Jump(NamedTuple):
     """An index into the trace, as `landing` is. 0 if it began in the air."""
     landing: int
     air_s: float
+    nose_drop_dps: float
+    """The pitch rate just after take-off."""
     tilt_deg: float
     """Between the car and the surface, at touchdown."""
 
@@ -52,7 +54,10 @@ class Trace:
         landing = int(landings[np.argmax(self.cars["jump_s"][landings])])
         air_s, tilt_deg = (float(self.cars[key][landing]) for key in ("jump_s", "landing_tilt_deg"))
         takeoff = max(landing - round(air_s * TICK_HZ) - 1, 0)
-        return Jump(takeoff, landing, air_s, tilt_deg) if air_s >= MIN_JUMP_S else None
+        if air_s < MIN_JUMP_S:
+            return None
+        nose_drop_dps = float(self.cars["pitch_rate_dps"][min(takeoff + 2, landing)])
+        return Jump(takeoff, landing, air_s, nose_drop_dps, tilt_deg)
 
     @property
     def end_speed_mps(self) -> float:

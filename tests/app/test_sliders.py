@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from carsim.app.window.sliders import matching, settled
+from carsim.app.window.sliders import label_of, matching, settled
 from carsim.car.parameters import PARAMETERS
 
 
@@ -11,6 +11,12 @@ def test_both_ends_of_every_slider_survive_single_precision():
     for declared in numbers:
         for end in (declared.low, declared.high):
             assert settled(declared, float(np.float32(end))) == end
+
+
+def test_labels_are_words_without_a_unit_and_differ_within_a_group():
+    keys = ("grip.let_go_mps", "air.roll.damping", "camera.fov_deg", "rpm")
+    assert list(map(label_of, keys)) == ["Let go", "Roll damping", "Field of view", "RPM"]
+    assert len({(key.split(".")[0], label_of(key)) for key in PARAMETERS}) == len(PARAMETERS)
 
 
 def test_a_slider_gives_no_value_for_nan():

@@ -80,6 +80,7 @@ def test_pitch_inertia_changes_the_landing(drive, what_if_of):
     what_if.ask({"inertia.pitch": 1.0}, {"inertia.pitch": 10.0})
     what_if.finish()
     low, high = (trace.jump for trace in what_if.traces)
+    assert low.nose_drop_dps > 20 > 0 > high.nose_drop_dps
     assert high.tilt_deg > low.tilt_deg + 10
     assert what_if.original.jump.air_s == drive.sim.cars["jump_s"][0]
 

@@ -9,10 +9,12 @@ from carsim.app.hud.help import draw_hint_row
 from carsim.app.input.desk import Desk
 from carsim.app.input.names import label
 from carsim.app.notices import Notices
+from carsim.app.speed_units import KMH, SpeedUnit
 from carsim.app.tuning import legend
 from carsim.app.tuning.car_tab import CarTab
 from carsim.app.tuning.comparison import SECONDS, Comparison
 from carsim.app.tuning.exhibit import Exhibit
+from carsim.app.tuning.hint import Hint
 from carsim.app.tuning.pad_menu import Item, PadMenu, nudged
 from carsim.app.tuning.plots import LIVE_S, Plots
 from carsim.app.tuning.subject import Subject
@@ -33,7 +35,6 @@ PAD_ACTIONS = {"right_stick_click": "swap_tune", "left_stick_click": "fan"}
 _CAR = "Car"
 _PAD_USAGE = "D-pad: up and down choose, left and right change.\nPaused, the bumpers skip a group."
 _HINT_ABOVE_BOTTOM = 110.0
-_HINTED_JUMP_S = 1.0
 
 
 class Bench:
@@ -64,7 +65,7 @@ class Bench:
         self._car_tab = CarTab(workshop, self.cursor, self._tune, self._next_plots)
         self._tabs = {_CAR: self._draw_car_tab, **tabs}
         self._tab, self._show_car_tab = _CAR, False
-        self._floor, self._known = floor, False
+        self._floor, self._hint = floor, Hint(subject, notices)
         self._pad = PadMenu(self.cursor, self._pad_items, desk.pads.levels)
         desk.first_refusal = self._take
         if workshop.leftover:
@@ -101,17 +102,19 @@ class Bench:
         if self.settled:
             self._workshop.settle()
 
-    def draw_results(self) -> None:
+    def draw_results(self, unit: SpeedUnit = KMH) -> None:
         """Call it after the ticks and before the scene, which then shows the newest paths."""
         size, (left, floor) = imgui.get_io().display_size, self.covered
         top, bottom = self.legend_bottom, size.y - floor * self.open
         self.exhibit.window = Window(left / size.x, top / size.y, 1.0, bottom / size.y)
+        self.plots.speed_unit = unit
         if self.comparing:
-            self._compare()
+            self._compare(unit)
             return
         self.comparison.drop()
         self.exhibit.clear()
-        self._hint_at_landing()
+        keys = ("pause",) if self.open else ("pause", "panel")
+        self._hint.offer([self._key_for(action) for action in keys])
         if self._on_car_tab:
             self.plots.draw_live(self._left, self._subject.recent_cars(LIVE_S))
         elif self._subject.paused and not self.open and (key := self._key_for("panel")):
@@ -151,28 +154,16 @@ class Bench:
         usage = _PAD_USAGE if self._desk.pads.in_hand else USAGE
         self._car_tab.draw(self._key_for("swap_tune"), usage)
 
-    def _hint_at_landing(self) -> None:
-        """Once, for whoever has not yet seen a what-if."""
-        if self._known:
-            return
-        car = self._subject.recent_cars(0.0)[-1]
-        if car["jumps"] and car["jump_s"] >= _HINTED_JUMP_S and car["grounded"] == 4:
-            self._known = True
-            keys = [self._key_for(action) for action in ("pause", "panel")[: 1 if self.open else 2]]
-            if all(keys):
-                words = f"What if it had another tune?\nPress {', then '.join(keys)}"
-                self._notices.tell("what if", f"{words}, and drag a slider.")
-
-    def _compare(self) -> None:
+    def _compare(self, unit: SpeedUnit) -> None:
         comparison = self.comparison
-        self._known = True
-        self._notices.news.pop("what if", None)
+        comparison.reach_back(self._hint.take())
         comparison.follow(self._workshop.car.tune)
         entries = comparison.entries
         if entries and comparison.what_if:
             self.plots.draw_compared(self._left, entries, comparison.what_if.ticks)
             self.exhibit.show(entries, self.plots.pointed, comparison.world.ray)
-        clicks = legend.draw_legend(comparison, self.exhibit, self.cursor, self._key_for("fan"))
+        fan_key = self._key_for("fan")
+        clicks = legend.draw_legend(comparison, self.exhibit, self.cursor, fan_key, unit)
         if clicks.entry and (key := comparison.fan_key):
             self._tune(key, clicks.entry.trace.tune.values[key])
         elif clicks.fan:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from carsim.app.speed_units import KMH, SpeedUnit
 from carsim.car.shape import WHEEL_NAMES
 from carsim.compiler import Records
 from carsim.units import TICK_HZ
@@ -62,8 +63,13 @@ def _bottomed(cars: Records) -> NDArray[np.bool_]:
     return np.asarray(cars["wheels"]["bottomed"].any(axis=1))
 
 
+def speed_in(unit: SpeedUnit) -> Chart:
+    return Chart("Speed", unit.name, (0, 20), _field("speed_mps", unit.per_mps))
+
+
+SPEED = speed_in(KMH)
 MOTION = (
-    Chart("Speed", "km/h", (0, 20), _field("speed_mps", 3.6)),
+    SPEED,
     Chart("Slip", "°", (-5, 5), _field("slip_deg")),
     Chart("Yaw rate", "°/s", (-10, 10), _field("yaw_rate_dps")),
     Chart("Pitch rate", "°/s", (-10, 10), _field("pitch_rate_dps")),

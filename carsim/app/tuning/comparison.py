@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from carsim.app.tuning.subject import Subject
-from carsim.app.tuning.workshop import in_words, shown
+from carsim.app.tuning.workshop import in_words
 from carsim.app.window.theme import ACCENT, COOL, GOOD, TEXT, Color
 from carsim.car.parameters import PARAMETERS
 from carsim.car.tune import Tune
@@ -44,6 +44,7 @@ class Comparison:
         self._subject = subject
         self._sim: Simulation | None = None
         self._begun_at: Hashable = None
+        self._seconds_before: int | None = None
 
     @property
     def entries(self) -> list[Entry]:
@@ -67,8 +68,14 @@ class Comparison:
             self.what_if.ask(*self._variants(self.what_if.changes_to(tune)))
             self.what_if.work(max(CAR_TICKS_A_FRAME // len(self.world.cars), MIN_TICKS_A_FRAME))
 
+    def reach_back(self, seconds: int) -> None:
+        """Goes back at least this far, until it is dropped."""
+        if seconds > self.seconds:
+            self._seconds_before, self.seconds = self.seconds, seconds
+
     def drop(self) -> None:
-        self.what_if = self.fan_key = self._begun_at = None
+        self.seconds = self._seconds_before or self.seconds
+        self.what_if = self.fan_key = self._begun_at = self._seconds_before = None
         self.problem = ""
 
     def close(self) -> None:
@@ -96,4 +103,4 @@ class Comparison:
             return Entry(trace, in_words(trace.changes, 1), ACCENT, 2)
         value = trace.changes[key]
         place = values.index(value) * (FAN - 1) // (len(values) - 1)
-        return Entry(trace, f"{key} {shown(value)}", FAN_COLORS[place], FAN_LANES[place])
+        return Entry(trace, in_words({key: value}), FAN_COLORS[place], FAN_LANES[place])

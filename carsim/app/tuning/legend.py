@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from imgui_bundle import imgui
 
+from carsim.app.speed_units import SpeedUnit
 from carsim.app.tuning.comparison import SECONDS, Comparison, Entry
 from carsim.app.tuning.exhibit import Exhibit
-from carsim.app.window.sliders import Cursor
+from carsim.app.window.sliders import Cursor, bar
 from carsim.app.window.theme import ACCENT, FIXED_WINDOW, MARGIN, MUTED, font
 from carsim.play.what_if import Trace
 
@@ -18,7 +19,7 @@ HEIGHT = 118.0
 ROW_HEIGHT = 20.0
 SECONDS_ITEM = "what-if seconds"
 
-_LABEL_WIDTH = 250.0
+_COLUMN_WIDTH = 72.0
 
 Column = Callable[[Trace, Trace], str]
 """Given a trace and the original."""
@@ -27,10 +28,6 @@ Column = Callable[[Trace, Trace], str]
 class Clicks(NamedTuple):
     fan: bool
     entry: Entry | None
-
-
-def _end_speed(trace: Trace, _: Trace) -> str:
-    return f"{3.6 * trace.end_speed_mps:.1f} km/h"
 
 
 def _apart(trace: Trace, original: Trace) -> str:
@@ -44,19 +41,26 @@ def _of_jump(field: str, shown: str) -> Column:
 
 _IN_A_JUMP: Mapping[str, Column] = {
     "airtime": _of_jump("air_s", "{:.2f} s"),
+    "nose drop": _of_jump("nose_drop_dps", "{:z.0f}°/s"),
     "landing tilt": _of_jump("tilt_deg", "{:.1f}°"),
-    "end speed": _end_speed,
-    "ends off by": _apart,
 }
 _ON_THE_GROUND: Mapping[str, Column] = {
     "peak slip": lambda trace, _: f"{np.abs(trace.cars['slip_deg']).max():.1f}°",
     "peak yaw": lambda trace, _: f"{np.abs(trace.cars['yaw_rate_dps']).max():.0f}°/s",
-    "end speed": _end_speed,
-    "ends off by": _apart,
 }
 
 
-def draw_legend(comparison: Comparison, exhibit: Exhibit, cursor: Cursor, fan_key: str) -> Clicks:
+def _columns(original: Trace, unit: SpeedUnit) -> Mapping[str, Column]:
+    return {
+        **(_IN_A_JUMP if original.jump else _ON_THE_GROUND),
+        "end speed": lambda trace, _: f"{trace.end_speed_mps * unit.per_mps:.1f} {unit.name}",
+        "ends off by": _apart,
+    }
+
+
+def draw_legend(
+    comparison: Comparison, exhibit: Exhibit, cursor: Cursor, fan_key: str, unit: SpeedUnit
+) -> Clicks:
     """`fan_key` is the label of the key or button that fans out."""
     imgui.set_next_window_pos((imgui.get_io().display_size.x - MARGIN - WIDTH, MARGIN))
     imgui.set_next_window_size((WIDTH, 0))
@@ -68,13 +72,10 @@ def draw_legend(comparison: Comparison, exhibit: Exhibit, cursor: Cursor, fan_ke
     elif entries and len(entries[0].trace.cars) == 1:
         imgui.text_colored(ACCENT, "Drive a little first, then pause.")
     elif entries:
-        chosen = _table(entries, choosing=comparison.fan_key is not None)
-    if len(entries) == 1 and len(entries[0].trace.cars) > 1 and not comparison.fan_key:
-        imgui.text_colored(
-            ACCENT, "Drag a slider to drive this again with it. Try inertia.pitch."
-            if entries[0].trace.jump
-            else "Drag a slider to drive this again with it. Try grip.gripping."
-        )  # fmt: skip
+        chosen = _table(entries, unit, choosing=comparison.fan_key is not None)
+        if len(entries) == 1 and not comparison.fan_key:
+            tip = "Pitch, under Inertia" if entries[0].trace.jump else "Gripping, under Grip"
+            imgui.text_colored(ACCENT, f"Drag a slider to drive this again with it. Try {tip}.")
     imgui.end()
     return Clicks(fan, chosen)
 
@@ -86,10 +87,8 @@ def _heading(comparison: Comparison, exhibit: Exhibit, cursor: Cursor, fan_key: 
     imgui.pop_font()
     imgui.same_line()
     imgui.set_next_item_width(104)
-    _, comparison.seconds = imgui.slider_int(
-        f"##{SECONDS_ITEM}", comparison.seconds, int(SECONDS.low), int(SECONDS.high),
-        "last %d s", imgui.SliderFlags_.always_clamp,
-    )  # fmt: skip
+    if (seconds := bar(f"##{SECONDS_ITEM}", SECONDS, comparison.seconds, "last %d s")) is not None:
+        comparison.seconds = int(seconds)
     cursor.outline(SECONDS_ITEM)
     imgui.same_line()
     _, exhibit.framing = imgui.checkbox("Frame", exhibit.framing)
@@ -106,12 +105,14 @@ def _heading(comparison: Comparison, exhibit: Exhibit, cursor: Cursor, fan_key: 
     return imgui.button(f"{label} ({fan_key})###Fan" if fan_key else f"{label}###Fan", (-1, 0))
 
 
-def _table(entries: list[Entry], *, choosing: bool) -> Entry | None:
+def _table(entries: list[Entry], unit: SpeedUnit, *, choosing: bool) -> Entry | None:
     original, chosen = entries[0].trace, None
-    columns = _IN_A_JUMP if original.jump else _ON_THE_GROUND
-    if not imgui.begin_table("results", 1 + len(columns), imgui.TableFlags_.sizing_stretch_same):
+    columns = _columns(original, unit)
+    if not imgui.begin_table("results", 1 + len(columns)):
         return None
-    imgui.table_setup_column("", imgui.TableColumnFlags_.width_fixed, _LABEL_WIDTH)
+    imgui.table_setup_column("", imgui.TableColumnFlags_.width_stretch)
+    for heading in columns:
+        imgui.table_setup_column(heading, imgui.TableColumnFlags_.width_fixed, _COLUMN_WIDTH)
     for heading in ("click one to keep it" if choosing else "", *columns):
         imgui.table_next_column()
         imgui.text_colored(MUTED, heading)

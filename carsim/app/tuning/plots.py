@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from imgui_bundle import imgui, implot
 
-from carsim.app.tuning.charts import CHASSIS, MOTION, Chart, Series
+from carsim.app.speed_units import KMH
+from carsim.app.tuning.charts import CHASSIS, MOTION, SPEED, Chart, Series, speed_in
 from carsim.app.tuning.comparison import FAN_COLORS, Entry
 from carsim.app.window.theme import BAD, FIXED_WINDOW, MARGIN, MUTED, TEXT, Color, faded
 from carsim.compiler import Records
@@ -35,7 +36,7 @@ class Plots:
     def __init__(self, floor: float) -> None:
         """`floor` is how much of the window's bottom is taken already."""
         self._floor = floor
-        self.page = next(iter(PAGES))
+        self.page, self.speed_unit = next(iter(PAGES)), KMH
         self.pointed: int | None = None
         """In a comparison, the tick that the mouse is over."""
         self._context = implot.create_context()
@@ -53,10 +54,9 @@ class Plots:
         rows = len(PAGES[self.page])
         return self._floor + (rows * _ROW_HEIGHT + _PAD + MARGIN if rows else 0.0)
 
-    def next_page(self) -> str:
+    def next_page(self) -> None:
         pages = list(PAGES)
         self.page = pages[(pages.index(self.page) + 1) % len(pages)]
-        return self.page
 
     def draw_live(self, left: float, cars: Records) -> None:
         self._draw(left, [(cars, TEXT)], len(cars) - 1, (-LIVE_S, 0.0))
@@ -93,7 +93,8 @@ class Plots:
         imgui.push_font(None, _FONT_SIZE)
         width = (imgui.get_content_region_avail().x + _PAD) / len(rows[0]) - _PAD
         for row in rows:
-            for place, chart in enumerate(row):
+            for place, listed in enumerate(row):
+                chart = speed_in(self.speed_unit) if listed is SPEED else listed
                 if place:
                     imgui.same_line()
                 imgui.begin_group()

@@ -8,6 +8,7 @@ from carsim.app.tuning.drafts import Drafts, Leftover
 from carsim.app.tuning.edits import differences
 from carsim.app.tuning.garage import Car, Garage
 from carsim.car.tune import Tune
+from carsim.lab.wording import in_short
 from carsim.parameters import Value
 
 _LISTED = 3
@@ -112,10 +113,6 @@ class Workshop:
 
 def in_words(changes: Mapping[str, Value], listed: int = _LISTED) -> str:
     """`inertia.pitch 2, grip.hold false and 3 more`."""
-    parts = [f"{key} {shown(value)}" for key, value in changes.items()]
+    parts = [f"{key} {in_short(value)}" for key, value in changes.items()]
     more = f" and {len(parts) - listed} more" if len(parts) > listed else ""
     return ", ".join(parts[:listed]) + more
-
-
-def shown(value: Value) -> str:
-    return f"{value:g}" if isinstance(value, float) else f"{str(value).lower():.30}"

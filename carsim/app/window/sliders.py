@@ -1,17 +1,23 @@
 """A widget for every parameter of a Schema, made from its declaration."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 from imgui_bundle import imgui
 
-from carsim.app.window.theme import ACCENT, COOL, TEXT
+from carsim.app.window.theme import ACCENT, COOL, MUTED, TEXT, faded, font
+from carsim.lab.wording import in_short
 from carsim.parameters import Parameter, Schema, Value
 
 _LABEL_SHARE = 0.44
 _FOOTER_LINES = 4.6
+_UNIT_IN_A_KEY = re.compile(r"_(m|s|ms|kg|hz|rpm|deg|mps2?|wpkg)$")
+_SPELLED_OUT = {"fov": "field of view", "ui": "interface", "rpm": "RPM"}
+_UNITS_SHOWN = {"share": "", "ratio": "", "strength": "", "power": "", "deg": "°", "°": "°"}
+"""Beside a number. Any other follows it after a space."""
 USAGE = (
     "Point at a parameter to see what it does.\n"
     "Ctrl+click types a value. A right click puts it back."
@@ -99,6 +105,37 @@ def matching(schema: Schema, search: str) -> list[str]:
     ]
 
 
+def label_of(key: str) -> str:
+    """A key in words, without its group and its unit: `air.fade_in_s` is "Fade in"."""
+    words = re.split(r"[._]", _UNIT_IN_A_KEY.sub("", key.partition(".")[2] or key))
+    text = " ".join(_SPELLED_OUT.get(word, word) for word in words)
+    return text[:1].upper() + text[1:]
+
+
+def bar(
+    name: str, declared: Parameter, value: float, shown: str, saved: float | None = None
+) -> Value | None:
+    """A slider that is filled up to its value, with a notch at a `saved` one that differs.
+
+    `shown` is a printf format. It returns the value that the user has just chosen, if any.
+    """
+    low, high, flags = declared.low, declared.high, imgui.SliderFlags_.always_clamp.value
+    for part in (imgui.Col_.slider_grab, imgui.Col_.slider_grab_active):
+        imgui.push_style_color(part, faded(MUTED, 0.0))
+    if isinstance(declared.default, int):
+        changed, whole = imgui.slider_int(name, int(value), int(low), int(high), shown, flags)
+        chosen: Value | None = whole
+    else:
+        flags |= imgui.SliderFlags_.logarithmic.value * declared.is_logarithmic
+        changed, position = imgui.slider_float(name, value, low, high, shown, flags)
+        chosen = settled(declared, position)
+    imgui.pop_style_color(2)
+    chosen = chosen if changed else None
+    if not (imgui.is_item_active() and imgui.get_io().want_text_input):
+        _fill(declared, value if chosen is None else float(chosen), saved)
+    return chosen
+
+
 def settled(declared: Parameter, position: float) -> Value | None:
     """The value at a slider's position, whose single precision can lie just outside the range."""
     return declared.parse(min(max(float(f"{position:.6g}"), declared.low), declared.high))
@@ -123,50 +160,74 @@ def _header(group: str, *, searching: bool) -> bool:
     if searching:
         imgui.separator_text(title)
         return True
-    return imgui.collapsing_header(title, imgui.TreeNodeFlags_.default_open)
+    imgui.push_font(font(bold=True), 0.0)
+    imgui.push_style_color(imgui.Col_.header, faded(MUTED, 0.0))
+    imgui.push_style_color(imgui.Col_.text, COOL)
+    is_open = imgui.collapsing_header(title, imgui.TreeNodeFlags_.default_open)
+    imgui.pop_style_color(2)
+    imgui.pop_font()
+    return is_open
 
 
 def _row(key: str, declared: Parameter, value: Value, saved: Value) -> Value:
     imgui.begin_group()
     column = _column()
     imgui.align_text_to_frame_padding()
-    imgui.text_colored(TEXT if value == saved else ACCENT, key.partition(".")[2] or key)
+    imgui.text_colored(TEXT if value == saved else ACCENT, label_of(key))
     imgui.same_line(column)
     imgui.set_next_item_width(-1)
-    chosen = _widget(f"##{key}", declared, value)
+    chosen = _widget(f"##{key}", declared, value, saved)
     imgui.end_group()
     if imgui.is_item_clicked(imgui.MouseButton_.right):
         return saved
     return value if chosen is None else chosen
 
 
-def _widget(name: str, declared: Parameter, value: Value) -> Value | None:
+def _widget(name: str, declared: Parameter, value: Value, saved: Value) -> Value | None:
     """The value that the user has just chosen, if any."""
     if isinstance(declared.default, bool):
         changed, on = imgui.checkbox(name, bool(value))
         return on if changed else None
     if declared.choices:
-        changed, at = imgui.combo(name, declared.choices.index(str(value)), list(declared.choices))
+        words = [choice.replace("_", " ") for choice in declared.choices]
+        changed, at = imgui.combo(name, declared.choices.index(str(value)), words)
         return declared.choices[at] if changed else None
     if isinstance(declared.default, str):
         changed, text = imgui.input_text(name, str(value), imgui.InputTextFlags_.enter_returns_true)
         return declared.parse(text.strip()) if changed else None
+    return bar(name, declared, float(value), _format(declared), float(saved))
 
-    low, high = declared.low, declared.high
-    unit = declared.unit.replace("1/", "/").replace("%", "%%")  # "4 1/s" reads as a fraction
-    flags = imgui.SliderFlags_.always_clamp.value
-    if isinstance(declared.default, int):
-        changed, whole = imgui.slider_int(
-            name, int(value), int(low), int(high), f"%d {unit}", flags
-        )
-        return whole if changed else None
-    step = (high - low) / 200
-    if declared.is_logarithmic:
-        flags |= imgui.SliderFlags_.logarithmic.value
-        step = low / 10
-    shown = f"%.{max(-math.floor(math.log10(step)), 0)}f {unit}"
-    changed, position = imgui.slider_float(name, float(value), low, high, shown, flags)
-    return settled(declared, position) if changed else None
+
+def _format(declared: Parameter) -> str:
+    # "4 1/s" would read as a fraction.
+    unit = _UNITS_SHOWN.get(declared.unit, f" {declared.unit}".replace("1/", "/").rstrip())
+    step = declared.low / 10 if declared.is_logarithmic else (declared.high - declared.low) / 200
+    decimals = max(-math.floor(math.log10(step)), 0)
+    number = "%d" if isinstance(declared.default, int) else f"%.{decimals}f"
+    return number + unit.replace("%", "%%")
+
+
+def _fill(declared: Parameter, value: float, saved: float | None) -> None:
+    """Over the slider that was just drawn. A range that spans zero fills from there."""
+    (left, top), (right, bottom) = imgui.get_item_rect_min(), imgui.get_item_rect_max()
+    low, high, inset = declared.low, declared.high, imgui.get_style().grab_min_size / 2 + 2
+
+    is_whole = isinstance(declared.default, int)
+
+    def place(at: float) -> float:
+        spread = math.log if declared.is_logarithmic and not is_whole else float
+        share = (spread(at) - spread(low)) / (spread(high) - spread(low))
+        return left + inset + share * (right - left - 2 * inset)
+
+    color, x = COOL if saved in (None, value) else ACCENT, place(value)
+    start, end = sorted((place(0.0) if low < 0.0 < high else left, x))
+    box = imgui.get_window_draw_list().add_rect_filled
+    box((start, top), (end, bottom), imgui.get_color_u32(faded(color, 0.2)), 4.0)
+    box((start, bottom - 2), (end, bottom), imgui.get_color_u32(faded(color, 0.8)))
+    box((x - 1.5, bottom - 4), (x + 1.5, bottom), imgui.get_color_u32(color), 1.0)
+    if saved is not None and saved != value:
+        x = place(saved)
+        box((x - 1, bottom - 4), (x + 1, bottom), imgui.get_color_u32(TEXT))
 
 
 def _note(text: str) -> None:
@@ -181,5 +242,5 @@ def _column() -> float:
 def _summary(declared: Parameter, value: Value, saved: Value) -> str:
     parts = [f"{declared.low:g} to {declared.high:g}"] if declared.is_number else []
     if value != saved:
-        parts.append(f"was {saved:g}" if declared.is_number else f"was {str(saved).lower():.30}")
+        parts.append(f"was {in_short(saved)}")
     return ", ".join(parts)

@@ -10,6 +10,7 @@ from carsim.app.cockpit import Cockpit
 from carsim.app.input.desk import Desk
 from carsim.app.notices import Notices
 from carsim.app.settings import SettingsFile
+from carsim.app.speed_units import KMH, MPH
 from carsim.app.tuning.bench import Bench
 from carsim.app.tuning.charts import CHASSIS
 from carsim.app.tuning.driven import Driven
@@ -20,6 +21,7 @@ from carsim.car.parameters import PARAMETERS
 from carsim.car.tune import load_tune
 from carsim.play.drive import Drive
 from carsim.sim.start import Start
+from carsim.units import TICK_HZ
 from tests.app.test_gamepad import FULL, Pad
 
 PITCH = "inertia.pitch"
@@ -40,12 +42,12 @@ class Rig:
     def perform(self, action):
         {**self.cockpit.commands, **self.bench.commands}.get(action, lambda: None)()
 
-    def frames(self, count=1):
+    def frames(self, count=1, unit=KMH):
         for _ in range(count):
             imgui.new_frame()
             self.bench.draw_panel(0.05)
             self.cockpit.advance(0.05, self.desk.controls)
-            self.bench.draw_results()
+            self.bench.draw_results(unit)
             imgui.render()
 
     def press(self, *buttons, frames=1):
@@ -138,6 +140,27 @@ def test_the_first_big_landing_hints_at_what_if_once(rig):
     assert "P, then Tab" in rig.notices.news.pop("what if").text
     rig.frames()
     assert "what if" not in rig.notices.news
+
+
+def test_the_what_if_after_the_hint_reaches_back_to_its_jump_and_the_next_does_not(rig):
+    rig.jump()
+    rig.frames()
+    for _ in range(8 * TICK_HZ):
+        rig.drive.tick(Controls(brake=1))
+    rig.press("start", "back", frames=3)
+    assert rig.bench.comparison.entries[0].trace.jump.takeoff > 0
+    rig.press("start", "start")
+    assert rig.bench.comparison.what_if.ticks == 5 * TICK_HZ
+
+
+def test_legend_and_plots_give_speeds_in_the_unit_that_is_chosen(rig, monkeypatch):
+    rig.jump()
+    rig.press("start", "back")
+    texts = []
+    monkeypatch.setattr(imgui, "text_colored", lambda _color, text: texts.append(text))
+    rig.frames(unit=MPH)
+    mph = f"{rig.sim.state.speed_mps / 0.44704:.1f}"
+    assert f"{mph} mph" in texts and texts[texts.index("Speed") :][:3] == ["Speed", "mph", mph]
 
 
 @pytest.mark.parametrize("ticks", [0, 1, 700])

@@ -15,7 +15,7 @@ def results(now):
     """The legend's rows, by their label."""
     texts = now["texts"]
     rows = [at for at, text in enumerate(texts) if text.startswith(("as driven", f"{PITCH} "))]
-    return {texts[at]: texts[at + 1 : at + 5] for at in rows}
+    return {texts[at]: texts[at + 1 : at + 6] for at in rows}
 
 
 def test_a_newcomer_is_led_to_what_if_and_the_changes_outlast_a_kill(display, tmp_path):
