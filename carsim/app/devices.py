@@ -87,7 +87,7 @@ def _hidden_window() -> tuple["BaseWindow", "moderngl.Context"]:
     width, height = (round(side * dense) for side in WINDOW_SIZE)
     size = min(width, screen.width), min(height, screen.height)
     config = Config(  # type: ignore[abstract]  # pyglet puts the platform's own class here
-        double_buffer=True, major_version=3, minor_version=3, forward_compatible=True
+        double_buffer=True, depth_size=0, major_version=3, minor_version=3, forward_compatible=True
     )
     window = Window(*size, caption="carsim", resizable=True, visible=False, config=config)
     try:

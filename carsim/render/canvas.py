@@ -4,9 +4,8 @@ import math
 from typing import NamedTuple
 
 import moderngl
-import numpy as np
 
-from carsim.render.gpu import Resources, set_uniform
+from carsim.render.gpu import Resources, picture_texture, set_uniform
 from carsim.render.quality import Quality
 from carsim.render.view import View
 
@@ -22,14 +21,9 @@ class Canvas:
         self._ctx, self._quality = resources.ctx, quality
         self._sized = resources.keep(Resources(resources.ctx))
         self._largest: int = resources.ctx.info["GL_MAX_TEXTURE_SIZE"]
-        corners = resources.buffer(np.array([(0, 0), (2, 0), (0, 2)], np.float32))
-
-        def whole(name: str) -> moderngl.VertexArray:
-            return resources.array(resources.program(name, "screen"), corners, "2f", "in_place")
-
-        self._picture = whole("canvas")
-        self._occlusion = whole("occlusion") if quality.soft_light else None
-        self._fxaa = whole("fxaa") if quality.fxaa else None
+        self._picture = resources.whole_viewport("canvas")
+        self._occlusion = resources.whole_viewport("occlusion") if quality.soft_light else None
+        self._fxaa = resources.whole_viewport("fxaa") if quality.fxaa else None
         self._make((1, 1))
 
     @property
@@ -102,7 +96,6 @@ class Canvas:
         self._depths_alone = keep(ctx.framebuffer(depth_attachment=self.depth))
         self._sheets: list[_Sheet] = []
         for _ in range(2 if self._fxaa else 1):
-            color = keep(ctx.texture(size, 4))
-            color.repeat_x = color.repeat_y = False
+            color = keep(picture_texture(ctx, size))
             solid, flat = keep(ctx.framebuffer(color, self.depth)), keep(ctx.framebuffer(color))
             self._sheets.append(_Sheet(color, solid, flat))

@@ -1,5 +1,7 @@
 """Makes OpenGL objects and frees them again, which moderngl never does by itself."""
 
+import ctypes
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -17,6 +19,7 @@ CONSTANTS = f"""
 const float NEAR_M = {NEAR_M}, FAR_M = {FAR_M};
 const vec3 SUN = vec3{tuple(SUN.tolist())};
 """
+_GL_TEXTURE_2D, _GL_RGBA, _GL_BGRA, _GL_UNSIGNED_BYTE = 0x0DE1, 0x1908, 0x80E1, 0x1401
 
 
 class Releasable(Protocol):
@@ -66,6 +69,11 @@ class Resources:
         content = [(vertices, layout, *names)]
         return self.keep(self.ctx.vertex_array(program, content, index_buffer=indices))
 
+    def whole_viewport(self, name: str) -> moderngl.VertexArray:
+        """A pass of shaders/NAME.glsl over every pixel. Mesa is quickest with a true rectangle."""
+        corners = self.buffer(np.array([0, 0, 1, 0, 0, 1, 0, 1, 1, 0, 1, 1], np.float32))
+        return self.array(self.program(name, "screen"), corners, "2f", "in_place")
+
     def texture(self, pixels: NDArray[np.uint8]) -> moderngl.Texture:
         """A repeating texture with mipmaps, from (height, width, 4)."""
         height, width, parts = pixels.shape
@@ -86,6 +94,19 @@ def is_software(ctx: moderngl.Context) -> bool:
     """Whether the processor draws, and has no time for what a graphics card does for nothing."""
     renderer = ctx.info["GL_RENDERER"].lower()
     return any(name in renderer for name in SOFTWARE_RENDERERS)
+
+
+def picture_texture(ctx: moderngl.Context, size: tuple[int, int]) -> moderngl.Texture:
+    """Eight bits a channel, to draw into and then to show."""
+    texture = ctx.texture(size, 4)
+    texture.repeat_x = texture.repeat_y = False
+    if sys.platform == "linux" and is_software(ctx):
+        # Mesa stretches and copies several times faster between textures that it stores as BGRA,
+        # if the target has no depth. moderngl cannot ask for that order.
+        texture.use(0)
+        mesa = ctypes.CDLL("libGL.so.1")
+        mesa.glTexImage2D(_GL_TEXTURE_2D, 0, _GL_RGBA, *size, 0, _GL_BGRA, _GL_UNSIGNED_BYTE, None)
+    return texture
 
 
 def set_uniform(program: moderngl.Program, name: str, values: ArrayLike) -> None:

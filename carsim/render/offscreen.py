@@ -6,6 +6,7 @@ from typing import Any, Self
 import moderngl
 
 from carsim.errors import DeviceError, InputError
+from carsim.render.gpu import picture_texture
 from carsim.render.picture import Pixels, read_pixels
 
 
@@ -25,16 +26,15 @@ class Offscreen:
         if not (1 <= width <= limit and 1 <= height <= limit):
             self.ctx.release()
             raise InputError(f"Cannot draw {width}×{height} pixels. Give sides from 1 to {limit}.")
-        self._color = self.ctx.renderbuffer((width, height), 4)
-        self._depth = self.ctx.depth_renderbuffer((width, height))
-        self.framebuffer = self.ctx.framebuffer(self._color, self._depth)
+        self._color = picture_texture(self.ctx, (width, height))
+        self.framebuffer = self.ctx.framebuffer(self._color)
 
     def pixels(self) -> Pixels:
         """What was drawn: (height, width, 3), top row first."""
         return read_pixels(self.framebuffer)
 
     def release(self) -> None:
-        for owned in (self.framebuffer, self._color, self._depth, self.ctx):
+        for owned in (self.framebuffer, self._color, self.ctx):
             owned.release()
 
     def __enter__(self) -> Self:

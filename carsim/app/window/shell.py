@@ -10,6 +10,7 @@ import moderngl
 import pyglet
 
 from carsim.app.devices import open_display
+from carsim.app.window.easel import Easel
 from carsim.app.window.screen import Screen
 from carsim.app.window.text import printable
 
@@ -47,7 +48,9 @@ def run_window(
         stack.callback(gui.release)
         screen = make_screen(ctx)
         stack.callback(screen.release)
-        loop = _Loop(window, ctx, gui, screen, frames)
+        easel = Easel(window, ctx)
+        stack.callback(easel.release)
+        loop = _Loop(window, easel, gui, screen, frames)
         events = Events(window, gui, screen)  # pyglet holds its handlers only weakly
         window.push_handlers(events)
         ignore_shift(window)
@@ -67,15 +70,14 @@ class _Loop:
     def __init__(
         self,
         window: "BaseWindow",
-        ctx: moderngl.Context,
+        easel: Easel,
         gui: "Gui",
         screen: Screen,
         frames: int | None,
     ) -> None:
         self.drawn = 0
-        self._window, self._ctx, self._gui, self._screen = window, ctx, gui, screen
+        self._window, self._easel, self._gui, self._screen = window, easel, gui, screen
         self._frames = frames
-        self._framebuffer = self._new_framebuffer()
         self._began = 0.0
 
     def frame(self, _scheduled_s: float) -> None:
@@ -86,12 +88,12 @@ class _Loop:
         if display.fullscreen != window.fullscreen:
             self._set_fullscreen(display.fullscreen)
         window.switch_to()
-        self._fit_framebuffer()
+        self._easel.fit()
         self._gui.begin(elapsed_s, display.largest_scale)
-        screen.frame(self._framebuffer, elapsed_s)
-        self._framebuffer.use()
+        screen.frame(self._easel.framebuffer, elapsed_s)
+        self._easel.framebuffer.use()
         self._gui.draw()
-        self._present()
+        self._easel.present()
         if window.caption != (title := printable(screen.title)):
             window.set_caption(title)
 
@@ -105,7 +107,7 @@ class _Loop:
     def save(self, path: Path) -> None:
         from carsim.render.picture import save_picture
 
-        save_picture(self._framebuffer, path)
+        save_picture(self._easel.framebuffer, path)
 
     def _set_fullscreen(self, fullscreen: bool) -> None:
         window = self._window
@@ -116,31 +118,3 @@ class _Loop:
         if not fullscreen:
             window.set_minimum_size(*MIN_SIZE)
         window.activate()
-
-    def _size(self) -> tuple[int, int]:
-        width, height = self._window.get_framebuffer_size()
-        return max(width, 1), max(height, 1)  # a minimised window may have none
-
-    def _new_framebuffer(self) -> moderngl.Framebuffer:
-        # The window's own has whatever format the driver likes, and is undefined where covered.
-        size, ctx = self._size(), self._ctx
-        return ctx.framebuffer(ctx.renderbuffer(size), ctx.depth_renderbuffer(size))
-
-    def _fit_framebuffer(self) -> None:
-        old = self._framebuffer
-        if old.size != self._size():
-            self._framebuffer = self._new_framebuffer()
-            self._framebuffer.use()
-            for part in (old, *old.color_attachments, old.depth_attachment):
-                part.release()
-
-    def _present(self) -> None:
-        from pyglet import gl
-
-        # moderngl's own copy would stop at the size that the window had when it opened.
-        area = (0, 0, *self._framebuffer.size)
-        gl.glDisable(gl.GL_SCISSOR_TEST)
-        gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, 0)
-        gl.glBlitFramebuffer(*area, *area, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
-        self._window.flip()
-        self._framebuffer.use()

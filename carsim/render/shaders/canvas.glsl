@@ -5,6 +5,6 @@ uniform sampler2D picture;
 out vec4 pixel;
 
 void main() {
-    pixel = vec4(texture(picture, place).rgb, 1.0);
+    pixel = texture(picture, place);
 }
 #endif
