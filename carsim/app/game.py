@@ -22,7 +22,7 @@ class Result:
 
 
 class Game:
-    """In a gym without a road it does nothing."""
+    """A gym without a road has no best scores, but a crash by its rules ends the run too."""
 
     def __init__(self, drive: Drive, has_changes: Callable[[], bool], notices: Notices) -> None:
         """`has_changes` tells whether the car differs from its file."""

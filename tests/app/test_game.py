@@ -205,3 +205,13 @@ def test_bad_bindings_are_reported_before_the_simulation_is_loaded(display, cars
     done = python(display, "-X", "importtime", "-m", "carsim", "drive")
     assert done.returncode == 2 and "nokey" in done.stderr
     assert "carsim.sim.simulation" not in done.stderr
+
+
+def test_a_crash_away_from_the_road_counts_checkpoints_and_offers_no_next_road(
+    display, carsim_home
+):
+    command = ("tests.app.probed_carsim", "drive", "air", "--spin", "0,400,0")
+    with Window(display, carsim_home, *command) as window:
+        texts = window.shows("Tilted too far")["texts"]
+        assert {"CHECKPOINTS", "drive again"} <= set(texts)
+        assert not {"BEST", "next road", "practice"} & set(texts)

@@ -27,12 +27,8 @@ STRANDED_HINTS = {
 }
 WAITING_HINTS = {"touch any control to take over": ("throttle",), "back to the replay": ("quit",)}
 WAITING_PAD_HINTS = WAITING_HINTS | {"back to the replay": ("recover",)}
-RESULT_HINTS = {
-    "drive again": ("restart",),
-    "rewind": ("rewind",),
-    "next road": ("next_spawn",),
-    "practice": ("practice",),
-}
+RESULT_HINTS = {"drive again": ("restart",), "rewind": ("rewind",)}
+ROAD_RESULT_HINTS = RESULT_HINTS | {"next road": ("next_spawn",), "practice": ("practice",)}
 
 _TIPS = (
     "To drift, tap the handbrake while you steer, then stay on the throttle.",

@@ -11,6 +11,7 @@ from carsim.app.hud.course import FLYING_HINTS, draw_course
 from carsim.app.hud.gauges import draw_gauges
 from carsim.app.hud.help import (
     RESULT_HINTS,
+    ROAD_RESULT_HINTS,
     STRANDED_HINTS,
     WAITING_HINTS,
     WAITING_PAD_HINTS,
@@ -89,7 +90,8 @@ class Hud:
         elif cockpit.waiting and not game.result:
             draw_hint(canvas, hints(layout, WAITING_PAD_HINTS if on_pad else WAITING_HINTS))
         elif game.result:
-            draw_result(canvas, game, game.result, hints(layout, RESULT_HINTS))
+            keys = hints(layout, ROAD_RESULT_HINTS if on_road else RESULT_HINTS)
+            draw_result(canvas, game, game.result, cockpit.sim.gym, cockpit.car, keys)
         elif cockpit.stunts.stranded:
             draw_hint(canvas, hints(layout, STRANDED_HINTS))
         elif self._hint_s > 0.0 and not covered:

@@ -1,10 +1,13 @@
 """Distance and score during a run on the road, and its result after a crash."""
 
+import numpy as np
+
 from carsim.app.game import Game, Result
 from carsim.app.hud.canvas import CENTRE, RIGHT, Canvas
 from carsim.app.hud.help import Hint, draw_hint_row
 from carsim.app.window.theme import ACCENT, BAD, GOOD, INK, MARGIN, MUTED, TEXT, Color, faded
 from carsim.sim.rules import OFF_ROAD_S
+from carsim.world.gym import Gym
 
 _WIDTH, _HEIGHT, _PAD = 268.0, 92.0, 14.0
 _WARN_AFTER_S = 0.4
@@ -57,7 +60,9 @@ def draw_off_road(canvas: Canvas, off_road_s: float) -> None:
         canvas.box((middle - half, top + 44), (2 * half, 4), BAD, 2.0)
 
 
-def draw_result(canvas: Canvas, game: Game, result: Result, keys: list[Hint]) -> None:
+def draw_result(
+    canvas: Canvas, game: Game, result: Result, gym: Gym, car: np.void, keys: list[Hint]
+) -> None:
     width, height = _RESULT_SIZE
     middle, top = canvas.middle, max(canvas.bottom * 0.3 - height / 2, 0.0)
     canvas.box((0, 0), (canvas.right, canvas.bottom), faded(INK, 0.25))
@@ -65,16 +70,21 @@ def draw_result(canvas: Canvas, game: Game, result: Result, keys: list[Hint]) ->
     title, color = ("NEW BEST", GOOD) if result.new_best else ("CRASHED", BAD)
     canvas.text((middle, top + 18), title, color, 38, bold=True, align=CENTRE)
     canvas.text((middle, top + 62), result.cause, TEXT, 18, align=CENTRE)
-    best = points(game.best.score) if game.best else "none"
-    cells = (
-        ("DISTANCE", kilometres(result.score.distance_m), TEXT),
-        ("SCORE", points(result.score.score), ACCENT),
-        ("BEST BEFORE" if result.new_best else "BEST", best, MUTED),
-    )
+    if gym.road is None:
+        cells = [("DISTANCE", kilometres(float(car["distance_m"])), TEXT)]
+        if gym.checkpoints:
+            cells.append(("CHECKPOINTS", str(car["checkpoints"]), ACCENT))
+    else:
+        best = points(game.best.score) if game.best else "none"
+        cells = [
+            ("DISTANCE", kilometres(result.score.distance_m), TEXT),
+            ("SCORE", points(result.score.score), ACCENT),
+            ("BEST BEFORE" if result.new_best else "BEST", best, MUTED),
+        ]
     for place, (caption, figure, color) in enumerate(cells):
-        x = middle + _RESULT_CELL * (place - 1)
+        x = middle + _RESULT_CELL * (place - (len(cells) - 1) / 2)
         canvas.text((x, top + 104), caption, MUTED, 13, bold=True, align=CENTRE)
         canvas.text((x, top + 120), figure, color, 34, bold=True, align=CENTRE)
-    if game.unranked:
+    if game.unranked and gym.road is not None:
         canvas.text((middle, top + 170), *standing(game), 14, align=CENTRE)
     draw_hint_row(canvas, keys, top + height - 46)
