@@ -13,7 +13,6 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -21,11 +20,12 @@ from typing import TYPE_CHECKING, Any
 
 import psutil
 from benchmarks.sound_server import sound_server
+from virtual_screen import virtual_screen
 
 if TYPE_CHECKING:
     from carsim.app.driving import DrivingScreen
 
-SCREEN = "480x270x24"
+SCREEN = (480, 270)
 GL_KINDS = ("Buffer", "Texture", "VertexArray", "Framebuffer", "Renderbuffer", "Program", "Shader")
 GL_NAMES_SEARCHED = 50_000
 WARM_UP_LAPS = 2
@@ -41,7 +41,11 @@ def main() -> int:
     parser = argparse.ArgumentParser(description="Look for leaks in the real window.")
     parser.add_argument("minutes", nargs="?", type=float, default=30.0)
     minutes = parser.parse_args().minutes
-    with TemporaryDirectory(prefix="carsim-") as home, _display() as name, sound_server() as sound:
+    with (
+        TemporaryDirectory(prefix="carsim-") as home,
+        virtual_screen(SCREEN) as name,
+        sound_server() as sound,
+    ):
         os.environ.update(sound.environment, DISPLAY=name, CARSIM_HOME=home)
         laps = _play(Path(home), minutes)[WARM_UP_LAPS:]
     if len(laps) < 2:
@@ -147,17 +151,6 @@ def _census() -> Census:
 
 def _xdotool(*arguments: str) -> None:
     subprocess.run(["xdotool", *arguments], check=True)
-
-
-@contextmanager
-def _display() -> Iterator[str]:
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", SCREEN, "-noreset", "-nolisten", "tcp"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
-        try:
-            assert server.stdout is not None
-            yield f":{int(server.stdout.readline())}"
-        finally:
-            server.terminate()
 
 
 if __name__ == "__main__":

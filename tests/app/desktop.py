@@ -8,6 +8,8 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from tools.virtual_screen import virtual_screen
+
 ROOT = Path(__file__).resolve().parents[2]
 SIZE = (640, 360)
 PATIENCE_S = 180
@@ -15,21 +17,8 @@ PATIENCE_S = 180
 FRAME_PATIENCE_S = 20
 
 
-@contextmanager
 def x_server(*options):
-    read, write = os.pipe()
-    command = ["Xvfb", "-displayfd", str(write), "-noreset", "-nolisten", "tcp", *options]
-    command += ["-screen", "0", "{}x{}x24".format(*SIZE)]
-    server = subprocess.Popen(command, pass_fds=[write], stderr=subprocess.DEVNULL)
-    os.close(write)
-    try:
-        with os.fdopen(read) as pipe:
-            number = pipe.readline().strip()
-        assert number, "Xvfb did not start"
-        yield f":{number}"
-    finally:
-        server.terminate()
-        server.wait()
+    return virtual_screen(SIZE, *options)
 
 
 def python(display, *arguments):

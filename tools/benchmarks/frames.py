@@ -9,7 +9,6 @@ Without a display the window opens on Xvfb.
 import io
 import os
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -20,6 +19,7 @@ from typing import NamedTuple
 from unittest.mock import patch
 
 import moderngl
+from virtual_screen import virtual_screen
 
 from benchmarks.timing import row
 
@@ -99,11 +99,5 @@ def some_display() -> Iterator[None]:
     if sys.platform != "linux" or os.environ.get("DISPLAY"):
         yield
         return
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-noreset"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
-        try:
-            assert server.stdout
-            with patch.dict(os.environ, DISPLAY=f":{int(server.stdout.readline())}"):
-                yield
-        finally:
-            server.terminate()
+    with virtual_screen() as name, patch.dict(os.environ, DISPLAY=name):
+        yield

@@ -3,6 +3,7 @@
 Each measurement is a forked process, after the job has been done once at a tiny size.
 """
 
+import ctypes
 import io
 import multiprocessing
 import resource
@@ -54,6 +55,8 @@ def measure() -> None:
 
 
 def _apart(job: Job) -> tuple[float, float]:
+    if sys.platform == "linux":
+        ctypes.CDLL(None).malloc_trim(0)  # or the job fills freed memory, and seems to need none
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
     process = context.Process(target=lambda: sender.send(_cost(job)))
