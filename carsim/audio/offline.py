@@ -1,30 +1,20 @@
 """Sound without a device: a cue for each tick in, samples or a WAV file out."""
 
+import wave
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
-from carsim.audio.cue import Cue, car_cue
+from carsim.audio.cue import Cue
 from carsim.audio.desk import Desk
 from carsim.audio.mixer import Mixer
 from carsim.audio.packs.pack import Pack
-from carsim.audio.samples import BLOCK, RATE_HZ, Signal
-from carsim.errors import InputError
+from carsim.audio.samples import RATE_HZ, Signal
 from carsim.files.writing import replacing
-from carsim.units import TICK_HZ
-from carsim.world.surfaces import BUILT_IN_SURFACES, Surface
 
 MAX_WAV_S = 6 * 3600
 """A WAV file holds 4 GB."""
-
-
-def car_cues(
-    cars: Iterable[np.void], surfaces: tuple[Surface, ...] = BUILT_IN_SURFACES
-) -> Iterator[Cue]:
-    """The cues for one car's CAR records, one for each tick, in a gym with these surfaces."""
-    return (car_cue(car, surfaces) for car in cars)
 
 
 def blocks(
@@ -40,22 +30,21 @@ def render(cues: Iterable[Cue], pack: Pack, desk: Desk | None = None, seed: int 
     return np.concatenate([np.zeros((0, 2)), *blocks(cues, pack, desk, seed)])
 
 
-def write_wav(path: Path, sound: Iterable[Signal]) -> None:
-    """Writes blocks as they come, as 16-bit stereo, and fades the last one out."""
-    import soundfile
+def faded_out(sound: Iterable[Signal]) -> Iterator[Signal]:
+    """The same blocks, of which the last fades to silence, so that the end doesn't click."""
+    held = None
+    for block in sound:
+        if held is not None:
+            yield held
+        held = block
+    if held is not None:
+        yield held * np.cos(np.linspace(0, np.pi / 2, len(held)))[:, None] ** 2
 
-    sound = iter(sound)
-    with replacing(path) as draft:
-        try:
-            with soundfile.SoundFile(draft, "w", RATE_HZ, 2, "PCM_16", format="WAV") as file:
-                held = np.zeros((0, 2))
-                while second := list(islice(sound, TICK_HZ)):
-                    file.write(held)
-                    held = np.concatenate(second)
-                    if file.frames + len(held) > MAX_WAV_S * RATE_HZ:
-                        raise InputError(f"{path}: over {MAX_WAV_S} s won't fit. Render less.")
-                end = held[-BLOCK:]
-                end *= np.cos(np.linspace(0, np.pi / 2, len(end)))[:, None] ** 2
-                file.write(held)
-        except soundfile.SoundFileError as error:
-            raise InputError(f"{path}: cannot write it ({error}). Choose another place.") from error
+
+def write_wav(path: Path, sound: Iterable[Signal]) -> None:
+    """Writes up to MAX_WAV_S of blocks as they come, as 16-bit stereo."""
+    # Not soundfile, which calls a full disk a "System error".
+    with replacing(path) as draft, draft.open("wb") as stream, wave.open(stream, "wb") as file:
+        file.setparams((2, 2, RATE_HZ, 0, "NONE", ""))
+        for block in sound:
+            file.writeframesraw(np.rint(block * 32767).astype(np.int16).tobytes())

@@ -1,5 +1,6 @@
 """Pictures of sound."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -25,11 +26,11 @@ def spectrum_db(sound: Signal, hz: Signal) -> Signal:
     return np.asarray(20 * np.log10(np.where(np.gradient(bins) > 1, highest, between) + 1e-9))
 
 
-def save_spectrogram(path: Path, sound: Signal, title: str) -> None:
+def save_spectrogram(path: Path, blocks: Iterable[Signal], title: str) -> None:
     """Saves the waveform above the spectrogram, as a PNG or JPEG picture."""
     from matplotlib.figure import Figure
 
-    mono = sound.mean(axis=1)
+    mono = np.concatenate([block.mean(axis=1, dtype=np.float32) for block in blocks])
     padded = np.pad(mono, WINDOW // 2)
     starts = np.linspace(0, len(mono) - 1, COLUMNS).astype(int)
     hz = np.geomspace(*RANGE_HZ, ROWS)

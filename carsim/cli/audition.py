@@ -153,21 +153,21 @@ def _cues(dials: "Dials", track: "Track | None", seconds: float | None) -> list[
 
 
 def _render(cues: list["Cue"], pack: "Pack", desk: "Desk", wav: File, spectrogram: File) -> None:
+    """It mixes afresh for each use, since ten minutes of sound would fill half a gigabyte."""
     import numpy as np
 
-    from carsim.audio.offline import blocks, write_wav
+    from carsim.audio.offline import blocks, faded_out, write_wav
     from carsim.audio.samples import SILENT
     from carsim.audio.spectrogram import save_spectrogram
 
-    sound = list(blocks(cues, pack, desk))
-    if all(np.abs(block).max() < SILENT for block in sound):
+    if all(np.abs(block).max() < SILENT for block in blocks(cues, pack, desk)):
         tell("This is silent: what is soloed doesn't sound at these settings. Impacts need --lap.")
     if spectrogram:
         title = ", ".join([pack.file.name, *sorted(desk.soloed)])
-        save_spectrogram(spectrogram, np.concatenate(sound), title)
+        save_spectrogram(spectrogram, faded_out(blocks(cues, pack, desk)), title)
         print(spectrogram)
     if wav:
-        write_wav(wav, sound)
+        write_wav(wav, faded_out(blocks(cues, pack, desk)))
         print(wav)
 
 

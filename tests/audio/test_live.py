@@ -14,6 +14,7 @@ from carsim.audio.live.sound import LiveSound
 from carsim.audio.packs.pack_file import read_pack
 from carsim.audio.samples import RATE_HZ
 from tests.audio.listening import level_db, recording, steady, strongest_hz, write_pack
+from tests.recording.drives import disk_full_at
 from tools.benchmarks.sound_server import count_gaps, wait_for
 
 CUE = steady_cue(3000)
@@ -119,6 +120,14 @@ def test_when_the_sound_process_dies_it_says_so_once():
         sound.play(CUE)
         os.kill(sound.process.pid, signal.SIGKILL)
         assert_says_once(sound, told, "has ended")
+
+
+def test_with_no_room_for_the_shared_memory_it_says_so_once_and_goes_on():
+    told = []
+    with disk_full_at(1000), LiveSound(read_pack(), told.append) as sound:
+        sound.play(CUE), sound.play(CUE)
+        assert sound.process is None and not sound.heard().any()
+    assert len(told) == 1 and "no space" in told[0]
 
 
 def test_muted_from_the_start_it_starts_no_process():

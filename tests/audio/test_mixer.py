@@ -1,4 +1,5 @@
 import copy
+from pathlib import Path
 
 import numpy as np
 import pyloudnorm
@@ -10,12 +11,13 @@ from pytest import approx
 from scipy import signal
 
 from carsim.app.audition.track import built_in_lap
-from carsim.audio.cue import Cue, steady_cue
+from carsim.audio.cue import Cue, car_cue, steady_cue
 from carsim.audio.desk import BUSES, MAX_GAIN_DB
 from carsim.audio.mixer import Mixer
-from carsim.audio.offline import blocks, car_cues, render, write_wav
+from carsim.audio.offline import blocks, faded_out, render, write_wav
 from carsim.audio.samples import BLOCK, RATE_HZ
 from carsim.car.controls import Controls
+from carsim.errors import InputError
 from carsim.sim.simulation import Simulation
 from tests.audio.listening import db, held, level_db, play, steady, strongest_hz
 
@@ -45,13 +47,18 @@ def test_car_records_render_to_a_wav_file_of_the_same_length(v8, tmp_path):
         for _ in range(300):
             sim.step(Controls(throttle=0.5))
             records.append(sim.cars.copy()[0])
-        cues = list(car_cues(records, sim.gym.surfaces))
-    write_wav(tmp_path / "drive.wav", blocks(cues, v8))
+        cues = [car_cue(car, sim.gym.surfaces) for car in records]
+    write_wav(tmp_path / "drive.wav", faded_out(blocks(cues, v8)))
     sound, rate = soundfile.read(tmp_path / "drive.wav")
     assert (rate, sound.shape) == (RATE_HZ, (300 * BLOCK, 2))
     assert np.abs(sound - render(cues, v8))[:-BLOCK].max() < 1e-4
     assert strongest_hz(sound[-4800:]) == approx(records[-9]["rpm"] / 15, rel=0.03)
     assert np.abs(sound[-1]).max() < 1e-4
+
+
+def test_a_full_disk_is_named_as_the_reason_that_a_wav_file_is_not_written(v8):
+    with pytest.raises(InputError, match="No space left"):
+        write_wav(Path("/dev/full"), blocks(held(BUSY, 0.2), v8))
 
 
 def test_the_limiter_holds_the_true_peak_with_every_gain_at_its_top(v8):

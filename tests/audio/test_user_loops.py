@@ -1,4 +1,3 @@
-import resource
 import struct
 
 import numpy as np
@@ -24,6 +23,7 @@ from tests.audio.listening import (
     strongest_hz,
     write_pack,
 )
+from tests.recording.drives import disk_full_at
 
 
 @pytest.mark.parametrize(
@@ -100,9 +100,11 @@ def test_mislabelled_wandering_loops_neither_beat_nor_cancel(tmp_path, phase):
     assert "2000.wav: labelled 2000 rpm" in warning and "which is 217" in warning
 
 
-def test_a_label_of_half_the_rpm_is_warned_of_though_its_harmonics_fit(pack, tmp_path):
-    soundfile.write(tmp_path / "a.wav", steady(pack, steady_cue(5000), 1.0), RATE_HZ)
-    assert "5000 rpm" in recorded_loop(tmp_path / "a.wav", 2500, pack.file.cylinders)[1]
+@pytest.mark.parametrize("name", ["inline4", "v8"])
+def test_a_label_of_half_the_rpm_is_warned_of_though_its_harmonics_fit(packs, name, tmp_path):
+    pack = packs[name]
+    soundfile.write(tmp_path / "a.wav", steady(pack, steady_cue(7000), 1.0), RATE_HZ)
+    assert "7000 rpm" in recorded_loop(tmp_path / "a.wav", 3500, pack.file.cylinders)[1]
 
 
 ENGINE = recording(2000, 2.0)
@@ -237,13 +239,8 @@ def test_exported_loops_are_whole_cycles_and_play_as_the_pack_did(pack, tmp_path
 
 def test_an_export_that_fills_the_disk_leaves_nothing_in_the_way_of_the_next(tmp_path):
     pack = load_pack(write_pack(tmp_path, {2000: recording(2000, 0.3), 4000: recording(4000)}))
-    before = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, before[1]))
-    try:
-        with pytest.raises(InputError, match=r"02_4000\.wav: cannot write it"):
-            export_loops(pack, tmp_path / "out")
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+    with disk_full_at(100_000), pytest.raises(InputError, match=r"02_4000\.wav: cannot write it"):
+        export_loops(pack, tmp_path / "out")
     assert len(export_loops(pack, tmp_path / "out")) == 3
 
 

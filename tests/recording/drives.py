@@ -1,6 +1,8 @@
 """Short drives that the tests of recordings share."""
 
 import math
+import resource
+from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
@@ -52,6 +54,16 @@ def record_eventful(path, csv=None):
             drive_on(drive, ticks, seen)
             change()
     return np.stack([*seen, sim.cars])
+
+
+@contextmanager
+def disk_full_at(size):
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
 
 def rewrite(path, change):

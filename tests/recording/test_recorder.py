@@ -1,6 +1,4 @@
-import resource
 import tracemalloc
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,7 +10,7 @@ from carsim.recording.library import Library
 from carsim.recording.run import Run
 from carsim.recording.verify import verify
 from carsim.world.gym_file import load_gym
-from tests.recording.drives import FAST, drive_on
+from tests.recording.drives import FAST, disk_full_at, drive_on
 
 
 @pytest.fixture
@@ -24,16 +22,6 @@ def sim():
 def verified(path):
     with Run(path) as run:
         return not run.problems and verify(run).differs_at is None
-
-
-@contextmanager
-def disk_full_at(size):
-    before = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
 
 def test_a_restart_or_another_gym_begins_a_file_and_a_reload_does_not(sim):

@@ -20,7 +20,7 @@ from carsim.app.window.screen import Screen
 from carsim.app.window.shell import run_window
 from carsim.app.window.sliders import sliders
 from carsim.app.window.text import printable
-from carsim.app.window.theme import MARGIN
+from carsim.app.window.theme import FIXED_WINDOW, MARGIN
 from carsim.audio.cue import SURFACES, Cue
 from carsim.audio.desk import Desk
 from carsim.audio.packs.pack_file import PackFile, named_packs, read_pack
@@ -36,7 +36,6 @@ KEYS = (
     ("Escape", "Quit"),
 )
 
-_FIXED = imgui.WindowFlags_.no_decoration | imgui.WindowFlags_.no_move
 _BACKGROUND = (0.1, 0.12, 0.17, 1.0)
 _DIALS_HEIGHT = 240.0
 _HALF = (LEFT_WIDTH - 36) / 2
@@ -211,7 +210,7 @@ class Bench(Screen):
 def _begin(name: str, left: float, width: float, height: float) -> None:
     imgui.set_next_window_pos((left, MARGIN))
     imgui.set_next_window_size((width, height))
-    imgui.begin(name, flags=_FIXED)
+    imgui.begin(name, flags=FIXED_WINDOW)
 
 
 def _either(first: str, second: str, is_second: bool) -> bool:

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-import numpy as np
-
 from carsim.audio.cue import Cue, car_cue
 from carsim.units import TICK_HZ
 
@@ -14,7 +12,7 @@ MAX_RUN_S = 600
 
 class Track:
     def __init__(self, name: str, cues: Sequence[Cue]) -> None:
-        """Takes a cue for each tick, as `carsim.audio.offline.car_cues` gives for CAR records."""
+        """Takes a cue for each tick."""
         self.name = name
         self.cues = cues
         self.seconds = len(cues) / TICK_HZ
@@ -43,8 +41,7 @@ def built_in_lap() -> Track:
     with Simulation("playground") as sim:
         for _ in range(round(LAP_S * TICK_HZ)):
             sim.step(driver.controls(sim))
-            car: np.void = sim.cars[0]
-            cues.append(car_cue(car, sim.gym.surfaces))
+            cues.append(car_cue(sim.cars[0], sim.gym.surfaces))
     return Track("lap", cues)
 
 

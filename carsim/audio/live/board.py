@@ -4,9 +4,11 @@ There is no lock. Each number is written whole, and a mix of two frames' numbers
 """
 
 import mmap
+import os
 import secrets
 import sys
 import tempfile
+from typing import IO
 
 import numpy as np
 
@@ -34,17 +36,14 @@ class Board:
     """
 
     def __init__(self, key: str | None = None) -> None:
-        self._file = None
-        if sys.platform == "win32":
-            self.key = key or f"carsim-{secrets.token_hex(8)}"
-            memory = mmap.mmap(-1, LAYOUT.itemsize, tagname=self.key)
-        else:
-            if key is None:
-                self._file = tempfile.TemporaryFile()  # noqa: SIM115  (see `close`)
-                self._file.truncate(LAYOUT.itemsize)
-                key = str(self._file.fileno())
-            self.key = key
-            memory = mmap.mmap(int(key), LAYOUT.itemsize)
+        self.key = key or ""
+        self.problem: OSError | None = None
+        """Why it can't be shared. The game can still write to it."""
+        self._file: IO[bytes] | None = None
+        try:
+            memory: mmap.mmap | bytearray = self._shared()
+        except OSError as error:
+            self.problem, memory = error, bytearray(LAYOUT.itemsize)
         record = np.frombuffer(memory, LAYOUT)
         self.cue, self.levels = record["cue"][0], record["levels"][0]
         self.rivals = record["rivals"][0]
@@ -72,3 +71,22 @@ class Board:
     def close(self) -> None:
         if self._file is not None:
             self._file.close()
+
+    def _shared(self) -> mmap.mmap:
+        if sys.platform == "win32":
+            self.key = self.key or f"carsim-{secrets.token_hex(8)}"
+            return mmap.mmap(-1, LAYOUT.itemsize, tagname=self.key)
+        if not self.key:
+            self._file = _nameless_file()
+            # Written, not just given a size: on a full disk, touching a hole kills the process.
+            if self._file.write(bytes(LAYOUT.itemsize)) < LAYOUT.itemsize:
+                raise OSError("no space for its shared memory")
+            self.key = str(self._file.fileno())
+        return mmap.mmap(int(self.key), LAYOUT.itemsize)
+
+
+def _nameless_file() -> IO[bytes]:
+    """In memory where the system has such files, so that no disk is involved."""
+    if hasattr(os, "memfd_create"):
+        return os.fdopen(os.memfd_create("carsim"), "wb", buffering=0)
+    return tempfile.TemporaryFile(buffering=0)

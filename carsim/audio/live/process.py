@@ -21,6 +21,9 @@ class SoundProcess:
     """Nothing here waits for it."""
 
     def __init__(self, board: Board, mix_unheard: bool) -> None:
+        """Raises OSError if it cannot start."""
+        if board.problem:
+            raise board.problem
         self._messages: SimpleQueue[Message] = SimpleQueue()
         # -P keeps modules in the working folder from being imported.
         command = [sys.executable, "-P", "-m", "carsim.audio.live.speaker"]

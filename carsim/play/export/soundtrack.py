@@ -4,20 +4,18 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from pathlib import Path
 
-import numpy as np
-
 from carsim.audio.cue import car_cue
 from carsim.audio.mixer import Mixer
+from carsim.audio.offline import faded_out
 from carsim.audio.packs.pack import Pack, load_pack
 from carsim.audio.packs.pack_file import DEFAULT_PACK, PackFile, read_pack, tune_pack
 from carsim.audio.rivals import rival_cues
-from carsim.audio.samples import BLOCK, Signal
+from carsim.audio.samples import Signal
 from carsim.car.tune import Tune
 from carsim.errors import InputError
 from carsim.play.export.clip import Clip
 
 _PACKS_KEPT = 4
-_FADE_OUT = np.cos(np.linspace(0, np.pi / 2, BLOCK))[:, None] ** 2
 
 
 class Soundtrack:
@@ -35,6 +33,9 @@ class Soundtrack:
 
     def blocks(self, clip: Clip, length: int) -> Iterator[Signal]:
         """A block for each of `length` ticks. It fades in and out, so that cuts don't click."""
+        return faded_out(self._mixed(clip, length))
+
+    def _mixed(self, clip: Clip, length: int) -> Iterator[Signal]:
         run, pack = clip.playback.run, self._pack_at(clip, clip.first)
         mixer, levels = Mixer(pack), pack.file.desk().levels()
         for index, tick in enumerate(clip.ticks(length)):
@@ -44,10 +45,9 @@ class Soundtrack:
             cars = clip.playback.cars_at(tick)
             cue = car_cue(cars[0], run.gym_at(tick).surfaces)
             if clip.hold and clip.first + index > clip.last:
-                block = mixer.block(cue.events(), levels)
+                yield mixer.block(cue.events(), levels)
             else:
-                block = mixer.block(cue, levels, rival_cues(cars) if len(cars) > 1 else ())
-            yield block * _FADE_OUT if index == length - 1 else block
+                yield mixer.block(cue, levels, rival_cues(cars) if len(cars) > 1 else ())
 
     def _pack_at(self, clip: Clip, tick: int) -> Pack:
         named = clip.playback.run.tune_at(tick).values["sound.pack"]
