@@ -8,8 +8,9 @@ import typer
 from typer import Argument, Option
 
 from carsim.cli import export
+from carsim.cli.drive import Sound
 from carsim.cli.outputs import check_output, tell
-from carsim.cli.runs import printable
+from carsim.cli.summaries import printable, warn
 from carsim.errors import InputError
 from carsim.units import TICK_HZ
 
@@ -35,17 +36,16 @@ def bloopers(
     runs: Runs = None,
     output: Output = Path("bloopers.mp4"),
     most: Most = DEFAULT_MOST,
-    sound: export.Sound = None,
+    sound: Sound = None,
     size: export.Size = None,
     fps: export.Fps = None,
     camera: export.CameraName = None,
 ) -> None:
     """Cut the crashes in recorded runs into one video."""
     from carsim.audio.packs.pack_file import read_pack
-    from carsim.play.export.formats import plan_video
     from carsim.recording.library import Library
 
-    video, library = plan_video(output, size, fps, camera), Library()
+    video, library = export.chosen_video(output, size, fps, camera), Library()
     pack = None if sound is None else read_pack(sound)
     named = list(dict.fromkeys(map(library.find, runs or ())))
     paths = named or [entry.path for entry in library.entries()]
@@ -66,7 +66,7 @@ def bloopers(
     from carsim.play.export.video import write_video
 
     with closing(crash_clips(crashes)) as clips, export.progress_bar("Drawing", length) as advance:
-        write_video(video, clips, Soundtrack(pack, export.warn), advance)
+        write_video(video, clips, Soundtrack(pack, warn), advance)
     for number, crash in enumerate(crashes, 1):
         place = f"{crash.path.stem} at {crash.tick / TICK_HZ:.1f} s"
         typer.echo(printable(f"#{number:<3}{place}: {crash.what}"))
@@ -85,7 +85,7 @@ def _latest_crashes(paths: list[Path], most: int, forgiving: bool) -> list["Cras
             except InputError as error:
                 if not forgiving:
                     raise
-                export.warn(f"warning: {error}")
+                warn(f"warning: {error}")
             if len(crashes) > most:
                 tell(f"These are the latest {most} crashes. --most takes more.")
                 break

@@ -3,14 +3,14 @@
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from carsim.cli.outputs import check_output, tell
-from carsim.cli.runs import printable
+from carsim.cli.outputs import check_output
+from carsim.cli.summaries import warn
 from carsim.errors import InputError
 from carsim.units import TICK_HZ
 
@@ -27,9 +27,6 @@ Wav = Annotated[
 VideoFile = Annotated[
     Path | None,
     Option("--video", metavar="F.mp4", readable=False, help="Write an MP4 with sound, or a GIF."),
-]
-Sound = Annotated[
-    str | None, Option("--sound", metavar="PACK", help="Play this sound pack, not the car's.")
 ]
 Size = Annotated[
     str | None, Option("--size", metavar="WxH", help="1280x720 by default, or 480x270 for a GIF.")
@@ -76,7 +73,7 @@ class Media:
 
     @contextmanager
     def written_after(
-        self, original: "Playback", ticks: tuple[int, int], follow: bool, record: Path | None
+        self, original: "Playback", ticks: tuple[int, int], record: Path | None
     ) -> Iterator[Path]:
         """Yields where to record a run that is driven again, and then writes that run."""
         from tempfile import TemporaryDirectory
@@ -87,11 +84,11 @@ class Media:
         self._check_length(ticks[1] - ticks[0])
         if record and record.exists() and not record.is_file():
             raise InputError("--record: with --wav or --video it is read back. Give it a file.")
-        with TemporaryDirectory() as scratch:
+        with TemporaryDirectory(prefix="carsim-") as scratch:
             record = record or Path(scratch, "again.mcap")
             yield record
             with Playback(record) as again:
-                self._write(with_original(again, original, ticks[0], follow))
+                self._write(with_original(again, original, ticks))
 
     def _write(self, clip: "Clip") -> None:
         from carsim.audio.offline import write_wav
@@ -123,11 +120,10 @@ def chosen_media(
     if wav is None and video is None:
         return None
     from carsim.audio.packs.pack_file import read_pack
-    from carsim.play.export.formats import plan_video
 
     if wav and wav.suffix.lower() != ".wav":
         raise InputError(f'--wav: "{wav}" must end in .wav.')
-    planned = None if video is None else plan_video(video, *looks)
+    planned = None if video is None else chosen_video(video, *looks)
     pack = None if sound is None else read_pack(sound)
     in_use = [*in_use, *(pack.files if pack else ())]
     check_output("--wav", wav, in_use)
@@ -135,9 +131,13 @@ def chosen_media(
     return Media(wav, planned, pack, car_files)
 
 
-def warn(message: str) -> None:
-    """For a message that may quote a recording."""
-    tell(printable(message))
+def chosen_video(path: Path, size: str | None, fps: int | None, camera: str | None) -> "Video":
+    """It shows speed in the unit that the player has chosen for the window."""
+    from carsim.app.settings import SettingsFile
+    from carsim.play.export.formats import plan_video
+
+    video = plan_video(path, size, fps, camera)
+    return replace(video, speed_unit=SettingsFile().current.display.speed)
 
 
 @contextmanager

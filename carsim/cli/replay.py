@@ -1,9 +1,7 @@
 """`carsim replay`: shows, verifies or exports a recorded run, or drives it with another tune."""
 
 import math
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,11 +9,12 @@ import typer
 from typer import Option
 
 from carsim.cli import export, options
-from carsim.cli.drive import Frames, Mute, Screenshot
+from carsim.cli.drive import Frames, Mute, Screenshot, Sound
 from carsim.cli.outputs import check_output, is_stdout, print_json, tell
-from carsim.cli.progress import LONG_RUN_TICKS, counted_ticks
+from carsim.cli.progress import counted_ticks
 from carsim.cli.run import print_result
-from carsim.cli.runs import RunName, described, printable
+from carsim.cli.runs import RunName
+from carsim.cli.summaries import run_document, run_text, warn
 from carsim.errors import DeviceError, InputError
 from carsim.units import TICK_HZ
 
@@ -52,7 +51,7 @@ def replay(
     csv: options.Csv = None,
     wav: export.Wav = None,
     video: export.VideoFile = None,
-    sound: export.Sound = None,
+    sound: Sound = None,
     size: export.Size = None,
     fps: export.Fps = None,
     camera: export.CameraName = None,
@@ -98,7 +97,7 @@ def replay(
     with Playback(path) as playback:
         for problem in playback.run.problems:
             tell(f"{path}: warning: {problem}")
-        ticks = time_range(playback.ticks, from_s, to_s)
+        ticks = _time_range(playback.ticks, from_s, to_s)
         if in_window:
             _watch(playback, retune, ticks, follow, sound, mute, frames, screenshot)
             return
@@ -108,20 +107,20 @@ def replay(
         if media:
             media.write(playback, ticks)
         if csv:
-            with shown_progress("Writing", *ticks) as progress:
-                write_telemetry(playback, csv, ticks, tell, progress)
+            with export.progress_bar("Writing", ticks[1] - ticks[0]) as advance:
+                write_telemetry(playback, csv, ticks, tell, advance)
         verdict = _verify(playback.run) if check else None
         if as_json:
-            print_json(_document(playback.run, ticks, verdict))
+            print_json(run_document(playback.run, ticks, verdict))
         else:
-            typer.echo(_text(playback.run, ticks, verdict, csv), err=aside)
+            typer.echo(run_text(playback.run, ticks, verdict, csv), err=aside)
             if media:
                 typer.echo(media, err=aside)
     if verdict and verdict.differs_at is not None:
         raise typer.Exit(1)
 
 
-def time_range(ticks: int, from_s: float | None, to_s: float | None) -> tuple[int, int]:
+def _time_range(ticks: int, from_s: float | None, to_s: float | None) -> tuple[int, int]:
     """The first and last tick that --from and --to mean, in a run of this length."""
     ends = []
     for option, seconds, default in (("--from", from_s, 0), ("--to", to_s, ticks)):
@@ -135,20 +134,6 @@ def time_range(ticks: int, from_s: float | None, to_s: float | None) -> tuple[in
     if first > last:
         raise InputError("--to is before --from. Swap them.")
     return first, min(last, ticks)
-
-
-@contextmanager
-def shown_progress(task: str, first: int, last: int) -> Iterator[Callable[[int], None]]:
-    """Yields what to tell each tick that is reached. It shows on a terminal, for a long job."""
-    if last - first < LONG_RUN_TICKS or not sys.stderr.isatty():
-        yield lambda tick: None
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        job = bar.add_task(task, total=last - first)
-        yield lambda tick: bar.update(job, completed=tick - first)
 
 
 def _retune(other: "Tune | None", settings: list[str] | None) -> "Retune":
@@ -198,17 +183,18 @@ def _drive_again(
 ) -> None:
     from carsim.play.redrive import redrive
 
-    with (
-        (
-            media.written_after(playback, ticks, follow, record) if media else nullcontext(record)
-        ) as recording,
-        redrive(
-            playback, retune, *ticks, follow=follow, csv=csv, record=recording, warn=tell
-        ) as again,
-        counted_ticks(again.ticks) as count,
-    ):
-        for _ in zip(count, again.steps, strict=False):
-            pass
+    with media.written_after(playback, ticks, record) if media else nullcontext(record) as path:
+        with (
+            redrive(
+                playback, retune, *ticks, follow=follow, csv=csv, record=path, warn=tell
+            ) as again,
+            counted_ticks(again.ticks) as count,
+        ):
+            for _ in zip(count, again.steps, strict=False):
+                pass
+        if again.drive.recorder and again.drive.recorder.problem:
+            remedy = "Choose another place with --record." if record else "Set TMPDIR."
+            raise InputError(f"{path} lacks some or all of the run. {remedy}")
     if not record:
         again.drive.recorder = None  # a video's scratch recording is gone, so don't name it
     print_result(again.drive, csv, as_json)
@@ -219,46 +205,9 @@ def _drive_again(
 def _verify(run: "Run") -> "Verdict":
     from carsim.recording.verify import verify
 
-    with shown_progress("Verifying", 0, run.ticks) as progress:
-        verdict = verify(run, progress)
+    with export.progress_bar("Verifying", run.ticks) as advance:
+        verdict = verify(run, advance)
     if (tick := verdict.differs_at) is not None:
         place = f"tick {tick} ({tick / TICK_HZ:.3f} s)"
-        tell(printable(f"{run.path}: it first differs at {place}. Likely cause: {verdict.cause}"))
+        warn(f"{run.path}: it first differs at {place}. Likely cause: {verdict.cause}")
     return verdict
-
-
-def _document(run: "Run", ticks: tuple[int, int], verdict: "Verdict | None") -> dict[str, object]:
-    events = [event for event in run.events if ticks[0] <= event.tick <= ticks[1]]
-    document = described(run.path, run.summary) | {
-        "seed": run.keyframe(run.block(0)).seed,
-        "cars": run.header.cars,
-        "format": run.header.format,
-        "problems": run.problems,
-        "events": [vars(event) | {"time_s": event.time_s} for event in events],
-    }
-    if verdict is not None:
-        document["verified"] = verdict.differs_at is None
-        document |= {"differs_at": verdict.differs_at, "cause": verdict.cause}
-        document["digest"] = verdict.digest
-    return document
-
-
-def _text(run: "Run", ticks: tuple[int, int], verdict: "Verdict | None", csv: Path | None) -> str:
-    from collections import Counter
-
-    summary = run.summary
-    counts = Counter(event.kind for event in run.events if ticks[0] <= event.tick <= ticks[1])
-    lines = [
-        f"{summary.car} on {summary.gym}: {summary.time_s:.2f} s in {summary.ticks} ticks",
-        f"file       {run.path}",
-        f"recorded   {summary.date:%Y-%m-%d %H:%M:%S}",
-        f"distance   {summary.distance_m:.1f} m",
-        f"score      {summary.score:.0f}",
-        f"ending     {summary.ending}{', rewound' if summary.rewound else ''}",
-        f"events     {', '.join(f'{n} {kind}' for kind, n in counts.items()) or 'none'}",
-    ]
-    if csv:
-        lines.append(f"telemetry  {csv}")
-    if verdict is not None and verdict.differs_at is None:
-        lines.append(f"verified   all {verdict.ticks} ticks, digest {verdict.digest}")
-    return "\n".join(map(printable, lines))

@@ -1,6 +1,5 @@
 """`carsim runs`: the automatic recordings."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -8,6 +7,7 @@ from typer import Argument, Option
 
 from carsim.cli import options
 from carsim.cli.outputs import print_json, tell
+from carsim.cli.summaries import described, printable, warn
 
 if TYPE_CHECKING:
     from carsim.recording.library import Entry
@@ -52,7 +52,7 @@ def runs(
     best = {entry.path for entry in best_runs(entries)}
     for entry in entries:
         if entry.problem:
-            tell(printable(f"warning: {entry.problem}"))
+            warn(f"warning: {entry.problem}")
     listed = [(entry, entry.summary) for entry in entries if entry.summary]
     if as_json:
         print_json(
@@ -68,21 +68,6 @@ def runs(
         typer.echo(f"\n{size_mb:.1f} MB of {limit_mb:g} MB in {library.folder}")
     else:
         typer.echo(f"No runs in {library.folder} yet. `carsim drive` records every attempt.")
-
-
-def described(path: Path, summary: "Summary") -> dict[str, object]:
-    names = ("gym", "car", "driver", "ticks", "time_s", "distance_m", "score", "ending", "rewound")
-    return {
-        "name": path.stem,
-        "file": str(path),
-        "date": summary.date.isoformat(),
-        **{name: getattr(summary, name) for name in (*names, "digest")},
-    }
-
-
-def printable(text: str) -> str:
-    """A name from someone else's file must not send commands to the terminal."""
-    return "".join(letter if letter.isprintable() else "?" for letter in text)
 
 
 def _row(entry: "Entry", summary: "Summary", is_best: bool) -> list[str]:

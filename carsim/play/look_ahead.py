@@ -21,11 +21,11 @@ class LookAhead:
         self._real = sim
         self._ahead = simulation_at(sim.snapshot(), len(sim.cars))
 
-    def predict(self, ahead_ms: float, controls: Controls | None = None) -> tuple[Records, Records]:
+    def predict(self, ahead_ms: float) -> tuple[Records, Records]:
         """The cars a tick before that time and at it, for a frame to draw between.
 
-        Every car holds its last controls; `controls` are newer ones for the first. The prediction
-        stops at the first car's crash, so that it isn't seen put back before it has crashed.
+        Every car holds its last controls. The prediction stops at the first car's crash, so that
+        it isn't seen put back before it has crashed.
         """
         if not 0.0 <= ahead_ms <= MAX_AHEAD_MS:
             raise InputError(
@@ -34,7 +34,6 @@ class LookAhead:
         sim = self._ahead
         sim.restore(self._real.snapshot())
         held = [Controls._make(row) for row in sim.cars[list(Controls._fields)].tolist()]
-        held[0] = controls or held[0]
         memory, crashed = sim.cars.view(np.uint8), sim.cars["crashed"]
         before = memory.copy()
         for _ in range(round(ahead_ms * TICK_HZ / 1000)):

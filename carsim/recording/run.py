@@ -17,6 +17,7 @@ from carsim.errors import InputError
 from carsim.recording.block import Block, read_block
 from carsim.recording.chunks import ChunkFile
 from carsim.recording.contents import Contents
+from carsim.recording.leaps import Leaps
 from carsim.recording.messages import Command, Event, Setting, Topic
 from carsim.recording.stored_gym import read_gym
 from carsim.sim.simulation import Simulation
@@ -56,6 +57,10 @@ class Run:
         """What happened to the first car, and the commands, in order."""
         changes = [Event(c.tick, c.name) for c in self.commands if c.car == 0]
         return sorted([*self._contents.events, *changes], key=lambda event: event.tick)
+
+    @cached_property
+    def leaps(self) -> Leaps:
+        return Leaps(self.events, self.ticks)
 
     def index_at(self, tick: int) -> int:
         """Of the block that holds a tick. In a gap, the one before it."""

@@ -44,7 +44,7 @@ def play_block(sim: Simulation, run: Run, block: Block) -> tuple[Records, int | 
     return records, head.first + 1 + int(wrong[0]) if len(wrong) else None
 
 
-def verify(run: Run, progress: Callable[[int], None] = lambda tick: None) -> Verdict:
+def verify(run: Run, advance: Callable[[int], None] = lambda ticks: None) -> Verdict:
     """From the first keyframe to the end. Later keyframes are only compared, except at a rewind."""
     tick = 0
     with simulation_at(run.keyframe(run.block(0)), run.header.cars) as sim:
@@ -57,7 +57,7 @@ def verify(run: Run, progress: Callable[[int], None] = lambda tick: None) -> Ver
             if wrong is not None:
                 return Verdict(max(wrong - 1, 0), sim.digest(), wrong, _likely_cause(run))
             tick = head.last
-            progress(tick)
+            advance(head.ticks)
         if run.gaps:
             return Verdict(tick, sim.digest(), tick + 1, "The file is damaged there.")
         return Verdict(tick, sim.digest())

@@ -9,11 +9,12 @@ import pytest
 import soundfile
 
 from carsim import Simulation, Start
+from carsim.app.settings import SettingsFile
 from carsim.audio.samples import RATE_HZ
 from carsim.play.drive import Drive
 from carsim.recording.library import Library
 from tests.play.export.decoding import apart, pictures, sound
-from tests.recording.drives import drive_on, record
+from tests.recording.drives import disk_full_at, drive_on, record
 
 ROOT = Path(__file__).parents[2]
 SMALL = "--size 128x72 --fps 10"
@@ -62,6 +63,26 @@ def test_another_tune_is_filmed_with_the_original_as_a_ghost(carsim, run, change
     assert ((both - alone)[-1, ..., 2] > 50).sum() > 20
 
 
+def test_a_video_shows_speed_in_the_player_s_unit(carsim, run):
+    line = "replay run.mcap --to 0.1 --size 128x72 --video"
+    carsim(f"{line} kmh.mp4")
+    settings = SettingsFile()
+    settings.set("display.speed_unit", "mph")
+    settings.save()
+    carsim(f"{line} mph.mp4")
+    kmh, mph = (pictures(f"{name}.mp4")[0] for name in ("kmh", "mph"))
+    assert apart(kmh[50:, 70:], mph[50:, 70:]) > 5 > apart(kmh[:40], mph[:40])
+
+
+@pytest.mark.parametrize("output", ["--record new.mcap", "--video new.gif"])
+def test_a_run_driven_again_that_fills_the_disk_fails_and_is_not_filmed_in_part(carsim, output):
+    record(Path("run.mcap"), 1200)
+    with disk_full_at(Path("run.mcap").stat().st_size // 2):
+        result = carsim(f"replay run.mcap --car drift {output}")
+    assert result.status == 2 and "lacks some or all of the run" in result.err
+    assert not Path("new.gif").exists()
+
+
 def test_the_oldest_format_is_filmed_though_the_physics_has_moved_on(carsim):
     old = ROOT / "tests/recording/data/format-1.mcap"
     assert carsim(f"replay {old} --from -1 --video v.mp4 {SMALL}").status == 0
@@ -102,7 +123,8 @@ def test_ctrl_c_leaves_the_earlier_video_and_no_traceback(start):
         time.sleep(0.5)
     process.send_signal(signal.SIGINT)
     _, err = process.communicate(timeout=600)
-    assert process.returncode == 130 and "Traceback" not in err
+    # Python ends by the signal itself if it passed through an `exec`. A shell shows both as 130.
+    assert process.returncode in (130, -signal.SIGINT) and "Traceback" not in err
     assert sorted(path.name for path in Path().iterdir()) == ["run.mcap", "v.mp4"]
     assert Path("v.mp4").read_text() == "earlier"
 

@@ -12,10 +12,10 @@ from carsim.app.hud.scoreboard import points
 from carsim.app.notices import Notices
 from carsim.app.replay import inputs
 from carsim.app.replay.projector import Projector
-from carsim.app.replay.reel import is_lost
 from carsim.app.speed_units import SpeedUnit
 from carsim.app.window.theme import ACCENT, BAD, COOL, MARGIN, MUTED, TEXT, Color, faded
 from carsim.car.state import CRASHES
+from carsim.play.reel import is_lost
 
 
 def draw_overlay(

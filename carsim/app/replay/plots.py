@@ -4,19 +4,19 @@ import numpy as np
 from imgui_bundle import imgui
 
 from carsim.app.hud.canvas import RIGHT, Canvas, Point
-from carsim.app.replay.reel import Reel
 from carsim.app.replay.traces import CHANNELS, Channel, Traces, Values
 from carsim.app.replay.transport import Transport
 from carsim.app.replay.widgets import card_window
 from carsim.app.speed_units import KMH, SpeedUnit
 from carsim.app.window.theme import ACCENT, COOL, MARGIN, MUTED, TEXT, Color, faded
+from carsim.play.reel import Reel
 from carsim.units import TICK_HZ
 
 WIDTH = 360.0
 REACH_TICKS = 3 * TICK_HZ
 """To each side of the cursor."""
 
-_PAD, _HEAD, _SMALL = 12.0, 24.0, 12.0
+_PAD, _HEAD, _GUTTER, _SMALL = 12.0, 24.0, 30.0, 12.0
 _TICKS_A_POINT = 3
 
 
@@ -46,13 +46,13 @@ class Plots:
                     channel = channel._replace(unit=unit.name)
                     both = both * (unit.per_mps / KMH.per_mps)
                 _figures(canvas, (x + width, y + 3), channel, both[:, REACH_TICKS])
-                size = (width, height - _HEAD - 6)
-                _plot(canvas, (x, y + _HEAD), size, name, both, transport.tick)
-                imgui.set_cursor_screen_pos((x, y + _HEAD))
+                corner, size = (x + _GUTTER, y + _HEAD), (width - _GUTTER, height - _HEAD - 6)
+                _plot(canvas, corner, size, name, both, transport.tick)
+                imgui.set_cursor_screen_pos(corner)
                 imgui.invisible_button(f"##plot {row}", size)
                 if imgui.is_item_active():
                     transport.grabbed = True
-                    dragged = imgui.get_io().mouse_delta.x / width * 2 * REACH_TICKS
+                    dragged = imgui.get_io().mouse_delta.x / size[0] * 2 * REACH_TICKS
                     transport.seek(round(transport.tick - dragged))
 
     def _chooser(self, row: int, at: Point) -> None:
@@ -87,7 +87,7 @@ def _plot(canvas: Canvas, corner: Point, size: Point, name: str, both: Values, t
     if abs(middle) < span / 2:
         canvas.box((left, top + height / 2 + middle * scale), (width, 1), faded(MUTED, 0.3))
     for value, y in ((middle + span / 2, top + 1), (middle - span / 2, top + height - _SMALL - 1)):
-        canvas.text((left + 4, y), f"{value:z.{channel.digits}f}", MUTED, _SMALL)
+        canvas.text((left - 4, y), f"{value:z.{channel.digits}f}", MUTED, _SMALL, align=RIGHT)
     canvas.box((left + width / 2 - 0.5, top), (1, height), faded(TEXT, 0.7))
     # The same ticks are drawn in every frame, or the curve would shimmer as it slides.
     drawn = slice((REACH_TICKS - tick) % _TICKS_A_POINT, None, _TICKS_A_POINT)

@@ -5,12 +5,12 @@ from functools import partial
 
 from carsim.app.notices import Notices
 from carsim.app.replay.marks import Mark, marks_of
-from carsim.app.replay.reel import Reel
 from carsim.app.replay.transport import Transport
 from carsim.app.replay.trial import Trial
 from carsim.app.shown import Shown, after_cuts
 from carsim.car.tune import Tune
 from carsim.play.playback import Playback
+from carsim.play.reel import Reel
 from carsim.play.stretch import Retune
 from carsim.render.ghosts import GhostCar
 from carsim.render.interpolation import Cars, between
@@ -103,7 +103,7 @@ class Projector:
 
     def _show(self) -> Shown:
         reel, transport = self.reel, self.transport
-        tick, unbroken = transport.tick, reel.unbroken(transport.tick)
+        tick, unbroken = transport.tick, reel.leaps.unbroken(transport.tick)
         if self._shown_tick not in unbroken or abs(tick - self._shown_tick) > _CUT_TICKS:
             self._cuts += 1
         self._shown_tick = tick

@@ -90,5 +90,5 @@ class Retuning:
         """It reaches back no further than the last restart, rewind or the like."""
         reel, now = self._projector.reel, self._projector.transport.tick
         playback, last = reel.at(now)
-        ticks = min(round(seconds * TICK_HZ), now - reel.unbroken(now).start, last)
+        ticks = min(round(seconds * TICK_HZ), now - reel.leaps.unbroken(now).start, last)
         return playback, last - ticks, last

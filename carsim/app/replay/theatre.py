@@ -8,7 +8,6 @@ import moderngl
 from carsim.app.driving import DrivingScreen
 from carsim.app.notices import Notices
 from carsim.app.race import Race
-from carsim.app.replay.director import TRACKSIDE
 from carsim.app.replay.projector import Projector
 from carsim.app.replay.retuning import Retuning
 from carsim.app.replay.viewer import Viewer
@@ -21,6 +20,7 @@ from carsim.drivers.driver import MAX_RIVALS
 from carsim.play.history import REWIND_S
 from carsim.play.playback import Playback
 from carsim.play.rivals import make_rivals
+from carsim.play.shots import TRACKSIDE
 from carsim.play.stretch import Retune
 from carsim.recording.library import Library
 

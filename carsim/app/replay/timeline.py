@@ -5,8 +5,8 @@ from imgui_bundle import imgui
 from carsim.app.hud.canvas import Canvas, Point
 from carsim.app.replay.marks import Mark
 from carsim.app.replay.projector import Projector
-from carsim.app.replay.reel import Reel
 from carsim.app.window.theme import ACCENT, BAD, COOL, GOOD, MUTED, TEXT, Color, faded
+from carsim.play.reel import Reel
 from carsim.units import TICK_HZ
 
 HEIGHT = 40.0

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from carsim.app.replay.reel import Reel, is_lost
 from carsim.car.state import CAR
 from carsim.play.playback import Playback
+from carsim.play.reel import Reel, is_lost
 from carsim.render.interpolation import Cars
 from carsim.units import KMH_PER_MPS
 

@@ -5,10 +5,10 @@ from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from carsim.app.replay.reel import Reel
 from carsim.errors import InputError
 from carsim.play.playback import Playback
 from carsim.play.redrive import redrive
+from carsim.play.reel import Reel
 from carsim.play.stretch import Retune
 
 

@@ -15,7 +15,7 @@ from carsim.app.input.desk import Desk
 from carsim.app.notices import Notices
 from carsim.app.replay import deck
 from carsim.app.replay.actions import GROUPS, viewer_bindings
-from carsim.app.replay.director import TRACKSIDE, Director
+from carsim.app.replay.director import Director
 from carsim.app.replay.overlay import draw_overlay
 from carsim.app.replay.plots import Plots
 from carsim.app.replay.projector import Projector
@@ -26,6 +26,7 @@ from carsim.app.window.screen import Screen
 from carsim.app.window.theme import MARGIN
 from carsim.audio.packs.pack_file import PackFile
 from carsim.play.pacing import MAX_CATCH_UP_S
+from carsim.play.shots import TRACKSIDE
 
 HINT_S, HINT_TOP = 6.0, 150.0
 HINTS = {"pause": ("play",), "take over": ("take_over",), "all keys": ("help",)}

@@ -6,20 +6,12 @@ from contextlib import contextmanager
 from imgui_bundle import imgui
 
 from carsim.app.hud.canvas import Canvas, Point
-from carsim.app.window.theme import TEXT
+from carsim.app.window.theme import FIXED_WINDOW, TEXT
 
 BUTTON_HEIGHT = 26.0
 
 Icon = Sequence[Sequence[Point]]
 """Convex shapes around the origin, each clockwise."""
-
-_FIXED = (
-    imgui.WindowFlags_.no_decoration
-    | imgui.WindowFlags_.no_move
-    | imgui.WindowFlags_.no_saved_settings
-    | imgui.WindowFlags_.no_scroll_with_mouse
-    | imgui.WindowFlags_.no_focus_on_appearing
-)
 
 
 def _arrow(x: float, width: float = 8) -> list[Point]:
@@ -46,7 +38,7 @@ def card_window(name: str, corner: Point, size: Point) -> Iterator[Canvas]:
     imgui.set_next_window_pos(corner)
     imgui.set_next_window_size(size)
     imgui.set_next_window_bg_alpha(0.82)
-    imgui.begin(name, flags=_FIXED)
+    imgui.begin(name, flags=FIXED_WINDOW | imgui.WindowFlags_.no_focus_on_appearing)
     try:
         shapes = imgui.get_window_draw_list()
         yield Canvas(shapes, corner[0], corner[0] + size[0], corner[1] + size[1])

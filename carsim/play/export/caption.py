@@ -20,10 +20,14 @@ LINES = 26
 """The shorter side of a picture is this many times the text's height."""
 SMALLEST_PX = 10
 
+SpeedUnit = tuple[str, float]
+"""Its name, and how many of it make 1 m/s."""
+KMH = ("km/h", KMH_PER_MPS)
+
 
 class Caption:
-    def __init__(self, size: tuple[int, int]) -> None:
-        self._size = size
+    def __init__(self, size: tuple[int, int], speed_unit: SpeedUnit) -> None:
+        self._size, self._speed_unit = size, speed_unit
         self._em = max(round(min(size) / LINES), SMALLEST_PX)
         path = distribution("imgui-bundle").locate_file(FONT)  # importing it would take long
         self._font = ImageFont.truetype(str(path), self._em)
@@ -32,7 +36,8 @@ class Caption:
         """A score shows once there is one, and a crash takes the title's place."""
         image = Image.fromarray(pixels)
         draw = ImageDraw.Draw(image, "RGBA")
-        speed = f"{float(car['speed_mps']) * KMH_PER_MPS:.0f} km/h"
+        unit, per_mps = self._speed_unit
+        speed = f"{float(car['speed_mps']) * per_mps:.0f} {unit}"
         self._label(draw, speed, TEXT, right=True, bottom=True)
         if car["score"] > 0:
             self._label(draw, f"Score {float(car['score']):,.0f}", ACCENT, bottom=True)

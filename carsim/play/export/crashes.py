@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
-from carsim.play.export.clip import Clip, unbroken
+from carsim.play.export.clip import Clip
 from carsim.play.playback import Playback
 from carsim.recording.block import sample_ticks
 from carsim.recording.run import Run
@@ -49,7 +49,7 @@ def find_crashes(path: Path) -> list[Crash]:
         moments += [(tick, "On the roof", False) for tick in _roof_landings(run)]
     crashes: list[Crash] = []
     for tick, what, by_rules in sorted(moments):
-        around = unbroken(run, tick - 1)  # a leap on the crash's own tick is the player's answer
+        around = run.leaps.unbroken(tick - 1)  # a leap on its own tick is the player's answer
         first, last = max(tick - BEFORE, around.start), min(tick + AFTER, around.stop - 1)
         ends_early = by_rules or last - tick < HOLD
         crash = Crash(run.path, tick, what, first, last, HOLD if ends_early else 0)
@@ -76,7 +76,7 @@ def crash_clips(crashes: Iterable[Crash]) -> Generator[Clip, None, None]:
 def _hard_hits(playback: Playback) -> Iterator[int]:
     for event in playback.run.events:
         if event.kind == "impact":
-            around = unbroken(playback.run, event.tick - 1)
+            around = playback.run.leaps.unbroken(event.tick - 1)
             before = playback.cars_at(max(event.tick - BLOW_TICKS, around.start))[0]
             after = playback.cars_at(min(event.tick + BLOW_TICKS, around.stop - 1))[0]
             if max(after["impacts_mps"] - before["impacts_mps"], event.size) >= HARD_HIT_MPS:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from carsim.errors import InputError, unknown
 from carsim.play.export.cameras import CAMERAS
+from carsim.play.export.caption import KMH, SpeedUnit
 from carsim.units import TICK_HZ
 
 SMALLEST_SIDE = 64
@@ -36,6 +37,7 @@ class Video:
     size: tuple[int, int]
     fps: int
     camera: str
+    speed_unit: SpeedUnit = KMH
 
     @property
     def step(self) -> int:

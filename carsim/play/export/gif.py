@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 from pathlib import Path
 from typing import IO
@@ -13,6 +13,7 @@ import zstandard
 from av.filter import Graph
 from av.filter.context import FilterContext
 
+from carsim.errors import InputError
 from carsim.play.export.container import media_file
 from carsim.render.picture import Pixels
 
@@ -22,13 +23,27 @@ DITHER = "dither=bayer:bayer_scale=3"
 
 def write_gif(path: Path, pictures: Iterable[Pixels], size: tuple[int, int], fps: int) -> None:
     """The pictures wait in a temporary file until the palette is known."""
-    with media_file(path, "gif") as container, tempfile.TemporaryFile() as spool:
+    with media_file(path, "gif") as container, _spool() as spool:
         palette = _palette(_spooled(pictures, spool), size, fps)
         stream = container.add_stream("gif", fps)
         stream.width, stream.height, stream.pix_fmt = *size, "pal8"
         for frame in _indexed(_unspooled(spool, size), palette, size, fps):
             container.mux(stream.encode(frame))
         container.mux(stream.encode(None))
+
+
+@contextmanager
+def _spool() -> Iterator[IO[bytes]]:
+    try:
+        with tempfile.TemporaryFile() as spool:
+            yield spool
+    except av.FFmpegError:
+        raise  # from the GIF itself, and an OSError too
+    except OSError as error:
+        raise InputError(
+            f"A GIF's pictures cannot wait in the temporary folder ({error.strerror or error}). "
+            "Free some space there, or set TMPDIR."
+        ) from error
 
 
 def _spooled(pictures: Iterable[Pixels], spool: IO[bytes]) -> Iterator[Pixels]:

@@ -5,9 +5,8 @@ from dataclasses import replace
 from typing import Self
 
 from carsim.play.export.cameras import Lens
-from carsim.play.export.caption import Caption
+from carsim.play.export.caption import KMH, Caption, SpeedUnit
 from carsim.play.export.clip import Clip
-from carsim.render.ghosts import GhostCar
 from carsim.render.gpu import is_software
 from carsim.render.offscreen import Offscreen
 from carsim.render.picture import Pixels
@@ -24,8 +23,8 @@ SMOOTHED_PIXELS = 480 * 270
 class Studio:
     """Use it in a `with` block. Raises DeviceError without OpenGL."""
 
-    def __init__(self, size: tuple[int, int]) -> None:
-        self._caption = Caption(size)
+    def __init__(self, size: tuple[int, int], speed_unit: SpeedUnit = KMH) -> None:
+        self._caption = Caption(size, speed_unit)
         self._offscreen = Offscreen(*size)
         quality = HIGH
         if is_software(self._offscreen.ctx):
@@ -47,7 +46,7 @@ class Studio:
             view = lens(tick, elapsed_s)
             scene.track(cars)
             if tick >= clip.first:
-                ghosts = [GhostCar(clip.ghost(tick))] if clip.ghost else []
+                ghosts = [clip.ghost(tick)] if clip.ghost else []
                 scene.draw(self._offscreen.framebuffer, view, cars, world.tune, ghosts=ghosts)
                 yield self._caption.over(self._offscreen.pixels(), cars[0], clip.title)
 

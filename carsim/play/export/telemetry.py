@@ -14,7 +14,7 @@ def write_telemetry(
     path: Path,
     ticks: tuple[int, int],
     warn: Callable[[str], None],
-    progress: Callable[[int], None] = lambda tick: None,
+    advance: Callable[[int], None] = lambda ticks: None,
 ) -> None:
     """A row for each tick from the first to the last. If it fails, `path` stays as it was."""
     file, exact = TelemetryFile(path), True
@@ -28,7 +28,7 @@ def write_telemetry(
             state = CarState(cars[:1].tobytes(), playback.run.gym_at(tick).surfaces)
             file.write(state.row(playback.inputs_at(tick)))
             if tick % TICK_HZ == 0:
-                progress(tick)
+                advance(TICK_HZ)
         file.close()
     finally:
         if file.is_open:

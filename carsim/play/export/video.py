@@ -35,7 +35,7 @@ def write_video(
         blocks = soundtrack.blocks(clip, clip.length + -clip.length % step)
         return ((pixels, np.concatenate(list(islice(blocks, step)))) for pixels in pictures(clip))
 
-    with Studio(video.size) as studio:
+    with Studio(video.size, video.speed_unit) as studio:
         if video.format is GIF:
             silent = (pixels for clip in clips for pixels in pictures(clip))
             write_gif(video.path, silent, video.size, video.fps)

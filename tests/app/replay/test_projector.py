@@ -16,11 +16,11 @@ from carsim.app.replay.actions import viewer_bindings
 from carsim.app.replay.director import Director
 from carsim.app.replay.marks import marks_of
 from carsim.app.replay.projector import Projector
-from carsim.app.replay.reel import Reel
 from carsim.app.replay.traces import CHANNELS, Traces
 from carsim.app.replay.transport import SPEEDS, Transport
 from carsim.files.writing import write_text
 from carsim.play.playback import Playback
+from carsim.play.reel import Reel
 from carsim.recording.messages import Event
 
 

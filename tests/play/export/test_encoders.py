@@ -8,6 +8,7 @@ from carsim.audio.samples import RATE_HZ
 from carsim.play.export.gif import write_gif
 from carsim.play.export.mp4 import write_mp4
 from tests.play.export.decoding import apart, pictures, sound
+from tests.recording.drives import disk_full_at
 
 SIZE = (96, 64)
 
@@ -78,6 +79,12 @@ def test_an_interrupted_video_leaves_the_earlier_file_and_nothing_else(tmp_path,
     with pytest.raises(KeyboardInterrupt):
         write(tmp_path / name, frames())
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_a_gif_that_fills_the_temporary_folder_blames_that(tmp_path):
+    noise = np.random.default_rng(0).integers(0, 256, (20, *plain(0).shape), np.uint8)
+    with disk_full_at(10_000), pytest.raises(InputError, match="set TMPDIR"):
+        write(tmp_path / "v.gif", noise)
 
 
 @pytest.mark.parametrize("name", ["v.mp4", "v.gif"])

@@ -15,6 +15,7 @@ from carsim.play.export.soundtrack import Soundtrack
 from carsim.play.export.studio import Studio
 from carsim.play.export.video import write_video
 from carsim.play.playback import Playback
+from carsim.render.ghosts import GhostCar
 from carsim.units import TICK_HZ
 from carsim.world.gym_file import load_gym
 from tests.play.export.decoding import apart, pictures, sound
@@ -93,7 +94,7 @@ def test_the_trackside_camera_stands_still_and_keeps_the_car_in_view_through_eve
             assert view.pixel(position, 100, 100) == pytest.approx((50, 50), abs=10)
             assert np.linalg.norm(view.eye - position) < 30
             eyes.add(view.eye.tobytes())
-    assert len(eyes) == 5  # a recovery, a rewind, a put-back and a restart come between them
+    assert len(eyes) == 6  # between them: a recovery, a rewind, a new gym, a put-back, a restart
 
 
 def test_a_change_of_gym_shows_on_its_tick(path):
@@ -113,7 +114,8 @@ def test_a_ghost_a_title_and_the_speed_each_show_in_their_own_place(path):
     ahead["position"] += (6, 3, 0)
     with Playback(path) as playback:
         clip = Clip(playback, 40, 41)
-        frames = drawn(clip, replace(clip, title="Title"), replace(clip, ghost=lambda tick: ahead))
+        haunting = replace(clip, ghost=lambda tick: GhostCar(ahead))
+        frames = drawn(clip, replace(clip, title="Title"), haunting)
     (bare,), (titled,), (haunted,) = frames
     rows, columns = np.nonzero((titled != bare).any(axis=2))
     assert rows.max() < 30 and columns.max() < 50

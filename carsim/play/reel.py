@@ -1,6 +1,5 @@
-"""What the viewer shows at each tick: a recorded run, and from some moment on, another tune's."""
+"""What is shown at each tick: a recorded run, and from some moment on, another tune's."""
 
-from bisect import bisect_right
 from dataclasses import replace
 
 import numpy as np
@@ -8,11 +7,9 @@ from numpy.typing import NDArray
 
 from carsim.play.ghost import Ghost
 from carsim.play.playback import Playback
+from carsim.recording.leaps import Leaps
 from carsim.recording.messages import Event
 from carsim.units import TICK_HZ
-
-_JUMPS = ("restore", "restart", "recover", "put_back", "set_gym", "reset")
-"""After any of these the car may be somewhere else."""
 
 
 class Reel:
@@ -31,7 +28,7 @@ class Reel:
             later = (replace(event, tick=event.tick + first) for event in variant.run.events)
             events = [*(event for event in events if event.tick <= first), *later]
         self.events: list[Event] = [event for event in events if event.tick <= self.last]
-        self._jumps = sorted({event.tick for event in self.events if event.kind in _JUMPS})
+        self.leaps = Leaps(self.events, self.last)
 
     def at(self, tick: int) -> tuple[Playback, int]:
         """The run that is shown, and the tick in it."""
@@ -42,15 +39,14 @@ class Reel:
     def ghost_at(self, tick: int) -> tuple[Playback, int] | None:
         if self.variant is None or tick < self.first:
             return None
-        if self._by_clock is not None:
-            tick = self._by_clock.tick_at(self.variant.clock_at(tick - self.first))
-        return self.original, tick
+        return self.original, self.original_tick(tick)
 
-    def unbroken(self, tick: int) -> range:
-        """The ticks around this one in which the car gets everywhere by driving."""
-        index = bisect_right(self._jumps, tick)
-        end = self._jumps[index] if index < len(self._jumps) else self.last + 1
-        return range(self._jumps[index - 1] if index else 0, end)
+    def original_tick(self, tick: int) -> int:
+        """The original's tick that keeps time with one of the variant's."""
+        if self._by_clock is None:
+            return tick
+        playback, own_tick = self.at(tick)
+        return self._by_clock.tick_at(playback.clock_at(own_tick))
 
     def speeds_mps(self, count: int) -> list[float]:
         """The mean speed in each of so many equal parts, without reading any block."""
