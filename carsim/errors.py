@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
+from numbers import Integral
 
 
 class CarsimError(Exception):
@@ -26,7 +27,8 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the known name nearest to `name`, or else some to choose from."""
     names = {candidate.lower(): candidate for candidate in known}
     typed = unicodedata.normalize("NFKC", name[:200]).lower()
-    nearest = [key for key in names if key.endswith("." + typed)]
+    nearest = [key for key in names if key.startswith(typed + ".")]
+    nearest = nearest or [key for key in names if key.endswith("." + typed)]
     nearest = nearest or get_close_matches(typed, names, n=1, cutoff=0.55)
     if nearest:
         return f'Did you mean "{names[nearest[0]]}"?'
@@ -39,3 +41,10 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 def located(where: str, message: str) -> str:
     """A message with its place in front, when it has one."""
     return f"{where}: {message}" if where else message
+
+
+def whole_number(name: str, value: object, low: int, high: int) -> int:
+    """An argument from Python, checked. NumPy's integers count, and a bool doesn't."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise InputError(f"{name} must be a whole number from {low} to {high}, not {value!r:.60}.")
+    return int(value)

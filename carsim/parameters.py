@@ -105,6 +105,8 @@ class Schema(Mapping[str, Parameter]):
 
     def check(self, values: Mapping[str, object], where: str = "") -> dict[str, Value]:
         """Valid values by dotted key, from dotted keys or nested tables. Raises on any other."""
+        if not isinstance(values, Mapping):
+            raise InputError(located(where, f"give values by key in a dict, not {values!r:.60}."))
         checked: dict[str, Value] = {}
         for spelled, value in _flatten(values, ""):
             key = spelled.lower()

@@ -12,6 +12,7 @@ Axes = tuple[Vector, Vector, Vector]
 ZERO = (0.0, 0.0, 0.0)
 FORWARD = (1.0, 0.0, 0.0)
 UP = (0.0, 0.0, 1.0)
+DOWN = (0.0, 0.0, -1.0)
 
 
 @kernel

@@ -59,6 +59,8 @@ def load_tune(car: str | os.PathLike[str] = DEFAULT_PRESET) -> Tune:
         table = read_toml(path)
         if not table and not is_preset(path):
             raise InputError(f'{path}: it sets nothing. Write at least base = "{DEFAULT_PRESET}".')
+        if table.keys() & {"piece", "spawn", "road"}:
+            raise InputError(f"{path}: this is a gym, not a car. Give it in place of GYM.")
         base = table.pop("base", None)
         if any(isinstance(group, dict) and "base" in group for group in table.values()):
             raise InputError(f'{path}: "base" must come before the first [table]. Move it up.')

@@ -2,11 +2,15 @@
 
 import shutil
 import textwrap
+from typing import TYPE_CHECKING
 
 import typer
 
 from carsim.cli import options
 from carsim.cli.outputs import print_json
+
+if TYPE_CHECKING:
+    from carsim.world.gym import Gym
 
 
 def gyms(as_json: options.Json = False) -> None:
@@ -21,9 +25,7 @@ def gyms(as_json: options.Json = False) -> None:
                 name: {
                     "description": gym.description,
                     "spawns": [spawn.name for spawn in gym.spawns],
-                    "surfaces": sorted(
-                        {gym.surfaces[p.surface].name for p in gym.pieces if p.solid}
-                    ),
+                    "surfaces": _surface_names(gym),
                     "file": str(files[name]),
                 }
                 for name, gym in loaded.items()
@@ -38,3 +40,9 @@ def gyms(as_json: options.Json = False) -> None:
             wrapper = textwrap.TextWrapper(width, first, indent, break_on_hyphens=False)
             typer.echo(wrapper.fill(text))
     typer.echo(f"\nTo make your own, copy a file from {next(iter(files.values())).parent}")
+
+
+def _surface_names(gym: "Gym") -> list[str]:
+    """Those that can be driven on. The built-in road uses all of its own."""
+    used = gym.surfaces if gym.road else [gym.surfaces[p.surface] for p in gym.pieces if p.solid]
+    return sorted({surface.name for surface in used})

@@ -27,7 +27,14 @@ Settings = Annotated[
     Option("--set", metavar="KEY=VALUE", help="Change a parameter (see `carsim params`). Repeat."),
 ]
 Seed = Annotated[
-    int, Option("--seed", metavar="N", min=0, max=MAX_SEED, help="Decides where the bumps are.")
+    int,
+    Option(
+        "--seed",
+        metavar="N",
+        min=0,
+        max=MAX_SEED,
+        help="Decides the road, the bumps and the drivers' noise.",
+    ),
 ]
 DriverName = Annotated[
     str | None,

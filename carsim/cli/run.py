@@ -143,6 +143,7 @@ def _summary(sim: "Simulation") -> str:
     lines = [
         f"{sim.tune.name} on {sim.gym.name}: {sim.tick / TICK_HZ:g} s in {sim.tick} ticks",
         f"distance   {car['distance_m']:.1f} m",
+        *([f"score      {car['score']:.0f}"] if sim.road or sim.gym.checkpoints else []),
         f"jumps      {car['jumps']}",
         f"resets     {car['resets']}",
         f"ended at   {x:z.2f}, {y:z.2f}, {z:z.2f} m, doing {speed_kmh:.0f} km/h",

@@ -16,10 +16,10 @@ from carsim.drivers.limits import limits_of, pedal_limits, underfoot
 from carsim.drivers.line import MAX_REACH_M
 from carsim.drivers.memory import Memory
 from carsim.drivers.pedals import pedals
-from carsim.drivers.wheel import SLOWEST_MPS, response, steer_for, travel_rad
+from carsim.drivers.wheel import steer_for, travel_rad, turn_toward
 from carsim.errors import InputError
 from carsim.units import TICK_HZ, TICK_S
-from carsim.vector import clamp, ramp
+from carsim.vector import ramp
 
 if TYPE_CHECKING:
     from carsim.sim.simulation import Simulation
@@ -86,16 +86,14 @@ def _drive(
     if state.arrived_s < 0.0 and distance_m < NEAR_M and abs(astray) > 0.5 * math.pi:
         state.arrived_s = car.tick * TICK_S
     grip, traction = underfoot(car, surfaces)
-    limits, speed = limits_of(tune, grip, traction), max(car.speed_mps, SLOWEST_MPS)
-    turn = 0.0
+    limits, turn = limits_of(tune, grip, traction), 0.0
     if state.arrived_s >= 0.0:
         state.speed_mps = 0.0
     else:
         if moved or car.tick % ADJUST_TICKS == 0:
             state.speed_mps = _timely_mps(state, car, distance_m, astray)
-        rate = min(0.6 / response(tune, grip, speed, 0.0)[2], 3.0)
         most = 0.6 * limits.cornering_mps2
-        turn = clamp(rate * speed * astray, -most, most) * ramp(distance_m, 0.5, NEAR_M)
+        turn = turn_toward(car, tune, grip, astray, most) * ramp(distance_m, 0.5, NEAR_M)
     drive, braking = pedal_limits(car, tune, limits, turn, 1.0)
     throttle, brake = pedals(state.pid, car, tune, state.speed_mps, 0.0, drive, braking)
     return throttle, brake, steer_for(car, tune, grip, turn, 0.0, 0.0)

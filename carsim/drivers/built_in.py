@@ -17,6 +17,6 @@ DRIVERS: Mapping[str, Callable[[int], Driver]] = MappingProxyType(
 
 def make_driver(name: str, number: int = 0) -> Driver:
     """A driver for the car with this number."""
-    if name.lower() not in DRIVERS:
-        raise unknown("driver", name, DRIVERS, "--driver")
+    if str(name).lower() not in DRIVERS:
+        raise unknown("driver", str(name), DRIVERS, "--driver")
     return DRIVERS[name.lower()](number)

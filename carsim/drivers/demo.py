@@ -4,7 +4,7 @@ import struct
 from typing import TYPE_CHECKING
 
 from carsim.car.controls import Controls
-from carsim.drivers.driver import check_snapshot
+from carsim.drivers.driver import check_number, check_snapshot
 from carsim.units import TICK_S
 
 if TYPE_CHECKING:
@@ -38,6 +38,7 @@ class Demo:
         """The car has come to its final stop."""
 
     def controls(self, sim: "Simulation") -> Controls:
+        check_number(self.number, sim)
         car = sim.cars[self.number]
         if car["placements"] != self._placements:
             self._placements, self._jumps = int(car["placements"]), int(car["jumps"])

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Protocol
 
 from carsim.car.controls import Controls
-from carsim.errors import InputError
+from carsim.errors import InputError, whole_number
 
 if TYPE_CHECKING:
     from carsim.sim.simulation import Simulation
@@ -36,8 +36,7 @@ class Driver(Protocol):
 
 
 def check_number(number: int, sim: "Simulation") -> None:
-    if not 0 <= number < len(sim.cars):
-        raise InputError(f"A driver's car must be from 0 to {len(sim.cars) - 1}, not {number}.")
+    whole_number("A driver's car", number, 0, len(sim.cars) - 1)
 
 
 def check_snapshot(snapshot: bytes, size: int) -> None:

@@ -9,7 +9,7 @@ from carsim.compiler import Record, Records, kernel
 from carsim.drivers import pid
 from carsim.drivers.course import ROAD, curvature_at, project, search, speed_at, station_at, wrapped
 from carsim.drivers.limits import is_averaged, limits_of, pedal_limits, underfoot
-from carsim.drivers.pedals import pedals
+from carsim.drivers.pedals import SLIDING_THROTTLE, pedals
 from carsim.drivers.wheel import SLOWEST_MPS, response, steer_for, travel_rad
 from carsim.units import TICK_S
 from carsim.vector import clamp, ramp
@@ -103,7 +103,7 @@ def follow(
     if tune.drift.power_slide and (
         car.wheels[2].sliding or cornering > 0.8 * limits.cornering_mps2
     ):
-        throttle = min(throttle, 0.4)  # much more would turn a slide into a drift
+        throttle = min(throttle, SLIDING_THROTTLE)
     if _backs_up(pilot, car, throttle):
         return -0.5, 0.0, 0.0, math.copysign(1.0, astray), 0.0, 0.0, 0.0
     if car.grounded:

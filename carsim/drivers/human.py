@@ -92,7 +92,7 @@ def _wander(
     size, lasting_s = noise
     kept = 1.0 - TICK_S / lasting_s
     # A hash in place of a generator, so that there is no further state to keep.
-    bits = _mixed(_mixed(np.uint64(course.seed)) + np.uint64(3 * course.number + which))
+    bits = _mixed(_mixed(np.uint64(course.seed)) + np.uint64(len(errors) * course.number + which))
     bits = _mixed(bits + np.uint64(tick)) >> np.uint64(11)
     unit_variance = (float(bits) / 2.0**53 - 0.5) * math.sqrt(12.0)
     errors[which] = kept * errors[which] + size * math.sqrt(1.0 - kept * kept) * unit_variance

@@ -10,7 +10,7 @@ import numpy as np
 
 from carsim.compiler import Records
 from carsim.drivers.line import Line, has_length, line_through
-from carsim.vector import UP, Vector, along, cross, length, sub, unit
+from carsim.vector import DOWN, UP, Vector, along, cross, length, sub, unit
 from carsim.world.gym import Gym, Spawn
 from carsim.world.road.road import CHUNK_M, Road
 
@@ -21,7 +21,6 @@ OVALS_M = ((240.0, 60.0), (120.0, 30.0), (60.0, 16.0), (30.0, 10.0), (0.0, 10.0)
 """The straight and the radius of each oval to try, in order."""
 SHARPEST_CREST = 0.016
 """1/m. A ramp's lip counts as this, which gives about 22 m/s: a crawl would not clear a gap."""
-_DOWN = (0.0, 0.0, -1.0)
 _PROBE_M = 2.5
 
 
@@ -76,7 +75,7 @@ def _probe(stations: Records, spacing_m: float, sim: "Simulation") -> None:
     heights = stations["position"][:, 2].copy()
     normals = np.tile(UP, (len(stations), 1))
     for index, point in enumerate(stations["position"].tolist()):
-        if hit := sim.ray(along(point, UP, 3.0), _DOWN, 30.0):
+        if hit := sim.ray(along(point, UP, 3.0), DOWN, 30.0):
             heights[index] += 3.0 - hit.distance_m
             stations["surface"][index], normals[index] = hit.surface, hit.normal
     cosine, sine = np.cos(stations["heading_rad"]), np.sin(stations["heading_rad"])
@@ -106,6 +105,6 @@ def _is_clear(sim: "Simulation", points: list[Vector]) -> bool:
         way = sub(there, here)
         for left_m in (-_PROBE_M, 0.0, _PROBE_M):
             eye = along(along(here, UP, 0.2), unit(cross(UP, way)), left_m)
-            if sim.ray(eye, way, length(way)) or not sim.ray(eye, _DOWN, 0.5):
+            if sim.ray(eye, way, length(way)) or not sim.ray(eye, DOWN, 0.5):
                 return False
     return True

@@ -14,6 +14,8 @@ from carsim.vector import clamp
 
 GAINS = pid.Gains(proportional=3.0, integral=1.0, derivative=0.1, filter_s=0.1, period_s=1 / 60)
 STANDING_MPS = 0.2
+SLIDING_THROTTLE = 0.4
+"""With `drift.power_slide`, much more would turn a slide into a drift."""
 
 
 @kernel

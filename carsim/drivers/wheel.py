@@ -40,6 +40,16 @@ def response(
 
 
 @kernel
+def turn_toward(
+    car: Record, tune: Record, grip: float, astray_rad: float, most_mps2: float
+) -> float:
+    """The cornering that mends an error of heading, as briskly as the car can answer."""
+    speed = max(car.speed_mps, SLOWEST_MPS)
+    rate = min(0.6 / response(tune, grip, speed, 0.0)[2], 3.0)
+    return clamp(rate * speed * astray_rad, -most_mps2, most_mps2)
+
+
+@kernel
 def steer_for(
     car: Record, tune: Record, grip: float, turn_mps2: float, pull_mps2: float, reaction_s: float
 ) -> float:

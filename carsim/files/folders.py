@@ -41,7 +41,9 @@ def find_file(
     where: str = "",
 ) -> Path:
     """The file for one of the `named`, in any letter case, or for a path."""
-    text = os.fspath(name)
+    text = os.fspath(name) if isinstance(name, os.PathLike) else name
+    if not isinstance(text, str):
+        raise InputError(located(where, f"a {kind} must be a name or a path, not {name!r:.60}."))
     for known, path in named.items():
         if isinstance(name, str) and known.lower() == text.lower():
             return path

@@ -8,7 +8,7 @@ from carsim.car.controls import Controls
 from carsim.drivers.driver import MAX_RIVALS, Driver, check_snapshot
 from carsim.drivers.steering.pack import Chaser, Flocker, Runaway
 from carsim.drivers.steering.racer import Racer
-from carsim.errors import InputError, unknown
+from carsim.errors import unknown, whole_number
 
 if TYPE_CHECKING:
     from carsim.sim.simulation import Simulation
@@ -47,8 +47,7 @@ class Rival:
 
 def make_rivals(count: int, kind: str = "flock") -> list[Driver]:
     """Drivers for cars 1 to `count`. On a road they race, whatever their `kind`."""
-    if isinstance(count, bool) or not isinstance(count, int) or not 0 <= count <= MAX_RIVALS:
-        raise InputError(f"There can be from 0 to {MAX_RIVALS} rivals, not {count!r:.60}.")
+    count = whole_number("The number of rivals", count, 0, MAX_RIVALS)
     if str(kind).lower() not in KINDS:
         raise unknown("kind of rival", str(kind), KINDS)
     return [Rival(Racer(number), KINDS[kind.lower()](number)) for number in range(1, count + 1)]

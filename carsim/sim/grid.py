@@ -6,7 +6,7 @@ from itertools import count, product
 
 from carsim.car.shape import LENGTH_M, WIDTH_M
 from carsim.sim.placement import Ray, Slot
-from carsim.vector import UP, Vector, along, cross, dot, scale, sub
+from carsim.vector import DOWN, UP, Vector, along, cross, dot, sub
 from carsim.world.gym import Spawn
 
 ROW_M = 7.0
@@ -20,8 +20,6 @@ STEP_M = 1.0
 """A place that is further above or below the spawn is a second choice."""
 EVEN_M = 0.05
 STEEPEST = math.cos(math.radians(25.0))
-
-_DOWN = scale(UP, -1.0)
 
 
 def two_columns() -> Iterator[Slot]:
@@ -54,16 +52,16 @@ def free_slots(spawn: Spawn, yaw_deg: float, ray: Ray) -> Iterator[Slot]:
 def _even_ground_m(point: Vector, ahead: Vector, ray: Ray) -> float | None:
     """How far above a point the ground is, if it is one plane under all of a car."""
     above = along(point, UP, HEADROOM_M)
-    middle = ray(above, _DOWN, 4 * HEADROOM_M)
+    middle = ray(above, DOWN, 4 * HEADROOM_M)
     if middle is None or middle.normal[2] < STEEPEST:
         return None
-    centre = along(above, _DOWN, middle.distance_m)
+    centre = along(above, DOWN, middle.distance_m)
     for forward, left in product((-0.5, 0.0, 0.5), (-0.5, 0.5)):
         start = along(along(above, ahead, forward * LENGTH_M), cross(UP, ahead), left * WIDTH_M)
-        hit = ray(start, _DOWN, 4 * HEADROOM_M)
+        hit = ray(start, DOWN, 4 * HEADROOM_M)
         if (
             not hit
-            or abs(dot(sub(along(start, _DOWN, hit.distance_m), centre), middle.normal)) > EVEN_M
+            or abs(dot(sub(along(start, DOWN, hit.distance_m), centre), middle.normal)) > EVEN_M
         ):
             return None
     return centre[2] - point[2]

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from numbers import Real
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from carsim.car.suspension import sag_m
 from carsim.compiler import Record
 from carsim.errors import InputError, unknown
 from carsim.sim.start import Start, Triple
-from carsim.vector import UP, Vector, along, axes_of, cross, dot, flatten, to_world, unit
+from carsim.vector import DOWN, UP, Vector, along, axes_of, cross, dot, flatten, to_world, unit
 from carsim.world.gym import Gym, Spawn
 
 LIMITS: Mapping[str, float] = {"at": 1e7, "rpy": 1e6, "velocity": 500.0, "spin": 3000.0}
@@ -23,7 +24,6 @@ _KEPT = (
     *("impacts_mps", "road_m", "resets", "placements", "work_jpkg"),
 )
 _PROGRESS = ("distance_m", "score", "checkpoints", "road_best_m")
-_DOWN = (0.0, 0.0, -1.0)
 
 
 class Hit(NamedTuple):
@@ -45,13 +45,11 @@ class Pose(NamedTuple):
 
 def check_start(start: Start, gym: Gym) -> Spawn:
     """Raises unless the start can be used. Returns its spawn."""
+    if not isinstance(start, Start):
+        raise InputError(f'A start must be a carsim.Start, as in Start("gap"), not {start!r:.60}.')
     for name, limit in LIMITS.items():
         value = getattr(start, name)
-        try:
-            usable = value is None or (len(value) == 3 and all(abs(v) <= limit for v in value))
-        except TypeError:
-            usable = False
-        if not usable:
+        if value is not None and not _is_triple(value, limit):
             rule = f"three numbers from {-limit:g} to {limit:g}"
             raise InputError(f'The start\'s "{name}" must be {rule}, not {value!r:.60}.')
     if start.spawn is None:
@@ -77,8 +75,8 @@ def start_pose(start: Start, spawn: Spawn, slot: Slot, tune: Record, g: float, r
 def standing(point: Vector, heading: Vector, tune: Record, g: float, ray: Ray) -> Pose:
     """Settled on the ground at about `point`, or with the wheels at it if there is no ground."""
     normal, above = UP, along(point, UP, 1.5)
-    if hit := ray(above, _DOWN, 4.0):
-        point, normal = along(above, _DOWN, hit.distance_m), hit.normal
+    if hit := ray(above, DOWN, 4.0):
+        point, normal = along(above, DOWN, hit.distance_m), hit.normal
     suspension = tune["suspension"]
     travel_m = float(suspension["travel_m"])
     height_m = (
@@ -133,17 +131,24 @@ def place(
         car[name] = fresh[name]
 
 
+def _is_triple(value: object, limit: float) -> bool:
+    parts = value if isinstance(value, tuple) else ()
+    return len(parts) == 3 and all(
+        isinstance(v, Real) and -limit <= cast(float, v) <= limit for v in parts
+    )
+
+
 def _room_to_stand(above: Vector, heading: Vector, ray: Ray) -> Vector | None:
     """The ground below a point, if it is fairly level and has room for a car."""
-    hit = ray(above, _DOWN, 500.0)
+    hit = ray(above, DOWN, 500.0)
     if hit is None or hit.normal[2] < 0.85:
         return None
-    point, side = along(above, _DOWN, hit.distance_m), unit(cross(hit.normal, heading))
+    point, side = along(above, DOWN, hit.distance_m), unit(cross(hit.normal, heading))
     middle, ahead = along(point, hit.normal, 0.6), cross(side, hit.normal)
     for forward, left in ((1, 0), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)):
         corner = along(along((0.0, 0.0, 0.0), ahead, forward * WHEELBASE_M * 0.85), side, left)
         blocked = ray(middle, unit(corner), math.hypot(*corner))
-        if blocked or not ray(along(middle, corner, 0.7), _DOWN, 1.2):
+        if blocked or not ray(along(middle, corner, 0.7), DOWN, 1.2):
             return None
     return point
 

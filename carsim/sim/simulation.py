@@ -7,7 +7,7 @@ import struct
 import weakref
 from collections.abc import Callable, Mapping
 from dataclasses import astuple
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -18,7 +18,7 @@ from carsim.car.packed import pack
 from carsim.car.state import CAR, TOUCH_GROUND
 from carsim.car.tune import DEFAULT_PRESET, Tune, load_tune
 from carsim.compiler import Records, bound
-from carsim.errors import CarsimError, InputError
+from carsim.errors import CarsimError, InputError, whole_number
 from carsim.sim import placement, tick
 from carsim.sim.bullet import BulletWorld
 from carsim.sim.marshal import Marshal
@@ -56,13 +56,13 @@ class Simulation:
         start: Start | None = None,
         cars: int = 1,
     ) -> None:
-        self._seed = _whole("seed", seed, -MAX_SEED, MAX_SEED)
-        self._tune = (car if isinstance(car, Tune) else load_tune(car)).changed(overrides or {})
-        self._gym = gym if isinstance(gym, Gym) else load_gym(gym)
+        self._seed = whole_number('"seed"', seed, -MAX_SEED, MAX_SEED)
+        self._tune = _as_tune(car).changed(overrides or {})
+        self._gym = _as_gym(gym)
         self._start = start or Start()
         placement.check_start(self._start, self._gym)
 
-        self.cars: Records = np.zeros(_whole("cars", cars, 1, MAX_CARS), CAR)
+        self.cars: Records = np.zeros(whole_number('"cars"', cars, 1, MAX_CARS), CAR)
         """The live records of all the cars. Copy them to keep them."""
         self._player = self.cars[:1].view(np.uint8).data
         self._controls = np.zeros((len(self.cars), len(_RELEASED)))
@@ -144,12 +144,13 @@ class Simulation:
         """Changes one parameter, from the next tick on."""
         self.set_tune(self._tune.changed({key: value}))
 
-    def set_tune(self, tune: Tune) -> None:
-        self._load_tune(tune)
-        self._tell("set_tune", tune)
+    def set_tune(self, tune: str | os.PathLike[str] | Tune) -> None:
+        self._load_tune(_as_tune(tune))
+        self._tell("set_tune", self._tune)
 
-    def set_gym(self, gym: Gym) -> None:
+    def set_gym(self, gym: str | os.PathLike[str] | Gym) -> None:
         """Changes the ground under the cars, which stay where they are."""
+        gym = _as_gym(gym)
         self._load_gym(gym)
         try:
             placement.check_start(self._start, gym)
@@ -233,7 +234,7 @@ class Simulation:
             self.on_command(command, argument)
 
     def _car_number(self, number: int) -> int:
-        return _whole("number", number, 0, len(self.cars) - 1)
+        return whole_number('"number"', number, 0, len(self.cars) - 1)
 
     def _load_tune(self, tune: Tune) -> None:
         self._check_open()
@@ -280,12 +281,12 @@ class Simulation:
         self._attend(self._sense(self.cars, self._setting, *ground, 0) & ~tick.LOST)
 
 
-def _whole(name: str, value: object, low: int, high: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
-        raise InputError(
-            f'"{name}" must be a whole number from {low} to {high}, not {value!r:.60}.'
-        )
-    return int(value)
+def _as_tune(car: str | os.PathLike[str] | Tune) -> Tune:
+    return car if isinstance(car, Tune) else load_tune(car)
+
+
+def _as_gym(gym: str | os.PathLike[str] | Gym) -> Gym:
+    return gym if isinstance(gym, Gym) else load_gym(gym)
 
 
 def _bad_controls(given: tuple[Controls, ...], cars: int) -> InputError:

@@ -18,3 +18,11 @@ class Start:
     """In the world's frame, m/s. The wheels roll at that speed, in the matching gear."""
     spin: Triple | None = None
     """About the car's axes, deg/s."""
+
+    def __post_init__(self) -> None:
+        # A list or an array could change later, and an array has no truth value.
+        for name in ("at", "rpy", "velocity", "spin"):
+            value = getattr(self, name)
+            value = value.tolist() if hasattr(value, "tolist") else value
+            if isinstance(value, list):
+                object.__setattr__(self, name, tuple(value))

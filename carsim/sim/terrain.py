@@ -11,6 +11,7 @@ import numpy as np
 
 from carsim.car.state import CAR
 from carsim.compiler import Records, announced, bound
+from carsim.errors import InputError
 from carsim.sim.bullet import BulletWorld
 from carsim.sim.ground import Ground, build_ground, cast_ray, join_grounds
 from carsim.sim.hull import mark_near
@@ -51,12 +52,17 @@ class Terrain:
         self._empty_bullet()
 
     def ray(self, origin: Vector, direction: Vector, length_m: float) -> Hit | None:
-        size = math.hypot(*direction)
+        try:
+            (x, y, z), (u, v, w) = map(float, origin), map(float, direction)
+            size, length_m = math.hypot(u, v, w), float(length_m)
+        except (TypeError, ValueError):
+            raise InputError(
+                "A ray needs an origin and a direction as x, y, z, and a length."
+            ) from None
         if not size > 0.0:
             return None
-        (x, y, z), (u, v, w) = map(float, origin), map(float, direction)
         heading = (u / size, v / size, w / size)
-        hit = Hit(*self._cast(self.nodes, self.triangles, (x, y, z), heading, float(length_m)))
+        hit = Hit(*self._cast(self.nodes, self.triangles, (x, y, z), heading, length_m))
         return hit if hit.surface >= 0 else None
 
     def surround(self, road_m: Iterable[float]) -> None:

@@ -87,6 +87,8 @@ def load_gym(gym: str | os.PathLike[str]) -> Gym:
     document = read_toml(path)
     if not document:
         raise InputError(f'{path}: the gym is empty. Add a [[piece]] with type = "plane".')
+    if "base" in document:
+        raise InputError(f'{path}: "base" belongs in a car file. If this is one, give it as --car.')
     head = GymTable.read(document, str(path))
     surfaces = _surfaces(head.surface, path)
     tables = [

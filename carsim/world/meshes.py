@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -51,13 +52,19 @@ def polygons(*outlines: ArrayLike) -> Mesh:
     return faceted(np.concatenate([fan(outline) for outline in outlines]))
 
 
-def sheet(grid: Points, normals: Points) -> Mesh:
-    """A smooth surface through a grid of points, (rows, columns, 3), facing as its normals do."""
-    rows, columns, _ = grid.shape
+@lru_cache(maxsize=64)
+def grid_faces(rows: int, columns: int) -> NDArray[np.int32]:
+    """Two triangles for each quad of a grid of points, row by row. The array is shared."""
     index = np.arange(rows * columns, dtype=np.int32).reshape(rows, columns)
     a, b, c, d = index[:-1, :-1], index[1:, :-1], index[1:, 1:], index[:-1, 1:]
     faces = np.stack([a, b, c, a, c, d], axis=-1).reshape(-1, 3)
-    vertices = grid.reshape(-1, 3)
+    faces.flags.writeable = False
+    return faces
+
+
+def sheet(grid: Points, normals: Points) -> Mesh:
+    """A smooth surface through a grid of points, (rows, columns, 3), facing as its normals do."""
+    vertices, faces = grid.reshape(-1, 3), grid_faces(*grid.shape[:2])
     normals = np.broadcast_to(normals, grid.shape).reshape(-1, 3)
     normals = normals / np.linalg.norm(normals, axis=1, keepdims=True)
     across = doubled_areas(vertices[faces])

@@ -7,7 +7,6 @@ from pytest import approx
 from carsim import Controls, Start
 from carsim.lab.manoeuvre import COASTING, Manoeuvre, perform, steps
 from carsim.lab.manoeuvres.jumping import AXES, air_response, half_pipe_turn, ramp_exit
-from carsim.world.gym_file import load_gym
 
 UNAIDED = {"air.leveling": 0, **{f"air.{axis}.damping": 0 for axis in AXES}}
 
@@ -91,13 +90,3 @@ def test_stunt_lands_a_flip_and_a_barrel_roll(axis, held_s):
     assert run["landing_tilt_deg"][-1] < 25
     assert run["forward_mps"][-1] > 12
     assert run.tilt_deg[-1] < 3
-
-
-@pytest.mark.parametrize("spawn", [spawn.name for spawn in load_gym("ramps").spawns])
-def test_full_throttle_lands_each_ramp_cleanly(spawn):
-    run = perform(Manoeuvre(Start(spawn), 13, steps((0, Controls(throttle=1))), dict, gym="ramps"))
-    assert run["jumps"][-1] >= 1
-    assert run["landing_tilt_deg"].max() < 25
-    assert not run["scraping"].any()
-    assert np.abs(run.heading_deg).max() < 3
-    assert run["speed_mps"][-1] > 35

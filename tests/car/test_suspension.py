@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from carsim import Controls, Start
+from carsim import Start
 from carsim.lab.manoeuvre import COASTING, Manoeuvre, perform, steps
 from carsim.lab.manoeuvres.jumping import one_wheel_landing, quarter_pipe
 from carsim.units import GRAVITY
@@ -55,14 +55,3 @@ def test_a_quarter_pipe_keeps_most_of_the_energy(speed_mps):
     run = perform(quarter_pipe(speed_mps))
     assert run["position"][-1, 2] > 12
     assert 0.85 < run.metrics["pipe_energy_kept"] <= 1
-
-
-@pytest.mark.parametrize("spawn", ["loop", "big-loop"])
-def test_the_car_drives_a_loop(spawn):
-    run = perform(
-        Manoeuvre(Start(spawn), 12, steps((0, Controls(throttle=1))), dict, gym="halfpipe")
-    )
-    assert run.tilt_deg.max() > 170
-    assert run["grounded"][run.tilt_deg > 30].min() > 0
-    assert run.tilt_deg[-1] < 3
-    assert not run["scraping"].any()

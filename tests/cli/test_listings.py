@@ -35,7 +35,8 @@ def test_the_reference_page_is_current(carsim):
 def test_gyms_lists_the_built_in_gyms_and_their_spawns(carsim):
     gyms = json.loads(carsim("gyms --json").out)
     assert set(gyms) >= {"playground", "flat", "ramps", "halfpipe", "surfaces", "handling"}
-    assert set(gyms["surfaces"]["surfaces"]) >= {"asphalt", "dirt", "ice", "bumpy"}
+    for name in ("surfaces", "road"):
+        assert set(gyms[name]["surfaces"]) >= {"asphalt", "dirt", "ice", "bumpy"}
     words = carsim("gyms").out.replace(",", " ").split()
     for name, gym in gyms.items():
         assert gym["description"] and gym["spawns"]

@@ -80,3 +80,10 @@ def test_the_demo_driver_gets_every_preset_going(carsim, car):
 def test_a_recording_that_did_not_fit_on_the_disk_is_status_2(carsim):
     result = carsim("run flat --seconds 1 --record /dev/full")
     assert result.status == 2 and "No space left" in result.err
+
+
+def test_the_summary_gives_the_score_where_there_is_one(carsim):
+    command = "run road --driver autopilot --seconds 3"
+    score = json.loads(carsim(f"{command} --json").out)["score"]
+    assert score > 5 and f"score      {score:.0f}\n" in carsim(command).out
+    assert "score" not in carsim("run flat --seconds 0").out

@@ -70,5 +70,5 @@ def test_another_kind_of_snapshot_is_refused(name):
 @pytest.mark.parametrize("number", [-1, 2])
 def test_a_car_that_is_not_there_is_refused(name, number):
     driver = MAKERS[name](number=number)
-    with Simulation("flat") as sim, pytest.raises(InputError, match="car must be from 0 to 0"):
+    with Simulation("flat") as sim, pytest.raises(InputError, match="number from 0 to 0"):
         driver.controls(sim)

@@ -1,11 +1,12 @@
 from math import nan
 
+import numpy as np
 import pytest
 from pytest import approx
 
-from carsim import CarsimError, Controls, Simulation, Start
+from carsim import CarsimError, Controls, Simulation, Start, make_driver
+from carsim.car.tune import load_tune
 from carsim.sim.telemetry import COLUMNS
-from carsim.world.gym_file import load_gym
 from tests.world.geometry import gyms_with_gravity
 
 
@@ -82,7 +83,18 @@ def test_controls_past_their_range_act_as_its_end():
         (lambda sim: sim.set("grip.sliding", nan), "from 0.1 to 30"),
         (lambda sim: sim.restart(Start("strat")), 'Did you mean "start"'),
         (lambda sim: sim.restart(Start(at=(0, nan, 0))), '"at" must be three numbers'),
+        (lambda sim: sim.restart(Start(at=(1j, 0, 0))), '"at" must be three numbers'),
+        (lambda sim: sim.restart("start"), "must be a carsim.Start"),
         (lambda sim: sim.restore("mark"), "needs a snapshot"),
+        (lambda sim: sim.set("grip", 1), 'Did you mean "grip.model"'),
+        (lambda sim: sim.set_tune(None), "a car must be a name or a path"),
+        (lambda sim: sim.set_tune(sim.gym.files[0]), "this is a gym, not a car"),
+        (lambda sim: sim.set_gym(load_tune("drift").files[0]), "give it as --car"),
+        (lambda sim: sim.ray((0, 0), (0, 0, -1), 1), "as x, y, z"),
+        (lambda sim: Simulation("flat", overrides="grip.bias=0"), "in a dict"),
+        (lambda sim: make_driver(None), "unknown driver"),
+        (lambda sim: make_driver("demo", 1).controls(sim), "from 0 to 0"),
+        (lambda sim: make_driver("roam", 0.0).controls(sim), "whole number"),
     ],
 )
 def test_bad_input_is_named_and_changes_nothing(act, message):
@@ -92,6 +104,14 @@ def test_bad_input_is_named_and_changes_nothing(act, message):
             act(sim)
         assert sim.digest() == digest
         assert drive(sim, 0.1).tick == 12
+
+
+def test_a_start_takes_arrays_and_keeps_its_own_copy():
+    velocity = np.array([5.0, 0, 0])
+    start = Start(at=[1, 2, 3], rpy=np.array([0, 0, 30]), velocity=velocity, spin=np.zeros(3))
+    velocity[0] = 99
+    with Simulation("flat", start=start) as sim:
+        assert (sim.state.y_m, sim.state.yaw_deg, sim.state.vx_mps) == approx((2, 30, 5))
 
 
 def test_a_closed_simulation_says_so():
@@ -122,6 +142,6 @@ def test_a_car_on_its_roof_stays_there_until_it_is_recovered():
 
 def test_another_gym_changes_the_ground_under_the_car():
     with Simulation("flat", start=Start(at=(0, 0, 0.52))) as sim:
-        sim.set_gym(load_gym("surfaces"))
+        sim.set_gym("surfaces")
         sim.restart(Start("ice"))
         assert sim.state.fl_surface == "ice"

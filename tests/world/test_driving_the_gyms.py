@@ -46,14 +46,17 @@ def test_full_throttle_lands_each_ramp_without_a_scrape(spawn):
     assert len(flights(track)) >= 1
     assert not track["scraping"].any()
     assert np.abs(track["yaw_deg"]).max() < 3
-    assert track[-1]["forward_mps"] > 30
+    assert track["landing_tilt_deg"].max() < 25
+    assert track[-1]["forward_mps"] > 35
 
 
 @pytest.mark.parametrize("spawn", ["loop", "big-loop"])
 def test_a_loop_needs_no_steering(spawn):
     track = flat_out("halfpipe", spawn, 15)
     assert np.abs(track["roll_deg"]).max() > 170
+    assert track["grounded"][np.abs(track["pitch_deg"]) > 30].all()
     assert track["grounded"][track["position"][:, 2] > 3].all()
+    assert np.abs(track[["roll_deg", "pitch_deg"]][-1].tolist()).max() < 3
     assert not track["scraping"].any()
     assert abs(track[-1]["yaw_deg"]) < 6
 

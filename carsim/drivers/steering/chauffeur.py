@@ -10,11 +10,11 @@ from carsim.drivers import pid
 from carsim.drivers.course import wrapped
 from carsim.drivers.follow import Output
 from carsim.drivers.limits import is_averaged, limits_of, pedal_limits, underfoot
-from carsim.drivers.pedals import STANDING_MPS, pedals
+from carsim.drivers.pedals import SLIDING_THROTTLE, STANDING_MPS, pedals
 from carsim.drivers.steering import avoidance
 from carsim.drivers.steering.behaviours import position_of
 from carsim.drivers.steering.feelers import feel, look_around
-from carsim.drivers.wheel import SLOWEST_MPS, response, steer_for, travel_rad
+from carsim.drivers.wheel import steer_for, travel_rad, turn_toward
 from carsim.units import TICK_S
 from carsim.vector import Vector, clamp, length, load, ramp, store, sub
 
@@ -115,14 +115,13 @@ def follow_plan(plans: Records, briefs: Records, cars: Records, surfaces: Record
             return 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0
         throttle = -0.6 * ramp(-car.forward_mps, BACKING_MPS, 0.5 * BACKING_MPS)
         return throttle, 0.0, 0.0, plan.backing_side, 0.0, 0.0, 0.0
-    limits, speed = limits_of(tune, grip, traction), max(car.speed_mps, SLOWEST_MPS)
-    rate = min(0.6 / response(tune, grip, speed, 0.0)[2], 3.0)
+    limits = limits_of(tune, grip, traction)
     most = (1.0 if is_averaged(tune) else 0.75) * limits.cornering_mps2
-    turn = clamp(rate * speed * wrapped(plan.heading_rad - travel_rad(car)), -most, most)
+    turn = turn_toward(car, tune, grip, wrapped(plan.heading_rad - travel_rad(car)), most)
     drive, braking = pedal_limits(car, tune, limits, abs(car.accel_lat_mps2), 1.0)
     throttle, brake = pedals(plan.pid, car, tune, plan.speed_mps, 0.0, drive, braking)
     if tune.drift.power_slide and car.wheels[2].sliding:
-        throttle = min(throttle, 0.4)  # much more would turn a slide into a drift
+        throttle = min(throttle, SLIDING_THROTTLE)
     return throttle, brake, 0.0, steer_for(car, tune, grip, turn, 0.0, 0.0), 0.0, 0.0, 0.0
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from carsim.car.shape import LENGTH_M, WIDTH_M
 from carsim.compiler import Record, Records, kernel
 from carsim.sim.ground import cast_ray
-from carsim.vector import UP, Vector, along, axes_of, cross, dot, flatten, load, scale, unit
+from carsim.vector import DOWN, UP, Vector, along, axes_of, cross, dot, flatten, load, scale, unit
 
 STEEPEST = math.cos(math.radians(42.0))
 """Ground that is steeper is a wall, even at the end of a smooth curve."""
@@ -17,8 +17,6 @@ LEGS = 5
 DEEPEST_DROP_M = 40.0
 SIDE_RAD = (0.4, 1.0)
 NOSE_M = LENGTH_M / 2
-
-_DOWN = (0.0, 0.0, -1.0)
 
 
 class Room(NamedTuple):
@@ -82,7 +80,7 @@ def _before_edge(
     good_m, bad_m, tried_m = 0.0, length_m, length_m
     for _ in range(6):
         point = along(start, direction, tried_m)
-        if cast_ray(nodes, triangles, point, _DOWN, DEEPEST_DROP_M)[2] < 0:
+        if cast_ray(nodes, triangles, point, DOWN, DEEPEST_DROP_M)[2] < 0:
             bad_m = tried_m
         elif tried_m == length_m:
             return length_m

@@ -106,8 +106,7 @@ class _PackMember(Steered):
 
     def prepare(self, sim: "Simulation") -> None:
         super().prepare(sim)
-        seed = (sim.seed * 1009 + self.number) % 2**31
-        self._given = (sim.cars, self.number, seed, territory_of(sim.gym))
+        self._given = (sim.cars, self.number, self._seed, territory_of(sim.gym))
         self._wants = bound(type(self)._WANTS, *self._given)
 
     def velocity(self, sim: "Simulation") -> Vector:

@@ -67,16 +67,15 @@ class Roam(Steered):
 
     def prepare(self, sim: "Simulation") -> None:
         super().prepare(sim)
-        seed = (sim.seed * 1009 + self.number) % 2**31
         territory = territory_of(sim.gym)
-        self._given = (self._past, sim.cars, self.number, seed, territory, self._explores)
+        self._given = (self._past, sim.cars, self.number, self._seed, territory, self._explores)
         self._roam = bound(_roam, *self._given)
 
     def velocity(self, sim: "Simulation") -> Vector:
         if sim.road is None:
             return self._roam(*self._given)
         car = sim.cars[self.number]
-        time_s, seed, ahead_m = sim.tick * TICK_S, self._given[3], car["road_m"] + 8.0
+        time_s, seed, ahead_m = sim.tick * TICK_S, self._seed, car["road_m"] + 8.0
         station = sim.road.stations(ahead_m, ahead_m)[0]
         # Now and then this is off the road, where the verge and the terrain are.
         aside_m = 0.8 * station["width_m"] * sway(0.5 * time_s, seed) - car["road_offset_m"]

@@ -52,6 +52,7 @@ class Steered(Memory, ABC):
         """Called before the first tick, and after each change of tune, gym or seed."""
         check_number(self.number, sim)
         self._brief["number"], self._brief["tune"] = self.number, pack(sim.tune.values)
+        self._seed = (sim.seed * 1009 + self.number) % 2**31  # each car wanders in its own way
         self._brief["weightless"] = sim.gym.rules.gravity_mps2 <= 0.0
         arguments = (self._state, self._brief, sim.cars, sim.surfaces)
         self._plan = bound(make_plan, *arguments, *sim.ground, ZERO)

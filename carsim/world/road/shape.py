@@ -5,7 +5,6 @@ its strips never overlap, however tight the turn.
 """
 
 from collections.abc import Sequence
-from functools import cache
 from itertools import pairwise
 from random import Random
 from typing import NamedTuple
@@ -15,7 +14,7 @@ from numpy.typing import NDArray
 
 from carsim.compiler import Records
 from carsim.world.gym import Mesh, Piece, RoadSettings
-from carsim.world.meshes import Points
+from carsim.world.meshes import Points, grid_faces
 from carsim.world.road.plan import VERGE_M
 from carsim.world.surfaces import Surface
 
@@ -83,8 +82,7 @@ def sheet(
 
 
 def mesh(points: Points, normals: Points) -> Mesh:
-    """Two triangles for each quad, row by row."""
-    return Mesh(points.reshape(-1, 3), normals.reshape(-1, 3), _faces(*points.shape[:2]))
+    return Mesh(points.reshape(-1, 3), normals.reshape(-1, 3), grid_faces(*points.shape[:2]))
 
 
 def pieces(ground: Sheet, surfaces: Sequence[Surface]) -> list[Piece]:
@@ -104,15 +102,6 @@ def pieces(ground: Sheet, surfaces: Sequence[Surface]) -> list[Piece]:
         shape = mesh(ground.points[part], ground.normals[part])
         found.append(Piece(kind, shape, surface, surfaces[surface].roughness))
     return found
-
-
-@cache
-def _faces(rows: int, columns: int) -> NDArray[np.int32]:
-    index = np.arange(rows * columns, dtype=np.int32).reshape(rows, columns)
-    a, b, c, d = index[:-1, :-1], index[1:, :-1], index[1:, 1:], index[:-1, 1:]
-    faces = np.stack([a, b, c, a, c, d], axis=-1).reshape(-1, 3)
-    faces.flags.writeable = False
-    return faces
 
 
 def _phases(seed: int) -> Points:
