@@ -1,22 +1,28 @@
-"""How fast the mix renders, and whether it plays without a gap while the car is simulated."""
+"""How fast the mix renders, and whether the driving window plays it without a gap.
+
+The autopilot drives the road in the real window, with default settings, and plays to a private
+PulseAudio server whose output is recorded. Without a display the window opens on Xvfb.
+"""
 
 import os
+import subprocess
+import sys
 import time
+from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from benchmarks.sound_server import count_gaps, sound_server, wait_for
+from benchmarks.frames import some_display
+from benchmarks.sound_server import SoundServer, count_gaps, sound_server, wait_for
+from benchmarks.timing import row
 from carsim.app.audition.track import built_in_lap
-from carsim.audio.cue import Cue, car_cue
+from carsim.audio.cue import Cue
 from carsim.audio.live.sound import LiveSound
 from carsim.audio.offline import render
 from carsim.audio.packs.pack import Pack, load_pack
-from carsim.audio.samples import BLOCK_S, RATE_HZ
-from carsim.drivers.built_in import make_driver
-from carsim.play.pacing import Pacer
-from carsim.sim.simulation import Simulation
+from carsim.audio.samples import BLOCK_S, RATE_HZ, Signal
 
 LIVE_S = 60.0
-FRAME_S = 1 / 60
+DRIVE = ("drive", "road", "--driver", "autopilot")
 EVERYTHING = Cue(
     rpm=5500.0,
     load=0.5,
@@ -31,12 +37,17 @@ EVERYTHING = Cue(
 def measure() -> None:
     pack = load_pack()
     for name, cues in (("a lap", list(built_in_lap().cues)), ("every voice", [EVERYTHING] * 1200)):
-        print(f"Sound, {name}: {_times_real_time(cues, pack):.0f}× real time (target: 30×)")
-    latency_s, gaps, captured_s = _live(pack)
-    print(
-        f"Sound, live: {gaps} gaps in {captured_s:.0f} s at a latency of {latency_s * 1000:.0f} ms "
-        "(target: none, at 40 ms or less)"
-    )
+        row(f"rendering {name}", _times_real_time(cues, pack), "× real time")
+    with (
+        TemporaryDirectory() as home,
+        sound_server() as server,
+        patch.dict(os.environ, server.environment, CARSIM_HOME=home),
+        some_display(),
+    ):
+        captured = _captured_drive(server)
+        row("live: the stream's latency", 1000 * _latency_s(pack), "ms")
+    row(f"live: gaps in {len(captured) / RATE_HZ:.0f} s on the road", count_gaps(captured), "gaps")
+    row("live: silence in all", 1000 * (~captured.any(axis=1)).sum() / RATE_HZ, "ms")
 
 
 def _times_real_time(cues: list[Cue], pack: Pack) -> float:
@@ -49,26 +60,27 @@ def _times_real_time(cues: list[Cue], pack: Pack) -> float:
     return len(cues) * BLOCK_S / min(spent)
 
 
-def _live(pack: Pack) -> tuple[float, int, float]:
-    with (
-        sound_server() as server,
-        patch.dict(os.environ, server.environment),
-        LiveSound(pack.file, print) as sound,
-        Simulation("road") as sim,
-    ):
+def _captured_drive(server: SoundServer) -> Signal:
+    """LIVE_S of the window's sound, from when it begins."""
+    command = [sys.executable, "-m", "carsim", *DRIVE]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as game:
+        try:
+            assert game.stdout
+            game.stdout.readline()  # its first frame is up
+            wait_for(lambda: game.poll() is not None or server.captured()[-1].any())
+            first = len(server.captured())
+            time.sleep(LIVE_S)
+            if game.poll() is not None:
+                raise RuntimeError(f"the window closed early, with status {game.returncode}")
+            return server.captured()[first:]
+        finally:
+            game.terminate()
 
-        def is_playing() -> bool:
-            sound.play(car_cue(sim.cars[0], sim.gym.surfaces))
-            return sound.latency_s is not None and bool(server.captured()[-1].any())
 
-        wait_for(is_playing)
-        driver, pacer, first = make_driver("autopilot"), Pacer(), len(server.captured())
-        began = before = time.monotonic()
-        while (now := time.monotonic()) < began + LIVE_S:
-            for _ in range(pacer.ticks(now - before)):
-                sim.step(driver.controls(sim))
-            sound.play(car_cue(sim.cars[0], sim.gym.surfaces))
-            before = now
-            time.sleep(FRAME_S)
-        captured = server.captured()[first:]
-        return sound.latency_s or float("nan"), count_gaps(captured), len(captured) / RATE_HZ
+def _latency_s(pack: Pack) -> float:
+    """Of a stream that is opened as the window's is."""
+    with LiveSound(pack.file, print) as sound:
+        while sound.latency_s is None and sound.problem is None:
+            sound.play(Cue())
+            time.sleep(0.01)
+        return sound.latency_s or float("nan")
