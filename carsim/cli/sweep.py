@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from carsim.lab.sweep.sweep import Sweep
 
 MAX_JOBS = 256
+LOCK_WAIT_S = 2.0
+"""Enough for the workers of a sweep that was just killed to end."""
 
 Axes = Annotated[
     list[str],
@@ -67,21 +69,30 @@ def sweep(
         raise InputError("--scheduler is empty. Give an address, as in tcp://HOST:8786.")
     grid = Grid(options.chosen_tune(car, settings), parse_axes(axes), _metric_names(metrics), seed)
 
+    from carsim.lab.locks import locked
     from carsim.lab.sweep.sweep import Sweep
+
+    with locked(folder, LOCK_WAIT_S):
+        job = Sweep(grid, folder, overwrite)
+        _run(job, jobs, scheduler, overwrite)
+        typer.echo(_summary(job, job.draw()))
+
+
+def _run(job: "Sweep", jobs: int | None, scheduler: str | None, overwrite: bool) -> None:
     from carsim.lab.sweep.workers import cluster_workers, local_workers, usable_cores
 
-    job = Sweep(grid, folder, overwrite)
+    size = job.grid.size
     if done := len(job.journal.points):
-        tell(f"Resuming: {done} of {grid.size} points are done.")
-    processes = min(jobs or usable_cores(), grid.size - done)
+        tell(f"Resuming: {done} of {size} points are done.")
+    processes = min(jobs or usable_cores(), size - done)
     workers = local_workers(processes) if scheduler is None else cluster_workers(scheduler, tell)
     try:
-        with meter("Sweeping", grid.size, done) as advance:
+        with meter("Sweeping", size, done) as advance:
             job.run(workers, advance)
     finally:
-        if done < (reached := len(job.journal.points)) < grid.size:
-            tell(f"Stopped with {reached} of {grid.size} points. The same command goes on.")
-    typer.echo(_summary(job, job.draw()))
+        if done < (reached := len(job.journal.points)) < size:
+            unless = ", without --overwrite" if overwrite else ""
+            tell(f"Stopped with {reached} of {size} points. The same command goes on{unless}.")
 
 
 def _metric_names(texts: list[str]) -> tuple[str, ...]:

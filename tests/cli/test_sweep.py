@@ -96,6 +96,25 @@ def test_without_dask_the_message_names_the_extra(carsim, monkeypatch):
     assert (status, "'.[cluster]'" in err) == (2, True)
 
 
+def test_a_folder_that_a_sweep_is_writing_is_refused_to_a_second(carsim, monkeypatch):
+    monkeypatch.setattr("carsim.cli.sweep.LOCK_WAIT_S", 0.0)
+    seen = []
+
+    def second_sweep(job):
+        seen.append(carsim("sweep grip.model --metric braking_100_m -o ./out --overwrite"))
+        return []
+
+    monkeypatch.setattr("carsim.lab.sweep.sweep.Sweep.draw", second_sweep)
+    assert carsim("sweep grip.hold --metric braking_100_m -o out").status == 0
+    assert (seen[0].status, "another carsim is writing" in seen[0].err) == (2, True)
+    assert [row["grip.hold"] for row in rows("out")] == ["false", "true"]
+
+
+def test_a_home_that_cannot_hold_a_lock_stops_no_sweep(carsim, carsim_home):
+    (carsim_home / "locks").write_text("in the way")
+    assert carsim("sweep grip.hold --metric braking_100_m -o out").status == 0
+
+
 @pytest.mark.parametrize("stop", ["ctrl-c", "kill", "worker dies"])
 def test_a_stopped_sweep_leaves_no_process_and_resumes(carsim, start, stop):
     process, journal = start(LONG), Path("out/journal.jsonl")

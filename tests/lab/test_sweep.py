@@ -1,4 +1,6 @@
 import csv
+import time
+from concurrent.futures import BrokenExecutor
 from dataclasses import replace
 
 import pytest
@@ -89,6 +91,13 @@ def test_a_file_that_no_sweep_wrote_is_not_overwritten(tmp_path, name):
     with pytest.raises(InputError, match="--overwrite"):
         Sweep(braking_grid(8.0), tmp_path)
     assert (tmp_path / name).read_text() == "mine"
+
+
+def test_ctrl_c_does_not_wait_for_the_work_under_way():
+    with pytest.raises(KeyboardInterrupt), local_workers(1) as workers:
+        work = workers.executor.submit(time.sleep, 5)
+        raise KeyboardInterrupt
+    assert isinstance(work.exception(), BrokenExecutor)
 
 
 def test_a_worker_refuses_the_points_of_another_build():

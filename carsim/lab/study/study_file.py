@@ -1,19 +1,16 @@
 """Reads and writes a study's file, which is JSON."""
 
-import hashlib
 import json
 import os
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from carsim.errors import InputError
-from carsim.files.folders import user_folder
 from carsim.files.reading import read_text
 from carsim.files.writing import write_text
+from carsim.lab.locks import locked
 from carsim.lab.study.record import FORMAT, VERSION, Study
 
 MAX_BYTES = 100_000_000
@@ -45,7 +42,7 @@ def read_study(path: Path) -> Study:
 
 def create_study(path: Path, study: Study) -> None:
     """Never over a file: that may be hours of people's driving."""
-    with _locked(path):
+    with locked(path, LOCK_WAIT_S):
         if os.path.lexists(path):
             raise InputError(f"{path}: it exists already. Choose another name, or delete it.")
         _write(path, study)
@@ -53,7 +50,7 @@ def create_study(path: Path, study: Study) -> None:
 
 def update_study(path: Path, change: Callable[[Study], Study]) -> Study:
     """Changes the study as it is on disk now, so that two windows can share one file."""
-    with _locked(path):
+    with locked(path, LOCK_WAIT_S):
         study = change(read_study(path))
         _write(path, study)
         return study
@@ -80,20 +77,3 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
 
 def _no_study(path: Path) -> InputError:
     return InputError(f"{path}: this is not a study. Make one with `carsim study new`.")
-
-
-@contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    # In the user's folder, so that nothing is left lying beside the study.
-    name = hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()[:16]
-    lock = user_folder() / "locks" / name
-    with ExitStack() as stack:
-        try:
-            stack.enter_context(FileLock(lock, timeout=LOCK_WAIT_S))
-        except Timeout as error:
-            raise InputError(f"{path}: another carsim is writing it. Try again.") from error
-        except OSError as error:
-            raise InputError(
-                f"{lock}: cannot write it ({error.strerror}). Set CARSIM_HOME to another folder."
-            ) from error
-        yield

@@ -62,13 +62,19 @@ def local_workers(jobs: int) -> Iterator[Workers]:
     Simulation("flat").close()  # compiles the physics once, and not in every worker
     # A fork starts with the physics loaded, which saves a second. Only on Linux is it safe.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    others = set(multiprocessing.active_children())
     executor = ProcessPoolExecutor(jobs, context, initializer=_serve_parent)
     try:
         yield Workers(executor, jobs)
     except BrokenExecutor as error:
         raise CarsimError("A worker process died. If memory ran out, give fewer --jobs.") from error
+    except BaseException:
+        # Else Ctrl-C would wait for the batches under way, only to drop their results.
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.kill()
+        raise
     finally:
-        executor.shutdown(cancel_futures=True)
+        executor.shutdown()
 
 
 @contextmanager
