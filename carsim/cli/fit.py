@@ -98,8 +98,8 @@ def fit(
     verdict = f"It misses {', '.join(missed)}." if missed else "It meets every target within 5%."
     typer.echo(f"Wrote {output}, the best of {search.trials} tunes. {verdict}")
     if missed:
-        levers = [key for g in goals if g.metric.name in missed for key in g.metric.moved_by]
-        if unused := [key for key in dict.fromkeys(levers) if key not in best.changes]:
+        levers = usual_keys([goal for goal in goals if goal.metric.name in missed], tune)
+        if unused := [key for key in levers if key not in best.changes]:
             tell(f"What else moves that, to add with --vary: {', '.join(unused)}.")
 
 

@@ -32,6 +32,11 @@ def test_it_names_a_missed_target_and_what_else_would_move_it(carsim):
     assert "--vary: inertia.pitch" in err
 
 
+def test_it_suggests_nothing_of_the_other_grip_model(carsim):
+    err = carsim(f"{BRAKES.replace('=30', '=1')} -o new.toml").err
+    assert "--vary: grip.traction_mps2." in err
+
+
 def test_one_option_may_be_followed_by_several_values(carsim):
     line = "fit --target braking_100_m=30 release_s=0.3 --vary brakes.strength_mps2"
     document = json.loads(carsim(f"{line} steering.frequency_hz -o a.toml --trials 30 --json").out)

@@ -75,7 +75,7 @@ class Search:
     def run(self, trials: int) -> Candidate:
         """Measures up to `trials` tunes, and returns the best."""
         study = _new_study(self._seed)
-        self._limit = max(trials - len(self._knobs), 1)  # the rest is for undoing
+        self._limit = trials - min(len(self._knobs), trials // 4)  # the rest is for undoing
         start = self._try({knob.key: self._start(knob) for knob in self._knobs})
         with suppress(_OutOfTrials):
             self._explore(study, start, round(EXPLORING_SHARE * trials))
