@@ -107,7 +107,7 @@ def play(
     if (player is None) == (driver is None):
         raise InputError("Say who drives, with either --player NAME or --driver human.")
     if player is None:
-        _play_unattended(file, str(driver).lower(), runs or MODEL_RUNS)
+        _play_unattended(file, _model_name(str(driver)), runs or MODEL_RUNS)
     elif runs is not None:
         raise InputError("--runs is for a model. Leave it out, or give --driver.")
     else:
@@ -171,7 +171,7 @@ def report(
         if path and path.suffix.lower() not in suffixes:
             raise InputError(f"{option}: end the name {path} with {suffixes[0]}.")
         check_output(option, path, files)
-    findings = find(_merged(files), driver and driver.lower())
+    findings = find(_merged(files), driver and _model_name(driver))
     if contours and not charts.has_map(findings):
         raise InputError("--map: a map needs a grid over exactly two numeric parameters.")
     if output:
@@ -186,6 +186,12 @@ def report(
     else:
         written = [f"Wrote {path}" for path in (output, csv, contours) if path]
         typer.echo("\n".join([outputs.summary(findings), *written]))
+
+
+def _model_name(spelled: str) -> str:
+    if spelled.lower() not in MODELS:
+        raise unknown("driver", spelled, MODELS, "--driver")
+    return spelled.lower()
 
 
 def _merged(files: list[Path]) -> "Study":
@@ -204,16 +210,12 @@ def _play_unattended(file: Path, driver: str, runs: int) -> None:
     from carsim.lab.study.sitting import Sitting
     from carsim.lab.study.venue import gym_of
 
-    if driver not in MODELS:
-        raise unknown("driver", driver, MODELS, "--driver")
     whole = _merged([file])
     gym, total = gym_of(whole.design, file), runs * whole.design.turns
     sittings = [Sitting(file, whole, model(whole, driver, run), gym) for run in range(runs)]
     with meter("Driving", total, sum(sitting.turn for sitting in sittings)) as advance:
         for sitting in sittings:
-            while not sitting.is_done:
-                drive_unattended(sitting)
-                advance()
+            drive_unattended(sitting, advance)
     typer.echo(f'The model "{driver}" has driven {total} passes. See `carsim study report`.')
 
 

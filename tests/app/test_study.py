@@ -21,7 +21,7 @@ def file(tmp_path):
 
 def begin(file: Path):
     study = read_study(file)
-    player = find_person(study, "Ann") or new_person(study, "Ann")
+    player = find_person(study, "P1") or new_person(study, "P1")
     return Session(Sitting(file, study, player, gym_of(study.design, file)), pytest.fail)
 
 
@@ -87,7 +87,7 @@ def test_a_pass_that_cannot_be_saved_is_kept_until_it_can(file):
 def test_in_the_window_keys_fly_and_rate_and_no_text_names_a_tune(display, tmp_path):
     file, texts = tmp_path / "s.json", set()
     new(file, ["drift", "stunt"], gym="air", seconds=1.5, practice=0.0, passes=1)
-    command = ("tests.app.probed_study", "study", "play", file, "--player", "Ann")
+    command = ("tests.app.probed_study", "study", "play", file, "--player", "P1")
     with Window(display, tmp_path, *command) as window:
         texts.update(window.shows("Car A: scored pass")["texts"])
         window.press("Return")

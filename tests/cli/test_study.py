@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import re
 import shutil
 from pathlib import Path
@@ -63,27 +64,27 @@ def test_passes_are_interleaved_and_a_simulation_carries_only_the_letter(carsim)
 
 def test_nothing_is_given_away_before_a_player_has_finished(carsim):
     carsim(NEW)
-    play("s.json", "Ann", turns=8)
+    play("s.json", "P1", turns=8)
     status, report = carsim("study status s.json"), carsim("study report s.json")
-    assert "8 of 9 passes  Ann" in status.out
+    assert "8 of 9 passes  P1" in status.out
     assert report.status == 2
     assert "drift" not in status.out + report.out + report.err
-    play("s.json", " ANN ", turns=1)
+    play("s.json", " p1 ", turns=1)
     assert "One player cannot show" in carsim("study report s.json").out
 
 
 def test_copies_merge_without_counting_a_pass_twice_or_two_people_as_one(carsim):
     carsim(NEW)
     shutil.copy("s.json", "other.json")
-    play("s.json", "Ann", turns=4)
+    play("s.json", "P1", turns=4)
     shutil.copy("s.json", "early.json")
-    play("s.json", "Ann", turns=5)
-    play("other.json", "ann")
+    play("s.json", "P1", turns=5)
+    play("other.json", "p1")
     for _ in range(2):
         assert carsim("study merge early.json other.json s.json early.json -o all.json").status == 0
         players = read_study(Path("all.json")).players
-        assert [(p.name, len(p.passes)) for p in players] == [("Ann", 9), ("ann (2)", 9)]
-    play("early.json", "Ann", turns=1, skill=5)
+        assert [(p.name, len(p.passes)) for p in players] == [("P1", 9), ("p1 (2)", 9)]
+    play("early.json", "P1", turns=1, skill=5)
     assert "different results" in carsim("study merge early.json -o all.json").err
     carsim(NEW.replace("s.json", "short.json") + " --seconds 30")
     assert "differs in seconds" in carsim("study report s.json short.json").err
@@ -93,27 +94,35 @@ def test_copies_merge_without_counting_a_pass_twice_or_two_people_as_one(carsim)
 def test_two_players_share_a_file_but_one_player_cannot_drive_twice_at_once(carsim):
     carsim(NEW)
     result = Pass(score=1, seconds=1.0, crash="")
-    ann, bob = sit("s.json", "Ann"), sit("s.json", "Bob")
-    ann.add(result)
-    bob.add(result)
-    sit("s.json", "Ann").add(result)
+    first, second = sit("s.json", "P1"), sit("s.json", "P2")
+    first.add(result)
+    second.add(result)
+    sit("s.json", "P1").add(result)
     with pytest.raises(CarsimError, match="changed by something else"):
-        ann.add(result)
+        first.add(result)
     assert [len(player.passes) for player in read_study(Path("s.json")).players] == [2, 1]
 
 
 def test_names_stay_text_in_the_page_and_the_table(carsim):
     Path("$x^$<i>.toml").write_text('base = "drift"')
     carsim("study new s.json arcade $x^$<i>.toml --gym flat --passes 1")
-    names = ["<script>alert(1)</script>", '=1+1,"x"', "Zoë 李"]
+    names = ["<script>alert(1)</script>", '=1+1,"x"', "Pé 一"]
     for name in names:
         play("s.json", name, turns=2)
     assert carsim("study report s.json -o r.html --csv r.csv").status == 0
     page = Path("r.html").read_text("utf-8")
     assert "<script" not in page and "<i>" not in page
-    assert "&lt;script&gt;" in page and "Zoë 李" in page
+    assert "&lt;script&gt;" in page and "Pé 一" in page
     rows = csv.DictReader(Path("r.csv").read_text("utf-8-sig").splitlines())
     assert [row["player"] for row in rows][::2] == [names[0], "'" + names[1], names[2]]
+
+
+def test_a_study_whose_name_is_not_unicode_gets_its_page(carsim):
+    carsim(NEW)
+    play("s.json", "P1")
+    odd = Path("s.json").rename(os.fsdecode(b"caf\xe9.json"))
+    assert carsim(f"study report {odd} -o r.html").status == 0
+    assert "<h1>caf?</h1>" in Path("r.html").read_text("utf-8")
 
 
 def test_a_model_resumes_to_the_same_result_and_its_report_says_that_it_is_a_model(carsim):
@@ -134,8 +143,8 @@ def test_a_model_resumes_to_the_same_result_and_its_report_says_that_it_is_a_mod
     assert report["is_model"] and "The driver is a model" in Path("r.html").read_text("utf-8")
     assert Image.open("m.png").width > 600
 
-    play("s.json", "Ann", turns=4)
-    assert json.loads(carsim("study report s.json --json").out)["players"] == ["Ann"]
+    play("s.json", "P1", turns=4)
+    assert json.loads(carsim("study report s.json --json").out)["players"] == ["P1"]
     assert "is a model" in carsim("study report s.json --driver human").out
 
 
@@ -168,7 +177,8 @@ def test_a_study_moves_with_its_gym_and_refuses_one_that_has_changed(carsim):
         ("study play s.json", "Say who drives"),
         ("study play s.json --driver demo", "unknown driver"),
         ("study play s.json --player " + "x" * 101, "1 to 100"),
-        ("study play s.json --player Ann", "no display"),
+        ("study play s.json --player P1", "no display"),
+        ("study report s.json --driver humn", 'Did you mean "human"?'),
         ("study report s.json -o s.json", "end the name"),
         ("study status none.json", "cannot read it"),
     ],
@@ -195,7 +205,7 @@ def test_bad_input_is_explained_and_writes_nothing(carsim, no_display, line, mes
 )
 def test_a_damaged_file_is_explained_and_left_alone(carsim, old, new, message):
     carsim(NEW)
-    play("s.json", "Ann", turns=1)
+    play("s.json", "P1", turns=1)
     damaged = Path("s.json").read_text().replace(old, new, 1)
     Path("s.json").write_text(damaged)
     result = carsim("study play s.json --driver human")
@@ -205,7 +215,7 @@ def test_a_damaged_file_is_explained_and_left_alone(carsim, old, new, message):
 
 def test_any_damage_gives_a_study_or_a_message(carsim):
     carsim(NEW)
-    play("s.json", "Ann")
+    play("s.json", "P1")
     data = Path("s.json").read_bytes()
 
     @given(st.integers(0, len(data)), st.integers(0, 40), st.binary(max_size=4))

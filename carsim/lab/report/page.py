@@ -1,18 +1,15 @@
-"""The report as one HTML page that needs no other file, no script and no network."""
+"""The report as one HTML page."""
 
-import base64
-import re
 from collections.abc import Callable
-
-import jinja2
 
 from carsim.car.parameters import PARAMETERS
 from carsim.car.tune import load_tune
-from carsim.lab import figures
+from carsim.lab import figures, pages
 from carsim.lab.catalogue import METRICS, SECTIONS, TOPICS
 from carsim.lab.report.report import Report
 from carsim.lab.report.text import arrows
 from carsim.lab.trial import Topic
+from carsim.lab.wording import in_short
 from carsim.parameters import Value
 
 HEADLINES = (
@@ -31,21 +28,14 @@ def page(report: Report, advance: Callable[[], None] = lambda: None) -> str:
     for topic in TOPICS:
         pictures[topic.title] = _picture(report, topic)
         advance()
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__, "templates"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters |= {"anchor": _anchor, "arrows": arrows, "setting": _setting}
     headings, values = _tunes(report)
-    return templates.get_template("report.html").render(
+    return pages.filled(
+        "report.html",
+        {"anchor": _anchor, "arrows": arrows, "setting": in_short},
         report=report,
         sections=SECTIONS,
         headlines=[METRICS[name] for name in HEADLINES],
         pictures=pictures,
-        colors=figures.COLORS,
         parameters=PARAMETERS,
         tune_headings=headings,
         tune_values=values,
@@ -59,10 +49,7 @@ def _picture(report: Report, topic: Topic) -> str:
         for chart in trial.charts
     ]
     with figures.styled():
-        svg = figures.rendered(figures.chart_row(panels, topic.shared_scale), "svg")
-    # The reader's own interface font, in place of one that only matplotlib is sure to have.
-    svg = re.sub(rb"'DejaVu Sans'[^;\"]*", b"system-ui, sans-serif", svg)
-    return "data:image/svg+xml;base64," + base64.b64encode(svg).decode()
+        return pages.embedded(figures.chart_row(panels, topic.shared_scale))
 
 
 def _tunes(report: Report) -> tuple[list[str], dict[str, list[Value]]]:
@@ -77,9 +64,3 @@ def _tunes(report: Report) -> tuple[list[str], dict[str, list[Value]]]:
 
 def _anchor(title: str) -> str:
     return title.lower().replace(" ", "-")
-
-
-def _setting(value: Value) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    return value if isinstance(value, str) else f"{value:g}"

@@ -1,5 +1,8 @@
 """The task: as many checkpoints as possible, until the time is up or the car crashes."""
 
+import time
+from collections.abc import Callable
+
 from carsim.car.controls import Controls
 from carsim.drivers.built_in import make_driver
 from carsim.drivers.checkpoints import crash_of
@@ -9,6 +12,8 @@ from carsim.play.drive import Drive
 from carsim.units import TICK_HZ
 
 STUCK = "Got stuck"
+SAVE_EVERY_S = 2.0
+"""For a model. Rewriting a large study takes longer than one of its passes."""
 
 
 class Attempt:
@@ -37,11 +42,23 @@ class Attempt:
         self.crash = STUCK if drive.driver and drive.driver.stuck else crash_of(self.car)
 
 
-def drive_unattended(sitting: Sitting) -> None:
-    """The coming pass, by the player's built-in driver. It cannot learn, so needs no practice."""
+def drive_unattended(sitting: Sitting, advance: Callable[[], None]) -> None:
+    """What is left of a sitting, by its built-in driver. It cannot learn, so needs no practice."""
+    saved_at = time.monotonic()
+    while not sitting.is_done:
+        result, is_last = _model_pass(sitting), sitting.turn + 1 == sitting.design.turns
+        if is_last or time.monotonic() - saved_at >= SAVE_EVERY_S:
+            sitting.add(result)
+            saved_at = time.monotonic()
+        else:
+            sitting.hold(result)
+        advance()
+
+
+def _model_pass(sitting: Sitting) -> Pass:
     driver, released = make_driver(sitting.player.driver), Controls()
     with sitting.simulation() as sim, Drive(sim, driver=driver) as drive:
         attempt = Attempt(drive, sitting.design.seconds)
         while not attempt.is_over:
             attempt.tick(released)
-    sitting.add(attempt.result)
+        return attempt.result

@@ -11,7 +11,7 @@ from carsim.car.tune import Tune, load_tune
 from carsim.errors import InputError
 from carsim.lab.study.record import MAX_TUNES, Candidate, Factor
 from carsim.lab.sweep.grid import parse_axes
-from carsim.lab.sweep.results import spelled
+from carsim.lab.wording import in_short
 from carsim.parameters import Value
 
 
@@ -60,17 +60,11 @@ def _grid(texts: Sequence[str]) -> tuple[list[Factor], list[Candidate]]:
     _check_count(math.prod(len(factor.levels) for factor in factors))
     return factors, [
         Candidate(
-            name=", ".join(
-                f"{f.name}={level_text(v)}" for f, v in zip(factors, point, strict=True)
-            ),
+            name=", ".join(f"{f.name}={in_short(v)}" for f, v in zip(factors, point, strict=True)),
             changes={key: value for side, value in zip(keys, point, strict=True) for key in side},
         )
         for point in product(*(factor.levels for factor in factors))
     ]
-
-
-def level_text(value: Value) -> str:
-    return f"{value:g}" if isinstance(value, float) else spelled(value)
 
 
 def _check_count(count: int) -> None:

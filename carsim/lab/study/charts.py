@@ -8,10 +8,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from carsim.lab import figures
-from carsim.lab.study.candidates import level_text
 from carsim.lab.study.estimates import Estimate
 from carsim.lab.study.findings import Findings
 from carsim.lab.study.record import RATINGS, Factor
+from carsim.lab.wording import in_short
 
 MAX_ROWS = 16
 MAX_LABEL = 48
@@ -69,7 +69,7 @@ def _draw_map(axes: Axes, across: Factor, up: Factor, readings: list[float]) -> 
     for drawn, side, places in ((axes.xaxis, across, x), (axes.yaxis, up, y)):
         drawn.set_label_text(f"{side.name}, {side.unit}".removesuffix(", "))
         if len(places) <= MAX_LABELLED_LEVELS:
-            drawn.set_ticks(places, [level_text(round(place, 3)) for place in places.tolist()])
+            drawn.set_ticks(places, [in_short(round(place, 3)) for place in places.tolist()])
     if max(values.shape) <= MAX_LABELLED_LEVELS:
         chip = {"boxstyle": "round,pad=0.2", "facecolor": "white", "linewidth": 0, "alpha": 0.85}
         for row, column in np.argwhere(np.isfinite(values)):

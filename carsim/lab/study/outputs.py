@@ -1,15 +1,10 @@
 """A study's findings as a page, a table of passes, JSON and text."""
 
-import base64
 import csv
 import io
-import re
 from dataclasses import asdict
 
-import jinja2
-from matplotlib.figure import Figure
-
-from carsim.lab import figures
+from carsim.lab import figures, pages
 from carsim.lab.study import charts
 from carsim.lab.study.estimates import Estimate
 from carsim.lab.study.findings import Findings
@@ -18,26 +13,18 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def page(findings: Findings, title: str) -> str:
-    """One HTML page that needs no other file, no script and no network."""
     with figures.styled():
-        intervals = _embedded(charts.intervals(findings))
-        contours = _embedded(charts.contours(findings)) if charts.has_map(findings) else None
-    packages = (__package__, "carsim.lab.report")
-    templates = jinja2.Environment(
-        loader=jinja2.ChoiceLoader([jinja2.PackageLoader(each, "templates") for each in packages]),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    return templates.get_template("study.html").render(
+        intervals = pages.embedded(charts.intervals(findings))
+        contours = pages.embedded(charts.contours(findings)) if charts.has_map(findings) else None
+    return pages.filled(
+        "study.html",
+        {},
         findings=findings,
         design=findings.design,
         title=title,
         intervals=intervals,
         contours=contours,
         charted=charts.MAX_ROWS,
-        colors=figures.COLORS,
     )
 
 
@@ -90,10 +77,3 @@ def _cell(value: object) -> object:
     """A spreadsheet would run a name such as =1+1. After an apostrophe it shows it."""
     is_formula = isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS)
     return f"'{value}" if is_formula else value
-
-
-def _embedded(figure: Figure) -> str:
-    svg = re.sub(
-        rb"'DejaVu Sans'[^;\"]*", b"system-ui, sans-serif", figures.rendered(figure, "svg")
-    )
-    return "data:image/svg+xml;base64," + base64.b64encode(svg).decode()

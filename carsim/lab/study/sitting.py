@@ -1,4 +1,4 @@
-"""One player's way through a study. Every result is saved as soon as there is one."""
+"""One player's way through a study. Each change is saved as it is made."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -18,7 +18,7 @@ class Sitting:
     def __init__(self, path: Path, study: Study, player: Player, gym: Gym) -> None:
         """A new player is written to the file with their first change."""
         self.path, self.design, self.player = path, study.design, player
-        self._gym = gym
+        self._gym, self._saved = gym, player
         self._course: tuple[int, Gym] | None = None
 
     @property
@@ -57,14 +57,17 @@ class Sitting:
     def add(self, result: Pass, *, begun: bool = False) -> None:
         self._change(lambda p: {"passes": [*p.passes, result], "abandoned": p.abandoned - begun})
 
+    def hold(self, result: Pass) -> None:
+        """Adds a pass that is written only with the next change."""
+        self.player = self.player.model_copy(update={"passes": [*self.player.passes, result]})
+
     def rate(self, rating: int) -> None:
         """Of the last pass."""
         rated = Pass.model_validate(self.player.passes[-1].model_dump() | {"rating": rating})
         self._change(lambda player: {"passes": [*player.passes[:-1], rated]})
 
     def _change(self, fields: Callable[[Player], dict[str, object]]) -> None:
-        before = self.player
-        after = before.model_copy(update=fields(before))
+        before, after = self._saved, self.player.model_copy(update=fields(self.player))
 
         def apply(study: Study) -> Study:
             saved = next((each for each in study.players if each.id == before.id), before)
@@ -76,4 +79,4 @@ class Sitting:
             return study.having(after)
 
         update_study(self.path, apply)
-        self.player = after
+        self.player = self._saved = after

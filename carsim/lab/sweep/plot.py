@@ -13,8 +13,8 @@ from carsim.car.parameters import PARAMETERS
 from carsim.lab import figures
 from carsim.lab.sweep.grid import Axis, Grid
 from carsim.lab.sweep.points import Point
-from carsim.lab.sweep.results import spelled
 from carsim.lab.trial import Metric
+from carsim.lab.wording import in_full
 
 MAX_LABELLED_CELLS = 12
 """Along a side. Beyond that, their numbers would not fit."""
@@ -56,7 +56,7 @@ def _curve(axes: Axes, axis: Axis, values: Values, metric: Metric) -> None:
         axes.margins(x=0.03)
     else:
         places = np.arange(len(values), dtype=float)
-        labels = [spelled(value) for value in axis.values]
+        labels = [in_full(value) for value in axis.values]
         bars = axes.bar(places, np.nan_to_num(values), 0.5, color=figures.COLORS[0], zorder=2)
         axes.bar_label(bars, ["" if np.isnan(v) else metric.text(v) for v in values], padding=3)
         axes.set_xticks(places, labels)
@@ -82,7 +82,7 @@ def _heat_map(axes: Axes, sides: Sequence[Axis], values: Values, metric: Metric)
     for drawn, side in zip((axes.xaxis, axes.yaxis), sides, strict=True):
         ticks = MaxNLocator(MAX_LABELLED_CELLS, integer=True).tick_values(0, len(side.values) - 1)
         shown = {int(at): side.values[int(at)] for at in ticks if 0 <= at < len(side.values)}
-        labels = [f"{v:.4g}" if isinstance(v, float) else spelled(v) for v in shown.values()]
+        labels = [f"{v:.4g}" if isinstance(v, float) else in_full(v) for v in shown.values()]
         drawn.set_ticks(list(shown), labels)
         drawn.set_label_text(_label(side))
     if max(values.shape) <= MAX_LABELLED_CELLS:

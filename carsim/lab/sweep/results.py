@@ -7,7 +7,7 @@ from pathlib import Path
 from carsim.files.writing import replacing
 from carsim.lab.sweep.grid import Grid
 from carsim.lab.sweep.points import Point
-from carsim.parameters import Value
+from carsim.lab.wording import in_full
 
 
 def write_results(path: Path, grid: Grid, points: Mapping[int, Point]) -> None:
@@ -19,9 +19,4 @@ def write_results(path: Path, grid: Grid, points: Mapping[int, Point]) -> None:
             readings = {name: points[index].readings[name] for name in grid.metrics}
             numbers = ["" if isinstance(r, str) else r for r in readings.values()]
             note = " ".join(f"{name}: {r}" for name, r in readings.items() if isinstance(r, str))
-            writer.writerow([*map(spelled, grid.point(index).values()), *numbers, note])
-
-
-def spelled(value: Value) -> str:
-    """As in a car file or after --set."""
-    return str(value).lower()
+            writer.writerow([*map(in_full, grid.point(index).values()), *numbers, note])

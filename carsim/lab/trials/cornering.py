@@ -75,7 +75,7 @@ STEP = Topic("Step steer", "Full left lock at once, at a held 108 km/h.", (
             ),
             Metric(
                 "step_tilt_deg", "Lean", "deg",
-                "How far the body tilts. On its bump stops it cannot.",
+                "How far the body tilts, until its bump stops hold it.",
                 rises_with=("grip.roll_lever",),
                 falls_with=("suspension.frequency_hz", "suspension.anti_roll"), decimals=1,
             ),
@@ -118,7 +118,7 @@ SLALOM = Topic("Slalom", "From lock to lock once a second, at a held 72 km/h.", 
             ),
             Metric(
                 "slalom_tilt_deg", "Rocking", "deg",
-                "How far the body tilts. On its bump stops it cannot.",
+                "How far the body tilts, until its bump stops hold it.",
                 rises_with=("grip.roll_lever",),
                 falls_with=("suspension.frequency_hz", "suspension.anti_roll"), decimals=1,
             ),
