@@ -1,6 +1,6 @@
-"""All that stands still, in batches of pieces that are added and dropped by key."""
+"""A gym's pieces on the GPU."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import moderngl
 import numpy as np
@@ -101,7 +101,7 @@ class Block:
 
 
 class Batch:
-    """One key's triangles. Very large ones are split afresh as the camera travels."""
+    """All the pieces' triangles. Very large ones are split afresh as the camera travels."""
 
     def __init__(self, programs: Sequence[moderngl.Program], triangles: Triangles) -> None:
         self._programs = programs
@@ -124,8 +124,11 @@ class Batch:
             triangles = split_around(self._large, eye)
             self.split = Block(self._programs, triangles, eye.round(), self._floor_m)
 
+    def __iter__(self) -> Iterator[Block]:
+        return filter(None, (*self.blocks, self.split))
+
     def release(self) -> None:
-        for block in filter(None, (*self.blocks, self.split)):
+        for block in self:
             block.release()
 
 
@@ -138,22 +141,15 @@ class Ground:
         if not fine_textures:
             self._grain.filter = moderngl.NEAREST_MIPMAP_NEAREST, moderngl.NEAREST
         name_textures(self.program)
-        self._batches: dict[Hashable, Batch] = {}
+        self._batch: Batch | None = None
         self.revision = 0
-        """Grows with every change of the batches."""
+        """Grows with every change of the pieces."""
 
-    def add(
-        self, key: Hashable, pieces: Sequence[Piece], surfaces: Sequence[Surface], layer: int
-    ) -> None:
-        self.drop(key)
+    def show(self, pieces: Sequence[Piece], surfaces: Sequence[Surface]) -> None:
+        """Of two coplanar pieces, the later wins."""
+        self.release()
         if pieces := [piece for piece in pieces if len(piece.mesh.faces)]:
-            triangles = triangles_of(pieces, surfaces, layer)
-            self._batches[key] = Batch((self.program, self.caster), triangles)
-
-    def drop(self, key: Hashable) -> None:
-        self.revision += 1
-        if batch := self._batches.pop(key, None):
-            batch.release()
+            self._batch = Batch((self.program, self.caster), triangles_of(pieces, surfaces))
 
     def draw(self, eye: Vector, inward: Points) -> None:
         """Takes `View.inward`. Leaves its textures in use."""
@@ -170,16 +166,15 @@ class Ground:
 
     def approach(self, eye: Vector) -> None:
         """Call it before drawing from a new place."""
-        for batch in self._batches.values():
-            batch.approach(eye)
+        if self._batch:
+            self._batch.approach(eye)
 
     def release(self) -> None:
-        for key in list(self._batches):
-            self.drop(key)
+        if self._batch:
+            self._batch.release()
+        self._batch, self.revision = None, self.revision + 1
 
     def _near(self, point: Vector, reach_m: float) -> Iterator[Block]:
-        batches = self._batches.values()
-        small = (block for batch in batches for block in batch.blocks)
-        for block in (*small, *(batch.split for batch in batches if batch.split)):
+        for block in self._batch or ():
             if length(block.origin - point) < block.radius_m + reach_m:
                 yield block

@@ -42,12 +42,12 @@ class Triangles:
         return np.asarray(np.linalg.norm(places - places[:, (1, 2, 0)], axis=2))
 
 
-def triangles_of(pieces: Sequence[Piece], surfaces: Sequence[Surface], layer: int) -> Triangles:
+def triangles_of(pieces: Sequence[Piece], surfaces: Sequence[Surface]) -> Triangles:
     counts = [len(piece.mesh.faces) for piece in pieces]
     styles = np.array([_style(piece, surfaces[piece.surface]) for piece in pieces], np.uint8)
     meshes = (piece.mesh for piece in pieces)
     corners = [np.hstack([mesh.vertices, mesh.normals])[mesh.faces] for mesh in meshes]
-    layers = np.minimum(layer + _layers(pieces, styles), MAX_LAYER)
+    layers = np.minimum(_layers(pieces, styles), MAX_LAYER)
     passes = 2 * layers + [piece.kind in CLOSED_KINDS for piece in pieces]
     return Triangles(np.concatenate(corners), styles.repeat(counts, axis=0), passes.repeat(counts))
 

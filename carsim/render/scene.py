@@ -1,6 +1,6 @@
 """The whole picture: ground, cars, sky and what the tires leave behind."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import moderngl
@@ -29,8 +29,6 @@ from carsim.world.surfaces import BUILT_IN_SURFACES, Surface
 
 _OVER: Any = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE
 """Blends colours, and leaves the picture opaque."""
-_GYM = object()
-"""The key of the gym's own pieces."""
 
 
 class Scene:
@@ -46,7 +44,7 @@ class Scene:
         self._paths = Paths(resources)
         self._overlay = Overlay(resources)
         self._surfaces: Sequence[Surface] = BUILT_IN_SURFACES
-        self._added: dict[Hashable, tuple[Sequence[Piece], int]] = {}
+        self._pieces: Sequence[Piece] = ()
         self._road: Road | None = None
 
     @property
@@ -59,9 +57,7 @@ class Scene:
         if quality != self.quality:
             old, self._solids = self._solids, Solids(self._ctx, quality)
             old.release()
-            self._solids.show_road(self._road)
-            for key, (pieces, layer) in self._added.items():
-                self._solids.ground.add(key, pieces, self._surfaces, layer)
+            self._show_ground()
 
     @property
     def road(self) -> RoadStream | None:
@@ -69,28 +65,12 @@ class Scene:
 
     def load(self, gym: Gym, seed: int = 0) -> None:
         """Shows this gym in place of everything so far. The seed chooses its road, if any."""
-        self._solids.ground.release()
-        self._added.clear()
         self._skids.clear()
         self._particles.clear()
         self._rings.load(gym)
-        self._surfaces = gym.surfaces
-        self.add(_GYM, gym.pieces)
+        self._pieces, self._surfaces = gym.pieces, gym.surfaces
         self._road = None if gym.road is None else Road(gym.road, gym.surfaces, seed)
-        self._solids.show_road(self._road)
-
-    def add(self, key: Hashable, pieces: Sequence[Piece], layer: int = 0) -> None:
-        """Shows more pieces, with the gym's surfaces, in place of any that had this key.
-
-        Among them the later of two coplanar pieces wins. To cover those of another key, give a
-        `layer` above the depth to which those are stacked.
-        """
-        self._added[key] = pieces, layer
-        self._solids.ground.add(key, pieces, self._surfaces, layer)
-
-    def drop(self, key: Hashable) -> None:
-        self._added.pop(key, None)
-        self._solids.ground.drop(key)
+        self._show_ground()
 
     def track(self, cars: Cars) -> None:
         """Lays skid marks and raises smoke. Call it once a frame. Going back takes marks up."""
@@ -132,6 +112,10 @@ class Scene:
     def release(self) -> None:
         self._solids.release()
         self._resources.release()
+
+    def _show_ground(self) -> None:
+        self._solids.ground.show(self._pieces, self._surfaces)
+        self._solids.show_road(self._road)
 
     def _draw_veils(self, view: View) -> None:
         ctx, canvas = self._ctx, self._solids.canvas

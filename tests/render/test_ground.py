@@ -93,20 +93,12 @@ def test_the_pattern_stays_put_at_the_far_end_of_a_huge_plane(studio):
 
 def test_a_piece_casts_a_shadow_away_from_the_sun(studio):
     view = looking((0, -10, 25), (0, 0, 0))
+    studio.load(plane(500, 500))
     bare = studio.shot(view)
-    studio.scene.add("roof", [plane(4, 4, (-5, 5, 5))])
+    studio.load(plane(500, 500), plane(4, 4, (-5, 5, 5)))
     shaded = studio.shot(view)
     assert around(shaded, view, (-0.5, 0.7, 0))[0] < 0.65 * around(bare, view, (-0.5, 0.7, 0))[0]
     assert around(shaded, view, (6, 0, 0)) == pytest.approx(around(bare, view, (6, 0, 0)), abs=1)
-
-
-def test_batches_are_added_replaced_and_dropped_by_key(studio):
-    bare = studio.shot(DOWNWARD)
-    for color, channel in ((RED, 0), (GREEN, 1)):
-        studio.scene.add(7, [plane(3, 3, color=color)], layer=1)
-        assert around(studio.shot(DOWNWARD), DOWNWARD, (0, 0, 0))[channel] > 200
-    studio.scene.drop(7)
-    assert np.array_equal(studio.shot(DOWNWARD), bare)
 
 
 def test_a_gym_without_pieces_shows_the_car_in_the_sky(studio):
@@ -117,7 +109,7 @@ def test_a_gym_without_pieces_shows_the_car_in_the_sky(studio):
 @given(st.floats(600, 2e6), st.floats(600, 2e6), st.floats(-0.5, 0.5), st.floats(-0.5, 0.5))
 def test_splitting_keeps_the_area_and_leaves_few_triangles_all_small_nearby(length, width, x, y):
     focus = np.array([x * length, y * width, 2.0])
-    split = split_around(triangles_of([plane(length, width)], BUILT_IN_SURFACES, 0), focus)
+    split = split_around(triangles_of([plane(length, width)], BUILT_IN_SURFACES), focus)
     a, b, c = split.corners[..., :3].transpose(1, 0, 2)
     assert np.cross(b - a, c - a)[:, 2].sum() / 2 == pytest.approx(length * width)
     assert len(a) < 3000

@@ -49,13 +49,11 @@ def test_the_automatic_quality_goes_by_the_renderer_and_a_named_one_does_not(ren
         choose_quality("ultra", ctx)
 
 
-def test_a_change_of_quality_keeps_the_road_added_pieces_and_skid_marks(studio):
+def test_a_change_of_quality_keeps_the_road_the_pieces_and_skid_marks(studio):
     studio.load(road=RoadSettings())
     studio.scene.quality = LOW
     bare = studio.shot(VIEW)
-    studio.scene.add("kept", [plane(2, 2, (0, 3, 0.5), color=WHITE)])
-    studio.scene.add("dropped", [plane(2, 2, (0, -3, 0.5), color=WHITE)])
-    studio.scene.drop("dropped")
+    studio.load(plane(2, 2, (0, 3, 0.5), color=WHITE), road=RoadSettings())
     for tick in range(4):
         studio.scene.track(posed((tick - 3, 0, 0), slip_mps=9, tick=tick))
     low, high, again = shots(studio, (LOW, HIGH, LOW))

@@ -31,7 +31,6 @@ def test_reloading_and_resizing_pile_nothing_up_and_release_frees_everything(mon
         studio, counts = Studio(screen, Scene(screen.ctx)), []
         for turn in range(4):
             studio.load(plane(9000, 9000), plane(5, 5, (0, 0, 1)))
-            studio.scene.add(turn, [plane(3, 3)])
             studio.scene.quality = replace(HIGH, resolution=1 + turn / 4)
             for x_m in (0, 2000):
                 studio.shot(looking((x_m, 0, 3), (x_m + 9, 0, 0)), posed(), overlay=True)

@@ -6,6 +6,7 @@ uniform vec3 screen_axes[2];
 in vec3 in_centre;
 in vec4 in_color;
 in vec3 in_shape;  // share of its life, final radius, phase
+in vec3 in_streak;  // from its middle to its leading end
 in vec2 in_corner;
 
 void main() {
@@ -18,6 +19,8 @@ void main() {
     float turn = in_shape.z + life;
     corner = vec4(in_corner * 1.3, in_corner * 1.7) + vec4(0.3, 0.3, -0.7, -0.7) * vec2(cos(turn), sin(turn)).xyxy;
     vec3 offset = (screen_axes[0] * in_corner.x + screen_axes[1] * in_corner.y) * radius;
+    vec3 across = in_streak - in_centre * dot(in_streak, in_centre) / (distance_m * distance_m);
+    offset += across * dot(offset, across) / (radius * length(across) + 1e-9);
     // Brought toward the eye, a puff is not cut off by the ground that it sits on.
     vec3 position = (in_centre + offset * step(0.015, opacity)) * max(1.0 - 0.6 * radius / distance_m, 0.1);
     gl_Position = to_clip * vec4(position, 1.0);
@@ -27,6 +30,6 @@ out vec4 pixel;
 
 void main() {
     float body = saturate(1.0 - min(dot(corner.xy, corner.xy), dot(corner.zw, corner.zw)));
-    pixel = vec4(color.rgb, color.a * body * body * (3.0 - 2.0 * body));
+    pixel = vec4(color.rgb, saturate(color.a * body * body * (3.0 - 2.0 * body)));
 }
 #endif
