@@ -129,7 +129,7 @@ CHECKS = MappingProxyType(
         "display": Check(
             "Window",
             _display,
-            "Only `carsim drive` needs one. On a server, start it under `xvfb-run`.",
+            "Reports, sweeps and exports need none. On a server, open windows under `xvfb-run`.",
         ),
         "opengl": Check(
             "OpenGL",

@@ -38,7 +38,7 @@ class Window:
     """A program that runs under `probe.py`, in a process of its own."""
 
     def __init__(self, display, home, module, *arguments):
-        self.home = home
+        self.home, self.display = home, display
         self._report, self._errors = home / "report.json", home / "stderr.txt"
         self._environment = os.environ | {"DISPLAY": display, "CARSIM_HOME": str(home)}
         with self._errors.open("w") as errors:

@@ -1,5 +1,5 @@
 import pytest
-from PIL import Image
+from PIL import Image, ImageGrab
 
 from tests.app.desktop import SIZE, Window, python, x_server
 
@@ -101,3 +101,7 @@ def test_the_picture_follows_the_size_of_the_window(window):
     for size in ([500, 300], list(SIZE)):
         window.xdotool("search", "--name", "^carsim", "windowsize", *size)
         window.until(lambda now, size=size: now["size"] == size)
+        window.settle()
+        shown = ImageGrab.grab(xdisplay=window.display)
+        assert shown.getpixel((size[0] - 2, size[1] - 2)) == (255, 0, 0)
+        assert shown.getpixel((150, 110))[0] < 60
