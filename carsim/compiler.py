@@ -53,7 +53,9 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, signature: object, context: object) -> object:
         try:
-            return super().load_overload(signature, context)
+            # Numba would first import all that it can compile, which is a third of our start-up.
+            # Code that allocates nothing needs none of it.
+            return self._load_overload(signature, context)
         except Exception:  # whatever a cut-off file happens to cause
             with suppress(OSError):
                 self.flush()
@@ -130,7 +132,7 @@ def _notice() -> Any:
         def on_start(self, _: object) -> None:
             if not self.said:
                 self.said = True
-                message = "Compiling the physics. This takes about 15 seconds, and only once."
+                message = "Compiling the physics for its first use. This takes up to 15 seconds."
                 print(message, file=sys.stderr, flush=True)
 
         def on_end(self, _: object) -> None:
