@@ -76,10 +76,6 @@ class Drive:
         """How many ticks it can go back."""
         return len(self._history or ())
 
-    @property
-    def has_mark(self) -> bool:
-        return self._mark is not None
-
     def tick(self, controls: Controls = _RELEASED, *others: Controls) -> None:
         """Advances one tick. A driver overrides the controls that are given for its car."""
         if not self._is_simple or others:

@@ -113,6 +113,9 @@ class Recorder:
                 self._attach_if_due(writer)
         except OSError as error:
             self._fail(error)
+        except BaseException:  # Ctrl-C: an end after half a block would leave a hole in the run
+            self._drop()
+            raise
 
     def _attach_if_due(self, writer: RunWriter) -> None:
         if isinstance(self._target, Path):

@@ -98,6 +98,17 @@ def test_without_a_device_it_says_so_once():
         assert_says_once(sound, told, "no output device")
 
 
+def test_one_that_follows_on_keeps_the_mix_and_does_not_say_so_again():
+    told = []
+    with LiveSound(read_pack(), told.append) as first:
+        play_until(first, lambda: first.problem)
+        first.desk.gains_db["wind"] = -7.0
+    with LiveSound(read_pack(), told.append) as second:
+        second.follow_on(first)
+        play_until(second, lambda: second.problem)
+        assert (len(told), second.desk.gains_db["wind"]) == (1, -7.0)
+
+
 def test_without_port_audio_it_says_what_to_install(tmp_path, monkeypatch):
     (tmp_path / "sounddevice.py").write_text("raise OSError('PortAudio library not found')")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))

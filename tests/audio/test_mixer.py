@@ -17,6 +17,7 @@ from carsim.audio.mixer import Mixer
 from carsim.audio.offline import blocks, faded_out, render, write_wav
 from carsim.audio.samples import BLOCK, RATE_HZ
 from carsim.car.controls import Controls
+from carsim.drivers.built_in import make_driver
 from carsim.errors import InputError
 from carsim.sim.simulation import Simulation
 from tests.audio.listening import db, held, level_db, play, steady, strongest_hz
@@ -37,6 +38,17 @@ def test_a_full_drive_is_at_minus_18_lufs_with_peaks_under_minus_1(pack, lap):
     assert max(cue.gear for cue in lap) > 1 and lap[-1].jumps > 0
     assert max(cue.left_slip_mps for cue in lap) > 3
     sound = render(lap, pack)
+    assert pyloudnorm.Meter(RATE_HZ).integrated_loudness(sound) == approx(-18, abs=2)
+    assert true_peak_db(sound) < -1
+
+
+def test_half_a_minute_of_the_road_is_as_loud_as_the_lap(v8):
+    driver, cues = make_driver("autopilot"), []
+    with Simulation("road") as sim:
+        for _ in range(3600):
+            sim.step(driver.controls(sim))
+            cues.append(car_cue(sim.cars[0], sim.gym.surfaces))
+    sound = render(cues, v8)
     assert pyloudnorm.Meter(RATE_HZ).integrated_loudness(sound) == approx(-18, abs=2)
     assert true_peak_db(sound) < -1
 

@@ -1,11 +1,13 @@
 import tracemalloc
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 from carsim import Controls, Simulation
 from carsim.play.drive import Drive
+from carsim.recording import writer
 from carsim.recording.library import Library
 from carsim.recording.run import Run
 from carsim.recording.verify import verify
@@ -105,6 +107,15 @@ def test_a_drive_that_never_began_leaves_the_earlier_file_and_a_failed_one_is_wh
         drive_on(drive, 5)
         raise KeyboardInterrupt
     assert verified(path) and Run(path).summary.ending == "interrupted"
+
+
+def test_ctrl_c_in_the_middle_of_a_block_leaves_no_hole(sim, tmp_path, monkeypatch):
+    with pytest.raises(KeyboardInterrupt), Drive(sim, record=tmp_path / "run.mcap") as drive:
+        drive_on(drive, 60)
+        monkeypatch.setattr(writer, "find_events", Mock(side_effect=[KeyboardInterrupt, []]))
+        drive_on(drive, 60)
+    with Run(tmp_path / "run.mcap") as run:
+        assert (run.ticks, run.gaps, verify(run).differs_at) == (60, [], None)
 
 
 def test_hundreds_of_commands_on_one_tick_verify(sim, tmp_path):

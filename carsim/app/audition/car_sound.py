@@ -38,7 +38,7 @@ class CarSound:
         """After `live.close()`: goes on with the same pack and mix."""
         closed = self.live
         self.live = PlayerSound(closed.pack, partial(announce, self._notices))
-        self.live.desk = closed.desk
+        self.live.follow_on(closed)
 
     def play(self, volume: float, elapsed_s: float) -> None:
         """Call it once a frame."""

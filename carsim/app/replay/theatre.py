@@ -115,13 +115,15 @@ class Theatre(Host):
             self._ctx, drive, {}, pack=self._pack, muted=muted, race=race, viewport=self._viewport
         )
         self._opened.callback(self.screen.release)
+        self.screen.sound.live.follow_on(self.viewer.sound.live)
         self.screen.cockpit.waiting = True
         if changes := differences(self._retuning.workshop.car.tune.values, drive.sim.tune.values):
             self.screen.cockpit.workshop.tune(changes)
         self.screen.pad_jobs_while_halted = {"recover": "quit"}  # a pad has no Escape
 
     def _return_to_viewer(self) -> None:
-        before, muted = self.viewer, self.screen.sound.live.is_muted
+        before, sound = self.viewer, self.screen.sound.live
         self._opened.close()
-        self.screen = self.viewer = self._open_viewer(muted)
+        self.screen = self.viewer = self._open_viewer(sound.is_muted)
+        self.viewer.sound.live.follow_on(sound)
         self.viewer.director, self.viewer.plots = before.director, before.plots

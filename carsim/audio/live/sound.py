@@ -52,6 +52,7 @@ class LiveSound:
         self._mix_unheard = mix_unheard
         self._board = Board()
         self._has_ended = False
+        self._told_problem: str | None = None
         self._asked: deque[PackFile] = deque()
         self._unsaved_db: dict[Path, dict[str, float]] = {}
         self._wanted, self._watch, self._watched_s = pack, Watch(pack.files), 0.0
@@ -66,6 +67,12 @@ class LiveSound:
     def is_settled(self) -> bool:
         """Whether the pack that was asked for last has been loaded or refused."""
         return not self._asked
+
+    def follow_on(self, closed: "LiveSound") -> None:
+        """Takes another's place: keeps its mix of the same pack, and doesn't repeat its problem."""
+        self._told_problem = closed.problem or closed._told_problem
+        if closed.pack == self.pack:
+            self.desk = closed.desk
 
     def toggle_mute(self) -> None:
         self.desk.muted ^= {MASTER}
@@ -151,7 +158,8 @@ class LiveSound:
             self.latency_s = message["latency_s"]
         elif self.problem is None:
             self.problem, self.latency_s = message["silent"], None
-            self._tell(f"No sound: {self.problem} `carsim doctor` checks this machine.")
+            if self.problem != self._told_problem:
+                self._tell(f"No sound: {self.problem} `carsim doctor` checks this machine.")
         if "ended" in message or (self.problem and not self._mix_unheard):
             self._has_ended = True
             self._asked.clear()
