@@ -4,8 +4,8 @@ import io
 import os
 import sys
 
-from carsim.cli.stopping import stoppable
 from carsim.errors import CarsimError
+from carsim.stopping import stoppable
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pytest
 
 from carsim.cli import main
-from carsim.cli.stopping import STOP_SIGNALS
+from carsim.stopping import STOP_SIGNALS
 
 
 class Result(NamedTuple):

@@ -124,7 +124,7 @@ def test_ctrl_c_leaves_the_earlier_video_and_no_traceback(start):
     process.send_signal(signal.SIGINT)
     _, err = process.communicate(timeout=600)
     # Python ends by the signal itself if it passed through an `exec`. A shell shows both as 130.
-    assert process.returncode in (130, -signal.SIGINT) and "Traceback" not in err
+    assert process.returncode == 130 and "Traceback" not in err
     assert sorted(path.name for path in Path().iterdir()) == ["run.mcap", "v.mp4"]
     assert Path("v.mp4").read_text() == "earlier"
 

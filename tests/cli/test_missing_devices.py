@@ -7,6 +7,7 @@ from PIL import Image
 
 from tests.play.export.decoding import pictures, sound
 from tools.benchmarks.sound_server import sound_server
+from tools.virtual_screen import virtual_screen
 
 
 def test_with_no_display_carsim_writes_the_autopilot_s_jumps_as_telemetry_picture_and_video(
@@ -51,8 +52,8 @@ def test_drive_with_no_display_says_so_and_points_to_run(carsim, no_display):
 
 
 def test_doctor_finds_the_window_opengl_sound_and_the_tick_working(carsim_process, monkeypatch):
-    with sound_server() as server:
-        for name, value in server.environment.items():
+    with sound_server() as server, virtual_screen() as display:
+        for name, value in (server.environment | {"DISPLAY": display}).items():
             monkeypatch.setenv(name, value)
         result = carsim_process("doctor --json")
     report = json.loads(result.out)

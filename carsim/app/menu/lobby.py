@@ -150,6 +150,7 @@ class Lobby(Host):
             opened.callback(driving.step_back_in)
             theatre = Theatre(self._ctx, projector, notices, None, muted, self._viewport)
             opened.callback(theatre.release)
+            theatre.viewer.sound.live.follow_on(driving.sound.live)
             self.screen, self._replay = theatre, opened.pop_all()
 
     def _come_back(self) -> None:
@@ -178,4 +179,5 @@ class Lobby(Host):
             holder.enter_context(opened.pop_all())
             self._viewport.start_afresh()
             self._seat(drive, {}, live.pack, live.is_muted)
+            self.driving.sound.live.follow_on(live)
             self._field = field

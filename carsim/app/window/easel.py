@@ -44,6 +44,7 @@ class Easel:
         return max(width, 1), max(height, 1)  # a minimised window may have none
 
     def _make(self, size: tuple[int, int]) -> None:
+        self._ctx.screen.use()  # or moderngl would bind the freed one again
         self._sized.release()
         self._color = self._sized.keep(picture_texture(self._ctx, size))
         self._color.filter = moderngl.NEAREST, moderngl.NEAREST

@@ -1,7 +1,7 @@
 """Opens a window, runs a Screen in it, and closes everything however that ends."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +13,7 @@ from carsim.app.devices import open_display
 from carsim.app.window.easel import Easel
 from carsim.app.window.screen import Screen
 from carsim.app.window.text import printable
+from carsim.stopping import stops_held
 
 if TYPE_CHECKING:
     from pyglet.window import BaseWindow
@@ -60,7 +61,8 @@ def run_window(
         pyglet.clock.schedule_interval(loop.frame, 1 / MAX_FPS)
         stack.callback(pyglet.clock.unschedule, loop.frame)
         try:
-            pyglet.app.run(None)  # gamepads are heard only under pyglet's own loop
+            with stops_held() as loop.stops:
+                pyglet.app.run(None)  # gamepads are heard only under pyglet's own loop
         finally:
             if screenshot and loop.drawn:
                 loop.save(screenshot)
@@ -76,6 +78,8 @@ class _Loop:
         frames: int | None,
     ) -> None:
         self.drawn = 0
+        self.stops: Sequence[int] = ()
+        """A stop signal ends the loop after its frame."""
         self._window, self._easel, self._gui, self._screen = window, easel, gui, screen
         self._frames = frames
         self._began = 0.0
@@ -101,7 +105,7 @@ class _Loop:
         if self.drawn == 1:
             print("ready", flush=True)
             self._began = time.perf_counter()  # compiling shaders is no time to catch up on
-        if screen.finished or self.drawn == self._frames:
+        if screen.finished or self.stops or self.drawn == self._frames:
             pyglet.app.exit()
 
     def save(self, path: Path) -> None:

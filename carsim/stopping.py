@@ -3,7 +3,7 @@
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 STOP_SIGNALS = tuple(
@@ -23,11 +23,12 @@ def stoppable() -> Iterator[None]:
 
     def stop(number: int, _frame: object) -> None:
         received.append(number)
-        raise KeyboardInterrupt if number == signal.SIGINT else SystemExit(128 + number)
+        # After a KeyboardInterrupt within `exec`, even a caught one, Python ends by the signal.
+        raise SystemExit(128 + number)
 
     def retry(lost: "sys.UnraisableHookArgs") -> None:
         """Python drops what is raised in a finaliser or a C callback. The compiler runs many."""
-        if received and issubclass(lost.exc_type, KeyboardInterrupt | SystemExit):
+        if received and issubclass(lost.exc_type, SystemExit):
             timer = threading.Timer(_RETRY_S, signal.raise_signal, received[-1:])
             timer.daemon = True
             timer.start()
@@ -40,8 +41,6 @@ def stoppable() -> Iterator[None]:
     sys.unraisablehook = retry
     try:
         yield
-    except KeyboardInterrupt:
-        sys.exit(128 + signal.SIGINT)
     except Exception:
         if not received:
             raise
@@ -51,3 +50,28 @@ def stoppable() -> Iterator[None]:
             sys.unraisablehook = report
         for number, handler in handlers.items():
             signal.signal(number, handler)
+
+
+@contextmanager
+def stops_held() -> Iterator[Sequence[int]]:
+    """Yields the stop signals received so far. The first takes effect when the block ends.
+
+    An exception in the middle of a tick would leave half-updated state for the last telemetry row.
+    """
+    stops: list[int] = []
+    before = {number: signal.getsignal(number) for number in STOP_SIGNALS}
+
+    def hold(number: int, _frame: object) -> None:
+        stops.append(number)
+        signal.signal(number, before[number])  # a second one doesn't wait
+
+    for number, handler in before.items():
+        if handler != signal.SIG_IGN:
+            signal.signal(number, hold)
+    try:
+        yield stops
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+    if stops:
+        signal.raise_signal(stops[0])
