@@ -51,7 +51,10 @@ _read_motion, _write_motion = _MOTION.unpack_from, _MOTION.pack_into
 
 
 class _MeshMaker:
-    """PyBullet never lets go of the vertices and indices that it is given, so these are reused."""
+    """PyBullet never lets go of the lists that it is given, nor of what they hold.
+
+    So their items are reused, and the lists themselves are emptied afterward.
+    """
 
     def __init__(self) -> None:
         self._rows: list[list[float]] = []
@@ -63,15 +66,18 @@ class _MeshMaker:
             self._indices += range(len(self._rows), len(corners))
             self._rows += [[] for _ in range(len(self._rows), len(corners))]
             rows, numbers = self._rows[: len(corners)], corners.ravel().tolist()
+            indices = self._indices[: len(corners)]
             for index, row in enumerate(rows):
                 row[:] = numbers[3 * index : 3 * index + 3]
             shape: int = pybullet.createCollisionShape(
                 pybullet.GEOM_MESH,
                 vertices=rows,
-                indices=self._indices[: len(corners)],
+                indices=indices,
                 flags=pybullet.GEOM_FORCE_CONCAVE_TRIMESH | pybullet.GEOM_CONCAVE_INTERNAL_EDGE,
                 physicsClientId=client,
             )
+            rows.clear()
+            indices.clear()
             return shape
 
 

@@ -8,7 +8,7 @@ import weakref
 from collections.abc import Callable, Mapping
 from dataclasses import astuple
 from numbers import Real
-from typing import Any, Self
+from typing import Any, NoReturn, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -213,7 +213,7 @@ class Simulation:
     def close(self) -> None:
         """Frees PyBullet's world. The last state can still be read."""
         self._close()
-        self._act = lambda *_: self._check_open() or 0  # type: ignore[func-returns-value]
+        self._act = _refuse_closed  # so that a tick needs no check of its own
 
     def __enter__(self) -> Self:
         return self
@@ -227,7 +227,7 @@ class Simulation:
 
     def _check_open(self) -> None:
         if not self._close.alive:
-            raise CarsimError("This simulation is closed. Make a new one.")
+            _refuse_closed()
 
     def _tell(self, command: str, argument: object) -> None:
         if self.on_command is not None:
@@ -279,6 +279,10 @@ class Simulation:
         terrain = self._terrain
         ground = (terrain.nodes, terrain.triangles, terrain.stations, self._checkpoints)
         self._attend(self._sense(self.cars, self._setting, *ground, 0) & ~tick.LOST)
+
+
+def _refuse_closed(*_: object, **__: object) -> NoReturn:
+    raise CarsimError("This simulation is closed. Make a new one.")
 
 
 def _as_tune(car: str | os.PathLike[str] | Tune) -> Tune:

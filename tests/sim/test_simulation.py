@@ -1,3 +1,5 @@
+import gc
+import tracemalloc
 from math import nan
 
 import numpy as np
@@ -7,6 +9,7 @@ from pytest import approx
 from carsim import CarsimError, Controls, Simulation, Start, make_driver
 from carsim.car.tune import load_tune
 from carsim.sim.telemetry import COLUMNS
+from carsim.world.gym_file import load_gym
 from tests.world.geometry import gyms_with_gravity
 
 
@@ -112,6 +115,23 @@ def test_a_start_takes_arrays_and_keeps_its_own_copy():
     velocity[0] = 99
     with Simulation("flat", start=start) as sim:
         assert (sim.state.y_m, sim.state.yaw_deg, sim.state.vx_mps) == approx((2, 30, 5))
+
+
+def test_closed_simulations_leave_no_memory_behind_even_before_a_collection():
+    gym = load_gym("ramps")
+    Simulation(gym).close()
+    gc.disable()
+    tracemalloc.start()
+    try:
+        for _ in range(5):
+            Simulation(gym).close()
+        kept_bytes = tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
+        gc.enable()
+    triangles = sum(len(piece.mesh.faces) for piece in gym.pieces if piece.solid)
+    # The last corners that PyBullet was given stay, for the next mesh to overwrite.
+    assert kept_bytes < 350 * triangles
 
 
 def test_a_closed_simulation_says_so():
