@@ -3,9 +3,8 @@
 import gc
 import os
 import time
+from functools import partial
 from pathlib import Path
-
-import numpy as np
 
 from benchmarks.timing import best_us, row
 from carsim import Controls, Simulation, Start
@@ -24,11 +23,7 @@ def measure() -> None:
             for _ in range(TICKS):
                 flat.step(held)
 
-        def on_road() -> None:
-            for _ in range(TICKS):
-                drive.tick()
-
-        times = best_us({"flat": on_flat, "road": on_road}, TICKS, rounds=6)
+        times = best_us({"flat": on_flat, "road": partial(_drive_on, drive)}, TICKS, rounds=6)
     row("flat, controls held", times["flat"], "µs a tick", 1.0)
     row("road, autopilot", times["road"], "µs a tick", times["road"] / times["flat"])
     _long_drive()
@@ -39,23 +34,33 @@ def _long_drive() -> None:
         drive, car = Drive(sim, driver=make_driver("autopilot")), sim.cars[0]
         drive.tick()
         gc.collect()
-        costs_us, slowest_s, early_mb = [], 0.0, 0.0
+        slowest_s, early_mb = 0.0, 0.0
         for km in range(1, 201):
-            total_s, ticks = 0.0, 0
             while car["road_m"] < 1000 * km:
                 began = time.thread_time()
                 drive.tick()
-                spent_s = time.thread_time() - began
-                total_s, ticks, slowest_s = total_s + spent_s, ticks + 1, max(slowest_s, spent_s)
-            costs_us.append(total_s / ticks * 1e6)
+                slowest_s = max(slowest_s, time.thread_time() - began)
             early_mb = _resident_mb() if km == 10 else early_mb
-        first, last = float(np.median(costs_us[:5])), float(np.median(costs_us[-5:]))
-        row("the first 5 km, median", first, "µs a tick", 1.0)
-        row("the last 5 km of 200, median", last, "µs a tick", last / first)
         row("the slowest tick, CPU time", slowest_s * 1e3, "ms")
         row("memory growth from 10 km to 200 km", _resident_mb() - early_mb, "MB")
         row("crashes on the way", car["resets"], "")
+        _beside_a_new_drive(drive)
         _crashes(sim)
+
+
+def _beside_a_new_drive(old: Drive) -> None:
+    """By turns, since a machine's speed drifts over the time that 200 km take."""
+    with Simulation("road", seed=old.sim.seed) as sim:
+        new = Drive(sim, driver=make_driver("autopilot"))
+        jobs = {"the first kilometres": new, "the kilometres after 200": old}
+        times = best_us({name: partial(_drive_on, d) for name, d in jobs.items()}, TICKS, rounds=4)
+    for name, time_us in times.items():
+        row(name, time_us, "µs a tick", time_us / times["the first kilometres"])
+
+
+def _drive_on(drive: Drive) -> None:
+    for _ in range(TICKS):
+        drive.tick()
 
 
 def _crashes(sim: Simulation) -> None:
