@@ -1,11 +1,14 @@
 """Shows an environment's simulation, as an array or in a window."""
 
+import os
 import time
 from abc import ABC, abstractmethod
+from functools import cache
 
 import moderngl
 
 from carsim.app.devices import open_display
+from carsim.errors import DeviceError
 from carsim.render.camera import Camera, CameraSettings
 from carsim.render.offscreen import Offscreen
 from carsim.render.picture import Pixels
@@ -41,6 +44,21 @@ class Display(ABC):
             self._scene.track(sim.cars.copy())
         self._scene.draw(framebuffer, self._view, sim.cars, sim.tune)
         return elapsed_s
+
+
+def new_display(mode: str, size: tuple[int, int]) -> Display:
+    # A fork lacks the graphics driver's threads, and would wait for them for ever.
+    if _first_to_draw() != os.getpid():
+        raise DeviceError(
+            "This process is a fork of one that has drawn, so it cannot draw. "
+            'Give make_vec the option vector_kwargs={"context": "spawn"}.'
+        )
+    return Window(size) if mode == "human" else Picture(size)
+
+
+@cache
+def _first_to_draw() -> int:
+    return os.getpid()
 
 
 class Picture(Display):

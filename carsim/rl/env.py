@@ -128,10 +128,9 @@ class CarEnv(gymnasium.Env[Observation, Any], ABC):
         if self.render_mode is None:
             return None
         if self._display is None:
-            from carsim.rl.display import Picture, Window
+            from carsim.rl.display import new_display
 
-            kind = Window if self.render_mode == "human" else Picture
-            self._display = kind(self._size)
+            self._display = new_display(self.render_mode, self._size)
         return self._display.show(self.sim)
 
     def close(self) -> None:

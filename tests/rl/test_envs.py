@@ -167,6 +167,20 @@ def test_two_environments_draw_their_own_pictures_side_by_side():
     assert np.abs(before.astype(int) - grass).mean() > 10
 
 
+def test_a_fork_of_a_process_that_has_drawn_is_refused_a_picture_and_does_not_hang():
+    script = """
+import sys, gymnasium
+for mode in ("async", "sync", "async"):
+    envs = gymnasium.make_vec(sys.argv[1], 1, mode, gym="flat", render_mode="rgb_array")
+    envs.reset(seed=0)
+    print(envs.render()[0].shape)
+    envs.close()
+"""
+    done = python(None, "-c", script, CHECKPOINTS)
+    assert done.stdout == "(360, 640, 3)\n" * 2
+    assert '"context": "spawn"' in done.stderr
+
+
 def test_human_rendering_shows_the_car_in_a_window():
     script = """
 import sys, gymnasium, numpy as np
