@@ -97,7 +97,7 @@ def test_in_the_window_keys_fly_and_rate_and_no_text_names_a_tune(display, tmp_p
             window.until(lambda now: now["stage"] == "RATING" and now["listening"])["texts"]
         )
         window.press("5", "Right", "Return")
-        window.shows("Car B")
+        assert window.shows("Car B")["fields_of_view"] == [60]
         window.press("Escape")
         assert window.exit_status() == 0
     assert saved(file)[0][0][2] == 6

@@ -52,6 +52,7 @@ def test_the_report_undoes_each_players_order_and_counts_medians(carsim):
 def test_passes_are_interleaved_and_a_simulation_carries_only_the_letter(carsim):
     carsim(NEW)
     sitting, met = sit("s.json", "a"), []
+    assert (sitting.design.seconds, sitting.design.practice_s) == (60, 20)
     while not sitting.is_done:
         with sitting.simulation() as sim:
             assert (sim.tune.preset, sim.tune.files) == ("arcade", ())
