@@ -11,7 +11,6 @@ from carsim.drivers.steering.avoidance import LONGEST_REACH_M
 from carsim.drivers.steering.behaviours import (
     flee,
     position_of,
-    seek,
     separation,
     sway,
     toward,
@@ -19,14 +18,13 @@ from carsim.drivers.steering.behaviours import (
 )
 from carsim.drivers.steering.chauffeur import PLAN_S
 from carsim.drivers.steering.steered import Steered
-from carsim.drivers.steering.territory import BORDER_M, Territory, homeward, territory_of
+from carsim.drivers.steering.territory import Territory, homeward, territory_of
 from carsim.units import TICK_S
 from carsim.vector import (
     Vector,
     add,
     along,
     clamp,
-    dot,
     length,
     load,
     ramp,
@@ -44,11 +42,17 @@ MEMORY_S = 12.0
 """The time constant of the running average of where it has been."""
 FLEEING = 0.35
 """The weight of fleeing that average, beside a weight of 1 for wandering."""
-CURIOSITY = 0.8
-"""And of seeking the least visited patch. Fleeing alone keeps it going round the border."""
-PATCHES = 10
+CURIOSITY = 1.6
+"""And of heading for unvisited ground. Fleeing alone keeps it going round the border."""
+PATCHES = 12
 """Along each side of the territory."""
-INSET_M = 0.4 * BORDER_M
+WAYS = 16
+NEARER = 0.7
+"""Each further patch along a way counts this much of the one before."""
+STALE_S = 0.3
+"""A patch in which it has spent this long counts half."""
+ONWARD = 0.3
+"""How much more the way ahead counts, and the way back less."""
 
 _PAST = np.dtype(
     [("placements", "i8"), ("average", "f8", 3), ("visits_s", "f4", (PATCHES, PATCHES))]
@@ -105,36 +109,40 @@ def _roam(
     wanted = wander(yaw, time_s, seed, 1.0)
     if explores:
         wanted = add(wanted, flee(position, load(past.average), FLEEING * ramp(length(gone), 0, 5)))
-        patch = _freshest_patch(past.visits_s, position, yaw, territory)
-        wanted = add(wanted, seek(position, patch, CURIOSITY))
+        wanted = along(wanted, _freshest_way(past.visits_s, position, yaw, territory), CURIOSITY)
     wanted = add(wanted, homeward(position, territory, 1.0))
     wanted = add(wanted, separation(cars, number, 10.0, 1.0))
     return scale(unit(wanted), _speed_mps(time_s, seed))
 
 
 @kernel
-def _freshest_patch(
-    visits_s: Records, position: Vector, yaw: float, territory: Territory
-) -> Vector:
-    """Counts the time in this patch, and finds one that is little visited, near and ahead."""
+def _freshest_way(visits_s: Records, position: Vector, yaw: float, territory: Territory) -> Vector:
+    """Counts the time in this patch, and finds the direction with the most unvisited ground."""
     west, south, east, north = territory
-    west, south = west + INSET_M, south + INSET_M
-    wide_m, deep_m = (east - INSET_M - west) / PATCHES, (north - INSET_M - south) / PATCHES
-    size_m, ahead = max(wide_m, deep_m), toward(yaw, 1.0)
-    least, best, chosen = math.inf, position, (0, 0)
-    for column in range(PATCHES):
-        for row in range(PATCHES):
-            middle = (west + (column + 0.5) * wide_m, south + (row + 0.5) * deep_m, 0.0)
-            gap = sub(middle, position)
-            if abs(gap[0]) < 0.5 * wide_m and abs(gap[1]) < 0.5 * deep_m:
-                visits_s[column, row] += PLAN_S
-                continue
-            cost = 2.0 * visits_s[column, row] + 0.3 * length(gap) / size_m
-            cost -= 1.5 * dot(unit(gap), ahead)
-            if cost < least:
-                least, best, chosen = cost, middle, (column, row)
-    visits_s[chosen] += 0.03 * PLAN_S  # so that it tires of a patch that it cannot reach
+    size = ((east - west) / PATCHES, (north - south) / PATCHES, 1.0)
+    column, row = _patch_at(position, territory, size)
+    if column >= 0:
+        visits_s[column, row] += PLAN_S
+    most, best = -math.inf, toward(yaw, 1.0)
+    for number in range(WAYS):
+        heading = math.tau * number / WAYS
+        way, fresh = toward(heading, 1.0), 0.0
+        for step in range(1, PATCHES):
+            column, row = _patch_at(along(position, way, step * max(size)), territory, size)
+            if column >= 0:
+                fresh += NEARER**step / (1.0 + visits_s[column, row] / STALE_S)
+        fresh *= 1.0 + ONWARD * math.cos(heading - yaw)
+        if fresh > most:
+            most, best = fresh, way
     return best
+
+
+@kernel
+def _patch_at(place: Vector, territory: Territory, size: Vector) -> tuple[int, int]:
+    """Its column and row, or -1 for both outside the territory."""
+    column = math.floor((place[0] - territory[0]) / size[0])
+    row = math.floor((place[1] - territory[1]) / size[1])
+    return (column, row) if min(column, row) >= 0 and max(column, row) < PATCHES else (-1, -1)
 
 
 @kernel

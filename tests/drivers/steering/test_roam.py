@@ -54,10 +54,10 @@ def test_roam_covers_more_ground_with_exploration_than_without():
     def cells(explores, seed):
         with Simulation("playground", seed=seed) as sim:
             track = watch(sim, 300, Roam(explores=explores))["position"][:, 0, :2]
-        return len(np.unique(track // 80, axis=0))
+        return len(np.unique(track // 40, axis=0))
 
     with_it, without = (sum(cells(each, seed) for seed in range(4)) for each in (True, False))
-    assert with_it > 1.1 * without
+    assert with_it > 1.2 * without
 
 
 @pytest.mark.parametrize("car", ["arcade", "realistic"])
