@@ -83,3 +83,15 @@ def test_a_car_that_steers_at_each_waypoint_in_turn_laps_without_a_scrape(name):
                 off_deg = (car["yaw_deg"] - bearing + 180) % 360 - 180
                 sim.step(Controls(throttle=float(car["speed_mps"] < 20), steer=off_deg / 15))
                 assert not sim.cars[0]["scraping"] and sim.tick < deadline, before
+
+
+def test_flat_out_off_the_first_ramp_more_pitch_inertia_always_keeps_the_nose_higher():
+    def landing_pitch_deg(inertia):
+        with Simulation("ramps", overrides={"inertia.pitch": inertia}) as sim:
+            while not sim.cars[0]["jumps"]:
+                sim.step(Controls(throttle=1.0))
+            return sim.state.pitch_deg
+
+    pitches_deg = [landing_pitch_deg(inertia) for inertia in (0.5, 1, 2, 4, 6, 10)]
+    assert pitches_deg == sorted(pitches_deg, reverse=True)
+    assert pitches_deg[0] - pitches_deg[-1] > 15
