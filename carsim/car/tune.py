@@ -3,12 +3,13 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from carsim.car.parameters import PARAMETERS
 from carsim.errors import InputError
 from carsim.files.editing import save_values
-from carsim.files.folders import find_file, toml_files
+from carsim.files.folders import find_file, toml_files, user_folder
 from carsim.files.reading import read_toml
 from carsim.parameters import Value
 
@@ -34,7 +35,7 @@ class Tune:
     def number(self, key: str) -> float:
         return float(self.values[key])
 
-    @property
+    @cached_property
     def preset(self) -> str:
         """The preset that it is, or that it inherits from."""
         return next((path.stem for path in self.files if is_preset(path)), self.origin)
@@ -45,13 +46,21 @@ def presets() -> dict[str, Path]:
     return toml_files(PRESET_FOLDER)
 
 
+def cars_folder() -> Path:
+    """Where the tuning panel saves cars."""
+    return user_folder() / "cars"
+
+
 def is_preset(path: Path) -> bool:
     return path.resolve().parent == PRESET_FOLDER
 
 
 def load_tune(car: str | os.PathLike[str] = DEFAULT_PRESET) -> Tune:
-    """Reads a preset or a car file, with everything that it inherits."""
-    path = find_file("car", car, presets())
+    """Reads a preset, a car file or a saved car, with everything that it inherits."""
+    saved = toml_files(cars_folder())
+    named = presets()
+    named |= {name: saved[name] for name in saved if name not in named and not _is_here(name)}
+    path = find_file("car", car, named)
     files: list[Path] = []
     values: dict[str, Value] = {}
     while True:
@@ -83,6 +92,11 @@ def save_tune(tune: Tune, path: Path) -> Tune:
     changes = {key: value for key, value in tune.values.items() if value != base.values[key]}
     save_values(path, {"base": _base_name(base.files[0], target), **changes})
     return load_tune(path)
+
+
+def _is_here(name: str) -> bool:
+    """A file in the current folder comes before a saved car of its name."""
+    return any(map(os.path.isfile, (name, f"{name}.toml")))
 
 
 def _is_other_kind(path: Path) -> bool:

@@ -20,7 +20,8 @@ GymName = Annotated[
     str, Argument(metavar="GYM", help="A built-in gym (see `carsim gyms`) or a gym file.")
 ]
 Car = Annotated[
-    str, Option("--car", metavar="CAR", help="arcade, drift, realistic, stunt, or a car file.")
+    str,
+    Option("--car", metavar="CAR", help="arcade, drift, realistic, stunt, a saved car or a file."),
 ]
 Settings = Annotated[
     list[str] | None,

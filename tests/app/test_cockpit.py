@@ -10,8 +10,7 @@ from carsim.app.cockpit import POLL_S, Cockpit
 from carsim.app.input.desk import Desk
 from carsim.app.notices import Notices
 from carsim.app.settings import SettingsFile
-from carsim.app.tuning.garage import cars_folder
-from carsim.car.tune import load_tune, presets
+from carsim.car.tune import cars_folder, load_tune, presets
 from carsim.errors import InputError
 from carsim.play.drive import Drive
 from carsim.render.interpolation import between

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from carsim.car.parameters import PARAMETERS
-from carsim.car.tune import MAX_BASES, load_tune, presets, save_tune
+from carsim.car.tune import MAX_BASES, cars_folder, load_tune, presets, save_tune
 from carsim.errors import InputError
 from carsim.files.reading import read_toml
 
@@ -126,3 +126,16 @@ def test_neither_a_preset_nor_a_file_of_another_kind_is_saved_over(write):
         with pytest.raises(InputError, match=said):
             save_tune(load_tune(), path)
         assert path.read_bytes() == before
+
+
+def test_a_saved_car_is_known_by_name_after_presets_and_files_here(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cars_folder().mkdir()
+    for name in ("Mine", "drift"):
+        (cars_folder() / f"{name}.toml").write_text("inertia.pitch = 7.5")
+    assert load_tune("mine").values["inertia.pitch"] == 7.5
+    assert load_tune("drift").values["inertia.pitch"] != 7.5
+    with pytest.raises(InputError, match='Did you mean "Mine"'):
+        load_tune("Mien")
+    (tmp_path / "Mine.toml").write_text("inertia.pitch = 2.5")
+    assert load_tune("Mine").values["inertia.pitch"] == 2.5

@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -12,12 +11,9 @@ from carsim.app.grounds import SEEDS
 from carsim.app.menu.menu import Menu
 from carsim.app.menu.rows import Page, Row
 from carsim.app.notices import Notices
-from carsim.app.tuning.garage import cars_folder
 from carsim.audio.packs.pack import check_loops
 from carsim.audio.packs.pack_file import named_packs, read_pack
-from carsim.car.tune import load_tune, presets
 from carsim.errors import CarsimError
-from carsim.files.folders import toml_files
 from carsim.files.reading import MAX_TOML_BYTES, read_text, read_toml
 
 RANDOM_SEEDS = 100_000
@@ -27,7 +23,6 @@ RANDOM_SEEDS = 100_000
 class Choices:
     def __init__(self, cockpit: Cockpit, sound: CarSound, menu: Menu, notices: Notices) -> None:
         self._cockpit, self._sound, self._menu, self._notices = cockpit, sound, menu, notices
-        self._first_car = [path.resolve() for path in cockpit.sim.tune.files[:1]]
         self._first_pack = sound.live.pack.path
 
     def gym_page(self) -> Page:
@@ -49,10 +44,9 @@ class Choices:
         return Page.of_choices("Gym", with_seed)
 
     def car_page(self) -> Page:
-        offered = (*presets().values(), *toml_files(cars_folder()).values(), *self._first_car)
-        cars = {path.resolve(): path.stem for path in offered}
-        choose = partial(self._choose_car, among=len(cars))
-        return Page.of_choices("Car", self._listing(cars, self._car_files, choose))
+        workshop = self._cockpit.workshop
+        cars = {path: path.stem for path in workshop.garage.files}
+        return Page.of_choices("Car", self._listing(cars, self._car_files, workshop.choose_car))
 
     def sound_page(self) -> Page:
         packs = {path.resolve(): name for name, path in named_packs().items()}
@@ -82,19 +76,6 @@ class Choices:
 
     def _car_files(self) -> tuple[Path, ...]:
         return tuple(path.resolve() for path in self._cockpit.workshop.car.saved.files[:1])
-
-    def _choose_car(self, path: Path, among: int) -> None:
-        workshop = self._cockpit.workshop
-        with self._notices.reporting("car", "That car won't load."):
-            load_tune(path)
-            workshop.settle()
-            for _ in range(among + 1):
-                with suppress(CarsimError):  # another car, on the way to this one
-                    workshop.garage.next_car()
-                if path in self._car_files():
-                    break
-            workshop.tune({})
-            self._notices.problems.pop("car", None)
 
     def _choose_pack(self, path: Path) -> None:
         with self._notices.reporting("sound", "That sound pack won't load."):

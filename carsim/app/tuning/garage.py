@@ -8,9 +8,9 @@ from pathlib import Path
 from carsim.app.tuning.drafts import unused_path
 from carsim.app.tuning.edits import Edits, differences
 from carsim.car.parameters import PARAMETERS
-from carsim.car.tune import Tune, is_preset, load_tune, presets, save_tune
+from carsim.car.tune import Tune, cars_folder, is_preset, load_tune, presets, save_tune
 from carsim.errors import InputError
-from carsim.files.folders import toml_files, user_folder
+from carsim.files.folders import toml_files
 from carsim.files.watching import Watch
 from carsim.parameters import Value
 
@@ -110,12 +110,20 @@ class Garage:
         self._at = tune.files[0] if tune.files else Path(tune.name)
         self._driven = {self._at: self.car}
 
+    @property
+    def files(self) -> list[Path]:
+        offered = (*presets().values(), *toml_files(cars_folder()).values())
+        return list(dict.fromkeys([*(path.resolve() for path in offered), *self._driven]))
+
     def next_car(self) -> None:
         """A car that won't load raises, and the next call passes over it."""
-        offered = (*presets().values(), *toml_files(cars_folder()).values())
-        paths = list(dict.fromkeys([*(path.resolve() for path in offered), *self._driven]))
+        paths = self.files
         after = paths.index(self._at) + 1 if self._at in paths else 0
-        path = self._at = paths[after % len(paths)]
+        self.choose(paths[after % len(paths)])
+
+    def choose(self, path: Path) -> None:
+        """One of `files`."""
+        self._at = path
         if path not in self._driven:
             self._driven[path] = Car(load_tune(path), {})
         self.car = self._driven[path]
@@ -135,10 +143,6 @@ class Garage:
     def unsaved(self) -> dict[Hashable, Tune]:
         """Every tune that no file holds, by its slot."""
         return {slot: slot.tune for car in self._driven.values() for slot in car.unsaved}
-
-
-def cars_folder() -> Path:
-    return user_folder() / "cars"
 
 
 def _checked(name: str) -> str:

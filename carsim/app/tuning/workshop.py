@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Mapping
+from pathlib import Path
 
 from carsim.app.notices import Notices
 from carsim.app.tuning.drafts import Drafts, Leftover
@@ -89,6 +90,14 @@ class Workshop:
             self.garage.next_car()
             self._fit(self.car.tune)
             self._notices.mended("car", f"Car: {self.car.tune.name}")
+
+    def choose_car(self, path: Path) -> None:
+        """One of the garage's `files`."""
+        self.settle()
+        with self._notices.reporting("car", "That car won't load."):
+            self.garage.choose(path)
+            self._fit(self.car.tune)
+            self._notices.problems.pop("car", None)
 
     def reload(self) -> None:
         with self._notices.reporting("car", "Not reloaded. This is the last tune that worked."):
