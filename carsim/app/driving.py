@@ -159,7 +159,7 @@ class DrivingScreen(Screen):
             self.viewport.release()
 
     def _draw_drive(self, framebuffer: moderngl.Framebuffer, elapsed_s: float) -> None:
-        self.bench.draw_results()
+        self.bench.draw_results(self.settings.current.display.speed)
         settings, (covered, floor) = self.settings.current, self.bench.covered
         self.viewport.draw(framebuffer, self.cockpit, elapsed_s, settings, self.bench.exhibit)
         self.hud.has_menu = self.first_page is not None

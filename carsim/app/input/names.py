@@ -40,4 +40,5 @@ def canonical(typed: str) -> str:
 
 def label(name: str) -> str:
     """A name as the window shows it."""
-    return SIGNS.get(name) or name.replace("_", " ").replace("dpad", "d-pad").capitalize()
+    words = name.replace("_", " ").replace("dpad", "d-pad").replace("page", "page ")
+    return SIGNS.get(name) or words.capitalize()

@@ -100,7 +100,7 @@ class Viewer(Screen):
 
         projector.advance(elapsed_s, scrub := self._axis("scrub_forward", "scrub_back"))
         self._retuning.scrubbing = bool(scrub)
-        self.bench.draw_results()
+        self.bench.draw_results(settings.display.speed)
         transport.grabbed = False  # until the deck or a plot says otherwise
         self._deck.draw(covered, layout, self.director.camera)
         if self.plots.open and not (viewport.overlay or covered):

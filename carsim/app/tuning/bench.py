@@ -9,7 +9,7 @@ from carsim.app.hud.help import draw_hint_row
 from carsim.app.input.desk import Desk
 from carsim.app.input.names import label
 from carsim.app.notices import Notices
-from carsim.app.speed_units import KMH, SpeedUnit
+from carsim.app.speed_units import SpeedUnit
 from carsim.app.tuning import legend
 from carsim.app.tuning.car_tab import CarTab
 from carsim.app.tuning.comparison import SECONDS, Comparison
@@ -102,7 +102,7 @@ class Bench:
         if self.settled:
             self._workshop.settle()
 
-    def draw_results(self, unit: SpeedUnit = KMH) -> None:
+    def draw_results(self, unit: SpeedUnit) -> None:
         """Call it after the ticks and before the scene, which then shows the newest paths."""
         size, (left, floor) = imgui.get_io().display_size, self.covered
         top, bottom = self.legend_bottom, size.y - floor * self.open
