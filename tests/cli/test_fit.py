@@ -46,7 +46,7 @@ def test_one_option_may_be_followed_by_several_values(carsim):
 def test_without_optuna_the_message_names_the_extra(carsim, monkeypatch):
     monkeypatch.setitem(sys.modules, "optuna", None)
     status, _, err = carsim(f"{BRAKES} -o new.toml")
-    assert (status, "'.[fit]'" in err) == (2, True)
+    assert (status, "pip install 'optuna" in err) == (2, True)
 
 
 @pytest.mark.parametrize(

@@ -93,7 +93,7 @@ def test_a_scheduler_that_does_not_answer_is_a_plain_message(carsim, monkeypatch
 def test_without_dask_the_message_names_the_extra(carsim, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     status, _, err = carsim(f"{GRID} -o out --scheduler unused")
-    assert (status, "'.[cluster]'" in err) == (2, True)
+    assert (status, "pip install 'dask" in err) == (2, True)
 
 
 def test_a_folder_that_a_sweep_is_writing_is_refused_to_a_second(carsim, monkeypatch):
