@@ -126,7 +126,11 @@ class Window:
         self.xdotool("click", button)
         return self.settle()
 
-    def enter(self, text):
+    def enter(self, text, *first_keys):
+        """The widgets take a key or two each frame, so it waits until they have had them all."""
         self.until(lambda report: report["typing"])
+        if first_keys:
+            self.press(*first_keys)
         self.xdotool("type", text)
         self.press("Return")
+        self.until(lambda report: not report["typing"])

@@ -36,8 +36,7 @@ def test_the_window_plays_the_car_and_follows_mute_slow_motion_pause_and_the_pan
         window.click("search")
         window.enter("sound.pack")
         window.click("sound.pack")
-        window.press("End", "BackSpace", "BackSpace")
-        window.enter("inline4")
+        window.enter("inline4", "End", "BackSpace", "BackSpace")
         hear(29, 31)
         window.click("Sound")
         window.click("S")  # the 8000 rpm layer alone
