@@ -13,11 +13,6 @@ def example(language):
     return re.search(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)[1]
 
 
-def test_the_run_commands_succeed_in_turn(carsim):
-    lines = re.findall(r"^carsim (run .*)", example("sh"), re.MULTILINE)
-    assert [carsim(line).status for line in lines] == [0, 0, 0]
-
-
 def test_the_input_file_drives_the_car_file_and_the_page_names_all_that_comes_out(carsim):
     Path("car.toml").write_text(example("toml"))
     Path("in.csv").write_text(example("csv"))

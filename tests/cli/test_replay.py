@@ -107,8 +107,5 @@ def test_runs_lists_keeps_and_prunes(carsim):
     assert json.loads(carsim("replay best --json").out)["ticks"] == 240
 
 
-def test_the_manual_s_commands_succeed_in_turn_and_it_names_every_channel(carsim):
-    record(Library())
-    lines = re.findall(r"^carsim ((?:run|replay).*?)(?: +#.*)?$", PAGE, re.MULTILINE)
-    assert len(lines) > 5 and [line for line in lines if carsim(line).status] == []
+def test_the_manual_names_every_channel():
     assert [topic for topic in Topic if f"`/{topic.name.lower()}`" not in PAGE] == []

@@ -1,7 +1,6 @@
 import csv
 import json
 import os
-import re
 import shutil
 from pathlib import Path
 
@@ -17,7 +16,6 @@ from carsim.lab.study.sitting import Sitting
 from carsim.lab.study.study_file import read_study
 from carsim.lab.study.venue import gym_of
 
-MANUAL = Path(__file__).parents[2] / "docs/study.md"
 NEW = "study new s.json arcade drift stunt --gym flat"
 
 
@@ -226,8 +224,3 @@ def test_any_damage_gives_a_study_or_a_message(carsim):
         assert result.status == 0 or (result.status == 2 and result.err.strip())
 
     check()
-
-
-def test_the_manuals_studies_can_be_made(carsim):
-    lines = re.findall(r"^carsim (study new .*)", MANUAL.read_text("utf-8"), re.MULTILINE)
-    assert [carsim(line.replace("'", "")).status for line in lines] == [0, 0]

@@ -1,0 +1,143 @@
+"""The README and the manual work as printed: their commands, their code and their links."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import pytest
+import soundfile
+import trimesh
+
+from carsim import Controls, Drive, Simulation, make_driver
+from carsim.cli.commands import app
+from carsim.files.writing import write_text
+from carsim.recording.library import Library
+from carsim.units import TICK_HZ
+from tools.virtual_screen import virtual_screen
+
+ROOT = Path(__file__).parents[1]
+PAGES = {
+    path.name: (path, path.read_text(encoding="utf-8"))
+    for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))
+}
+SHORTER = {
+    "--video": "--size 64x64 --fps 10",
+    "bloopers": "--size 64x64 --fps 10",
+    "fit": "--trials 5",
+    "new": "--seconds 1 --passes 1",
+}
+"""A command with one of these words gets the options too, which only make it quicker."""
+
+
+def blocks(text, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+
+
+def commands(text):
+    lines = (line for block in blocks(text, "sh") for line in block.splitlines())
+    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("carsim ")]
+
+
+def opens_a_window(words):
+    if words[0] in ("replay", "audition"):
+        return not any(word.startswith("--") for word in words)
+    return words[0] == "drive" or "--player" in words
+
+
+@pytest.fixture(scope="module")
+def a_users_folder(tmp_path_factory):
+    """What the pages ask their reader to have: a run with a crash, a saved car, a mesh, a loop."""
+    folder = tmp_path_factory.mktemp("reader") / "première heure"
+    write_text(folder / "home/cars/my-arcade.toml", "inertia.pitch = 5")
+    trimesh.creation.box((8, 1, 8)).export(folder / "kicker.obj")
+    (folder / "my-motor").mkdir()
+    soundfile.write(folder / "my-motor/engine.wav", np.arange(48_000) % 480 / 480 - 0.5, 48_000)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CARSIM_HOME", str(folder / "home"))
+        driver = make_driver("autopilot")
+        with Simulation("road", seed=3) as sim, Drive(sim, record=Library()) as drive:
+            while not sim.cars[0]["resets"]:
+                early = sim.tick < 16 * TICK_HZ
+                drive.tick(driver.controls(sim) if early else Controls(throttle=1, steer=0.2))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def display():
+    with virtual_screen((320, 180)) as name:
+        yield name
+
+
+@pytest.fixture
+def reader(a_users_folder, display, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(a_users_folder, tmp_path / a_users_folder.name))
+    monkeypatch.setenv("CARSIM_HOME", str(Path("home").resolve()))
+    monkeypatch.setenv("DISPLAY", display)
+
+
+def open_and_close(words):
+    with subprocess.Popen(
+        [sys.executable, "-m", "carsim", *words],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as process:
+        first = process.stdout.readline()
+        process.terminate()
+        errors = process.communicate(timeout=60)[1]
+    assert (first, process.returncode) == ("ready\n", 143), (words, errors)
+
+
+def run(words):
+    shorter = [word for key in SHORTER if key in words for word in SHORTER[key].split()]
+    assert not app([*words, *shorter], standalone_mode=False), words
+    for option, path in pairwise(words):
+        if option in ("-o", "--csv", "--wav", "--video", "--record", "--export", "--map"):
+            assert Path(path).stat().st_size, words
+
+
+@pytest.mark.parametrize("name", [name for name, (_, text) in PAGES.items() if commands(text)])
+def test_a_pages_commands_succeed_in_turn(name, reader):
+    text = PAGES[name][1]
+    for block in blocks(text, "toml"):
+        if named := re.match(r"# (\S+\.toml)\n", block):
+            write_text(Path(named[1]), block)
+    for words in commands(text):
+        if not opens_a_window(words):
+            run(words)
+            continue
+        open_and_close(words)
+        if "--player" in words:  # nobody is there to finish the passes, so a model does
+            run([*words[:3], "--driver", "human", "--runs", "1"])
+
+
+@pytest.mark.parametrize("name", [n for n, (_, text) in PAGES.items() if blocks(text, "python")])
+def test_a_pages_python_runs_and_prints_how_far_it_got(name, reader, capsys):
+    for block in blocks(PAGES[name][1], "python"):
+        exec(block, {})
+        assert float(capsys.readouterr().out.split()[0]) > 10
+
+
+def anchors(path):
+    headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_pages_links_and_named_files_are_there(name):
+    path, text = PAGES[name]
+    for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", text):
+        linked = path.parent / target if target else path
+        assert linked.exists() and (not anchor or anchor in anchors(linked)), (target, anchor)
+    for file in re.findall(r"[` ]((?:\w+/)+\w+\.py)\b", text):
+        assert (ROOT / file).exists() or (ROOT / "carsim" / file).exists(), file
+
+
+def test_the_readme_leads_to_every_page():
+    readme = PAGES["README.md"][1]
+    assert [name for name in list(PAGES)[1:] if f"(docs/{name})" not in readme] == []
