@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carsim.audio.samples import RATE_HZ, SILENT, Signal
-from carsim.compiler import entry
+from carsim.compiler import entry, kernel
 
 GLIDE = 1.0 - math.exp(-1.0 / (0.008 * RATE_HZ))
 """A step for each sample toward a target. Two such lags in a row leave no corner to hear."""
@@ -18,6 +18,8 @@ LOOK_AHEAD = 64
 CEILING = 0.8
 """-1.9 dBFS: room for the part of a peak between samples that the limiter's estimate misses."""
 RELEASE = 1.0 - math.exp(-1.0 / (0.12 * RATE_HZ))
+
+_Memory = tuple[float, float, float, float]
 
 
 @entry
@@ -67,7 +69,27 @@ def add_loop(
 
 
 @entry
-def add_band(out: Signal, noise: Signal, state: Signal, hz: float, q: float, gain: float) -> None:
+def shape_noise(noise: Signal, grains_hz: float) -> None:
+    """Turns numbers from 0 to 1 into noise of unit RMS: clicks, or hiss if `grains_hz` is 0."""
+    chance = grains_hz / RATE_HZ
+    for frame in range(len(noise)):
+        for side in range(2):
+            drawn = noise[frame, side]
+            if chance == 0.0:
+                noise[frame, side] = math.sqrt(3.0) * (2.0 * drawn - 1.0)
+            elif 0.0 < drawn < chance:
+                # Where it fell below the chance gives the click's size, by Laplace's distribution.
+                place = 2.0 * drawn / chance - 1.0
+                size = -math.log1p(-abs(place)) / math.sqrt(2.0 * chance)
+                noise[frame, side] = math.copysign(size, place)
+            else:
+                noise[frame, side] = 0.0
+
+
+@entry
+def add_band(
+    out: Signal, noise: Signal, sign: float, state: Signal, hz: float, q: float, gain: float
+) -> None:
     """Adds stereo noise through a fourth-order band-pass, so that unit noise has `gain` as RMS."""
     if max(gain, state[0], state[1]) < SILENT:
         state[2] = hz
@@ -79,20 +101,36 @@ def add_band(out: Signal, noise: Signal, state: Signal, hz: float, q: float, gai
     b, c = g * a, g * g * a
     scale = math.sqrt(2.0 * RATE_HZ * q / (math.pi * state[2])) / (q * q)
     first, second = state[0], state[1]
+    # In variables, not in `state`: the compiler must assume that writing `out` changes that.
+    left = (state[3], state[4], state[5], state[6])
+    right = (state[7], state[8], state[9], state[10])
     for frame in range(len(out)):
         first += GLIDE * (gain - first)
         second += GLIDE * (first - second)
-        for side in range(2):
-            value = noise[frame, side]
-            for stage in range(2):
-                at = 3 + 4 * side + 2 * stage
-                band, low = state[at], state[at + 1]
-                rest = value - low
-                value = a * band + b * rest
-                state[at] = 2.0 * value - band
-                state[at + 1] = low + 2.0 * (b * band + c * rest)
-            out[frame, side] += second * scale * value
+        left_value, left = _band_pass(sign * noise[frame, 0], left, a, b, c)
+        right_value, right = _band_pass(sign * noise[frame, 1], right, a, b, c)
+        out[frame, 0] += second * scale * left_value
+        out[frame, 1] += second * scale * right_value
     state[0], state[1] = first, second
+    state[3], state[4], state[5], state[6] = left
+    state[7], state[8], state[9], state[10] = right
+
+
+@kernel
+def _band_pass(
+    value: float, memory: _Memory, a: float, b: float, c: float
+) -> tuple[float, _Memory]:
+    band, low, next_band, next_low = memory
+    rest = value - low
+    middle = a * band + b * rest
+    next_rest = middle - next_low
+    value = a * next_band + b * next_rest
+    return value, (
+        2.0 * middle - band,
+        low + 2.0 * (b * band + c * rest),
+        2.0 * value - next_band,
+        next_low + 2.0 * (b * next_band + c * next_rest),
+    )
 
 
 @entry

@@ -36,23 +36,14 @@ class Noise:
         """With `grains_hz` the noise is that many clicks a second, as of gravel, and no hiss."""
         if not (self._is_sounding or any(gain >= SILENT for _, _, gain in bands)):
             return
-        noise = self._grains(grains_hz * max(rate, 0.25)) if grains_hz else self._hiss()
+        noise = self._random.random((BLOCK, 2))
+        dsp.shape_noise(noise, grains_hz * max(rate, 0.25))
         pitch = pitch_at(rate)
-        self._is_sounding = False
+        self._is_sounding, sign = False, 1.0
         for state, (hz, q, gain) in zip(self._states, bands, strict=True):
-            dsp.add_band(out, noise, state, hz * pitch, q, gain)
-            noise *= -1.0  # or each band would cancel its neighbour where they meet
+            dsp.add_band(out, noise, sign, state, hz * pitch, q, gain)
+            sign = -sign  # or each band would cancel its neighbour where they meet
             self._is_sounding = self._is_sounding or not is_quiet(state, gain)
-
-    def _hiss(self) -> Signal:
-        return self._random.uniform(-math.sqrt(3), math.sqrt(3), (BLOCK, 2))
-
-    def _grains(self, grains_hz: float) -> Signal:
-        noise = np.zeros(2 * BLOCK)
-        if count := self._random.poisson(2 * grains_hz * BLOCK_S):
-            places = (self._random.random(count) * len(noise)).astype(int)
-            noise[places] = self._random.laplace(0.0, math.sqrt(RATE_HZ / grains_hz / 2), count)
-        return noise.reshape(BLOCK, 2)
 
 
 class Wander:
