@@ -34,7 +34,8 @@ PAD_ACTIONS = {"right_stick_click": "swap_tune", "left_stick_click": "fan"}
 
 _CAR = "Car"
 _PAD_USAGE = "D-pad: up and down choose, left and right change.\nPaused, the bumpers skip a group."
-_HINT_ABOVE_BOTTOM = 110.0
+_HINT_ABOVE_BOTTOM, _HINT_IN_THE_SKY = 110.0, 200.0
+"""Above a floor, the lower place would cover the car."""
 
 
 class Bench:
@@ -120,7 +121,8 @@ class Bench:
         elif self._subject.paused and not self.open and (key := self._key_for("panel")):
             canvas = Canvas.of_window(floor=self._floor)
             words = f"What if? Drive the last {self.comparison.seconds} s again with any slider"
-            draw_hint_row(canvas, [(words, [key])], canvas.bottom - _HINT_ABOVE_BOTTOM)
+            y = _HINT_IN_THE_SKY if self._floor else canvas.bottom - _HINT_ABOVE_BOTTOM
+            draw_hint_row(canvas, [(words, [key])], y)
 
     def release(self) -> None:
         self.plots.release()
