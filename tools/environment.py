@@ -74,11 +74,12 @@ def _install(requirement: str) -> None:
     tell(f"Installing carsim and its libraries into {VENV}. The first time takes a minute or two.")
     pip = [str(PYTHON), "-m", "pip", "--disable-pip-version-check", "--quiet"]
     _require(
-        [*pip, "install", "--compile", "--editable", requirement],
+        [*pip, "install", "--no-compile", "--editable", requirement],
         "pip could not install carsim. Check the network and pip's message above, then try again.",
     )
-    # pip has compiled the libraries, but leaves an editable project as it is.
-    _succeeds(str(PYTHON), "-m", "compileall", "-q", str(ROOT / "carsim"))
+    # pip would use one core, compile the libraries' tests too, and leave out an editable project.
+    tests = r"site-packages.*[/\\]tests[/\\]"
+    _succeeds(str(PYTHON), "-m", "compileall", "-qj0", "-x", tests, str(VENV), str(ROOT / "carsim"))
 
 
 def _require(command: list[str], problem: str) -> None:

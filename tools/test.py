@@ -9,6 +9,7 @@ import os
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 
 from environment import PROGRAMS, PYTHON, ROOT, prepare
@@ -23,15 +24,21 @@ PYTEST = "pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile"
 
 def main(arguments: list[str]) -> int:
     prepare(to_test=True)
-    steps = [step.split() for step in (*(() if arguments else LINTERS), COMPILE)]
-    steps.append([*PYTEST.split(), *arguments])
+    linters = [] if arguments else [step.split() for step in LINTERS]
     with virtual_screen() if sys.platform == "linux" else nullcontext("") as display:
         path = os.pathsep.join([str(PYTHON.parent), os.environ.get("PATH", os.defpath)])
         variables = {**os.environ, "DISPLAY": display, "PATH": path}
-        failed = [" ".join(step) for step in steps if not _passes(step, variables)]
+        with ThreadPoolExecutor() as beside:
+            compiling = beside.submit(_failures, [COMPILE.split()], variables)
+            failed = _failures(linters, variables) + compiling.result()
+        failed += _failures([[*PYTEST.split(), *arguments]], variables)
     for step in failed:
         tell(f"FAILED: {step}")
     return 1 if failed else 0
+
+
+def _failures(steps: list[list[str]], variables: dict[str, str]) -> list[str]:
+    return [" ".join(step) for step in steps if not _passes(step, variables)]
 
 
 def _passes(step: list[str], variables: dict[str, str]) -> bool:
