@@ -14,6 +14,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The longest files start first, or one process would finish them while the others wait."""
+    items.sort(key=lambda item: item.path.name not in ("test_docs.py", "test_wheel.py"))
+
+
 @pytest.fixture(autouse=True)
 def carsim_home(tmp_path_factory, monkeypatch):
     """No test reads or writes the real user's data."""

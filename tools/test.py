@@ -19,7 +19,7 @@ from virtual_screen import virtual_screen
 LINTERS = ("ruff check .", "ruff format --check .", "mypy", "lint-imports")
 # Otherwise each of pytest's processes would compile the tick for itself.
 COMPILE = "carsim run flat --seconds 0.1"
-PYTEST = "pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile"
+PYTEST = "pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile --no-loadscope-reorder"
 
 
 def main(arguments: list[str]) -> int:

@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 import signal
 import time
 from pathlib import Path
@@ -84,8 +85,8 @@ def test_a_run_driven_again_that_fills_the_disk_fails_and_is_not_filmed_in_part(
 
 
 def test_the_oldest_format_is_filmed_though_the_physics_has_moved_on(carsim):
-    old = ROOT / "tests/recording/data/format-1.mcap"
-    assert carsim(f"replay {old} --from -1 --video v.mp4 {SMALL}").status == 0
+    shutil.copy(ROOT / "tests/recording/data/format-1.mcap", "old.mcap")
+    assert carsim(f"replay old.mcap --from -1 --video v.mp4 {SMALL}").status == 0
     frames = list(pictures("v.mp4").values())
     assert apart(frames[0], frames[-1]) > 1 and sound("v.mp4").std() > 0.01
 
