@@ -1,9 +1,11 @@
 """The 3D picture of a drive or a replay, through the chosen camera, between two ticks."""
 
 import math
+import time
 
 import moderngl
 
+from carsim.app.governor import Governor
 from carsim.app.settings import Settings
 from carsim.app.shown import Stage
 from carsim.app.tuning.exhibit import Exhibit
@@ -27,6 +29,7 @@ class Viewport:
         self.stand: Vector | None = None
         """Where a trackside camera stands. While there is one, it takes the picture."""
         self.overlay = False
+        self.governor = Governor()
         self._exhibit = Exhibit()
         self._scene = Scene(ctx)
         self._shown: tuple[Gym, int] | None = None
@@ -93,6 +96,8 @@ class Viewport:
         if self.stand is not None:
             view = trackside_view(self.stand, cars[0])
         self._scene.track(cars)
+        self.governor.follow(time.perf_counter(), len(self.quality.fewer_pixels))
+        self._scene.coarser = 0 if shown.paused else self.governor.step
         view = exhibit.view(view, framebuffer.width / framebuffer.height, elapsed_s)
         ghosts = [*shown.ghosts, *exhibit.ghosts]
         self._scene.draw(framebuffer, view, cars, sim.tune, self.overlay, ghosts, exhibit.paths)

@@ -39,10 +39,11 @@ class Canvas:
     def _color(self) -> moderngl.Texture:
         return self._sheets[0].color
 
-    def fit(self, width: int, height: int) -> None:
-        """Takes the size that the quality gives a viewport."""
+    def fit(self, width: int, height: int, coarser: int) -> None:
+        """Takes the size that the quality gives a viewport, this many steps below its best."""
         resolution = self._quality.resolution
-        affordable = math.sqrt(self._quality.most_pixels / (width * height))
+        pixels = (self._quality.most_pixels, *self._quality.fewer_pixels[:coarser])[-1]
+        affordable = math.sqrt(pixels / (width * height))
         if affordable < resolution:
             resolution = min(affordable, 1.0)  # an uneven excess would only blur
         resolution = min(resolution, self._largest / max(width, height))

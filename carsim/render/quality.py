@@ -19,6 +19,8 @@ class Quality:
     """Pixels drawn for each one shown, along a side. 2 smooths edges."""
     most_pixels: int = 9_000_000
     """A larger picture is drawn with this many, and stretched."""
+    fewer_pixels: tuple[int, ...] = ()
+    """What a window falls back to, step by step, when its frames are slow."""
     fxaa: bool = True
     fine_textures: bool = True
     soft_light: bool = True
@@ -36,6 +38,7 @@ class Quality:
 LOW = Quality(
     "low",
     most_pixels=864 * 486,
+    fewer_pixels=(736 * 414, 640 * 360),
     fxaa=False,
     fine_textures=False,
     soft_light=False,

@@ -33,6 +33,8 @@ _OVER: Any = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, mo
 
 class Scene:
     def __init__(self, ctx: moderngl.Context, quality: Quality | None = None) -> None:
+        self.coarser = 0
+        """How many of the quality's `fewer_pixels` steps to take."""
         self._ctx = ctx
         self._solids = Solids(ctx, quality or choose_quality(AUTOMATIC, ctx))
         self._resources = resources = Resources(ctx)
@@ -96,7 +98,7 @@ class Scene:
             return
         self._frame.write(view.projection(width / height).T.astype(np.float32).tobytes())
         self._frame.bind_to_uniform_block(0)
-        canvas.fit(width, height)
+        canvas.fit(width, height, self.coarser)
         self._solids.draw(view, cars, tune, width / height)
         ctx.enable_only(moderngl.DEPTH_TEST)
         self._rings.draw(int(cars[0]["checkpoints"]) if len(cars) else 0, view.eye)

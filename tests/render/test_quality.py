@@ -69,6 +69,16 @@ def test_past_its_most_pixels_a_quality_stretches_a_smaller_picture(studio):
     assert (np.diff(stretched, axis=0) ** 2).mean() < 0.8 * (np.diff(full, axis=0) ** 2).mean()
 
 
+def test_a_coarser_scene_takes_the_quality_s_fewer_pixels_and_comes_back(studio):
+    studio.load(plane(50, 50))
+    few = WIDTH * HEIGHT // 4
+    stretched, full = shots(
+        studio, (replace(LOW, most_pixels=few), replace(LOW, fewer_pixels=(2 * few, few)))
+    )
+    coarse, back = [studio.shot(VIEW) for studio.scene.coarser in (2, 0)]
+    assert (coarse == stretched).all() and (back == full).all() and (coarse != full).any()
+
+
 def test_fxaa_takes_the_steps_out_of_a_slanted_edge(studio):
     studio.load(plane(500, 500, color=(0, 0, 0)), plane(500, 250, (0, 125, 0), color=WHITE))
     view = looking((-0.2, 0.03, 9), (0, 0, 0))

@@ -1,6 +1,6 @@
 """Frames per second in the real window at 1280×720, and Python's share of a frame.
 
-A built-in driver drives, and each frame advances 1/30 s, so every run draws the same pictures.
+A built-in driver drives, and each frame advances 1/30 s, so every run draws the same scenes.
 The rate is that of low quality. Python's share is the processor time that ticks, camera, scene and
 HUD take at high quality with drawing switched off.
 Without a display the window opens on Xvfb.
@@ -41,6 +41,7 @@ class _Frame(NamedTuple):
     """The processor time that all threads had used by then."""
     screen_s: float
     """The processor time that the driving screen took over it."""
+    coarser: bool
 
 
 def measure() -> None:
@@ -60,6 +61,8 @@ def measure() -> None:
             python_ms = 1e3 * statistics.fmean(frame.screen_s for frame in undrawn)
             mean_ms = statistics.fmean(frames_ms)
             row(f"{gym}, low: frame rate", 1e3 / mean_ms, "frames/s")
+            coarser = statistics.fmean(frame.coarser for frame in frames)
+            row(f"{gym}, low: frames drawn with fewer pixels", 100 * coarser, "%")
             for name, value_ms in (
                 ("low: mean frame", mean_ms),
                 ("low: slowest frame", frames_ms[-1]),
@@ -86,7 +89,8 @@ def _drive(gym: str, driver: str, quality: str) -> list[_Frame]:
         def frame(self, framebuffer: moderngl.Framebuffer, elapsed_s: float) -> None:
             began_s, cpu_s, own_s = time.perf_counter(), time.process_time(), time.thread_time()
             super().frame(framebuffer, FRAME_S)
-            frames.append(_Frame(began_s, cpu_s, time.thread_time() - own_s))
+            own_s, coarser = time.thread_time() - own_s, self.viewport.governor.step > 0
+            frames.append(_Frame(began_s, cpu_s, own_s, coarser))
 
     with Simulation(gym) as sim, redirect_stdout(io.StringIO()):
         drive = Drive(sim, driver=make_driver(driver))
