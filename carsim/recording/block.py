@@ -2,14 +2,14 @@
 
 import struct
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from carsim.car.controls import LOWEST, Controls
-from carsim.recording.layout import COLUMNS, IS_WHOLE, TRACKED, Layout, Words, digests
+from carsim.compiler import entry
+from carsim.recording.layout import IS_WHOLE, TRACKED, Layout, Words, digests
 from carsim.recording.messages import MAX_TICK
 from carsim.units import TICK_HZ
 
@@ -58,17 +58,23 @@ def sample_ticks(ticks: int) -> list[int]:
 
 def pack_block(head: Head, setting: bytes, frames: Words, inputs: bytes) -> bytes:
     """`frames` are the keyframe, then the cars after each step."""
-    places, floats = _track_places(head.ticks, frames.shape[1])
-    words = frames.take(places)
-    numbers = words.view(np.float64)
-    arrays = (
-        frames[0].tobytes(),
-        inputs,
-        digests(frames[1:]).tobytes(),
-        (numbers[0, :floats] - numbers[1, :floats]).astype(np.float32).tobytes(),
-        (words[0, floats:] - words[1, floats:]).astype(np.float32).tobytes(),
-    )
+    track = np.empty((len(TRACKED), frames.shape[1], -(-head.ticks // TRACK_STEP)), np.float32)
+    _fill_track(track, frames, frames.view(np.float64))
+    arrays = (frames[0].data, inputs, digests(frames[1:]).data, track.data)
     return b"".join((_HEAD.pack(*head, len(setting)), setting, *arrays))
+
+
+@entry
+def _fill_track(track: NDArray[np.float32], words: Words, numbers: NDArray[np.float64]) -> None:
+    """Column by column, since what stays the same then packs into runs."""
+    for place, column in enumerate(TRACKED):
+        for car in range(track.shape[1]):
+            for sample in range(track.shape[2]):
+                tick = min((sample + 1) * TRACK_STEP, len(words) - 1)
+                if IS_WHOLE[column]:
+                    track[place, car, sample] = words[tick, car, column] - words[0, car, column]
+                else:
+                    track[place, car, sample] = numbers[tick, car, column] - numbers[0, car, column]
 
 
 def read_head(data: bytes, layout: Layout) -> tuple[Head, bytes]:
@@ -102,16 +108,6 @@ def read_block(data: bytes, layout: Layout) -> Block:
     if not all((np.abs(part) < _LARGEST).all() for part in (state, block.inputs, block.track)):
         raise ValueError("a block has impossible numbers")
     return block
-
-
-@lru_cache(maxsize=4)
-def _track_places(ticks: int, cars: int) -> tuple[NDArray[np.intp], int]:
-    """Where each value of a track and its keyframe's are in the frames, and how many are floats."""
-    # Column by column, since what stays the same then packs into runs.
-    first = (TRACKED[:, None] + np.arange(cars) * len(COLUMNS))[..., None]
-    later = first + np.array(sample_ticks(ticks)[1:], np.intp) * cars * len(COLUMNS)
-    places = np.stack(np.broadcast_arrays(later, first)).reshape(2, -1)
-    return places, later[~IS_WHOLE[TRACKED]].size
 
 
 def _sizes(head: Head, layout: Layout) -> tuple[int, int, int, int]:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from carsim.car.controls import Controls
 from carsim.car.state import CAR
-from carsim.compiler import Records
+from carsim.compiler import Records, entry
 from carsim.recording.messages import Header
 
 Words = NDArray[np.int64]
@@ -48,9 +48,19 @@ TRACKED = np.concatenate([np.flatnonzero(_IS_TRACKED & kind) for kind in (~IS_WH
 
 def digests(words: Words) -> NDArray[np.uint32]:
     """One for each tick along the first axis: the sum of its 32-bit halves."""
-    halves = np.ascontiguousarray(words).view(np.uint32)
-    sums: NDArray[np.uint32] = np.add.reduce(halves, axis=(1, 2), dtype=np.uint32)
+    sums = np.empty(len(words), np.uint32)
+    _add_halves(np.ascontiguousarray(words), sums)
     return sums
+
+
+@entry
+def _add_halves(words: Words, sums: NDArray[np.uint32]) -> None:
+    for tick in range(len(words)):
+        total = 0
+        for car in range(words.shape[1]):
+            for column in range(words.shape[2]):
+                total += words[tick, car, column] + (words[tick, car, column] >> 32)
+        sums[tick] = total & 0xFFFFFFFF
 
 
 class Layout:

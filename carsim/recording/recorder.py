@@ -10,7 +10,7 @@ from typing import IO
 import numpy as np
 
 from carsim.errors import CarsimError
-from carsim.recording.block import BLOCK_TICKS
+from carsim.recording.block import BLOCK_TICKS, Head, pack_block
 from carsim.recording.layout import COLUMNS
 from carsim.recording.library import Library
 from carsim.recording.writer import RunWriter, gym_chunk
@@ -51,6 +51,8 @@ class Recorder:
         self.problem = ""
         """What `warn` was last told, until a file is begun."""
         self._pruning: Thread | None = None
+        # Compiles its kernels now, and not half a second into the drive.
+        pack_block(Head(0, 0, 0, 0.0, 0.0), b"", self._frames[:1], b"")
         self._begin(clock, rewound)
 
     def add_step(self, controls: Sequence[float]) -> None:

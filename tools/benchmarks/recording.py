@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.tick import STEERING, TICKS
-from benchmarks.timing import best_us, row
+from benchmarks.timing import best_us, paired_us, row
 from carsim import Controls, Simulation, Start
 from carsim.drivers.built_in import make_driver
 from carsim.play.drive import Drive
@@ -34,10 +34,10 @@ def measure() -> None:
 def _tick(folder: Path) -> None:
     for label, make in (("slalom", _slalom), ("autopilot on the road", _autopilot)):
         with ExitStack() as stack:
-            jobs = {"": make(None, stack), ", recorded": make(folder / "tick.mcap", stack)}
-            times = best_us(jobs, TICKS, rounds=100)
-        for name, time_us in times.items():
-            row(label + name, time_us, "µs a tick", time_us / times[""])
+            bare, recorded = make(None, stack), make(folder / "tick.mcap", stack)
+            time_us, ratio = paired_us(bare, recorded, TICKS, rounds=150)
+        row(label, time_us, "µs a tick", 1.0)
+        row(f"{label}, recorded", ratio * time_us, "µs a tick", ratio)
 
 
 def _slalom(record: Path | None, stack: ExitStack) -> Callable[[], None]:

@@ -10,7 +10,7 @@ import resource
 import sys
 import time
 from collections.abc import Callable
-from contextlib import redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -76,7 +76,7 @@ def _cost(job: Job) -> tuple[float, float]:
 
 def _command(*words: object) -> Job:
     def run() -> None:
-        with redirect_stdout(io.StringIO()):
+        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
             if status := app([str(word) for word in words], standalone_mode=False):
                 raise RuntimeError(f"carsim {words[0]} ended with status {status}")
 
