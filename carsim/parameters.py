@@ -103,6 +103,11 @@ class Schema(Mapping[str, Parameter]):
     def defaults(self) -> dict[str, Value]:
         return {key: declared.default for key, declared in self.items()}
 
+    def non_defaults(self, values: Mapping[str, Value]) -> dict[str, Value]:
+        """These identify stored values: a parameter that is added later doesn't change them."""
+        defaults = self.defaults()
+        return {key: values[key] for key in sorted(values) if values[key] != defaults.get(key)}
+
     def check(self, values: Mapping[str, object], where: str = "") -> dict[str, Value]:
         """Valid values by dotted key, from dotted keys or nested tables. Raises on any other."""
         if not isinstance(values, Mapping):

@@ -66,7 +66,7 @@ def new(
     from carsim.lab.study.candidates import parse_candidates
     from carsim.lab.study.record import Design, Study
     from carsim.lab.study.study_file import create_study, fault_of
-    from carsim.lab.study.venue import gym_digest, gym_reference
+    from carsim.lab.study.venue import gym_reference
     from carsim.world.gym_file import load_gym
 
     if file.suffix.lower() != ".json":
@@ -76,7 +76,7 @@ def new(
         factors, candidates = parse_candidates(tunes, base, options.parse_overrides(settings))
         design = Design(
             gym=gym_reference(ground, file),
-            gym_digest=gym_digest(ground),
+            gym_digest=ground.digest,
             seed=seed,
             seconds=seconds,
             practice_s=practice,

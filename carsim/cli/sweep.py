@@ -84,13 +84,13 @@ def _run(job: "Sweep", jobs: int | None, scheduler: str | None, overwrite: bool)
     size = job.grid.size
     if done := len(job.journal.points):
         tell(f"Resuming: {done} of {size} points are done.")
-    processes = min(jobs or usable_cores(), size - done)
+    most = size if job.journal.is_of_another_build else size - done
+    processes = min(jobs or usable_cores(), most)
     workers = local_workers(processes) if scheduler is None else cluster_workers(scheduler, tell)
     try:
-        with meter("Sweeping", size, done) as advance:
-            job.run(workers, advance)
+        job.run(workers, lambda kept: meter("Sweeping", size, kept), tell)
     finally:
-        if done < (reached := len(job.journal.points)) < size:
+        if (reached := len(job.journal.points)) not in (done, size):
             unless = ", without --overwrite" if overwrite else ""
             tell(f"Stopped with {reached} of {size} points. The same command goes on{unless}.")
 

@@ -5,18 +5,20 @@ import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from itertools import count
 from pathlib import Path
 from typing import Self
 
 from filelock import FileLock, Timeout
 
+from carsim.car.parameters import PARAMETERS
 from carsim.car.tune import Tune
 from carsim.errors import InputError
 from carsim.files.folders import user_folder
 from carsim.files.reading import read_bytes, read_text
 from carsim.files.writing import write_text
+from carsim.play import first_release
 from carsim.world.gym import Gym
 
 VERSION = 1
@@ -36,16 +38,19 @@ class Contest:
     car: str
     terms: str
     """A hash of what the gym's and the car's files held, since a name outlasts an edit."""
+    former_terms: str | None = field(default=None, compare=False)
+    """The same as the first release hashed it."""
 
     @classmethod
     def of(cls, gym: Gym, seed: int, tune: Tune) -> Self:
-        handling = sorted(item for item in tune.values.items() if not item[0].startswith("sound."))
-        terms = hashlib.blake2b(digest_size=8)
-        terms.update(repr((gym.road, gym.surfaces, gym.rules, gym.spawns[0], handling)).encode())
-        for piece in gym.pieces:
-            terms.update(repr((piece.surface, piece.roughness, piece.solid)).encode())
-            terms.update(piece.mesh.vertices.tobytes())
-        return cls(gym.name, seed, tune.name, terms.hexdigest())
+        former = first_release.score_terms(gym, tune)
+        if former and not gym.digest:  # a gym out of the first release's recordings has none
+            return cls(gym.name, seed, tune.name, former)
+        changes = PARAMETERS.non_defaults(tune.values)
+        handling = {key: value for key, value in changes.items() if not key.startswith("sound.")}
+        ground = gym.digest or first_release.score_terms(gym, Tune("", PARAMETERS.defaults()))
+        terms = hashlib.blake2b(json.dumps([ground, handling]).encode(), digest_size=8)
+        return cls(gym.name, seed, tune.name, terms.hexdigest(), former)
 
 
 @dataclass(frozen=True)
@@ -71,17 +76,18 @@ class BestScores:
             return None
         with suppress(InputError):  # a sound file needs no lock, nor a folder that can be written
             if (table := _read(self.path)) is not None:
-                return table.get(contest)
+                return _best(table, contest)
         with self._locked():
-            return self._table().get(contest)
+            return _best(self._table(), contest)
 
     def submit(self, contest: Contest, score: Score) -> Score | None:
         """Keeps the score if it is the best. Returns the best before it."""
         with self._locked():
             table = self._table()
-            before = table.get(contest)
-            if before is None or score.score > before.score:
-                self._write(table | {contest: score})
+            before = _best(table, contest)
+            best = score if before is None or score.score > before.score else before
+            if best != table.get(contest):
+                self._write(table | {contest: best})
             return before
 
     @contextmanager
@@ -117,9 +123,20 @@ class BestScores:
         return table
 
     def _write(self, table: Table) -> None:
-        rows = ",\n".join(json.dumps(asdict(key) | asdict(best)) for key, best in table.items())
+        rows = ",\n".join(_row(contest, best) for contest, best in table.items())
         for path in (self.path, self._backup):
             write_text(path, f'{{"version": {VERSION}, "scores": [\n{rows}\n]}}\n')
+
+
+def _best(table: Table, contest: Contest) -> Score | None:
+    """The first release's row stays in the file, since that version may still be in use."""
+    keys = (contest, replace(contest, terms=contest.former_terms or contest.terms))
+    return max((table[key] for key in keys if key in table), key=lambda s: s.score, default=None)
+
+
+def _row(contest: Contest, best: Score) -> str:
+    key = {"gym": contest.gym, "seed": contest.seed, "car": contest.car, "terms": contest.terms}
+    return json.dumps(key | asdict(best))
 
 
 def _read(path: Path) -> Table | None:

@@ -94,3 +94,5 @@ class Gym:
     """An endless road from the origin, beside any pieces."""
     files: tuple[Path, ...] = ()
     """What it was read from: its TOML file, then its meshes."""
+    digest: str = ""
+    """The hash of those files when they were read: see `gym_hash`. Empty if it is not known."""

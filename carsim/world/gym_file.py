@@ -14,9 +14,10 @@ from carsim.errors import InputError, unknown
 from carsim.files.folders import find_file, shipped_folder, toml_files
 from carsim.files.reading import MAX_TOML_BYTES, read_text, read_toml
 from carsim.world.gym import Gym, Mesh, Piece, Point, Spawn
+from carsim.world.gym_hash import gym_hash
 from carsim.world.meshes import MAX_TRIANGLES, moved, turned
 from carsim.world.pieces import MAX_PIECES, PIECE_TYPES, MeshFile, PieceTable
-from carsim.world.rules_file import read_road, read_rules
+from carsim.world.rules_file import RoadTable, RulesTable, read_road, read_rules
 from carsim.world.schema import (
     MAX_COORDINATE_M,
     ORIGIN,
@@ -81,6 +82,12 @@ def built_in_gyms() -> dict[str, Path]:
     return toml_files(shipped_folder("gyms"))
 
 
+def built_in_name(file: Path) -> str | None:
+    """None if it is a user's file."""
+    file = file.resolve()
+    return next((name for name, path in built_in_gyms().items() if path.resolve() == file), None)
+
+
 def load_gym(gym: str | os.PathLike[str]) -> Gym:
     """Reads a built-in gym or a gym file, with its meshes."""
     path = find_file("gym", gym, built_in_gyms())
@@ -95,7 +102,7 @@ def load_gym(gym: str | os.PathLike[str]) -> Gym:
         (where, _piece_table(entry, where)) for where, entry in _entries("piece", head.piece, path)
     ]
     meshes = (table.path(path.parent) for _, table in tables if isinstance(table, MeshFile))
-    return Gym(
+    built = Gym(
         name=head.name or path.stem,
         description=head.description,
         spawns=_spawns(head.spawn, path),
@@ -107,6 +114,28 @@ def load_gym(gym: str | os.PathLike[str]) -> Gym:
         pieces=_pieces(tables, surfaces, path),
         files=tuple(dict.fromkeys(file.resolve() for file in (path, *meshes))),
     )
+    contents = document | _checked_tables(document, path) | {"piece": [t for _, t in tables]}
+    digest = gym_hash(contents, path.parent, built_in=built_in_name(path) is not None)
+    return replace(built, digest=digest)
+
+
+def _checked_tables(document: Mapping[str, Any], path: Path) -> dict[str, object]:
+    """So that the hash knows their defaults. It takes a table that is not here as it is written."""
+    listed = {**document, "surface": surface_entries(document.get("surface"))}
+    lists: dict[str, type[Table]] = {
+        "spawn": SpawnTable,
+        "surface": SurfaceTable,
+        "waypoint": PointTable,
+        "checkpoint": PointTable,
+    }
+    checked: dict[str, object] = {
+        kind: [table.read(entry, where) for where, entry in _entries(kind, listed.get(kind), path)]
+        for kind, table in lists.items()
+    }
+    for kind, table in (("rules", RulesTable), ("road", RoadTable)):
+        if kind in document:
+            checked[kind] = table.read(document[kind], str(path))
+    return checked
 
 
 def _entries(kind: str, value: object, path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -145,12 +174,17 @@ def _spawns(value: object, path: Path) -> tuple[Spawn, ...]:
     return tuple(spawns.values()) or (Spawn("start"),)
 
 
-def _surfaces(value: object, path: Path) -> tuple[Surface, ...]:
+def surface_entries(value: Any) -> Any:
+    """The file's surfaces as [[surface]] tables, even if it has them as in [surface.mud]."""
     if isinstance(value, dict) and value and all(isinstance(v, dict) for v in value.values()):
-        value = [{"name": name, **entry} for name, entry in value.items()]  # [surface.mud]
+        return [{"name": name, **entry} for name, entry in value.items()]
+    return [value] if isinstance(value, dict) else value
+
+
+def _surfaces(value: object, path: Path) -> tuple[Surface, ...]:
     built_in = {surface.name: surface for surface in BUILT_IN_SURFACES}
     own: dict[str, Surface] = {}
-    for where, entry in _entries("surface", value, path):
+    for where, entry in _entries("surface", surface_entries(value), path):
         table = SurfaceTable.read(entry, where)
         name = table.name.lower()
         if name in own:

@@ -90,21 +90,34 @@ def _stl(data: bytes, path: Path) -> Points:
     return _placed_triangles(text.encode(), "stl", path)
 
 
+def buffer_files(path: Path) -> list[Path]:
+    """The other files that hold a mesh's geometry. Call it only for a mesh that can be read."""
+    if path.suffix.lower() not in (".gltf", ".glb"):
+        return []
+    return list(_buffer_paths(_gltf_tree(read_bytes(path, MAX_MESH_BYTES), path), path).values())
+
+
 def _gltf(data: bytes, path: Path) -> Points:
-    binary = data.startswith(b"glTF")
-    if binary:
-        tree = json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")])
-    else:
-        tree = json.loads(read_text(path, MAX_MESH_BYTES))
+    binary, tree = data.startswith(b"glTF"), _gltf_tree(data, path)
+    if not binary:
         data = json.dumps(tree).encode()
     _require_plain_geometry(tree, path)
     _check_gltf_size(tree, path)
     buffers: dict[str, bytes] = {}
-    for uri in (buffer.get("uri", "data:") for buffer in tree.get("buffers", [])):
-        if not uri.startswith("data:"):
-            room = MAX_MESH_BYTES - sum(map(len, buffers.values()))
-            buffers[uri] = read_bytes(path.parent / unquote(uri), room)
+    for uri, file in _buffer_paths(tree, path).items():
+        buffers[uri] = read_bytes(file, MAX_MESH_BYTES - sum(map(len, buffers.values())))
     return _placed_triangles(data, "glb" if binary else "gltf", path, resolver=buffers)
+
+
+def _gltf_tree(data: bytes, path: Path) -> Any:
+    if data.startswith(b"glTF"):
+        return json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")])
+    return json.loads(read_text(path, MAX_MESH_BYTES))
+
+
+def _buffer_paths(tree: dict[str, Any], path: Path) -> dict[str, Path]:
+    uris = (buffer.get("uri", "data:") for buffer in tree.get("buffers", []))
+    return {uri: path.parent / unquote(uri) for uri in uris if not uri.startswith("data:")}
 
 
 def _require_plain_geometry(tree: dict[str, Any], path: Path) -> None:

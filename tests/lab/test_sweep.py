@@ -1,6 +1,8 @@
 import csv
+import json
 import time
 from concurrent.futures import BrokenExecutor
+from contextlib import nullcontext
 from dataclasses import replace
 
 import pytest
@@ -10,8 +12,10 @@ from hypothesis import strategies as st
 from carsim import CarsimError, InputError
 from carsim.car.parameters import PARAMETERS
 from carsim.car.tune import load_tune
+from carsim.lab.catalogue import METRICS
 from carsim.lab.sweep.grid import MAX_POINTS, Axis, Grid, parse_axes
-from carsim.lab.sweep.points import Batch, measure_batch
+from carsim.lab.sweep.points import Batch, Point, build, measure_batch
+from carsim.lab.sweep.spot_check import sample
 from carsim.lab.sweep.sweep import Sweep
 from carsim.lab.sweep.workers import local_workers
 
@@ -25,7 +29,7 @@ def braking_grid(*values):
 def swept(grid, folder):
     """How many points were measured, and the table."""
     measured = []
-    Sweep(grid, folder).run(local_workers(2), lambda: measured.append(1))
+    Sweep(grid, folder).run(local_workers(2), lambda _: nullcontext(lambda: measured.append(1)))
     return len(measured), list(csv.DictReader((folder / "results.csv").read_text().splitlines()))
 
 
@@ -91,6 +95,64 @@ def test_a_file_that_no_sweep_wrote_is_not_overwritten(tmp_path, name):
     with pytest.raises(InputError, match="--overwrite"):
         Sweep(braking_grid(8.0), tmp_path)
     assert (tmp_path / name).read_text() == "mine"
+
+
+def stored_by_another_build(folder, grid, factor):
+    """A journal with two of the grid's points, whose readings are `factor` times the true ones."""
+    _, whole = swept(grid, folder)
+    head, *points = map(json.loads, (folder / "journal.jsonl").read_text().splitlines())
+    points = sorted(points, key=lambda point: point["index"])[:2]
+    points[1]["readings"]["braking_100_m"] *= factor
+    lines = [head | {"version of carsim": "other"}, *points]
+    (folder / "journal.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
+    return whole
+
+
+def test_another_builds_points_are_kept_if_they_measure_the_same(tmp_path):
+    grid = braking_grid(8.0, 10.0, 12.0)
+    stored_by_another_build(tmp_path, grid, 1 + 1e-9)
+    assert Sweep(grid, tmp_path).journal.is_of_another_build
+    assert Sweep(grid, tmp_path).journal.is_of_another_build, "opening it checks nothing"
+    assert swept(grid, tmp_path)[0] == 1
+    assert not Sweep(grid, tmp_path).journal.is_of_another_build
+    assert not (tmp_path / "earlier-1").exists()
+
+
+def test_the_points_of_other_physics_are_set_aside_and_measured_again(tmp_path):
+    grid, told = braking_grid(8.0, 10.0, 12.0), []
+    whole = stored_by_another_build(tmp_path, grid, 1.001)
+    before = (tmp_path / "journal.jsonl").read_text()
+    Sweep(grid, tmp_path).run(local_workers(1), tell=told.append)
+    assert "measured again" in told[0] and "earlier-1" in told[0]
+    assert swept(grid, tmp_path) == (0, whole)
+    assert (tmp_path / "earlier-1/journal.jsonl").read_text() == before
+    assert len((tmp_path / "earlier-1/results.csv").read_text().splitlines()) == 3
+
+
+def test_a_sweep_of_all_metrics_goes_on_with_those_that_it_began_with(tmp_path, monkeypatch):
+    grid = replace(braking_grid(8.0, 9.0), metrics=tuple(METRICS))
+    Sweep(grid, tmp_path).journal.add(Point(0, dict.fromkeys(METRICS, 1.0)))
+    monkeypatch.setattr("carsim.lab.sweep.journal.METRICS", more := {"new_s": None, **METRICS})
+    resumed = Sweep(replace(grid, metrics=tuple(more)), tmp_path)
+    assert (resumed.grid, resumed.journal.missing) == (grid, [1])
+
+
+def test_the_build_follows_a_new_package_but_not_line_ends(tmp_path, monkeypatch):
+    monkeypatch.setattr("carsim.lab.sweep.points.PACKAGE", tmp_path)
+    (tmp_path / "collision").mkdir()
+    builds = []
+    for text in (b"a = 1\n", b"a = 1\r\n", b"a = 2\n"):
+        (tmp_path / "collision/tree.py").write_bytes(text)
+        builds.append(build.__wrapped__())
+    assert builds[0] == builds[1] != builds[2]
+
+
+def test_the_sample_is_small_and_has_every_choice_and_both_ends_of_a_range():
+    grid = Grid(load_tune(), parse_axes(["inertia.yaw=1:2:99", "drivetrain.layout"]), ())
+    points = [grid.point(index) for index in sample(grid, list(range(grid.size)))]
+    assert len(points) <= 6
+    assert {point["drivetrain.layout"] for point in points} == set(grid.axes[1].values)
+    assert {point["inertia.yaw"] for point in points} >= {1, 1.5, 2}
 
 
 def test_ctrl_c_does_not_wait_for_the_work_under_way():

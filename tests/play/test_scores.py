@@ -39,15 +39,16 @@ def test_only_a_higher_score_replaces_the_best(scores):
     assert scores.best(replace(CONTEST, seed=2)) is None
 
 
-def test_an_edit_under_the_same_name_is_another_contest_unless_it_is_to_the_sound():
+def test_an_edit_under_the_same_name_is_another_contest_unless_it_is_to_the_sound(tmp_path):
     gym, tune = load_gym("road"), load_tune()
     usual = Contest.of(gym, 0, tune)
     assert Contest.of(load_gym("road"), 0, load_tune()) == usual
     assert Contest.of(gym, 0, tune.changed({"sound.pack": "v12"})) == usual
     assert Contest.of(gym, 0, tune.changed({"inertia.pitch": 1.25})) != usual
-    assert Contest.of(replace(gym, road=replace(gym.road, ice=0.0)), 0, tune) != usual
-    grippy = tuple(replace(surface, grip=1.0) for surface in gym.surfaces)
-    assert Contest.of(replace(gym, surfaces=grippy), 0, tune) != usual
+    copy, text = tmp_path / "road.toml", gym.files[0].read_text()
+    for old, new in [("ice = 0.07", "ice = 0"), ("grip = 0.45", "grip = 1")]:
+        copy.write_text(text.replace(old, new))
+        assert Contest.of(load_gym(copy), 0, tune) != usual
 
 
 def test_two_processes_at_once_lose_no_score(scores):

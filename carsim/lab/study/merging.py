@@ -3,20 +3,17 @@
 from itertools import count
 from pathlib import Path
 
+from carsim.car.parameters import PARAMETERS
 from carsim.errors import InputError
 from carsim.lab.study.record import MAX_NAME, MAX_PLAYERS, Design, Pass, Player, Study
 from carsim.lab.study.roster import same_name
+from carsim.play import first_release
 
 
 def merged(study: Study, other: Study, where: Path) -> Study:
     """`where` is the other's file. Merging a copy twice, or an older one, adds nothing."""
-    ours, theirs = study.design, other.design
-    # A gym's file may lie elsewhere on another machine: its digest says whether it is the same.
-    differing = [
-        name.removesuffix("_digest")
-        for name in Design.model_fields
-        if name != "gym" and getattr(ours, name) != getattr(theirs, name)
-    ]
+    ours, theirs = _identity(study.design), _identity(other.design)
+    differing = [name for name in ours if ours[name] != theirs[name]]
     if differing:
         raise InputError(
             f"{where}: this is another study: it differs in {', '.join(differing)}. "
@@ -28,6 +25,14 @@ def merged(study: Study, other: Study, where: Path) -> Study:
     if len(study.players) > MAX_PLAYERS:
         raise InputError(f"{where}: that makes over {MAX_PLAYERS:,} players. Merge fewer files.")
     return study
+
+
+def _identity(design: Design) -> dict[str, object]:
+    # A gym's file may lie elsewhere on another machine: its digest says whether it is the same.
+    return design.model_dump(exclude={"gym_digest"}) | {
+        "gym": first_release.migrated_digest(design.gym_digest),
+        "base": PARAMETERS.non_defaults(design.base),
+    }
 
 
 def _joined(ours: Player, theirs: Player, where: Path) -> Player:

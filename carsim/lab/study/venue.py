@@ -1,33 +1,19 @@
 """How a study names its gym, and makes sure that every player gets the same one."""
 
-import hashlib
-import json
 import os
 from pathlib import Path
 
 from carsim.errors import InputError
 from carsim.files.folders import find_file
-from carsim.files.reading import read_toml
 from carsim.lab.study.record import Design, Study
+from carsim.play import first_release
 from carsim.world.gym import Gym
-from carsim.world.gym_file import built_in_gyms, load_gym
+from carsim.world.gym_file import built_in_gyms, built_in_name, load_gym
 
 
 def gym_reference(gym: Gym, study: Path) -> str:
     """Its built-in name, or its path from the study's folder, so that the two can move together."""
-    file = gym.files[0].resolve()
-    for name, path in built_in_gyms().items():
-        if path.resolve() == file:
-            return name
-    return _path_from(file, study)
-
-
-def gym_digest(gym: Gym) -> str:
-    """Of what its files say. Comments and line ends don't count."""
-    digest = hashlib.sha256(json.dumps(read_toml(gym.files[0]), sort_keys=True).encode())
-    for mesh in gym.files[1:]:
-        digest.update(mesh.read_bytes().replace(b"\r\n", b"\n"))
-    return digest.hexdigest()[:16]
+    return built_in_name(gym.files[0]) or _path_from(gym.files[0].resolve(), study)
 
 
 def gym_of(design: Design, study: Path) -> Gym:
@@ -35,7 +21,11 @@ def gym_of(design: Design, study: Path) -> Gym:
     gym = load_gym(
         find_file("gym", design.gym, built_in_gyms(), relative_to=folder, where=str(study))
     )
-    if gym_digest(gym) != design.gym_digest:
+    stored = design.gym_digest
+    if not (
+        first_release.migrated_digest(stored) == gym.digest
+        or stored == first_release.study_digest(gym)
+    ):
         raise InputError(
             f'{study}: the gym "{design.gym}" has changed since this study was made, so scores '
             "would not compare. Put the old gym back, or make a new study."

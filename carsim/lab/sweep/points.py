@@ -12,11 +12,6 @@ from carsim.lab.catalogue import measure
 from carsim.lab.manoeuvre import Reading
 from carsim.parameters import Value
 
-_DECIDING = (
-    *("car/**/*.py", "sim/**/*.py", "world/**/*.py", "drivers/**/*.py", "vector.py", "units.py"),
-    *("lab/manoeuvre*.py", "lab/manoeuvres/*.py", "lab/trial*.py", "lab/trials/*.py", "lab/*.toml"),
-)
-
 
 @dataclass(frozen=True)
 class Point:
@@ -45,11 +40,14 @@ def measure_batch(batch: Batch) -> list[Point]:
 
 @cache
 def build() -> str:
-    """A hash of the sources that decide a metric. Results of two builds must not be mixed."""
-    files = [path for pattern in _DECIDING for path in sorted(PACKAGE.glob(pattern))]
-    files.append(shipped_folder("gyms") / "road.toml")
-    text = "".join(path.read_text(encoding="utf-8") for path in files)
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
+    """A hash of all of carsim's code and built-in gyms. Another build may have other physics."""
+    files = list(PACKAGE.rglob("*.py"))
+    # Only from subpackages: a wheel has data folders in the package that a checkout has beside it.
+    for marker in PACKAGE.glob("*/__init__.py"):
+        files += marker.parent.rglob("*.toml")
+    files += shipped_folder("gyms").glob("*.toml")
+    texts = sorted(path.read_bytes().replace(b"\r\n", b"\n") for path in files if path.is_file())
+    return hashlib.sha256(b"".join(texts)).hexdigest()[:16]
 
 
 def _measure_point(batch: Batch, index: int) -> Point:

@@ -1,7 +1,7 @@
 """Runs a sweep into a folder."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from carsim.files.writing import replacing
@@ -9,29 +9,39 @@ from carsim.lab.catalogue import METRICS
 from carsim.lab.sweep.grid import Grid
 from carsim.lab.sweep.journal import RESULTS, Journal
 from carsim.lab.sweep.results import write_results
+from carsim.lab.sweep.spot_check import still_holds
 from carsim.lab.sweep.workers import Workers
+
+Progress = Callable[[int], AbstractContextManager[Callable[[], None]]]
+"""Takes the number of points that are done, and yields what to call after each further one."""
 
 
 class Sweep:
     """Picks up what the folder already holds of this grid."""
 
     def __init__(self, grid: Grid, folder: Path, overwrite: bool = False) -> None:
-        self.grid, self.folder = grid, folder
         self.journal = Journal(folder, grid, overwrite)
-        if overwrite:  # the last sweep's plots would pass for this one's
-            for name in METRICS:
-                (folder / f"{name}.png").unlink(missing_ok=True)
+        self.grid, self.folder = self.journal.grid, folder
+        if overwrite:
+            self._remove_plots()
 
     def run(
-        self, workers: AbstractContextManager[Workers], advance: Callable[[], None] = lambda: None
+        self,
+        workers: AbstractContextManager[Workers],
+        progress: Progress = lambda done: nullcontext(lambda: None),
+        tell: Callable[[str], None] = lambda text: None,
     ) -> None:
         """Measures what is missing. However it ends, the table has every point that was done."""
+        journal = self.journal
         try:
-            if missing := self.journal.missing:
+            if journal.missing or journal.is_of_another_build:
                 with workers as ready:
-                    for point in ready.measure(self.grid, missing):
-                        self.journal.add(point)
-                        advance()
+                    if journal.is_of_another_build:
+                        tell(self._check_stored_points(ready))
+                    with progress(len(journal.points)) as advance:
+                        for point in ready.measure(self.grid, journal.missing):
+                            journal.add(point)
+                            advance()
         finally:
             write_results(self.folder / RESULTS, self.grid, self.journal.points)
 
@@ -44,3 +54,21 @@ class Sweep:
             with replacing(path) as draft:
                 draft.write_bytes(plot(self.grid, self.journal.points, METRICS[path.stem]))
         return paths
+
+    def _check_stored_points(self, workers: Workers) -> str:
+        """Results of different physics must not be mixed. Returns what to tell the user."""
+        began = "Another version of carsim began this sweep."
+        if still_holds(self.grid, self.journal.points, workers):
+            self.journal.adopt()
+            return f"{began} A sample of its points measures the same now, so they are kept."
+        folder = self.journal.set_aside()
+        self._remove_plots()
+        return (
+            f"{began} Its results differ from this version's, so all points are measured again. "
+            f"The old results are in {folder}."
+        )
+
+    def _remove_plots(self) -> None:
+        """The last sweep's plots would pass for this one's."""
+        for name in METRICS:
+            (self.folder / f"{name}.png").unlink(missing_ok=True)
