@@ -159,3 +159,13 @@ def _filled(group: Any, prefix: str, values: Mapping[str, Value]) -> Any:
             _filled(value, key + ".", values) if nested else values.get(key, value)
         )
     return dataclasses.replace(group, **changes)
+
+
+def in_full(value: Value) -> str:
+    """A value as it would be typed after --set."""
+    return str(value).lower()
+
+
+def in_short(value: Value) -> str:
+    """To six digits, or the first 30 characters."""
+    return f"{value:g}" if isinstance(value, float) else f"{in_full(value):.30}"

@@ -23,7 +23,7 @@ from benchmarks.sound_server import sound_server
 from virtual_screen import virtual_screen
 
 if TYPE_CHECKING:
-    from carsim.app.driving import DrivingScreen
+    from carsim.app.drive.screen import DrivingScreen
 
 SCREEN = (480, 270)
 GL_KINDS = ("Buffer", "Texture", "VertexArray", "Framebuffer", "Renderbuffer", "Program", "Shader")
@@ -62,7 +62,7 @@ def main() -> int:
 
 
 def _play(home: Path, minutes: float) -> list[Census]:
-    from carsim.app.driving import DrivingScreen
+    from carsim.app.drive.screen import DrivingScreen
     from carsim.cli.commands import app
     from carsim.world.gym_file import built_in_gyms
 
@@ -71,7 +71,7 @@ def _play(home: Path, minutes: float) -> list[Census]:
     car.write_text("grip.sliding = 2\n", encoding="utf-8")
     laps: list[Census] = []
 
-    def session(screen: DrivingScreen) -> Script:
+    def whole_script(screen: DrivingScreen) -> Script:
         began = time.monotonic()
         _xdotool("search", "--name", "^carsim", "windowfocus")
         while time.monotonic() < began + 60 * minutes:
@@ -88,7 +88,7 @@ def _play(home: Path, minutes: float) -> list[Census]:
     def frame(screen: DrivingScreen, *arguments: Any) -> None:
         nonlocal script, due, drawn
         draw(screen, *arguments)
-        script, drawn = script or session(screen), drawn + 1
+        script, drawn = script or whole_script(screen), drawn + 1
         if drawn > 2 and time.monotonic() >= due:
             due, drawn = next(script, 0.0) + time.monotonic(), 0
 
@@ -98,7 +98,7 @@ def _play(home: Path, minutes: float) -> list[Census]:
 
 
 def _reload(screen: "DrivingScreen", gym: Path, car: Path, lap: int) -> Script:
-    sim, sliding = screen.cockpit.sim, 3.0 + lap % 2
+    sim, sliding = screen.session.sim, 3.0 + lap % 2
     before = sim.gym
     gym.write_text(gym.read_text(encoding="utf-8") + "\n", encoding="utf-8")
     car.write_text(f"grip.sliding = {sliding}\n", encoding="utf-8")
@@ -108,16 +108,16 @@ def _reload(screen: "DrivingScreen", gym: Path, car: Path, lap: int) -> Script:
 
 def _visit(screen: "DrivingScreen") -> Script:
     """Every switch is pressed until it is back where it was, so that all laps end alike."""
-    sim = screen.cockpit.sim
+    sim = screen.session.sim
     _xdotool("keydown", "w", "key", "z", "c")
     yield 1.0
     _xdotool("keydown", "a", "space", "key", "c", "F3")
     yield 0.5
     _xdotool("keyup", "w", "a", "space", "key", "c", "F3", "keydown", "BackSpace")
-    yield from _until("the rewind", lambda: screen.cockpit.rewinding.active)
+    yield from _until("the rewind", lambda: screen.session.rewinding.active)
     yield 0.3
     _xdotool("keyup", "BackSpace", "key", "x", "Tab", "F4")
-    yield from _until("the panel", lambda: screen.bench.open)
+    yield from _until("the panel", lambda: screen.panel.open)
     yield 0.5
     before = sim.gym
     _xdotool("key", "F4", "Tab", "r", "g")

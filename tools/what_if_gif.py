@@ -57,7 +57,7 @@ def main() -> int:
 
 
 def _film(drive: Drive) -> list[Shot]:
-    from carsim.app.driving import DrivingScreen
+    from carsim.app.drive.screen import DrivingScreen
     from carsim.app.window.shell import run_window
 
     shots: list[Shot] = []
@@ -77,8 +77,8 @@ def _film(drive: Drive) -> list[Shot]:
     def script(screen: DrivingScreen) -> Iterator[int]:
         """Yields before each frame, with how long it is to stay: 0 leaves it out."""
         imgui.get_io().mouse_draw_cursor = True
-        screen.cockpit.pacer.toggle_pause()
-        screen.bench.toggle()
+        screen.session.pacer.toggle_pause()
+        screen.panel.toggle()
         yield from [0] * 12
         point(DRAG[0])
         yield from (0, 0, 1200)
@@ -90,10 +90,10 @@ def _film(drive: Drive) -> list[Shot]:
             yield from (0, 900)
         imgui.get_io().add_mouse_button_event(0, False)
         yield 0
-        screen.bench.commands["fan"]()
+        screen.panel.commands["fan"]()
         yield from [0] * 12
         yield 3000
-        screen.cockpit.workshop.revert()
+        screen.session.editor.revert()
 
     class Filmed(DrivingScreen):
         def __init__(self, ctx: moderngl.Context) -> None:

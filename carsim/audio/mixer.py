@@ -6,7 +6,7 @@ import numpy as np
 
 from carsim.audio import dsp
 from carsim.audio.cue import Cue
-from carsim.audio.desk import BUSES, Levels
+from carsim.audio.mix_levels import BUSES, Levels
 from carsim.audio.packs.pack import Pack
 from carsim.audio.rivals import VOICES, RivalCue, RivalCues
 from carsim.audio.samples import BLOCK, Signal
@@ -47,7 +47,7 @@ class Mixer:
             rival.engine.pack = pack
 
     def block(self, cue: Cue, levels: Levels, rivals: RivalCues = ()) -> Signal:
-        """The next BLOCK frames of stereo. `levels` comes from a Desk."""
+        """The next BLOCK frames of stereo. `levels` comes from a MixLevels."""
         cue = cue.bounded()
         last, self._last = self._last, cue
         if last is None or last.placements != cue.placements or not cue.rate:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from carsim.audio.cue import Cue
-from carsim.audio.desk import Desk
+from carsim.audio.mix_levels import MixLevels
 from carsim.audio.mixer import Mixer
 from carsim.audio.packs.pack import Pack
 from carsim.audio.samples import RATE_HZ, Signal
@@ -18,16 +18,18 @@ MAX_WAV_S = 6 * 3600
 
 
 def blocks(
-    cues: Iterable[Cue], pack: Pack, desk: Desk | None = None, seed: int = 0
+    cues: Iterable[Cue], pack: Pack, mix_levels: MixLevels | None = None, seed: int = 0
 ) -> Iterator[Signal]:
     """A tick of stereo for each cue. The desk is by default as the pack's file sets it."""
-    mixer, levels = Mixer(pack, seed), (desk or pack.file.desk()).levels()
+    mixer, levels = Mixer(pack, seed), (mix_levels or pack.file.mix_levels()).levels()
     return (mixer.block(cue, levels) for cue in cues)
 
 
-def render(cues: Iterable[Cue], pack: Pack, desk: Desk | None = None, seed: int = 0) -> Signal:
+def render(
+    cues: Iterable[Cue], pack: Pack, mix_levels: MixLevels | None = None, seed: int = 0
+) -> Signal:
     """All the blocks as one array."""
-    return np.concatenate([np.zeros((0, 2)), *blocks(cues, pack, desk, seed)])
+    return np.concatenate([np.zeros((0, 2)), *blocks(cues, pack, mix_levels, seed)])
 
 
 def faded_out(sound: Iterable[Signal]) -> Iterator[Signal]:

@@ -12,10 +12,10 @@ from carsim.errors import DeviceError, InputError
 from carsim.units import TICK_HZ, TICK_S
 
 if TYPE_CHECKING:
-    from carsim.app.audition.dials import Dials
-    from carsim.app.audition.track import Track
+    from carsim.app.audition.cue_sliders import CueSliders
+    from carsim.app.audition.looped_drive import LoopedDrive
     from carsim.audio.cue import Cue
-    from carsim.audio.desk import Desk
+    from carsim.audio.mix_levels import MixLevels
     from carsim.audio.packs.pack import Pack
     from carsim.audio.packs.pack_file import PackFile
 
@@ -63,8 +63,8 @@ def audition(
     from carsim.audio.packs.pack_file import read_pack
 
     file = read_pack(pack)
-    desk = file.desk()
-    soloed = [desk.solo(name, "--solo") for name in solo or ()]
+    mix_levels = file.mix_levels()
+    soloed = [mix_levels.solo(name, "--solo") for name in solo or ()]
     typed = {"rpm": rpm, "load": load, "speed": speed, "slip": slip, "surface": surface}
     given = {key: text for key, text in typed.items() if text is not None}
     drives = [option for option, chosen in (("lap", lap), ("run", run is not None)) if chosen]
@@ -78,12 +78,12 @@ def audition(
     if offline and (vs or frames or screenshot):
         raise InputError("--vs, --frames and --screenshot are for the window. Leave them out.")
     _check_outputs({"--wav": wav, "--spectrogram": spectrogram, "--screenshot": screenshot}, file)
-    dials = _dials(_showing(soloed, file, offline) | given, seconds or DEFAULT_S)
+    cue_sliders = _cue_sliders(_showing(soloed, file, offline) | given, seconds or DEFAULT_S)
     track = _track(lap, run)
 
     if not offline:
         other = read_pack(vs or ("v8" if file.name != "v8" else "inline4"))
-        _bench((file, other), desk, dials, track, frames, screenshot)
+        _bench((file, other), mix_levels, cue_sliders, track, frames, screenshot)
         return
     loaded = load_pack(file)
     for warning in loaded.warnings:
@@ -93,7 +93,7 @@ def audition(
 
         print(*export_loops(loaded, export), sep="\n")
     if wav or spectrogram:
-        _render(_cues(dials, track, seconds), loaded, desk, wav, spectrogram)
+        _render(_cues(cue_sliders, track, seconds), loaded, mix_levels, wav, spectrogram)
 
 
 def _check_outputs(paths: dict[str, File], pack: "PackFile") -> None:
@@ -105,7 +105,7 @@ def _check_outputs(paths: dict[str, File], pack: "PackFile") -> None:
 
 def _showing(soloed: list[str], pack: "PackFile", offline: bool) -> dict[str, str]:
     """Settings at which what is soloed can be heard, for the options that aren't given."""
-    from carsim.app.audition.dials import IDLE_RPM, REDLINE_RPM
+    from carsim.app.audition.cue_sliders import IDLE_RPM, REDLINE_RPM
 
     settings = {"rpm": f"{IDLE_RPM}:{REDLINE_RPM}"} if offline else {}
     for layer in pack.layers:
@@ -121,12 +121,12 @@ def _showing(soloed: list[str], pack: "PackFile", offline: bool) -> dict[str, st
     return settings
 
 
-def _dials(settings: dict[str, str], sweep_s: float) -> "Dials":
-    from carsim.app.audition.dials import DIALS, Dials
+def _cue_sliders(settings: dict[str, str], sweep_s: float) -> "CueSliders":
+    from carsim.app.audition.cue_sliders import CUE_SLIDERS, CueSliders
 
     values, sweeps = {}, {}
     for key, text in settings.items():
-        declared = DIALS[key]
+        declared = CUE_SLIDERS[key]
         ends = [declared.parse(end) for end in text.split(":", int(declared.is_number))]
         if ends[0] is None or ends[-1] is None:
             span = ", or two of them as A:B" if declared.is_number else ""
@@ -134,11 +134,11 @@ def _dials(settings: dict[str, str], sweep_s: float) -> "Dials":
         values[key] = ends[0]
         if len(ends) > 1:
             sweeps[key] = (float(ends[0]), float(ends[-1]))
-    return Dials(values, sweeps, sweep_s)
+    return CueSliders(values, sweeps, sweep_s)
 
 
-def _track(lap: bool, run: str | None) -> "Track | None":
-    from carsim.app.audition.track import built_in_lap, recorded_track
+def _track(lap: bool, run: str | None) -> "LoopedDrive | None":
+    from carsim.app.audition.looped_drive import built_in_lap, recorded_track
 
     if run is None:
         return built_in_lap() if lap else None
@@ -147,12 +147,18 @@ def _track(lap: bool, run: str | None) -> "Track | None":
     return recorded_track(Library().find(run), tell)
 
 
-def _cues(dials: "Dials", track: "Track | None", seconds: float | None) -> list["Cue"]:
+def _cues(
+    cue_sliders: "CueSliders", track: "LoopedDrive | None", seconds: float | None
+) -> list["Cue"]:
     seconds = seconds or (track.seconds if track else DEFAULT_S)
-    return [(track or dials).advance(TICK_S) for _ in range(math.ceil(seconds * TICK_HZ - 1e-6))]
+    return [
+        (track or cue_sliders).advance(TICK_S) for _ in range(math.ceil(seconds * TICK_HZ - 1e-6))
+    ]
 
 
-def _render(cues: list["Cue"], pack: "Pack", desk: "Desk", wav: File, spectrogram: File) -> None:
+def _render(
+    cues: list["Cue"], pack: "Pack", mix_levels: "MixLevels", wav: File, spectrogram: File
+) -> None:
     """It mixes afresh for each use, since ten minutes of sound would fill half a gigabyte."""
     import numpy as np
 
@@ -160,26 +166,26 @@ def _render(cues: list["Cue"], pack: "Pack", desk: "Desk", wav: File, spectrogra
     from carsim.audio.samples import SILENT
     from carsim.audio.spectrogram import save_spectrogram
 
-    if all(np.abs(block).max() < SILENT for block in blocks(cues, pack, desk)):
+    if all(np.abs(block).max() < SILENT for block in blocks(cues, pack, mix_levels)):
         tell("This is silent: what is soloed doesn't sound at these settings. Impacts need --lap.")
     if spectrogram:
-        title = ", ".join([pack.file.name, *sorted(desk.soloed)])
-        save_spectrogram(spectrogram, faded_out(blocks(cues, pack, desk)), title)
+        title = ", ".join([pack.file.name, *sorted(mix_levels.soloed)])
+        save_spectrogram(spectrogram, faded_out(blocks(cues, pack, mix_levels)), title)
         print(spectrogram)
     if wav:
-        write_wav(wav, faded_out(blocks(cues, pack, desk)))
+        write_wav(wav, faded_out(blocks(cues, pack, mix_levels)))
         print(wav)
 
 
 def _bench(
     packs: tuple["PackFile", "PackFile"],
-    desk: "Desk",
-    dials: "Dials",
-    track: "Track | None",
+    mix_levels: "MixLevels",
+    cue_sliders: "CueSliders",
+    track: "LoopedDrive | None",
     frames: int | None,
     screenshot: File,
 ) -> None:
-    from carsim.app.devices import display_problem
+    from carsim.app.window.hardware import display_problem
     from carsim.audio.packs.pack import check_loops
 
     for pack in packs:
@@ -187,6 +193,6 @@ def _bench(
     if problem := display_problem():
         raise DeviceError(f"{problem}\n`carsim audition --wav F.wav` renders without a window.")
 
-    from carsim.app.audition.bench import audition_in_window
+    from carsim.app.audition.screen import audition_in_window
 
-    audition_in_window(packs, desk, dials, track, frames=frames, screenshot=screenshot)
+    audition_in_window(packs, mix_levels, cue_sliders, track, frames=frames, screenshot=screenshot)

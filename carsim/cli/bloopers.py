@@ -15,7 +15,7 @@ from carsim.errors import InputError
 from carsim.units import TICK_HZ
 
 if TYPE_CHECKING:
-    from carsim.play.export.crashes import Crash
+    from carsim.media.crashes import Crash
 
 DEFAULT_MOST = 12
 MAX_MOST = 1000
@@ -61,9 +61,9 @@ def bloopers(
     length = sum(crash.length for crash in crashes)
     video.check_length(length, "Take fewer crashes with --most.")
 
-    from carsim.play.export.crashes import crash_clips
-    from carsim.play.export.soundtrack import Soundtrack
-    from carsim.play.export.video import write_video
+    from carsim.media.crashes import crash_clips
+    from carsim.media.soundtrack import Soundtrack
+    from carsim.media.video import write_video
 
     with closing(crash_clips(crashes)) as clips, export.progress_bar("Drawing", length) as advance:
         write_video(video, clips, Soundtrack(pack, warn), advance)
@@ -75,7 +75,7 @@ def bloopers(
 
 def _latest_crashes(paths: list[Path], most: int, forgiving: bool) -> list["Crash"]:
     """Oldest first. It reads no more runs than it needs."""
-    from carsim.play.export.crashes import find_crashes
+    from carsim.media.crashes import find_crashes
 
     crashes: list[Crash] = []
     with export.progress_bar("Looking", len(paths)) as advance:

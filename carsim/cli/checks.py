@@ -55,7 +55,7 @@ def _cache() -> str:
 
 
 def _display() -> str:
-    from carsim.app.devices import display_problem
+    from carsim.app.window.hardware import display_problem
 
     if problem := display_problem():
         raise DeviceError(problem)
@@ -71,7 +71,7 @@ def _opengl() -> str:
 
 
 def _gamepads() -> str:
-    from carsim.app.devices import gamepad_names
+    from carsim.app.window.hardware import gamepad_names
 
     return ", ".join(gamepad_names()) or "none plugged in"
 
@@ -94,7 +94,7 @@ def _user_folder() -> str:
 
 
 def _bindings() -> str:
-    from carsim.app.bindings import load_bindings
+    from carsim.app.input.bindings import load_bindings
 
     load_bindings()
     return "valid"

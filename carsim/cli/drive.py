@@ -68,7 +68,7 @@ def drive(
     check_loops(pack)
     raced = None
     if ghost is not None:
-        from carsim.app.race import find_ghost
+        from carsim.play.ghost_race import find_ghost
 
         raced = find_ghost(ghost, ground, seed)
     if screenshot:
@@ -77,22 +77,22 @@ def drive(
     check_output("--csv", csv, [raced, *tune.files, *ground.files])
     check_output("--record", record, [csv, screenshot, raced, *tune.files, *ground.files])
 
-    from carsim.app.bindings import load_bindings
-    from carsim.app.devices import display_problem
+    from carsim.app.input.bindings import load_bindings
+    from carsim.app.window.hardware import display_problem
 
     # Asked first, since making the simulation may mean waiting for the compiler.
     if problem := display_problem():
         raise DeviceError(problem)
     load_bindings()  # a mistake in either of the user's files raises
 
-    from carsim.app.settings import SettingsFile
+    from carsim.app.window.settings import SettingsFile
 
     SettingsFile()
 
-    from carsim.app.menu.lobby import Lobby
-    from carsim.app.race import Race
+    from carsim.app.drive.main_window import MainWindow
     from carsim.app.window.shell import run_window
     from carsim.play.drive import Drive
+    from carsim.play.ghost_race import GhostRace
     from carsim.play.history import REWIND_S
     from carsim.play.playback import Playback
     from carsim.recording.library import Library
@@ -113,15 +113,15 @@ def drive(
             warn=tell,
         )
         holder.enter_context(session)
-        lobby = partial(
-            Lobby,
+        main_window = partial(
+            MainWindow,
             drive=session,
             overrides=overrides,
             pack=pack,
             muted=mute,
-            race=None if playback is None else Race(playback),
+            race=None if playback is None else GhostRace(playback),
             in_menu=menu,
             rival_kind=rival_kind,
             holder=None if driver or csv or record else holder,
         )
-        run_window(lobby, frames=frames, screenshot=screenshot)
+        run_window(main_window, frames=frames, screenshot=screenshot)

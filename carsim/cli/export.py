@@ -17,8 +17,8 @@ from carsim.units import TICK_HZ
 if TYPE_CHECKING:
     from carsim.audio.packs.pack_file import PackFile
     from carsim.audio.samples import Signal
-    from carsim.play.export.clip import Clip
-    from carsim.play.export.formats import Video
+    from carsim.media.clip import Clip
+    from carsim.media.formats import Video
     from carsim.play.playback import Playback
 
 Wav = Annotated[
@@ -67,7 +67,7 @@ class Media:
             self.video.check_length(ticks, SHORTEN)
 
     def write(self, playback: "Playback", ticks: tuple[int, int]) -> None:
-        from carsim.play.export.clip import Clip
+        from carsim.media.clip import Clip
 
         self._write(Clip(playback, *ticks))
 
@@ -78,7 +78,7 @@ class Media:
         """Yields where to record a run that is driven again, and then writes that run."""
         from tempfile import TemporaryDirectory
 
-        from carsim.play.export.clip import with_original
+        from carsim.media.clip import with_original
         from carsim.play.playback import Playback
 
         self._check_length(ticks[1] - ticks[0])
@@ -92,7 +92,7 @@ class Media:
 
     def _write(self, clip: "Clip") -> None:
         from carsim.audio.offline import write_wav
-        from carsim.play.export.soundtrack import Soundtrack
+        from carsim.media.soundtrack import Soundtrack
 
         self._check_length(clip.length)
         soundtrack = Soundtrack(self.pack, warn, self.car_files)
@@ -100,7 +100,7 @@ class Media:
             with progress_bar("Mixing", clip.length) as advance:
                 write_wav(self.wav, _counted(soundtrack.blocks(clip, clip.length), advance))
         if self.video:
-            from carsim.play.export.video import write_video
+            from carsim.media.video import write_video
 
             with progress_bar("Drawing", clip.length) as advance:
                 write_video(self.video, [clip], soundtrack, advance)
@@ -133,8 +133,8 @@ def chosen_media(
 
 def chosen_video(path: Path, size: str | None, fps: int | None, camera: str | None) -> "Video":
     """It shows speed in the unit that the player has chosen for the window."""
-    from carsim.app.settings import SettingsFile
-    from carsim.play.export.formats import plan_video
+    from carsim.app.window.settings import SettingsFile
+    from carsim.media.formats import plan_video
 
     video = plan_video(path, size, fps, camera)
     return replace(video, speed_unit=SettingsFile().current.display.speed)

@@ -42,7 +42,7 @@ def playground(
 
 def _demo(car: str, settings: list[str] | None, seed: int) -> None:
     from carsim.files.folders import user_folder
-    from carsim.play.demo import DEMO_TICKS, write_demo
+    from carsim.media.demo import DEMO_TICKS, write_demo
     from carsim.sim.simulation import Simulation
 
     with (

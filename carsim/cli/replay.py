@@ -21,7 +21,7 @@ from carsim.units import TICK_HZ
 if TYPE_CHECKING:
     from carsim.car.tune import Tune
     from carsim.play.playback import Playback
-    from carsim.play.stretch import Retune
+    from carsim.play.segment import Retune
     from carsim.recording.run import Run
     from carsim.recording.verify import Verdict
 
@@ -91,7 +91,7 @@ def replay(
     if as_json and aside:
         raise InputError("Only --json can go to stdout. Give --csv and --record a file.")
 
-    from carsim.play.export.telemetry import write_telemetry
+    from carsim.media.telemetry import write_telemetry
     from carsim.play.playback import Playback
 
     with Playback(path) as playback:
@@ -151,7 +151,7 @@ def _watch(
     frames: int | None,
     screenshot: Path | None,
 ) -> None:
-    from carsim.app.devices import display_problem
+    from carsim.app.window.hardware import display_problem
     from carsim.audio.packs.pack_file import read_pack
     from carsim.render.picture import picture_format
 
@@ -163,7 +163,7 @@ def _watch(
     if problem := display_problem():
         raise DeviceError(f"{problem}\n--json, --verify, --csv, --wav and --video need no window.")
 
-    from carsim.app.replay.theatre import replay_in_window
+    from carsim.app.replay.window import replay_in_window
 
     replay_in_window(
         playback, ticks, retune=retune, follow=follow, pack=pack, muted=mute, frames=frames,

@@ -220,7 +220,7 @@ def _play_unattended(file: Path, driver: str, runs: int) -> None:
 
 
 def _play_in_window(file: Path, name: str) -> None:
-    from carsim.app.devices import display_problem
+    from carsim.app.window.hardware import display_problem
     from carsim.files.writing import check_writable
     from carsim.lab.study.roster import find_person, new_person
     from carsim.lab.study.sitting import Sitting

@@ -15,7 +15,7 @@ from carsim.compiler import Records
 from carsim.drivers.driver import Driver
 from carsim.errors import InputError
 from carsim.play.history import History, Moment
-from carsim.play.stretch import Step, Stretch
+from carsim.play.segment import Segment, Step
 from carsim.recording.library import Library
 from carsim.recording.recorder import Recorder
 from carsim.recording.telemetry_file import TelemetryFile
@@ -126,7 +126,7 @@ class Drive:
         self.restore(moment)
         return True
 
-    def recent(self, seconds: float) -> Stretch:
+    def recent(self, seconds: float) -> Segment:
         """The way to this moment, as far back as the history goes. Rewound parts are not in it."""
         history = self._history or History(0)
         return history.last(round(seconds * TICK_HZ), self.sim.snapshot(), len(self.sim.cars))

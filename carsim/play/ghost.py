@@ -20,7 +20,7 @@ SAME_PLACE_MPS = 0.5
 """Of two passes by one place, the one nearer in time counts, unless it is this much further off."""
 
 
-class Line(NamedTuple):
+class GhostLine(NamedTuple):
     """The first car, about 20 times a second."""
 
     clock: NDArray[np.int64]
@@ -73,7 +73,7 @@ class Ghost:
         return float(gaps_s[best]) if apart_m[best] <= MAX_APART_M else None
 
 
-def recorded_line(run: Run, first: int, last: int) -> Line:
+def recorded_line(run: Run, first: int, last: int) -> GhostLine:
     """From one of the run's ticks to another, without what was rewound on the way."""
     heads = run.heads[run.index_at(first) : run.index_at(last) + 1]
     return _line(run, _surviving(heads))
@@ -101,7 +101,7 @@ def _surviving(heads: list[Head]) -> list[Head]:
     return kept
 
 
-def _line(run: Run, heads: list[Head]) -> Line:
+def _line(run: Run, heads: list[Head]) -> GhostLine:
     parts = []
     for head in heads:
         block = run.block(run.index_at(head.first))
@@ -111,4 +111,4 @@ def _line(run: Run, heads: list[Head]) -> Line:
         parts.append(
             (head.clock + ticks[wanted], cars["position"][wanted], cars["speed_mps"][wanted])
         )
-    return Line(*map(np.concatenate, zip(*parts, strict=True)))
+    return GhostLine(*map(np.concatenate, zip(*parts, strict=True)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from carsim.play.stretch import Step, Stretch
+from carsim.play.segment import Segment, Step
 from carsim.recording.run import Call
 from carsim.sim.snapshot import Snapshot
 
@@ -80,10 +80,10 @@ class History:
         """Their records before each of the newest steps, oldest first."""
         return [entry.moment.sim.cars for entry in islice(reversed(self._entries), ticks)][::-1]
 
-    def last(self, ticks: int, now: Snapshot, cars: int) -> Stretch:
+    def last(self, ticks: int, now: Snapshot, cars: int) -> Segment:
         entries = list(islice(reversed(self._entries), max(ticks, 0)))[::-1]
         if not entries:
-            return Stretch(now, cars, ())
+            return Segment(now, cars, ())
         steps = [entry.step for entry in entries]
         steps[0] = steps[0]._replace(calls=())  # the start has them done
-        return Stretch(entries[0].moment.sim, cars, steps)
+        return Segment(entries[0].moment.sim, cars, steps)

@@ -13,7 +13,7 @@ from carsim.car.state import CAR
 from carsim.compiler import Records
 from carsim.errors import InputError
 from carsim.play.drive import Drive
-from carsim.play.stretch import Step, Stretch
+from carsim.play.segment import Segment, Step
 from carsim.recording.block import Block
 from carsim.recording.run import Run, simulation_at
 from carsim.recording.track import tracked_frames
@@ -89,7 +89,7 @@ class Playback:
             for tick in range(max(first, head.first), min(last, end) + 1):
                 yield tick, frames[tick - head.first]
 
-    def stretch(self, first: int = 0, last: int | None = None) -> Stretch:
+    def segment(self, first: int = 0, last: int | None = None) -> Segment:
         """The inputs and commands from one tick to another, to drive them again."""
         last = self.ticks if last is None else min(last, self.ticks)
         for lost, found in self.run.gaps:
@@ -98,7 +98,7 @@ class Playback:
                     f"{self.run.path}: its inputs from {lost / TICK_HZ:.2f} to "
                     f"{found / TICK_HZ:.2f} s are lost. Choose a time range without them."
                 )
-        return Stretch(self.snapshot_at(first), self.run.header.cars, _Steps(self.run, first, last))
+        return Segment(self.snapshot_at(first), self.run.header.cars, _Steps(self.run, first, last))
 
     @contextmanager
     def take_over(self, tick: int, **options: Any) -> Iterator[Drive]:

@@ -10,7 +10,7 @@ from carsim.errors import InputError
 from carsim.play.drive import Drive
 from carsim.play.ghost import recorded_line
 from carsim.play.playback import Playback
-from carsim.play.stretch import Retune, Stretch
+from carsim.play.segment import Retune, Segment
 from carsim.recording.run import repeat
 from carsim.sim.simulation import Simulation
 from carsim.units import TICK_HZ
@@ -39,26 +39,26 @@ def redrive(
     The recorded inputs drive, or with `follow` the autopilot on the recorded line at its speeds.
     """
     last = playback.ticks if last is None else last
-    stretch, clock = playback.stretch(first, last).retuned(retune), playback.clock_at(first)
+    segment, clock = playback.segment(first, last).retuned(retune), playback.clock_at(first)
     driver = _follower(playback, first, last) if follow else None
     ticks = min(max(playback.clock_at(last) - clock, 0), last - first) if follow else last - first
     with (
-        _simulation(stretch) as sim,
+        _simulation(segment) as sim,
         Drive(sim, driver=driver, taken_over_at=clock, **options) as drive,
     ):
-        yield Redrive(drive, ticks, islice(_steps(drive, stretch), ticks))
+        yield Redrive(drive, ticks, islice(_steps(drive, segment), ticks))
 
 
-def _simulation(stretch: Stretch) -> Simulation:
-    start = stretch.start
+def _simulation(segment: Segment) -> Simulation:
+    start = segment.start
     if start.tick:
-        return stretch.simulation()
+        return segment.simulation()
     # At the very start the car settles on its new springs, as it would in a run with this tune.
-    return Simulation(start.gym, start.tune, seed=start.seed, start=start.start, cars=stretch.cars)
+    return Simulation(start.gym, start.tune, seed=start.seed, start=start.start, cars=segment.cars)
 
 
-def _steps(drive: Drive, stretch: Stretch) -> Iterator[None]:
-    for step in stretch.steps:
+def _steps(drive: Drive, segment: Segment) -> Iterator[None]:
+    for step in segment.steps:
         calls = step.calls
         if calls and drive.driver is not None:  # it finds its own way, and isn't moved about
             calls = tuple(call for call in calls if call[0] in ("set_tune", "set_gym"))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from carsim.car.controls import Controls
 from carsim.drivers.driver import MAX_RIVALS, Driver, check_snapshot
-from carsim.drivers.steering.pack import Chaser, Flocker, Runaway
+from carsim.drivers.steering.gym_rivals import Chaser, Flocker, Runaway
 from carsim.drivers.steering.racer import Racer
 from carsim.errors import unknown, whole_number
 

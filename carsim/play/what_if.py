@@ -12,7 +12,7 @@ from carsim.car.state import CAR
 from carsim.car.tune import Tune
 from carsim.compiler import Records
 from carsim.parameters import Parameter, Value
-from carsim.play.stretch import Step, Stretch
+from carsim.play.segment import Segment, Step
 from carsim.sim.simulation import Simulation
 from carsim.units import TICK_HZ
 
@@ -27,7 +27,7 @@ RUN_UP_TICKS = TICK_HZ
 """One that would begin in a jump begins this long before the take-off."""
 
 
-class Jump(NamedTuple):
+class TracedJump(NamedTuple):
     takeoff: int
     """An index into the trace, as `landing` is. 0 if it began in the air."""
     landing: int
@@ -46,7 +46,7 @@ class Trace:
     """The first car at the start, and after each tick."""
 
     @cached_property
-    def jump(self) -> Jump | None:
+    def jump(self) -> TracedJump | None:
         """The longest that ended within it."""
         landings = np.flatnonzero(np.diff(self.cars["jumps"]) > 0) + 1
         if not len(landings):
@@ -57,7 +57,7 @@ class Trace:
         if air_s < MIN_JUMP_S:
             return None
         nose_drop_dps = float(self.cars["pitch_rate_dps"][min(takeoff + 2, landing)])
-        return Jump(takeoff, landing, air_s, nose_drop_dps, tilt_deg)
+        return TracedJump(takeoff, landing, air_s, nose_drop_dps, tilt_deg)
 
     @property
     def end_speed_mps(self) -> float:
@@ -67,13 +67,13 @@ class Trace:
 class WhatIf:
     """Traces are made a share at a time, by `work`, so that a window keeps drawing meanwhile."""
 
-    def __init__(self, stretch: Stretch, sim: Simulation) -> None:
+    def __init__(self, segment: Segment, sim: Simulation) -> None:
         """`sim` is a second simulation with as many cars, for this to work in."""
-        self._steps = list(stretch.steps)
-        self._stretch, self._sim = replace(stretch, steps=self._steps), sim
+        self._steps = list(segment.steps)
+        self._segment, self._sim = replace(segment, steps=self._steps), sim
         self.ticks = len(self._steps)
         """How many were driven. A trace has more if the car was then in the air."""
-        self.tune = _last_tune(stretch.start.tune, self._steps)
+        self.tune = _last_tune(segment.start.tune, self._steps)
         """The one that the stretch ended with."""
         self.original: Trace | None = None
         self._wanted: list[Changes] = []
@@ -120,10 +120,10 @@ class WhatIf:
         return next((changes for changes in self._wanted if changes not in made), None)
 
     def _trace(self, changes: Changes) -> Iterator[None]:
-        sim, stretch = self._sim, self._stretch.retuned(lambda tune: tune.changed(changes))
+        sim, segment = self._sim, self._segment.retuned(lambda tune: tune.changed(changes))
         first_car = sim.cars[:1].view(np.uint8).data
-        frames = bytearray(stretch.start.cars[: CAR.itemsize])
-        for _ in stretch.play(sim):
+        frames = bytearray(segment.start.cars[: CAR.itemsize])
+        for _ in segment.play(sim):
             frames += first_car
             yield
         if self.original is None:

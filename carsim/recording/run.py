@@ -17,9 +17,9 @@ from carsim.errors import InputError
 from carsim.recording.block import Block, read_block
 from carsim.recording.chunks import ChunkFile
 from carsim.recording.contents import Contents
-from carsim.recording.leaps import Leaps
 from carsim.recording.messages import Command, Event, Setting, Topic
 from carsim.recording.stored_gym import read_gym
+from carsim.recording.teleports import Teleports
 from carsim.sim.simulation import Simulation
 from carsim.sim.snapshot import Snapshot
 from carsim.units import TICK_HZ
@@ -59,8 +59,8 @@ class Run:
         return sorted([*self._contents.events, *changes], key=lambda event: event.tick)
 
     @cached_property
-    def leaps(self) -> Leaps:
-        return Leaps(self.events, self.ticks)
+    def teleports(self) -> Teleports:
+        return Teleports(self.events, self.ticks)
 
     def index_at(self, tick: int) -> int:
         """Of the block that holds a tick. In a gap, the one before it."""

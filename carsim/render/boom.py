@@ -13,14 +13,14 @@ STEEPEST_RAD = math.radians(86)
 RETURN_LAG_S = 0.45
 
 
-class Hit(Protocol):
+class Obstacle(Protocol):
     @property
     def distance_m(self) -> float: ...
     @property
     def normal(self) -> Any: ...
 
 
-Ray = Callable[[Any, Any, float], Hit | None]
+Ray = Callable[[Any, Any, float], Obstacle | None]
 """`Simulation.ray`: origin, direction and length in metres."""
 
 

@@ -18,7 +18,7 @@ BODY_SLOT = 4
 """Slots 0 to 3 move with the wheels."""
 
 
-class Material(IntEnum):
+class CarMaterial(IntEnum):
     BODY = 0
     CABIN = 1
     PAINT = 2
@@ -30,21 +30,24 @@ def car_mesh() -> tuple[NDArray[np.float32], NDArray[np.int32]]:
     """Rows of position, normal, material and slot; and the triangles' indices."""
     wing = turned(box(0.34, 0.86, 0.03), (0, 9, 0))
     half = [
-        (Material.CABIN, _cabin()),
-        (Material.TRIM, moved(wing, (-1.93, 0.43, 0.66))),
-        (Material.PAINT, _block((-1.94, 0.87, 0.66), (0.42, 0.025, 0.15))),  # the wing's end
-        (Material.TRIM, _block((-1.86, 0.45, 0.52), (0.14, 0.03, 0.28))),  # its strut
-        (Material.PAINT, _block((0.52, 0.90, 0.46), (0.09, 0.19, 0.08))),  # mirror
-        (Material.TRIM, _block((0.53, 0.75, 0.435), (0.05, 0.2, 0.025))),  # its stalk
-        (Material.BODY, _body()),
-        *((Material.TRIM, moved(_liner(), (x, 0, ARCH_CENTRE_M))) for x, _, _ in MOUNTS[::2]),
-        (Material.TRIM, _block((-0.02, 0.32, -0.06), (3.5, 0.64, 0.47))),  # floor and wheel wells
-        (Material.TRIM, _block((-0.15, 0.32, 0.19), (3.1, 0.64, 0.16))),
-        (Material.TRIM, _block((0.0, 0.47, -0.27), (1.76, 0.94, 0.06))),  # sill
-        (Material.TRIM, _block((1.94, 0.32, -0.26), (0.42, 0.64, 0.03))),  # splitter
+        (CarMaterial.CABIN, _cabin()),
+        (CarMaterial.TRIM, moved(wing, (-1.93, 0.43, 0.66))),
+        (CarMaterial.PAINT, _block((-1.94, 0.87, 0.66), (0.42, 0.025, 0.15))),  # the wing's end
+        (CarMaterial.TRIM, _block((-1.86, 0.45, 0.52), (0.14, 0.03, 0.28))),  # its strut
+        (CarMaterial.PAINT, _block((0.52, 0.90, 0.46), (0.09, 0.19, 0.08))),  # mirror
+        (CarMaterial.TRIM, _block((0.53, 0.75, 0.435), (0.05, 0.2, 0.025))),  # its stalk
+        (CarMaterial.BODY, _body()),
+        *((CarMaterial.TRIM, moved(_liner(), (x, 0, ARCH_CENTRE_M))) for x, _, _ in MOUNTS[::2]),
+        (
+            CarMaterial.TRIM,
+            _block((-0.02, 0.32, -0.06), (3.5, 0.64, 0.47)),
+        ),  # floor and wheel wells
+        (CarMaterial.TRIM, _block((-0.15, 0.32, 0.19), (3.1, 0.64, 0.16))),
+        (CarMaterial.TRIM, _block((0.0, 0.47, -0.27), (1.76, 0.94, 0.06))),  # sill
+        (CarMaterial.TRIM, _block((1.94, 0.32, -0.26), (0.42, 0.64, 0.03))),  # splitter
     ]
     parts = [(kind, BODY_SLOT, joined([mesh, mirrored(mesh)])) for kind, mesh in half]
-    parts += [(Material.WHEEL, slot, _wheel()) for slot in range(len(MOUNTS))]
+    parts += [(CarMaterial.WHEEL, slot, _wheel()) for slot in range(len(MOUNTS))]
     whole = joined([mesh for _, _, mesh in parts])
     labels = np.repeat([part[:2] for part in parts], [len(p[2].vertices) for p in parts], axis=0)
     return np.hstack([whole.vertices, whole.normals, labels]).astype(np.float32), whole.faces

@@ -4,7 +4,7 @@ import moderngl
 import numpy as np
 
 from carsim.car.tune import Tune
-from carsim.render.cars import CarModel
+from carsim.render.cars import CarRenderer
 from carsim.render.gpu import Resources, set_uniform
 from carsim.render.sun_map import SUN_AXES
 
@@ -16,7 +16,7 @@ OUTLINE_UNIT = 4
 
 
 class CarOutline:
-    def __init__(self, resources: Resources, model: CarModel) -> None:
+    def __init__(self, resources: Resources, model: CarRenderer) -> None:
         self._ctx, self._model = resources.ctx, model
         self._program = resources.program("car_outline", "car_pose")
         set_uniform(self._program, "to_outline", TO_OUTLINE)

@@ -4,11 +4,11 @@ import moderngl
 import numpy as np
 
 from carsim.car.tune import Tune
-from carsim.render.canvas import Canvas
 from carsim.render.car_outline import OUTLINE_UNIT, TO_OUTLINE, CarOutline
 from carsim.render.gpu import Resources, set_uniform
 from carsim.render.interpolation import Cars
 from carsim.render.palette import SUN
+from carsim.render.scene_buffer import SceneBuffer
 from carsim.render.space import Matrix, Vector, axes, cross, unit
 from carsim.render.sun_map import SUN_AXES
 from carsim.world.shapes import box
@@ -34,12 +34,12 @@ class CarShadows:
         corners = resources.buffer(cube.vertices[cube.faces].astype(np.float32))
         self._volume = resources.array(self.program, corners, "3f", "in_corner")
 
-    def draw(self, cars: Cars, tune: Tune, eye: Vector, canvas: Canvas) -> None:
+    def draw(self, cars: Cars, tune: Tune, eye: Vector, scene_buffer: SceneBuffer) -> None:
         """Darkens what the canvas holds so far."""
         ctx = self._ctx
         ctx.blend_func = moderngl.DST_COLOR, moderngl.ZERO
         ctx.cull_face = "front"  # The far side is in view even from within the volume.
-        canvas.depth.use(0)
+        scene_buffer.depth.use(0)
         for car in cars:
             frame, centre = axes(car["orientation"]), car["position"] - eye
             if car["grounded"] == 4 and centre @ frame[2] > BEHIND_THE_FLOOR_M:
@@ -50,7 +50,7 @@ class CarShadows:
                 self._fit_boxes(frame)
             set_uniform(self.program, "volume", _volume(centre, frame, car["grounded"] == 4))
             set_uniform(self.program, "pose", [*frame, centre])
-            canvas.flat.use()
+            scene_buffer.flat.use()
             ctx.enable_only(moderngl.BLEND | moderngl.CULL_FACE)
             self._volume.render()
         ctx.cull_face = "back"

@@ -15,7 +15,7 @@ BLURRED_AT_MPS = 14.0
 """Faster spokes would seem to stand still or run backward, so they are smeared."""
 
 
-class CarModel:
+class CarRenderer:
     def __init__(self, resources: Resources) -> None:
         self.program = resources.program("car", "sun_shadow", "livery", "car_pose")
         self._resources = resources

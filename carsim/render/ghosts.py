@@ -7,7 +7,7 @@ import moderngl
 import numpy as np
 
 from carsim.car.tune import Tune
-from carsim.render.cars import CarModel
+from carsim.render.cars import CarRenderer
 from carsim.render.gpu import Resources, set_uniform
 from carsim.render.interpolation import Cars
 from carsim.render.space import Vector, length, ramp
@@ -29,8 +29,8 @@ class GhostCar(NamedTuple):
     """For its wheels' travel, if that isn't the scene's tune."""
 
 
-class GhostModel:
-    def __init__(self, resources: Resources, model: CarModel) -> None:
+class GhostRenderer:
+    def __init__(self, resources: Resources, model: CarRenderer) -> None:
         self._ctx, self._model = resources.ctx, model
         self._program = resources.program("ghost", "car_pose")
         self._array = model.array_for(self._program)

@@ -36,13 +36,13 @@ def layer_offset(layer: int) -> tuple[float, float]:
 
 
 def name_textures(program: moderngl.Program) -> None:
-    """Sets the uniforms of grain.glsl, for the textures that `Ground.draw` leaves in use."""
+    """Sets the uniforms of grain.glsl, for the textures that `GroundRenderer.draw` binds."""
     program["grain"] = 0
     if "patches" in program:
         program["patches"] = 1
 
 
-class Block:
+class TriangleBlock:
     """Triangles on the GPU, around an origin of their own."""
 
     def __init__(
@@ -100,7 +100,7 @@ class Block:
         self._resources.release()
 
 
-class Batch:
+class GroundBatch:
     """All the pieces' triangles. Very large ones are split afresh as the camera travels."""
 
     def __init__(self, programs: Sequence[moderngl.Program], triangles: Triangles) -> None:
@@ -108,13 +108,13 @@ class Batch:
         self._floor_m = float(triangles.corners[..., 2].min(initial=0.0))
         large = triangles.edges_m().max(axis=1) > LONGEST_EDGE_M
         self._large, small = triangles.picked(large), triangles.picked(~large)
-        self.split: Block | None = None
+        self.split: TriangleBlock | None = None
         self.blocks = []
         cells = np.round(small.corners[:, 0, :3] / CELL_M) @ (1, 2**12, 2**24)
         for cell in np.unique(cells):
             part = small.picked(cells == cell)
             origin = part.corners[:, 0, :3].mean(axis=0).round()
-            self.blocks.append(Block(programs, part, origin, self._floor_m))
+            self.blocks.append(TriangleBlock(programs, part, origin, self._floor_m))
 
     def approach(self, eye: Vector) -> None:
         stale = self.split is None or length(eye - self.split.origin) > LONGEST_EDGE_M
@@ -122,9 +122,9 @@ class Batch:
             if self.split:
                 self.split.release()
             triangles = split_around(self._large, eye)
-            self.split = Block(self._programs, triangles, eye.round(), self._floor_m)
+            self.split = TriangleBlock(self._programs, triangles, eye.round(), self._floor_m)
 
-    def __iter__(self) -> Iterator[Block]:
+    def __iter__(self) -> Iterator[TriangleBlock]:
         return filter(None, (*self.blocks, self.split))
 
     def release(self) -> None:
@@ -132,7 +132,7 @@ class Batch:
             block.release()
 
 
-class Ground:
+class GroundRenderer:
     def __init__(self, resources: Resources, fine_textures: bool) -> None:
         self.program = resources.program("ground", "sun_shadow", "grain")
         self.caster = resources.program("caster")
@@ -141,7 +141,7 @@ class Ground:
         if not fine_textures:
             self._grain.filter = moderngl.NEAREST_MIPMAP_NEAREST, moderngl.NEAREST
         name_textures(self.program)
-        self._batch: Batch | None = None
+        self._batch: GroundBatch | None = None
         self.revision = 0
         """Grows with every change of the pieces."""
 
@@ -149,7 +149,7 @@ class Ground:
         """Of two coplanar pieces, the later wins."""
         self.release()
         if pieces := [piece for piece in pieces if len(piece.mesh.faces)]:
-            self._batch = Batch((self.program, self.caster), triangles_of(pieces, surfaces))
+            self._batch = GroundBatch((self.program, self.caster), triangles_of(pieces, surfaces))
 
     def draw(self, eye: Vector, inward: Points) -> None:
         """Takes `View.inward`. Leaves its textures in use."""
@@ -174,7 +174,7 @@ class Ground:
             self._batch.release()
         self._batch, self.revision = None, self.revision + 1
 
-    def _near(self, point: Vector, reach_m: float) -> Iterator[Block]:
+    def _near(self, point: Vector, reach_m: float) -> Iterator[TriangleBlock]:
         for block in self._batch or ():
             if length(block.origin - point) < block.radius_m + reach_m:
                 yield block

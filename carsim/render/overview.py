@@ -23,7 +23,7 @@ LAG_S = 0.2
 _SIGHT_LINES = 12
 
 
-class Window(NamedTuple):
+class Region(NamedTuple):
     """A part of the picture. Its edges are shares of the whole, from the top left."""
 
     left: float = 0.0
@@ -58,23 +58,23 @@ class Overview:
         low, high = ZOOM_RANGE
         self._zoom = min(max(self._zoom * ZOOM_STEP ** min(max(steps, -99), 99), low), high)
 
-    def view(self, aspect: float, window: Window, elapsed_s: float) -> View:
+    def view(self, aspect: float, region: Region, elapsed_s: float) -> View:
         end, points = self._points[-1], np.concatenate([self._points, self.others])
-        view = _fitted(end + (points - end) / self._zoom, self._stand, aspect, window)
+        view = _fitted(end + (points - end) / self._zoom, self._stand, aspect, region)
         before = view.eye if self._eye is None else self._eye
         self._eye = before + (view.eye - before) * eased(elapsed_s, LAG_S)
         return replace(view, eye=self._eye)
 
     def _hidden(self, stand: tuple[float, float], ray: Ray) -> int:
-        eye = _fitted(self._points, stand, 1.0, Window()).eye
+        eye = _fitted(self._points, stand, 1.0, Region()).eye
         sample = self._points[:: max(len(self._points) // _SIGHT_LINES, 1)]
         sights = [(point, eye - point) for point in sample + UP]
         return sum(ray(point, unit(way), length(way)) is not None for point, way in sights)
 
 
-def raised(view: View, window: Window) -> View:
+def raised(view: View, region: Region) -> View:
     """Tilted down, so that what was in the middle stays midway to the window's bottom."""
-    slope = (1.0 - window.bottom) * math.tan(math.radians(view.fov_deg / 2))
+    slope = (1.0 - region.bottom) * math.tan(math.radians(view.fov_deg / 2))
     aim = view.eye + view.forward - slope * view.up
     return View.looking(view.eye, aim, view.up, view.fov_deg) if slope else view
 
@@ -93,7 +93,7 @@ def blended(start: View, end: View, share: float) -> View:
 
 
 def _fitted(
-    points: NDArray[np.float64], stand: tuple[float, float], aspect: float, window: Window
+    points: NDArray[np.float64], stand: tuple[float, float], aspect: float, region: Region
 ) -> View:
     """The nearest view from that direction in which the window holds every point."""
     around, elevation = map(math.radians, stand)
@@ -105,8 +105,8 @@ def _fitted(
     # Each edge of the window is a plane through the eye: across = slope · depth + offset.
     slopes = half * np.array(
         [
-            [(2 * window.left - 1) * aspect, (2 * window.right - 1) * aspect],
-            [1 - 2 * window.bottom, 1 - 2 * window.top],
+            [(2 * region.left - 1) * aspect, (2 * region.right - 1) * aspect],
+            [1 - 2 * region.bottom, 1 - 2 * region.top],
         ]
     )
     offsets = local[:, :2, None] - slopes * local[:, 2, None, None]

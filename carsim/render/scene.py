@@ -92,24 +92,24 @@ class Scene:
         paths: Sequence[PathLine] = (),
     ) -> None:
         """Fills the framebuffer's viewport. Leaves it bound, with every GL switch off."""
-        ctx, canvas = self._ctx, self._solids.canvas
+        ctx, scene_buffer = self._ctx, self._solids.scene_buffer
         _, _, width, height = framebuffer.viewport
         if not width or not height:
             return
         self._frame.write(view.projection(width / height).T.astype(np.float32).tobytes())
         self._frame.bind_to_uniform_block(0)
-        canvas.fit(width, height, self.coarser)
+        scene_buffer.fit(width, height, self.coarser)
         self._solids.draw(view, cars, tune, width / height)
         ctx.enable_only(moderngl.DEPTH_TEST)
         self._rings.draw(int(cars[0]["checkpoints"]) if len(cars) else 0, view.eye)
         self._sky.draw()
         self._draw_veils(view)
-        self._paths.draw(paths, view, canvas.solid)
-        self._solids.ghosts.draw(ghosts, cars, tune, view.eye, canvas.solid)
+        self._paths.draw(paths, view, scene_buffer.solid)
+        self._solids.ghosts.draw(ghosts, cars, tune, view.eye, scene_buffer.solid)
         ctx.enable_only(moderngl.NOTHING)
         if overlay and len(cars):
             self._overlay.draw(cars, tune, view)
-        canvas.show(framebuffer)
+        scene_buffer.show(framebuffer)
 
     def release(self) -> None:
         self._solids.release()
@@ -120,16 +120,17 @@ class Scene:
         self._solids.show_road(self._road)
 
     def _draw_veils(self, view: View) -> None:
-        ctx, canvas = self._ctx, self._solids.canvas
+        ctx, scene_buffer = self._ctx, self._solids.scene_buffer
         ctx.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
         ctx.blend_func = _OVER
-        canvas.solid.depth_mask = False
+        scene_buffer.solid.depth_mask = False
         ctx.polygon_offset = layer_offset(MAX_LAYER + 1)
         self._skids.draw(view.eye)
         ctx.polygon_offset = 0.0, 0.0
-        canvas.solid.depth_mask = True
-        canvas.smooth()  # It would dim what is thin or small, and the rest has soft edges anyway.
+        scene_buffer.solid.depth_mask = True
+        # Smoothing would dim the thin and small things below, which have soft edges anyway.
+        scene_buffer.smooth()
         ctx.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
-        canvas.solid.depth_mask = False
+        scene_buffer.solid.depth_mask = False
         self._particles.draw(view)
-        canvas.solid.depth_mask = True
+        scene_buffer.solid.depth_mask = True

@@ -3,16 +3,16 @@
 import moderngl
 
 from carsim.car.tune import Tune
-from carsim.render.canvas import Canvas
 from carsim.render.car_outline import CarOutline
 from carsim.render.car_shadows import CarShadows
-from carsim.render.cars import CarModel
-from carsim.render.ghosts import GhostModel
+from carsim.render.cars import CarRenderer
+from carsim.render.ghosts import GhostRenderer
 from carsim.render.gpu import Resources
-from carsim.render.ground import Ground
+from carsim.render.ground import GroundRenderer
 from carsim.render.interpolation import Cars
 from carsim.render.quality import Quality
 from carsim.render.road.stream import RoadStream
+from carsim.render.scene_buffer import SceneBuffer
 from carsim.render.sun_map import SunMap
 from carsim.render.view import View
 from carsim.world.road.road import Road
@@ -23,13 +23,13 @@ class Solids:
         self.quality = quality
         self._ctx = ctx
         self._resources = resources = Resources(ctx, quality.switches)
-        self.canvas = Canvas(resources, quality)
-        self.ground = resources.keep(Ground(resources, quality.fine_textures))
+        self.scene_buffer = SceneBuffer(resources, quality)
+        self.ground = resources.keep(GroundRenderer(resources, quality.fine_textures))
         self.road: RoadStream | None = None
         """Made for the first gym that has a road."""
         self._sun_map = SunMap(resources, quality.sun_map_size)
-        self._cars = CarModel(resources)
-        self.ghosts = GhostModel(resources, self._cars)
+        self._cars = CarRenderer(resources)
+        self.ghosts = GhostRenderer(resources, self._cars)
         outline = CarOutline(resources, self._cars) if quality.soft_light else None
         self._car_shadows = CarShadows(resources, outline)
 
@@ -43,11 +43,11 @@ class Solids:
     def draw(self, view: View, cars: Cars, tune: Tune, aspect: float) -> None:
         """Starts the canvas's picture, and leaves its `solid` bound."""
         self._draw_ground(view, aspect)
-        self._car_shadows.draw(cars, tune, view.eye, self.canvas)
-        self.canvas.solid.use()
+        self._car_shadows.draw(cars, tune, view.eye, self.scene_buffer)
+        self.scene_buffer.solid.use()
         self._ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
         self._cars.draw(cars, tune, view.eye)
-        self.canvas.occlude(view)
+        self.scene_buffer.occlude(view)
 
     def release(self) -> None:
         self._resources.release()
@@ -61,7 +61,7 @@ class Solids:
         self._sun_map.update(self.ground, self.road, view)
         for part in (self.ground, self._car_shadows, self._cars):
             self._sun_map.share(part.program, view.eye)
-        self.canvas.begin()
+        self.scene_buffer.begin()
         inward = view.inward(aspect)
         self.ground.draw(view.eye, inward)
         self._ctx.polygon_offset = 0.0, 0.0

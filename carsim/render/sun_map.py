@@ -4,7 +4,7 @@ import moderngl
 import numpy as np
 
 from carsim.render.gpu import Resources, set_uniform
-from carsim.render.ground import Ground
+from carsim.render.ground import GroundRenderer
 from carsim.render.palette import SUN
 from carsim.render.road.stream import RoadStream
 from carsim.render.space import UP, Vector, cross, length, unit
@@ -33,7 +33,7 @@ class SunMap:
         self._centre = np.zeros(3)
         self._revision = -1
 
-    def update(self, ground: Ground, road: RoadStream | None, view: View) -> None:
+    def update(self, ground: GroundRenderer, road: RoadStream | None, view: View) -> None:
         wanted = view.eye + view.forward * 25
         if self._revision != ground.revision or length(wanted - self._centre) > REDRAW_AFTER_M:
             # Moving by whole texels leaves every shadow's edge where it was.

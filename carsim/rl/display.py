@@ -7,7 +7,7 @@ from functools import cache
 
 import moderngl
 
-from carsim.app.devices import open_display
+from carsim.app.window.hardware import open_display
 from carsim.errors import DeviceError
 from carsim.render.camera import Camera, CameraSettings
 from carsim.render.offscreen import Offscreen
@@ -53,7 +53,7 @@ def new_display(mode: str, size: tuple[int, int]) -> Display:
             "This process is a fork of one that has drawn, so it cannot draw. "
             'Give make_vec the option vector_kwargs={"context": "spawn"}.'
         )
-    return Window(size) if mode == "human" else Picture(size)
+    return WindowDisplay(size) if mode == "human" else ArrayDisplay(size)
 
 
 @cache
@@ -61,7 +61,7 @@ def _first_to_draw() -> int:
     return os.getpid()
 
 
-class Picture(Display):
+class ArrayDisplay(Display):
     """Each use makes its own context current, since a vector has several in one process."""
 
     def __init__(self, size: tuple[int, int]) -> None:
@@ -80,7 +80,7 @@ class Picture(Display):
         self._offscreen.release()
 
 
-class Window(Display):
+class WindowDisplay(Display):
     """Runs at real time. Once the user closes it, the environment goes on unseen."""
 
     def __init__(self, size: tuple[int, int]) -> None:

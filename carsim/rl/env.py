@@ -20,7 +20,7 @@ from carsim.drivers.fly import is_flown
 from carsim.errors import InputError, unknown
 from carsim.play.drive import Drive
 from carsim.rl.actions import DRIVING, FLYING, Actions
-from carsim.rl.senses import Observation, Senses
+from carsim.rl.observations import Observation, Observer
 from carsim.sim.simulation import Simulation
 from carsim.sim.start import Start
 from carsim.units import TICK_HZ
@@ -76,8 +76,8 @@ class CarEnv(gymnasium.Env[Observation, Any], ABC):
         self.recording: Path | None = None
         """The newest episode's file, which is complete once that episode has ended."""
         self._gym, self._car, self._fresh = gym, self.sim.cars[0], self.sim.snapshot()
-        self._senses = Senses(self.sim, self.layout)
-        self.action_space, self.observation_space = self._actions.space, self._senses.space
+        self._observer = Observer(self.sim, self.layout)
+        self.action_space, self.observation_space = self._actions.space, self._observer.space
         self._per_step, self._size = int(ticks_per_step), size
         self._folder = None if record is None else Path(record)
         self._episode = ExitStack()
@@ -151,7 +151,7 @@ class CarEnv(gymnasium.Env[Observation, Any], ABC):
     def _observed(self) -> Observation:
         if self.render_mode == "human":
             self.render()
-        return self._senses.observe()
+        return self._observer.observe()
 
     def _info(self, crash: str) -> Info:
         car = self._car

@@ -7,7 +7,7 @@ from typing import Any
 from carsim.drivers.checkpoints import with_checkpoints
 from carsim.errors import InputError
 from carsim.rl.env import CarEnv, Place
-from carsim.rl.senses import AMONG_CHECKPOINTS, ON_ROAD
+from carsim.rl.observations import AMONG_CHECKPOINTS, ON_ROAD
 from carsim.world.gym import Gym
 from carsim.world.gym_file import load_gym
 

@@ -1,6 +1,6 @@
 """The `carsim` command, with its driving screen under the probe."""
 
-from carsim.app.driving import DrivingScreen
+from carsim.app.drive.screen import DrivingScreen
 from carsim.car.controls import Controls
 from carsim.cli import main
 from tests.app.probe import watch
@@ -9,7 +9,7 @@ FIELDS = (*Controls._fields, "forward_mps", "speed_mps", "yaw_deg", "placements"
 
 
 def describe(screen):
-    sim, car = screen.cockpit.sim, screen.cockpit.car
+    sim, car = screen.session.sim, screen.session.car
     return {
         **{name: float(car[name]) for name in FIELDS},
         "position": car["position"].tolist(),

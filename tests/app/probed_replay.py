@@ -5,36 +5,36 @@ A simulated gamepad is plugged in. Its controls take the values in `pad.json` in
 
 import json
 
-from carsim.app.input import desk
-from carsim.app.replay.theatre import Theatre
+from carsim.app.input import devices
+from carsim.app.replay.window import ReplayWindow
 from carsim.cli import main
 from carsim.files.folders import user_folder
+from tests.app.input.test_gamepad import Pad, Ports
 from tests.app.probe import watch
-from tests.app.test_gamepad import Pad, Ports
 
 PAD = Pad()
 
 
-def describe(theatre):
+def describe(replay_window):
     if (hands := user_folder() / "pad.json").exists():
         for name, value in json.loads(hands.read_text()).items():
             PAD.set(name, value)
         hands.unlink()
-    viewer = theatre.viewer
-    transport = viewer.projector.transport
-    driving = theatre.screen is not viewer
-    shown = (theatre.screen.cockpit if driving else viewer.projector).shown
+    viewer = replay_window.viewer
+    transport = viewer.session.transport
+    driving = replay_window.screen is not viewer
+    frame_state = (replay_window.screen.session if driving else viewer.session).frame_state
     return {
         **{name: getattr(transport, name) for name in ("tick", "last", "playing", "speed")},
         "driving": driving,
-        "position": shown.cars["position"][0].tolist(),
-        "ghosts": [ghost.car["position"].tolist() for ghost in shown.ghosts],
-        "camera": viewer.director.camera,
-        "cue": theatre.screen.sound.live.cue._asdict(),
+        "position": frame_state.cars["position"][0].tolist(),
+        "ghosts": [ghost.car["position"].tolist() for ghost in frame_state.ghosts],
+        "camera": viewer.camera_selector.camera,
+        "cue": replay_window.screen.sound.live.cue._asdict(),
     }
 
 
 if __name__ == "__main__":
-    desk.gamepad_manager = lambda: Ports(PAD)
-    watch(Theatre, describe)
+    devices.gamepad_manager = lambda: Ports(PAD)
+    watch(ReplayWindow, describe)
     main()

@@ -20,8 +20,8 @@ def noting_the_view(draw):
 def describe(screen):
     session = screen.session
     return {
-        "stage": session.stage.name,
-        "listening": session.stage_s >= DEAF_S,
+        "stage": session.phase.name,
+        "listening": session.phase_s >= DEAF_S,
         "yaw_deg": float(session.attempt.car["yaw_deg"]),
         "fields_of_view": sorted(FIELDS_OF_VIEW),
     }

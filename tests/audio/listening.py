@@ -18,10 +18,10 @@ def held(cue: Cue, seconds):
 
 
 def play(pack, cues, solo=None, seed=0):
-    desk = pack.file.desk()
+    mix_levels = pack.file.mix_levels()
     if solo:
-        desk.solo(solo)
-    return render(cues, pack, desk, seed)
+        mix_levels.solo(solo)
+    return render(cues, pack, mix_levels, seed)
 
 
 def steady(pack, cue, seconds=2.0, solo=None):

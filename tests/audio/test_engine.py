@@ -78,15 +78,20 @@ def test_a_synthesised_loop_is_no_rougher_at_its_seam_than_elsewhere(pack):
 
 
 def test_steps_of_rpm_load_gain_mute_and_pause_leave_no_zipper_noise(pure):
-    random, mixer, desk = np.random.default_rng(1), Mixer(pure), pure.file.desk()
-    desk.solo("1000"), desk.solo("2000"), desk.solo("4000"), desk.solo("8000")  # no crackle
+    random, mixer, mix_levels = np.random.default_rng(1), Mixer(pure), pure.file.mix_levels()
+    (
+        mix_levels.solo("1000"),
+        mix_levels.solo("2000"),
+        mix_levels.solo("4000"),
+        mix_levels.solo("8000"),
+    )  # no crackle
     sound = []
     for step in range(120):
         cue = steady_cue(random.uniform(900, 8000), random.integers(2))
         cue = cue._replace(rate=random.choice([1, 1, 1, 0.25, 0]))
-        desk.gains_db["engine"] = random.uniform(-20, 6)
-        desk.muted = {"master"} if step % 7 == 3 else {"2000"} if step % 5 else set()
-        sound += [mixer.block(cue, desk.levels()) for _ in range(random.integers(1, 12))]
+        mix_levels.gains_db["engine"] = random.uniform(-20, 6)
+        mix_levels.muted = {"master"} if step % 7 == 3 else {"2000"} if step % 5 else set()
+        sound += [mixer.block(cue, mix_levels.levels()) for _ in range(random.integers(1, 12))]
     sound = np.concatenate(sound)
     assert level_db(sound) > -35
     assert db(np.abs(above(sound, 2000)).max()) < -65
@@ -94,7 +99,7 @@ def test_steps_of_rpm_load_gain_mute_and_pause_leave_no_zipper_noise(pure):
 
 def test_changing_packs_fades_without_a_click(pure, tmp_path):
     other = load_pack(write_pack(tmp_path, {3000: recording(3000, harmonics=1, phase=0.4)}))
-    mixer, levels, sound = Mixer(pure), pure.file.desk().levels(), []
+    mixer, levels, sound = Mixer(pure), pure.file.mix_levels().levels(), []
     for playing in (pure, other, pure, other):
         mixer.use(playing)
         sound += [mixer.block(cue, levels) for cue in held(steady_cue(3000), 1.0)]

@@ -102,11 +102,11 @@ def test_one_that_follows_on_keeps_the_mix_and_does_not_say_so_again():
     told = []
     with LiveSound(read_pack(), told.append) as first:
         play_until(first, lambda: first.problem)
-        first.desk.gains_db["wind"] = -7.0
+        first.mix_levels.gains_db["wind"] = -7.0
     with LiveSound(read_pack(), told.append) as second:
         second.follow_on(first)
         play_until(second, lambda: second.problem)
-        assert (len(told), second.desk.gains_db["wind"]) == (1, -7.0)
+        assert (len(told), second.mix_levels.gains_db["wind"]) == (1, -7.0)
 
 
 def test_without_port_audio_it_says_what_to_install(tmp_path, monkeypatch):
@@ -155,7 +155,7 @@ def test_a_saved_pack_is_reloaded_and_a_faulty_one_leaves_the_last_good_one(tmp_
     good = path.read_text()
     with LiveSound(read_pack(path), told.append, mix_unheard=True) as sound:
         play_until(sound, lambda: fires_at(100))
-        sound.desk.gains_db["wind"] = -7.0
+        sound.mix_levels.gains_db["wind"] = -7.0
 
         path.write_text("cylinders = ")
         play_until(sound, lambda: "not valid TOML" in (sound.fault or ""))
@@ -167,16 +167,16 @@ def test_a_saved_pack_is_reloaded_and_a_faulty_one_leaves_the_last_good_one(tmp_
         write_pack(tmp_path, {2000: recording(4000)})
         path.write_text(good.replace("cylinders = 4", "cylinders = 8"))
         play_until(sound, lambda: sound.fault is None and fires_at(200))
-        assert sound.desk.gains_db["wind"] == -7.0
+        assert sound.mix_levels.gains_db["wind"] == -7.0
 
 
 def test_unsaved_gains_stay_with_their_pack_and_mutes_carry_over():
     with LiveSound(read_pack("v8"), print, muted=True) as sound:
-        sound.desk.gains_db["engine"] = -4.0
+        sound.mix_levels.gains_db["engine"] = -4.0
         sound.choose(read_pack("v12"))
-        assert sound.is_muted and sound.desk.gains_db["engine"] != -4.0
+        assert sound.is_muted and sound.mix_levels.gains_db["engine"] != -4.0
         sound.choose(read_pack("v8"))
-        assert sound.desk.gains_db["engine"] == -4.0
+        assert sound.mix_levels.gains_db["engine"] == -4.0
 
 
 def test_gaps_are_counted():

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy import signal
 
-from carsim.app.audition.track import built_in_lap
+from carsim.app.audition.looped_drive import built_in_lap
 from carsim.audio.cue import Cue, car_cue, steady_cue
-from carsim.audio.desk import BUSES, MAX_GAIN_DB
+from carsim.audio.mix_levels import BUSES, MAX_GAIN_DB
 from carsim.audio.mixer import Mixer
 from carsim.audio.offline import blocks, faded_out, render, write_wav
 from carsim.audio.samples import BLOCK, RATE_HZ
@@ -74,15 +74,15 @@ def test_a_full_disk_is_named_as_the_reason_that_a_wav_file_is_not_written(v8):
 
 
 def test_the_limiter_holds_the_true_peak_with_every_gain_at_its_top(v8):
-    desk = v8.file.desk()
-    desk.gains_db = dict.fromkeys(desk.gains_db, MAX_GAIN_DB)
-    desk.gains_db["engine"] = -30
+    mix_levels = v8.file.mix_levels()
+    mix_levels.gains_db = dict.fromkeys(mix_levels.gains_db, MAX_GAIN_DB)
+    mix_levels.gains_db["engine"] = -30
     cues = [BUSY._replace(impacts_mps=9 * (tick // 40), ice_slip_mps=20) for tick in range(360)]
-    assert -3 < true_peak_db(render(cues, v8, desk)) < -1
+    assert -3 < true_peak_db(render(cues, v8, mix_levels)) < -1
 
 
 def test_a_copy_of_a_mixer_plays_the_same_from_there_on(v8):
-    mixer, levels = Mixer(v8, seed=3), v8.file.desk().levels()
+    mixer, levels = Mixer(v8, seed=3), v8.file.mix_levels().levels()
     for cue in held(BUSY, 0.3):
         mixer.block(cue, levels)
     twin = copy.deepcopy(mixer)
@@ -108,13 +108,13 @@ def test_quarter_speed_is_an_octave_lower(v8):
 
 @pytest.mark.parametrize("bus", BUSES)
 def test_a_bus_follows_its_gain_and_its_mute(v8, bus):
-    desk, cues = v8.file.desk(), held(BUSY, 0.5)
-    desk.solo(bus)
-    full = level_db(render(cues, v8, desk))
-    desk.gains_db[bus] -= 6
-    assert -60 < level_db(render(cues, v8, desk)) == approx(full - 6, abs=0.1)
-    desk.muted.add(bus)
-    assert not render(cues, v8, desk).any()
+    mix_levels, cues = v8.file.mix_levels(), held(BUSY, 0.5)
+    mix_levels.solo(bus)
+    full = level_db(render(cues, v8, mix_levels))
+    mix_levels.gains_db[bus] -= 6
+    assert -60 < level_db(render(cues, v8, mix_levels)) == approx(full - 6, abs=0.1)
+    mix_levels.muted.add(bus)
+    assert not render(cues, v8, mix_levels).any()
 
 
 def test_the_layers_soloed_in_turn_add_up_to_the_engine(v8):

@@ -19,7 +19,7 @@ def cars_at(*places, yaw_deg=0):
 
 
 def heard(pack, cars, rate=1.0):
-    mixer, levels, rivals = Mixer(pack), pack.file.desk().levels(), rival_cues(cars)
+    mixer, levels, rivals = Mixer(pack), pack.file.mix_levels().levels(), rival_cues(cars)
     return np.concatenate([mixer.block(Cue(rate=rate), levels, rivals) for _ in range(120)][30:])
 
 

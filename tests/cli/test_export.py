@@ -10,11 +10,11 @@ import pytest
 import soundfile
 
 from carsim import Simulation, Start
-from carsim.app.settings import SettingsFile
+from carsim.app.window.settings import SettingsFile
 from carsim.audio.samples import RATE_HZ
 from carsim.play.drive import Drive
 from carsim.recording.library import Library
-from tests.play.export.decoding import apart, pictures, sound
+from tests.media.decoding import apart, pictures, sound
 from tests.recording.drives import disk_full_at, drive_on, record
 
 ROOT = Path(__file__).parents[2]

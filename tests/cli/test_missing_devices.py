@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from tests.play.export.decoding import pictures, sound
+from tests.media.decoding import pictures, sound
 from tools.benchmarks.sound_server import sound_server
 from tools.virtual_screen import virtual_screen
 
@@ -13,8 +13,8 @@ from tools.virtual_screen import virtual_screen
 def test_with_no_display_carsim_writes_the_autopilot_s_jumps_as_telemetry_picture_and_video(
     carsim, no_display, carsim_home, monkeypatch
 ):
-    monkeypatch.setattr("carsim.play.demo.VIDEO_SIZE", "128x72")
-    monkeypatch.setattr("carsim.play.demo.VIDEO_FPS", 10)
+    monkeypatch.setattr("carsim.media.demo.VIDEO_SIZE", "128x72")
+    monkeypatch.setattr("carsim.media.demo.VIDEO_FPS", 10)
     result = carsim("")
     telemetry, picture, video = map(Path, result.out.splitlines())
     assert result.status == 0

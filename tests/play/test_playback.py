@@ -6,8 +6,8 @@ import pytest
 from carsim import Controls, InputError, Simulation, Start
 from carsim.audio.cue import car_cue
 from carsim.drivers.built_in import make_driver
+from carsim.media.telemetry import write_telemetry
 from carsim.play.drive import Drive
-from carsim.play.export.telemetry import write_telemetry
 from carsim.play.playback import Playback
 from carsim.play.redrive import redrive
 from carsim.recording.verify import verify

@@ -19,9 +19,9 @@ def what_if_of():
     sims = []
 
     def made(drive, seconds=5):
-        stretch = drive.recent(seconds)
-        sims.append(stretch.simulation())
-        what_if = WhatIf(stretch, sims[-1])
+        segment = drive.recent(seconds)
+        sims.append(segment.simulation())
+        what_if = WhatIf(segment, sims[-1])
         what_if.finish()
         return what_if
 

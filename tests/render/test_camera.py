@@ -9,7 +9,7 @@ from pytest import approx
 
 from carsim.parameters import Schema
 from carsim.render.camera import MODES, Camera, CameraSettings
-from tests.render.staging import posed
+from tests.render.scenes import posed
 
 SETTINGS = CameraSettings()
 LIMITS = Schema(SETTINGS)

@@ -9,7 +9,7 @@ from carsim.car.shape import WHEEL_RADIUS_M
 from carsim.render.interpolation import between
 from carsim.render.space import axes
 from carsim.units import TICK_S
-from tests.render.staging import posed
+from tests.render.scenes import posed
 
 
 @given(st.floats(0, 1), st.floats(-180, 180), st.sampled_from([1, -1]))

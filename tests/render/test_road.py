@@ -16,7 +16,7 @@ from carsim.render.view import View
 from carsim.world.gym_file import load_gym
 from carsim.world.road.plan import VERGE_M
 from carsim.world.road.road import CHUNK_M, STATION_M, Road
-from tests.render.staging import HEIGHT, around, changed, looking, plane
+from tests.render.scenes import HEIGHT, around, changed, looking, plane
 
 GYM = load_gym("road")
 SEEDS, CHUNKS = st.integers(-(2**63) + 1, 2**63 - 1), st.integers(-3, 120)
@@ -85,37 +85,37 @@ def test_signs_announce_every_surface_and_mark_the_outside_of_turns(seed):
     assert boards == {(1000 * n, str(n)) for n in range(1, 5)}
 
 
-def test_each_surface_is_drawn_in_its_colour_where_the_wheels_find_it(studio):
+def test_each_surface_is_drawn_in_its_colour_where_the_wheels_find_it(renderer):
     road = road_of(0)
-    studio.scene.load(GYM, 0)
+    renderer.scene.load(GYM, 0)
     stations = road.stations(0, 4000)
     hues = np.array([look.color / np.sum(look.color) for look in LOOKS.values()])
     for index in range(len(LOOKS)):
         at_m = stations["distance_m"][np.argmax(stations["surface"] == index)] + 20
         view = looking(spot(road, at_m - 10, up_m=20), spot(road, at_m))
-        seen = around(studio.shot(view), view, spot(road, at_m, 3.0), 4) / (1.1, 1.04, 1.03)
+        seen = around(renderer.shot(view), view, spot(road, at_m, 3.0), 4) / (1.1, 1.04, 1.03)
         assert np.abs(hues - seen / seen.sum()).sum(axis=1).argmin() == index
 
 
 @pytest.mark.parametrize("up_m", [2.6, 30.0])
-def test_the_farthest_chunk_comes_and_goes_unseen(studio, monkeypatch, up_m):
-    road, stream = road_of(1), studio.scene
+def test_the_farthest_chunk_comes_and_goes_unseen(renderer, monkeypatch, up_m):
+    road, stream = road_of(1), renderer.scene
     stream.load(GYM, 1)
     for at_m in range(0, 3000, 430):
         eye = spot(road, at_m, up_m=up_m)
         view = looking(eye, eye + np.array([1, 0, 0]), 30)
-        whole, chunks = studio.shot(view), stream.road.chunks
+        whole, chunks = renderer.shot(view), stream.road.chunks
         far = [n for n in chunks if road.grid(n)[..., 0].min() > eye[0] + SIGHT_M - 30]
         with monkeypatch.context() as patch:
             patch.setattr(stream.road, "approach", lambda _: None)
             patch.setattr(stream.road, "chunks", {n: chunks[n] for n in chunks if n not in far})
-            assert far and not changed(whole, studio.shot(view), 3).any()
+            assert far and not changed(whole, renderer.shot(view), 3).any()
 
 
-def test_driving_on_loads_one_chunk_a_frame_at_most_and_frees_those_behind(studio):
+def test_driving_on_loads_one_chunk_a_frame_at_most_and_frees_those_behind(renderer):
     road = road_of(2)
-    studio.scene.load(GYM, 2)
-    stream = studio.scene.road
+    renderer.scene.load(GYM, 2)
+    stream = renderer.scene.road
     stream.approach(spot(road, 0))
     for at_m in range(0, 4000, 5):
         before = set(stream.chunks)
@@ -124,38 +124,38 @@ def test_driving_on_loads_one_chunk_a_frame_at_most_and_frees_those_behind(studi
     assert min(stream.chunks) > 20
 
 
-def test_a_picture_does_not_depend_on_where_the_camera_has_been(studio):
+def test_a_picture_does_not_depend_on_where_the_camera_has_been(renderer):
     road = road_of(3)
-    studio.scene.load(GYM, 3)
-    first = studio.shot(driving(road, 1500))
+    renderer.scene.load(GYM, 3)
+    first = renderer.shot(driving(road, 1500))
     for at_m in (9000, -300):
-        assert changed(first, studio.shot(driving(road, at_m))).mean() > 0.1
-    assert not changed(first, studio.shot(driving(road, 1500)), 0).any()
+        assert changed(first, renderer.shot(driving(road, at_m))).mean() > 0.1
+    assert not changed(first, renderer.shot(driving(road, 1500)), 0).any()
 
 
-def test_at_200_km_a_millimetre_moves_the_picture_smoothly(studio):
+def test_at_200_km_a_millimetre_moves_the_picture_smoothly(renderer):
     """A 32-bit float has steps of 16 mm there, which would hold the picture and then jerk it."""
-    studio.scene.load(GYM, 0)
+    renderer.scene.load(GYM, 0)
     view = driving(road_of(0), 200_000, 1.0)
     views = (View(np.add(view.eye, (0.001 * n, 0, 0)), view.forward, view.up) for n in range(20))
-    steps = np.abs(np.diff([studio.shot(each)[HEIGHT // 2 :] for each in views], axis=0))
+    steps = np.abs(np.diff([renderer.shot(each)[HEIGHT // 2 :] for each in views], axis=0))
     sizes = steps.mean(axis=(1, 2, 3))
     assert view.eye[0] > 2**17 and 0 < sizes.max() < 2 * sizes.min()
 
 
-def test_the_terrain_takes_the_colour_of_the_gyms_grass(studio):
+def test_the_terrain_takes_the_colour_of_the_gyms_grass(renderer):
     view, reds = looking((0, 0, 20), (10, 12, 0)), []
     for color in ((0.3, 0.6, 0.3), (0.9, 0.6, 0.3)):
         surfaces = [replace(s, color=color) if s.name == "grass" else s for s in GYM.surfaces]
-        studio.scene.load(replace(GYM, surfaces=tuple(surfaces)), 0)
-        reds.append(around(studio.shot(view), view, (10, 12, 0), 5)[0] / 255)
+        renderer.scene.load(replace(GYM, surfaces=tuple(surfaces)), 0)
+        reds.append(around(renderer.shot(view), view, (10, 12, 0), 5)[0] / 255)
     assert reds == pytest.approx([0.3, 0.9], abs=0.15)
 
 
-def test_another_gym_takes_the_road_away(studio):
+def test_another_gym_takes_the_road_away(renderer):
     view = looking((0, 0, 3), (20, 0, 1))
-    before = studio.shot(view)
-    studio.scene.load(GYM, 0)
-    assert changed(before, studio.shot(view)).any()
-    studio.load(plane(40_000, 40_000))
-    assert not changed(before, studio.shot(view), 0).any() and not studio.scene.road.chunks
+    before = renderer.shot(view)
+    renderer.scene.load(GYM, 0)
+    assert changed(before, renderer.shot(view)).any()
+    renderer.load(plane(40_000, 40_000))
+    assert not changed(before, renderer.shot(view), 0).any() and not renderer.scene.road.chunks

@@ -10,7 +10,7 @@ from carsim.render.offscreen import Offscreen
 from carsim.render.picture import save_picture
 from carsim.render.quality import HIGH
 from carsim.render.scene import Scene
-from tests.render.staging import TUNE, Studio, changed, looking, plane, posed
+from tests.render.scenes import TUNE, SceneRenderer, changed, looking, plane, posed
 
 VIEW = looking((-6, 2, 2), (0, 0, 0.5))
 MAKERS = ("buffer", "texture", "depth_texture", "framebuffer", "program", "vertex_array")
@@ -28,26 +28,26 @@ def test_reloading_and_resizing_pile_nothing_up_and_release_frees_everything(mon
     with Offscreen(64, 64) as screen:
         for name in MAKERS:
             monkeypatch.setattr(screen.ctx, name, recording(getattr(screen.ctx, name)))
-        studio, counts = Studio(screen, Scene(screen.ctx)), []
+        renderer, counts = SceneRenderer(screen, Scene(screen.ctx)), []
         for turn in range(4):
-            studio.load(plane(9000, 9000), plane(5, 5, (0, 0, 1)))
-            studio.scene.quality = replace(HIGH, resolution=1 + turn / 4)
+            renderer.load(plane(9000, 9000), plane(5, 5, (0, 0, 1)))
+            renderer.scene.quality = replace(HIGH, resolution=1 + turn / 4)
             for x_m in (0, 2000):
-                studio.shot(looking((x_m, 0, 3), (x_m + 9, 0, 0)), posed(), overlay=True)
+                renderer.shot(looking((x_m, 0, 3), (x_m + 9, 0, 0)), posed(), overlay=True)
             counts.append(alive())
         assert counts[0] > 0 and len(set(counts)) == 1
-        studio.scene.release()
+        renderer.scene.release()
         assert alive() == 0
 
 
 def test_a_higher_resolution_gives_the_same_picture_with_smoother_edges():
     with Offscreen(160, 90) as screen:
-        studio, pictures = Studio(screen, Scene(screen.ctx)), []
-        studio.load(plane(50, 50, color=(0.1, 0.1, 0.1)))
-        for studio.scene.quality in (
+        renderer, pictures = SceneRenderer(screen, Scene(screen.ctx)), []
+        renderer.load(plane(50, 50, color=(0.1, 0.1, 0.1)))
+        for renderer.scene.quality in (
             replace(HIGH, resolution=side, fxaa=False) for side in (1.0, 2.0)
         ):
-            pictures.append(studio.shot(VIEW, posed()))
+            pictures.append(renderer.shot(VIEW, posed()))
     assert changed(*pictures, by=40).mean() < 0.05
     plain, smooth = ((np.diff(picture, axis=0) ** 2).mean() for picture in pictures)
     assert smooth < 0.9 * plain

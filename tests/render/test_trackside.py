@@ -6,7 +6,7 @@ from carsim.render.trackside import choose_stand, trackside_view
 from carsim.world.gym import Gym, Piece
 from carsim.world.meshes import moved
 from carsim.world.shapes import box
-from tests.render.staging import HEIGHT, WIDTH, plane, posed
+from tests.render.scenes import HEIGHT, WIDTH, plane, posed
 
 PATH = np.linspace((-30, 0, 0.5), (30, 0, 0.5), 7)
 NOSE = np.array([1.0, 0.0, 0.0])

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from carsim import CarsimError, Simulation
-from carsim.rl.senses import AHEAD_M, RAY_DEG
+from carsim.rl.observations import AHEAD_M, RAY_DEG
 from tests.app.desktop import python, x_server
 
 ROAD, CHECKPOINTS = "carsim.rl:carsim/Road-v0", "carsim.rl:carsim/Checkpoints-v0"

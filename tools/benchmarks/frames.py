@@ -73,8 +73,8 @@ def measure() -> None:
 
 
 def _drive(gym: str, driver: str, quality: str) -> list[_Frame]:
-    from carsim.app.driving import DrivingScreen
-    from carsim.app.settings import SettingsFile
+    from carsim.app.drive.screen import DrivingScreen
+    from carsim.app.window.settings import SettingsFile
     from carsim.app.window.shell import run_window
     from carsim.drivers.built_in import make_driver
     from carsim.play.drive import Drive
@@ -89,7 +89,7 @@ def _drive(gym: str, driver: str, quality: str) -> list[_Frame]:
         def frame(self, framebuffer: moderngl.Framebuffer, elapsed_s: float) -> None:
             began_s, cpu_s, own_s = time.perf_counter(), time.process_time(), time.thread_time()
             super().frame(framebuffer, FRAME_S)
-            own_s, coarser = time.thread_time() - own_s, self.viewport.governor.step > 0
+            own_s, coarser = time.thread_time() - own_s, self.viewport.dynamic_resolution.step > 0
             frames.append(_Frame(began_s, cpu_s, own_s, coarser))
 
     with Simulation(gym) as sim, redirect_stdout(io.StringIO()):

@@ -14,7 +14,7 @@ from unittest.mock import patch
 from benchmarks.frames import some_display
 from benchmarks.sound_server import SoundServer, count_gaps, sound_server, wait_for
 from benchmarks.timing import row
-from carsim.app.audition.track import built_in_lap
+from carsim.app.audition.looped_drive import built_in_lap
 from carsim.audio.cue import Cue
 from carsim.audio.live.sound import LiveSound
 from carsim.audio.offline import render

@@ -52,9 +52,9 @@ def jump(drive: Drive, top_mps: float = 100.0) -> None:
 
 
 def _without_a_window(drive: Drive) -> None:
-    stretch, values = drive.recent(SECONDS), (1.0 + n / 100 for n in count())
-    with stretch.simulation() as second:
-        what_if = WhatIf(stretch, second)
+    segment, values = drive.recent(SECONDS), (1.0 + n / 100 for n in count())
+    with segment.simulation() as second:
+        what_if = WhatIf(segment, second)
         what_if.finish()
 
         def trace() -> None:
@@ -67,7 +67,7 @@ def _without_a_window(drive: Drive) -> None:
 
 
 def _in_the_window(drive: Drive) -> None:
-    from carsim.app.driving import DrivingScreen
+    from carsim.app.drive.screen import DrivingScreen
     from carsim.app.window.shell import run_window
 
     frames_ms: dict[str, list[float]] = {}
@@ -75,25 +75,25 @@ def _in_the_window(drive: Drive) -> None:
 
     def script(screen: DrivingScreen) -> Iterator[str]:
         """Yields before each frame, with the kind that it will be."""
-        comparison = screen.bench.comparison
-        screen.cockpit.pacer.toggle_pause()
-        screen.bench.toggle()
+        comparison = screen.panel.comparison
+        screen.session.pacer.toggle_pause()
+        screen.panel.toggle()
         yield from ["warming up"] * REST_FRAMES
         for number in range(ROUNDS):
-            screen.cockpit.workshop.tune({KEY: (value := 1.0 + number / 10)})
+            screen.session.editor.tune({KEY: (value := 1.0 + number / 10)})
             waits["new path"].append(0)
             while comparison.entries[-1].trace.tune.values[KEY] != value:
                 waits["new path"][-1] += 1
                 yield "after a change"
             yield from ["at rest"] * 3
-            screen.bench.commands["fan"]()
+            screen.panel.commands["fan"]()
             waits["fan"].append(0)
             while len(comparison.entries) <= FAN:
                 waits["fan"][-1] += 1
                 yield "while the fan is made"
             yield from ["with the fan at rest"] * 3
-            screen.bench.commands["fan"]()
-        screen.cockpit.workshop.revert()
+            screen.panel.commands["fan"]()
+        screen.session.editor.revert()
 
     class Timed(DrivingScreen):
         def __init__(self, ctx: moderngl.Context) -> None:

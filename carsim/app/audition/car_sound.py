@@ -5,12 +5,12 @@ from functools import partial
 
 from carsim.app.audition.mixing import announce, draw_mixing
 from carsim.app.audition.volume import PlayerSound
-from carsim.app.notices import Notices
-from carsim.app.shown import Stage
 from carsim.audio.cue import Cue, car_cue
 from carsim.audio.packs.pack_file import PackFile, tune_pack
 from carsim.audio.rivals import rival_cues
 from carsim.car.tune import load_tune
+from carsim.play.frame_state import FrameSource
+from carsim.play.notices import Notices
 
 REV_S = 2.2
 _REV_RPM = (1000.0, 6200.0)
@@ -19,13 +19,15 @@ _REV_RPM = (1000.0, 6200.0)
 class CarSound:
     """Begins with `pack`, and changes to the tune's own whenever `sound.pack` changes."""
 
-    def __init__(self, stage: Stage, notices: Notices, pack: PackFile | None, muted: bool) -> None:
-        tune = stage.shown.world.tune
+    def __init__(
+        self, source: FrameSource, notices: Notices, pack: PackFile | None, muted: bool
+    ) -> None:
+        tune = source.frame_state.world.tune
         with notices.reporting("sound", "This car's sound pack won't load. The default plays."):
             pack = pack or tune_pack(tune)  # a recorded tune has no folder to look for one in
         pack = pack or tune_pack(load_tune())
         self.live = PlayerSound(pack, partial(announce, notices), muted=muted)
-        self._stage, self._notices = stage, notices
+        self._source, self._notices = source, notices
         self._named = tune.values["sound.pack"]
         self._revving_s = 0.0
 
@@ -43,25 +45,27 @@ class CarSound:
     def play(self, volume: float, elapsed_s: float) -> None:
         """Call it once a frame."""
         self.live.volume = volume
-        shown = self._stage.shown
-        sim = shown.world
+        frame_state = self._source.frame_state
+        sim = frame_state.world
         if self._named != (named := sim.tune.values["sound.pack"]):
             self._named = named
             with self._notices.reporting("sound", "That sound pack won't load."):
                 self.live.choose(tune_pack(sim.tune))
                 self._notices.problems.pop("sound", None)
-        cue = car_cue(shown.cars[0], sim.gym.surfaces)
-        self._revving_s = max(self._revving_s - elapsed_s * self.live.is_settled, 0) * shown.paused
+        cue = car_cue(frame_state.cars[0], sim.gym.surfaces)
+        self._revving_s = (
+            max(self._revving_s - elapsed_s * self.live.is_settled, 0) * frame_state.paused
+        )
         if self._revving_s:
             self.live.play(_revved(cue, 1.0 - self._revving_s / REV_S))
-        elif shown.paused:
+        elif frame_state.paused:
             self.live.play(cue._replace(rate=0.0))
-        elif shown.ended:  # a run has ended: the engine dies, but its crash rings out
+        elif frame_state.ended:  # a run has ended: the engine dies, but its crash rings out
             self.live.play(cue.events())
         else:
-            self.live.play(cue._replace(rate=shown.rate), rival_cues(shown.cars))
+            self.live.play(cue._replace(rate=frame_state.rate), rival_cues(frame_state.cars))
 
-    def draw_desk(self) -> None:
+    def draw_mix_levels(self) -> None:
         draw_mixing(self.live, self._notices)
 
     def toggle_mute(self) -> None:

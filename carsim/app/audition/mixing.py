@@ -4,11 +4,11 @@ import sys
 
 from imgui_bundle import imgui
 
-from carsim.app.notices import Notices
 from carsim.app.window.text import printable
 from carsim.app.window.theme import ACCENT, BAD, COOL, GOOD, INK, MUTED, TEXT, Color, faded
-from carsim.audio.desk import BUSES, MASTER, MAX_GAIN_DB, MIN_GAIN_DB, Desk
 from carsim.audio.live.sound import LiveSound
+from carsim.audio.mix_levels import BUSES, MASTER, MAX_GAIN_DB, MIN_GAIN_DB, MixLevels
+from carsim.play.notices import Notices
 
 _NAME_WIDTH = 104.0
 _LAYER_COLORS = (ACCENT, COOL, GOOD, (0.95, 0.5, 0.85, 1.0), (0.7, 0.6, 1.0, 1.0), BAD)
@@ -28,19 +28,19 @@ def layer_colors(sound: LiveSound) -> list[Color]:
 
 def draw_mixing(sound: LiveSound, notices: Notices) -> None:
     """Fills the rest of the current imgui window."""
-    desk, saved = sound.desk, sound.pack.gains_db
+    mix_levels, saved = sound.mix_levels, sound.pack.gains_db
     imgui.align_text_to_frame_padding()
     imgui.text_colored(
-        TEXT if desk.gains_db == saved else ACCENT, printable(f"{sound.pack.name:.24}")
+        TEXT if mix_levels.gains_db == saved else ACCENT, printable(f"{sound.pack.name:.24}")
     )
     imgui.same_line(imgui.get_content_region_avail().x - 130)
     if imgui.button("Save", (68, 0)):
         with notices.reporting("pack", "Not saved. Your gains still apply."):
-            notices.mended("pack", f"Saved {sound.save().path}")
+            notices.resolved("pack", f"Saved {sound.save().path}")
     imgui.set_item_tooltip("Saves the gains in the pack. A built-in pack is saved as a copy.")
     imgui.same_line()
     if imgui.button("Revert", (68, 0)):
-        desk.gains_db |= saved
+        mix_levels.gains_db |= saved
 
     imgui.begin_child("channels")
     for problem in filter(None, (sound.fault, sound.problem and f"No sound: {sound.problem}")):
@@ -49,12 +49,14 @@ def draw_mixing(sound: LiveSound, notices: Notices) -> None:
         imgui.pop_text_wrap_pos()
     imgui.separator_text("Buses")
     for name in (MASTER, *BUSES):
-        _channel(desk, name, saved[name])
+        _channel(mix_levels, name, saved[name])
     imgui.separator_text("Engine layers")
     weights = sound.crossfade.weights(sound.cue.rpm, sound.cue.load)
-    for index, (name, color) in enumerate(zip(desk.layers, layer_colors(sound), strict=False)):
+    for index, (name, color) in enumerate(
+        zip(mix_levels.layers, layer_colors(sound), strict=False)
+    ):
         _weight(weights.get(index, 0.0), color)
-        _channel(desk, name, saved.get(name, 0.0))
+        _channel(mix_levels, name, saved.get(name, 0.0))
     imgui.end_child()
 
 
@@ -66,27 +68,27 @@ def _weight(weight: float, color: Color) -> None:
         shapes.add_rect_filled(corner, far, imgui.get_color_u32(faded(color, alpha)), 4.0)
 
 
-def _channel(desk: Desk, name: str, saved_db: float) -> None:
+def _channel(mix_levels: MixLevels, name: str, saved_db: float) -> None:
     imgui.push_id(name)
     imgui.align_text_to_frame_padding()
-    imgui.text_colored(TEXT if desk.is_heard(name) else faded(MUTED, 0.6), f" {name:.12}")
+    imgui.text_colored(TEXT if mix_levels.is_heard(name) else faded(MUTED, 0.6), f" {name:.12}")
     imgui.same_line(_NAME_WIDTH)
     if name == MASTER:
         imgui.dummy((26, 0))
     else:
-        _switch("S", "Solo", ACCENT, desk.soloed, name)
+        _switch("S", "Solo", ACCENT, mix_levels.soloed, name)
     imgui.same_line()
-    _switch("M", "Mute", BAD, desk.muted, name)
+    _switch("M", "Mute", BAD, mix_levels.muted, name)
     imgui.same_line()
     imgui.set_next_item_width(-1)
     clamped = imgui.SliderFlags_.always_clamp
     changed, gain_db = imgui.slider_float(
-        "##gain", desk.gains_db[name], MIN_GAIN_DB, MAX_GAIN_DB, "%+.1f dB", clamped
+        "##gain", mix_levels.gains_db[name], MIN_GAIN_DB, MAX_GAIN_DB, "%+.1f dB", clamped
     )
     if changed:
-        desk.gains_db[name] = round(gain_db, 1)
+        mix_levels.gains_db[name] = round(gain_db, 1)
     if imgui.is_item_clicked(imgui.MouseButton_.right):
-        desk.gains_db[name] = saved_db
+        mix_levels.gains_db[name] = saved_db
     imgui.pop_id()
 
 

@@ -80,7 +80,7 @@ def draw_crossfade(canvas: Canvas, corner: Point, size: Point, sound: LiveSound)
         zip(sound.pack.layers, layer_colors(sound), strict=True)
     ):
         weights = [curve.get(index, 0.0) for curve in curves]
-        color = color if sound.desk.is_heard(layer.name) else faded(color, 0.25)
+        color = color if sound.mix_levels.is_heard(layer.name) else faded(color, 0.25)
         sounding = np.convolve(weights, np.ones(3), "same").nonzero()[0]
         if len(sounding):
             part = slice(sounding[0], sounding[-1] + 1)

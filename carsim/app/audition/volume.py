@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from carsim.audio.desk import BUSES, Desk, Levels
 from carsim.audio.live.sound import LiveSound
+from carsim.audio.mix_levels import BUSES, Levels, MixLevels
 
 
 @dataclass
-class _FadedDesk(Desk):
+class _FadedMixLevels(MixLevels):
     volume: Callable[[], float] = lambda: 1.0
 
     def levels(self) -> Levels:
@@ -22,10 +22,10 @@ class PlayerSound(LiveSound):
     """0..1. Set it at any time."""
 
     @property
-    def desk(self) -> Desk:
+    def mix_levels(self) -> MixLevels:
         return self._faded
 
-    @desk.setter
-    def desk(self, desk: Desk) -> None:
-        parts = desk.layers, desk.gains_db, desk.muted, desk.soloed
-        self._faded = _FadedDesk(*parts, lambda: self.volume)
+    @mix_levels.setter
+    def mix_levels(self, mix_levels: MixLevels) -> None:
+        parts = mix_levels.layers, mix_levels.gains_db, mix_levels.muted, mix_levels.soloed
+        self._faded = _FadedMixLevels(*parts, lambda: self.volume)

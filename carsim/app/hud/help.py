@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from carsim.app.actions import GROUPS, Action
-from carsim.app.bindings import Bindings, Layout
 from carsim.app.hud.canvas import CENTRE, KEY_HEIGHT, RIGHT, Canvas
+from carsim.app.input.actions import GROUPS, Action
+from carsim.app.input.bindings import Bindings, Layout
 from carsim.app.input.names import label
 from carsim.app.window.theme import ACCENT, COOL, INK, MARGIN, MUTED, TEXT, Color, faded
 

@@ -4,8 +4,6 @@ from dataclasses import replace
 
 from imgui_bundle import imgui
 
-from carsim.app.actions import WHILE_REWINDING
-from carsim.app.cockpit import Cockpit
 from carsim.app.hud.canvas import Canvas
 from carsim.app.hud.course import FLYING_HINTS, draw_course
 from carsim.app.hud.gauges import draw_gauges
@@ -30,10 +28,12 @@ from carsim.app.hud.scoreboard import (
 )
 from carsim.app.hud.speedometer import RADIUS, draw_cruise, draw_speedometer
 from carsim.app.hud.timing import draw_gap, draw_rewind
-from carsim.app.input.desk import Desk
-from carsim.app.notices import Notices
+from carsim.app.input.actions import WHILE_REWINDING
+from carsim.app.input.devices import InputDevices
 from carsim.app.window.theme import ACCENT, COOL, MUTED, TEXT, Color
 from carsim.drivers.fly import is_flown
+from carsim.play.drive_session import DriveSession
+from carsim.play.notices import Notices
 
 HINT_S = 8.0
 """The hint of the keys stays until the car has been moving for this long."""
@@ -41,10 +41,10 @@ _MOVING_MPS = 1.0
 
 
 class Hud:
-    def __init__(self, cockpit: Cockpit, notices: Notices, desk: Desk) -> None:
+    def __init__(self, session: DriveSession, notices: Notices, devices: InputDevices) -> None:
         self.help_open = False
         self.has_menu = False
-        self._cockpit, self._notices, self._desk = cockpit, notices, desk
+        self._session, self._notices, self._devices = session, notices, devices
         self._hint_s = HINT_S
 
     def toggle_help(self) -> None:
@@ -52,47 +52,47 @@ class Hud:
 
     def draw(self, elapsed_s: float, *, covered: float, floor: float, overlay: bool) -> None:
         """`covered` is how much of the window's left side a panel takes, `floor` of its bottom."""
-        cockpit, bindings = self._cockpit, self._desk.bindings
+        session, bindings = self._session, self._devices.bindings
         canvas = Canvas.of_window(left=covered, floor=floor)
-        redline_rpm = cockpit.sim.tune.number("drivetrain.redline_rpm")
-        draw_speedometer(canvas, cockpit.shown.cars[0], redline_rpm, cockpit.speed_unit)
-        if cockpit.race:
-            draw_gap(canvas, cockpit.gap_s)
-        if cockpit.cruising.kmh is not None:
-            draw_cruise(canvas, cockpit.cruising.kmh, cockpit.speed_unit)
-        game = cockpit.game
-        on_road = cockpit.sim.gym.road is not None
+        redline_rpm = session.sim.tune.number("drivetrain.redline_rpm")
+        draw_speedometer(canvas, session.frame_state.cars[0], redline_rpm, session.speed_unit)
+        if session.race:
+            draw_gap(canvas, session.gap_s)
+        if session.cruise_control.kmh is not None:
+            draw_cruise(canvas, session.cruise_control.kmh, session.speed_unit)
+        scored_run = session.scored_run
+        on_road = session.sim.gym.road is not None
         free = replace(canvas, right=canvas.right - SCORE_ROOM) if on_road and covered else canvas
-        flying = is_flown(cockpit.sim.gym)
-        reports_end = 0.0 if game.result or flying else draw_reports(free, cockpit.stunts)
+        flying = is_flown(session.sim.gym)
+        reports_end = 0.0 if scored_run.result or flying else draw_reports(free, session.stunts)
         status_end = draw_status(canvas, self._status())
         # Beside a panel there is no room for notices and reports side by side.
         draw_notices(canvas, self._notices, max(status_end, reports_end if covered else 0.0))
         if overlay:
-            card = not game.result and (on_road or bool(cockpit.sim.gym.checkpoints))
-            crowded = floor or (card and cockpit.cruising.kmh)  # it would cover the dial
+            card = not scored_run.result and (on_road or bool(session.sim.gym.checkpoints))
+            crowded = floor or (card and session.cruise_control.kmh)  # it would cover the dial
             beside = replace(canvas, right=canvas.right - 2 * RADIUS - 8) if crowded else canvas
-            draw_gauges(beside, cockpit.sim, imgui.get_io().framerate, SCORE_HEIGHT * card)
-        if on_road and not game.result:
-            draw_score(canvas, game)
-        elif not game.result:
-            draw_course(canvas, cockpit.sim.gym, cockpit.car)
-        if not (game.result or cockpit.rewinding.active):
-            draw_off_road(canvas, float(cockpit.car["off_road_s"]))
-        if cockpit.car["speed_mps"] > _MOVING_MPS:
+            draw_gauges(beside, session.sim, imgui.get_io().framerate, SCORE_HEIGHT * card)
+        if on_road and not scored_run.result:
+            draw_score(canvas, scored_run)
+        elif not scored_run.result:
+            draw_course(canvas, session.sim.gym, session.car)
+        if not (scored_run.result or session.rewinding.active):
+            draw_off_road(canvas, float(session.car["off_road_s"]))
+        if session.car["speed_mps"] > _MOVING_MPS:
             self._hint_s -= elapsed_s
-        on_pad = self._desk.pads.in_hand
+        on_pad = self._devices.pads.in_hand
         layout = bindings.gamepad if on_pad else bindings.keyboard
-        if cockpit.rewinding.active:
-            draw_rewind(canvas, cockpit.rewinding)
+        if session.rewinding.active:
+            draw_rewind(canvas, session.rewinding)
             jobs = WHILE_REWINDING.items()
             draw_hint(canvas, hints(layout, {job: (key if on_pad else job,) for key, job in jobs}))
-        elif cockpit.waiting and not game.result:
+        elif session.waiting and not scored_run.result:
             draw_hint(canvas, hints(layout, WAITING_PAD_HINTS if on_pad else WAITING_HINTS))
-        elif game.result:
+        elif scored_run.result:
             keys = hints(layout, ROAD_RESULT_HINTS if on_road else RESULT_HINTS)
-            draw_result(canvas, game, game.result, cockpit.sim.gym, cockpit.car, keys)
-        elif cockpit.stunts.stranded:
+            draw_result(canvas, scored_run, scored_run.result, session.sim.gym, session.car, keys)
+        elif session.stunts.stranded:
             draw_hint(canvas, hints(layout, STRANDED_HINTS))
         elif self._hint_s > 0.0 and not covered:
             keys = hints(layout, FLYING_HINTS) if flying else hints(layout)
@@ -105,18 +105,18 @@ class Hud:
     def draw_bare(self, covered: float, top: float) -> None:
         """Only the words, for when a what-if has the scene. Notices begin at `top`."""
         canvas = Canvas.of_window(left=covered)
-        draw_status(canvas, [("PAUSED" if self._cockpit.pacer.paused else "STOPPED", ACCENT)])
+        draw_status(canvas, [("PAUSED" if self._session.pacer.paused else "STOPPED", ACCENT)])
         draw_notices(canvas, self._notices, top)
         if self.help_open:
-            draw_help(Canvas.of_window(on_top=True), self._desk.bindings)
+            draw_help(Canvas.of_window(on_top=True), self._devices.bindings)
 
     def _status(self) -> list[tuple[str, Color]]:
-        sim, pacer = self._cockpit.sim, self._cockpit.pacer
-        changed = "*" if self._cockpit.workshop.car.changes else ""
+        sim, pacer = self._session.sim, self._session.pacer
+        changed = "*" if self._session.editor.car.changes else ""
         words = [(f"{sim.gym.name:.20}", TEXT), (f"{sim.tune.name:.20}{changed}", MUTED)]
         if sim.gym.road is not None:
             words.insert(1, (f"seed {sim.seed}", MUTED))
-            if self._cockpit.game.practice:
+            if self._session.scored_run.practice:
                 words.append(("PRACTICE", COOL))
         if pacer.paused:
             words.append(("PAUSED", ACCENT))

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from carsim.app.hud.canvas import Canvas
-from carsim.app.notices import Notices
 from carsim.app.window.theme import BAD, MARGIN, TEXT, Color
+from carsim.play.notices import Notices
 
 _WRAP = 390.0
 _PAD_X, _PAD_Y, _GAP = 12.0, 8.0, 6.0

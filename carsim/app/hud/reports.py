@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from carsim.app.hud.canvas import CENTRE, Canvas
-from carsim.app.stunts import Drift, Jump, Stunts
 from carsim.app.window.theme import ACCENT, BAD, COOL, GOOD, MARGIN, MUTED, TEXT, Color, faded
+from carsim.play.stunts import DriftReport, JumpReport, Stunts
 
 _CELL, _HEIGHT, _GAP = 116.0, 78.0, 8.0
 _FULL_SLIP_DEG = 60.0
@@ -23,7 +23,7 @@ def draw_reports(canvas: Canvas, stunts: Stunts) -> float:
     return top
 
 
-def _jump(canvas: Canvas, top: float, jump: Jump) -> None:
+def _jump(canvas: Canvas, top: float, jump: JumpReport) -> None:
     color = TEXT if jump.landing else COOL
     cells = [
         ("AIRTIME", f"{jump.air_s:.2f} s", color),
@@ -37,7 +37,7 @@ def _jump(canvas: Canvas, top: float, jump: Jump) -> None:
         canvas.text((canvas.middle + _CELL, top + 57), detail, MUTED, 13, align=CENTRE)
 
 
-def _drift(canvas: Canvas, top: float, drift: Drift) -> None:
+def _drift(canvas: Canvas, top: float, drift: DriftReport) -> None:
     duration = ("TIME", f"{drift.time_s:.1f} s", TEXT)
     if drift.over:
         _card(canvas, top, [("PEAK DRIFT", f"{drift.peak_deg:.0f}°", TEXT), duration])

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from carsim.app.game import Game, Result
 from carsim.app.hud.canvas import CENTRE, RIGHT, Canvas
 from carsim.app.hud.help import Hint, draw_hint_row
 from carsim.app.window.theme import ACCENT, BAD, GOOD, INK, MARGIN, MUTED, TEXT, Color, faded
+from carsim.play.scored_run import RunResult, ScoredRun
 from carsim.sim.rules import OFF_ROAD_S
 from carsim.world.gym import Gym
 
@@ -27,19 +27,22 @@ def kilometres(distance_m: float) -> str:
     return f"{distance_m / 1000:.2f} km"
 
 
-def standing(game: Game) -> tuple[str, Color]:
+def standing(scored_run: ScoredRun) -> tuple[str, Color]:
     """How the run compares with the best, or why it doesn't."""
-    if game.unranked:
-        return f"Not ranked: {game.unranked}", MUTED
-    if game.best is None:
+    if scored_run.unranked:
+        return f"Not ranked: {scored_run.unranked}", MUTED
+    if scored_run.best is None:
         return "No best score yet", MUTED
-    if game.score.score > game.best.score:
-        return f"Ahead of your best, {points(game.best.score)}", GOOD
-    return f"Best {points(game.best.score)} over {kilometres(game.best.distance_m)}", MUTED
+    if scored_run.score.score > scored_run.best.score:
+        return f"Ahead of your best, {points(scored_run.best.score)}", GOOD
+    return (
+        f"Best {points(scored_run.best.score)} over {kilometres(scored_run.best.distance_m)}",
+        MUTED,
+    )
 
 
-def draw_score(canvas: Canvas, game: Game) -> None:
-    left, top, score = canvas.right - MARGIN - _WIDTH, MARGIN, game.score
+def draw_score(canvas: Canvas, scored_run: ScoredRun) -> None:
+    left, top, score = canvas.right - MARGIN - _WIDTH, MARGIN, scored_run.score
     canvas.card((left, top), (_WIDTH, _HEIGHT))
     for x, align, caption, figure, color in (
         (left + _PAD, 0.0, "DISTANCE", kilometres(score.distance_m), TEXT),
@@ -47,7 +50,7 @@ def draw_score(canvas: Canvas, game: Game) -> None:
     ):
         canvas.text((x, top + 10), caption, MUTED, 13, bold=True, align=align)
         canvas.text((x, top + 26), figure, color, 28, bold=True, align=align)
-    canvas.text((left + _PAD, top + 65), *standing(game), 14)
+    canvas.text((left + _PAD, top + 65), *standing(scored_run), 14)
 
 
 def draw_off_road(canvas: Canvas, off_road_s: float) -> None:
@@ -61,7 +64,12 @@ def draw_off_road(canvas: Canvas, off_road_s: float) -> None:
 
 
 def draw_result(
-    canvas: Canvas, game: Game, result: Result, gym: Gym, car: np.void, keys: list[Hint]
+    canvas: Canvas,
+    scored_run: ScoredRun,
+    result: RunResult,
+    gym: Gym,
+    car: np.void,
+    keys: list[Hint],
 ) -> None:
     width, height = _RESULT_SIZE
     middle, top = canvas.middle, max(canvas.bottom * 0.3 - height / 2, 0.0)
@@ -75,7 +83,7 @@ def draw_result(
         if gym.checkpoints:
             cells.append(("CHECKPOINTS", str(car["checkpoints"]), ACCENT))
     else:
-        best = points(game.best.score) if game.best else "none"
+        best = points(scored_run.best.score) if scored_run.best else "none"
         cells = [
             ("DISTANCE", kilometres(result.score.distance_m), TEXT),
             ("SCORE", points(result.score.score), ACCENT),
@@ -85,6 +93,6 @@ def draw_result(
         x = middle + _RESULT_CELL * (place - (len(cells) - 1) / 2)
         canvas.text((x, top + 104), caption, MUTED, 13, bold=True, align=CENTRE)
         canvas.text((x, top + 120), figure, color, 34, bold=True, align=CENTRE)
-    if game.unranked and gym.road is not None:
-        canvas.text((middle, top + 170), *standing(game), 14, align=CENTRE)
+    if scored_run.unranked and gym.road is not None:
+        canvas.text((middle, top + 170), *standing(scored_run), 14, align=CENTRE)
     draw_hint_row(canvas, keys, top + height - 46)

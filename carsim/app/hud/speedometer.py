@@ -6,8 +6,8 @@ import numpy as np
 
 from carsim.app.hud.canvas import CENTRE, Canvas, Point
 from carsim.app.hud.segments import draw_figures
-from carsim.app.speed_units import KMH, SpeedUnit
 from carsim.app.window.theme import ACCENT, BAD, COOL, GOOD, INK, MARGIN, MUTED, TEXT, faded
+from carsim.play.speed_units import KMH, SpeedUnit
 from carsim.units import KMH_PER_MPS
 
 RADIUS = 108.0

@@ -1,8 +1,8 @@
 """The gap to a ghost, and a rewind's progress."""
 
 from carsim.app.hud.canvas import CENTRE, RIGHT, Canvas
-from carsim.app.rewinding import Rewinding
 from carsim.app.window.theme import BAD, COOL, GOOD, MARGIN, MUTED, TEXT, faded
+from carsim.play.rewinding import Rewinding
 
 _GAP_SIZE = (170.0, 62.0)
 _REWIND_SIZE = (300.0, 62.0)

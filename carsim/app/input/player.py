@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from carsim.app.bindings import Bindings, Layout
+from carsim.app.input.bindings import Bindings, Layout
 from carsim.app.input.keyboard import KeyboardSettings, smoothed_steer
 from carsim.app.input.levels import Levels
 from carsim.app.input.pedals import Pedals
@@ -11,7 +11,7 @@ from carsim.car.controls import Controls
 _ALSO_IN_THE_AIR = ("throttle", "brake", "steer_left", "steer_right")
 
 
-class Player:
+class PlayerControls:
     """Of the two devices the stronger input wins, so an idle one never fights the other."""
 
     def __init__(self, bindings: Bindings, keys: Levels, pad: Levels) -> None:

@@ -3,28 +3,28 @@
 from dataclasses import replace
 from functools import partial
 
-from carsim.app.actions import ACTIONS, GROUPS, Action
-from carsim.app.bindings import Layout, action_of, default_layout, save_layout
-from carsim.app.input.desk import Desk
+from carsim.app.input.actions import ACTIONS, GROUPS, Action
+from carsim.app.input.bindings import Layout, action_of, default_layout, save_layout
+from carsim.app.input.devices import InputDevices
 from carsim.app.input.names import FULLSCREEN_KEY, KEYS, PAD_INPUTS, label
 from carsim.app.menu.menu import Listening, Menu
-from carsim.app.menu.rows import Page, Row
-from carsim.app.notices import Notices
+from carsim.app.menu.rows import MenuRow, Page
+from carsim.play.notices import Notices
 
 _OPENS_MENU = {"keyboard": "quit", "gamepad": "pause"}
 
 
-class Binder:
+class BindingEditor:
     """Changes the bindings of one device, at once and in the file."""
 
-    def __init__(self, device: str, desk: Desk, menu: Menu, notices: Notices) -> None:
-        self._device, self._desk, self._menu, self._notices = device, desk, menu, notices
+    def __init__(self, device: str, devices: InputDevices, menu: Menu, notices: Notices) -> None:
+        self._device, self._devices, self._menu, self._notices = device, devices, menu, notices
         self._on_pad = device == "gamepad"
         self._word = "button" if self._on_pad else "key"
 
     @property
     def _layout(self) -> Layout:
-        layout: Layout = getattr(self._desk.bindings, self._device)
+        layout: Layout = getattr(self._devices.bindings, self._device)
         return layout
 
     def page(self) -> Page:
@@ -52,23 +52,23 @@ class Binder:
             said += f' That was "{ACTIONS[other].label}", which {fate}.'
         self._use(changes, said)
 
-    def _rows(self) -> list[Row]:
+    def _rows(self) -> list[MenuRow]:
         rows = [
             self._row(action, heading if action is group[0] else "")
             for heading, group in GROUPS.items()
             for action in group
         ]
         said = f"Every {self._word} has its default job again."
-        defaults = Row("Yes, restore them", choose=lambda: self._restore(said))
-        question = Page("Defaults?", lambda: [Row("No", choose=self._menu.back), defaults])
-        return [*rows, Row("Restore the defaults", heading="All", page=lambda: question)]
+        defaults = MenuRow("Yes, restore them", choose=lambda: self._restore(said))
+        question = Page("Defaults?", lambda: [MenuRow("No", choose=self._menu.back), defaults])
+        return [*rows, MenuRow("Restore the defaults", heading="All", page=lambda: question)]
 
-    def _row(self, action: Action, heading: str) -> Row:
+    def _row(self, action: Action, heading: str) -> MenuRow:
         keys = [label(name) for name in self._layout[action.name]]
         words = f"Choose it, then press the {self._word} for it."
-        if self._on_pad and not self._desk.pads.names:
+        if self._on_pad and not self._devices.pads.names:
             words = "No gamepad is plugged in."
-        return Row(
+        return MenuRow(
             action.label,
             "" if keys else "none",
             words,
@@ -94,7 +94,7 @@ class Binder:
             )
             return
         self._menu.said = said
-        self._desk.rebind(replace(self._desk.bindings, **{self._device: layout}))
+        self._devices.rebind(replace(self._devices.bindings, **{self._device: layout}))
         with self._notices.reporting("bindings", "Bindings not saved. They apply until you quit."):
             save_layout(self._device, changes)
             self._notices.problems.pop("bindings", None)

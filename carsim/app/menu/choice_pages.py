@@ -6,37 +6,39 @@ from functools import partial
 from pathlib import Path
 
 from carsim.app.audition.car_sound import CarSound
-from carsim.app.cockpit import Cockpit
-from carsim.app.grounds import SEEDS
 from carsim.app.menu.menu import Menu
-from carsim.app.menu.rows import Page, Row
-from carsim.app.notices import Notices
+from carsim.app.menu.rows import MenuRow, Page
 from carsim.audio.packs.pack import check_loops
 from carsim.audio.packs.pack_file import named_packs, read_pack
 from carsim.errors import CarsimError
 from carsim.files.reading import MAX_TOML_BYTES, read_text, read_toml
+from carsim.play.drive_session import DriveSession
+from carsim.play.gym_switcher import SEEDS
+from carsim.play.notices import Notices
 
 RANDOM_SEEDS = 100_000
 """Few enough to be remembered, and typed after `--seed`."""
 
 
 class Choices:
-    def __init__(self, cockpit: Cockpit, sound: CarSound, menu: Menu, notices: Notices) -> None:
-        self._cockpit, self._sound, self._menu, self._notices = cockpit, sound, menu, notices
+    def __init__(
+        self, session: DriveSession, sound: CarSound, menu: Menu, notices: Notices
+    ) -> None:
+        self._session, self._sound, self._menu, self._notices = session, sound, menu, notices
         self._first_pack = sound.live.pack.path
 
     def gym_page(self) -> Page:
-        sim = self._cockpit.sim
-        gyms = {path: path.stem for path in self._cockpit.gyms}
-        rows = self._listing(gyms, lambda: sim.gym.files[:1], self._cockpit.choose_gym)
+        sim = self._session.sim
+        gyms = {path: path.stem for path in self._session.gyms}
+        rows = self._listing(gyms, lambda: sim.gym.files[:1], self._session.choose_gym)
 
-        def with_seed() -> list[Row]:
-            seed = Row(
+        def with_seed() -> list[MenuRow]:
+            seed = MenuRow(
                 "Seed",
                 str(sim.seed),
                 "Each is another road, and other bumps. Choose it for one at random.",
-                choose=lambda: self._cockpit.choose_seed(secrets.randbelow(RANDOM_SEEDS)),
-                turn=lambda way: self._cockpit.choose_seed((sim.seed + way) % SEEDS),
+                choose=lambda: self._session.choose_seed(secrets.randbelow(RANDOM_SEEDS)),
+                turn=lambda way: self._session.choose_seed((sim.seed + way) % SEEDS),
                 heading="Variation",
             )
             return [*rows(), seed]
@@ -44,9 +46,9 @@ class Choices:
         return Page.of_choices("Gym", with_seed)
 
     def car_page(self) -> Page:
-        workshop = self._cockpit.workshop
-        cars = {path: path.stem for path in workshop.garage.files}
-        return Page.of_choices("Car", self._listing(cars, self._car_files, workshop.choose_car))
+        editor = self._session.editor
+        cars = {path: path.stem for path in editor.car_list.files}
+        return Page.of_choices("Car", self._listing(cars, self._car_files, editor.choose_car))
 
     def sound_page(self) -> Page:
         packs = {path.resolve(): name for name, path in named_packs().items()}
@@ -59,23 +61,23 @@ class Choices:
         names: Mapping[Path, str],
         in_use: Callable[[], tuple[Path, ...]],
         choose: Callable[[Path], None],
-    ) -> Callable[[], list[Row]]:
+    ) -> Callable[[], list[MenuRow]]:
         """Choosing what is already in use goes back to the drive."""
         descriptions = {path: _description(path) for path in names}
 
-        def row(path: Path, *, used: bool) -> Row:
+        def row(path: Path, *, used: bool) -> MenuRow:
             words = f"{descriptions[path]} {'Choose it again to drive.' * used}".strip()
             chosen = self._menu.close if used else partial(choose, path)
-            return Row(names[path], "in use" * used, words, chosen, in_use=used)
+            return MenuRow(names[path], "in use" * used, words, chosen, in_use=used)
 
-        def rows() -> list[Row]:
+        def rows() -> list[MenuRow]:
             used = [path.resolve() for path in in_use()]
             return [row(path, used=path in used) for path in names]
 
         return rows
 
     def _car_files(self) -> tuple[Path, ...]:
-        return tuple(path.resolve() for path in self._cockpit.workshop.car.saved.files[:1])
+        return tuple(path.resolve() for path in self._session.editor.car.saved.files[:1])
 
     def _choose_pack(self, path: Path) -> None:
         with self._notices.reporting("sound", "That sound pack won't load."):

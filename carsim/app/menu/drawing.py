@@ -6,7 +6,7 @@ from imgui_bundle import imgui
 
 from carsim.app.hud.canvas import CENTRE, RIGHT, Canvas, Point
 from carsim.app.menu.menu import Menu
-from carsim.app.menu.rows import Row
+from carsim.app.menu.rows import MenuRow
 from carsim.app.window.text import printable
 from carsim.app.window.theme import ACCENT, COOL, FIXED_WINDOW, GOOD, INK, MUTED, TEXT, Color, faded
 
@@ -113,7 +113,9 @@ def _rows(canvas: Canvas, menu: Menu) -> bool:
     return clicked
 
 
-def _row(canvas: Canvas, menu: Menu, row: Row, y: float, height: float, *, chosen: bool) -> None:
+def _row(
+    canvas: Canvas, menu: Menu, row: MenuRow, y: float, height: float, *, chosen: bool
+) -> None:
     """`y` is its middle."""
     strong, weak = (INK, INK) if chosen else (TEXT, MUTED)
     if chosen:
@@ -160,7 +162,7 @@ def _button(name: str, corner: Point, size: Point) -> bool:
     return imgui.invisible_button(f"##{printable(name)}", size)
 
 
-def _drag(row: Row) -> None:
+def _drag(row: MenuRow) -> None:
     (start, length), x = _SLIDER, imgui.get_mouse_pos().x
     began = x - imgui.get_mouse_drag_delta(imgui.MouseButton_.left, 0.0).x
     if row.slide and start - _INSET <= began <= start + length + _INSET:

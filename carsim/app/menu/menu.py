@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from carsim.app.bindings import action_of
-from carsim.app.input.desk import Desk
-from carsim.app.menu.rows import Page, Row
+from carsim.app.input.bindings import action_of
+from carsim.app.input.devices import InputDevices
+from carsim.app.menu.rows import MenuRow, Page
 
 REPEAT_AFTER_S, REPEAT_EVERY_S = 0.4, 0.08
 LISTEN_S = 5.0
@@ -39,14 +39,14 @@ class Listening:
 
 
 class Menu:
-    def __init__(self, desk: Desk, passed_on: Callable[[str], None]) -> None:
+    def __init__(self, devices: InputDevices, passed_on: Callable[[str], None]) -> None:
         """`passed_on` gets the action of any input for which the menu has no use."""
         self.pages: list[Page] = []
         """From the first to the one in view."""
         self.listening: Listening | None = None
         self.said = ""
         """What came of the last choice. It stands in place of the row's help."""
-        self._desk, self._passed_on = desk, passed_on
+        self._devices, self._passed_on = devices, passed_on
         self._held: tuple[str, bool] | None = None
         self._repeat_in_s = 0.0
 
@@ -56,10 +56,10 @@ class Menu:
 
     @property
     def on_pad(self) -> bool:
-        return self._desk.pads.in_hand is not None
+        return self._devices.pads.in_hand is not None
 
     @property
-    def row(self) -> Row:
+    def row(self) -> MenuRow:
         page = self.pages[-1]
         rows = page.rows()
         page.at = min(page.at, len(rows) - 1)
@@ -67,7 +67,7 @@ class Menu:
 
     def open(self, page: Page) -> None:
         self.pages.append(page)
-        self.said, self._held, self._desk.captor = "", None, self._pressed
+        self.said, self._held, self._devices.capture_handler = "", None, self._pressed
 
     def back(self) -> None:
         self.said, self._held, self.listening = "", None, None
@@ -77,7 +77,7 @@ class Menu:
 
     def close(self) -> None:
         self.pages, self.listening, self._held = [], None, None
-        self._desk.release_captor()
+        self._devices.end_capture()
 
     def point(self, at: int) -> None:
         if at != self.pages[-1].at:
@@ -102,7 +102,7 @@ class Menu:
             return
         name, on_pad = self._held
         self._repeat_in_s -= elapsed_s
-        if (self._desk.pads.levels if on_pad else self._desk.keys).held(name) < 0.5:
+        if (self._devices.pads.levels if on_pad else self._devices.keys).held(name) < 0.5:
             self._held = None
         elif self._repeat_in_s <= 0.0:
             self._repeat_in_s = REPEAT_EVERY_S
@@ -125,7 +125,7 @@ class Menu:
         elif job:
             {"choose": self.choose, "back": self.back, "close": self.close}[job]()
         else:
-            bindings = self._desk.bindings
+            bindings = self._devices.bindings
             if action := action_of(bindings.gamepad if on_pad else bindings.keyboard, name):
                 self._passed_on(action)
 

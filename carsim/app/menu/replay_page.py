@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from carsim.app.cockpit import Cockpit
-from carsim.app.menu.rows import Page, Row
+from carsim.app.menu.rows import MenuRow, Page
+from carsim.play.drive_session import DriveSession
 from carsim.recording.contents import CUT_OFF
 from carsim.recording.library import Library, best_runs
 from carsim.recording.messages import Summary
@@ -15,7 +15,9 @@ LISTED = 100
 """The newest runs. Best and kept ones are listed however old they are."""
 
 
-def replay_page(cockpit: Cockpit, recorder: Recorder | None, watch: Callable[[Path], None]) -> Page:
+def replay_page(
+    session: DriveSession, recorder: Recorder | None, watch: Callable[[Path], None]
+) -> Page:
     library = Library()
     entries = library.entries()[::-1]
     best = {entry.path for entry in best_runs(entries) if entry.summary and entry.summary.score}
@@ -30,21 +32,23 @@ def replay_page(cockpit: Cockpit, recorder: Recorder | None, watch: Callable[[Pa
     ]
 
     def watch_this_run() -> None:
-        cockpit.commands["restart"]()  # which completes its file
+        session.commands["restart"]()  # which completes its file
         if recorder and recorder.path:
             watch(recorder.path)
 
     in_library = not newest or newest.parent == library.folder
-    if recorder and in_library and cockpit.car["distance_m"] >= MOVED_M:
+    if recorder and in_library and session.car["distance_m"] >= MOVED_M:
         words = "Ends the run that you are on, and plays it. The car goes back to the start."
-        rows.insert(0, Row("This run", cockpit.sim.gym.name, words, watch_this_run))
-    nothing = Row("No runs yet", help="Every drive is recorded. Drive a little, and look again.")
+        rows.insert(0, MenuRow("This run", session.sim.gym.name, words, watch_this_run))
+    nothing = MenuRow(
+        "No runs yet", help="Every drive is recorded. Drive a little, and look again."
+    )
     return Page("Replays", lambda: rows or [nothing])
 
 
-def _row(run: Summary, tag: str, watch: Callable[[], None]) -> Row:
+def _row(run: Summary, tag: str, watch: Callable[[], None]) -> MenuRow:
     minutes, seconds = divmod(round(run.time_s), 60)
     date = f"{run.date.astimezone():%d %b %H:%M}"
     score = f", score {int(run.score):,}" if run.score else ""
     words = f"{run.car}: {run.distance_m:,.0f} m{score}. Ending: {run.ending}."
-    return Row(f"{run.gym}  {minutes}:{seconds:02}", f"{tag}  {date}".strip(), words, watch)
+    return MenuRow(f"{run.gym}  {minutes}:{seconds:02}", f"{tag}  {date}".strip(), words, watch)

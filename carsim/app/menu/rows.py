@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Row:
+class MenuRow:
     label: str
     value: str = ""
     help: str = ""
@@ -27,7 +27,7 @@ class Row:
 @dataclass
 class Page:
     title: str
-    rows: Callable[[], Sequence[Row]]
+    rows: Callable[[], Sequence[MenuRow]]
     """Never empty."""
     at: int = 0
     """The row under the cursor."""
@@ -35,6 +35,6 @@ class Page:
     """The first row in view."""
 
     @classmethod
-    def of_choices(cls, title: str, rows: Callable[[], Sequence[Row]]) -> "Page":
+    def of_choices(cls, title: str, rows: Callable[[], Sequence[MenuRow]]) -> "Page":
         """A page that opens on the row that is in use."""
         return cls(title, rows, next((at for at, row in enumerate(rows()) if row.in_use), 0))

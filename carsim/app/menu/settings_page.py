@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from carsim.app.menu.rows import Page, Row
-from carsim.app.settings import SETTINGS, SettingsFile
+from carsim.app.menu.rows import MenuRow, Page
 from carsim.app.tuning.pad_menu import nudged
+from carsim.app.window.settings import SETTINGS, SettingsFile
 from carsim.render.quality import AUTOMATIC
 
 
@@ -37,9 +37,9 @@ def settings_page(settings: SettingsFile, quality_in_use: Callable[[], str]) -> 
     return Page("Settings", lambda: [_row(settings, item, quality_in_use) for item in _ITEMS])
 
 
-def _row(settings: SettingsFile, item: _Item, quality_in_use: Callable[[], str]) -> Row:
+def _row(settings: SettingsFile, item: _Item, quality_in_use: Callable[[], str]) -> MenuRow:
     declared, value = SETTINGS[item.key], settings.values[item.key]
-    row = partial(Row, item.label, help=declared.help, heading=item.heading)
+    row = partial(MenuRow, item.label, help=declared.help, heading=item.heading)
     if not isinstance(value, float):
         words = {True: "On", False: "Off", AUTOMATIC: "Automatic"}.get(value, str(value))
         if item.key == "display.quality":

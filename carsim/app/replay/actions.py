@@ -1,7 +1,7 @@
 """What keys and buttons do in the viewer."""
 
-from carsim.app.actions import ACTIONS, Action
-from carsim.app.bindings import Bindings, Layout, action_of
+from carsim.app.input.actions import ACTIONS, Action
+from carsim.app.input.bindings import Bindings, Layout, action_of
 
 SHARED = ("camera", "panel", "swap_tune", "fan", "overlay", "pause", "mute", "help", "quit")
 """These follow the player's own bindings."""

@@ -9,52 +9,52 @@ from carsim.app.hud.canvas import CENTRE, Canvas
 from carsim.app.hud.gauges import draw_gauges
 from carsim.app.hud.messages import draw_notices, draw_status
 from carsim.app.hud.scoreboard import points
-from carsim.app.notices import Notices
 from carsim.app.replay import inputs
-from carsim.app.replay.projector import Projector
-from carsim.app.speed_units import SpeedUnit
 from carsim.app.window.theme import ACCENT, BAD, COOL, MARGIN, MUTED, TEXT, Color, faded
 from carsim.car.state import CRASHES
-from carsim.play.reel import is_lost
+from carsim.play.notices import Notices
+from carsim.play.replay.session import ReplaySession
+from carsim.play.replay.source import is_lost
+from carsim.play.speed_units import SpeedUnit
 
 
 def draw_overlay(
-    canvas: Canvas, projector: Projector, notices: Notices, unit: SpeedUnit, *, gauges: bool
+    canvas: Canvas, session: ReplaySession, notices: Notices, unit: SpeedUnit, *, gauges: bool
 ) -> None:
     """The canvas ends where the deck begins."""
-    shown = projector.shown
-    playback, tick = projector.reel.at(projector.transport.tick)
-    redline_rpm = shown.world.tune.number("drivetrain.redline_rpm")
-    speedometer.draw_speedometer(canvas, shown.cars[0], redline_rpm, unit)
+    frame_state = session.frame_state
+    playback, tick = session.source.at(session.transport.tick)
+    redline_rpm = frame_state.world.tune.number("drivetrain.redline_rpm")
+    speedometer.draw_speedometer(canvas, frame_state.cars[0], redline_rpm, unit)
     corner = (canvas.left + MARGIN, canvas.bottom - MARGIN - inputs.SIZE[1])
     if not canvas.left:  # beside a panel they would cover the car
         inputs.draw_inputs(canvas, corner, playback.inputs_at(tick))
-    top = draw_status(canvas, _status(projector))
-    if more := _circumstances(projector):
+    top = draw_status(canvas, _status(session))
+    if more := _circumstances(session):
         top = draw_status(canvas, more, top)
     draw_notices(canvas, notices, top)
     if gauges:
-        draw_gauges(canvas, shown.world, imgui.get_io().framerate)
-    if projector.trial is not None:
-        _progress(canvas, projector.trial.progress)
+        draw_gauges(canvas, frame_state.world, imgui.get_io().framerate)
+    if session.redrive_job is not None:
+        _progress(canvas, session.redrive_job.progress)
 
 
-def _status(projector: Projector) -> list[tuple[str, Color]]:
-    world, car = projector.shown.world, projector.shown.cars[0]
+def _status(session: ReplaySession) -> list[tuple[str, Color]]:
+    world, car = session.frame_state.world, session.frame_state.cars[0]
     words = [("REPLAY", ACCENT), (f"{world.gym.name:.20}", TEXT), (f"{world.tune.name:.20}", MUTED)]
     if world.gym.road is not None:
         words += [(f"seed {world.seed}", MUTED), (f"score {points(car['score'])}", TEXT)]
-    if projector.shown.paused:
-        words.append((f"tick {projector.transport.tick}", MUTED))
+    if session.frame_state.paused:
+        words.append((f"tick {session.transport.tick}", MUTED))
     return words
 
 
-def _circumstances(projector: Projector) -> list[tuple[str, Color]]:
-    reel, shown, now = projector.reel, projector.shown, projector.transport.tick
-    playback, tick = reel.at(now)
-    car, words = shown.cars[0], []
-    if shown.ghosts:
-        apart_m = math.dist(car["position"], shown.ghosts[0].car["position"])
+def _circumstances(session: ReplaySession) -> list[tuple[str, Color]]:
+    source, frame_state, now = session.source, session.frame_state, session.transport.tick
+    playback, tick = source.at(now)
+    car, words = frame_state.cars[0], []
+    if frame_state.ghosts:
+        apart_m = math.dist(car["position"], frame_state.ghosts[0].car["position"])
         words += [("OTHER TUNE", ACCENT), (f"the original is {apart_m:.1f} m away", COOL)]
     if 0 < car["crashed"] < len(CRASHES):
         words.append((CRASHES[car["crashed"]], BAD))

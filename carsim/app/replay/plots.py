@@ -4,12 +4,12 @@ import numpy as np
 from imgui_bundle import imgui
 
 from carsim.app.hud.canvas import RIGHT, Canvas, Point
-from carsim.app.replay.traces import CHANNELS, Channel, Traces, Values
-from carsim.app.replay.transport import Transport
 from carsim.app.replay.widgets import card_window
-from carsim.app.speed_units import KMH, SpeedUnit
 from carsim.app.window.theme import ACCENT, COOL, MARGIN, MUTED, TEXT, Color, faded
-from carsim.play.reel import Reel
+from carsim.play.replay.source import ReplaySource
+from carsim.play.replay.traces import CHANNELS, Channel, Traces, Values
+from carsim.play.replay.transport import Transport
+from carsim.play.speed_units import KMH, SpeedUnit
 from carsim.units import TICK_HZ
 
 WIDTH = 360.0
@@ -20,7 +20,7 @@ _PAD, _HEAD, _GUTTER, _SMALL = 12.0, 24.0, 30.0, 12.0
 _TICKS_A_POINT = 3
 
 
-class Plots:
+class ReplayPlots:
     def __init__(self) -> None:
         self.open = True
         self.names = list(CHANNELS)[:4]
@@ -29,10 +29,12 @@ class Plots:
     def toggle(self) -> None:
         self.open = not self.open
 
-    def draw(self, reel: Reel, transport: Transport, bottom: float, unit: SpeedUnit) -> None:
+    def draw(
+        self, source: ReplaySource, transport: Transport, bottom: float, unit: SpeedUnit
+    ) -> None:
         """At the top right. Dragging one moves time by as much as its curve moves."""
-        if self._traces is None or self._traces.reel is not reel:
-            self._traces = Traces(reel)
+        if self._traces is None or self._traces.source is not source:
+            self._traces = Traces(source)
         values = self._traces.around(transport.tick, REACH_TICKS)
         left, width = imgui.get_io().display_size.x - MARGIN - WIDTH, WIDTH - 2 * _PAD
         height = (bottom - MARGIN - _PAD) / len(self.names)

@@ -3,10 +3,10 @@
 from imgui_bundle import imgui
 
 from carsim.app.hud.canvas import Canvas, Point
-from carsim.app.replay.marks import Mark
-from carsim.app.replay.projector import Projector
 from carsim.app.window.theme import ACCENT, BAD, COOL, GOOD, MUTED, TEXT, Color, faded
-from carsim.play.reel import Reel
+from carsim.play.replay.marks import Mark
+from carsim.play.replay.session import ReplaySession
+from carsim.play.replay.source import ReplaySource
 from carsim.units import TICK_HZ
 
 HEIGHT = 40.0
@@ -25,17 +25,17 @@ def clock_text(tick: int) -> str:
 
 class Timeline:
     def __init__(self) -> None:
-        self._laid_out: tuple[Reel, float] | None = None
+        self._laid_out: tuple[ReplaySource, float] | None = None
         self._bars: list[float] = []
         self._spans: dict[tuple[int, int, str], Mark] = {}
         """By left and right end and kind, so that an hour's marks cost no more than fit."""
 
-    def draw(self, canvas: Canvas, corner: Point, width: float, projector: Projector) -> None:
-        reel, transport, (left, top) = projector.reel, projector.transport, corner
-        per_tick = width / max(reel.last, 1)
-        if self._laid_out != (reel, width):
-            self._laid_out = reel, width
-            self._lay_out(projector, per_tick)
+    def draw(self, canvas: Canvas, corner: Point, width: float, session: ReplaySession) -> None:
+        source, transport, (left, top) = session.source, session.transport, corner
+        per_tick = width / max(source.last, 1)
+        if self._laid_out != (source, width):
+            self._laid_out = source, width
+            self._lay_out(session, per_tick)
         imgui.set_cursor_screen_pos(corner)
         imgui.invisible_button("##timeline", (width, HEIGHT))
         pointed = min(max(imgui.get_io().mouse_pos.x - left, 0.0), width)
@@ -48,21 +48,21 @@ class Timeline:
 
         cursor = transport.position * per_tick
         self._draw_speed(canvas, (left, top + _LANE), width, cursor)
-        if reel.variant is not None:
-            begins = reel.first * per_tick
+        if source.variant is not None:
+            begins = source.first * per_tick
             canvas.box((left + begins, top + HEIGHT - 2), (width - begins, 2), COOL)
         for begins, ends, kind in self._spans:
             _draw_mark(canvas, (left + begins, top), ends - begins, kind)
         canvas.box((left + cursor - 1, top), (2, HEIGHT), TEXT)
         canvas.disc((left + cursor, top + HEIGHT - 1), 5.0, TEXT)
 
-    def _lay_out(self, projector: Projector, per_tick: float) -> None:
-        speeds = projector.reel.speeds_mps(_BARS)
+    def _lay_out(self, session: ReplaySession, per_tick: float) -> None:
+        speeds = session.source.speeds_mps(_BARS)
         fastest = max(*speeds, 1.0)
         self._bars = [speed / fastest for speed in speeds]
         self._spans = {
             (round(mark.first * per_tick), round(mark.last * per_tick), mark.kind): mark
-            for mark in sorted(projector.marks, key=lambda mark: mark.kind == "crash")
+            for mark in sorted(session.marks, key=lambda mark: mark.kind == "crash")
         }
 
     def _draw_speed(self, canvas: Canvas, corner: Point, width: float, cursor: float) -> None:

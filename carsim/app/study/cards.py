@@ -2,12 +2,12 @@
 
 import math
 
-from carsim.app.bindings import Layout
 from carsim.app.hud.canvas import CENTRE, Canvas
 from carsim.app.hud.course import FLYING_HINTS, draw_course
 from carsim.app.hud.help import FIRST_HINTS, Hint, draw_hint, draw_hint_row, hints
 from carsim.app.hud.messages import draw_status
-from carsim.app.study.session import COUNTDOWN_S, Session, Stage
+from carsim.app.input.bindings import Layout
+from carsim.app.study.session import COUNTDOWN_S, Phase, StudySession
 from carsim.app.window.theme import ACCENT, BAD, COOL, GOOD, INK, MARGIN, MUTED, TEXT, Color, faded
 from carsim.drivers.fly import is_flown
 from carsim.lab.study.record import RATINGS
@@ -18,22 +18,22 @@ _CELL, _CELL_GAP = 52.0, 10.0
 _LAST_S = 5.0
 
 
-def draw_session(canvas: Canvas, session: Session, layout: Layout, on_pad: bool) -> None:
-    gym, stage = session.attempt.sim.gym, session.stage
+def draw_session(canvas: Canvas, session: StudySession, layout: Layout, on_pad: bool) -> None:
+    gym, phase = session.attempt.sim.gym, session.phase
     confirm = hints(layout, {"": ("handbrake",)})[0][1] if on_pad and layout["handbrake"] else []
     confirm = confirm or ["Enter"]
-    if stage in (Stage.COUNTDOWN, Stage.DRIVING):
+    if phase in (Phase.COUNTDOWN, Phase.DRIVING):
         _draw_drive(canvas, session)
-    elif stage is Stage.BRIEFING:
+    elif phase is Phase.BRIEFING:
         _draw_briefing(canvas, session, [("start", confirm), ("stop for now", ["Esc"])])
-    elif stage is Stage.RATING:
+    elif phase is Phase.RATING:
         choosing = hints(layout, {"choose": ("steer_left", "steer_right")})
         keys = choosing if on_pad else [("choose", [f"{RATINGS[0]} to {RATINGS[-1]}"])]
         _draw_rating(canvas, session, [*keys, ("confirm", confirm)])
     else:
         top = _draw_card(canvas, "THANK YOU", GOOD, [("close", ["Esc"])])
         _draw_lines(canvas, top + 104, "That was the last pass, and all of them are saved.")
-    if stage is Stage.BRIEFING or (stage is Stage.DRIVING and session.is_practice):
+    if phase is Phase.BRIEFING or (phase is Phase.DRIVING and session.is_practice):
         draw_hint(canvas, hints(layout, FLYING_HINTS if is_flown(gym) else _DRIVING_HINTS))
     if session.problem:
         text = f"Not saved. Mend this, and confirm again.\n{session.problem:.400}"
@@ -42,7 +42,7 @@ def draw_session(canvas: Canvas, session: Session, layout: Layout, on_pad: bool)
         canvas.text((canvas.middle - width / 2, MARGIN + 8), text, BAD, wrap=_SIZE[0])
 
 
-def _draw_drive(canvas: Canvas, session: Session) -> None:
+def _draw_drive(canvas: Canvas, session: StudySession) -> None:
     attempt, middle = session.attempt, canvas.middle
     kind = ("PRACTICE", COOL) if session.is_practice else ("SCORED", ACCENT)
     draw_status(canvas, [(f"Car {session.letter}", TEXT), kind])
@@ -51,14 +51,14 @@ def _draw_drive(canvas: Canvas, session: Session) -> None:
     canvas.card((middle - 48, MARGIN), (96, 50))
     clock, color = f"{math.ceil(attempt.left_s)} s", BAD if attempt.left_s <= _LAST_S else TEXT
     canvas.text((middle, MARGIN + 9), clock, color, 32, bold=True, align=CENTRE)
-    if session.stage is Stage.COUNTDOWN:
-        count = math.ceil(3 * (1 - session.stage_s / COUNTDOWN_S))
+    if session.phase is Phase.COUNTDOWN:
+        count = math.ceil(3 * (1 - session.phase_s / COUNTDOWN_S))
         centre = canvas.bottom * 0.3
         canvas.disc((middle, centre), 50, faded(INK, 0.72))
         canvas.text((middle, centre - 36), str(count), ACCENT, 72, bold=True, align=CENTRE)
 
 
-def _draw_briefing(canvas: Canvas, session: Session, keys: list[Hint]) -> None:
+def _draw_briefing(canvas: Canvas, session: StudySession, keys: list[Hint]) -> None:
     design = session.sitting.design
     kind, color = ("practice", COOL) if session.is_practice else ("scored pass", ACCENT)
     top = _draw_card(canvas, f"Car {session.letter}: {kind}", color, keys)
@@ -77,7 +77,7 @@ def _draw_briefing(canvas: Canvas, session: Session, keys: list[Hint]) -> None:
     canvas.box((left, top + 188), (width * session.turn / design.turns, 4), color, 2.0)
 
 
-def _draw_rating(canvas: Canvas, session: Session, keys: list[Hint]) -> None:
+def _draw_rating(canvas: Canvas, session: StudySession, keys: list[Hint]) -> None:
     # The score is not shown, so that it colours the rating less.
     top = _draw_card(canvas, session.attempt.crash or "Time is up", TEXT, keys)
     _draw_lines(canvas, top + 76, f"How natural did car {session.letter} feel?")

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import moderngl
 
-from carsim.app.bindings import load_bindings
 from carsim.app.hud.canvas import Canvas
-from carsim.app.input.desk import Desk
+from carsim.app.input.bindings import load_bindings
+from carsim.app.input.devices import InputDevices
 from carsim.app.study.cards import draw_session
-from carsim.app.study.session import Session, Stage
+from carsim.app.study.session import Phase, StudySession
 from carsim.app.window.screen import Screen
 from carsim.lab.study.sitting import Sitting
 from carsim.play.pacing import MAX_CATCH_UP_S
@@ -29,17 +29,17 @@ class StudyScreen(Screen):
     def __init__(
         self, ctx: moderngl.Context, sitting: Sitting, warn: Callable[[str], None]
     ) -> None:
-        self.session = Session(sitting, warn)
-        self.desk = Desk(load_bindings(), self.settings, self._perform, warn)
-        self.desk.find_gamepads()
+        self.session = StudySession(sitting, warn)
+        self.devices = InputDevices(load_bindings(), self.settings, self._perform, warn)
+        self.devices.find_gamepads()
         self._scene = Scene(ctx, choose_quality(self.settings.current.display.quality, ctx))
         self._camera = Camera()
         self._shown: Simulation | None = None
 
     def frame(self, framebuffer: moderngl.Framebuffer, elapsed_s: float) -> None:
-        session, desk = self.session, self.desk
-        session.advance(elapsed_s, desk.controls)
-        sim, driving = session.attempt.sim, session.stage is Stage.DRIVING
+        session, devices = self.session, self.devices
+        session.advance(elapsed_s, devices.controls)
+        sim, driving = session.attempt.sim, session.phase is Phase.DRIVING
         if sim is not self._shown:
             self._scene.load(sim.gym, sim.seed)  # which also wipes the last car's skid marks
             self._shown, self._camera = sim, Camera(session.sitting.design.camera)
@@ -47,12 +47,12 @@ class StudyScreen(Screen):
         view = self._camera.follow(cars[0], min(elapsed_s, MAX_CATCH_UP_S), CAMERA, sim.ray)
         self._scene.track(cars)
         self._scene.draw(framebuffer, view, cars, sim.tune)
-        on_pad = desk.pads.in_hand is not None
-        layout = desk.bindings.gamepad if on_pad else desk.bindings.keyboard
+        on_pad = devices.pads.in_hand is not None
+        layout = devices.bindings.gamepad if on_pad else devices.bindings.keyboard
         draw_session(Canvas.of_window(), session, layout, on_pad)
 
     def key_pressed(self, name: str) -> None:
-        self.desk.key_pressed(name)
+        self.devices.key_pressed(name)
         digit = name.removeprefix("num_")
         if name == "escape":
             self.finished = True
@@ -62,14 +62,14 @@ class StudyScreen(Screen):
             self.session.choose(int(digit))
 
     def key_released(self, name: str) -> None:
-        self.desk.key_released(name)
+        self.devices.key_released(name)
 
     def keys_lost(self) -> None:
-        self.desk.keys.release_all()
+        self.devices.keys.release_all()
 
     def release(self) -> None:
         self.session.close()
-        self.desk.close()
+        self.devices.close()
         self._scene.release()
 
     def _perform(self, action: str) -> None:

@@ -20,7 +20,7 @@ DEAF_S = 0.5
 """A card ignores keys for this long: the player's hands are still driving."""
 
 
-class Stage(Enum):
+class Phase(Enum):
     BRIEFING = auto()
     COUNTDOWN = auto()
     DRIVING = auto()
@@ -28,11 +28,11 @@ class Stage(Enum):
     DONE = auto()
 
 
-class Session:
+class StudySession:
     def __init__(self, sitting: Sitting, warn: Callable[[str], None]) -> None:
         self.sitting = sitting
         self.pacer = Pacer()
-        self.stage, self.stage_s = Stage.BRIEFING, DEAF_S
+        self.phase, self.phase_s = Phase.BRIEFING, DEAF_S
         self.rating: int | None = None
         """Chosen, and not yet confirmed."""
         self.outcome = ""
@@ -45,10 +45,10 @@ class Session:
         self._line_up(practice=sitting.design.practice_s > 0.0)
 
     def advance(self, elapsed_s: float, controls: Callable[[np.void], Controls]) -> None:
-        self.stage_s += min(elapsed_s, MAX_CATCH_UP_S)
-        if self.stage is Stage.COUNTDOWN and self.stage_s >= COUNTDOWN_S:
-            self._enter(Stage.DRIVING)
-        elif self.stage is Stage.DRIVING:
+        self.phase_s += min(elapsed_s, MAX_CATCH_UP_S)
+        if self.phase is Phase.COUNTDOWN and self.phase_s >= COUNTDOWN_S:
+            self._enter(Phase.DRIVING)
+        elif self.phase is Phase.DRIVING:
             attempt = self.attempt
             for _ in range(self.pacer.ticks(elapsed_s)):
                 self.before = attempt.sim.cars.copy()
@@ -58,21 +58,21 @@ class Session:
                     break
 
     def choose(self, rating: int) -> None:
-        if self.stage is Stage.RATING and rating in RATINGS:
+        if self.phase is Phase.RATING and rating in RATINGS:
             self.rating = rating
 
     def nudge(self, step: int) -> None:
         """No rating is chosen to begin with, so that none is suggested."""
-        if self.stage_s >= DEAF_S:
+        if self.phase_s >= DEAF_S:
             self.choose(RATINGS[len(RATINGS) // 2] if self.rating is None else self.rating + step)
 
     def confirm(self) -> None:
-        if self.stage_s < DEAF_S:
+        if self.phase_s < DEAF_S:
             return
-        if self.stage is Stage.BRIEFING:
+        if self.phase is Phase.BRIEFING:
             if self.is_practice or self._saved(self.sitting.begin):
-                self._enter(Stage.COUNTDOWN)
-        elif self.stage is Stage.RATING and self.rating is not None and self._save_pass():
+                self._enter(Phase.COUNTDOWN)
+        elif self.phase is Phase.RATING and self.rating is not None and self._save_pass():
             self._rate(self.rating)
 
     def close(self) -> None:
@@ -96,25 +96,25 @@ class Session:
         if self.is_practice:
             self.outcome = f"Practice reached {result.score}. {result.crash}".strip()
             self._line_up(practice=False)
-            self._enter(Stage.BRIEFING)
+            self._enter(Phase.BRIEFING)
         else:
             # Before the rating, so that quitting cannot undo a poor pass.
             self._unsaved = True
             self._save_pass()
-            self._enter(Stage.RATING)
+            self._enter(Phase.RATING)
 
     def _rate(self, rating: int) -> None:
         if not self._saved(lambda: self.sitting.rate(rating)):
             return
         self.rating, self.outcome = None, ""
         if self.sitting.is_done:
-            self._enter(Stage.DONE)
+            self._enter(Phase.DONE)
         else:
             self._line_up(practice=self.sitting.design.practice_s > 0.0)
-            self._enter(Stage.BRIEFING)
+            self._enter(Phase.BRIEFING)
 
-    def _enter(self, stage: Stage) -> None:
-        self.stage, self.stage_s = stage, 0.0
+    def _enter(self, phase: Phase) -> None:
+        self.phase, self.phase_s = phase, 0.0
 
     def _save_pass(self) -> bool:
         if self._unsaved:

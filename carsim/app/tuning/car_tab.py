@@ -6,11 +6,11 @@ from functools import partial
 from imgui_bundle import imgui
 
 from carsim.app.tuning.pad_menu import Item, nudged
-from carsim.app.tuning.workshop import Workshop, in_words
 from carsim.app.window.sliders import Cursor, matching, sliders
 from carsim.app.window.theme import ACCENT, COOL, MUTED, font
 from carsim.car.parameters import PARAMETERS
 from carsim.parameters import Value
+from carsim.play.tuning.editor import TuneEditor, in_words
 
 _BUTTON = (72.0, 0.0)
 
@@ -18,28 +18,28 @@ _BUTTON = (72.0, 0.0)
 class CarTab:
     def __init__(
         self,
-        workshop: Workshop,
+        editor: TuneEditor,
         cursor: Cursor,
         tune: Callable[[str, Value], None],
         next_plots: Callable[[], None],
     ) -> None:
         """`tune` gets each value that is chosen here."""
-        self._workshop, self._cursor, self._tune = workshop, cursor, tune
+        self._editor, self._cursor, self._tune = editor, cursor, tune
         self._search = self._name = ""
         self._only_changed = False
         self._buttons: Mapping[str, Callable[[], None]] = {
-            "Restore": workshop.restore,
-            "Discard": workshop.discard,
+            "Restore": editor.restore,
+            "Discard": editor.discard,
             "Save": self._save,
-            "Revert": workshop.revert,
-            "Undo": workshop.undo,
-            "Redo": workshop.redo,
+            "Revert": editor.revert,
+            "Undo": editor.undo,
+            "Redo": editor.redo,
             "Plots": next_plots,
         }
 
     def items(self) -> list[Item]:
         """What a gamepad can reach, from top to bottom."""
-        hidden = () if self._workshop.leftover else ("Restore", "Discard")
+        hidden = () if self._editor.leftover else ("Restore", "Discard")
         return [
             *(
                 Item(name, partial(self._press, name))
@@ -64,7 +64,7 @@ class CarTab:
         _, self._only_changed = imgui.checkbox("Changed", self._only_changed)
         self._from_right(1)
         self._button("Plots", "Motion, wheels and assists, all, or none.")
-        car = self._workshop.car
+        car = self._editor.car
         values = car.tune.values
         changes = sliders(
             PARAMETERS, values, car.saved.values, search=self._search, notes=air_notes(values),
@@ -79,11 +79,11 @@ class CarTab:
             return keys
         # A slider that is dragged across its saved value must not vanish under the mouse.
         held = {self._cursor.key} if imgui.is_any_item_active() or self._cursor.shown else set()
-        wanted = self._workshop.car.changes.keys() | held
+        wanted = self._editor.car.changes.keys() | held
         return [key for key in keys if key in wanted]
 
     def _heading(self) -> None:
-        car = self._workshop.car
+        car = self._editor.car
         imgui.push_font(font(bold=True), 22.0)
         imgui.text_unformatted(f"{car.tune.name:.24}")
         imgui.pop_font()
@@ -93,7 +93,7 @@ class CarTab:
             imgui.text_colored(ACCENT, f"{unsaved} unsaved change{'s' * (unsaved > 1)}")
 
     def _leftover(self) -> None:
-        if leftover := self._workshop.leftover:
+        if leftover := self._editor.leftover:
             imgui.align_text_to_frame_padding()
             imgui.text_colored(COOL, f"Unsaved from last time: {len(leftover.changes)}")
             imgui.set_item_tooltip(in_words(leftover.changes, 20).replace(", ", "\n"))
@@ -103,7 +103,7 @@ class CarTab:
             self._button("Discard")
 
     def _saving(self) -> None:
-        car = self._workshop.car
+        car = self._editor.car
         imgui.set_next_item_width(-2 * (_BUTTON[0] + imgui.get_style().item_spacing.x))
         if car.own_file:
             imgui.input_text("##file", car.own_file.name, imgui.InputTextFlags_.read_only)
@@ -119,10 +119,10 @@ class CarTab:
         self._button("Revert", enabled=bool(car.changes))
 
     def _editing(self, swap_key: str) -> None:
-        car = self._workshop.car
+        car = self._editor.car
         for name in "AB":
             if imgui.radio_button(name, car.slot.name == name) and car.slot.name != name:
-                self._workshop.swap()
+                self._editor.swap()
             imgui.set_item_tooltip("Two tunes to compare, each with its own undo.")
             imgui.same_line()
         imgui.text_colored(MUTED, f"swap: {swap_key:.12}" if swap_key else "")
@@ -148,11 +148,11 @@ class CarTab:
 
     @property
     def _offered_name(self) -> str:
-        return f"my-{self._workshop.car.tune.name}"
+        return f"my-{self._editor.car.tune.name}"
 
     def _save(self) -> None:
-        self._workshop.save(self._name.strip() or self._offered_name)
-        if self._workshop.car.own_file:
+        self._editor.save(self._name.strip() or self._offered_name)
+        if self._editor.car.own_file:
             self._name = ""
 
     def _press(self, name: str, way: int) -> None:
@@ -160,7 +160,7 @@ class CarTab:
             self._buttons[name]()
 
     def _nudge(self, key: str, way: int) -> None:
-        self._tune(key, nudged(PARAMETERS[key], self._workshop.car.tune.values[key], way))
+        self._tune(key, nudged(PARAMETERS[key], self._editor.car.tune.values[key], way))
 
 
 def air_notes(values: Mapping[str, Value]) -> dict[str, str]:

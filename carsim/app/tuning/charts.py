@@ -6,16 +6,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from carsim.app.speed_units import KMH, SpeedUnit
 from carsim.car.shape import WHEEL_NAMES
 from carsim.compiler import Records
+from carsim.play.speed_units import KMH, SpeedUnit
 from carsim.units import TICK_HZ
 
 Series = NDArray[np.float64]
 Source = Callable[[Records], Series]
 
 
-class Chart(NamedTuple):
+class PlotSpec(NamedTuple):
     title: str
     unit: str
     least: tuple[float, float]
@@ -63,23 +63,23 @@ def _bottomed(cars: Records) -> NDArray[np.bool_]:
     return np.asarray(cars["wheels"]["bottomed"].any(axis=1))
 
 
-def speed_in(unit: SpeedUnit) -> Chart:
-    return Chart("Speed", unit.name, (0, 20), _field("speed_mps", unit.per_mps))
+def speed_in(unit: SpeedUnit) -> PlotSpec:
+    return PlotSpec("Speed", unit.name, (0, 20), _field("speed_mps", unit.per_mps))
 
 
 SPEED = speed_in(KMH)
 MOTION = (
     SPEED,
-    Chart("Slip", "°", (-5, 5), _field("slip_deg")),
-    Chart("Yaw rate", "°/s", (-10, 10), _field("yaw_rate_dps")),
-    Chart("Pitch rate", "°/s", (-10, 10), _field("pitch_rate_dps")),
+    PlotSpec("Slip", "°", (-5, 5), _field("slip_deg")),
+    PlotSpec("Yaw rate", "°/s", (-10, 10), _field("yaw_rate_dps")),
+    PlotSpec("Pitch rate", "°/s", (-10, 10), _field("pitch_rate_dps")),
 )
 CHASSIS = (
-    Chart("Grip", "/s", (0, 5), _field("grip"), _wheels("grip")),
-    Chart("Travel", "cm", (0, 20), _deepest_cm, _wheels("compression_m", 100.0), _bottomed),
-    Chart(
+    PlotSpec("Grip", "/s", (0, 5), _field("grip"), _wheels("grip")),
+    PlotSpec("Travel", "cm", (0, 20), _deepest_cm, _wheels("compression_m", 100.0), _bottomed),
+    PlotSpec(
         "Assists", "°/s²", (-20, 20), None,
         {name: _rate(f"{name}_dps") for name in ("kick", "control", "leveling")},
     ),
-    Chart("Carry", "m/s²", (0, 2), _rate("carry_mps")),
+    PlotSpec("Carry", "m/s²", (0, 2), _rate("carry_mps")),
 )  # fmt: skip

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from imgui_bundle import imgui
 
-from carsim.app.speed_units import SpeedUnit
-from carsim.app.tuning.comparison import SECONDS, Comparison, Entry
-from carsim.app.tuning.exhibit import Exhibit
+from carsim.app.tuning.what_if_view import WhatIfView, color_of
 from carsim.app.window.sliders import Cursor, bar
 from carsim.app.window.theme import ACCENT, FIXED_WINDOW, MARGIN, MUTED, font
+from carsim.play.speed_units import SpeedUnit
+from carsim.play.tuning.comparison import SECONDS, ComparedRun, Comparison
 from carsim.play.what_if import Trace
 
 WIDTH = 620.0
@@ -27,7 +27,7 @@ Column = Callable[[Trace, Trace], str]
 
 class Clicks(NamedTuple):
     fan: bool
-    entry: Entry | None
+    entry: ComparedRun | None
 
 
 def _apart(trace: Trace, original: Trace) -> str:
@@ -59,13 +59,13 @@ def _columns(original: Trace, unit: SpeedUnit) -> Mapping[str, Column]:
 
 
 def draw_legend(
-    comparison: Comparison, exhibit: Exhibit, cursor: Cursor, fan_key: str, unit: SpeedUnit
+    comparison: Comparison, what_if_view: WhatIfView, cursor: Cursor, fan_key: str, unit: SpeedUnit
 ) -> Clicks:
     """`fan_key` is the label of the key or button that fans out."""
     imgui.set_next_window_pos((imgui.get_io().display_size.x - MARGIN - WIDTH, MARGIN))
     imgui.set_next_window_size((WIDTH, 0))
     imgui.begin("What if", flags=FIXED_WINDOW)
-    fan = _heading(comparison, exhibit, cursor, fan_key)
+    fan = _heading(comparison, what_if_view, cursor, fan_key)
     entries, chosen = comparison.entries, None
     if comparison.problem:
         imgui.text_wrapped(comparison.problem)
@@ -80,7 +80,9 @@ def draw_legend(
     return Clicks(fan, chosen)
 
 
-def _heading(comparison: Comparison, exhibit: Exhibit, cursor: Cursor, fan_key: str) -> bool:
+def _heading(
+    comparison: Comparison, what_if_view: WhatIfView, cursor: Cursor, fan_key: str
+) -> bool:
     imgui.align_text_to_frame_padding()
     imgui.push_font(font(bold=True), 0.0)
     imgui.text_colored(ACCENT, "WHAT IF")
@@ -91,21 +93,21 @@ def _heading(comparison: Comparison, exhibit: Exhibit, cursor: Cursor, fan_key: 
         comparison.seconds = int(seconds)
     cursor.outline(SECONDS_ITEM)
     imgui.same_line()
-    _, exhibit.framing = imgui.checkbox("Frame", exhibit.framing)
+    _, what_if_view.framing = imgui.checkbox("Frame", what_if_view.framing)
     imgui.set_item_tooltip("Show it from the side. Drag to look around, and scroll to zoom.")
     if (entries := comparison.entries) and entries[0].trace.jump:
         imgui.same_line()
-        _, exhibit.whole = imgui.checkbox("Run-up", exhibit.whole)
+        _, what_if_view.whole = imgui.checkbox("Run-up", what_if_view.whole)
         imgui.set_item_tooltip("Frame the whole stretch, not only its jump.")
         imgui.same_line()
-        _, exhibit.lanes = imgui.checkbox("Lanes", exhibit.lanes)
+        _, what_if_view.lanes = imgui.checkbox("Lanes", what_if_view.lanes)
         imgui.set_item_tooltip("Move the paths sideways, so that none hides another.")
     imgui.same_line()
     label = "Fan in" if comparison.fan_key else "Fan out"
     return imgui.button(f"{label} ({fan_key})###Fan" if fan_key else f"{label}###Fan", (-1, 0))
 
 
-def _table(entries: list[Entry], unit: SpeedUnit, *, choosing: bool) -> Entry | None:
+def _table(entries: list[ComparedRun], unit: SpeedUnit, *, choosing: bool) -> ComparedRun | None:
     original, chosen = entries[0].trace, None
     columns = _columns(original, unit)
     if not imgui.begin_table("results", 1 + len(columns)):
@@ -122,9 +124,9 @@ def _table(entries: list[Entry], unit: SpeedUnit, *, choosing: bool) -> Entry | 
             flags = imgui.SelectableFlags_.span_all_columns
             chosen = entry if imgui.selectable(f"##{entry.label}", False, flags)[0] else chosen
             imgui.same_line(spacing=0)
-        imgui.text_colored(entry.color, entry.label)
+        imgui.text_colored(color_of(entry), entry.label)
         for column in columns.values():
             imgui.table_next_column()
-            imgui.text_colored(entry.color, column(entry.trace, original))
+            imgui.text_colored(color_of(entry), column(entry.trace, original))
     imgui.end_table()
     return chosen

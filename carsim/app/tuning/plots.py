@@ -7,15 +7,16 @@ from typing import NamedTuple
 import numpy as np
 from imgui_bundle import imgui, implot
 
-from carsim.app.speed_units import KMH
-from carsim.app.tuning.charts import CHASSIS, MOTION, SPEED, Chart, Series, speed_in
-from carsim.app.tuning.comparison import FAN_COLORS, Entry
+from carsim.app.tuning.charts import CHASSIS, MOTION, SPEED, PlotSpec, Series, speed_in
+from carsim.app.tuning.what_if_view import FAN_COLORS, color_of
 from carsim.app.window.theme import BAD, FIXED_WINDOW, MARGIN, MUTED, TEXT, Color, faded
 from carsim.compiler import Records
+from carsim.play.speed_units import KMH
+from carsim.play.tuning.comparison import ComparedRun
 from carsim.units import TICK_HZ, TICK_S
 
 LIVE_S = 5.0
-PAGES: dict[str, tuple[tuple[Chart, ...], ...]] = {
+PAGES: dict[str, tuple[tuple[PlotSpec, ...], ...]] = {
     "motion": (MOTION,),
     "wheels and assists": (CHASSIS,),
     "all": (MOTION, CHASSIS),
@@ -32,7 +33,7 @@ class _Line(NamedTuple):
     weight: float = 1.6
 
 
-class Plots:
+class TuningPlots:
     def __init__(self, floor: float) -> None:
         """`floor` is how much of the window's bottom is taken already."""
         self._floor = floor
@@ -62,9 +63,9 @@ class Plots:
         self._draw(left, [(cars, TEXT)], len(cars) - 1, (-LIVE_S, 0.0))
         self.pointed = None
 
-    def draw_compared(self, left: float, entries: Sequence[Entry], now: int) -> None:
+    def draw_compared(self, left: float, entries: Sequence[ComparedRun], now: int) -> None:
         """`now` is the tick of the pause. A flight is carried on beyond it."""
-        runs = [(entry.trace.cars, entry.color) for entry in entries]
+        runs = [(entry.trace.cars, color_of(entry)) for entry in entries]
         last = len(runs[0][0]) - 1
         pointed_s = self._draw(left, runs, now, (-max(now, 1) * TICK_S, (last - now) * TICK_S))
         self.pointed = (
@@ -112,7 +113,7 @@ class Plots:
 
     def _plot(
         self,
-        chart: Chart,
+        chart: PlotSpec,
         runs: Sequence[tuple[Records, Color]],
         now: int,
         span_s: tuple[float, float],
@@ -144,7 +145,7 @@ _BARE = implot.Flags_.canvas_only
 _FIXED_AXIS = implot.AxisFlags_.lock | implot.AxisFlags_.no_highlight | implot.AxisFlags_.no_label
 
 
-def _lines(chart: Chart, runs: Sequence[tuple[Records, Color]]) -> list[_Line]:
+def _lines(chart: PlotSpec, runs: Sequence[tuple[Records, Color]]) -> list[_Line]:
     if len(runs) > 1:
         return [_Line(chart.summary(cars), color) for cars, color in runs]
     cars, color = runs[0]
@@ -153,7 +154,7 @@ def _lines(chart: Chart, runs: Sequence[tuple[Records, Color]]) -> list[_Line]:
     return lead + [_Line(part(cars), color, 1.2) for part, color in parts]
 
 
-def _heading(chart: Chart, runs: Sequence[tuple[Records, Color]], tick: int) -> None:
+def _heading(chart: PlotSpec, runs: Sequence[tuple[Records, Color]], tick: int) -> None:
     """The title, and then the parts' names, or the values at a tick."""
     imgui.text_colored(TEXT, chart.title)
     words = [(chart.unit, MUTED)]

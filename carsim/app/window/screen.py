@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from carsim.app.settings import SettingsFile
+from carsim.app.window.settings import SettingsFile
 
 if TYPE_CHECKING:
     import moderngl
@@ -46,7 +46,7 @@ class Screen(ABC):
         """The window is closing, for any reason. Its OpenGL context is still current."""
 
 
-class Host(Screen):
+class ScreenSwitcher(Screen):
     """Shows one of several screens at a time, and hands it the input."""
 
     screen: Screen

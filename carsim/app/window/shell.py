@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import moderngl
 import pyglet
 
-from carsim.app.devices import open_display
-from carsim.app.window.easel import Easel
+from carsim.app.window.framebuffer import WindowFramebuffer
+from carsim.app.window.hardware import open_display
 from carsim.app.window.screen import Screen
 from carsim.app.window.text import printable
 from carsim.stopping import stops_held
@@ -49,9 +49,9 @@ def run_window(
         stack.callback(gui.release)
         screen = make_screen(ctx)
         stack.callback(screen.release)
-        easel = Easel(window, ctx)
-        stack.callback(easel.release)
-        loop = _Loop(window, easel, gui, screen, frames)
+        target = WindowFramebuffer(window, ctx)
+        stack.callback(target.release)
+        loop = _Loop(window, target, gui, screen, frames)
         events = Events(window, gui, screen)  # pyglet holds its handlers only weakly
         window.push_handlers(events)
         ignore_shift(window)
@@ -72,7 +72,7 @@ class _Loop:
     def __init__(
         self,
         window: "BaseWindow",
-        easel: Easel,
+        target: WindowFramebuffer,
         gui: "Gui",
         screen: Screen,
         frames: int | None,
@@ -80,7 +80,7 @@ class _Loop:
         self.drawn = 0
         self.stops: Sequence[int] = ()
         """A stop signal ends the loop after its frame."""
-        self._window, self._easel, self._gui, self._screen = window, easel, gui, screen
+        self._window, self._target, self._gui, self._screen = window, target, gui, screen
         self._frames = frames
         self._began = 0.0
 
@@ -92,12 +92,12 @@ class _Loop:
         if display.fullscreen != window.fullscreen:
             self._set_fullscreen(display.fullscreen)
         window.switch_to()
-        self._easel.fit()
+        self._target.fit()
         self._gui.begin(elapsed_s, display.largest_scale)
-        screen.frame(self._easel.framebuffer, elapsed_s)
-        self._easel.framebuffer.use()
+        screen.frame(self._target.framebuffer, elapsed_s)
+        self._target.framebuffer.use()
         self._gui.draw()
-        self._easel.present()
+        self._target.present()
         if window.caption != (title := printable(screen.title)):
             window.set_caption(title)
 
@@ -111,7 +111,7 @@ class _Loop:
     def save(self, path: Path) -> None:
         from carsim.render.picture import save_picture
 
-        save_picture(self._easel.framebuffer, path)
+        save_picture(self._target.framebuffer, path)
 
     def _set_fullscreen(self, fullscreen: bool) -> None:
         window = self._window

@@ -9,8 +9,7 @@ from itertools import groupby
 from imgui_bundle import imgui
 
 from carsim.app.window.theme import ACCENT, COOL, MUTED, TEXT, faded, font
-from carsim.lab.wording import in_short
-from carsim.parameters import Parameter, Schema, Value
+from carsim.parameters import Parameter, Schema, Value, in_short
 
 _LABEL_SHARE = 0.44
 _FOOTER_LINES = 4.6

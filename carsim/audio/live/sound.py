@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Self
 
 from carsim.audio.cue import Cue
-from carsim.audio.desk import MASTER
-from carsim.audio.live.board import Board
-from carsim.audio.live.process import Message, SoundProcess
+from carsim.audio.live.process_handle import AudioProcessHandle, Message
+from carsim.audio.live.shared_memory import SharedMemory
+from carsim.audio.mix_levels import MASTER
 from carsim.audio.packs.crossfade import Crossfade
 from carsim.audio.packs.pack_file import PackFile, read_pack
 from carsim.audio.packs.saving import save_pack
@@ -38,7 +38,7 @@ class LiveSound:
     ) -> None:
         """With `mix_unheard`, `heard` has sound even when there is no device."""
         self.pack = pack
-        self.desk = pack.desk()
+        self.mix_levels = pack.mix_levels()
         self.crossfade = _crossfade(pack)
         self.cue = Cue()
         self.latency_s: float | None = None
@@ -47,10 +47,10 @@ class LiveSound:
         """Why there is no sound."""
         self.fault: str | None = None
         """Why the pack that was asked for last isn't the one that plays."""
-        self.process: SoundProcess | None = None
+        self.process: AudioProcessHandle | None = None
         self._tell = tell
         self._mix_unheard = mix_unheard
-        self._board = Board()
+        self._memory = SharedMemory()
         self._has_ended = False
         self._told_problem: str | None = None
         self._asked: deque[PackFile] = deque()
@@ -61,7 +61,7 @@ class LiveSound:
 
     @property
     def is_muted(self) -> bool:
-        return MASTER in self.desk.muted
+        return MASTER in self.mix_levels.muted
 
     @property
     def is_settled(self) -> bool:
@@ -72,21 +72,21 @@ class LiveSound:
         """Takes another's place: keeps its mix of the same pack, and doesn't repeat its problem."""
         self._told_problem = closed.problem or closed._told_problem
         if closed.pack == self.pack:
-            self.desk = closed.desk
+            self.mix_levels = closed.mix_levels
 
     def toggle_mute(self) -> None:
-        self.desk.muted ^= {MASTER}
+        self.mix_levels.muted ^= {MASTER}
 
     def play(self, cue: Cue, rivals: RivalCues = ()) -> None:
         if self.process is not None:
             for message in self.process.messages():
                 self._receive(message)
         self.cue = cue
-        levels = self.desk.levels()
-        self._board.cue[:] = cue
-        self._board.rivals[:] = [*rivals, *[RivalCue()] * (VOICES - len(rivals))]
-        self._board.levels[: len(levels)] = levels
-        self._board.levels[len(levels) :] = 1.0  # a pack that is being loaded may have more layers
+        levels = self.mix_levels.levels()
+        self._memory.cue[:] = cue
+        self._memory.rivals[:] = [*rivals, *[RivalCue()] * (VOICES - len(rivals))]
+        self._memory.levels[: len(levels)] = levels
+        self._memory.levels[len(levels) :] = 1.0  # a pack that is being loaded may have more layers
         if self.process is None and not (self.is_muted or self._has_ended):
             self._start()
         if time.monotonic() - self._watched_s > WATCH_S:
@@ -105,19 +105,19 @@ class LiveSound:
 
     def save(self) -> PackFile:
         """Saves the desk's gains in the pack, or in a copy of a built-in one."""
-        saved = save_pack(self.pack, self.desk.gains_db)
+        saved = save_pack(self.pack, self.mix_levels.gains_db)
         self.pack = saved
         self.choose(saved)
         return saved
 
     def heard(self) -> Signal:
         """The last tenth of a second of the mix, as one channel."""
-        return self._board.heard()
+        return self._memory.heard()
 
     def close(self) -> None:
         if self.process is not None:
             self.process.close()
-        self._board.close()
+        self._memory.close()
 
     def __enter__(self) -> Self:
         return self
@@ -127,7 +127,7 @@ class LiveSound:
 
     def _start(self) -> None:
         try:
-            self.process = SoundProcess(self._board, self._mix_unheard)
+            self.process = AudioProcessHandle(self._memory, self._mix_unheard)
         except OSError as error:
             self._receive({"silent": f"its process won't start ({error}).", "ended": True})
         else:
@@ -167,7 +167,7 @@ class LiveSound:
 
     def _adopt(self, pack: PackFile, crossfade: Crossfade) -> None:
         """Mute and solo carry over. A pack keeps an unsaved gain until its file changes it."""
-        old, desk = self.desk, pack.desk()
+        old, mix_levels = self.mix_levels, pack.mix_levels()
         was = self.pack.gains_db
         now = pack.gains_db if pack.path == self.pack.path else was
         self._unsaved_db[self.pack.path] = {
@@ -176,9 +176,14 @@ class LiveSound:
             if gain_db != was.get(name) == now.get(name)
         }
         unsaved = self._unsaved_db.get(pack.path, {})
-        desk.gains_db |= {name: unsaved[name] for name in unsaved.keys() & desk.gains_db.keys()}
-        desk.muted, desk.soloed = old.muted & set(desk.gains_db), old.soloed & set(desk.gains_db)
-        self.pack, self.desk, self.crossfade, self.fault = pack, desk, crossfade, None
+        mix_levels.gains_db |= {
+            name: unsaved[name] for name in unsaved.keys() & mix_levels.gains_db.keys()
+        }
+        mix_levels.muted, mix_levels.soloed = (
+            old.muted & set(mix_levels.gains_db),
+            old.soloed & set(mix_levels.gains_db),
+        )
+        self.pack, self.mix_levels, self.crossfade, self.fault = pack, mix_levels, crossfade, None
 
 
 def _crossfade(pack: PackFile) -> Crossfade:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from carsim.audio.packs import synthesis
-from carsim.audio.packs.loop import Loop
+from carsim.audio.packs.loop import EngineLoop
 from carsim.audio.packs.tables import Recipe
 from carsim.errors import InputError
 from carsim.files.folders import cache_folder
@@ -17,13 +17,13 @@ MAX_KEPT = 100
 """Loops, of about 1 MB each. Every edit to a recipe makes new ones."""
 
 
-def synthesised_loop(recipe: Recipe, cylinders: int, rpm: float) -> Loop:
+def synthesised_loop(recipe: Recipe, cylinders: int, rpm: float) -> EngineLoop:
     """The same loop whether the cache is there, damaged, or cannot be written."""
     made_from = f"{recipe!r} {cylinders} {rpm}".encode() + Path(synthesis.__file__).read_bytes()
     path = cache_folder() / "sounds" / f"{hashlib.sha256(made_from).hexdigest()[:24]}.npz"
     # NumPy and zipfile raise many kinds of error on a damaged file, which has a checksum.
     with suppress(Exception), path.open("rb") as file, np.load(file, allow_pickle=False) as kept:
-        return Loop(kept["sound"].astype(np.float64), int(kept["cycles"]))
+        return EngineLoop(kept["sound"].astype(np.float64), int(kept["cycles"]))
     loop = synthesis.synthesise(recipe, cylinders, rpm)
     sound = loop.sound.astype(np.float32)
     with suppress(InputError, OSError):
@@ -31,4 +31,4 @@ def synthesised_loop(recipe: Recipe, cylinders: int, rpm: float) -> Loop:
             np.savez(draft, sound=sound, cycles=loop.cycles)
         for old in sorted(path.parent.iterdir(), key=lambda p: p.stat().st_mtime)[:-MAX_KEPT]:
             old.unlink()
-    return Loop(sound.astype(np.float64), loop.cycles)
+    return EngineLoop(sound.astype(np.float64), loop.cycles)

@@ -9,7 +9,7 @@ CYCLE_S_AT_1_RPM = 120.0
 
 
 @dataclass(frozen=True, eq=False)
-class Loop:
+class EngineLoop:
     sound: Signal
     """Stereo, with the crank at a steady speed."""
     cycles: int

@@ -9,7 +9,7 @@ import numpy as np
 from carsim.audio.cue import MAX_RPM
 from carsim.audio.packs.cache import synthesised_loop
 from carsim.audio.packs.crossfade import Crossfade
-from carsim.audio.packs.loop import Loop
+from carsim.audio.packs.loop import EngineLoop
 from carsim.audio.packs.pack_file import DEFAULT_PACK, LayerEntry, PackFile, read_pack
 from carsim.audio.samples import rms
 from carsim.audio.wavetable import Spectrum, Table, octave_tables
@@ -21,7 +21,7 @@ SHIFTS = 8192
 
 @dataclass(frozen=True, eq=False)
 class Layer:
-    loop: Loop
+    loop: EngineLoop
     """At an RMS of 1, and starting at the same point of the cycle as every other layer."""
     tables: tuple[Table, ...]
 
@@ -50,7 +50,7 @@ def load_pack(pack: str | os.PathLike[str] | PackFile = DEFAULT_PACK) -> Pack:
         spectrum *= np.exp(2j * np.pi * shift * np.arange(len(spectrum)) / cycles)[:, None]
         orders[index] = _orders(spectrum, cycles)
         before = 0.5 * before + orders[index]
-        loop = Loop(np.fft.irfft(spectrum * frames, frames, axis=0), cycles)
+        loop = EngineLoop(np.fft.irfft(spectrum * frames, frames, axis=0), cycles)
         layers[index] = Layer(loop, octave_tables(spectrum, loop.seconds, MAX_RPM / loop.rpm))
     # Only what repeats in every cycle is shared between layers. The rest is each one's own noise.
     likeness = np.einsum("ihs,jhs->ij", orders, orders.conj()).real
@@ -71,7 +71,7 @@ def check_loops(pack: PackFile) -> None:
             _loop(entry, pack.cylinders)
 
 
-def _loop(entry: LayerEntry, cylinders: int) -> tuple[Loop, str | None]:
+def _loop(entry: LayerEntry, cylinders: int) -> tuple[EngineLoop, str | None]:
     if not isinstance(entry.source, Path):
         return synthesised_loop(entry.source, cylinders, entry.rpm), None
     from carsim.audio.packs.tracking import recorded_loop  # SciPy takes a second to import

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from carsim.audio.desk import BUSES, MASTER, MAX_LAYERS, Desk
+from carsim.audio.mix_levels import BUSES, MASTER, MAX_LAYERS, MixLevels
 from carsim.audio.packs.tables import LayerTable, MixTable, PackTable, Recipe
 from carsim.car.tune import Tune
 from carsim.errors import InputError, suggestion, unknown
@@ -49,8 +49,8 @@ class PackFile:
     def is_built_in(self) -> bool:
         return self.path.parent.parent == shipped_folder("sounds").resolve()
 
-    def desk(self) -> Desk:
-        return Desk.set_to(self.gains_db)
+    def mix_levels(self) -> MixLevels:
+        return MixLevels.set_to(self.gains_db)
 
 
 def user_packs_folder() -> Path:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import tomlkit
 
-from carsim.audio.desk import BUSES, MASTER
+from carsim.audio.mix_levels import BUSES, MASTER
 from carsim.audio.packs.pack_file import PACK_FILE, PackFile, read_pack, user_packs_folder
 from carsim.audio.samples import RATE_HZ, Signal, amplitude
 from carsim.errors import InputError

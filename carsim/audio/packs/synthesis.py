@@ -8,7 +8,7 @@ between the orders. Every filter works on the spectrum of the whole loop, so the
 import numpy as np
 from numpy.typing import NDArray
 
-from carsim.audio.packs.loop import CYCLE_S_AT_1_RPM, Loop
+from carsim.audio.packs.loop import CYCLE_S_AT_1_RPM, EngineLoop
 from carsim.audio.packs.tables import Recipe
 from carsim.audio.samples import RATE_HZ, Signal, rms
 
@@ -22,7 +22,7 @@ CROSS_FEED = 0.55
 Response = NDArray[np.complex128]
 
 
-def synthesise(recipe: Recipe, cylinders: int, rpm: float) -> Loop:
+def synthesise(recipe: Recipe, cylinders: int, rpm: float) -> EngineLoop:
     engine = _Engine(recipe, cylinders, rpm)
     left, right = engine.exhaust()
     sound = np.stack([left + CROSS_FEED * right, right + CROSS_FEED * left], axis=1)
@@ -32,7 +32,7 @@ def synthesise(recipe: Recipe, cylinders: int, rpm: float) -> Loop:
         + 0.3 * recipe.clatter * _unit(engine.clatter())
         + 0.5 * recipe.pops * _unit(engine.pops())
     )
-    return Loop(_unit(engine.with_body(sound)), engine.cycles)
+    return EngineLoop(_unit(engine.with_body(sound)), engine.cycles)
 
 
 class _Engine:

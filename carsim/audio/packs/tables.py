@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field
 
 from carsim.audio.cue import MAX_RPM
-from carsim.audio.desk import MAX_GAIN_DB, MIN_GAIN_DB
+from carsim.audio.mix_levels import MAX_GAIN_DB, MIN_GAIN_DB
 from carsim.world.schema import FileName, Name, Share, Table, one_of
 
 MAX_CYLINDERS = 24

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import ndimage, signal
 
 from carsim.audio.packs.levelling import levelled, steady_part
-from carsim.audio.packs.loop import CYCLE_S_AT_1_RPM, Loop, firing_hz
+from carsim.audio.packs.loop import CYCLE_S_AT_1_RPM, EngineLoop, firing_hz
 from carsim.audio.packs.sound_file import read_sound
 from carsim.audio.samples import RATE_HZ, Signal
 from carsim.errors import InputError
@@ -32,7 +32,7 @@ class _Firing(NamedTuple):
     odd_share: float
 
 
-def recorded_loop(path: Path, rpm: float, cylinders: int) -> tuple[Loop, str | None]:
+def recorded_loop(path: Path, rpm: float, cylinders: int) -> tuple[EngineLoop, str | None]:
     """The loop in a file that is labelled `rpm`, and a warning if the label cannot be trusted."""
     sound, rate_hz = read_sound(path)
     sound = steady_part(sound, rate_hz, CYCLE_S_AT_1_RPM / rpm)
@@ -121,7 +121,7 @@ def _crank(sound: Signal, cycles_per_frame: float, per_cycle: int) -> tuple[slic
     return part, steady[: len(tone)] + np.concatenate([[0.0], np.cumsum(steps)])
 
 
-def _closed(sound: Signal, rate_hz: float, crank: Signal) -> Loop:
+def _closed(sound: Signal, rate_hz: float, crank: Signal) -> EngineLoop:
     """Whole cycles at a steady speed, with what follows the end faded into the start."""
     cycle_s = (len(sound) - 1) / rate_hz / crank[-1]
     margin = 0.001 / cycle_s  # the resampler rings at the very ends
@@ -135,4 +135,4 @@ def _closed(sound: Signal, rate_hz: float, crank: Signal) -> Loop:
     even = np.stack([ndimage.map_coordinates(side, [positions], order=5) for side in doubled.T], 1)
     fade = np.sin(np.linspace(0, np.pi / 2, overlap))[:, None] ** 2
     even[:overlap] = fade * even[:overlap] + (1 - fade) * even[frames:]
-    return Loop(signal.resample(even[:frames], round(cycles * cycle_s * RATE_HZ)), cycles)
+    return EngineLoop(signal.resample(even[:frames], round(cycles * cycle_s * RATE_HZ)), cycles)

@@ -5,7 +5,7 @@ import math
 from carsim.car.shape import LENGTH_M, WIDTH_M
 from carsim.compiler import Record, Records, kernel
 from carsim.drivers.steering.behaviours import position_of, toward, velocity_of
-from carsim.drivers.steering.feelers import NOSE_M, Room
+from carsim.drivers.steering.ray_sensors import NOSE_M, Clearance
 from carsim.vector import clamp, cross, dot, ramp, sub
 
 CRITICAL_M = NOSE_M + 1.5
@@ -23,7 +23,7 @@ def reach_for(speed_mps: float, braking_mps2: float) -> float:
 
 
 @kernel
-def turn_from_walls(plan: Record, room: Room, reach_m: float, turn_rad: float) -> float:
+def turn_from_walls(plan: Record, room: Clearance, reach_m: float, turn_rad: float) -> float:
     """The turn to make in place of a wanted one. Positive is left."""
     left, right = room.half_left + room.left, room.half_right + room.right
     if room.front >= reach_m and not plan.backing_s:
@@ -48,7 +48,7 @@ def turn_from_walls(plan: Record, room: Room, reach_m: float, turn_rad: float) -
 
 
 @kernel
-def speed_for_walls(room: Room, braking_mps2: float) -> float:
+def speed_for_walls(room: Clearance, braking_mps2: float) -> float:
     return max(math.sqrt(2.0 * braking_mps2 * max(room.front - CRITICAL_M, 0.0)), CRAWL_MPS)
 
 

@@ -15,7 +15,7 @@ __all__ = [
 
 THERE_M = 0.4
 """`arrive` wants nothing more this near, since a car cannot shuffle sideways."""
-FORESIGHT_S = 4.0
+PREDICTION_S = 4.0
 """The furthest ahead that another car's position is predicted."""
 DODGE_S = 2.5
 PASSING_M = 5.0
@@ -139,7 +139,7 @@ def _meeting(position: Vector, target: Vector, velocity: Vector, speed_mps: floa
     # The time t at which |gap + velocity · t| = speed · t, in a form that never divides by zero.
     receding, squared = dot(gap, velocity), dot(gap, gap)
     root = math.sqrt(max(receding**2 + (speed_mps**2 - dot(velocity, velocity)) * squared, 0.0))
-    return along(target, velocity, clamp(squared / max(root - receding, 1e-9), 0.0, FORESIGHT_S))
+    return along(target, velocity, clamp(squared / max(root - receding, 1e-9), 0.0, PREDICTION_S))
 
 
 @kernel

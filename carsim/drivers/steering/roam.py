@@ -16,9 +16,9 @@ from carsim.drivers.steering.behaviours import (
     toward,
     wander,
 )
-from carsim.drivers.steering.chauffeur import PLAN_S
 from carsim.drivers.steering.steered import Steered
 from carsim.drivers.steering.territory import Territory, homeward, territory_of
+from carsim.drivers.steering.velocity_controller import PLAN_S
 from carsim.units import TICK_S
 from carsim.vector import (
     Vector,

@@ -13,7 +13,13 @@ from carsim.compiler import Records, bound
 from carsim.drivers.driver import check_number
 from carsim.drivers.memory import Memory
 from carsim.drivers.steering.avoidance import CRITICAL_M, LONGEST_REACH_M
-from carsim.drivers.steering.chauffeur import BRIEF, PLAN, PLAN_TICKS, follow_plan, make_plan
+from carsim.drivers.steering.velocity_controller import (
+    CONFIG,
+    PLAN,
+    PLAN_TICKS,
+    follow_plan,
+    make_plan,
+)
 from carsim.errors import InputError
 from carsim.vector import ZERO, Vector
 
@@ -38,9 +44,9 @@ class Steered(Memory, ABC):
             raise InputError(f'"sight_m" must be at least {CRITICAL_M:g}, not {sight_m:g}.')
         super().__init__(PLAN)
         self.number = number
-        self._brief: Records = np.zeros(1, BRIEF)
-        self._brief["rams"] = -1 if rams is None else rams
-        self._brief["sight_m"] = sight_m
+        self._config: Records = np.zeros(1, CONFIG)
+        self._config["rams"] = -1 if rams is None else rams
+        self._config["sight_m"] = sight_m
         self._stuck = self._state["stuck"].data
         self._surfaces: Records = None
 
@@ -51,10 +57,10 @@ class Steered(Memory, ABC):
     def prepare(self, sim: "Simulation") -> None:
         """Called before the first tick, and after each change of tune, gym or seed."""
         check_number(self.number, sim)
-        self._brief["number"], self._brief["tune"] = self.number, pack(sim.tune.values)
+        self._config["number"], self._config["tune"] = self.number, pack(sim.tune.values)
         self._seed = (sim.seed * 1009 + self.number) % 2**31  # each car wanders in its own way
-        self._brief["weightless"] = sim.gym.rules.gravity_mps2 <= 0.0
-        arguments = (self._state, self._brief, sim.cars, sim.surfaces)
+        self._config["weightless"] = sim.gym.rules.gravity_mps2 <= 0.0
+        arguments = (self._state, self._config, sim.cars, sim.surfaces)
         self._plan = bound(make_plan, *arguments, *sim.ground, ZERO)
         self._follow = bound(follow_plan, *arguments)
 
@@ -66,7 +72,7 @@ class Steered(Memory, ABC):
         if sim.surfaces is not self._surfaces:
             self.prepare(sim)
             self._surfaces = sim.surfaces
-        arguments = (self._state, self._brief, sim.cars, sim.surfaces)
+        arguments = (self._state, self._config, sim.cars, sim.surfaces)
         # Cars take turns to plan, so that every tick costs the same.
         if self._stuck[0] or (sim.tick + self.number) % PLAN_TICKS == 0:
             self._plan(*arguments, *sim.ground, self._checked(self.velocity(sim)))

@@ -9,8 +9,7 @@ from carsim.lab.catalogue import METRICS, SECTIONS, TOPICS
 from carsim.lab.report.report import Report
 from carsim.lab.report.text import arrows
 from carsim.lab.trial import Topic
-from carsim.lab.wording import in_short
-from carsim.parameters import Value
+from carsim.parameters import Value, in_short
 
 HEADLINES = (
     "zero_to_100_s",

@@ -11,8 +11,7 @@ from carsim.car.tune import Tune, load_tune
 from carsim.errors import InputError
 from carsim.lab.study.record import MAX_TUNES, Candidate, Factor
 from carsim.lab.sweep.grid import parse_axes
-from carsim.lab.wording import in_short
-from carsim.parameters import Value
+from carsim.parameters import Value, in_short
 
 
 def parse_candidates(

@@ -11,7 +11,7 @@ from carsim.lab import figures
 from carsim.lab.study.estimates import Estimate
 from carsim.lab.study.findings import Findings
 from carsim.lab.study.record import RATINGS, Factor
-from carsim.lab.wording import in_short
+from carsim.parameters import in_short
 
 MAX_ROWS = 16
 MAX_LABEL = 48

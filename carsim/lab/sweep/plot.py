@@ -14,7 +14,7 @@ from carsim.lab import figures
 from carsim.lab.sweep.grid import Axis, Grid
 from carsim.lab.sweep.points import Point
 from carsim.lab.trial import Metric
-from carsim.lab.wording import in_full
+from carsim.parameters import in_full
 
 MAX_LABELLED_CELLS = 12
 """Along a side. Beyond that, their numbers would not fit."""

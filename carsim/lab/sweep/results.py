@@ -7,7 +7,7 @@ from pathlib import Path
 from carsim.files.writing import replacing
 from carsim.lab.sweep.grid import Grid
 from carsim.lab.sweep.points import Point
-from carsim.lab.wording import in_full
+from carsim.parameters import in_full
 
 
 def write_results(path: Path, grid: Grid, points: Mapping[int, Point]) -> None:

@@ -15,7 +15,7 @@ from carsim.world.road.road import Road
 TALLEST_M = 20.0
 
 
-class Kit:
+class ChunkResources:
     """What all chunks share."""
 
     def __init__(self, resources: Resources, caster: moderngl.Program) -> None:
@@ -31,7 +31,7 @@ class Kit:
 
 
 class Chunk:
-    def __init__(self, kit: Kit, road: Road, number: int) -> None:
+    def __init__(self, shared: ChunkResources, road: Road, number: int) -> None:
         land = land_of(road, number)
         self.number = number
         self.origin = land.origin
@@ -41,34 +41,34 @@ class Chunk:
         self.core = _box(land.points[:, RIGHT_VERGE - 1 : LEFT_VERGE + 2])
         """The same for the road and the ground next to it."""
         self.core[0] += land.origin
-        self._resources = resources = Resources(kit.caster.ctx)
+        self._resources = resources = Resources(shared.caster.ctx)
         self.arrays: dict[str, moderngl.VertexArray] = {}
         """By part. A part with nothing in it is missing."""
 
         layout: tuple[str, ...]
         for part, program, vertices, layout in (
-            ("terrain", kit.terrain, paving.terrain_vertices(land), paving.TERRAIN_LAYOUT),
-            ("roadway", kit.roadway, paving.roadway_vertices(land, road.surfaces),
+            ("terrain", shared.terrain, paving.terrain_vertices(land), paving.TERRAIN_LAYOUT),
+            ("roadway", shared.roadway, paving.roadway_vertices(land, road.surfaces),
              paving.ROADWAY_LAYOUT),
         ):  # fmt: skip
             buffer = resources.buffer(vertices)
             for name, coarse in ((part, False), (f"coarse {part}", True)):
-                indices = kit.indices[part, coarse]
+                indices = shared.indices[part, coarse]
                 self.arrays[name] = resources.array(program, buffer, *layout, indices=indices)
 
         scenery = Scenery(land)
         boards, poles = signs.sign_vertices(land)
         for part, program, vertices, layout in (
-            ("trees", kit.scenery, np.vstack([scenery.trees(), poles]), models.LAYOUT),
-            ("small things", kit.scenery, scenery.small_things(), models.LAYOUT),
-            ("signs", kit.signs, boards, signs.LAYOUT),
+            ("trees", shared.scenery, np.vstack([scenery.trees(), poles]), models.LAYOUT),
+            ("small things", shared.scenery, scenery.small_things(), models.LAYOUT),
+            ("signs", shared.signs, boards, signs.LAYOUT),
         ):
             if len(vertices):
                 buffer = resources.buffer(vertices)
                 self.arrays[part] = resources.array(program, buffer, *layout)
                 depth = f"3f {4 * (vertices.shape[1] - 3)}x"
                 self.arrays[f"shadow of {part}"] = resources.array(
-                    kit.caster, buffer, depth, "in_position"
+                    shared.caster, buffer, depth, "in_position"
                 )
 
     def release(self) -> None:

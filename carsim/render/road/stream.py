@@ -10,7 +10,7 @@ import numpy as np
 
 from carsim.render.gpu import Resources, set_uniform
 from carsim.render.ground import TEXTURE_PERIOD_M, name_textures
-from carsim.render.road.chunk import Chunk, Kit
+from carsim.render.road.chunk import Chunk, ChunkResources
 from carsim.render.road.sign_faces import sign_faces
 from carsim.render.space import Vector
 from carsim.render.view import FAR_M
@@ -33,15 +33,15 @@ class RoadStream:
     def __init__(self, resources: Resources, caster: moderngl.Program, detail_m: float) -> None:
         """By `detail_m` away, small things have sunk from view."""
         self._detail_m = detail_m
-        self._kit = kit = Kit(resources, caster)
-        self.shaded = (kit.terrain, kit.roadway)
+        self._shared = shared = ChunkResources(resources, caster)
+        self.shaded = (shared.terrain, shared.roadway)
         """The programs that need the sun's map."""
         self._faces = resources.texture(sign_faces())
         self._faces.filter = moderngl.LINEAR_MIPMAP_LINEAR, moderngl.LINEAR
-        kit.signs["faces"] = SIGN_UNIT
+        shared.signs["faces"] = SIGN_UNIT
         for program in self.shaded:
             name_textures(program)
-        for program in (*self.shaded, kit.scenery, kit.signs):
+        for program in (*self.shaded, shared.scenery, shared.signs):
             program["sight_m"] = SIGHT_M
         self.chunks: dict[int, Chunk] = {}
         self._road: Road | None = None
@@ -62,11 +62,11 @@ class RoadStream:
         missing = [each for each in range(first, last + 1) if each not in self.chunks]
         soon = [each for each in (last + 1, first - 1) if each not in self.chunks]
         for number in missing or soon[:1]:
-            self.chunks[number] = Chunk(self._kit, self._road, number)
+            self.chunks[number] = Chunk(self._shared, self._road, number)
 
     def draw(self, eye: Vector, inward: Points) -> None:
         """Takes `View.inward`. The ground's textures must be in use."""
-        kit, chunks = self._kit, list(self.chunks.values())
+        shared, chunks = self._shared, list(self.chunks.values())
         if not chunks:
             return
         boxes, cores = np.array([(chunk.box, chunk.core) for chunk in chunks]).swapaxes(0, 1)
@@ -79,20 +79,20 @@ class RoadStream:
         fine = [chunks[n] for n in order if gaps_m[n] < FINE_M]
         coarse = [chunks[n] for n in order if gaps_m[n] >= FINE_M]
 
-        ctx = kit.caster.ctx
+        ctx = shared.caster.ctx
         ctx.enable_only(moderngl.DEPTH_TEST)
         self._faces.use(SIGN_UNIT)
         _render("signs", fine + coarse, eye)
         ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
-        kit.scenery["gone_m"] = self._detail_m
+        shared.scenery["gone_m"] = self._detail_m
         _render("small things", near, eye)
-        kit.scenery["gone_m"] = FAR_M
+        shared.scenery["gone_m"] = FAR_M
         _render("trees", fine + coarse, eye)
         for program in self.shaded:
             set_uniform(program, "eye_in_pattern", eye[:2] % TEXTURE_PERIOD_M)
         for part, some in (("roadway", fine), ("coarse roadway", coarse)):
             for chunk in some:
-                kit.roadway["line_m"] = _line_m(chunk.number)
+                shared.roadway["line_m"] = _line_m(chunk.number)
                 _render(part, [chunk], eye)
         _render("terrain", fine, eye)
         _render("coarse terrain", coarse, eye)

@@ -1,0 +1,1 @@
+"""The driving screen, and the main window that holds it."""

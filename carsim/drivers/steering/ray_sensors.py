@@ -1,0 +1,90 @@
+"""Ray sensors that follow the ground: they climb a ramp, and end at a wall or the gym's edge."""
+
+import math
+from typing import NamedTuple
+
+from carsim.car.shape import LENGTH_M, WIDTH_M
+from carsim.compiler import Record, Records, kernel
+from carsim.sim.ground import cast_ray
+from carsim.vector import DOWN, UP, Vector, along, axes_of, cross, dot, flatten, load, scale, unit
+
+STEEPEST = math.cos(math.radians(42.0))
+"""Ground that is steeper is a wall, even at the end of a smooth curve."""
+SHARPEST = math.cos(math.radians(31.0))
+"""So is a sharper kink than the bumpers clear."""
+BELOW_CENTRE_M = 0.1
+LEGS = 5
+DEEPEST_DROP_M = 40.0
+SIDE_RAD = (0.4, 1.0)
+NOSE_M = LENGTH_M / 2
+
+
+class Clearance(NamedTuple):
+    """How far the way is free from the car's middle, in metres."""
+
+    front: float
+    half_left: float
+    half_right: float
+    left: float
+    right: float
+    glance: float
+    """How much further the front ray on the left gets than the one on the right."""
+
+
+@kernel
+def look_around(car: Record, nodes: Records, triangles: Records, reach_m: float) -> Clearance:
+    left = clear_distance(car, nodes, triangles, 0.0, 0.6 * WIDTH_M, reach_m)
+    right = clear_distance(car, nodes, triangles, 0.0, -0.6 * WIDTH_M, reach_m)
+    return Clearance(
+        clear_distance(car, nodes, triangles, 0.0, 0.0, min(left, right)),
+        clear_distance(car, nodes, triangles, SIDE_RAD[0], 0.0, reach_m),
+        clear_distance(car, nodes, triangles, -SIDE_RAD[0], 0.0, reach_m),
+        clear_distance(car, nodes, triangles, SIDE_RAD[1], 0.0, reach_m),
+        clear_distance(car, nodes, triangles, -SIDE_RAD[1], 0.0, reach_m),
+        left - right,
+    )
+
+
+@kernel
+def clear_distance(
+    car: Record, nodes: Records, triangles: Records, angle_rad: float, left_m: float, reach_m: float
+) -> float:
+    """The free distance at an angle left of the nose, from a point `left_m` beside the middle."""
+    # Along the ground and not the body, which dives under braking.
+    normal = load(car.ground_normal) if car.grounded else UP
+    ahead = unit(flatten(axes_of(car.orientation)[0], normal))
+    left = cross(normal, ahead)
+    start = along(along(load(car.position), left, left_m), normal, -BELOW_CENTRE_M)
+    direction = along(scale(ahead, math.cos(angle_rad)), left, math.sin(angle_rad))
+    free_m = 0.0
+    for _ in range(LEGS):
+        leg_m, met, surface = cast_ray(nodes, triangles, start, direction, reach_m - free_m)
+        if surface < 0 and not car.grounded:
+            return reach_m
+        if surface < 0:
+            edge_m = _before_edge(nodes, triangles, start, direction, leg_m)
+            return free_m + edge_m if edge_m < leg_m else reach_m
+        free_m += leg_m
+        if met[2] < STEEPEST or (dot(met, normal) < SHARPEST and met[2] < normal[2]):
+            return free_m
+        start = along(along(start, direction, leg_m), met, 0.3)
+        direction, normal = unit(flatten(direction, met)), met
+    return reach_m
+
+
+@kernel
+def _before_edge(
+    nodes: Records, triangles: Records, start: Vector, direction: Vector, length_m: float
+) -> float:
+    """How much of a line has ground to land on below it."""
+    good_m, bad_m, tried_m = 0.0, length_m, length_m
+    for _ in range(6):
+        point = along(start, direction, tried_m)
+        if cast_ray(nodes, triangles, point, DOWN, DEEPEST_DROP_M)[2] < 0:
+            bad_m = tried_m
+        elif tried_m == length_m:
+            return length_m
+        else:
+            good_m = tried_m
+        tried_m = 0.5 * (good_m + bad_m)
+    return good_m

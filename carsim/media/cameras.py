@@ -1,0 +1,45 @@
+"""The cameras of a video."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from carsim.media.clip import Clip
+from carsim.play.shots import TRACKSIDE, Shot, shot_at
+from carsim.render.camera import MODES, Camera, CameraSettings
+from carsim.render.space import Vector
+from carsim.render.trackside import trackside_view
+from carsim.render.view import View
+
+CAMERAS = (*MODES, TRACKSIDE)
+
+Lens = Callable[[int, float], View]
+"""Gives the view at a tick, so many seconds after the last that it gave."""
+
+
+def lens(clip: Clip, name: str = CAMERAS[0]) -> Lens:
+    if name == TRACKSIDE:
+        return _trackside(clip)
+    return following(clip, Camera(name), CameraSettings())
+
+
+def following(clip: Clip, camera: Camera, settings: CameraSettings) -> Lens:
+    playback = clip.playback
+    return lambda tick, elapsed_s: camera.follow(
+        playback.cars_at(tick)[0], elapsed_s, settings, playback.world_at(tick).ray
+    )
+
+
+def _trackside(clip: Clip) -> Lens:
+    playback = clip.playback
+
+    @lru_cache(1)
+    def stand(shot: Shot) -> Vector:
+        return shot.stand(lambda tick: (playback, tick))
+
+    def view(tick: int, _elapsed_s: float) -> View:
+        tick = max(tick, clip.first)
+        whole = playback.run.teleports.unbroken(tick)
+        shown = range(max(whole.start, clip.first), min(whole.stop, clip.last + 1))
+        return trackside_view(stand(shot_at(tick, shown)), playback.cars_at(tick)[0])
+
+    return view

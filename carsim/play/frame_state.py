@@ -1,0 +1,48 @@
+"""The one state that a frame's picture, sound and rumble all come from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from carsim.render.ghosts import GhostCar
+from carsim.render.interpolation import Cars
+from carsim.sim.simulation import Simulation
+
+_PLACEMENTS_PER_CUT = 2**20
+"""More than a jump in time could take off the count."""
+
+
+@dataclass(frozen=True, eq=False)
+class FrameState:
+    world: Simulation
+    """For its gym, seed, tune and rays. Its own cars may be at another tick."""
+    before: Cars
+    cars: Cars
+    """One tick after `before`."""
+    share: float = 1.0
+    """How far to draw from `before` to `cars`."""
+    rate: float = 1.0
+    """Simulated seconds in a real one, when not paused."""
+    paused: bool = False
+    ended: bool = False
+    """A crash has ended the run."""
+    ghosts: Sequence[GhostCar] = ()
+
+
+class FrameSource(Protocol):
+    """A drive or a replay."""
+
+    @property
+    def frame_state(self) -> FrameState: ...
+
+
+def after_cuts(cars: Cars, cuts: int) -> Cars:
+    """A copy in which each jump in time counts as a placement.
+
+    Across one the camera cuts, and neither sound nor rumble takes a changed counter for a blow.
+    """
+    copy = np.frombuffer(bytearray(cars.tobytes()), cars.dtype)
+    copy["placements"] += cuts * _PLACEMENTS_PER_CUT
+    return copy

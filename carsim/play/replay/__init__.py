@@ -1,0 +1,1 @@
+"""Watching a recorded run without a window: its position, marks, cameras and other tunes."""

@@ -1,0 +1,28 @@
+"""Chooses the viewer's camera, and cuts from one trackside stand to the next."""
+
+from carsim.play.replay.source import ReplaySource
+from carsim.play.shots import TRACKSIDE, Shot, shot_at
+from carsim.render.camera import MODES
+from carsim.render.space import Vector
+
+CAMERAS = (MODES[0], TRACKSIDE, *MODES[1:])
+
+
+class CameraSelector:
+    """A tick always gets the same stand, from wherever the viewer came to it."""
+
+    def __init__(self) -> None:
+        self.camera = CAMERAS[0]
+        self._chosen: tuple[ReplaySource, Shot, Vector] | None = None
+
+    def next_camera(self) -> None:
+        self.camera = CAMERAS[(CAMERAS.index(self.camera) + 1) % len(CAMERAS)]
+
+    def stand(self, source: ReplaySource, tick: int) -> Vector | None:
+        """None for any other camera."""
+        if self.camera != TRACKSIDE:
+            return None
+        shot = shot_at(tick, source.teleports.unbroken(tick))
+        if self._chosen is None or self._chosen[:2] != (source, shot):
+            self._chosen = source, shot, shot.stand(source.at)
+        return self._chosen[2]

@@ -1,0 +1,49 @@
+"""A run's events as the timeline marks them."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from carsim.play.stunts import MIN_JUMP_S
+from carsim.recording.messages import Event
+from carsim.units import TICK_HZ
+
+MERGED_TICKS = TICK_HZ // 2
+"""Events of one kind that follow this closely, as from a dragged slider, are one mark."""
+
+_TEXTS = {
+    "jump": "jump, {size:.2f} s in the air",
+    "bottom_out": "bottom-out at {size:.1f} m/s",
+    "impact": "impact at {size:.1f} m/s",
+    "crash": "crash: {text:.60}",
+    "reset": "put back",
+    "put_back": "put back",
+    "recover": "back on the wheels",
+    "restart": "restart",
+    "restore": "rewind",
+    "set_tune": "change of tune",
+    "set_gym": "change of gym",
+}
+
+
+class Mark(NamedTuple):
+    first: int
+    last: int
+    kind: str
+    text: str
+
+
+def marks_of(events: Iterable[Event]) -> list[Mark]:
+    """In the order in which they begin. A jump lasts from its take-off to its landing."""
+    marks: list[Mark] = []
+    newest: dict[str, int] = {}
+    for event in events:
+        kind, tick = event.kind, event.tick
+        if kind not in _TEXTS or (kind == "jump" and event.size < MIN_JUMP_S):
+            continue
+        if kind != "jump" and kind in newest and tick - marks[newest[kind]].last <= MERGED_TICKS:
+            marks[newest[kind]] = marks[newest[kind]]._replace(last=tick)
+            continue
+        first = tick - round(min(event.size * TICK_HZ, tick)) if kind == "jump" else tick
+        newest[kind] = len(marks)
+        marks.append(Mark(first, tick, kind, _TEXTS[kind].format(size=event.size, text=event.text)))
+    return sorted(marks)

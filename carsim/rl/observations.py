@@ -1,0 +1,169 @@
+"""What an agent observes: the car, ray sensors, and the road or the checkpoints ahead.
+
+Everything is in the car's own axes, and scaled to about -1..1.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+from gymnasium.spaces import Box
+from numpy.typing import NDArray
+
+from carsim.compiler import Record, Records, bound, entry, kernel
+from carsim.sim.ground import cast_ray
+from carsim.sim.simulation import Simulation
+from carsim.vector import (
+    UP,
+    Axes,
+    Vector,
+    axes_of,
+    clamp,
+    length,
+    load,
+    scale,
+    sub,
+    to_local,
+    to_world,
+)
+from carsim.world.road.road import STATION, STATION_M
+
+Observation = NDArray[np.float32]
+
+LIMIT = 10.0
+"""A wild crash is clipped to this, so that an observation is always within its space."""
+SPEED_MPS, SPIN, DISTANCE_M, RADIUS_M, WIDTH_M = 50.0, 3.0, 100.0, 30.0, 10.0
+RAY_DEG = (90.0, 45.0, 20.0, 8.0, 0.0, -8.0, -20.0, -45.0, -90.0)
+RAY_M = 100.0
+AHEAD_M = (0.0, 5.0, 10.0, 20.0, 30.0, 45.0, 60.0, 80.0, 110.0, 150.0)
+CHECKPOINTS_AHEAD = 3
+_STRETCH_M = 500.0
+
+_CAR = np.dtype(
+    [
+        ("velocity", "f4", 3),
+        ("spin", "f4", 3),
+        ("up", "f4", 3),
+        ("steer", "f4"),
+        ("contact", "f4", 4),
+        ("sliding", "f4"),
+        ("drifting", "f4"),
+        ("grip", "f4"),
+    ]
+)
+_RAY = np.dtype([("distance", "f4"), ("steepness", "f4")])
+_STATION = np.dtype([("position", "f4", 3), ("curvature", "f4"), ("width", "f4"), ("grip", "f4")])
+_SHARED: list[Any] = [("car", _CAR), ("rays", _RAY, len(RAY_DEG))]
+
+ON_ROAD = np.dtype([*_SHARED, ("offset", "f4"), ("road", _STATION, len(AHEAD_M))])
+AMONG_CHECKPOINTS = np.dtype([*_SHARED, ("checkpoints", "f4", (CHECKPOINTS_AHEAD, 3))])
+"""`observation.view(layout)` names an observation's parts."""
+
+
+class Observer:
+    def __init__(self, sim: Simulation, layout: np.dtype[Any]) -> None:
+        self._sim = sim
+        self._seen: Records = np.zeros(1, layout)
+        self._flat = self._seen.view(np.float32)
+        self.space = Box(-LIMIT, LIMIT, self._flat.shape, np.float32)
+        self._ahead: Records = np.zeros(0, STATION) if layout is ON_ROAD else np.zeros((0, 3))
+        self._stretch: tuple[object, int] | None = None
+        self._on_road = layout is ON_ROAD
+        self._look = bound(_see_road if self._on_road else _see_checkpoints, *self._arguments())
+
+    def observe(self) -> Observation:
+        sim = self._sim
+        if self._on_road and sim.road is not None:
+            number = int(sim.cars[0]["road_m"] // _STRETCH_M)
+            if (sim.road, number) != self._stretch:
+                self._stretch, from_m = (sim.road, number), number * _STRETCH_M
+                self._ahead = sim.road.stations(from_m, from_m + _STRETCH_M + 2 * AHEAD_M[-1])
+        elif (sim.gym, 0) != self._stretch:
+            self._stretch, self._ahead = (sim.gym, 0), np.array(sim.gym.checkpoints, np.float64)
+        self._look(*self._arguments())
+        return self._flat.copy()
+
+    def _arguments(self) -> tuple[Records, ...]:
+        sim = self._sim
+        return self._seen, self._flat, sim.cars, sim.surfaces, *sim.ground, self._ahead
+
+
+@entry
+def _see_road(
+    seen: Records,
+    flat: Records,
+    cars: Records,
+    surfaces: Records,
+    nodes: Records,
+    triangles: Records,
+    stations: Records,
+) -> None:
+    car = cars[0]
+    axes = _see_car(seen[0], car, surfaces, nodes, triangles)
+    seen[0].offset = car.road_offset_m / WIDTH_M
+    for place, ahead_m in enumerate(AHEAD_M):
+        steps = (car.road_m + ahead_m - stations[0].distance_m) / STATION_M
+        index = min(max(int(steps), 0), len(stations) - 2)
+        station, shown = stations[index], seen[0].road[place]
+        step = scale(sub(load(stations[index + 1].position), load(station.position)), steps - index)
+        gap = sub(load(station.position), sub(load(car.position), step))
+        _put(shown.position, to_local(axes, gap), DISTANCE_M)
+        shown.curvature, shown.width = station.curvature * RADIUS_M, station.width_m / WIDTH_M
+        shown.grip = surfaces[station.surface].grip
+    _clip(flat)
+
+
+@entry
+def _see_checkpoints(
+    seen: Records,
+    flat: Records,
+    cars: Records,
+    surfaces: Records,
+    nodes: Records,
+    triangles: Records,
+    points: Records,
+) -> None:
+    car = cars[0]
+    axes = _see_car(seen[0], car, surfaces, nodes, triangles)
+    for place in range(CHECKPOINTS_AHEAD):
+        gap = sub(load(points[(car.checkpoints + place) % len(points)]), load(car.position))
+        # A far one keeps its direction, which clipping would bend.
+        unit_m = max(DISTANCE_M, length(gap) / LIMIT)
+        _put(seen[0].checkpoints[place], to_local(axes, gap), unit_m)
+    _clip(flat)
+
+
+@kernel
+def _see_car(
+    seen: Record, car: Record, surfaces: Records, nodes: Records, triangles: Records
+) -> Axes:
+    axes, own = axes_of(car.orientation), seen.car
+    _put(own.velocity, to_local(axes, load(car.velocity)), SPEED_MPS)
+    _put(own.spin, to_local(axes, load(car.spin)), SPIN)
+    _put(own.up, to_local(axes, UP), 1.0)
+    own.steer, own.drifting, own.sliding, own.grip = car.steer_rad, car.drifting, 0.0, 0.0
+    for index in range(4):
+        wheel = car.wheels[index]
+        own.contact[index] = wheel.contact
+        if wheel.contact:
+            own.sliding += wheel.sliding / 4
+            own.grip += surfaces[wheel.surface].grip / 4
+    for index, angle_deg in enumerate(RAY_DEG):
+        angle = math.radians(angle_deg)
+        way = to_world(axes, (math.cos(angle), math.sin(angle), 0.0))
+        hit_m, normal, surface = cast_ray(nodes, triangles, load(car.position), way, RAY_M)
+        seen.rays[index].distance = hit_m / RAY_M if surface >= 0 else 1.0
+        seen.rays[index].steepness = 1.0 - abs(normal[2]) if surface >= 0 else 0.0
+    return axes
+
+
+@kernel
+def _put(field: Records, vector: Vector, unit: float) -> None:
+    for axis in range(3):
+        field[axis] = vector[axis] / unit
+
+
+@kernel
+def _clip(flat: Records) -> None:
+    for index in range(len(flat)):
+        flat[index] = clamp(float(flat[index]), -LIMIT, LIMIT)

@@ -1,0 +1,83 @@
+import pytest
+
+from carsim.app.hud.help import hints
+from carsim.app.input.actions import ACTIONS
+from carsim.app.input.bindings import bindings_path, load_bindings, offer_bindings_file
+from carsim.app.input.names import KEYS, PAD_INPUTS
+from carsim.errors import InputError
+from tests.app.desktop import ROOT
+
+
+def bindings_from(text, encoding="utf-8"):
+    bindings_path().write_bytes(text.encode(encoding))
+    return load_bindings()
+
+
+@pytest.mark.parametrize(("device", "known"), [("keyboard", KEYS), ("gamepad", PAD_INPUTS)])
+def test_each_default_is_a_known_input_with_one_job(device, known):
+    names = [name for action in ACTIONS.values() for name in getattr(action, device)]
+    assert set(names) <= set(known)
+    assert len(names) == len(set(names))
+
+
+def test_the_offered_file_reads_back_as_the_defaults():
+    defaults = load_bindings()
+    offer_bindings_file()
+    assert 'handbrake = ["space"]' in bindings_path().read_text()
+    assert load_bindings() == defaults
+
+
+def test_offering_never_replaces_the_users_file():
+    bindings_path().write_text("# mine")
+    offer_bindings_file()
+    assert bindings_path().read_text() == "# mine"
+
+
+def test_a_key_put_to_another_use_leaves_its_default_job():
+    keyboard = bindings_from('[keyboard]\nhandbrake = "w"').keyboard
+    assert (keyboard["handbrake"], keyboard["throttle"]) == (("w",), ("up",))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_from_windows_in_any_letter_case_reads_like_a_clean_one(encoding):
+    text = '[Keyboard]\r\nQuit = ["ESC", "Q"]\r\n\r\n[GAMEPAD]\r\nhandbrake = "Left Bumper"\r\n'
+    bindings = bindings_from(text, encoding)
+    assert bindings.keyboard["quit"] == ("escape", "q")
+    assert bindings.gamepad["handbrake"] == ("left_bumper",)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('[keybord]\nbrake = "x"', 'Did you mean "keyboard"?'),
+        ('[keyboard]\nthrotle = "x"', 'Did you mean "throttle"?'),
+        (
+            '[keyboard]\nbrake = "spcae"',
+            'keyboard.brake: unknown key "spcae". Did you mean "space"',
+        ),
+        ('[gamepad]\nbrake = "left_triger"', 'Did you mean "left_trigger"?'),
+        ('[keyboard]\nbrake = "x"\nhelp = "X"', 'bound to "brake" too'),
+        ("[keyboard]\nbrake = 1", "give names in quotes"),
+        ('brake = "x"', "Put it under [keyboard] or [gamepad]"),
+        ("keyboard = 3", "must be a table"),
+        ("[keyboard]\nbrake = x", "not valid TOML"),
+    ],
+)
+def test_a_mistake_is_named_with_its_file_and_remedy(text, message):
+    with pytest.raises(InputError) as caught:
+        bindings_from(text)
+    assert str(caught.value).startswith(str(bindings_path()))
+    assert message in str(caught.value)
+
+
+def test_the_hint_shows_the_keys_in_use_and_leaves_out_what_is_unbound():
+    shown = dict(hints(bindings_from('[keyboard]\nthrottle = "z"\nrestart = []').keyboard))
+    assert shown["drive"] == ["Z", "A", "S", "D"]
+    assert "restart" not in shown
+
+
+def test_the_manual_names_every_action_and_its_example_loads():
+    manual = (ROOT / "docs" / "controls.md").read_text(encoding="utf-8")
+    assert [name for name in ACTIONS if f"`{name}`" not in manual] == []
+    example = manual.partition("```toml")[2].partition("```")[0]
+    assert bindings_from(example).gamepad["handbrake"] == ("right_bumper",)

@@ -1,0 +1,115 @@
+import math
+
+import pytest
+
+from carsim import Controls, Simulation
+from carsim.app.hud.segments import LIT
+from carsim.app.hud.speedometer import readout
+from carsim.play.stunts import DRIFT_SHOWN_S, JUMP_SHOWN_S, LINK_S, Stunts
+from carsim.sim.start import Start
+from carsim.units import GRAVITY, TICK_HZ
+
+DROP_M = 5.0
+FALL_S = math.sqrt(2 * DROP_M / GRAVITY)
+
+
+def follow(sim, stunts, seconds, **controls):
+    for _ in range(round(seconds * TICK_HZ)):
+        sim.step(Controls(**controls))
+        stunts.follow(sim.cars[0])
+
+
+def dropped(roll_deg, height_m=DROP_M):
+    start = Start(at=(0, 0, height_m + 0.6), rpy=(roll_deg, 0, 0), velocity=(10, 0, 0))
+    return Simulation("flat", overrides={"aero.drag": 0, "air.leveling": 0}, start=start)
+
+
+def test_a_jump_is_reported_live_then_as_ballistics_predicts_and_then_no_more():
+    with dropped(0) as sim:
+        stunts = Stunts(sim.cars[0])
+        follow(sim, stunts, 0.5)
+        assert (stunts.jump.air_s, stunts.jump.landing) == (pytest.approx(0.5, abs=0.02), None)
+        follow(sim, stunts, 1.5)
+        jump = stunts.jump
+        assert (jump.air_s, jump.distance_m) == pytest.approx((FALL_S, 10 * FALL_S), rel=0.03)
+        assert jump.landing == "Perfect"
+        assert jump.touchdown[1] == pytest.approx(GRAVITY * FALL_S, rel=0.03)
+        follow(sim, stunts, JUMP_SHOWN_S)
+        assert (stunts.jump, stunts.stranded) == (None, False)
+
+
+def test_a_landing_is_graded_by_its_tilt():
+    with dropped(14) as sim:
+        stunts = Stunts(sim.cars[0])
+        follow(sim, stunts, FALL_S + 0.1)
+        assert stunts.jump.landing == "Clean"
+        assert stunts.jump.touchdown[0] == pytest.approx(14, abs=1)
+
+
+def test_a_hop_is_no_jump():
+    with dropped(0, height_m=0.3) as sim:
+        stunts = Stunts(sim.cars[0])
+        follow(sim, stunts, 1.0)
+        assert stunts.jump is None
+
+
+def test_landing_on_the_roof_is_a_crash_that_strands_the_car_until_it_is_put_back():
+    with dropped(180) as sim:
+        stunts = Stunts(sim.cars[0])
+        follow(sim, stunts, 2.0)
+        assert stunts.jump.landing == "Crash"
+        assert stunts.jump.air_s == pytest.approx(FALL_S, abs=0.1)
+        follow(sim, stunts, 5.0)
+        assert stunts.stranded
+        sim.recover()
+        follow(sim, stunts, 0.5)
+        assert (stunts.jump, stunts.stranded) == (None, False)
+
+
+def test_cornering_is_no_drift_and_a_handbrake_slide_is():
+    with Simulation("flat", start=Start(velocity=(30, 0, 0))) as sim:
+        stunts = Stunts(sim.cars[0])
+        follow(sim, stunts, 1.0, steer=1)
+        assert stunts.drift is None
+        follow(sim, stunts, 0.4, steer=1, handbrake=1)
+        follow(sim, stunts, 2.0, steer=1, throttle=1)
+        assert stunts.drift.peak_deg >= abs(stunts.drift.slip_deg) == abs(sim.state.slip_deg) > 15
+
+
+def test_a_quick_change_of_side_links_two_slides_and_a_slow_one_does_not(car):
+    stunts = Stunts(car)
+    car["speed_mps"] = 20.0
+
+    def slide(slip_deg, seconds):
+        car["slip_deg"] = slip_deg
+        for _ in range(round(seconds * TICK_HZ)):
+            stunts.follow(car)
+        return stunts.drift
+
+    slide(40, 1.0)
+    slide(0, LINK_S / 2)
+    linked = slide(-25, 1.0)
+    assert (linked.time_s, linked.peak_deg) == pytest.approx((2.0 + LINK_S / 2, 40))
+    assert slide(0, 2 * LINK_S).over
+    assert slide(20, 1.0).peak_deg == 20
+    assert slide(180, DRIFT_SHOWN_S + 0.1) is None  # reversing
+
+
+@pytest.mark.parametrize(
+    ("speed_mps", "gear", "figures"),
+    [
+        (0.0, 1, ("  0", "1")),
+        (27.78, 3, ("100", "3")),
+        (5, -1, (" 18", "r")),
+        (400, 9, ("999", "9")),
+    ],
+)
+def test_the_speedometer_reads_kmh_and_the_gear(car, speed_mps, gear, figures):
+    car["speed_mps"], car["gear"] = speed_mps, gear
+    assert readout(car) == figures
+    assert set("".join(figures)) <= set(LIT)
+
+
+def test_each_digit_lights_its_own_pattern_with_the_usual_number_of_segments():
+    assert len(set(LIT.values())) == len(LIT)
+    assert [len(LIT[str(digit)]) for digit in range(10)] == [6, 2, 5, 5, 4, 5, 6, 3, 7, 6]

@@ -1,0 +1,70 @@
+"""Cars, gyms and views that are set up by hand."""
+
+import math
+
+import numpy as np
+
+from carsim.car.shape import MOUNTS, WHEEL_RADIUS_M
+from carsim.car.state import CAR
+from carsim.car.tune import load_tune
+from carsim.render.space import axes
+from carsim.render.view import View
+from carsim.world import shapes
+from carsim.world.gym import Gym, Piece
+from carsim.world.meshes import moved
+
+WIDTH, HEIGHT = 320, 180
+TUNE = load_tune()
+RIDE_M = WHEEL_RADIUS_M + 0.14
+NO_CARS = np.zeros(0, CAR)
+
+
+def posed(at=(0, 0, 0), yaw_deg=0.0, pitch_deg=0.0, velocity=(0, 0, 0), **fields):
+    """One car with its wheels on the ground at `at`. Other fields go to the car or its wheels."""
+    cars = np.zeros(1, CAR)
+    car, wheels = cars[0], cars["wheels"][0]
+    yaw, pitch = math.radians(yaw_deg) / 2, math.radians(pitch_deg) / 2
+    sy, cy, sp, cp = math.sin(yaw), math.cos(yaw), math.sin(pitch), math.cos(pitch)
+    car["orientation"] = -sy * sp, cy * sp, sy * cp, cy * cp
+    frame = axes(car["orientation"])
+    car["position"] = np.add(at, frame[2] * RIDE_M)
+    car["velocity"], car["speed_mps"] = velocity, np.linalg.norm(velocity)
+    car["grounded"], car["gear"] = 4, 1
+    wheels["contact"], wheels["normal"] = 1, frame[2]
+    wheels["point"] = np.add(at, MOUNTS @ frame)
+    wheels["compression_m"] = TUNE.number("suspension.travel_m") - 0.14
+    for name, value in fields.items():
+        (cars if name in CAR.names else wheels)[name] = value
+    return cars
+
+
+def plane(length_m, width_m, at=(0, 0, 0), **traits):
+    return Piece("plane", moved(shapes.plane(length_m, width_m), at), **traits)
+
+
+def looking(eye, at, fov_deg=50.0):
+    return View.looking(np.array(eye, float), np.array(at, float), fov_deg=fov_deg)
+
+
+def changed(before, after, by=12):
+    """The pixels that differ visibly."""
+    return np.abs(after - before).max(axis=-1) > by
+
+
+def around(picture, view, point, reach=1):
+    """The mean colour where a world point appears."""
+    column, row = (int(part) for part in view.pixel(np.array(point, float), WIDTH, HEIGHT))
+    assert reach <= column < WIDTH - reach and reach <= row < HEIGHT - reach
+    return picture[row - reach : row + reach + 1, column - reach : column + reach + 1].mean((0, 1))
+
+
+class SceneRenderer:
+    def __init__(self, screen, scene):
+        self.screen, self.scene = screen, scene
+
+    def load(self, *pieces, **traits):
+        self.scene.load(Gym("staged", pieces, **traits))
+
+    def shot(self, view, cars=NO_CARS, tune=TUNE, overlay=False):
+        self.scene.draw(self.screen.framebuffer, view, cars, tune, overlay)
+        return self.screen.pixels().astype(int)
