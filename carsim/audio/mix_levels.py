@@ -1,4 +1,4 @@
-"""The mixing desk: gain, mute and solo for each bus and each engine layer."""
+"""Gain, mute and solo for each bus and each engine layer."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -26,7 +26,7 @@ class MixLevels:
 
     @classmethod
     def set_to(cls, gains_db: Mapping[str, float]) -> "MixLevels":
-        """A desk with these gains. Every name but the master and the buses is a layer."""
+        """Levels with these gains. Every name but the master and the buses is a layer."""
         layers = tuple(name for name in gains_db if name != MASTER and name not in BUSES)
         return cls(layers, dict(gains_db))
 

@@ -20,7 +20,7 @@ MAX_WAV_S = 6 * 3600
 def blocks(
     cues: Iterable[Cue], pack: Pack, mix_levels: MixLevels | None = None, seed: int = 0
 ) -> Iterator[Signal]:
-    """A tick of stereo for each cue. The desk is by default as the pack's file sets it."""
+    """A tick of stereo for each cue. By default the levels are those of the pack's file."""
     mixer, levels = Mixer(pack, seed), (mix_levels or pack.file.mix_levels()).levels()
     return (mixer.block(cue, levels) for cue in cues)
 

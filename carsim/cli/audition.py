@@ -1,4 +1,4 @@
-"""`carsim audition`: the sound bench, or its sound as files."""
+"""`carsim audition`: a window for trying sound packs, or their sound as files."""
 
 import math
 from pathlib import Path
@@ -54,7 +54,7 @@ def audition(
     export: Annotated[
         File, Option(metavar="DIR", readable=False, help="Write the layers as WAV loops.")
     ] = None,
-    vs: Annotated[Text, Option(metavar="PACK", help="The bench's pack B.")] = None,
+    vs: Annotated[Text, Option(metavar="PACK", help="Pack B, to compare with.")] = None,
     frames: Frames = None,
     screenshot: Screenshot = None,
 ) -> None:
@@ -83,7 +83,7 @@ def audition(
 
     if not offline:
         other = read_pack(vs or ("v8" if file.name != "v8" else "inline4"))
-        _bench((file, other), mix_levels, cue_sliders, track, frames, screenshot)
+        _open_window((file, other), mix_levels, cue_sliders, track, frames, screenshot)
         return
     loaded = load_pack(file)
     for warning in loaded.warnings:
@@ -177,7 +177,7 @@ def _render(
         print(wav)
 
 
-def _bench(
+def _open_window(
     packs: tuple["PackFile", "PackFile"],
     mix_levels: "MixLevels",
     cue_sliders: "CueSliders",

@@ -22,7 +22,7 @@ MAX_LANE_M = 100.0
 FLYING_DELAY_S = 0.15
 """It has no delay, but flies as gently as a pilot with this one."""
 OFF_PLAN = (9.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
-"""In place of controls: the car has left the stretch of road that was planned."""
+"""In place of controls: the car has left the section of road that was planned."""
 
 _new = tuple.__new__
 

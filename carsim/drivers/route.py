@@ -20,10 +20,10 @@ from carsim.world.road.road import STATION_M
 if TYPE_CHECKING:
     from carsim.sim.simulation import Simulation
 
-STRETCH_M = 200.0
+SECTION_M = 200.0
 """The road is planned in stretches of this length, each the same however the car came to it."""
 SIGHT_M = 400.0
-"""How far past its stretch a plan looks."""
+"""How far past its section a plan looks."""
 
 
 class Route:
@@ -68,7 +68,7 @@ class Route:
         if is_flown(sim.gym):
             return ring_line(sim.gym)
         if self._given is None and sim.road is not None:
-            return self._stretch(sim)
+            return self._section(sim)
         course = self.course[0]
         course["first_m"], course["from_m"], course["to_m"] = 0.0, -math.inf, math.inf
         ground = (sim.gym, sim.seed, sim.start.spawn)
@@ -77,14 +77,14 @@ class Route:
             self._ground, self._lap = ground, surveyed(line, sim)
         return self._lap
 
-    def _stretch(self, sim: "Simulation") -> Line:
+    def _section(self, sim: "Simulation") -> Line:
         assert sim.road is not None
-        from_m = STRETCH_M * math.floor(sim.cars["road_m"][self._number] / STRETCH_M)
-        found = sim.road.stations(from_m - STATION_M, from_m + STRETCH_M + SIGHT_M)
+        from_m = SECTION_M * math.floor(sim.cars["road_m"][self._number] / SECTION_M)
+        found = sim.road.stations(from_m - STATION_M, from_m + SECTION_M + SIGHT_M)
         stations = np.zeros(len(found), STATION)
         for name in (STATION.names or ())[:-1]:
             stations[name] = found[name]
         course = self.course[0]
         course["first_m"], course["from_m"] = found["distance_m"][0], from_m
-        course["to_m"] = from_m + STRETCH_M
+        course["to_m"] = from_m + SECTION_M
         return Line(stations, STATION_M, key=ROAD)

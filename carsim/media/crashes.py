@@ -49,7 +49,7 @@ def find_crashes(path: Path) -> list[Crash]:
         moments += [(tick, "On the roof", False) for tick in _roof_landings(run)]
     crashes: list[Crash] = []
     for tick, what, by_rules in sorted(moments):
-        around = run.teleports.unbroken(tick - 1)  # a leap on its own tick is the player's answer
+        around = run.teleports.unbroken(tick - 1)  # not a restart on the crash's own tick
         first, last = max(tick - BEFORE, around.start), min(tick + AFTER, around.stop - 1)
         ends_early = by_rules or last - tick < HOLD
         crash = Crash(run.path, tick, what, first, last, HOLD if ends_early else 0)

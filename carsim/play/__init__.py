@@ -1,1 +1,1 @@
-"""Driving and playing back: a simulation with its drivers, its past and its outputs."""
+"""Driving and replaying without a window: rewind, what-if, scored runs, ghost races and tuning."""

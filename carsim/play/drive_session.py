@@ -1,4 +1,4 @@
-"""A drive as the player has it, with time, car and gym under keys. It needs no window."""
+"""An interactive drive: pausing, rewinding, scoring, and changing the car or the gym."""
 
 import sys
 from collections import deque

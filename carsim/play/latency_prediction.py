@@ -1,4 +1,4 @@
-"""Delay compensation as a window uses it: one prediction for each frame."""
+"""Predicts the cars once a frame, to make up for a display's latency."""
 
 from carsim.play.look_ahead import LookAhead
 from carsim.render.interpolation import Cars

@@ -1,4 +1,4 @@
-"""Short messages for the player. A problem stays until it is mended or dismissed."""
+"""Short messages for the player. A problem stays until it is resolved or dismissed."""
 
 import sys
 from collections.abc import Iterator

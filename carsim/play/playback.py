@@ -46,7 +46,7 @@ class Playback:
         self._played: dict[int, Played] = {}
 
     def cars_at(self, tick: int) -> Records:
-        """Read-only. In a damaged stretch the cars stand still."""
+        """Read-only. In a damaged part the cars stand still."""
         played, step = self._locate(tick)
         cars: Records = played.frames[step]
         return cars

@@ -1,4 +1,4 @@
-"""The road as a game: a run lasts until a crash, and a fair one may set a best score."""
+"""A scored run on the road. It lasts until a crash, and may set a best score."""
 
 import sys
 from collections.abc import Callable

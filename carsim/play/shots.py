@@ -31,7 +31,7 @@ class Shot(NamedTuple):
 
 
 def shot_at(tick: int, unbroken: range) -> Shot:
-    """The ticks between two leaps are cut into shots of equal length, from alternate sides."""
+    """The ticks between two teleports are cut into shots of equal length, from alternate sides."""
     length = -(-len(unbroken) // max(round(len(unbroken) / SHOT_TICKS), 1))
     number = (tick - unbroken.start) // length
     return Shot(unbroken[number * length :][:length], -1 if number % 2 else 1)

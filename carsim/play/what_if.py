@@ -1,4 +1,4 @@
-"""What a stretch of a drive would have been with other values: same start, same inputs."""
+"""Drives a segment again with other parameter values, from the same start and inputs."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -22,7 +22,7 @@ FAN = 5
 MIN_JUMP_S = 0.35
 MAX_FLIGHT_TICKS = 6 * TICK_HZ
 RUN_OUT_TICKS = TICK_HZ
-"""A stretch that ends in the air goes on to the landing, and for this long after it."""
+"""A segment that ends in the air goes on to the landing, and for this long after it."""
 RUN_UP_TICKS = TICK_HZ
 """One that would begin in a jump begins this long before the take-off."""
 
@@ -74,7 +74,7 @@ class WhatIf:
         self.ticks = len(self._steps)
         """How many were driven. A trace has more if the car was then in the air."""
         self.tune = _last_tune(segment.start.tune, self._steps)
-        """The one that the stretch ended with."""
+        """The one that the segment ended with."""
         self.original: Trace | None = None
         self._wanted: list[Changes] = []
         self._made: list[Trace] = []

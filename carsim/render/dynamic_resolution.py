@@ -1,4 +1,4 @@
-"""Trades the scene's sharpness for frame rate, while frames come too slowly."""
+"""Lowers the scene's resolution while frames are too slow, and raises it again."""
 
 from itertools import pairwise
 from statistics import median

@@ -37,7 +37,7 @@ RAY_DEG = (90.0, 45.0, 20.0, 8.0, 0.0, -8.0, -20.0, -45.0, -90.0)
 RAY_M = 100.0
 AHEAD_M = (0.0, 5.0, 10.0, 20.0, 30.0, 45.0, 60.0, 80.0, 110.0, 150.0)
 CHECKPOINTS_AHEAD = 3
-_STRETCH_M = 500.0
+_SECTION_M = 500.0
 
 _CAR = np.dtype(
     [
@@ -67,19 +67,19 @@ class Observer:
         self._flat = self._seen.view(np.float32)
         self.space = Box(-LIMIT, LIMIT, self._flat.shape, np.float32)
         self._ahead: Records = np.zeros(0, STATION) if layout is ON_ROAD else np.zeros((0, 3))
-        self._stretch: tuple[object, int] | None = None
+        self._section: tuple[object, int] | None = None
         self._on_road = layout is ON_ROAD
         self._look = bound(_see_road if self._on_road else _see_checkpoints, *self._arguments())
 
     def observe(self) -> Observation:
         sim = self._sim
         if self._on_road and sim.road is not None:
-            number = int(sim.cars[0]["road_m"] // _STRETCH_M)
-            if (sim.road, number) != self._stretch:
-                self._stretch, from_m = (sim.road, number), number * _STRETCH_M
-                self._ahead = sim.road.stations(from_m, from_m + _STRETCH_M + 2 * AHEAD_M[-1])
-        elif (sim.gym, 0) != self._stretch:
-            self._stretch, self._ahead = (sim.gym, 0), np.array(sim.gym.checkpoints, np.float64)
+            number = int(sim.cars[0]["road_m"] // _SECTION_M)
+            if (sim.road, number) != self._section:
+                self._section, from_m = (sim.road, number), number * _SECTION_M
+                self._ahead = sim.road.stations(from_m, from_m + _SECTION_M + 2 * AHEAD_M[-1])
+        elif (sim.gym, 0) != self._section:
+            self._section, self._ahead = (sim.gym, 0), np.array(sim.gym.checkpoints, np.float64)
         self._look(*self._arguments())
         return self._flat.copy()
 

@@ -20,7 +20,7 @@ def noting_the_view(draw):
 def describe(screen):
     session = screen.session
     return {
-        "stage": session.phase.name,
+        "phase": session.phase.name,
         "listening": session.phase_s >= DEAF_S,
         "yaw_deg": float(session.attempt.car["yaw_deg"]),
         "fields_of_view": sorted(FIELDS_OF_VIEW),

@@ -1,4 +1,4 @@
-"""The bench's real window, worked with xdotool, and the sources behind it."""
+"""The real audition window, worked with xdotool, and the sources behind it."""
 
 from pytest import approx
 
@@ -10,7 +10,7 @@ from tests.app.desktop import Window, x_server
 from tests.audio.listening import play
 
 
-def test_the_bench_revs_sweeps_compares_solos_saves_and_loops(carsim_home, v8):
+def test_the_window_revs_sweeps_compares_solos_saves_and_loops(carsim_home, v8):
     assert play(v8, built_in_lap().cues[:10]).any()  # compiles what the window would wait for
     with (
         x_server() as display,

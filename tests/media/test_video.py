@@ -85,7 +85,7 @@ def test_the_track_alone_looks_and_sounds_like_the_simulation_through_every_comm
     assert levels[1] == pytest.approx(levels[0], rel=0.1)
 
 
-def test_the_trackside_camera_stands_still_and_keeps_the_car_in_view_through_every_leap(path):
+def test_the_trackside_camera_stands_still_and_keeps_the_car_in_view_through_every_teleport(path):
     record_eventful(path)
     with Playback(path) as playback:
         view_at, eyes = lens(Clip(playback, 10, playback.ticks), "trackside"), set()

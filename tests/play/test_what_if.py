@@ -118,7 +118,7 @@ def test_work_comes_in_shares_and_the_last_trace_stands_in_meanwhile(drive, what
 
 
 @pytest.mark.parametrize("after_ticks", [0, 330, 420, 560])
-def test_a_stretch_never_begins_in_a_jump_or_on_its_lip(drive, after_ticks):
+def test_a_segment_never_begins_in_a_jump_or_on_its_lip(drive, after_ticks):
     land(drive, after_ticks)
     cars = drive.recent_cars(12)
     ticks = with_run_up(cars, 600)

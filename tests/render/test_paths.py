@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from carsim.render.overview import Overview, Region
 from carsim.render.paths import PathLine
-from carsim.sim.placement import Obstacle
+from carsim.sim.placement import Hit
 from tests.render.scenes import HEIGHT, NO_CARS, TUNE, WIDTH, looking
 
 MAGENTA = (1.0, 0.0, 1.0)
@@ -44,7 +44,7 @@ def test_the_overview_holds_every_point_in_the_free_window(points):
 def test_the_overview_takes_the_side_that_no_wall_hides(wall_side):
     def ray(_origin, direction, _length_m):
         return (
-            Obstacle._make([1.0] * len(Obstacle._fields)) if direction[1] * wall_side > 0 else None
+            Hit._make([1.0] * len(Obstacle._fields)) if direction[1] * wall_side > 0 else None
         )
 
     points = np.linspace((0, 0, 1), (60, 0, 1), 20)

@@ -1,6 +1,6 @@
 """What-if on `ramps`: how fast 5 s are driven again, and how soon the window shows them.
 
-The stretch holds a run-up, a jump and its landing. The window is real, at 1280×720, and its frames
+The segment holds a run-up, a jump and its landing. The window is real, at 1280×720, and its frames
 are compared with those of the same what-if at rest. Without a display it opens on Xvfb.
 """
 

@@ -1,1 +1,1 @@
-"""The sound bench, and the sound's controls, which the driving window shares."""
+"""The audition screen for sound packs, and the sound controls that other screens share."""

@@ -1,4 +1,4 @@
-"""The bench's stand-in for a car: sliders that hold or sweep, and a throttle to rev."""
+"""Sliders that stand in for a car's RPM, load, speed and slip. They can also sweep or rev."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

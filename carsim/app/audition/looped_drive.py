@@ -1,4 +1,4 @@
-"""A drive for the bench to loop, in place of its sliders."""
+"""A recorded drive that the audition screen can loop instead of using its sliders."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -28,7 +28,7 @@ class LoopedDrive:
         if self.time_s >= self.seconds:
             self.seek(self.time_s)
         cue = self.cues[min(int(self.time_s * TICK_HZ), len(self.cues) - 1)]
-        # As a placement, a leap in time doesn't sound all the crashes that it passed over.
+        # A seek counts as a placement, so that the crashes that it skips are not played.
         return cue._replace(placements=cue.placements + 1 + self._teleports * len(self.cues))
 
 

@@ -1,4 +1,4 @@
-"""The mixing desk as widgets: solo, mute and gain for every bus and layer, and saving them."""
+"""Widgets for the mix levels: solo, mute and gain for every bus and layer, and saving them."""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""The bench's pictures: the cross-fade between layers, and the spectrum of what plays."""
+"""The audition screen's plots: the cross-fade between layers, and the spectrum."""
 
 import math
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The sound bench: what to play on the left, the desk on the right, and pictures between them."""
+"""The audition screen: the source on the left, plots in the middle, mix levels on the right."""
 
 import threading
 from contextlib import suppress
@@ -102,7 +102,7 @@ class AuditionScreen(Screen):
         _begin("Source", MARGIN, LEFT_WIDTH, height)
         self._draw_source()
         imgui.end()
-        _begin("Desk", canvas.right - MARGIN - RIGHT_WIDTH, RIGHT_WIDTH, height)
+        _begin("Mix levels", canvas.right - MARGIN - RIGHT_WIDTH, RIGHT_WIDTH, height)
         draw_mixing(self.sound, self.notices)
         imgui.end()
         left = LEFT_WIDTH + 2 * MARGIN
@@ -165,7 +165,7 @@ class AuditionScreen(Screen):
 
     def _draw_cue_sliders(self) -> None:
         cue_sliders = self.cue_sliders
-        imgui.begin_child("dials", (0, _SLIDERS_HEIGHT))
+        imgui.begin_child("sliders", (0, _SLIDERS_HEIGHT))
         cue_sliders.set(sliders(CUE_SLIDERS, cue_sliders.values, CUE_SLIDERS.defaults()))
         imgui.end_child()
         if _either("Hold", "Sweep", cue_sliders.sweeping):

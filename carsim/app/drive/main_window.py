@@ -1,4 +1,4 @@
-"""The driving window: the drive with its menu, or in its place a replay chosen there."""
+"""The main window. It shows the drive with its menu, or a replay chosen from that menu."""
 
 from collections.abc import Mapping
 from contextlib import ExitStack, closing

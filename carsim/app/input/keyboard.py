@@ -1,4 +1,4 @@
-"""Makes a steering wheel of two keys."""
+"""Smooths the two steering keys into an analogue steering value."""
 
 import math
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The person at the keyboard or gamepad, as Controls for each tick."""
+"""Turns the keyboard's and the gamepads' inputs into Controls for each tick."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""What the hands feel: slides on the light motor, rough ground and blows on the heavy one."""
+"""Gamepad rumble: slides on the light motor, rough ground and impacts on the heavy one."""
 
 import math
 

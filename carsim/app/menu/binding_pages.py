@@ -1,4 +1,4 @@
-"""The pages on which keys and buttons get their jobs."""
+"""The pages on which the player binds keys and buttons to actions."""
 
 from dataclasses import replace
 from functools import partial

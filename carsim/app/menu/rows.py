@@ -1,4 +1,4 @@
-"""What a menu is made of. A page makes its rows afresh each time, so they show what is so now."""
+"""The menu's rows and pages. A page rebuilds its rows on each use, so they are up to date."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -40,7 +40,7 @@ class ControlBar:
         window = imgui.get_io().display_size
         left, top = covered + MARGIN, window.y - MARGIN - HEIGHT
         width = window.x - MARGIN - left
-        with card_window("Deck", (left, top), (width, HEIGHT)) as canvas:
+        with card_window("Control bar", (left, top), (width, HEIGHT)) as canvas:
             inner = width - 2 * _PAD
             self._timeline.draw(canvas, (left + _PAD, top + 10), inner, self._session)
             y = top + HEIGHT - BUTTON_HEIGHT - 10

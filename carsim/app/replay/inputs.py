@@ -1,4 +1,4 @@
-"""The driver's hands and feet, on screen."""
+"""Draws the recorded steering and pedals."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""What the viewer writes over the scene, beside its deck and plots."""
+"""The text and gauges that the replay viewer draws over the scene."""
 
 import math
 
@@ -21,7 +21,7 @@ from carsim.play.speed_units import SpeedUnit
 def draw_overlay(
     canvas: Canvas, session: ReplaySession, notices: Notices, unit: SpeedUnit, *, gauges: bool
 ) -> None:
-    """The canvas ends where the deck begins."""
+    """The canvas ends where the control bar begins."""
     frame_state = session.frame_state
     playback, tick = session.source.at(session.transport.tick)
     redline_rpm = frame_state.world.tune.number("drivetrain.redline_rpm")

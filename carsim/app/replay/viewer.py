@@ -1,4 +1,4 @@
-"""The replay screen: the scene, the deck and the plots around a ReplaySession."""
+"""The replay screen: the scene, the control bar and the plots of a ReplaySession."""
 
 from collections.abc import Callable, Mapping
 
@@ -41,7 +41,7 @@ ORBIT_HEIGHTS_PER_S, ZOOM_STEPS_PER_S = 0.6, 8.0
 
 
 class Viewer(Screen):
-    """It borrows its projector and viewport, which outlive it while the player has taken over."""
+    """It borrows its session and viewport, which outlive it while the player has taken over."""
 
     def __init__(
         self,
@@ -103,7 +103,7 @@ class Viewer(Screen):
         session.advance(elapsed_s, scrub := self._axis("scrub_forward", "scrub_back"))
         self._replay_target.scrubbing = bool(scrub)
         self.panel.draw_results(settings.display.speed)
-        transport.grabbed = False  # until the deck or a plot says otherwise
+        transport.grabbed = False  # until the control bar or a plot says otherwise
         self._control_bar.draw(covered, layout, self.camera_selector.camera)
         if self.plots.open and not (viewport.overlay or covered):
             bottom = above_bar - MARGIN - 2 * speedometer.RADIUS - 8

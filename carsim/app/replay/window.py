@@ -1,4 +1,4 @@
-"""The replay's window: the viewer, or in its place a drive that the player has taken over."""
+"""The replay window. It shows the viewer, or a drive that the player has taken over from it."""
 
 from contextlib import ExitStack, closing
 from pathlib import Path

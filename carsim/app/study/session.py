@@ -1,4 +1,4 @@
-"""A person's sitting, from card to card. It needs no window."""
+"""One participant's way through a study: briefing, countdown, drive and rating."""
 
 from collections.abc import Callable
 from contextlib import ExitStack

@@ -1,1 +1,1 @@
-"""The tuning bench: the panel, its live plots, and what-if."""
+"""The tuning panel, its live plots, and the what-if view."""

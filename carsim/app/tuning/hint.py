@@ -34,7 +34,7 @@ class Hint:
     def take(self) -> int:
         """How many seconds a what-if must go back to hold the jump that was hinted at, or 0.
 
-        By the time that the hint has been read, its jump is often older than the usual stretch.
+        By the time that the hint has been read, its jump is often older than the usual segment.
         """
         pending, self._wanted, self._pending = self._pending, False, False
         self._notices.news.pop(_TOPIC, None)

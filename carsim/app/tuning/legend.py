@@ -98,7 +98,7 @@ def _heading(
     if (entries := comparison.entries) and entries[0].trace.jump:
         imgui.same_line()
         _, what_if_view.whole = imgui.checkbox("Run-up", what_if_view.whole)
-        imgui.set_item_tooltip("Frame the whole stretch, not only its jump.")
+        imgui.set_item_tooltip("Frame the whole segment, not only its jump.")
         imgui.same_line()
         _, what_if_view.lanes = imgui.checkbox("Lanes", what_if_view.lanes)
         imgui.set_item_tooltip("Move the paths sideways, so that none hides another.")

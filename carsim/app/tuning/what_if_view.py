@@ -45,7 +45,7 @@ class WhatIfView:
         self.framing = True
         """Whether it takes over the camera."""
         self.whole = False
-        """Whether to frame the whole stretch even if there is a jump in it."""
+        """Whether to frame the whole segment even if there is a jump in it."""
         self.lanes = True
         """Whether a jump's paths are moved sideways, to lie beside each other."""
         self.region = Region()

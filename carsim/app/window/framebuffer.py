@@ -1,4 +1,4 @@
-"""The framebuffer that a window's screen draws into, and its way onto the display."""
+"""The framebuffer that a screen draws into, and its copy to the window."""
 
 from typing import TYPE_CHECKING
 
@@ -11,7 +11,8 @@ if TYPE_CHECKING:
 
 
 class WindowFramebuffer:
-    """The window's own has whatever format the driver likes, and is undefined where covered."""
+    """The window's own framebuffer has a format that the driver picks, and is undefined where
+    another window covers it. This one has neither fault."""
 
     def __init__(self, window: "BaseWindow", ctx: moderngl.Context) -> None:
         self._window, self._ctx = window, ctx

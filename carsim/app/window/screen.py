@@ -1,4 +1,4 @@
-"""What a window shows. Driving is one screen; a viewer or a bench is another."""
+"""The base class of what a window shows, such as the drive or the replay viewer."""
 
 from abc import ABC, abstractmethod
 from functools import cached_property

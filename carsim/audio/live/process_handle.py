@@ -1,4 +1,4 @@
-"""The game's end of the sound process."""
+"""Starts the audio process, and exchanges messages with it."""
 
 import json
 import os

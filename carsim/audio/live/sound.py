@@ -104,7 +104,7 @@ class LiveSound:
             self.process.load(pack.path)
 
     def save(self) -> PackFile:
-        """Saves the desk's gains in the pack, or in a copy of a built-in one."""
+        """Saves the gains in the pack, or in a copy of a built-in one."""
         saved = save_pack(self.pack, self.mix_levels.gains_db)
         self.pack = saved
         self.choose(saved)

@@ -19,7 +19,7 @@ LEVELLED_S = 0.5
 
 
 def steady_part(sound: Signal, rate_hz: float, cycle_s: float) -> Signal:
-    """The longest stretch in which the engine runs on."""
+    """The longest part in which the engine runs on."""
     # Over two cycles the pulses add up evenly, even if the cycle is longer than was said.
     width = round(max(2 * cycle_s, 0.03) * rate_hz)
     levels = _levels(sound, np.ones(width))

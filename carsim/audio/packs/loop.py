@@ -1,4 +1,4 @@
-"""A stretch of engine sound that repeats without a seam."""
+"""A piece of engine sound that repeats without a seam."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Writes packs: the desk's gains into a pack's file, and its layers as loops for a game engine."""
+"""Writes packs: mix levels into a pack's file, and its layers as loops for a game engine."""
 
 import io
 import re

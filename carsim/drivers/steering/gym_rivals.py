@@ -1,4 +1,4 @@
-"""Rivals for the gyms: a flock, chasers and runaways. All three have an eye on the player."""
+"""Rivals for the gyms: a flock, chasers and runaways. All three react to the player."""
 
 import math
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Chooses the viewer's camera, and cuts from one trackside stand to the next."""
+"""Chooses a replay's camera, and cuts from one trackside position to the next."""
 
 from carsim.play.replay.source import ReplaySource
 from carsim.play.shots import TRACKSIDE, Shot, shot_at

@@ -22,7 +22,7 @@ class RedriveJob:
         self._done = 0
         self._failures: list[str] = []
         with ExitStack() as files:
-            self._path = Path(files.enter_context(_folder())) / "trial.mcap"
+            self._path = Path(files.enter_context(_folder())) / "redrive.mcap"
             self._driving = files.enter_context(ExitStack())
             warn = self._failures.append
             self._again = self._driving.enter_context(

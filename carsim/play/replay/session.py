@@ -1,4 +1,4 @@
-"""A replay as the player has it, with time and another tune under keys. It needs no window."""
+"""An interactive replay: its position, its commands, and driving it again with another tune."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -33,7 +33,7 @@ class ReplaySession:
         self.marks: list[Mark] = marks_of(self.source.events)
         self.transport = transport = Transport(self._last, first)
         self.redrive_job: RedriveJob | None = None
-        """The one that is being driven. Until it is done, the reel stays as it was."""
+        """The re-drive in progress. Until it is done, `source` stays as it was."""
         self.commands: Mapping[str, Callable[[], None]] = {
             "play": transport.toggle,
             "pause": transport.toggle,
@@ -89,13 +89,13 @@ class ReplaySession:
 
     def _work(self, redrive_job: RedriveJob) -> None:
         spent: RedriveJob | None = redrive_job
-        with self._notices.reporting("trial", _NOT_DRIVEN):
+        with self._notices.reporting("redrive", _NOT_DRIVEN):
             if (source := redrive_job.work(REDRIVE_SLICE_S)) is None:
                 return
             self.source, self.marks = source, marks_of(source.events)
             self.transport.last = source.last
             self.transport.seek(self.transport.position)
-            self._notices.problems.pop("trial", None)
+            self._notices.problems.pop("redrive", None)
             spent, self._finished = self._finished, redrive_job
         self.redrive_job = None
         if spent is not None:
@@ -120,9 +120,9 @@ class ReplaySession:
 
     def _drive_again(self) -> None:
         if self._other is None:
-            self._notices.tell("trial", "There is no other tune. Move a slider in the panel.")
+            self._notices.tell("redrive", "There is no other tune. Move a slider in the panel.")
             return
-        with self._notices.reporting("trial", _NOT_DRIVEN):
+        with self._notices.reporting("redrive", _NOT_DRIVEN):
             self.try_tune(self._other[0], self.transport.tick, follow=self._other[1])
 
     def _previous_mark(self) -> None:

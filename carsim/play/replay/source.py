@@ -1,4 +1,4 @@
-"""What is shown at each tick: a recorded run, and from some moment on, another tune's."""
+"""The run that a replay shows: the recording, and from some tick on a re-drive of it."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""Keeps a what-if in step with the paused moment, the sliders and the fan. It needs no window."""
+"""Keeps a what-if up to date with the paused moment, the sliders and the fan."""
 
 from collections.abc import Hashable
 from typing import NamedTuple
@@ -58,7 +58,7 @@ class Comparison:
         return self._sim
 
     def follow(self, tune: Tune) -> None:
-        """Does a frame's share of the work. Call it while the subject is halted."""
+        """Does a frame's share of the work. Call it while the target is halted."""
         if (self._target.moment, self.seconds) != self._begun_at:
             self._begin()
         if self.what_if is not None:

@@ -1,4 +1,4 @@
-"""A drive in the window, as the bench's TuningTarget."""
+"""A live drive as a TuningTarget."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Everything that can be done to the car's tune. It needs no window."""
+"""Edits the car's tune: changes, undo, the A and B slots, saving and reloading."""
 
 import sys
 from collections.abc import Callable, Mapping
@@ -91,7 +91,7 @@ class TuneEditor:
             self._notices.resolved("car", f"Car: {self.car.tune.name}")
 
     def choose_car(self, path: Path) -> None:
-        """One of the garage's `files`."""
+        """`path` is one of `car_list.files`."""
         self.settle()
         with self._notices.reporting("car", "That car won't load."):
             self.car_list.choose(path)

@@ -21,7 +21,7 @@ POLL_S = 0.1
 
 class ReplayTarget:
     def __init__(self, session: ReplaySession, notices: Notices) -> None:
-        """Whatever other tune the projector has is where the sliders begin."""
+        """The sliders begin at the session's other tune, if it has one."""
         self.scrubbing = False
         self._session, self._notices = session, notices
         self._recorded = recorded = self._recorded_now()
@@ -80,7 +80,7 @@ class ReplayTarget:
             session.commands["drive_again"]()
             return
         self._tried = changes
-        with self._notices.reporting("trial", "The run was not driven again."):
+        with self._notices.reporting("redrive", "The run was not driven again."):
             session.try_tune(lambda tune: tune.changed(changes), session.transport.tick)
 
     def _recorded_now(self) -> Tune:

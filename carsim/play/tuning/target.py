@@ -1,4 +1,4 @@
-"""What the bench works on: a drive, or a replay."""
+"""What tuning and what-if need from a drive or a replay."""
 
 from collections.abc import Hashable
 from typing import Protocol

@@ -47,7 +47,7 @@ def slippery(tune):
     return tune.changed({"grip.gripping": 3.0})
 
 
-def finish_trial(session):
+def finish_redrive(session):
     while session.redrive_job:
         session.advance(0.0)
 
@@ -126,30 +126,30 @@ def test_a_dragged_slider_is_one_mark_and_a_hop_is_none():
 
 def test_another_tune_starts_level_with_the_original_at_any_moment_and_then_parts(session):
     session.try_tune(slippery, 380)
-    finish_trial(session)
+    finish_redrive(session)
     assert not shown_at(session, 379).ghosts
     assert apart_m(shown_at(session, 380)) == 0 and apart_m(shown_at(session, 590)) > 0.3
     assert session.frame_state.world.tune.values["grip.gripping"] == 3.0
     session.commands["drive_again"]()
-    finish_trial(session)
+    finish_redrive(session)
     assert apart_m(shown_at(session, 590)) == 0 and session.transport.last == 1200
 
 
 def test_following_keeps_time_with_the_ghost_across_a_rewind(playback):
     with closing(ReplaySession(playback, (300, 900), Notices())) as session:
         session.try_tune(lambda tune: tune, 300, follow=True)
-        finish_trial(session)
+        finish_redrive(session)
         assert session.transport.last == 780
         ghost = shown_at(session, 700).ghosts[0].car
         assert (ghost["position"] == playback.cars_at(820)["position"][0]).all()
 
 
-def test_a_trial_that_cannot_be_driven_leaves_the_last_and_none_leaves_a_file(
+def test_a_redrive_that_cannot_be_driven_leaves_the_last_and_none_leaves_a_file(
     session, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     session.try_tune(slippery, 1200)
-    finish_trial(session)
+    finish_redrive(session)
     with pytest.raises(InputError, match="restarts"):
         session.try_tune(slippery, 0, follow=True)
     assert apart_m(shown_at(session, 1200)) == 0

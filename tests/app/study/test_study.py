@@ -94,7 +94,7 @@ def test_in_the_window_keys_fly_and_rate_and_no_text_names_a_tune(display, tmp_p
         with window.holding("a"):
             texts.update(window.until(lambda now: now["yaw_deg"] > 1)["texts"])
         texts.update(
-            window.until(lambda now: now["stage"] == "RATING" and now["listening"])["texts"]
+            window.until(lambda now: now["phase"] == "RATING" and now["listening"])["texts"]
         )
         window.press("5", "Right", "Return")
         assert window.shows("Car B")["fields_of_view"] == [60]

@@ -1,4 +1,4 @@
-"""The bench on real Dear ImGui with no window, worked with pyglet's Controller and with keys."""
+"""The panel on real Dear ImGui with no window, worked with pyglet's Controller and with keys."""
 
 import numpy as np
 import pytest

@@ -1,4 +1,4 @@
-"""The bench in the real window, worked with xdotool."""
+"""The panel in the real window, worked with xdotool."""
 
 from carsim.car.tune import load_tune
 from tests.app.desktop import Window
