@@ -8,6 +8,7 @@ from pyglet.window import BaseWindow, key
 from carsim.app.input.names import FULLSCREEN_KEY
 from carsim.app.window.gui import Gui
 from carsim.app.window.screen import Screen
+from carsim.app.window.x11_keys import forget_pressed_keys
 from carsim.errors import CarsimError
 
 _MODIFIERS = (key.LCTRL, key.RCTRL, key.LSHIFT, key.RSHIFT, key.LCOMMAND, key.RCOMMAND)
@@ -44,8 +45,7 @@ class Events:
     def on_deactivate(self) -> None:
         self._gui.focus(False)
         self._screen.keys_lost()
-        # On X11 pyglet would take the next press of such a key for a repeat, and drop it.
-        getattr(self._window, "pressed_keys", set()).clear()
+        forget_pressed_keys(self._window)
 
     def on_mouse_motion(self, x: int, y: int, _dx: int, _dy: int) -> None:
         self._gui.point(x, y)

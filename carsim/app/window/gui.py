@@ -26,8 +26,9 @@ class Gui:
         self._io = imgui.get_io()
         self._io.set_ini_filename("")  # or it leaves an imgui.ini in the current folder
         apply_theme()
-        self._backend = create_renderer(window, attach_callbacks=False)
-        self._backend._window = window  # for its cursors; only attaching callbacks sets it
+        self._backend = create_renderer(window)
+        # It learns of the window only by attaching its handlers, but `Events` routes the input.
+        window.pop_handlers()
 
     @property
     def typing(self) -> bool:

@@ -114,11 +114,13 @@ class _Loop:
         save_picture(self._target.framebuffer, path)
 
     def _set_fullscreen(self, fullscreen: bool) -> None:
+        from carsim.app.window.x11_keys import forget_pressed_keys
+
         window = self._window
         window.set_fullscreen(fullscreen)
         # On X11 that made a new window, which will hear no release of the keys that are down.
         self._screen.keys_lost()
-        getattr(window, "pressed_keys", set()).clear()
+        forget_pressed_keys(window)
         if not fullscreen:
             window.set_minimum_size(*MIN_SIZE)
         window.activate()

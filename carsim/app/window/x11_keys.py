@@ -1,4 +1,8 @@
-"""On X11 pyglet names a key by what it types, so with Shift held `.` would be `>`."""
+"""Two corrections to pyglet's keys on X11.
+
+They need names that pyglet does not document. Where one is missing, as on other platforms or in a
+later pyglet, that correction is left out and the keys are as pyglet's public events give them.
+"""
 
 from ctypes import byref
 from typing import Any
@@ -7,11 +11,14 @@ from pyglet.window import BaseWindow, key
 
 
 def ignore_shift(window: BaseWindow) -> None:
-    """Makes a key keep its name under Shift, as it does elsewhere. Typed text is unchanged."""
+    """Makes `.` keep its name under Shift, where pyglet would say `>`. Typed text is unchanged."""
     look_up = getattr(window, "_event_text_symbol", None)
     if look_up is None:
         return
-    from pyglet.libs.x11 import xlib
+    try:
+        from pyglet.libs.x11 import xlib
+    except ImportError:
+        return
 
     def unshifted(event: Any) -> tuple[str | None, int]:
         text, symbol = look_up(event)
@@ -24,3 +31,8 @@ def ignore_shift(window: BaseWindow) -> None:
         return text, symbol
 
     window._event_text_symbol = unshifted  # type: ignore[attr-defined]
+
+
+def forget_pressed_keys(window: BaseWindow) -> None:
+    """Call it when releases will be missed, or pyglet drops each key's next press as a repeat."""
+    getattr(window, "pressed_keys", set()).clear()

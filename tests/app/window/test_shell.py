@@ -105,3 +105,20 @@ def test_the_picture_follows_the_size_of_the_window(window):
         shown = ImageGrab.grab(xdisplay=window.display)
         assert shown.getpixel((size[0] - 2, size[1] - 2)) == (255, 0, 0)
         assert shown.getpixel((150, 110))[0] < 60
+
+
+@pytest.mark.parametrize(("missing", "renamed"), [("names", 2), ("module", 0)])
+def test_keys_and_widgets_work_without_the_libraries_private_names(
+    display, tmp_path, missing, renamed
+):
+    with Window(display, tmp_path, "tests.app.window.other_internals", missing) as window:
+        assert window.errors.count("renamed in") == renamed
+        window.unfocus()
+        window.settle()
+        window.focus()
+        window.press("w", "shift+period", "Escape")
+        keys = window.until(lambda now: "escape" in now["keys"])["keys"]
+        assert keys == ["w", "lshift", "greater", "escape"]  # as pyglet itself names them
+        window.click("name", along=0.9)  # over a text field, ImGui changes the window's cursor
+        window.enter("top")
+        window.until(lambda now: now["values"]["name"] == "desktop")
