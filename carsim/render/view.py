@@ -46,8 +46,3 @@ class View:
         """The normals of the four planes through the eye that bound the picture."""
         matrix = self.projection(aspect)[:, :3]
         return np.vstack([matrix[3] + matrix[:2], matrix[3] - matrix[:2]])
-
-    def pixel(self, point: Vector, width: int, height: int) -> tuple[float, float] | None:
-        """A world point's column and row from the top left. None if it is behind the eye."""
-        x, y, _, w = self.projection(width / height) @ np.append(point - self.eye, 1.0)
-        return ((1 + x / w) * width / 2, (1 - y / w) * height / 2) if w > 0 else None

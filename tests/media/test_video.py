@@ -20,6 +20,7 @@ from carsim.units import TICK_HZ
 from carsim.world.gym_file import load_gym
 from tests.media.decoding import apart, pictures, sound
 from tests.recording.drives import FAST, drive_on, record, record_eventful
+from tests.render.scenes import pixel_of
 
 SIZE = (128, 72)
 WALL = """
@@ -91,7 +92,7 @@ def test_the_trackside_camera_stands_still_and_keeps_the_car_in_view_through_eve
         view_at, eyes = lens(Clip(playback, 10, playback.ticks), "trackside"), set()
         for tick in range(10, playback.ticks + 1):
             view, position = view_at(tick, 0.0), playback.cars_at(tick)[0]["position"]
-            assert view.pixel(position, 100, 100) == pytest.approx((50, 50), abs=10)
+            assert pixel_of(view, position, 100, 100) == pytest.approx((50, 50), abs=10)
             assert np.linalg.norm(view.eye - position) < 30
             eyes.add(view.eye.tobytes())
     assert len(eyes) == 6  # between them: a recovery, a rewind, a new gym, a put-back, a restart

@@ -53,7 +53,7 @@ def changed(before, after, by=12):
 
 def around(picture, view, point, reach=1):
     """The mean colour where a world point appears."""
-    column, row = (int(part) for part in view.pixel(np.array(point, float), WIDTH, HEIGHT))
+    column, row = (int(part) for part in pixel_of(view, np.array(point, float), WIDTH, HEIGHT))
     assert reach <= column < WIDTH - reach and reach <= row < HEIGHT - reach
     return picture[row - reach : row + reach + 1, column - reach : column + reach + 1].mean((0, 1))
 
@@ -68,3 +68,9 @@ class SceneRenderer:
     def shot(self, view, cars=NO_CARS, tune=TUNE, overlay=False):
         self.scene.draw(self.screen.framebuffer, view, cars, tune, overlay)
         return self.screen.pixels().astype(int)
+
+
+def pixel_of(view, point, width, height):
+    """A world point's column and row from the top left. None if it is behind the eye."""
+    x, y, _, w = view.projection(width / height) @ np.append(point - view.eye, 1.0)
+    return ((1 + x / w) * width / 2, (1 - y / w) * height / 2) if w > 0 else None

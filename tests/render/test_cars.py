@@ -6,7 +6,7 @@ import pytest
 from carsim.car.tune import load_tune, presets
 from carsim.render.overlay import LEGEND
 from carsim.render.palette import SUN
-from tests.render.scenes import TUNE, around, changed, looking, plane, posed
+from tests.render.scenes import TUNE, around, changed, looking, pixel_of, plane, posed
 
 SIDE = looking((0, 6, 0.6), (0, 0, 0.6), fov_deg=30)
 BEHIND = looking((-6, 0, 1), (0, 0, 0.7), fov_deg=25)
@@ -44,7 +44,7 @@ def test_a_wheel_spins_steers_and_follows_the_suspension_alone(renderer, field, 
     before = renderer.shot(SIDE, cars)
     cars["wheels"][field][0, 0] = value
     columns = np.nonzero(changed(before, renderer.shot(SIDE, cars)))[1]
-    hub, _ = SIDE.pixel(np.array([1.3, 0.9, 0.34]), 320, 180)
+    hub, _ = pixel_of(SIDE, np.array([1.3, 0.9, 0.34]), 320, 180)
     assert len(columns) > 150
     assert np.abs(columns - hub).max() < 36
 

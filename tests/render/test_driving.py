@@ -8,6 +8,7 @@ import pytest
 from carsim import Controls, Simulation
 from carsim.render.camera import Camera, CameraSettings
 from carsim.sim.start import Start
+from tests.render.scenes import pixel_of
 
 GYMS = {
     "loop": ('type = "loop"\nradius_m = 10\nwidth_m = 10', 32),
@@ -40,7 +41,7 @@ def film(request, tmp_path):
 def test_the_car_stays_in_clear_view_and_the_camera_never_jumps(film):
     assert max(centre[2] for _, centre, _ in film) > 6
     for view, centre, hidden in film:
-        column, row = view.pixel(centre, 100, 100)
+        column, row = pixel_of(view, centre, 100, 100)
         assert 40 < column < 60 and 40 < row < 80 and not hidden
     for (before, start, _), (after, end, _) in pairwise(film):
         assert np.linalg.norm((after.eye - end) - (before.eye - start)) < 0.6
@@ -56,8 +57,8 @@ def test_the_horizon_and_the_car_stay_in_the_picture_through_a_long_jump(speed_m
             for _ in range(4):
                 sim.step(Controls(throttle=1.0))
             view = camera.follow(car, 1 / 30, CameraSettings(), sim.ray)
-            assert view.pixel(view.eye + view.forward * (1, 1, 0), 100, 100)[1] > 5
-            assert view.pixel(car["position"], 100, 100)[1] < 75
+            assert pixel_of(view, view.eye + view.forward * (1, 1, 0), 100, 100)[1] > 5
+            assert pixel_of(view, car["position"], 100, 100)[1] < 75
             longest_m = max(longest_m, car["jump_m"])
     assert longest_m > 50
 

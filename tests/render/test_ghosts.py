@@ -1,7 +1,7 @@
 import numpy as np
 
 from carsim.render.ghosts import GhostCar
-from tests.render.scenes import NO_CARS, TUNE, around, changed, looking, plane, posed
+from tests.render.scenes import NO_CARS, TUNE, around, changed, looking, pixel_of, plane, posed
 
 SIDE = looking((0, 14, 2), (0, 0, 0.6), fov_deg=40)
 ABOVE = looking((5, -1, 25), (5, 0, 0))
@@ -39,5 +39,5 @@ def test_going_back_in_time_takes_up_the_marks_laid_since(renderer):
         renderer.scene.track(posed((tick, 0, 0), tick=tick, slip_mps=9.0))
     renderer.scene.track(posed((4, 0, 0), tick=4))
     marked = changed(bare, renderer.shot(ABOVE)).any(axis=0)
-    early, late = (int(ABOVE.pixel(np.array((x, 0.0, 0.0)), 320, 180)[0]) for x in (2, 9))
+    early, late = (int(pixel_of(ABOVE, np.array((x, 0.0, 0.0)), 320, 180)[0]) for x in (2, 9))
     assert marked[early] and not marked[late]

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from carsim.render.overview import Overview, Region
 from carsim.render.paths import PathLine
 from carsim.sim.placement import Hit
-from tests.render.scenes import HEIGHT, NO_CARS, TUNE, WIDTH, looking
+from tests.render.scenes import HEIGHT, NO_CARS, TUNE, WIDTH, looking, pixel_of
 
 MAGENTA = (1.0, 0.0, 1.0)
 
@@ -36,7 +36,7 @@ def test_the_overview_holds_every_point_in_the_free_window(points):
     points = np.array(points)
     view = Overview(points, 20, lambda *_: None).view(16 / 9, Region(0.3, 0.2, 1, 0.8), 0)
     for point in points:
-        x, y = view.pixel(point, 1600, 900)
+        x, y = pixel_of(view, point, 1600, 900)
         assert 480 < x < 1600 and 180 < y < 720
 
 

@@ -8,6 +8,7 @@ from carsim.render.offscreen import Offscreen
 from carsim.render.scene import Scene
 from carsim.render.view import View
 from carsim.world.gym_file import load_gym
+from tests.render.scenes import pixel_of
 
 SIZE = (320, 180)
 
@@ -19,7 +20,7 @@ def test_the_next_ring_is_gold_and_turns_green_when_it_is_reached():
     def tops():
         scene.draw(offscreen.framebuffer, view, sim.cars, sim.tune)
         picture = offscreen.pixels().astype(int)
-        places = [view.pixel(np.add(ring, (0, 0, 6)), *SIZE) for ring in gym.checkpoints[:2]]
+        places = [pixel_of(view, np.add(ring, (0, 0, 6)), *SIZE) for ring in gym.checkpoints[:2]]
         return [picture[int(row), int(column)] for column, row in places]
 
     def is_gold(color):
@@ -44,5 +45,5 @@ def test_in_flight_the_chase_camera_looks_along_a_climb():
             sim.step(Controls(air_pitch=-1.0 if tick < 90 else 0.0))
             view = camera.follow(sim.cars[0], 1 / 120, CameraSettings(), sim.ray)
         assert sim.state.pitch_deg < -20
-        _, row = view.pixel(sim.cars[0]["position"] + 2 * sim.cars[0]["velocity"], *SIZE)
+        _, row = pixel_of(view, sim.cars[0]["position"] + 2 * sim.cars[0]["velocity"], *SIZE)
     assert 0.15 < row / SIZE[1] < 0.5

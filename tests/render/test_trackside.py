@@ -6,7 +6,7 @@ from carsim.render.trackside import choose_stand, trackside_view
 from carsim.world.gym import Gym, Piece
 from carsim.world.meshes import moved
 from carsim.world.shapes import box
-from tests.render.scenes import HEIGHT, WIDTH, plane, posed
+from tests.render.scenes import HEIGHT, WIDTH, pixel_of, plane, posed
 
 PATH = np.linspace((-30, 0, 0.5), (30, 0, 0.5), 7)
 NOSE = np.array([1.0, 0.0, 0.0])
@@ -24,6 +24,6 @@ def test_it_zooms_so_that_the_car_keeps_its_size_in_the_middle():
     for distance_m in (10, 30, 70):
         car = posed((0, distance_m, 0))[0]
         view = trackside_view(np.array([0.0, 0.0, 2.0]), car)
-        tail, nose = (view.pixel(car["position"] + x * NOSE, WIDTH, HEIGHT)[0] for x in (-2, 2))
+        tail, nose = (pixel_of(view, car["position"] + x * NOSE, WIDTH, HEIGHT)[0] for x in (-2, 2))
         assert nose - tail == pytest.approx(0.53 * HEIGHT, rel=0.05)
         assert (nose + tail) / 2 == pytest.approx(WIDTH / 2)
