@@ -1,9 +1,12 @@
 import pytest
 
 from carsim.app.hud.help import hints
-from carsim.app.input.actions import ACTIONS
-from carsim.app.input.bindings import bindings_path, load_bindings, offer_bindings_file
+from carsim.app.input.actions import ACTIONS, Action
+from carsim.app.input.bindings import bindings_path, load_bindings, offer_bindings_file, save_layout
+from carsim.app.input.devices import InputDevices
 from carsim.app.input.names import KEYS, PAD_INPUTS
+from carsim.app.replay import actions as replay_actions
+from carsim.app.window.settings import SettingsFile
 from carsim.errors import InputError
 from tests.app.desktop import ROOT
 
@@ -36,6 +39,41 @@ def test_offering_never_replaces_the_users_file():
 def test_a_key_put_to_another_use_leaves_its_default_job():
     keyboard = bindings_from('[keyboard]\nhandbrake = "w"').keyboard
     assert (keyboard["handbrake"], keyboard["throttle"]) == (("w",), ("up",))
+
+
+def performed(bindings, *keys):
+    actions = []
+    devices = InputDevices(bindings, SettingsFile(), actions.append, print)
+    for key in keys:
+        devices.key_pressed(key)
+    return actions
+
+
+@pytest.mark.parametrize("by_hand", [True, False], ids=["by hand", "from the menu"])
+def test_an_action_of_a_later_release_takes_no_input_from_the_user(monkeypatch, by_hand):
+    if by_hand:
+        bindings_from('[keyboard]\ncamera = "Q"\n[gamepad]\nmark = "left_stick_up"')
+    else:
+        save_layout("keyboard", {"camera": ("q",)})
+        save_layout("gamepad", {"mark": ("left_stick_up",)})
+    before, stored = load_bindings(), bindings_path().read_bytes()
+
+    monkeypatch.setitem(ACTIONS, "horn", Action("horn", "Horn", ("q", "y"), ("left_stick_up",)))
+    offer_bindings_file()
+    after = load_bindings()
+    assert after.keyboard == {**before.keyboard, "horn": ("y",)}
+    assert after.gamepad == {**before.gamepad, "horn": ()}
+    assert performed(after, "q", "y") == ["camera", "horn"]
+    assert bindings_path().read_bytes() == stored
+
+    save_layout("keyboard", {"help": ("f9",)})
+    assert performed(load_bindings(), "q", "y", "f9") == ["camera", "horn", "help"]
+
+
+def test_a_replay_action_of_a_later_release_takes_no_key_from_the_user(monkeypatch):
+    monkeypatch.setitem(replay_actions.GROUPS, "New", (Action("loop", "Loop", ("9", "8")),))
+    bindings = replay_actions.viewer_bindings(bindings_from('[keyboard]\ncamera = "9"'))
+    assert performed(bindings, "9", "8") == ["camera", "loop"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
