@@ -43,7 +43,7 @@ def test_the_overview_holds_every_point_in_the_free_window(points):
 @pytest.mark.parametrize("wall_side", [-1, 1])
 def test_the_overview_takes_the_side_that_no_wall_hides(wall_side):
     def ray(_origin, direction, _length_m):
-        return Hit._make([1.0] * len(Obstacle._fields)) if direction[1] * wall_side > 0 else None
+        return Hit._make([1.0] * len(Hit._fields)) if direction[1] * wall_side > 0 else None
 
     points = np.linspace((0, 0, 1), (60, 0, 1), 20)
     assert Overview(points, 20, ray).view(1, Region(), 0).eye[1] * wall_side < 0
