@@ -14,8 +14,8 @@ import pytest
 import soundfile
 
 from carsim import Controls, Simulation, make_rivals
-from carsim.app.race import Race, find_ghost
 from carsim.play.ghost import Ghost
+from carsim.play.ghost_race import GhostRace, find_ghost
 from carsim.play.playback import Playback
 
 RELEASED = json.loads((Path(__file__).parent / "stored/recordings.json").read_text("utf-8"))
@@ -136,7 +136,7 @@ def test_it_races_as_a_ghost_without_what_was_rewound(name, asked, gym, rewound)
         Simulation(gym, seed=summary["seed"]) as sim,
         Playback(find_ghost(asked, sim.gym, sim.seed)) as playback,
     ):
-        assert Race(playback).is_on(sim)
+        assert GhostRace(playback).is_on(sim)
         ghost = Ghost(playback)
         assert ghost.car_at(clock)["position"][0] == pytest.approx(there, abs=CLOSE_M)
         assert ghost.gap_s(clock + 60, there) == pytest.approx(0.5, abs=0.01)

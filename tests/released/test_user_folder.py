@@ -10,11 +10,11 @@ import pytest
 import soundfile
 
 from carsim import Simulation
-from carsim.app.bindings import load_bindings, save_layout
-from carsim.app.settings import SettingsFile
-from carsim.app.tuning.drafts import Drafts
+from carsim.app.input.bindings import load_bindings, save_layout
+from carsim.app.window.settings import SettingsFile
 from carsim.car.tune import load_tune, save_tune
 from carsim.play.scores import BestScores, Contest, Score
+from carsim.play.tuning.drafts import Drafts
 
 KART = {"body.mass_kg": 400, "grip.sliding": 2.5, "drivetrain.gears": 3}
 SCORES = json.loads((Path(__file__).parent / "stored/home/scores.json").read_text("utf-8"))
