@@ -10,4 +10,5 @@ move. A later release adds files of its own.
   user folder. `Drive` and the commands wrote the rest. The people's passes in the studies are
   made up, and the sweep's journal is cut after two points, as a kill leaves it.
 - `stored/recordings.json`: what `replay --json` printed, and where the cars were in the live drive.
+- `surface/`: the names, arguments and values that the code and the commands reported.
 """

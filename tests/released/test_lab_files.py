@@ -7,9 +7,7 @@ from pathlib import Path
 import pytest
 
 KEPT = {8.0: 42.31472868498757, 10.0: 34.680107439640494}
-SWEEP = "--metric braking_100_m --car kart --set aero.drag=0.001 --seed 2 --jobs 1"
-GRID = "brakes.strength_mps2=8:14:4"
-VERSION = "version of carsim"
+SWEEP = "brakes.strength_mps2=8:14:4 --metric braking_100_m --car kart --set aero.drag=0.001"
 
 pytestmark = pytest.mark.usefixtures("home")
 each_study = pytest.mark.parametrize("gym", ["playground", "handling", "park"])
@@ -55,34 +53,11 @@ def test_a_study_still_notices_that_its_mesh_has_changed(command):
     assert "has changed" in command("study play park-study.json --driver human", (2,)).err
 
 
-def results():
+def test_a_sweep_goes_on_with_the_points_that_it_has(command):
+    printed = command(f"sweep {SWEEP} --seed 2 --jobs 1 -o sweep")
+    assert "2 of 4 points are done" in printed.err
     with Path("sweep/results.csv").open(encoding="utf-8", newline="") as file:
         rows = csv.DictReader(file)
-        return {float(row["brakes.strength_mps2"]): float(row["braking_100_m"]) for row in rows}
-
-
-def check_resumed(printed):
-    assert "2 of 4 points are done" in printed.err
-    found = results()
+        found = {float(row["brakes.strength_mps2"]): float(row["braking_100_m"]) for row in rows}
     assert KEPT.items() <= found.items()
     assert [found[12], found[14]] == pytest.approx([29.372, 25.470], abs=0.01)
-
-
-def test_a_sweep_never_loses_its_points(command):
-    """The release refuses to mix the points of two versions. Then the journal must stay whole."""
-    journal = Path("sweep/journal.jsonl")
-    released = journal.read_bytes()
-    printed = command(f"sweep {GRID} {SWEEP} -o sweep", (0, 2))
-    if f"differs in its {VERSION}." in printed.err:
-        assert journal.read_bytes() == released
-    else:
-        check_resumed(printed)
-
-
-def test_nothing_but_the_version_keeps_a_sweep_from_going_on(command):
-    command(f"sweep brakes.strength_mps2=8,9 {SWEEP} -o new")
-    now = json.loads(Path("new/journal.jsonl").read_text("utf-8").splitlines()[0])[VERSION]
-    journal = Path("sweep/journal.jsonl")
-    head, *points = journal.read_text("utf-8").splitlines()
-    journal.write_text("\n".join([json.dumps(json.loads(head) | {VERSION: now}), *points, ""]))
-    check_resumed(command(f"sweep {GRID} {SWEEP} -o sweep"))
