@@ -6,16 +6,43 @@ from types import MappingProxyType
 from carsim.car.tune import Tune
 from carsim.errors import unknown
 from carsim.lab.manoeuvre import Reading
+from carsim.lab.manoeuvres import (
+    acceleration,
+    air_response,
+    braking,
+    drift_recovery,
+    half_pipe_turn,
+    ice_patch,
+    linked_drifts,
+    one_wheel_landing,
+    ramp_exit,
+    road_trip,
+    skidpad,
+    slalom,
+    slope_hold,
+    split_braking,
+    steering_release,
+    step_steer,
+)
 from carsim.lab.trial import Metric
-from carsim.lab.trials import cornering, jumping, road, sliding, straight
 
 SECTIONS = MappingProxyType(
     {
-        "In a straight line": straight.TOPICS,
-        "Cornering": cornering.TOPICS,
-        "Sliding": sliding.TOPICS,
-        "In the air": jumping.TOPICS,
-        "On the road": road.TOPICS,
+        "In a straight line": (
+            acceleration.TOPIC,
+            braking.TOPIC,
+            split_braking.TOPIC,
+            slope_hold.TOPIC,
+        ),
+        "Cornering": (skidpad.TOPIC, step_steer.TOPIC, steering_release.TOPIC, slalom.TOPIC),
+        "Sliding": (drift_recovery.TOPIC, linked_drifts.TOPIC, ice_patch.TOPIC),
+        "In the air": (
+            ramp_exit.TOPIC,
+            one_wheel_landing.TOPIC,
+            half_pipe_turn.TOPIC,
+            air_response.TOPIC,
+        ),
+        "On the road": (road_trip.TOPIC,),
     }
 )
 TOPICS = tuple(topic for topics in SECTIONS.values() for topic in topics)

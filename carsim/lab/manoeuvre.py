@@ -11,13 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carsim.car.controls import Controls
-from carsim.car.shape import NATURAL_INERTIA_M2
 from carsim.car.state import CAR
 from carsim.car.tune import DEFAULT_PRESET, Tune
 from carsim.compiler import Record, Records
 from carsim.sim.simulation import Simulation
 from carsim.sim.start import Start
-from carsim.units import GRAVITY, TICK_HZ, TICK_S
+from carsim.units import TICK_HZ, TICK_S
 from carsim.world.gym import Gym
 from carsim.world.gym_file import load_gym
 
@@ -96,14 +95,6 @@ class Run:
         x, y = self["velocity"][:, 0], self["velocity"][:, 1]
         across = x * np.gradient(y, self.row_s) - y * np.gradient(x, self.row_s)
         return np.asarray(across / np.maximum(np.hypot(x, y), 1e-6))
-
-    def energy_jpkg(self, gravity_mps2: float = GRAVITY) -> Series:
-        """Of motion and of height."""
-        axes = ("roll", "pitch", "yaw")
-        inertia = np.multiply(NATURAL_INERTIA_M2, [self.tune.number(f"inertia.{a}") for a in axes])
-        spin = np.radians([self[f"{axis}_rate_dps"] for axis in axes])
-        moving = 0.5 * (self["speed_mps"] ** 2 + inertia @ spin**2)
-        return np.asarray(moving + gravity_mps2 * self["position"][:, 2])
 
     def first_s(self, condition: NDArray[np.bool_], after_s: float = 0.0) -> float:
         """When the condition first holds, or NaN."""

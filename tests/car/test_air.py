@@ -6,7 +6,9 @@ from pytest import approx
 
 from carsim import Controls, Start
 from carsim.lab.manoeuvre import COASTING, Manoeuvre, perform, steps
-from carsim.lab.manoeuvres.jumping import AXES, air_response, half_pipe_turn, ramp_exit
+from carsim.lab.manoeuvres.air_response import AXES, air_response
+from carsim.lab.manoeuvres.half_pipe_turn import half_pipe_turn
+from carsim.lab.manoeuvres.ramp_exit import ramp_exit
 
 UNAIDED = {"air.leveling": 0, **{f"air.{axis}.damping": 0 for axis in AXES}}
 

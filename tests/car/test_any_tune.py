@@ -9,6 +9,7 @@ from carsim import Controls, Start
 from carsim.car.controls import LOWEST
 from carsim.car.parameters import PARAMETERS
 from carsim.lab.manoeuvre import Manoeuvre, perform, steps
+from tests.car.energy import energy_jpkg
 
 
 def allowed(declared):
@@ -68,7 +69,7 @@ def stored_jpkg(run):
 
 def assert_no_gain(run, added_jpkg):
     # What the springs hold at the start may come out. A metre of height is 9.81 J/kg.
-    unexplained = run.energy_jpkg() - added_jpkg - run.energy_jpkg()[0] - stored_jpkg(run)[0]
+    unexplained = energy_jpkg(run) - added_jpkg - energy_jpkg(run)[0] - stored_jpkg(run)[0]
     assert unexplained.max() < 0.5
 
 
@@ -97,4 +98,4 @@ def test_a_value_just_above_zero_is_as_good_as_zero(model):
     tiny = {key: 1e-310 for key, known in PARAMETERS.items() if known.is_number and known.low <= 0}
     start = Start(at=(0, 0, 3), velocity=(20, 3, 0), spin=(0, 20, 0))
     run = drive(tiny | {"grip.model": model}, [Controls(1, 0, 1, 1, 1, 1, 1)], start)
-    assert np.isfinite(run.energy_jpkg()).all()
+    assert np.isfinite(energy_jpkg(run)).all()

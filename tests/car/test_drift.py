@@ -1,8 +1,9 @@
 import numpy as np
 
 from carsim.lab.manoeuvre import perform
-from carsim.lab.manoeuvres.cornering import step_steer
-from carsim.lab.manoeuvres.drifting import drift_recovery, linked_drifts
+from carsim.lab.manoeuvres.drift_recovery import drift_recovery
+from carsim.lab.manoeuvres.linked_drifts import linked_drifts
+from carsim.lab.manoeuvres.step_steer import step_steer
 
 
 def test_a_handbrake_turn_slides_and_straightens_without_chatter():

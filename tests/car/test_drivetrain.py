@@ -3,7 +3,8 @@ from pytest import approx
 
 from carsim import Controls, Start
 from carsim.lab.manoeuvre import COASTING, Manoeuvre, cruising, perform, steps
-from carsim.lab.manoeuvres.straight import acceleration, braking
+from carsim.lab.manoeuvres.acceleration import acceleration
+from carsim.lab.manoeuvres.braking import braking
 
 FULL = steps((0, Controls(throttle=1)))
 

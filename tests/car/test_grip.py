@@ -6,7 +6,8 @@ from pytest import approx
 
 from carsim import Controls, Simulation, Start
 from carsim.lab.manoeuvre import COASTING, Manoeuvre, perform, steps
-from carsim.lab.manoeuvres.straight import hill_start, slope_hold, split_braking
+from carsim.lab.manoeuvres.slope_hold import slope_hold
+from carsim.lab.manoeuvres.split_braking import split_braking
 from carsim.units import GRAVITY
 
 MODELS = [{"grip.model": "averaged"}, {"grip.model": "per_wheel"}]
@@ -56,6 +57,21 @@ def test_bias_to_the_front_turns_tighter():
     runs = [perform(corner, overrides={"grip.bias": bias}) for bias in (-0.2, 0, 0.2)]
     rates = [run["yaw_rate_dps"][-1] for run in runs]
     assert rates[0] < 0.9 * rates[1] < 0.81 * rates[2]
+
+
+def hill_start():
+    """Brakes to a stop while climbing 20°, waits, and pulls away at 4 s."""
+
+    def measure(run):
+        height = run.during(run["position"][:, 2], 4.0)
+        return {
+            "hill_wait_mps": run.during(run["speed_mps"], 3.5, 4.0).max(),
+            "hill_roll_back_m": (height[0] - height.min()) / np.sin(np.radians(20)),
+            "hill_climb_m": height[-1] - height[0],
+        }
+
+    start = Start("slope", velocity=(5 * np.cos(np.radians(20)), 0, 5 * np.sin(np.radians(20))))
+    return Manoeuvre(start, 7.0, steps((0, Controls(brake=1)), (4, Controls(throttle=1))), measure)
 
 
 @pytest.mark.parametrize("model", MODELS)

@@ -5,8 +5,10 @@ from pytest import approx
 from carsim import Controls, Start
 from carsim.car.shape import TRACK_M, WHEELBASE_M
 from carsim.lab.manoeuvre import Manoeuvre, perform, steps
-from carsim.lab.manoeuvres.cornering import slalom, steering_release, step_steer
-from carsim.lab.manoeuvres.drifting import linked_drifts
+from carsim.lab.manoeuvres.linked_drifts import linked_drifts
+from carsim.lab.manoeuvres.slalom import slalom
+from carsim.lab.manoeuvres.steering_release import steering_release
+from carsim.lab.manoeuvres.step_steer import step_steer
 
 
 @pytest.mark.parametrize("speed_mps", [20, 60])

@@ -4,8 +4,9 @@ from pytest import approx
 
 from carsim import Start
 from carsim.lab.manoeuvre import COASTING, Manoeuvre, perform, steps
-from carsim.lab.manoeuvres.jumping import one_wheel_landing, quarter_pipe
+from carsim.lab.manoeuvres.one_wheel_landing import one_wheel_landing
 from carsim.units import GRAVITY
+from tests.car.energy import energy_jpkg
 
 
 def test_the_body_bounces_at_the_ride_frequency_and_damping_ratio():
@@ -48,6 +49,20 @@ def test_the_order_of_the_wheels_does_not_steer_a_level_landing():
     assert run["bottom_outs"][-1] == 1
     assert np.abs(run.heading_deg).max() < 1e-3
     assert run["wheels"]["reach_m"].max() < 0.25 + 0.005
+
+
+def quarter_pipe(speed_mps=22.0):
+    """Coasts up a quarter pipe of 12 m radius, until it leaves or turns back."""
+
+    def measure(run):
+        energy = energy_jpkg(run) - GRAVITY * run["position"][0, 2]
+        return {"pipe_energy_kept": energy[-1] / energy[0]}
+
+    def over(car):
+        return bool(car["air_s"] > 0.2 or car["velocity"][2] < -1.0)
+
+    start = Start("quarter-pipe", velocity=(speed_mps, 0, 0))
+    return Manoeuvre(start, 4.0, steps(), measure, COASTING, over)
 
 
 @pytest.mark.parametrize("speed_mps", [22, 35])

@@ -1,1 +1,1 @@
-"""The manoeuvres, by the part of handling that they try."""
+"""Each manoeuvre, in one file with its metrics and charts. `catalogue.py` lists them."""

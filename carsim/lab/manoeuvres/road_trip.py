@@ -1,26 +1,39 @@
-"""Everything at once, with a driver who has a person's faults."""
+"""Everything at once: the endless road, with a driver who has a person's faults."""
 
 from dataclasses import replace
 
-from carsim.lab.manoeuvre import Run, Series
-from carsim.lab.manoeuvres import touring
+from carsim.lab.charts import SPEED
+from carsim.lab.manoeuvre import Manoeuvre, Readings, Run, Series
 from carsim.lab.trial import Chart, Metric, Topic, Trial, never
-from carsim.lab.trials.charts import SPEED
+from carsim.sim.start import Start
+
+LEAST_M = 500.0
+
+
+def road_trip(seconds: float = 240.0) -> Manoeuvre:
+    """The `human` driver. Whenever it crashes or gets stuck, it is put back and goes on."""
+
+    def measure(run: Run) -> Readings:
+        covered_m = run["road_best_m"][-1] - run["road_best_m"][0]
+        little = f"It covers only {covered_m:.0f} m in {seconds:g} s."
+        per_km = 1000 * run["resets"][-1] / covered_m if covered_m >= LEAST_M else little
+        return {"crashes_per_km": per_km, "road_speed_mps": covered_m / seconds}
+
+    return Manoeuvre(Start(), seconds, "human", measure, gym="road", row_ticks=30)
+
 
 # fmt: off
-
-
 def _along_km(run: Run) -> Series:
     along_m: Series = run["road_best_m"]
     return along_m / 1000
 
 
-TRIP = Topic(
+TOPIC = Topic(
     "Road trip",
     "The human driver, who is a model with a person's delay and unsteadiness, "
     "drives the road for four minutes.",
     (Trial(
-        touring.road_trip(),
+        road_trip(),
         (
             Metric(
                 "crashes_per_km", "Crashes", "per km",
@@ -44,5 +57,3 @@ TRIP = Topic(
         never,
     ),),
 )
-
-TOPICS = (TRIP,)

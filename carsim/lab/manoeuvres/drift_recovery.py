@@ -1,0 +1,51 @@
+"""A handbrake slide, and how it ends by itself."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from carsim.car.controls import Controls
+from carsim.lab.charts import PATH, SLIP
+from carsim.lab.manoeuvre import COASTING, Manoeuvre, Readings, Run, or_else, steps
+from carsim.lab.trial import Metric, Topic, Trial
+from carsim.sim.start import Start
+
+STRAIGHT_DEG = 2.0
+
+
+def drift_recovery() -> Manoeuvre:
+    """Full lock and handbrake for 1 s at 30 m/s, then hands off."""
+
+    def measure(run: Run) -> Readings:
+        slip = np.abs(run["slip_deg"])
+        # A car that has spun is done sliding once it stops, or rolls straight backward.
+        straight = (np.minimum(slip, 180.0 - slip) < STRAIGHT_DEG) | (run["speed_mps"] < 0.5)
+        recovery_s = run.for_good_s(straight, after_s=1.0) - 1.0
+        return {
+            "handbrake_slip_deg": slip.max(),
+            "drift_recovery_s": or_else(recovery_s, "It is still sliding after 15 s."),
+        }
+
+    driver = steps((0, Controls(handbrake=1, steer=1)), (1, Controls()))
+    return Manoeuvre(Start(velocity=(30, 0, 0)), 16.0, driver, measure, COASTING)
+
+
+# fmt: off
+TOPIC = Topic("Drift recovery", "Full lock and handbrake for 1 s at 108 km/h, then hands off.", (
+    Trial(
+        drift_recovery(),
+        (
+            Metric(
+                "handbrake_slip_deg", "Handbrake angle", "deg",
+                "How far the tail comes out. Past 90° the car has spun.",
+                rises_with=("drift.kick",), falls_with=("grip.sliding",), decimals=1,
+            ),
+            Metric(
+                "drift_recovery_s", "Drift recovery", "s",
+                "From letting go until the slide is over. After a spin it may be rolling backward.",
+                falls_with=("drift.control", "grip.sliding"),
+            ),
+        ),
+        (replace(SLIP, until_s=4.0), replace(PATH, until_s=4.0)),
+    ),
+))

@@ -1,0 +1,72 @@
+"""Holding a drift, and changing its side."""
+
+import numpy as np
+
+from carsim.car.controls import Controls
+from carsim.lab.charts import PATH, SLIP, SPEED
+from carsim.lab.manoeuvre import Manoeuvre, Reading, Readings, Run, or_else, steps
+from carsim.lab.trial import Metric, Topic, Trial, too_slow_or_rollover
+from carsim.sim.start import Start
+
+TAP_S = 0.4
+HOLD_S = 5.6
+
+
+def linked_drifts() -> Manoeuvre:
+    """From 30 m/s: a tap, full throttle and right lock; and the same to the left."""
+
+    def measure(run: Run) -> Readings:
+        turn_s = TAP_S + HOLD_S
+        right = run.during(run["slip_deg"], turn_s - 5.0, turn_s)
+        link_s = run.first_s(run["slip_deg"] < -20, after_s=turn_s) - turn_s
+        link: Reading
+        if not 10.0 < run.at(run["slip_deg"], turn_s) < 90.0:
+            link = "It holds no drift to swing out of."
+        else:
+            link = or_else(link_s, "It never reaches 20° the other way.")
+        return {
+            "drift_angle_deg": np.abs(right).mean(),
+            "drift_least_deg": right.min(),
+            "drift_most_deg": right.max(),
+            "drift_speed_kept": run.during(run["speed_mps"], 0, turn_s).min() / 30.0,
+            "drift_link_s": link,
+        }
+
+    driver = steps(
+        (0, Controls(handbrake=1, steer=1)),
+        (TAP_S, Controls(throttle=1, steer=1)),
+        (TAP_S + HOLD_S, Controls(handbrake=1, steer=-1)),
+        (2 * TAP_S + HOLD_S, Controls(throttle=1, steer=-1)),
+    )
+    return Manoeuvre(Start(velocity=(30, 0, 0)), 10.0, driver, measure)
+
+
+# fmt: off
+TOPIC = Topic(
+    "Linked drifts",
+    "From 108 km/h: a tap of the handbrake, then full throttle and right lock. "
+    "After 6 s, the same to the left.",
+    (Trial(
+        linked_drifts(),
+        (
+            Metric(
+                "drift_angle_deg", "Drift angle", "deg",
+                "The mean angle between nose and path, over five seconds. Past 90° it has spun.",
+                rises_with=("drift.angle_deg",), decimals=1,
+            ),
+            Metric(
+                "drift_speed_kept", "Speed through a drift", "share",
+                "The lowest speed in the first drift, as a share of the speed going in.",
+                rises_with=("drift.carry", "drivetrain.power_wpkg"),
+                falls_with=("drift.angle_deg",),
+            ),
+            Metric(
+                "drift_link_s", "Change of sides", "s",
+                "From the second tap until it is 20° out the other way.",
+                falls_with=("drift.control", "drift.kick"),
+            ),
+        ),
+        (SLIP, SPEED, PATH),
+        too_slow_or_rollover,
+    ),),
+)

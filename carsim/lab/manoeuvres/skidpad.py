@@ -1,0 +1,86 @@
+"""The hardest steady cornering, on each surface."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from carsim.car.controls import Controls
+from carsim.compiler import Record
+from carsim.lab.manoeuvre import Manoeuvre, Readings, Run, Series, cruising, or_else
+from carsim.lab.trial import Chart, Metric, Topic, Trial, too_slow_or_rollover
+from carsim.sim.start import Start
+from carsim.units import TICK_HZ
+
+SKIDPAD_MPS = 20.0
+WIND_ON_S = 12.0
+SPUN_DEG = 90.0
+
+
+def skidpad_metric(surface: str) -> str:
+    return "skidpad_mps2" if surface == "asphalt" else f"skidpad_{surface}_mps2"
+
+
+def skidpad(surface: str = "asphalt") -> Manoeuvre:
+    """At a held speed, winds on left lock until it is full or the car spins.
+
+    A driver who followed a painted circle would be measured along with the car.
+    """
+    name = skidpad_metric(surface)
+
+    def measure(run: Run) -> Readings:
+        held = np.where(run["speed_mps"] > 0.8 * SKIDPAD_MPS, run.turning_mps2, np.nan)
+        means = sliding_window_view(held, min(TICK_HZ, len(held))).mean(axis=1)
+        return {name: or_else(np.fmax.reduce(means), "It cannot hold the speed for a second.")}
+
+    def driver(time_s: float, car: Record) -> Controls:
+        # Slowly at first: on ice the limit comes at a tenth of the lock.
+        steer = -(min(time_s / WIND_ON_S, 1.0) ** 2)
+        return Controls(throttle=cruising(car, SKIDPAD_MPS), steer=steer)
+
+    def spun(car: Record) -> bool:
+        return bool(abs(car["slip_deg"]) > SPUN_DEG)
+
+    start = Start(surface, velocity=(SKIDPAD_MPS, 0, 0))
+    return Manoeuvre(start, WIND_ON_S + 2.0, driver, measure, until=spun)
+
+
+# fmt: off
+def _smoothed_turning(run: Run) -> Series:
+    """Over a quarter of a second, or bumps would hide the curve."""
+    rows = TICK_HZ // 8
+    padded = np.pad(run.turning_mps2, rows, "edge")
+    return np.convolve(padded, np.full(2 * rows + 1, 1 / (2 * rows + 1)), "valid")
+
+
+def _skidpad(surface: str, meaning: str, *rises_with: str) -> Trial:
+    metric = Metric(
+        skidpad_metric(surface), f"Skidpad, {surface}", "m/s²", meaning,
+        rises_with=(*rises_with, f"surface.{surface}.grip", "tire.static_friction"), decimals=1,
+    )
+    chart = Chart(
+        f"{surface.capitalize()}, m/s²", _smoothed_turning,
+        "lock, %", lambda run: -100 * run["steer"], WIND_ON_S,
+    )
+    return Trial(skidpad(surface), (metric,), (chart,), too_slow_or_rollover)
+
+
+TOPIC = Topic(
+    "Skidpad",
+    "At 72 km/h, lock is wound on over 12 s, until it is full or the car spins. "
+    "The figure is the hardest cornering that lasted a second.",
+    (
+        _skidpad(
+            "asphalt", "The limit of the tires, or of the lock if that ends first.",
+            "steering.cornering_mps2", "grip.gripping",
+        ),
+        _skidpad(
+            "dirt", "As high as on asphalt for as long as the tires don't let go.",
+            "grip.gripping", "grip.let_go_mps",
+        ),
+        _skidpad("ice", "How well it can still be placed on ice.", "grip.gripping", "grip.sliding"),
+        _skidpad(
+            "bumpy", "What is left when bumps unload the wheels.",
+            "steering.cornering_mps2", "grip.gripping",
+        ),
+    ),
+    shared_scale=True,
+)

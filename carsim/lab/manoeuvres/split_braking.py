@@ -1,0 +1,36 @@
+"""Braking with ice under one side."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from carsim.car.controls import Controls
+from carsim.lab.charts import HEADING, PATH
+from carsim.lab.manoeuvre import COASTING, Manoeuvre, Readings, Run, steps
+from carsim.lab.manoeuvres.braking import stopped
+from carsim.lab.trial import Metric, Topic, Trial
+from carsim.sim.start import Start
+
+
+def split_braking() -> Manoeuvre:
+    """Full brake from 30 m/s, with the left wheels on ice."""
+
+    def measure(run: Run) -> Readings:
+        return {"split_yaw_deg": np.abs(run.heading_deg).max()}
+
+    start = Start("split", velocity=(30, 0, 0))
+    return Manoeuvre(start, 15.0, steps((0, Controls(brake=1))), measure, COASTING, stopped)
+
+
+# fmt: off
+TOPIC = Topic("Split surface", "Full brake from 108 km/h, with the left wheels on ice.", (
+    Trial(
+        split_braking(),
+        (Metric(
+            "split_yaw_deg", "Pull on split ice", "deg",
+            "How far the nose swings. Averaged grip does not pull at all.",
+            depends_on=("grip.model",), decimals=1,
+        ),),
+        (HEADING, replace(PATH, is_map=False)),
+    ),
+))

@@ -1,0 +1,57 @@
+"""Letting go of the steering."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from carsim.car.controls import Controls
+from carsim.lab.charts import YAW_RATE
+from carsim.lab.manoeuvre import (
+    COASTING,
+    Manoeuvre,
+    Readings,
+    Run,
+    or_else,
+    steps,
+)
+from carsim.lab.trial import Chart, Metric, Topic, Trial
+from carsim.sim.start import Start
+
+
+def steering_release() -> Manoeuvre:
+    """Full left lock at 20 m/s, let go after 1 s."""
+
+    def measure(run: Run) -> Readings:
+        angle = run["steer_rad"] / run.at(run["steer_rad"], 1.0)
+        centred_s = run.for_good_s(np.abs(angle) < 0.05, after_s=1.0) - 1.0
+        return {
+            "release_s": or_else(centred_s, "The wheels are not centred after 3 s."),
+            "release_overshoot": max(-run.during(angle, 1.0).min(), 0.0),
+        }
+
+    driver = steps((0, Controls(steer=-1)), (1, Controls()))
+    return Manoeuvre(Start(velocity=(20, 0, 0)), 4.0, driver, measure, COASTING)
+
+
+# fmt: off
+TOPIC = Topic("Steering release", "Full left lock at 72 km/h, let go after 1 s.", (
+    Trial(
+        steering_release(),
+        (
+            Metric(
+                "release_s", "Return to centre", "s",
+                "Until the front wheels stay within 5% of straight. A wobble delays that too.",
+                rises_with=("steering.damping_ratio",), falls_with=("steering.frequency_hz",),
+            ),
+            Metric(
+                "release_overshoot", "Wobble", "share",
+                "How far the wheels swing past the centre, as a share of the lock.",
+                falls_with=("steering.damping_ratio",),
+            ),
+        ),
+        (
+            Chart("Front wheels, deg", lambda run: np.degrees(run["steer_rad"]), until_s=2.5),
+            replace(YAW_RATE, until_s=2.5),
+        ),
+    ),
+))

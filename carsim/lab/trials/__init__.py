@@ -1,1 +1,0 @@
-"""Declares each metric once: its unit, its meaning and the parameters that move it."""
