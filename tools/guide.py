@@ -15,9 +15,9 @@ from PIL import Image
 from carsim.car.tune import Tune, load_tune
 from carsim.files.writing import replacing, write_text
 from carsim.lab import figures
-from carsim.lab.catalogue import METRICS, TRIALS
+from carsim.lab.catalogue import MEASUREMENTS, METRICS
+from carsim.lab.measurement import Metric
 from carsim.lab.report.text import markdown
-from carsim.lab.trial import Metric
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 PALETTE_COLORS = 64
@@ -48,15 +48,18 @@ def symptoms() -> Iterator[Symptom]:
 
 def draw(symptom: Symptom, path: Path) -> None:
     metric = symptom.metric
-    trial = next(trial for trial in TRIALS if metric in trial.metrics)
-    outcomes = {"After": trial.attempt(symptom.after), "Before": trial.attempt(symptom.before)}
+    measurement = next(measurement for measurement in MEASUREMENTS if metric in measurement.metrics)
+    outcomes = {
+        "After": measurement.attempt(symptom.after),
+        "Before": measurement.attempt(symptom.before),
+    }
     runs = [outcome.run for outcome in outcomes.values()]
     labels = [
         f"{when}: {metric.name} = {metric.text(outcome.readings[metric.name])}"
         for when, outcome in outcomes.items()
     ]
     with figures.styled():
-        figure = figures.chart_row([(chart, runs) for chart in trial.charts], legend=labels)
+        figure = figures.chart_row([(chart, runs) for chart in measurement.charts], legend=labels)
         png = figures.rendered(figure, "png")
     with replacing(path) as draft:
         Image.open(io.BytesIO(png)).convert("RGB").quantize(

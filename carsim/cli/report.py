@@ -46,12 +46,12 @@ def report(
         raise InputError("-o and --json cannot both go to stdout. Give -o a file.")
 
     from carsim.files.writing import write_text
-    from carsim.lab.catalogue import TOPICS, TRIALS
+    from carsim.lab.catalogue import GROUPS, MEASUREMENTS
     from carsim.lab.report.report import make_report
     from carsim.lab.report.text import table
 
     cars = list(zip(_labels(tunes, bool(settings)), tunes, strict=True))
-    steps = len(TRIALS) * len(tunes) + (len(TOPICS) if output else 0)
+    steps = len(MEASUREMENTS) * len(tunes) + (len(GROUPS) if output else 0)
     with meter("Measuring", steps) as advance:
         result = make_report(cars, seed, advance)
         if output:

@@ -26,7 +26,7 @@ study = typer.Typer(
 )
 
 
-class View(StrEnum):
+class StudyCamera(StrEnum):
     chase = "chase"
     bonnet = "bonnet"
 
@@ -58,7 +58,9 @@ def new(
     seconds: Annotated[float, Option(metavar="S", help="The length of a scored pass.")] = 60.0,
     practice: Annotated[float, Option(metavar="S", help="Of the go before it; 0 is none.")] = 20.0,
     passes: Annotated[int, Option(metavar="N", help="Scored passes for each tune.")] = 3,
-    camera: Annotated[View, Option(case_sensitive=False, help="For everyone.")] = View.chase,
+    camera: Annotated[
+        StudyCamera, Option(case_sensitive=False, help="For everyone.")
+    ] = StudyCamera.chase,
 ) -> None:
     """Make a study's file."""
     from pydantic import ValidationError

@@ -24,30 +24,30 @@ from carsim.lab.manoeuvres import (
     steering_release,
     step_steer,
 )
-from carsim.lab.trial import Metric
+from carsim.lab.measurement import Metric
 
 SECTIONS = MappingProxyType(
     {
         "In a straight line": (
-            acceleration.TOPIC,
-            braking.TOPIC,
-            split_braking.TOPIC,
-            slope_hold.TOPIC,
+            acceleration.GROUP,
+            braking.GROUP,
+            split_braking.GROUP,
+            slope_hold.GROUP,
         ),
-        "Cornering": (skidpad.TOPIC, step_steer.TOPIC, steering_release.TOPIC, slalom.TOPIC),
-        "Sliding": (drift_recovery.TOPIC, linked_drifts.TOPIC, ice_patch.TOPIC),
+        "Cornering": (skidpad.GROUP, step_steer.GROUP, steering_release.GROUP, slalom.GROUP),
+        "Sliding": (drift_recovery.GROUP, linked_drifts.GROUP, ice_patch.GROUP),
         "In the air": (
-            ramp_exit.TOPIC,
-            one_wheel_landing.TOPIC,
-            half_pipe_turn.TOPIC,
-            air_response.TOPIC,
+            ramp_exit.GROUP,
+            one_wheel_landing.GROUP,
+            half_pipe_turn.GROUP,
+            air_response.GROUP,
         ),
-        "On the road": (road_trip.TOPIC,),
+        "On the road": (road_trip.GROUP,),
     }
 )
-TOPICS = tuple(topic for topics in SECTIONS.values() for topic in topics)
-TRIALS = tuple(trial for topic in TOPICS for trial in topic.trials)
-METRICS = MappingProxyType({metric.name: metric for topic in TOPICS for metric in topic.metrics})
+GROUPS = tuple(group for groups in SECTIONS.values() for group in groups)
+MEASUREMENTS = tuple(measurement for group in GROUPS for measurement in group.measurements)
+METRICS = MappingProxyType({metric.name: metric for group in GROUPS for metric in group.metrics})
 
 
 def find_metric(name: str, where: str = "") -> Metric:
@@ -58,9 +58,9 @@ def find_metric(name: str, where: str = "") -> Metric:
 
 
 def measure(tune: Tune, names: Iterable[str] = METRICS, seed: int = 0) -> dict[str, Reading]:
-    """Runs only the trials that these metrics need."""
+    """Runs only the measurements that these metrics need."""
     wanted, readings = list(names), dict[str, Reading]()
-    for trial in TRIALS:
-        if any(metric.name in wanted for metric in trial.metrics):
-            readings |= trial.attempt(tune, seed).readings
+    for measurement in MEASUREMENTS:
+        if any(metric.name in wanted for metric in measurement.metrics):
+            readings |= measurement.attempt(tune, seed).readings
     return {name: readings[name] for name in wanted}

@@ -11,8 +11,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from carsim.lab.manoeuvre import Run
-from carsim.lab.trial import Chart
+from carsim.lab.manoeuvre import RunLog
+from carsim.lab.measurement import RunChart
 
 COLORS = ("#2b7de9", "#ef7d1a")
 """Of the first car and the second. They differ for colour-blind readers too."""
@@ -52,7 +52,7 @@ def styled() -> Iterator[None]:
 
 
 def chart_row(
-    panels: Sequence[tuple[Chart, Sequence[Run]]],
+    panels: Sequence[tuple[RunChart, Sequence[RunLog]]],
     shared_scale: bool = False,
     legend: Sequence[str] = (),
 ) -> Figure:
@@ -88,7 +88,7 @@ def rendered(figure: Figure, kind: Literal["svg", "png"]) -> bytes:
     return file.getvalue()
 
 
-def _draw(axes: Axes, chart: Chart, runs: Sequence[Run]) -> None:
+def _draw(axes: Axes, chart: RunChart, runs: Sequence[RunLog]) -> None:
     # The first line is the wider one, so that it shows behind a second that equals it.
     widths = (2.0,) if len(runs) == 1 else (2.8, 1.5)
     for run, color, width in zip(runs, COLORS, widths, strict=False):

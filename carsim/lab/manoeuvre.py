@@ -40,7 +40,7 @@ class Manoeuvre:
     seconds: float
     driver: Callable[[float, Record], Controls] | str
     """Of the time and the car, or the name of a built-in driver."""
-    measure: Callable[["Run"], Readings]
+    measure: Callable[["RunLog"], Readings]
     conditions: Mapping[str, object] = field(default_factory=dict)
     """Parameters that it sets, whatever the tune."""
     until: Callable[[Record], bool] | None = None
@@ -52,7 +52,7 @@ class Manoeuvre:
 
 
 @dataclass(frozen=True)
-class Run:
+class RunLog:
     manoeuvre: Manoeuvre
     tune: Tune
     track: Records
@@ -121,7 +121,7 @@ def perform(
     car: str | Tune = DEFAULT_PRESET,
     overrides: Mapping[str, object] | None = None,
     seed: int = 0,
-) -> Run:
+) -> RunLog:
     values = {**(overrides or {}), **manoeuvre.conditions}
     with Simulation(_gym(manoeuvre.gym), car, values, seed, start=manoeuvre.start) as sim:
         record, live = sim.cars[0], sim.cars.view(np.uint8).data
@@ -134,7 +134,7 @@ def perform(
                 rows += live
             if manoeuvre.until is not None and manoeuvre.until(record):
                 break
-        return Run(manoeuvre, sim.tune, np.frombuffer(rows, CAR))
+        return RunLog(manoeuvre, sim.tune, np.frombuffer(rows, CAR))
 
 
 def or_else(value: float, reason: str) -> Reading:

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from carsim.lab.catalogue import METRICS, TOPICS
+from carsim.lab.catalogue import GROUPS, METRICS
 from carsim.lab.figures import COLORS
 
 PROMISED = {
@@ -60,7 +60,7 @@ def test_a_comparison_gives_json_and_a_page_that_stands_alone(carsim):
     assert len(ids) == len(set(ids))
     assert {*METRICS, "parameters"} <= set(ids)
     assert set(page.values("href")) <= {f"#{name}" for name in ids}
-    assert len(page.values("src")) == len(TOPICS)
+    assert len(page.values("src")) == len(GROUPS)
     for source in page.values("src"):
         svg = base64.b64decode(source.removeprefix("data:image/svg+xml;base64,")).decode()
         assert ElementTree.fromstring(svg).tag.endswith("svg")

@@ -9,21 +9,23 @@ from pytest import approx
 from carsim.car.parameters import PARAMETERS
 from carsim.car.tune import load_tune, presets
 from carsim.lab import spans
-from carsim.lab.catalogue import METRICS, TOPICS, TRIALS, measure
+from carsim.lab.catalogue import GROUPS, MEASUREMENTS, METRICS, measure
 from carsim.units import GRAVITY
 
 NUMBERS = [key for key, declared in PARAMETERS.items() if declared.is_number]
 TOO_GRIPPY = {"tire.static_friction": 2.5, "steering.cornering_mps2": 40}
-TRIAL_OF = {metric.name: trial for trial in TRIALS for metric in trial.metrics}
+TRIAL_OF = {
+    metric.name: measurement for measurement in MEASUREMENTS for metric in measurement.metrics
+}
 
 
 @cache
 def _readings(trial_number, car, changes):
-    return TRIALS[trial_number].attempt(load_tune(car).changed(dict(changes))).readings
+    return MEASUREMENTS[trial_number].attempt(load_tune(car).changed(dict(changes))).readings
 
 
 def reading(name, car="arcade", changes=None):
-    return _readings(TRIALS.index(TRIAL_OF[name]), car, tuple((changes or {}).items()))[name]
+    return _readings(MEASUREMENTS.index(TRIAL_OF[name]), car, tuple((changes or {}).items()))[name]
 
 
 def digit(name):
@@ -31,7 +33,7 @@ def digit(name):
 
 
 def test_each_metric_is_declared_once_with_unit_meaning_and_parameters():
-    declared = [metric for topic in TOPICS for metric in topic.metrics]
+    declared = [metric for group in GROUPS for metric in group.metrics]
     assert len(declared) == len(METRICS)
     assert all(metric.unit and metric.meaning and metric.moved_by for metric in declared)
 
@@ -138,12 +140,12 @@ def test_the_seed_decides_the_bumps():
 
 @settings(max_examples=25)
 @given(
-    st.sampled_from(TRIALS),
+    st.sampled_from(MEASUREMENTS),
     st.sampled_from(list(presets())),
     st.dictionaries(st.sampled_from(NUMBERS), st.sampled_from(["low", "high"]), min_size=15),
 )
 @pytest.mark.filterwarnings("error")
-def test_an_extreme_tune_gets_a_finite_number_or_a_sentence(trial, car, ends):
+def test_an_extreme_tune_gets_a_finite_number_or_a_sentence(measurement, car, ends):
     tune = load_tune(car).changed({key: getattr(PARAMETERS[key], end) for key, end in ends.items()})
-    for value in trial.attempt(tune).readings.values():
+    for value in measurement.attempt(tune).readings.values():
         assert value.endswith(".") if isinstance(value, str) else math.isfinite(value)

@@ -14,7 +14,7 @@ from carsim.car.parameters import PARAMETERS
 from carsim.car.tune import load_tune
 from carsim.lab.catalogue import METRICS
 from carsim.lab.sweep.grid import MAX_POINTS, Axis, Grid, parse_axes
-from carsim.lab.sweep.points import Batch, Point, build, measure_batch
+from carsim.lab.sweep.points import Point, PointBatch, build, measure_batch
 from carsim.lab.sweep.spot_check import sample
 from carsim.lab.sweep.sweep import Sweep
 from carsim.lab.sweep.workers import local_workers
@@ -164,4 +164,4 @@ def test_ctrl_c_does_not_wait_for_the_work_under_way():
 
 def test_a_worker_refuses_the_points_of_another_build():
     with pytest.raises(CarsimError, match="another version"):
-        measure_batch(Batch(dict(load_tune().values), {0: {}}, ["braking_100_m"], 0, "other"))
+        measure_batch(PointBatch(dict(load_tune().values), {0: {}}, ["braking_100_m"], 0, "other"))

@@ -10,7 +10,7 @@ from carsim.errors import InputError
 from carsim.lab import spans
 from carsim.lab.catalogue import find_metric
 from carsim.lab.manoeuvre import Reading
-from carsim.lab.trial import Metric
+from carsim.lab.measurement import Metric
 from carsim.parameters import Value
 
 TOLERANCE = 0.05

@@ -29,7 +29,7 @@ NEEDLESS = 0.002
 
 
 @dataclass(frozen=True)
-class Candidate:
+class MeasuredTune:
     changes: Mapping[str, Value]
     readings: Mapping[str, Reading]
     errors: Series
@@ -59,7 +59,7 @@ class Search:
     ) -> None:
         self._base, self._targets, self._knobs, self._seed = base, targets, knobs, seed
         self._advance = advance
-        self._tried: dict[tuple[Value, ...], Candidate] = {}
+        self._tried: dict[tuple[Value, ...], MeasuredTune] = {}
         self._limit = 0
 
     @property
@@ -68,11 +68,11 @@ class Search:
         return len(self._tried)
 
     @property
-    def best(self) -> Candidate | None:
+    def best(self) -> MeasuredTune | None:
         """So far."""
         return min(self._tried.values(), key=lambda candidate: candidate.cost, default=None)
 
-    def run(self, trials: int) -> Candidate:
+    def run(self, trials: int) -> MeasuredTune:
         """Measures up to `trials` tunes, and returns the best."""
         study = _new_study(self._seed)
         self._limit = trials - min(len(self._knobs), trials // 4)  # the rest is for undoing
@@ -93,7 +93,7 @@ class Search:
             return knob.value(knob.place(float(value)))
         return value
 
-    def _try(self, changes: Mapping[str, Value]) -> Candidate:
+    def _try(self, changes: Mapping[str, Value]) -> MeasuredTune:
         key = tuple(changes[knob.key] for knob in self._knobs)
         if key not in self._tried:
             if self.trials >= self._limit:
@@ -105,11 +105,11 @@ class Search:
             errors = np.clip(np.arcsinh(errors), -NO_NUMBER_ERROR, NO_NUMBER_ERROR)
             errors[[isinstance(readings[name], str) for name in names]] = NO_NUMBER_ERROR
             away = [k.distance(changes[k.key], self._base.values[k.key]) for k in self._knobs]
-            self._tried[key] = Candidate(dict(changes), readings, errors, np.array(away))
+            self._tried[key] = MeasuredTune(dict(changes), readings, errors, np.array(away))
             self._advance()
         return self._tried[key]
 
-    def _explore(self, study: Any, start: Candidate, trials: int) -> None:
+    def _explore(self, study: Any, start: MeasuredTune, trials: int) -> None:
         def suggested(trial: Any, knob: Knob) -> Any:
             if knob.is_number:
                 return knob.value(trial.suggest_float(knob.key, 0.0, 1.0))
@@ -121,7 +121,7 @@ class Search:
             candidate = self._try({knob.key: suggested(trial, knob) for knob in self._knobs})
             study.tell(trial, candidate.cost)
 
-    def _rescue(self, start: Candidate) -> None:
+    def _rescue(self, start: MeasuredTune) -> None:
         """A target out of reach stalls the search. This holds it there, and tries for the rest."""
         for given_up in range(1, len(self._targets)):
             best = self.best or start
@@ -132,7 +132,7 @@ class Search:
             accepted[worst_first[given_up:]] = 0.0
             self._close_in(best, accepted)
 
-    def _close_in(self, start: Candidate, accepted_errors: Series) -> None:
+    def _close_in(self, start: MeasuredTune, accepted_errors: Series) -> None:
         from scipy.optimize import least_squares
 
         knobs = [knob for knob in self._knobs if knob.is_number and not knob.is_whole]
@@ -154,7 +154,7 @@ class Search:
                 residuals, places, slopes, (0.0, 1.0), "dogbox", xtol=1e-3, ftol=1e-3, max_nfev=20
             )
 
-    def _without_needless_changes(self, best: Candidate) -> Candidate:
+    def _without_needless_changes(self, best: MeasuredTune) -> MeasuredTune:
         allowed = np.abs(best.errors) + NEEDLESS
         with suppress(_OutOfTrials):
             for knob in self._knobs:
@@ -164,7 +164,7 @@ class Search:
         return best
 
 
-def _coordinate(knob: Knob, candidate: Candidate) -> Value:
+def _coordinate(knob: Knob, candidate: MeasuredTune) -> Value:
     value = candidate.changes[knob.key]
     return knob.place(float(value)) if knob.is_number else value
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from carsim.car.controls import Controls
 from carsim.lab.charts import SPEED
-from carsim.lab.manoeuvre import Manoeuvre, Readings, Run, or_else, steps
-from carsim.lab.trial import Metric, Topic, Trial
+from carsim.lab.manoeuvre import Manoeuvre, Readings, RunLog, or_else, steps
+from carsim.lab.measurement import Measurement, Metric, MetricGroup
 from carsim.sim.start import Start
 from carsim.units import KMH_PER_MPS
 
@@ -17,7 +17,7 @@ HUNDRED_MPS = 100 / KMH_PER_MPS
 def acceleration(seconds: float = 70.0) -> Manoeuvre:
     """Full throttle from a standstill."""
 
-    def measure(run: Run) -> Readings:
+    def measure(run: RunLog) -> Readings:
         speed, top = run["speed_mps"], run["speed_mps"].max()
         settled = run.during(speed, 0.0, seconds - 5.0).max() > 0.995 * top
         short = f"It reaches only {top * KMH_PER_MPS:.0f} km/h in {seconds:g} s."
@@ -34,8 +34,8 @@ def past_hundred(car: np.void) -> bool:
 
 
 # fmt: off
-TOPIC = Topic("Acceleration", "Full throttle from a standstill, for two minutes.", (
-    Trial(
+GROUP = MetricGroup("Acceleration", "Full throttle from a standstill, for two minutes.", (
+    Measurement(
         replace(acceleration(120.0), until=past_hundred),
         (Metric(
             "zero_to_100_s", "0 to 100 km/h", "s", "How eagerly it pulls away.",
@@ -44,7 +44,7 @@ TOPIC = Topic("Acceleration", "Full throttle from a standstill, for two minutes.
         ),),
         (replace(SPEED, title="Speed up to 100 km/h"),),
     ),
-    Trial(
+    Measurement(
         acceleration(120.0),
         (Metric(
             "top_speed_mps", "Top speed", "m/s", "Where drag or the top gear ends the climb.",

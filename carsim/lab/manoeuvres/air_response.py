@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from carsim.car.controls import Controls
-from carsim.lab.manoeuvre import COASTING, Manoeuvre, Readings, Run, steps
-from carsim.lab.trial import Chart, Metric, Topic, Trial, never
+from carsim.lab.manoeuvre import COASTING, Manoeuvre, Readings, RunLog, steps
+from carsim.lab.measurement import Measurement, Metric, MetricGroup, RunChart, never
 from carsim.sim.start import Start
 from carsim.sim.tick import MAX_SPIN
 
@@ -16,7 +16,7 @@ AXES = ("roll", "pitch", "yaw")
 def air_response(axis: str, seconds: float = 6.0) -> Manoeuvre:
     """Full input on one axis, far from the ground."""
 
-    def measure(run: Run) -> Readings:
+    def measure(run: RunLog) -> Readings:
         rate = run[f"{axis}_rate_dps"]
         k, t = f"air_{axis}_k_dps", f"air_{axis}_t_s"
         if rate[-1] < 1e-6:
@@ -32,7 +32,7 @@ def air_response(axis: str, seconds: float = 6.0) -> Manoeuvre:
 
 
 # fmt: off
-def _air(axis: str) -> Trial:
+def _air(axis: str) -> Measurement:
     efficiency, damping = f"air.{axis}.efficiency", f"air.{axis}.damping"
     k = Metric(
         f"air_{axis}_k_dps", f"{axis.capitalize()} rate k", "deg/s",
@@ -44,11 +44,11 @@ def _air(axis: str) -> Trial:
         "The time to 63% of that rate. More is floatier.", falls_with=(damping,),
     )
     title = f"{axis.capitalize()} rate, deg/s"
-    chart = Chart(title, lambda run: run[f"{axis}_rate_dps"], until_s=3.0)
-    return Trial(air_response(axis, seconds=12.0), (k, t), (chart,), never)
+    chart = RunChart(title, lambda run: run[f"{axis}_rate_dps"], until_s=3.0)
+    return Measurement(air_response(axis, seconds=12.0), (k, t), (chart,), never)
 
 
-TOPIC = Topic(
+GROUP = MetricGroup(
     "Air response", "Full input on one axis, far from the ground.",
     tuple(_air(axis) for axis in AXES), shared_scale=True,
 )

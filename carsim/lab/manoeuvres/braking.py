@@ -6,16 +6,16 @@ import numpy as np
 
 from carsim.car.controls import Controls
 from carsim.lab.charts import SPEED
-from carsim.lab.manoeuvre import Manoeuvre, Readings, Run, or_else, steps
+from carsim.lab.manoeuvre import Manoeuvre, Readings, RunLog, or_else, steps
 from carsim.lab.manoeuvres.acceleration import HUNDRED_MPS
-from carsim.lab.trial import Chart, Metric, Topic, Trial
+from carsim.lab.measurement import Measurement, Metric, MetricGroup, RunChart
 from carsim.sim.start import Start
 
 STOPPED_MPS = 0.05
 
 
 def braking() -> Manoeuvre:
-    def measure(run: Run) -> Readings:
+    def measure(run: RunLog) -> Readings:
         stopped_s = run.first_s(run["speed_mps"] < STOPPED_MPS)
         distance_m = run.at(run["distance_m"], stopped_s)
         return {"braking_100_m": or_else(distance_m, "It is still moving after 40 s.")}
@@ -29,8 +29,8 @@ def stopped(car: np.void) -> bool:
 
 
 # fmt: off
-TOPIC = Topic("Braking", "Full brake from 100 km/h.", (
-    Trial(
+GROUP = MetricGroup("Braking", "Full brake from 100 km/h.", (
+    Measurement(
         braking(),
         (Metric(
             "braking_100_m", "Stopping distance", "m", "How late you can brake for a corner.",
@@ -39,7 +39,7 @@ TOPIC = Topic("Braking", "Full brake from 100 km/h.", (
         ),),
         (
             replace(SPEED, x_label="distance, m", x=lambda run: run["distance_m"]),
-            Chart("Dive, deg", lambda run: run["pitch_deg"]),
+            RunChart("Dive, deg", lambda run: run["pitch_deg"]),
         ),
     ),
 ))

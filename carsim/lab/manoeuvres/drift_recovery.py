@@ -6,8 +6,8 @@ import numpy as np
 
 from carsim.car.controls import Controls
 from carsim.lab.charts import PATH, SLIP
-from carsim.lab.manoeuvre import COASTING, Manoeuvre, Readings, Run, or_else, steps
-from carsim.lab.trial import Metric, Topic, Trial
+from carsim.lab.manoeuvre import COASTING, Manoeuvre, Readings, RunLog, or_else, steps
+from carsim.lab.measurement import Measurement, Metric, MetricGroup
 from carsim.sim.start import Start
 
 STRAIGHT_DEG = 2.0
@@ -16,7 +16,7 @@ STRAIGHT_DEG = 2.0
 def drift_recovery() -> Manoeuvre:
     """Full lock and handbrake for 1 s at 30 m/s, then hands off."""
 
-    def measure(run: Run) -> Readings:
+    def measure(run: RunLog) -> Readings:
         slip = np.abs(run["slip_deg"])
         # A car that has spun is done sliding once it stops, or rolls straight backward.
         straight = (np.minimum(slip, 180.0 - slip) < STRAIGHT_DEG) | (run["speed_mps"] < 0.5)
@@ -31,8 +31,8 @@ def drift_recovery() -> Manoeuvre:
 
 
 # fmt: off
-TOPIC = Topic("Drift recovery", "Full lock and handbrake for 1 s at 108 km/h, then hands off.", (
-    Trial(
+GROUP = MetricGroup("Drift recovery", "Full lock and handbrake for 1 s at 108 km/h, then hands off.", (
+    Measurement(
         drift_recovery(),
         (
             Metric(

@@ -6,8 +6,8 @@ from dataclasses import replace
 from carsim.car.controls import Controls
 from carsim.compiler import Record
 from carsim.lab.charts import HEIGHT, SPEED
-from carsim.lab.manoeuvre import COASTING, Manoeuvre, Readings, Run, or_else
-from carsim.lab.trial import Metric, Topic, Trial
+from carsim.lab.manoeuvre import COASTING, Manoeuvre, Readings, RunLog, or_else
+from carsim.lab.measurement import Measurement, Metric, MetricGroup
 from carsim.sim.start import Start
 
 ON_ITS_ROOF_DEG = 120.0
@@ -16,7 +16,7 @@ ON_ITS_ROOF_DEG = 120.0
 def half_pipe_turn(speed_mps: float = 21.0) -> Manoeuvre:
     """Flies out of a half-pipe, yaws until the nose points down, and drops back in."""
 
-    def measure(run: Run) -> Readings:
+    def measure(run: RunLog) -> Readings:
         down_s = run.first_s(run["jumps"] > 0)
         back_s = run.first_s(run["position"][:, 0] < 10.0, after_s=down_s)
         tilt = run.at(run["landing_tilt_deg"], down_s)
@@ -40,16 +40,16 @@ def half_pipe_turn(speed_mps: float = 21.0) -> Manoeuvre:
 
 
 # fmt: off
-def _on_its_roof(run: Run) -> str | None:
+def _on_its_roof(run: RunLog) -> str | None:
     """In a pipe a car stands on its tail, which is no rollover."""
     hit_s = run.first_s((run.tilt_deg > ON_ITS_ROOF_DEG) & (run["scraping"] > 0))
     return f"It comes down on its roof after {hit_s:.1f} s." if hit_s >= 0.0 else None
 
 
-TOPIC = Topic(
+GROUP = MetricGroup(
     "Half-pipe",
     "Coasts up a wall of 10 m radius at 76 km/h, yaws until the nose points down, and drops in.",
-    (Trial(
+    (Measurement(
         half_pipe_turn(),
         (
             Metric(

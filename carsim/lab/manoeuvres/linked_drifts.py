@@ -4,8 +4,8 @@ import numpy as np
 
 from carsim.car.controls import Controls
 from carsim.lab.charts import PATH, SLIP, SPEED
-from carsim.lab.manoeuvre import Manoeuvre, Reading, Readings, Run, or_else, steps
-from carsim.lab.trial import Metric, Topic, Trial, too_slow_or_rollover
+from carsim.lab.manoeuvre import Manoeuvre, Reading, Readings, RunLog, or_else, steps
+from carsim.lab.measurement import Measurement, Metric, MetricGroup, too_slow_or_rollover
 from carsim.sim.start import Start
 
 TAP_S = 0.4
@@ -15,7 +15,7 @@ HOLD_S = 5.6
 def linked_drifts() -> Manoeuvre:
     """From 30 m/s: a tap, full throttle and right lock; and the same to the left."""
 
-    def measure(run: Run) -> Readings:
+    def measure(run: RunLog) -> Readings:
         turn_s = TAP_S + HOLD_S
         right = run.during(run["slip_deg"], turn_s - 5.0, turn_s)
         link_s = run.first_s(run["slip_deg"] < -20, after_s=turn_s) - turn_s
@@ -42,11 +42,11 @@ def linked_drifts() -> Manoeuvre:
 
 
 # fmt: off
-TOPIC = Topic(
+GROUP = MetricGroup(
     "Linked drifts",
     "From 108 km/h: a tap of the handbrake, then full throttle and right lock. "
     "After 6 s, the same to the left.",
-    (Trial(
+    (Measurement(
         linked_drifts(),
         (
             Metric(

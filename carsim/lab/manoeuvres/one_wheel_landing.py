@@ -4,8 +4,8 @@ import math
 from dataclasses import replace
 
 from carsim.lab.charts import HEADING, HEIGHT
-from carsim.lab.manoeuvre import COASTING, Manoeuvre, Readings, Run, or_else, steps
-from carsim.lab.trial import Chart, Metric, Topic, Trial
+from carsim.lab.manoeuvre import COASTING, Manoeuvre, Readings, RunLog, or_else, steps
+from carsim.lab.measurement import Measurement, Metric, MetricGroup, RunChart
 from carsim.sim.start import Start
 from carsim.units import GRAVITY
 
@@ -14,7 +14,7 @@ def one_wheel_landing(drop_m: float = 3.0) -> Manoeuvre:
     """Meets the ground at 20 m/s, rolled and pitched by 15°, as if from a height."""
     falling_mps = math.sqrt(2 * GRAVITY * drop_m)
 
-    def measure(run: Run) -> Readings:
+    def measure(run: RunLog) -> Readings:
         down_s, upward = run.first_s(run["grounded"] > 0), run["velocity"][:, 2]
         settle_s = run.for_good_s(run["grounded"] == 4) - down_s
         return {
@@ -29,10 +29,10 @@ def one_wheel_landing(drop_m: float = 3.0) -> Manoeuvre:
 
 
 # fmt: off
-TOPIC = Topic(
+GROUP = MetricGroup(
     "One-wheel landing",
     "Comes down on one front wheel at 72 km/h, rolled and pitched by 15°, as if from 3 m.",
-    (Trial(
+    (Measurement(
         one_wheel_landing(),
         (
             Metric(
@@ -58,7 +58,7 @@ TOPIC = Topic(
         ),
         (
             replace(HEIGHT, until_s=2.0),
-            Chart("Tilt, deg", lambda run: run.tilt_deg, until_s=2.0),
+            RunChart("Tilt, deg", lambda run: run.tilt_deg, until_s=2.0),
             replace(HEADING, until_s=2.0),
         ),
     ),),

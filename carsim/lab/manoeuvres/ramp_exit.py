@@ -4,15 +4,15 @@ import math
 from dataclasses import replace
 
 from carsim.lab.charts import HEIGHT
-from carsim.lab.manoeuvre import COASTING, Manoeuvre, Readings, Run, or_else, steps
-from carsim.lab.trial import Chart, Metric, Topic, Trial, never
+from carsim.lab.manoeuvre import COASTING, Manoeuvre, Readings, RunLog, or_else, steps
+from carsim.lab.measurement import Measurement, Metric, MetricGroup, RunChart, never
 from carsim.sim.start import Start
 
 
 def ramp_exit() -> Manoeuvre:
     """Coasts off a ramp of 15°, at about 20 m/s as it leaves."""
 
-    def measure(run: Run) -> Readings:
+    def measure(run: RunLog) -> Readings:
         off_s = run.first_s((run["grounded"] == 0) & (run["position"][:, 0] > 24.0))
         rate, pitch = run["pitch_rate_dps"], run["pitch_deg"]
         grounded = "It never leaves the ramp."
@@ -27,8 +27,8 @@ def ramp_exit() -> Manoeuvre:
 
 
 # fmt: off
-TOPIC = Topic("Ramp exit", "Coasts off a ramp of 15° at about 72 km/h, hands off.", (
-    Trial(
+GROUP = MetricGroup("Ramp exit", "Coasts off a ramp of 15° at about 72 km/h, hands off.", (
+    Measurement(
         ramp_exit(),
         (
             Metric(
@@ -43,7 +43,7 @@ TOPIC = Topic("Ramp exit", "Coasts off a ramp of 15° at about 72 km/h, hands of
             ),
         ),
         (
-            Chart("Pitch, deg (positive is nose down)", lambda run: run["pitch_deg"]),
+            RunChart("Pitch, deg (positive is nose down)", lambda run: run["pitch_deg"]),
             replace(HEIGHT, x_label="m ahead", x=lambda run: run["position"][:, 0]),
         ),
         never,

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from carsim.lab.charts import SPEED
-from carsim.lab.manoeuvre import Manoeuvre, Readings, Run, Series
-from carsim.lab.trial import Chart, Metric, Topic, Trial, never
+from carsim.lab.manoeuvre import Manoeuvre, Readings, RunLog, Series
+from carsim.lab.measurement import Measurement, Metric, MetricGroup, RunChart, never
 from carsim.sim.start import Start
 
 LEAST_M = 500.0
@@ -13,7 +13,7 @@ LEAST_M = 500.0
 def road_trip(seconds: float = 240.0) -> Manoeuvre:
     """The `human` driver. Whenever it crashes or gets stuck, it is put back and goes on."""
 
-    def measure(run: Run) -> Readings:
+    def measure(run: RunLog) -> Readings:
         covered_m = run["road_best_m"][-1] - run["road_best_m"][0]
         little = f"It covers only {covered_m:.0f} m in {seconds:g} s."
         per_km = 1000 * run["resets"][-1] / covered_m if covered_m >= LEAST_M else little
@@ -23,16 +23,16 @@ def road_trip(seconds: float = 240.0) -> Manoeuvre:
 
 
 # fmt: off
-def _along_km(run: Run) -> Series:
+def _along_km(run: RunLog) -> Series:
     along_m: Series = run["road_best_m"]
     return along_m / 1000
 
 
-TOPIC = Topic(
+GROUP = MetricGroup(
     "Road trip",
     "The human driver, who is a model with a person's delay and unsteadiness, "
     "drives the road for four minutes.",
-    (Trial(
+    (Measurement(
         road_trip(),
         (
             Metric(
@@ -49,7 +49,7 @@ TOPIC = Topic(
         ),
         (
             replace(SPEED, x_label="km along the road", x=_along_km),
-            Chart(
+            RunChart(
                 "Left of the centre line, m", lambda run: run["road_offset_m"],
                 "km along the road", _along_km,
             ),

@@ -5,8 +5,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from carsim.car.controls import Controls
 from carsim.compiler import Record
-from carsim.lab.manoeuvre import Manoeuvre, Readings, Run, Series, cruising, or_else
-from carsim.lab.trial import Chart, Metric, Topic, Trial, too_slow_or_rollover
+from carsim.lab.manoeuvre import Manoeuvre, Readings, RunLog, Series, cruising, or_else
+from carsim.lab.measurement import Measurement, Metric, MetricGroup, RunChart, too_slow_or_rollover
 from carsim.sim.start import Start
 from carsim.units import TICK_HZ
 
@@ -26,7 +26,7 @@ def skidpad(surface: str = "asphalt") -> Manoeuvre:
     """
     name = skidpad_metric(surface)
 
-    def measure(run: Run) -> Readings:
+    def measure(run: RunLog) -> Readings:
         held = np.where(run["speed_mps"] > 0.8 * SKIDPAD_MPS, run.turning_mps2, np.nan)
         means = sliding_window_view(held, min(TICK_HZ, len(held))).mean(axis=1)
         return {name: or_else(np.fmax.reduce(means), "It cannot hold the speed for a second.")}
@@ -44,26 +44,26 @@ def skidpad(surface: str = "asphalt") -> Manoeuvre:
 
 
 # fmt: off
-def _smoothed_turning(run: Run) -> Series:
+def _smoothed_turning(run: RunLog) -> Series:
     """Over a quarter of a second, or bumps would hide the curve."""
     rows = TICK_HZ // 8
     padded = np.pad(run.turning_mps2, rows, "edge")
     return np.convolve(padded, np.full(2 * rows + 1, 1 / (2 * rows + 1)), "valid")
 
 
-def _skidpad(surface: str, meaning: str, *rises_with: str) -> Trial:
+def _skidpad(surface: str, meaning: str, *rises_with: str) -> Measurement:
     metric = Metric(
         skidpad_metric(surface), f"Skidpad, {surface}", "m/s²", meaning,
         rises_with=(*rises_with, f"surface.{surface}.grip", "tire.static_friction"), decimals=1,
     )
-    chart = Chart(
+    chart = RunChart(
         f"{surface.capitalize()}, m/s²", _smoothed_turning,
         "lock, %", lambda run: -100 * run["steer"], WIND_ON_S,
     )
-    return Trial(skidpad(surface), (metric,), (chart,), too_slow_or_rollover)
+    return Measurement(skidpad(surface), (metric,), (chart,), too_slow_or_rollover)
 
 
-TOPIC = Topic(
+GROUP = MetricGroup(
     "Skidpad",
     "At 72 km/h, lock is wound on over 12 s, until it is full or the car spins. "
     "The figure is the hardest cornering that lasted a second.",

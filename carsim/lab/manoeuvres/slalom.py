@@ -7,15 +7,15 @@ import numpy as np
 from carsim.car.controls import Controls
 from carsim.compiler import Record
 from carsim.lab.charts import SLIP
-from carsim.lab.manoeuvre import Manoeuvre, Readings, Run, cruising
-from carsim.lab.trial import Chart, Metric, Topic, Trial, too_slow_or_rollover
+from carsim.lab.manoeuvre import Manoeuvre, Readings, RunLog, cruising
+from carsim.lab.measurement import Measurement, Metric, MetricGroup, RunChart, too_slow_or_rollover
 from carsim.sim.start import Start
 
 
 def slalom(speed_mps: float = 20.0, period_s: float = 2.0) -> Manoeuvre:
     """From lock to lock, at a held speed."""
 
-    def measure(run: Run) -> Readings:
+    def measure(run: RunLog) -> Readings:
         return {
             "slalom_tilt_deg": run.tilt_deg.max(),
             "slalom_slip_deg": np.abs(run["slip_deg"]).max(),
@@ -29,8 +29,8 @@ def slalom(speed_mps: float = 20.0, period_s: float = 2.0) -> Manoeuvre:
 
 
 # fmt: off
-TOPIC = Topic("Slalom", "From lock to lock once a second, at a held 72 km/h.", (
-    Trial(
+GROUP = MetricGroup("Slalom", "From lock to lock once a second, at a held 72 km/h.", (
+    Measurement(
         slalom(),
         (
             Metric(
@@ -45,7 +45,7 @@ TOPIC = Topic("Slalom", "From lock to lock once a second, at a held 72 km/h.", (
                 falls_with=("suspension.frequency_hz", "suspension.anti_roll"), decimals=1,
             ),
         ),
-        (SLIP, Chart("Roll, deg", lambda run: run["roll_deg"])),
+        (SLIP, RunChart("Roll, deg", lambda run: run["roll_deg"])),
         too_slow_or_rollover,
     ),
 ))

@@ -3,15 +3,15 @@
 import numpy as np
 
 from carsim.car.controls import Controls
-from carsim.lab.manoeuvre import COASTING, Manoeuvre, Readings, Run, steps
-from carsim.lab.trial import Chart, Metric, Topic, Trial
+from carsim.lab.manoeuvre import COASTING, Manoeuvre, Readings, RunLog, steps
+from carsim.lab.measurement import Measurement, Metric, MetricGroup, RunChart
 from carsim.sim.start import Start
 
 
 def slope_hold(yaw_deg: float = 0.0, seconds: float = 30.0) -> Manoeuvre:
     """Braked on a slope of 20°. A yaw of 0 faces up it."""
 
-    def measure(run: Run) -> Readings:
+    def measure(run: RunLog) -> Readings:
         moved = np.linalg.norm(run["position"] - run["position"][0], axis=1)
         return {"slope_creep_m": moved.max(), "slope_creep_mps": run["speed_mps"][-1]}
 
@@ -20,15 +20,15 @@ def slope_hold(yaw_deg: float = 0.0, seconds: float = 30.0) -> Manoeuvre:
 
 
 # fmt: off
-TOPIC = Topic("Slope hold", "Parked for 10 s with the brake on, facing up a slope of 20°.", (
-    Trial(
+GROUP = MetricGroup("Slope hold", "Parked for 10 s with the brake on, facing up a slope of 20°.", (
+    Measurement(
         slope_hold(seconds=10.0),
         (Metric(
             "slope_creep_m", "Creep on a slope", "m",
             "How far it moves. Up to a centimetre or so is the body settling on its springs.",
             depends_on=("grip.hold",), decimals=3,
         ),),
-        (Chart(
+        (RunChart(
             "Distance from the start, mm",
             lambda run: 1000 * np.linalg.norm(run["position"] - run["position"][0], axis=1),
         ),),

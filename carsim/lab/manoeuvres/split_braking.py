@@ -6,16 +6,16 @@ import numpy as np
 
 from carsim.car.controls import Controls
 from carsim.lab.charts import HEADING, PATH
-from carsim.lab.manoeuvre import COASTING, Manoeuvre, Readings, Run, steps
+from carsim.lab.manoeuvre import COASTING, Manoeuvre, Readings, RunLog, steps
 from carsim.lab.manoeuvres.braking import stopped
-from carsim.lab.trial import Metric, Topic, Trial
+from carsim.lab.measurement import Measurement, Metric, MetricGroup
 from carsim.sim.start import Start
 
 
 def split_braking() -> Manoeuvre:
     """Full brake from 30 m/s, with the left wheels on ice."""
 
-    def measure(run: Run) -> Readings:
+    def measure(run: RunLog) -> Readings:
         return {"split_yaw_deg": np.abs(run.heading_deg).max()}
 
     start = Start("split", velocity=(30, 0, 0))
@@ -23,8 +23,8 @@ def split_braking() -> Manoeuvre:
 
 
 # fmt: off
-TOPIC = Topic("Split surface", "Full brake from 108 km/h, with the left wheels on ice.", (
-    Trial(
+GROUP = MetricGroup("Split surface", "Full brake from 108 km/h, with the left wheels on ice.", (
+    Measurement(
         split_braking(),
         (Metric(
             "split_yaw_deg", "Pull on split ice", "deg",

@@ -10,18 +10,18 @@ from carsim.lab.manoeuvre import (
     COASTING,
     Manoeuvre,
     Readings,
-    Run,
+    RunLog,
     or_else,
     steps,
 )
-from carsim.lab.trial import Chart, Metric, Topic, Trial
+from carsim.lab.measurement import Measurement, Metric, MetricGroup, RunChart
 from carsim.sim.start import Start
 
 
 def steering_release() -> Manoeuvre:
     """Full left lock at 20 m/s, let go after 1 s."""
 
-    def measure(run: Run) -> Readings:
+    def measure(run: RunLog) -> Readings:
         angle = run["steer_rad"] / run.at(run["steer_rad"], 1.0)
         centred_s = run.for_good_s(np.abs(angle) < 0.05, after_s=1.0) - 1.0
         return {
@@ -34,8 +34,8 @@ def steering_release() -> Manoeuvre:
 
 
 # fmt: off
-TOPIC = Topic("Steering release", "Full left lock at 72 km/h, let go after 1 s.", (
-    Trial(
+GROUP = MetricGroup("Steering release", "Full left lock at 72 km/h, let go after 1 s.", (
+    Measurement(
         steering_release(),
         (
             Metric(
@@ -50,7 +50,7 @@ TOPIC = Topic("Steering release", "Full left lock at 72 km/h, let go after 1 s."
             ),
         ),
         (
-            Chart("Front wheels, deg", lambda run: np.degrees(run["steer_rad"]), until_s=2.5),
+            RunChart("Front wheels, deg", lambda run: np.degrees(run["steer_rad"]), until_s=2.5),
             replace(YAW_RATE, until_s=2.5),
         ),
     ),

@@ -10,17 +10,17 @@ from carsim.lab.charts import PATH, SLIP, YAW_RATE
 from carsim.lab.manoeuvre import (
     Manoeuvre,
     Readings,
-    Run,
+    RunLog,
     cruising,
 )
-from carsim.lab.trial import Metric, Topic, Trial, too_slow_or_rollover
+from carsim.lab.measurement import Measurement, Metric, MetricGroup, too_slow_or_rollover
 from carsim.sim.start import Start
 
 
 def step_steer(speed_mps: float = 30.0, spawn: str = "asphalt") -> Manoeuvre:
     """Full left lock at once, at a held speed."""
 
-    def measure(run: Run) -> Readings:
+    def measure(run: RunLog) -> Readings:
         rate = run["yaw_rate_dps"]
         steady = run.during(rate, 1.0, 1.4).mean()
         bend_mps2 = run.during(run.turning_mps2, 1.0, 1.4).mean()
@@ -39,8 +39,8 @@ def step_steer(speed_mps: float = 30.0, spawn: str = "asphalt") -> Manoeuvre:
 
 
 # fmt: off
-TOPIC = Topic("Step steer", "Full left lock at once, at a held 108 km/h.", (
-    Trial(
+GROUP = MetricGroup("Step steer", "Full left lock at once, at a held 108 km/h.", (
+    Measurement(
         step_steer(),
         (
             Metric(

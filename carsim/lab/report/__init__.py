@@ -1,1 +1,1 @@
-"""The handling report: every trial, for one tune or two, as a table or a page."""
+"""The handling report: every measurement, for one tune or two, as a table or a page."""

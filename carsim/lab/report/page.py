@@ -5,10 +5,10 @@ from collections.abc import Callable
 from carsim.car.parameters import PARAMETERS
 from carsim.car.tune import load_tune
 from carsim.lab import figures, pages
-from carsim.lab.catalogue import METRICS, SECTIONS, TOPICS
+from carsim.lab.catalogue import GROUPS, METRICS, SECTIONS
+from carsim.lab.measurement import MetricGroup
 from carsim.lab.report.report import Report
 from carsim.lab.report.text import arrows
-from carsim.lab.trial import Topic
 from carsim.parameters import Value, in_short
 
 HEADLINES = (
@@ -22,10 +22,10 @@ HEADLINES = (
 
 
 def page(report: Report, advance: Callable[[], None] = lambda: None) -> str:
-    """`advance` is called after each topic is drawn."""
+    """`advance` is called after each group is drawn."""
     pictures = {}
-    for topic in TOPICS:
-        pictures[topic.title] = _picture(report, topic)
+    for group in GROUPS:
+        pictures[group.title] = _picture(report, group)
         advance()
     headings, values = _tunes(report)
     return pages.filled(
@@ -41,14 +41,14 @@ def page(report: Report, advance: Callable[[], None] = lambda: None) -> str:
     )
 
 
-def _picture(report: Report, topic: Topic) -> str:
+def _picture(report: Report, group: MetricGroup) -> str:
     panels = [
-        (chart, [column.run_of(trial) for column in report.columns])
-        for trial in topic.trials
-        for chart in trial.charts
+        (chart, [column.run_of(measurement) for column in report.columns])
+        for measurement in group.measurements
+        for chart in measurement.charts
     ]
     with figures.styled():
-        return pages.embedded(figures.chart_row(panels, topic.shared_scale))
+        return pages.embedded(figures.chart_row(panels, group.shared_scale))
 
 
 def _tunes(report: Report) -> tuple[list[str], dict[str, list[Value]]]:

@@ -1,27 +1,27 @@
-"""Runs every trial for one tune or two."""
+"""Runs every measurement for one tune or two."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from carsim.car.tune import Tune
-from carsim.lab.catalogue import TRIALS
-from carsim.lab.manoeuvre import Reading, Run
-from carsim.lab.trial import Metric, Trial
+from carsim.lab.catalogue import MEASUREMENTS
+from carsim.lab.manoeuvre import Reading, RunLog
+from carsim.lab.measurement import Measurement, Metric
 from carsim.parameters import Value
 
 
 @dataclass(frozen=True)
-class Column:
+class CarResults:
     """One car's results."""
 
     label: str
     tune: Tune
     readings: dict[str, Reading]
-    runs: Sequence[Run]
-    """In the order of the catalogue's trials."""
+    runs: Sequence[RunLog]
+    """In the order of the catalogue's measurements."""
 
-    def run_of(self, trial: Trial) -> Run:
-        return self.runs[TRIALS.index(trial)]
+    def run_of(self, measurement: Measurement) -> RunLog:
+        return self.runs[MEASUREMENTS.index(measurement)]
 
     @property
     def numbers(self) -> dict[str, float | None]:
@@ -34,7 +34,7 @@ class Column:
 
 @dataclass(frozen=True)
 class Report:
-    columns: tuple[Column, ...]
+    columns: tuple[CarResults, ...]
     """The car, and perhaps the one that it is compared with."""
     seed: int
 
@@ -72,14 +72,14 @@ class Report:
 def make_report(
     cars: Sequence[tuple[str, Tune]], seed: int = 0, advance: Callable[[], None] = lambda: None
 ) -> Report:
-    """`cars` are labelled tunes. `advance` is called after each trial of each."""
+    """`cars` are labelled tunes. `advance` is called after each measurement of each."""
     columns = []
     for label, tune in cars:
         readings, runs = dict[str, Reading](), []
-        for trial in TRIALS:
-            outcome = trial.attempt(tune, seed)
+        for measurement in MEASUREMENTS:
+            outcome = measurement.attempt(tune, seed)
             readings |= outcome.readings
             runs.append(outcome.run)
             advance()
-        columns.append(Column(label, tune, readings, runs))
+        columns.append(CarResults(label, tune, readings, runs))
     return Report(tuple(columns), seed)

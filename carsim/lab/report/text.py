@@ -3,9 +3,9 @@
 import textwrap
 from collections.abc import Iterator
 
-from carsim.lab.catalogue import METRICS, SECTIONS, TOPICS
+from carsim.lab.catalogue import GROUPS, METRICS, SECTIONS
+from carsim.lab.measurement import Metric
 from carsim.lab.report.report import Report
-from carsim.lab.trial import Metric
 
 WIDTH = 100
 
@@ -20,9 +20,9 @@ def table(report: Report, explained: bool = True) -> str:
         return f"{name:<{name_width}}{numbers}  {unit}".rstrip()
 
     lines = []
-    for section, topics in SECTIONS.items():
+    for section, groups in SECTIONS.items():
         lines += ["", row(section, headings)]
-        for metric in (metric for topic in topics for metric in topic.metrics):
+        for metric in (metric for group in groups for metric in group.metrics):
             cells = [metric.text(column.readings[metric.name]) for column in report.columns]
             cells += [report.difference_text(metric)] * report.compares
             unit = f"{metric.unit:<7}{metric.label}"
@@ -43,10 +43,10 @@ def _reference() -> Iterator[str]:
     yield "What [`report`, `sweep` and `fit`](lab.md) measure. `tools/guide.py` writes this page."
     yield "More of a parameter marked ↑ raises the metric, and more of one marked ↓ lowers it."
     yield "That holds around the presets' values; [a sweep](lab.md#carsim-sweep) shows the rest."
-    for topic in TOPICS:
-        yield f"\n## {topic.title}\n\n{topic.method}\n"
+    for group in GROUPS:
+        yield f"\n## {group.title}\n\n{group.method}\n"
         yield "| Metric | Unit | Meaning | Moved by |\n|---|---|---|---|"
-        for metric in topic.metrics:
+        for metric in group.metrics:
             keys = ", ".join(f"`{key}` {arrow}".strip() for key, arrow in arrows(metric))
             yield f"| `{metric.name}` | {metric.unit} | {metric.label}. {metric.meaning} | {keys} |"
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from carsim.errors import InputError
 from carsim.lab.study.estimates import CONFIDENCE, Estimate, Table, beaten, estimate
-from carsim.lab.study.record import PERSON, RATINGS, Design, Player, Study
+from carsim.lab.study.record import PERSON, RATINGS, Design, Participant, Study
 
 
 @dataclass(frozen=True)
@@ -24,8 +24,8 @@ class Finding:
 class Findings:
     design: Design
     driver: str
-    players: list[Player]
-    left_out: list[Player]
+    players: list[Participant]
+    left_out: list[Participant]
     tunes: list[Finding]
     """In the design's order."""
 
@@ -100,7 +100,7 @@ def find(study: Study, driver: str | None = None) -> Findings:
     return Findings(study.design, driver, players, left_out, tunes)
 
 
-def _by_tune(players: list[Player], readings: list[list[float]]) -> Table:
+def _by_tune(players: list[Participant], readings: list[list[float]]) -> Table:
     """From each player's passes as driven, to (tunes, players, rounds)."""
     rounds = [
         np.array(row, float).reshape(-1, len(player.order))[:, np.argsort(player.order)]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from carsim.car.parameters import PARAMETERS
 from carsim.errors import InputError
-from carsim.lab.study.record import MAX_NAME, MAX_PLAYERS, Design, Pass, Player, Study
+from carsim.lab.study.record import MAX_NAME, MAX_PLAYERS, Design, Participant, Pass, Study
 from carsim.lab.study.roster import same_name
 from carsim.play import first_release
 
@@ -35,7 +35,7 @@ def _identity(design: Design) -> dict[str, object]:
     }
 
 
-def _joined(ours: Player, theirs: Player, where: Path) -> Player:
+def _joined(ours: Participant, theirs: Participant, where: Path) -> Participant:
     shared = list(zip(ours.passes, theirs.passes, strict=False))
     if ours.order != theirs.order or not all(_agree(*pair) for pair in shared):
         raise InputError(
@@ -54,7 +54,7 @@ def _agree(one: Pass, other: Pass) -> bool:
     return same_drive and len({one.rating, other.rating} - {None}) < 2
 
 
-def _renamed(player: Player, study: Study) -> Player:
+def _renamed(player: Participant, study: Study) -> Participant:
     """Two people who began under one name stay two people."""
     stem = player.name[: MAX_NAME - 7]
     names = (f"{stem} ({number})" if number > 1 else player.name for number in count(1))

@@ -90,7 +90,7 @@ class Pass(_Part):
     rating: int | None = Field(default=None, ge=RATINGS[0], le=RATINGS[-1])
 
 
-class Player(_Part):
+class Participant(_Part):
     id: Name
     """Tells apart two people of one name, and knows one person in two copies of the file."""
     name: Name
@@ -110,12 +110,12 @@ class Study(_Part):
     format: Literal["carsim study"] = "carsim study"
     version: Literal[1] = 1
     design: Design
-    players: list[Player] = Field(max_length=MAX_PLAYERS)
+    players: list[Participant] = Field(max_length=MAX_PLAYERS)
 
-    def is_done(self, player: Player) -> bool:
+    def is_done(self, player: Participant) -> bool:
         return len(player.passes) == self.design.turns
 
-    def having(self, player: Player) -> "Study":
+    def having(self, player: Participant) -> "Study":
         """With this player added, or in place of their earlier self."""
         players = {each.id: each for each in (*self.players, player)}
         return self.model_copy(update={"players": list(players.values())})

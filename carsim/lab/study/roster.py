@@ -8,7 +8,7 @@ from collections import Counter
 from pydantic import ValidationError
 
 from carsim.errors import InputError
-from carsim.lab.study.record import MAX_NAME, MAX_PLAYERS, PERSON, Design, Player, Study
+from carsim.lab.study.record import MAX_NAME, MAX_PLAYERS, PERSON, Design, Participant, Study
 
 
 def letter(place: int) -> str:
@@ -31,11 +31,11 @@ def same_name(one: str, other: str) -> bool:
     return _tidy(one).casefold() == _tidy(other).casefold()
 
 
-def find_person(study: Study, name: str) -> Player | None:
+def find_person(study: Study, name: str) -> Participant | None:
     return next((p for p in study.players if p.driver == PERSON and same_name(p.name, name)), None)
 
 
-def new_person(study: Study, name: str) -> Player:
+def new_person(study: Study, name: str) -> Participant:
     """Gets one of the least used orders, by chance: copies of a file then spread over them too."""
     used = Counter(tuple(player.order) for player in study.players if player.driver == PERSON)
     rows = orders(study.design)
@@ -44,7 +44,7 @@ def new_person(study: Study, name: str) -> Player:
     return _player(study, secrets.token_hex(8), _tidy(name), PERSON, 0, order)
 
 
-def model(study: Study, driver: str, number: int) -> Player:
+def model(study: Study, driver: str, number: int) -> Participant:
     """The same in every copy of the study, so that merging never counts its passes twice."""
     name, design = f"{driver} {number + 1}", study.design
     for player in study.players:
@@ -54,11 +54,15 @@ def model(study: Study, driver: str, number: int) -> Player:
     return _player(study, name, name, driver, number * design.passes, rows[number % len(rows)])
 
 
-def _player(study: Study, key: str, name: str, driver: str, seed: int, order: list[int]) -> Player:
+def _player(
+    study: Study, key: str, name: str, driver: str, seed: int, order: list[int]
+) -> Participant:
     if len(study.players) >= MAX_PLAYERS:
         raise InputError(f"The study has {MAX_PLAYERS:,} players, which is the limit.")
     try:
-        return Player(id=key, name=name, driver=driver, first_seed=seed, order=order, passes=[])
+        return Participant(
+            id=key, name=name, driver=driver, first_seed=seed, order=order, passes=[]
+        )
     except ValidationError as error:
         raise InputError(f"--player: give a name of 1 to {MAX_NAME} plain characters.") from error
 

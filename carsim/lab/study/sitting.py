@@ -7,7 +7,7 @@ from carsim.car.parameters import PARAMETERS
 from carsim.car.tune import Tune
 from carsim.drivers.checkpoints import with_checkpoints
 from carsim.errors import InputError
-from carsim.lab.study.record import Pass, Player, Study
+from carsim.lab.study.record import Participant, Pass, Study
 from carsim.lab.study.roster import letter
 from carsim.lab.study.study_file import update_study
 from carsim.sim.simulation import Simulation
@@ -15,7 +15,7 @@ from carsim.world.gym import Gym
 
 
 class Sitting:
-    def __init__(self, path: Path, study: Study, player: Player, gym: Gym) -> None:
+    def __init__(self, path: Path, study: Study, player: Participant, gym: Gym) -> None:
         """A new player is written to the file with their first change."""
         self.path, self.design, self.player = path, study.design, player
         self._gym, self._saved = gym, player
@@ -66,7 +66,7 @@ class Sitting:
         rated = Pass.model_validate(self.player.passes[-1].model_dump() | {"rating": rating})
         self._change(lambda player: {"passes": [*player.passes[:-1], rated]})
 
-    def _change(self, fields: Callable[[Player], dict[str, object]]) -> None:
+    def _change(self, fields: Callable[[Participant], dict[str, object]]) -> None:
         before, after = self._saved, self.player.model_copy(update=fields(self.player))
 
         def apply(study: Study) -> Study:

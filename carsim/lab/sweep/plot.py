@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from carsim.car.parameters import PARAMETERS
 from carsim.lab import figures
+from carsim.lab.measurement import Metric
 from carsim.lab.sweep.grid import Axis, Grid
 from carsim.lab.sweep.points import Point
-from carsim.lab.trial import Metric
 from carsim.parameters import in_full
 
 MAX_LABELLED_CELLS = 12

@@ -22,7 +22,7 @@ class Point:
 
 
 @dataclass(frozen=True)
-class Batch:
+class PointBatch:
     """All that a worker needs, so that it reads none of the user's files."""
 
     values: dict[str, Value]
@@ -32,7 +32,7 @@ class Batch:
     build: str
 
 
-def measure_batch(batch: Batch) -> list[Point]:
+def measure_batch(batch: PointBatch) -> list[Point]:
     if batch.build != build():
         raise CarsimError("A worker has another version of carsim. Install this one on them all.")
     return [_measure_point(batch, index) for index in batch.changes]
@@ -50,7 +50,7 @@ def build() -> str:
     return hashlib.sha256(b"".join(texts)).hexdigest()[:16]
 
 
-def _measure_point(batch: Batch, index: int) -> Point:
+def _measure_point(batch: PointBatch, index: int) -> Point:
     try:
         tune = Tune("sweep", batch.values).changed(batch.changes[index])
         return Point(index, measure(tune, batch.metrics, batch.seed))

@@ -23,7 +23,7 @@ from itertools import islice
 from carsim.errors import CarsimError, InputError
 from carsim.lab.extras import missing_extra
 from carsim.lab.sweep.grid import Grid
-from carsim.lab.sweep.points import Batch, Point, build, measure_batch
+from carsim.lab.sweep.points import Point, PointBatch, build, measure_batch
 from carsim.sim.simulation import Simulation
 
 CONNECT_S = 10
@@ -106,9 +106,9 @@ def cluster_workers(address: str, tell: Callable[[str], None]) -> Iterator[Worke
             ) from error
 
 
-def _batch(grid: Grid, indices: Sequence[int]) -> Batch:
+def _batch(grid: Grid, indices: Sequence[int]) -> PointBatch:
     changes = {index: grid.point(index) for index in indices}
-    return Batch(dict(grid.tune.values), changes, grid.metrics, grid.seed, build())
+    return PointBatch(dict(grid.tune.values), changes, grid.metrics, grid.seed, build())
 
 
 def _serve_parent() -> None:

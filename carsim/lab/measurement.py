@@ -1,10 +1,10 @@
-"""A trial is a manoeuvre with all that the report, sweeps and fits need to say about it."""
+"""A measurement is a manoeuvre with all that the report, sweeps and fits need to say about it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from carsim.car.tune import Tune
-from carsim.lab.manoeuvre import Manoeuvre, Reading, Run, Series, perform
+from carsim.lab.manoeuvre import Manoeuvre, Reading, RunLog, Series, perform
 from carsim.units import KMH_PER_MPS
 
 ROLLED_DEG = 80.0
@@ -33,26 +33,26 @@ class Metric:
 
 
 @dataclass(frozen=True)
-class Chart:
+class RunChart:
     title: str
-    y: Callable[[Run], Series]
+    y: Callable[[RunLog], Series]
     x_label: str = "time, s"
-    x: Callable[[Run], Series] = lambda run: run.time_s
+    x: Callable[[RunLog], Series] = lambda run: run.time_s
     until_s: float = float("inf")
     is_map: bool = False
     """Both axes are metres, and are drawn to one scale."""
 
 
-def never(_: Run) -> None:
+def never(_: RunLog) -> None:
     """For a manoeuvre in which the car may be any way up."""
 
 
-def rollover(run: Run) -> str | None:
+def rollover(run: RunLog) -> str | None:
     rolled_s = run.first_s(run.tilt_deg > ROLLED_DEG)
     return f"It rolls over after {rolled_s:.1f} s." if rolled_s >= 0.0 else None
 
 
-def too_slow_or_rollover(run: Run) -> str | None:
+def too_slow_or_rollover(run: RunLog) -> str | None:
     """For a manoeuvre that is driven at the speed that it starts with."""
     speed_mps = run["speed_mps"][0]
     if run.tune.number("drivetrain.top_gear_mps") < speed_mps - 1e-6:
@@ -62,16 +62,16 @@ def too_slow_or_rollover(run: Run) -> str | None:
 
 @dataclass(frozen=True)
 class Outcome:
-    run: Run
+    run: RunLog
     readings: dict[str, Reading]
 
 
 @dataclass(frozen=True)
-class Trial:
+class Measurement:
     manoeuvre: Manoeuvre
     metrics: tuple[Metric, ...]
-    charts: tuple[Chart, ...]
-    spoiled: Callable[[Run], str | None] = rollover
+    charts: tuple[RunChart, ...]
+    spoiled: Callable[[RunLog], str | None] = rollover
     """Why none of a run's numbers count, or None."""
 
     def attempt(self, tune: Tune, seed: int = 0) -> Outcome:
@@ -83,18 +83,18 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Topic:
-    """Trials that are told together, such as the skidpad on each surface."""
+class MetricGroup:
+    """Measurements that are told together, such as the skidpad on each surface."""
 
     title: str
     method: str
-    trials: tuple[Trial, ...]
+    measurements: tuple[Measurement, ...]
     shared_scale: bool = False
     """Whether its charts all show one quantity."""
 
     @property
     def metrics(self) -> tuple[Metric, ...]:
-        return tuple(metric for trial in self.trials for metric in trial.metrics)
+        return tuple(metric for measurement in self.measurements for metric in measurement.metrics)
 
 
 def _plain(reading: Reading) -> Reading:
