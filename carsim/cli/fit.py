@@ -64,22 +64,22 @@ def fit(
     """
     from carsim.car.tune import save_tune
     from carsim.lab.catalogue import measure
-    from carsim.lab.fit.goal import parse_knobs, parse_targets, usual_keys
+    from carsim.lab.fit.goal import parse_targets, parse_varied_keys, usual_keys
     from carsim.lab.fit.search import Search
 
     base = options.chosen_tune(car, settings)
     # One --target or --vary may be followed by several. Only a parameter's name has a dot.
     keys = [text for text in more or () if "." in text.partition("=")[0]]
     goals = parse_targets([*(targets or ()), *(text for text in more or () if text not in keys)])
-    knobs = parse_knobs([*(vary or ()), *keys] or usual_keys(goals, base))
-    if not knobs:
+    varied_keys = parse_varied_keys([*(vary or ()), *keys] or usual_keys(goals, base))
+    if not varied_keys:
         raise InputError("--vary is missing. Name the parameters that may change.")
     _check_car_file(output)
 
-    limit = trials or 60 + 40 * len(knobs)
+    limit = trials or 60 + 40 * len(varied_keys)
     before = measure(base, [goal.metric.name for goal in goals], seed)
     with meter("Fitting", limit) as advance:
-        search = Search(base, goals, knobs, seed, advance)
+        search = Search(base, goals, varied_keys, seed, advance)
         best = search.run(limit)
     changes = {key: value for key, value in best.changes.items() if value != base.values[key]}
     tune = save_tune(base.changed(changes), output)
@@ -98,8 +98,8 @@ def fit(
     verdict = f"It misses {', '.join(missed)}." if missed else "It meets every target within 5%."
     typer.echo(f"Wrote {output}, the best of {search.trials} tunes. {verdict}")
     if missed:
-        levers = usual_keys([goal for goal in goals if goal.metric.name in missed], tune)
-        if unused := [key for key in levers if key not in best.changes]:
+        moving_keys = usual_keys([goal for goal in goals if goal.metric.name in missed], tune)
+        if unused := [key for key in moving_keys if key not in best.changes]:
             tell(f"What else moves that, to add with --vary: {', '.join(unused)}.")
 
 

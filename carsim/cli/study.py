@@ -66,9 +66,9 @@ def new(
     from pydantic import ValidationError
 
     from carsim.lab.study.candidates import parse_candidates
+    from carsim.lab.study.gym_reference import gym_reference
     from carsim.lab.study.record import Design, Study
     from carsim.lab.study.study_file import create_study, fault_of
-    from carsim.lab.study.venue import gym_reference
     from carsim.world.gym_file import load_gym
 
     if file.suffix.lower() != ".json":
@@ -134,9 +134,9 @@ def merge(
     ],
 ) -> None:
     """Join the results in copies of a study."""
+    from carsim.lab.study.gym_reference import moved
     from carsim.lab.study.merging import merged
     from carsim.lab.study.study_file import create_study, update_study
-    from carsim.lab.study.venue import moved
 
     whole = _merged(files)
     if output.exists():
@@ -208,30 +208,32 @@ def _merged(files: list[Path]) -> "Study":
 
 def _play_unattended(file: Path, driver: str, runs: int) -> None:
     from carsim.lab.study.attempt import drive_unattended
-    from carsim.lab.study.roster import model
-    from carsim.lab.study.sitting import Sitting
-    from carsim.lab.study.venue import gym_of
+    from carsim.lab.study.gym_reference import gym_of
+    from carsim.lab.study.participant_session import ParticipantSession
+    from carsim.lab.study.participants import model
 
     whole = _merged([file])
     gym, total = gym_of(whole.design, file), runs * whole.design.turns
-    sittings = [Sitting(file, whole, model(whole, driver, run), gym) for run in range(runs)]
-    with meter("Driving", total, sum(sitting.turn for sitting in sittings)) as advance:
-        for sitting in sittings:
-            drive_unattended(sitting, advance)
+    sessions = [
+        ParticipantSession(file, whole, model(whole, driver, run), gym) for run in range(runs)
+    ]
+    with meter("Driving", total, sum(session.turn for session in sessions)) as advance:
+        for session in sessions:
+            drive_unattended(session, advance)
     typer.echo(f'The model "{driver}" has driven {total} passes. See `carsim study report`.')
 
 
 def _play_in_window(file: Path, name: str) -> None:
     from carsim.app.window.hardware import display_problem
     from carsim.files.writing import check_writable
-    from carsim.lab.study.roster import find_person, new_person
-    from carsim.lab.study.sitting import Sitting
-    from carsim.lab.study.venue import gym_of
+    from carsim.lab.study.gym_reference import gym_of
+    from carsim.lab.study.participant_session import ParticipantSession
+    from carsim.lab.study.participants import find_person, new_person
 
     whole = _merged([file])
     player = find_person(whole, name) or new_person(whole, name)
-    sitting = Sitting(file, whole, player, gym_of(whole.design, file))
-    if not sitting.is_done:
+    session = ParticipantSession(file, whole, player, gym_of(whole.design, file))
+    if not session.is_done:
         check_writable(file)
         if problem := display_problem():
             raise DeviceError(f"{problem} So does --driver human here.")
@@ -239,6 +241,6 @@ def _play_in_window(file: Path, name: str) -> None:
         from carsim.app.study.screen import StudyScreen
         from carsim.app.window.shell import run_window
 
-        run_window(lambda ctx: StudyScreen(ctx, sitting, tell))
-    rest = "" if sitting.is_done else " The same command goes on."
-    typer.echo(f"{player.name} has driven {sitting.turn} of {whole.design.turns} passes.{rest}")
+        run_window(lambda ctx: StudyScreen(ctx, session, tell))
+    rest = "" if session.is_done else " The same command goes on."
+    typer.echo(f"{player.name} has driven {session.turn} of {whole.design.turns} passes.{rest}")

@@ -46,7 +46,7 @@ class Manoeuvre:
     until: Callable[[Record], bool] | None = None
     """Ends it early."""
     gym: str | None = None
-    """By default, the rigs."""
+    """By default, `manoeuvres/ground.toml`."""
     row_ticks: int = 1
     """Ticks from one row of the track to the next. A long run can do with fewer rows."""
 
@@ -171,4 +171,4 @@ def _built_in(name: str, sim: Simulation) -> Callable[[float, Record], Controls]
 
 @cache
 def _gym(name: str | None) -> Gym:
-    return load_gym(name or Path(__file__).with_name("rigs.toml"))
+    return load_gym(name or Path(__file__).parent / "manoeuvres/ground.toml")

@@ -71,12 +71,12 @@ class Measurement:
     manoeuvre: Manoeuvre
     metrics: tuple[Metric, ...]
     charts: tuple[RunChart, ...]
-    spoiled: Callable[[RunLog], str | None] = rollover
+    why_invalid: Callable[[RunLog], str | None] = rollover
     """Why none of a run's numbers count, or None."""
 
     def attempt(self, tune: Tune, seed: int = 0) -> Outcome:
         run = perform(self.manoeuvre, tune, seed=seed)
-        if reason := self.spoiled(run):
+        if reason := self.why_invalid(run):
             return Outcome(run, {metric.name: reason for metric in self.metrics})
         found = self.manoeuvre.measure(run)
         return Outcome(run, {metric.name: _plain(found[metric.name]) for metric in self.metrics})

@@ -10,29 +10,29 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from carsim import CarsimError
+from carsim.lab.study.gym_reference import gym_of
+from carsim.lab.study.participant_session import ParticipantSession
+from carsim.lab.study.participants import find_person, new_person
 from carsim.lab.study.record import Pass
-from carsim.lab.study.roster import find_person, new_person
-from carsim.lab.study.sitting import Sitting
 from carsim.lab.study.study_file import read_study
-from carsim.lab.study.venue import gym_of
 
 NEW = "study new s.json arcade drift stunt --gym flat"
 
 
-def sit(file, name):
+def join(file, name):
     path, study = Path(file), read_study(Path(file))
     player = find_person(study, name) or new_person(study, name)
-    return Sitting(path, study, player, gym_of(study.design, path))
+    return ParticipantSession(path, study, player, gym_of(study.design, path))
 
 
 def play(file, name, turns=9, skill=0):
     """A stand-in who scores by the tune's place in the list, and ruins their first round."""
-    sitting = sit(file, name)
+    session = join(file, name)
     for _ in range(turns):
-        tune = sitting.player.order[sitting.turn % len(sitting.player.order)]
-        crash = "" if sitting.round else "Ended on the roof"
-        sitting.add(Pass(score=0 if crash else skill + 10 * tune, seconds=60.0, crash=crash))
-        sitting.rate(6 - tune)
+        tune = session.player.order[session.turn % len(session.player.order)]
+        crash = "" if session.round else "Ended on the roof"
+        session.add(Pass(score=0 if crash else skill + 10 * tune, seconds=60.0, crash=crash))
+        session.rate(6 - tune)
 
 
 def test_the_report_undoes_each_players_order_and_counts_medians(carsim):
@@ -49,13 +49,13 @@ def test_the_report_undoes_each_players_order_and_counts_medians(carsim):
 
 def test_passes_are_interleaved_and_a_simulation_carries_only_the_letter(carsim):
     carsim(NEW)
-    sitting, met = sit("s.json", "a"), []
-    assert (sitting.design.seconds, sitting.design.practice_s) == (60, 20)
-    while not sitting.is_done:
-        with sitting.simulation() as sim:
+    session, met = join("s.json", "a"), []
+    assert (session.design.seconds, session.design.practice_s) == (60, 20)
+    while not session.is_done:
+        with session.simulation() as sim:
             assert (sim.tune.preset, sim.tune.files) == ("arcade", ())
             met.append((sim.tune.name, sim.seed, dict(sim.tune.values)))
-        sitting.add(Pass(score=0, seconds=1.0, crash=""))
+        session.add(Pass(score=0, seconds=1.0, crash=""))
     assert [each[:2] for each in met] == [(name, seed) for seed in range(3) for name in "ABC"]
     tunes = [each[2] for each in met]
     assert tunes == tunes[:3] * 3 and tunes[0] != tunes[1] != tunes[2]
@@ -93,10 +93,10 @@ def test_copies_merge_without_counting_a_pass_twice_or_two_people_as_one(carsim)
 def test_two_players_share_a_file_but_one_player_cannot_drive_twice_at_once(carsim):
     carsim(NEW)
     result = Pass(score=1, seconds=1.0, crash="")
-    first, second = sit("s.json", "P1"), sit("s.json", "P2")
+    first, second = join("s.json", "P1"), join("s.json", "P2")
     first.add(result)
     second.add(result)
-    sit("s.json", "P1").add(result)
+    join("s.json", "P1").add(result)
     with pytest.raises(CarsimError, match="changed by something else"):
         first.add(result)
     assert [len(player.passes) for player in read_study(Path("s.json")).players] == [2, 1]

@@ -5,14 +5,14 @@ from pytest import approx
 from carsim.car.parameters import PARAMETERS
 from carsim.car.tune import load_tune
 from carsim.lab.catalogue import measure
-from carsim.lab.fit.goal import parse_knobs, parse_targets, usual_keys
+from carsim.lab.fit.goal import parse_targets, parse_varied_keys, usual_keys
 from carsim.lab.fit.search import Search
 
 NUMBERS = [key for key, declared in PARAMETERS.items() if declared.is_number]
 
 
 def fitted(targets, keys, trials):
-    search = Search(load_tune(), parse_targets(targets), parse_knobs(keys))
+    search = Search(load_tune(), parse_targets(targets), parse_varied_keys(keys))
     best = search.run(trials)
     assert search.trials <= trials
     return best
@@ -20,10 +20,10 @@ def fitted(targets, keys, trials):
 
 @given(st.sampled_from(NUMBERS), st.floats(0, 1))
 def test_every_place_is_a_valid_value_that_leads_back_to_it(key, place):
-    (knob,) = parse_knobs([key])
-    value = knob.value(place)
+    (varied,) = parse_varied_keys([key])
+    value = varied.value(place)
     assert PARAMETERS[key].parse(value) == value
-    assert knob.place(value) == approx(place, abs=0.2 if knob.is_whole else 0.002)
+    assert varied.place(value) == approx(place, abs=0.2 if varied.is_whole else 0.002)
 
 
 def test_it_recovers_the_metrics_of_a_tune_that_it_was_not_shown():

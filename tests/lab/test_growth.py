@@ -31,7 +31,7 @@ from carsim.car.parameters import PARAMETERS
 from carsim.car.tune import load_tune
 from carsim.errors import InputError
 from carsim.lab.study.study_file import read_study
-from carsim.lab.study.venue import gym_of
+from carsim.lab.study.gym_reference import gym_of
 from carsim.lab.sweep.grid import Grid, parse_axes
 from carsim.lab.sweep.journal import Journal
 from carsim.play.scores import BestScores, Contest

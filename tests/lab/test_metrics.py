@@ -8,24 +8,26 @@ from pytest import approx
 
 from carsim.car.parameters import PARAMETERS
 from carsim.car.tune import load_tune, presets
-from carsim.lab import spans
+from carsim.lab import ranges
 from carsim.lab.catalogue import GROUPS, MEASUREMENTS, METRICS, measure
 from carsim.units import GRAVITY
 
 NUMBERS = [key for key, declared in PARAMETERS.items() if declared.is_number]
 TOO_GRIPPY = {"tire.static_friction": 2.5, "steering.cornering_mps2": 40}
-TRIAL_OF = {
+MEASUREMENT_OF = {
     metric.name: measurement for measurement in MEASUREMENTS for metric in measurement.metrics
 }
 
 
 @cache
-def _readings(trial_number, car, changes):
-    return MEASUREMENTS[trial_number].attempt(load_tune(car).changed(dict(changes))).readings
+def _readings(number, car, changes):
+    return MEASUREMENTS[number].attempt(load_tune(car).changed(dict(changes))).readings
 
 
 def reading(name, car="arcade", changes=None):
-    return _readings(MEASUREMENTS.index(TRIAL_OF[name]), car, tuple((changes or {}).items()))[name]
+    return _readings(MEASUREMENTS.index(MEASUREMENT_OF[name]), car, tuple((changes or {}).items()))[
+        name
+    ]
 
 
 def digit(name):
@@ -60,7 +62,7 @@ def test_a_parameter_moves_its_metric_the_declared_way(name, key):
 )
 def test_a_parameter_without_a_direction_moves_its_metric(name, key):
     declared = PARAMETERS[key]
-    tried = (declared.low, declared.default) if declared.is_number else spans.choices(key)
+    tried = (declared.low, declared.default) if declared.is_number else ranges.choices(key)
     values = [reading(name, changes={key: value}) for value in tried]
     assert max(values) - min(values) >= digit(name)
     assert max(values) > 1.1 * min(values)

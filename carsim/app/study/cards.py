@@ -59,7 +59,7 @@ def _draw_drive(canvas: Canvas, session: StudySession) -> None:
 
 
 def _draw_briefing(canvas: Canvas, session: StudySession, keys: list[Hint]) -> None:
-    design = session.sitting.design
+    design = session.participant_session.design
     kind, color = ("practice", COOL) if session.is_practice else ("scored pass", ACCENT)
     top = _draw_card(canvas, f"Car {session.letter}: {kind}", color, keys)
     seconds = design.practice_s if session.is_practice else design.seconds
@@ -70,7 +70,9 @@ def _draw_briefing(canvas: Canvas, session: StudySession, keys: list[Hint]) -> N
         "The next one is gold. A crash ends the attempt.",
         "This go doesn't count." if session.is_practice else session.outcome,
     )
-    progress = f"{session.sitting.player.name:.40}, pass {session.turn + 1} of {design.turns}"
+    progress = (
+        f"{session.participant_session.player.name:.40}, pass {session.turn + 1} of {design.turns}"
+    )
     canvas.text((canvas.middle, top + 166), progress, MUTED, 14, align=CENTRE)
     left, width = canvas.middle - 150, 300.0
     canvas.box((left, top + 188), (width, 4), faded(MUTED, 0.3), 2.0)

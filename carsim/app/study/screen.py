@@ -10,7 +10,7 @@ from carsim.app.input.devices import InputDevices
 from carsim.app.study.cards import draw_session
 from carsim.app.study.session import Phase, StudySession
 from carsim.app.window.screen import Screen
-from carsim.lab.study.sitting import Sitting
+from carsim.lab.study.participant_session import ParticipantSession
 from carsim.play.pacing import MAX_CATCH_UP_S
 from carsim.render.camera import Camera, CameraSettings
 from carsim.render.interpolation import between
@@ -27,9 +27,12 @@ class StudyScreen(Screen):
     title = "carsim: blind playtest"
 
     def __init__(
-        self, ctx: moderngl.Context, sitting: Sitting, warn: Callable[[str], None]
+        self,
+        ctx: moderngl.Context,
+        participant_session: ParticipantSession,
+        warn: Callable[[str], None],
     ) -> None:
-        self.session = StudySession(sitting, warn)
+        self.session = StudySession(participant_session, warn)
         self.devices = InputDevices(load_bindings(), self.settings, self._perform, warn)
         self.devices.find_gamepads()
         self._scene = Scene(ctx, choose_quality(self.settings.current.display.quality, ctx))
@@ -42,7 +45,7 @@ class StudyScreen(Screen):
         sim, driving = session.attempt.sim, session.phase is Phase.DRIVING
         if sim is not self._shown:
             self._scene.load(sim.gym, sim.seed)  # which also wipes the last car's skid marks
-            self._shown, self._camera = sim, Camera(session.sitting.design.camera)
+            self._shown, self._camera = sim, Camera(session.participant_session.design.camera)
         cars = between(session.before, sim.cars, session.pacer.share if driving else 1.0)
         view = self._camera.follow(cars[0], min(elapsed_s, MAX_CATCH_UP_S), CAMERA, sim.ray)
         self._scene.track(cars)

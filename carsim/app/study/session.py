@@ -9,8 +9,8 @@ import numpy as np
 from carsim.car.controls import Controls
 from carsim.errors import CarsimError
 from carsim.lab.study.attempt import Attempt
+from carsim.lab.study.participant_session import ParticipantSession
 from carsim.lab.study.record import RATINGS
-from carsim.lab.study.sitting import Sitting
 from carsim.play.drive import Drive
 from carsim.play.pacing import MAX_CATCH_UP_S, Pacer
 from carsim.recording.library import Library
@@ -29,8 +29,10 @@ class Phase(Enum):
 
 
 class StudySession:
-    def __init__(self, sitting: Sitting, warn: Callable[[str], None]) -> None:
-        self.sitting = sitting
+    def __init__(
+        self, participant_session: ParticipantSession, warn: Callable[[str], None]
+    ) -> None:
+        self.participant_session = participant_session
         self.pacer = Pacer()
         self.phase, self.phase_s = Phase.BRIEFING, DEAF_S
         self.rating: int | None = None
@@ -42,7 +44,7 @@ class StudySession:
         self._warn = warn
         self._open = ExitStack()
         self._unsaved = False
-        self._line_up(practice=sitting.design.practice_s > 0.0)
+        self._line_up(practice=participant_session.design.practice_s > 0.0)
 
     def advance(self, elapsed_s: float, controls: Callable[[np.void], Controls]) -> None:
         self.phase_s += min(elapsed_s, MAX_CATCH_UP_S)
@@ -70,7 +72,7 @@ class StudySession:
         if self.phase_s < DEAF_S:
             return
         if self.phase is Phase.BRIEFING:
-            if self.is_practice or self._saved(self.sitting.begin):
+            if self.is_practice or self._saved(self.participant_session.begin):
                 self._enter(Phase.COUNTDOWN)
         elif self.phase is Phase.RATING and self.rating is not None and self._save_pass():
             self._rate(self.rating)
@@ -82,9 +84,13 @@ class StudySession:
 
     def _line_up(self, *, practice: bool) -> None:
         self._open.close()
-        sitting, design = self.sitting, self.sitting.design
-        self.is_practice, self.letter, self.turn = practice, sitting.letter, sitting.turn
-        sim = self._open.enter_context(sitting.simulation())
+        participant_session, design = self.participant_session, self.participant_session.design
+        self.is_practice, self.letter, self.turn = (
+            practice,
+            participant_session.letter,
+            participant_session.turn,
+        )
+        sim = self._open.enter_context(participant_session.simulation())
         record = None if practice else Library()
         drive = self._open.enter_context(Drive(sim, record=record, warn=self._warn))
         self.attempt = Attempt(drive, design.practice_s if practice else design.seconds)
@@ -104,13 +110,13 @@ class StudySession:
             self._enter(Phase.RATING)
 
     def _rate(self, rating: int) -> None:
-        if not self._saved(lambda: self.sitting.rate(rating)):
+        if not self._saved(lambda: self.participant_session.rate(rating)):
             return
         self.rating, self.outcome = None, ""
-        if self.sitting.is_done:
+        if self.participant_session.is_done:
             self._enter(Phase.DONE)
         else:
-            self._line_up(practice=self.sitting.design.practice_s > 0.0)
+            self._line_up(practice=self.participant_session.design.practice_s > 0.0)
             self._enter(Phase.BRIEFING)
 
     def _enter(self, phase: Phase) -> None:
@@ -119,7 +125,7 @@ class StudySession:
     def _save_pass(self) -> bool:
         if self._unsaved:
             self._unsaved = not self._saved(
-                lambda: self.sitting.add(self.attempt.result, begun=True)
+                lambda: self.participant_session.add(self.attempt.result, begun=True)
             )
         return not self._unsaved
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from carsim.car.parameters import PARAMETERS
 from carsim.car.tune import Tune
 from carsim.errors import InputError
-from carsim.lab import spans
+from carsim.lab import ranges
 from carsim.lab.catalogue import find_metric
 from carsim.lab.manoeuvre import Reading
 from carsim.lab.measurement import Metric
@@ -38,7 +38,7 @@ class Target:
 
 
 @dataclass(frozen=True)
-class Knob:
+class VariedKey:
     """A parameter that may change. A number is searched by its place, 0..1, within its range."""
 
     key: str
@@ -102,26 +102,28 @@ def parse_targets(texts: Sequence[str]) -> tuple[Target, ...]:
     return tuple(targets.values())
 
 
-def parse_knobs(texts: Sequence[str]) -> tuple[Knob, ...]:
+def parse_varied_keys(texts: Sequence[str]) -> tuple[VariedKey, ...]:
     """Each is KEY, or KEY=LO:HI to keep it within a range."""
-    knobs: dict[str, Knob] = {}
+    varied_keys: dict[str, VariedKey] = {}
     for text in texts:
         spelled, equals, given = text.partition("=")
-        key = spans.physical_key(spelled, "--vary")
+        key = ranges.physical_key(spelled, "--vary")
         low, high = PARAMETERS[key].low, PARAMETERS[key].high
         if equals:
             if given.count(":") != 1:
                 raise InputError(f'--vary: write {key} or {key}=LOW:HIGH, not "{text:.80}".')
             first, _, last = given.partition(":")
-            low, high = sorted(spans.ends(key, first, last, "--vary"))
+            low, high = sorted(ranges.ends(key, first, last, "--vary"))
             if low == high:
                 raise InputError(f'--vary: "{text:.80}" leaves no room. To fix it, use --set.')
-        if key in knobs:
+        if key in varied_keys:
             raise InputError(f'--vary: "{key}" is given twice. Keep one.')
-        knobs[key] = Knob(key, low, high)
-    if len(knobs) > MAX_KEYS:
-        raise InputError(f"--vary: {len(knobs)} keys, and the limit is {MAX_KEYS}. Name fewer.")
-    return tuple(knobs.values())
+        varied_keys[key] = VariedKey(key, low, high)
+    if len(varied_keys) > MAX_KEYS:
+        raise InputError(
+            f"--vary: {len(varied_keys)} keys, and the limit is {MAX_KEYS}. Name fewer."
+        )
+    return tuple(varied_keys.values())
 
 
 def usual_keys(targets: Sequence[Target], tune: Tune) -> list[str]:

@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 
 from carsim.car.tune import Tune
-from carsim.lab import spans
+from carsim.lab import ranges
 from carsim.lab.catalogue import measure
 from carsim.lab.extras import missing_extra
-from carsim.lab.fit.goal import NO_NUMBER_ERROR, TOLERANCE, Knob, Target
+from carsim.lab.fit.goal import NO_NUMBER_ERROR, TOLERANCE, Target, VariedKey
 from carsim.lab.manoeuvre import Reading, Series
 from carsim.parameters import Value
 
@@ -53,11 +53,11 @@ class Search:
         self,
         base: Tune,
         targets: Sequence[Target],
-        knobs: Sequence[Knob],
+        varied_keys: Sequence[VariedKey],
         seed: int = 0,
         advance: Callable[[], None] = lambda: None,
     ) -> None:
-        self._base, self._targets, self._knobs, self._seed = base, targets, knobs, seed
+        self._base, self._targets, self._varied_keys, self._seed = base, targets, varied_keys, seed
         self._advance = advance
         self._tried: dict[tuple[Value, ...], MeasuredTune] = {}
         self._limit = 0
@@ -75,8 +75,8 @@ class Search:
     def run(self, trials: int) -> MeasuredTune:
         """Measures up to `trials` tunes, and returns the best."""
         study = _new_study(self._seed)
-        self._limit = trials - min(len(self._knobs), trials // 4)  # the rest is for undoing
-        start = self._try({knob.key: self._start(knob) for knob in self._knobs})
+        self._limit = trials - min(len(self._varied_keys), trials // 4)  # the rest is for undoing
+        start = self._try({varied.key: self._start(varied) for varied in self._varied_keys})
         with suppress(_OutOfTrials):
             self._explore(study, start, round(EXPLORING_SHARE * trials))
             found = self.best or start
@@ -87,14 +87,14 @@ class Search:
         self._limit = trials
         return self._without_needless_changes(self.best or start)
 
-    def _start(self, knob: Knob) -> Value:
-        value = self._base.values[knob.key]
-        if knob.is_number and not knob.low <= float(value) <= knob.high:
-            return knob.value(knob.place(float(value)))
+    def _start(self, varied: VariedKey) -> Value:
+        value = self._base.values[varied.key]
+        if varied.is_number and not varied.low <= float(value) <= varied.high:
+            return varied.value(varied.place(float(value)))
         return value
 
     def _try(self, changes: Mapping[str, Value]) -> MeasuredTune:
-        key = tuple(changes[knob.key] for knob in self._knobs)
+        key = tuple(changes[varied.key] for varied in self._varied_keys)
         if key not in self._tried:
             if self.trials >= self._limit:
                 raise _OutOfTrials
@@ -104,21 +104,25 @@ class Search:
             # Squashed, so that a target far out of reach leaves the others their say.
             errors = np.clip(np.arcsinh(errors), -NO_NUMBER_ERROR, NO_NUMBER_ERROR)
             errors[[isinstance(readings[name], str) for name in names]] = NO_NUMBER_ERROR
-            away = [k.distance(changes[k.key], self._base.values[k.key]) for k in self._knobs]
+            away = [k.distance(changes[k.key], self._base.values[k.key]) for k in self._varied_keys]
             self._tried[key] = MeasuredTune(dict(changes), readings, errors, np.array(away))
             self._advance()
         return self._tried[key]
 
     def _explore(self, study: Any, start: MeasuredTune, trials: int) -> None:
-        def suggested(trial: Any, knob: Knob) -> Any:
-            if knob.is_number:
-                return knob.value(trial.suggest_float(knob.key, 0.0, 1.0))
-            return trial.suggest_categorical(knob.key, spans.choices(knob.key))
+        def suggested(trial: Any, varied: VariedKey) -> Any:
+            if varied.is_number:
+                return varied.value(trial.suggest_float(varied.key, 0.0, 1.0))
+            return trial.suggest_categorical(varied.key, ranges.choices(varied.key))
 
-        study.enqueue_trial({knob.key: _coordinate(knob, start) for knob in self._knobs})
+        study.enqueue_trial(
+            {varied.key: _coordinate(varied, start) for varied in self._varied_keys}
+        )
         for _ in range(trials):
             trial = study.ask()
-            candidate = self._try({knob.key: suggested(trial, knob) for knob in self._knobs})
+            candidate = self._try(
+                {varied.key: suggested(trial, varied) for varied in self._varied_keys}
+            )
             study.tell(trial, candidate.cost)
 
     def _rescue(self, start: MeasuredTune) -> None:
@@ -135,11 +139,15 @@ class Search:
     def _close_in(self, start: MeasuredTune, accepted_errors: Series) -> None:
         from scipy.optimize import least_squares
 
-        knobs = [knob for knob in self._knobs if knob.is_number and not knob.is_whole]
-        accepted = np.pad(accepted_errors, (0, len(self._knobs)))
+        varied_keys = [
+            varied for varied in self._varied_keys if varied.is_number and not varied.is_whole
+        ]
+        accepted = np.pad(accepted_errors, (0, len(self._varied_keys)))
 
         def residuals(places: Series) -> Series:
-            moved = {knob.key: knob.value(at) for knob, at in zip(knobs, places, strict=True)}
+            moved = {
+                varied.key: varied.value(at) for varied, at in zip(varied_keys, places, strict=True)
+            }
             return self._try({**start.changes, **moved}).residuals - accepted
 
         def slopes(places: Series) -> Series:
@@ -148,8 +156,8 @@ class Search:
             rises = np.array([residuals(places + step) - here for step in np.diag(steps)])
             return np.asarray(rises.T / steps)
 
-        if knobs:
-            places = np.array([_coordinate(knob, start) for knob in knobs])
+        if varied_keys:
+            places = np.array([_coordinate(varied, start) for varied in varied_keys])
             least_squares(
                 residuals, places, slopes, (0.0, 1.0), "dogbox", xtol=1e-3, ftol=1e-3, max_nfev=20
             )
@@ -157,16 +165,16 @@ class Search:
     def _without_needless_changes(self, best: MeasuredTune) -> MeasuredTune:
         allowed = np.abs(best.errors) + NEEDLESS
         with suppress(_OutOfTrials):
-            for knob in self._knobs:
-                undone = self._try({**best.changes, knob.key: self._start(knob)})
+            for varied in self._varied_keys:
+                undone = self._try({**best.changes, varied.key: self._start(varied)})
                 if (np.abs(undone.errors) <= allowed).all():
                     best = undone
         return best
 
 
-def _coordinate(knob: Knob, candidate: MeasuredTune) -> Value:
-    value = candidate.changes[knob.key]
-    return knob.place(float(value)) if knob.is_number else value
+def _coordinate(varied: VariedKey, candidate: MeasuredTune) -> Value:
+    value = candidate.changes[varied.key]
+    return varied.place(float(value)) if varied.is_number else value
 
 
 def _new_study(seed: int) -> Any:

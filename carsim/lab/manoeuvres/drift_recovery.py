@@ -31,8 +31,9 @@ def drift_recovery() -> Manoeuvre:
 
 
 # fmt: off
-GROUP = MetricGroup("Drift recovery", "Full lock and handbrake for 1 s at 108 km/h, then hands off.", (
-    Measurement(
+GROUP = MetricGroup(
+    "Drift recovery", "Full lock and handbrake for 1 s at 108 km/h, then hands off.",
+    (Measurement(
         drift_recovery(),
         (
             Metric(
@@ -47,5 +48,5 @@ GROUP = MetricGroup("Drift recovery", "Full lock and handbrake for 1 s at 108 km
             ),
         ),
         (replace(SLIP, until_s=4.0), replace(PATH, until_s=4.0)),
-    ),
-))
+    ),),
+)

@@ -25,8 +25,9 @@ def ice_patch() -> Manoeuvre:
 
 
 # fmt: off
-GROUP = MetricGroup("Ice in mid-corner", "Full left lock at 108 km/h, across a strip of ice 10 m wide.", (
-    Measurement(
+GROUP = MetricGroup(
+    "Ice in mid-corner", "Full left lock at 108 km/h, across a strip of ice 10 m wide.",
+    (Measurement(
         ice_patch(),
         (Metric(
             "patch_slip_deg", "Slip after ice", "deg",
@@ -36,5 +37,5 @@ GROUP = MetricGroup("Ice in mid-corner", "Full left lock at 108 km/h, across a s
         ),),
         (SLIP, PATH),
         too_slow_or_rollover,
-    ),
-))
+    ),),
+)

@@ -27,7 +27,9 @@ def table(report: Report, explained: bool = True) -> str:
             cells += [report.difference_text(metric)] * report.compares
             unit = f"{metric.unit:<7}{metric.label}"
             lines.append(row(f"  {metric.name}", cells, unit))
-            notes = report.reasons(metric) + [f"{metric.meaning} {_levers(metric)}"] * explained
+            notes = (
+                report.reasons(metric) + [f"{metric.meaning} {_moving_keys(metric)}"] * explained
+            )
             for note in notes:
                 lines += [" " * 6 + line for line in textwrap.wrap(note, WIDTH - 6)]
     return "\n".join(lines[1:])
@@ -57,7 +59,7 @@ def arrows(metric: Metric) -> list[tuple[str, str]]:
     return [(key, arrow) for arrow, keys in ways.items() for key in keys]
 
 
-def _levers(metric: Metric) -> str:
+def _moving_keys(metric: Metric) -> str:
     ways = {
         "Rises with": metric.rises_with,
         "Falls with": metric.falls_with,

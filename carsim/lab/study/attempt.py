@@ -6,8 +6,8 @@ from collections.abc import Callable
 from carsim.car.controls import Controls
 from carsim.drivers.built_in import make_driver
 from carsim.drivers.checkpoints import crash_of
+from carsim.lab.study.participant_session import ParticipantSession
 from carsim.lab.study.record import Pass
-from carsim.lab.study.sitting import Sitting
 from carsim.play.drive import Drive
 from carsim.units import TICK_HZ
 
@@ -42,23 +42,23 @@ class Attempt:
         self.crash = STUCK if drive.driver and drive.driver.stuck else crash_of(self.car)
 
 
-def drive_unattended(sitting: Sitting, advance: Callable[[], None]) -> None:
-    """What is left of a sitting, by its built-in driver. It cannot learn, so needs no practice."""
+def drive_unattended(session: ParticipantSession, advance: Callable[[], None]) -> None:
+    """What is left of a session, by its built-in driver. It cannot learn, so needs no practice."""
     saved_at = time.monotonic()
-    while not sitting.is_done:
-        result, is_last = _model_pass(sitting), sitting.turn + 1 == sitting.design.turns
+    while not session.is_done:
+        result, is_last = _model_pass(session), session.turn + 1 == session.design.turns
         if is_last or time.monotonic() - saved_at >= SAVE_EVERY_S:
-            sitting.add(result)
+            session.add(result)
             saved_at = time.monotonic()
         else:
-            sitting.hold(result)
+            session.hold(result)
         advance()
 
 
-def _model_pass(sitting: Sitting) -> Pass:
-    driver, released = make_driver(sitting.player.driver), Controls()
-    with sitting.simulation() as sim, Drive(sim, driver=driver) as drive:
-        attempt = Attempt(drive, sitting.design.seconds)
+def _model_pass(session: ParticipantSession) -> Pass:
+    driver, released = make_driver(session.player.driver), Controls()
+    with session.simulation() as sim, Drive(sim, driver=driver) as drive:
+        attempt = Attempt(drive, session.design.seconds)
         while not attempt.is_over:
             attempt.tick(released)
         return attempt.result

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from carsim.car.parameters import PARAMETERS
 from carsim.errors import InputError
+from carsim.lab.study.participants import same_name
 from carsim.lab.study.record import MAX_NAME, MAX_PLAYERS, Design, Participant, Pass, Study
-from carsim.lab.study.roster import same_name
 from carsim.play import first_release
 
 

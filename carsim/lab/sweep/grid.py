@@ -10,7 +10,7 @@ import numpy as np
 from carsim.car.parameters import PARAMETERS
 from carsim.car.tune import Tune
 from carsim.errors import InputError
-from carsim.lab import spans
+from carsim.lab import ranges
 from carsim.parameters import Value
 
 MAX_POINTS = 100_000
@@ -59,14 +59,14 @@ def parse_axes(texts: Sequence[str]) -> tuple[Axis, ...]:
 def _axis(text: str) -> Axis:
     spelled, _, given = (part.strip() for part in text.partition("="))
     where = f"{text:.80}"
-    key = spans.physical_key(spelled, where)
+    key = ranges.physical_key(spelled, where)
     parts = given.split(":")
     if not given and not PARAMETERS[key].is_number:
-        values = list(spans.choices(key))
+        values = list(ranges.choices(key))
     elif given and len(parts) == 1:
-        values = [spans.checked(key, part.strip(" \"'"), where) for part in given.split(",")]
+        values = [ranges.checked(key, part.strip(" \"'"), where) for part in given.split(",")]
     elif len(parts) == 3:
-        values = _spaced(key, *spans.ends(key, parts[0], parts[1], where), parts[2].strip(), where)
+        values = _spaced(key, *ranges.ends(key, parts[0], parts[1], where), parts[2].strip(), where)
     else:
         raise InputError(f"{where}: write {key}=LOW:HIGH:COUNT, or a list as in {key}=A,B,C.")
     return Axis(key, tuple(dict.fromkeys(values)))

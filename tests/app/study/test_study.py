@@ -5,10 +5,10 @@ import pytest
 from carsim import Controls
 from carsim.app.study.session import Phase, StudySession
 from carsim.cli.study import new
-from carsim.lab.study.roster import find_person, new_person
-from carsim.lab.study.sitting import Sitting
+from carsim.lab.study.gym_reference import gym_of
+from carsim.lab.study.participant_session import ParticipantSession
+from carsim.lab.study.participants import find_person, new_person
 from carsim.lab.study.study_file import read_study
-from carsim.lab.study.venue import gym_of
 from carsim.recording.library import Library
 from tests.app.desktop import Window
 
@@ -22,7 +22,9 @@ def file(tmp_path):
 def begin(file: Path):
     study = read_study(file)
     player = find_person(study, "P1") or new_person(study, "P1")
-    return StudySession(Sitting(file, study, player, gym_of(study.design, file)), pytest.fail)
+    return StudySession(
+        ParticipantSession(file, study, player, gym_of(study.design, file)), pytest.fail
+    )
 
 
 def wait(session, seconds, **controls):

@@ -10,7 +10,7 @@ from pytest import approx
 from scipy import stats
 
 from carsim.lab.study.estimates import beaten, estimate
-from carsim.lab.study.roster import letter, orders
+from carsim.lab.study.participants import letter, orders
 
 
 @given(st.integers(2, 20))

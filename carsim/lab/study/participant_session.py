@@ -7,14 +7,14 @@ from carsim.car.parameters import PARAMETERS
 from carsim.car.tune import Tune
 from carsim.drivers.checkpoints import with_checkpoints
 from carsim.errors import InputError
+from carsim.lab.study.participants import letter
 from carsim.lab.study.record import Participant, Pass, Study
-from carsim.lab.study.roster import letter
 from carsim.lab.study.study_file import update_study
 from carsim.sim.simulation import Simulation
 from carsim.world.gym import Gym
 
 
-class Sitting:
+class ParticipantSession:
     def __init__(self, path: Path, study: Study, player: Participant, gym: Gym) -> None:
         """A new player is written to the file with their first change."""
         self.path, self.design, self.player = path, study.design, player
