@@ -2,6 +2,7 @@ import signal
 import subprocess
 import sys
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pytest
@@ -14,7 +15,7 @@ from carsim import InputError
 from carsim.car.state import CRASHES
 from carsim.play.playback import Playback
 from carsim.recording import chunks
-from carsim.recording.container import CHUNK, MAGIC, Packer, message
+from carsim.recording.container import CHUNK, MAGIC, RECORD, Packer, message
 from carsim.recording.contents import read_summary
 from carsim.recording.layout import COLUMNS
 from carsim.recording.messages import Topic
@@ -28,11 +29,32 @@ from tests.recording.drives import record, record_eventful, rewrite
 SHARES = st.floats(0, 1, exclude_max=True)
 
 
+class Whole(NamedTuple):
+    """An undamaged recording."""
+
+    data: bytes
+    seen: np.ndarray
+    """The cars on every tick."""
+    header: range
+    """The bytes of its first chunk."""
+    blocks: list[tuple[range, range]]
+    """Each block's bytes and ticks."""
+
+
 @pytest.fixture(scope="module")
 def whole(tmp_path_factory):
     path = tmp_path_factory.mktemp("whole") / "run.mcap"
-    seen = record_eventful(path)
-    return path.read_bytes(), seen
+    seen, data = record_eventful(path), path.read_bytes()
+    spans, blocks = [], []
+    with Run(path) as run:
+        heads = iter(run.heads)
+    for offset, messages in chunks.ChunkFile(path).scan():
+        spans.append(range(offset, offset + RECORD.size + RECORD.unpack_from(data, offset)[1]))
+        if Topic.BLOCK in dict(messages):
+            head = next(heads)
+            blocks.append((spans[-1], range(head.first, head.last)))
+    assert [tick for _, ticks in blocks for tick in ticks] == list(range(len(seen) - 1))
+    return Whole(data, seen, spans[0], blocks)
 
 
 @pytest.fixture
@@ -44,39 +66,58 @@ def offsets(path):
     return [offset for offset, _ in chunks.ChunkFile(path).scan()]
 
 
-def check_refused_or_right(path, seen):
+def check_survives(path, whole, is_spared):
+    """Every block whose bytes are spared must play, unless the file's start is damaged.
+
+    Returns the frames.
+    """
+    spared = [ticks for span, ticks in whole.blocks if is_spared(span)]
     try:
         playback = Playback(path)
     except InputError as error:
+        assert not (spared and is_spared(range(len(MAGIC))) and is_spared(whole.header)), error
         assert str(path) in str(error)
-        return
+        return {}
     with playback:
         frames = dict(playback.frames())
+        assert frames.keys() >= {tick for ticks in spared for tick in ticks}
         for tick, cars in frames.items():
             if tick < playback.ticks:  # the last may lack the command that followed it
-                assert np.abs(cars["position"] - seen[tick]["position"]).max() < 0.2
+                assert np.abs(cars["position"] - whole.seen[tick]["position"]).max() < 0.2
         if not playback.run.problems:
-            assert np.array_equal(np.stack(list(frames.values())), seen)
+            assert np.array_equal(np.stack(list(frames.values())), whole.seen)
         assert read_summary(path).gym == "flat"
+    return frames
 
 
-@settings(max_examples=25)
+def check_cut_at(size, whole, path):
+    path.write_bytes(whole.data[:size])
+    frames = check_survives(path, whole, lambda span: span.stop <= size)
+    for tick in list(frames)[:-1]:
+        assert frames[tick] == whole.seen[tick]
+
+
+@settings(max_examples=20)
 @given(SHARES)
-def test_a_truncated_file_is_refused_or_right_as_far_as_it_goes(whole, path, share):
-    data, seen = whole
-    path.write_bytes(data[: int(share * len(data))])
-    check_refused_or_right(path, seen)
+def test_a_truncated_file_plays_exactly_as_far_as_it_goes(whole, path, share):
+    check_cut_at(int(share * len(whole.data)), whole, path)
+
+
+@pytest.mark.parametrize("block", [0, 1, -1])
+@pytest.mark.parametrize("lacking", [0, 1])
+def test_a_block_needs_nothing_after_its_own_last_byte(whole, path, block, lacking):
+    check_cut_at(whole.blocks[block][0].stop - lacking, whole, path)
 
 
 @settings(max_examples=40)
 @given(st.randoms(use_true_random=True), st.integers(1, 4), st.sampled_from([0, 1, 1, 500]))
-def test_flipped_lost_or_added_bytes_never_give_wrong_data(whole, path, random, places, length):
-    data = bytearray(whole[0])
-    for _ in range(places):
-        at = random.randrange(len(data))
+def test_flipped_lost_or_added_bytes_cost_only_their_blocks(whole, path, random, count, length):
+    data = bytearray(whole.data)
+    places = sorted(random.sample(range(len(data)), count), reverse=True)
+    for at in places:
         data[at : at + 1] = random.randbytes(length)
     path.write_bytes(data)
-    check_refused_or_right(path, whole[1])
+    check_survives(path, whole, lambda span: not any(at in span for at in places))
 
 
 @settings(max_examples=60)
@@ -88,14 +129,17 @@ def test_nonsense_under_a_right_checksum_gives_a_message_or_plays(whole, path, r
         at = random.randrange(min(len(data), random.choice([60, 2000, 10_000])))
         return data[:at] + random.choice([b"9", b"\xff", b"\x7f", b"-", b""]) + data[at + 1 :]
 
-    path.write_bytes(whole[0])
+    path.write_bytes(whole.data)
     rewrite(path, spoil)
+    is_needed = topic not in (Topic.CAR, Topic.EVENT, Topic.SUMMARY)
     try:
         with Playback(path) as playback:
-            assert all(len(cars) == playback.run.header.cars for _, cars in playback.frames())
+            frames = [cars for _, cars in playback.frames()]
+            assert all(len(cars) == playback.run.header.cars for cars in frames)
             assert verify(playback.run).ticks <= playback.ticks
+            assert is_needed or np.array_equal(np.stack(frames), whole.seen)
     except InputError as error:
-        assert str(error)
+        assert is_needed and str(error)
 
 
 def test_the_run_goes_on_after_a_damaged_block_which_is_named(path):
@@ -179,7 +223,7 @@ def test_an_index_in_a_keyframe_is_in_range_before_anything_uses_it(whole, path,
         keyframe[[COLUMNS.index(name) for name in ("gear", "crashed", "wheels.2.surface")]] = values
         return bytes(data)
 
-    path.write_bytes(whole[0])
+    path.write_bytes(whole.data)
     rewrite(path, spoil)
     with Playback(path) as playback, playback.take_over(0) as drive:
         for (car,) in (playback.cars_at(30), drive.sim.cars):
