@@ -1,21 +1,26 @@
-"""Compiles kernels with Numba, and caches them where an edit to a callee cannot go unnoticed."""
+"""Compiles kernels with Numba, and caches them under a hash of all that goes into them.
+
+Some of Numba's unpublished names make compiling and loading quicker. Each is looked for before it
+is used. Without one carsim starts more slowly, and computes the same.
+"""
 
 import hashlib
-import re
+import secrets
+import shutil
 import sys
+import threading
 from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
-from functools import cache
+from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import event
-from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
 
-from carsim.files.folders import PACKAGE, cache_folder
+from carsim.files.folders import cache_folder
+from carsim.kernel_hash import Unhashable, kernel_hash, mark_kernel
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -24,46 +29,27 @@ Record: TypeAlias = Any
 Records: TypeAlias = Any
 """An array of them."""
 
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_IMPORT = re.compile(rb"^from (carsim[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_PUBLIC_OPTIONS = {"error_model": "numpy"}
+_PRIVATE_OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True}
+"""No reference counting, and no wrapper for calls from C."""
+_CONFIG_LOCK = threading.Lock()
 
 
 def kernel(function: F) -> F:
     """Marks a function that compiled code calls. Called from Python, it runs as plain Python."""
+    mark_kernel(function)
     # Leaving out the wrapper for Python shortens the first compile.
-    return cast(F, register_jitable(**_OPTIONS)(function))
+    return cast(F, register_jitable(**_options())(function))
 
 
 def entry(function: F) -> F:
     """Compiles a function that Python calls. It cannot allocate arrays, so pass them in."""
-    compiled = numba.njit(**_OPTIONS)(function)
-    folder = cache_folder() / "kernels" / _sources_hash(function.__module__)
-    before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    # With no writable cache, compile in every process rather than write into the package.
-    with suppress(OSError, RuntimeError):
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / "writable").touch()
-        compiled._cache = _ForgivingCache(function)
-    numba.config.CACHE_DIR = before
-    return cast(F, compiled)
-
-
-class _ForgivingCache(FunctionCache):  # type: ignore[misc]
-    """A full disk or a damaged file costs a compile, where Numba's own cache would raise."""
-
-    def load_overload(self, signature: object, context: object) -> object:
-        try:
-            # Numba would first import all that it can compile, which is a third of our start-up.
-            # Code that allocates nothing needs none of it.
-            return self._load_overload(signature, context)
-        except Exception:  # whatever a cut-off file happens to cause
-            with suppress(OSError):
-                self.flush()
-            return None
-
-    def save_overload(self, signature: object, result: object) -> None:
-        with suppress(OSError):
-            super().save_overload(signature, result)
+    dispatcher = numba.njit(**_options())(function)
+    # The cache is chosen at the moment of compiling, when Numba too reads the function's globals.
+    # If Numba stopped calling this method, nothing would be cached.
+    if hasattr(dispatcher, "compile"):
+        dispatcher.compile = partial(_compile, dispatcher, dispatcher.compile)
+    return cast(F, dispatcher)
 
 
 def bound(function: F, *examples: object) -> F:
@@ -71,9 +57,87 @@ def bound(function: F, *examples: object) -> F:
 
     That choice costs more than a force law. Calling the result with other types is undefined.
     """
+    if not hasattr(function, "compile"):
+        return function
     signature = tuple(_type_of(example) for example in examples)
     with announced():
-        return cast(F, cast(Any, function).compile(signature))
+        compiled = function.compile(signature)
+    return cast(F, compiled) if callable(compiled) else function
+
+
+def announced() -> AbstractContextManager[None]:
+    """Within this, the process says once on stderr that it is compiling, if it has to."""
+    try:
+        from numba.core.event import Listener, install_listener
+
+        listening = install_listener("numba:compile", _notice(Listener))
+    except ImportError:
+        return nullcontext()
+    return cast(AbstractContextManager[None], listening)
+
+
+@cache
+def _options() -> dict[str, object]:
+    target = getattr(numba.njit(lambda: None), "targetdescr", None)
+    known = dir(getattr(target, "options", None))
+    return {**_PUBLIC_OPTIONS, **{k: v for k, v in _PRIVATE_OPTIONS.items() if k in known}}
+
+
+def _compile(dispatcher: Any, numba_compile: Callable[[Any], object], signature: object) -> object:
+    """A full disk or a damaged file costs a compile, where Numba's own cache would raise."""
+    if signature in dispatcher.signatures:
+        return numba_compile(signature)
+    folder = cache_folder() / "kernels" / _cache_key(dispatcher.py_func, signature)
+    # With no writable cache, compile in every process rather than write into the package.
+    with suppress(OSError, RuntimeError, AttributeError):
+        _cache_in(folder, dispatcher)
+    try:
+        return numba_compile(signature)
+    except numba.NumbaError:
+        raise
+    except Exception:  # whatever a cut-off file happens to cause
+        shutil.rmtree(folder, ignore_errors=True)
+    with suppress(OSError):  # Numba keeps what it has compiled and cannot save
+        numba_compile(signature)
+    return numba_compile(signature)
+
+
+def _cache_key(function: object, signature: object) -> str:
+    """Numba's own key covers only the function's file, and misses a change to what it calls."""
+    try:
+        code = kernel_hash(function)
+    except Unhashable:
+        code = secrets.token_hex()
+    settings = [
+        (name, value)
+        for name, value in sorted(vars(numba.config).items())
+        if name.isupper() and isinstance(value, int | str)
+        if "THREAD" not in name and "CACHE" not in name
+    ]
+    versions = (sys.version, numba.__version__, np.__version__)
+    # With a folder for each signature, two processes cannot give two signatures one file's name.
+    key = repr((code, signature, _options(), settings, versions))
+    return hashlib.sha256(key.encode()).hexdigest()[:20]
+
+
+def _cache_in(folder: Path, dispatcher: Any) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "writable").touch()
+    with _CONFIG_LOCK:
+        before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            # For a zipped or frozen program Numba picks a folder of its own, without our key.
+            trial = numba.njit(cache=True)(dispatcher.py_func)
+            if not Path(trial.stats.cache_path).is_relative_to(folder):
+                return
+            dispatcher.enable_caching()
+        finally:
+            numba.config.CACHE_DIR = before
+    # Before it loads a function, Numba imports all that it can compile, which is a third of our
+    # start-up. Code that allocates nothing needs none of it.
+    if "_nrt" in _options():
+        with suppress(AttributeError):
+            dispatcher._cache.load_overload = dispatcher._cache._load_overload
 
 
 def _type_of(example: object) -> object:
@@ -88,45 +152,9 @@ def _array_type(dtype: np.dtype[Any], dimensions: int) -> object:
     return numba.typeof(np.zeros((1,) * dimensions, dtype))
 
 
-def announced() -> AbstractContextManager[None]:
-    """Within this, the process says once on stderr that it is compiling, if it has to."""
-    return cast(AbstractContextManager[None], event.install_listener("numba:compile", _notice()))
-
-
 @cache
-def _sources_hash(module: str) -> str:
-    """Of the module and all that it imports from carsim, since Numba checks only its own file."""
-    seen, waiting = set(), [module]
-    while waiting:
-        name = waiting.pop()
-        if name not in seen:
-            seen.add(name)
-            waiting += _imports(name)
-    return hashlib.sha256(b"".join(_source(name) for name in sorted(seen))).hexdigest()[:16]
-
-
-@cache
-def _imports(module: str) -> tuple[str, ...]:
-    names = []
-    for package, imported in _IMPORT.findall(_source(module)):
-        names.append(package.decode())
-        names += [f"{package.decode()}.{word}" for word in re.findall(r"\w+", imported.decode())]
-    return tuple(name for name in names if _path(name).is_file())
-
-
-@cache
-def _source(module: str) -> bytes:
-    path = _path(module)
-    return path.read_bytes() if path.is_file() else b""
-
-
-def _path(module: str) -> Path:
-    return PACKAGE.joinpath(*module.split(".")[1:]).with_suffix(".py")
-
-
-@cache
-def _notice() -> Any:
-    class Notice(event.Listener):  # type: ignore[misc]
+def _notice(listener: Any) -> Any:
+    class Notice(listener):  # type: ignore[misc]
         said = False
 
         def on_start(self, _: object) -> None:
