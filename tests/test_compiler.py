@@ -4,7 +4,6 @@ import compileall
 import importlib
 import json
 import os
-import pkgutil
 import shutil
 import subprocess
 import sys
@@ -39,7 +38,12 @@ FORMS = {
         CONSTANT,
     ),
     "package": ("from toy.i import VALUE", "VALUE", "i/__init__.py", CONSTANT),
-    "by_name": ("import importlib\nj = importlib.import_module('toy.j')", "j.get()", "j.py", CALLEE),
+    "by_name": (
+        "import importlib\nj = importlib.import_module('toy.j')",
+        "j.get()",
+        "j.py",
+        CALLEE,
+    ),
     "callee_of_callee": (
         "from toy import k\n@kernel\ndef middle(): return k.get()",
         "middle()",

@@ -10,6 +10,7 @@ from typer import Argument, Option
 from carsim.cli import export
 from carsim.cli.drive import Sound
 from carsim.cli.outputs import check_output, tell
+from carsim.cli.progress import progress_bar
 from carsim.cli.summaries import printable, warn
 from carsim.errors import InputError
 from carsim.units import TICK_HZ
@@ -65,7 +66,7 @@ def bloopers(
     from carsim.media.soundtrack import Soundtrack
     from carsim.media.video import write_video
 
-    with closing(crash_clips(crashes)) as clips, export.progress_bar("Drawing", length) as advance:
+    with closing(crash_clips(crashes)) as clips, progress_bar("Drawing", length) as advance:
         write_video(video, clips, Soundtrack(pack, warn), advance)
     for number, crash in enumerate(crashes, 1):
         place = f"{crash.path.stem} at {crash.tick / TICK_HZ:.1f} s"
@@ -78,7 +79,7 @@ def _latest_crashes(paths: list[Path], most: int, forgiving: bool) -> list["Cras
     from carsim.media.crashes import find_crashes
 
     crashes: list[Crash] = []
-    with export.progress_bar("Looking", len(paths)) as advance:
+    with progress_bar("Looking", len(paths)) as advance:
         for path in reversed(paths):
             try:
                 crashes[:0] = find_crashes(path)

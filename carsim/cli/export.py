@@ -1,6 +1,5 @@
-"""The options and the progress bar of the commands that write sound and video."""
+"""The options of the commands that write sound and video."""
 
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from carsim.cli.outputs import check_output
+from carsim.cli.progress import progress_bar
 from carsim.cli.summaries import warn
 from carsim.errors import InputError
 from carsim.units import TICK_HZ
@@ -138,20 +138,6 @@ def chosen_video(path: Path, size: str | None, fps: int | None, camera: str | No
 
     video = plan_video(path, size, fps, camera)
     return replace(video, speed_unit=SettingsFile().current.display.speed)
-
-
-@contextmanager
-def progress_bar(task: str, total: int) -> Iterator[Callable[[int], None]]:
-    """Yields what to tell how much more is done. It shows on a terminal, with the time left."""
-    if not sys.stderr.isatty():
-        yield lambda done: None
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        job = bar.add_task(task, total=total)
-        yield lambda done: bar.advance(job, done)
 
 
 def _counted(blocks: Iterator["Signal"], advance: Callable[[int], None]) -> Iterator["Signal"]:

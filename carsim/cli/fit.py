@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from carsim.cli import options
-from carsim.cli.meter import meter
 from carsim.cli.outputs import print_json, tell
+from carsim.cli.progress import progress_bar
 from carsim.errors import InputError
 
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ def fit(
 
     limit = trials or 60 + 40 * len(varied_keys)
     before = measure(base, [goal.metric.name for goal in goals], seed)
-    with meter("Fitting", limit) as advance:
+    with progress_bar("Fitting", limit, counted=True) as advance:
         search = Search(base, goals, varied_keys, seed, advance)
         best = search.run(limit)
     changes = {key: value for key, value in best.changes.items() if value != base.values[key]}

@@ -6,8 +6,8 @@ import typer
 
 from carsim.cli import options
 from carsim.cli.drive import InMenu, drive
-from carsim.cli.export import progress_bar
 from carsim.cli.outputs import tell
+from carsim.cli.progress import progress_bar
 from carsim.errors import DeviceError, InputError
 
 Version = Annotated[bool, typer.Option("--version", help="Print the version and exit.")]

@@ -11,7 +11,7 @@ from typer import Option
 from carsim.cli import export, options
 from carsim.cli.drive import Frames, Mute, Screenshot, Sound
 from carsim.cli.outputs import check_output, is_stdout, print_json, tell
-from carsim.cli.progress import counted_ticks
+from carsim.cli.progress import counted_ticks, progress_bar
 from carsim.cli.run import print_result
 from carsim.cli.runs import RunName
 from carsim.cli.summaries import run_document, run_text, warn
@@ -107,7 +107,7 @@ def replay(
         if media:
             media.write(playback, ticks)
         if csv:
-            with export.progress_bar("Writing", ticks[1] - ticks[0]) as advance:
+            with progress_bar("Writing", ticks[1] - ticks[0]) as advance:
                 write_telemetry(playback, csv, ticks, tell, advance)
         verdict = _verify(playback.run) if check else None
         if as_json:
@@ -205,7 +205,7 @@ def _drive_again(
 def _verify(run: "Run") -> "Verdict":
     from carsim.recording.verify import verify
 
-    with export.progress_bar("Verifying", run.ticks) as advance:
+    with progress_bar("Verifying", run.ticks) as advance:
         verdict = verify(run, advance)
     if (tick := verdict.differs_at) is not None:
         place = f"tick {tick} ({tick / TICK_HZ:.3f} s)"

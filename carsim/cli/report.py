@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from carsim.cli import options
-from carsim.cli.meter import meter
 from carsim.cli.outputs import check_output, is_stdout, print_json, tell
+from carsim.cli.progress import progress_bar
 from carsim.errors import InputError
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def report(
 
     cars = list(zip(_labels(tunes, bool(settings)), tunes, strict=True))
     steps = len(MEASUREMENTS) * len(tunes) + (len(GROUPS) if output else 0)
-    with meter("Measuring", steps) as advance:
+    with progress_bar("Measuring", steps, counted=True) as advance:
         result = make_report(cars, seed, advance)
         if output:
             from carsim.lab.report.page import page

@@ -9,8 +9,8 @@ import typer
 from typer import Argument, Option
 
 from carsim.cli import options
-from carsim.cli.meter import meter
 from carsim.cli.outputs import check_output, print_json, tell
+from carsim.cli.progress import progress_bar
 from carsim.errors import DeviceError, InputError, unknown
 
 if TYPE_CHECKING:
@@ -217,7 +217,9 @@ def _play_unattended(file: Path, driver: str, runs: int) -> None:
     sessions = [
         ParticipantSession(file, whole, model(whole, driver, run), gym) for run in range(runs)
     ]
-    with meter("Driving", total, sum(session.turn for session in sessions)) as advance:
+    with progress_bar(
+        "Driving", total, sum(session.turn for session in sessions), counted=True
+    ) as advance:
         for session in sessions:
             drive_unattended(session, advance)
     typer.echo(f'The model "{driver}" has driven {total} passes. See `carsim study report`.')

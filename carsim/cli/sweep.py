@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from carsim.cli import options
-from carsim.cli.meter import meter
 from carsim.cli.outputs import tell
+from carsim.cli.progress import progress_bar
 from carsim.errors import InputError
 
 if TYPE_CHECKING:
@@ -88,7 +88,7 @@ def _run(job: "Sweep", jobs: int | None, scheduler: str | None, overwrite: bool)
     processes = min(jobs or usable_cores(), most)
     workers = local_workers(processes) if scheduler is None else cluster_workers(scheduler, tell)
     try:
-        job.run(workers, lambda kept: meter("Sweeping", size, kept), tell)
+        job.run(workers, lambda kept: progress_bar("Sweeping", size, kept, counted=True), tell)
     finally:
         if (reached := len(job.journal.points)) not in (done, size):
             unless = ", without --overwrite" if overwrite else ""
