@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from carsim.car.controls import LOWEST, Controls
 from carsim.drivers.driver import MAX_RUN_S, check_snapshot
 from carsim.errors import suggestion
+from carsim.files.csv_file import CsvFile
 from carsim.files.reading import read_lines
-from carsim.files.tables import Table
 from carsim.units import TICK_HZ
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ class Script:
 def read_script(path: Path, warn: Callable[[str], None]) -> Script:
     """Reads an input file or a telemetry file. `warn` is told of columns that mean nothing."""
     with closing(read_lines(path, MAX_INPUT_BYTES)) as lines:
-        table = Table(path, lines, TIME)
+        table = CsvFile(path, lines, TIME)
         columns = _used_columns(table, warn)
         time_column = columns.pop(TIME)
         controls = [(Controls._fields.index(name), column) for name, column in columns.items()]
@@ -76,7 +76,7 @@ def read_script(path: Path, warn: Callable[[str], None]) -> Script:
     return script
 
 
-def _used_columns(table: Table, warn: Callable[[str], None]) -> dict[str, int]:
+def _used_columns(table: CsvFile, warn: Callable[[str], None]) -> dict[str, int]:
     from carsim.sim.telemetry import COLUMNS
 
     columns: dict[str, int] = {}
@@ -93,7 +93,7 @@ def _used_columns(table: Table, warn: Callable[[str], None]) -> dict[str, int]:
     return columns
 
 
-def _time(table: Table, cells: list[str], column: int, last_s: float) -> float:
+def _time(table: CsvFile, cells: list[str], column: int, last_s: float) -> float:
     time_s = table.number(cells, column)
     table.watch_thousands(cells[column])
     if not 0 <= time_s <= MAX_RUN_S:
@@ -105,7 +105,7 @@ def _time(table: Table, cells: list[str], column: int, last_s: float) -> float:
     return time_s
 
 
-def _controls(table: Table, cells: list[str], columns: list[tuple[int, int]]) -> Controls:
+def _controls(table: CsvFile, cells: list[str], columns: list[tuple[int, int]]) -> Controls:
     values = [0.0] * _WIDTH
     for index, column in columns:
         values[index] = value = table.number(cells, column)

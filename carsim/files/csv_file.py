@@ -19,7 +19,7 @@ _COMMENT = re.compile(r"\s*#(?![A-Z][A-Z0-9/]*[!?]|N/[AV]\b|NV\b|#+\s*[,;\t|])")
 _SWITCHES = {"true": 1.0, "false": 0.0}
 
 
-class Table:
+class CsvFile:
     """The rows under the first line that names the column `key`. Lines above it are a title."""
 
     def __init__(self, path: Path, lines: Iterator[str], key: str) -> None:

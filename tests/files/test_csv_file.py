@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from carsim.errors import InputError
-from carsim.files.tables import Table
+from carsim.files.csv_file import CsvFile
 
 
 def read(text):
-    table = Table(Path("in.csv"), iter(text.splitlines(keepends=True)), "time_s")
+    table = CsvFile(Path("in.csv"), iter(text.splitlines(keepends=True)), "time_s")
     rows = []
     for cells in table.rows():
         table.watch_thousands(cells[0])
