@@ -9,7 +9,7 @@ from pathlib import Path
 from carsim.car.parameters import PARAMETERS
 from carsim.errors import InputError
 from carsim.files.editing import save_values
-from carsim.files.folders import find_file, toml_files, user_folder
+from carsim.files.folders import find_file, stored_name, toml_files, user_folder
 from carsim.files.reading import read_toml
 from carsim.parameters import Value
 
@@ -46,6 +46,11 @@ def presets() -> dict[str, Path]:
     return toml_files(PRESET_FOLDER)
 
 
+def load_preset(name: str) -> Tune:
+    """The built-in car of this name, even if the user has a car that is called the same."""
+    return load_tune(stored_name("car", name))
+
+
 def cars_folder() -> Path:
     """Where the tuning panel saves cars."""
     return user_folder() / "cars"
@@ -57,10 +62,8 @@ def is_preset(path: Path) -> bool:
 
 def load_tune(car: str | os.PathLike[str] = DEFAULT_PRESET) -> Tune:
     """Reads a preset, a car file or a saved car, with everything that it inherits."""
-    saved = toml_files(cars_folder())
-    named = presets()
-    named |= {name: saved[name] for name in saved if name not in named and not _is_here(name)}
-    path = find_file("car", car, named)
+    saved = {name: path for name, path in toml_files(cars_folder()).items() if not _is_here(name)}
+    path = find_file("car", car, presets(), saved=saved)
     files: list[Path] = []
     values: dict[str, Value] = {}
     while True:
@@ -111,7 +114,9 @@ def _is_other_kind(path: Path) -> bool:
 def _base_file(path: Path, base: object, files: list[Path]) -> Path:
     if not isinstance(base, str):
         raise InputError(f'{path}: "base" must be a preset or a path in quotes, not {base!r:.60}.')
-    found = find_file("base", base.strip(), presets(), relative_to=path.parent, where=str(path))
+    found = find_file(
+        "base", base.strip(), presets(), relative_to=path.parent, named_in=path, where=str(path)
+    )
     if found.resolve() in files:
         cycle = " -> ".join(file.name for file in (*files, found))
         raise InputError(f'{path}: "base" forms a cycle: {cycle}. Base one of them on a preset.')
@@ -122,6 +127,6 @@ def _base_file(path: Path, base: object, files: list[Path]) -> Path:
 
 def _base_name(base: Path, target: Path) -> str:
     if is_preset(base):
-        return base.stem
+        return stored_name("base", base.stem)
     same_drive = base.anchor == target.anchor
     return Path(os.path.relpath(base, target.parent) if same_drive else base).as_posix()

@@ -12,7 +12,7 @@ from carsim.world.gym import Gym, Mesh, Piece
 from carsim.world.meshes import MAX_TRIANGLES
 from carsim.world.rules_file import read_road, read_rules
 from carsim.world.schema import MAX_COORDINATE_M
-from carsim.world.surfaces import BUILT_IN_SURFACES, ROUGHNESS_CLASSES
+from carsim.world.surfaces import BUILT_IN_SURFACES, RESERVED_SURFACES, ROUGHNESS_CLASSES
 
 _APART = ("pieces", "mesh", "files")
 _FARTHEST_M = 1e9
@@ -68,10 +68,11 @@ def _values(kind: type, types: dict[str, Any], table: dict[str, Any]) -> dict[st
 
 def _is_usable(gym: Gym) -> bool:
     likes = {surface.name for surface in BUILT_IN_SURFACES}
+    first = [surface.name for surface in RESERVED_SURFACES]
     classes = (None, *ROUGHNESS_CLASSES)
     return (
         bool(gym.spawns)
-        and [s.name for s in gym.surfaces[: len(likes)]] == [s.name for s in BUILT_IN_SURFACES]
+        and [surface.name for surface in gym.surfaces[: len(first)]] == first
         and all(s.like in likes and s.roughness in classes for s in gym.surfaces)
         and all(0 <= p.surface < len(gym.surfaces) and p.roughness in classes for p in gym.pieces)
         and sum(len(piece.mesh.faces) for piece in gym.pieces) <= 2 * MAX_TRIANGLES

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carsim.units import GRAVITY
-from carsim.world.surfaces import BUILT_IN_SURFACES, Color, Surface
+from carsim.world.surfaces import RESERVED_SURFACES, Color, Surface
 
 Point = tuple[float, float, float]
 
@@ -84,8 +84,8 @@ class Gym:
     pieces: tuple[Piece, ...]
     spawns: tuple[Spawn, ...] = (Spawn("start"),)
     """At least one."""
-    surfaces: tuple[Surface, ...] = BUILT_IN_SURFACES
-    """The built-in ones first, in their own order."""
+    surfaces: tuple[Surface, ...] = RESERVED_SURFACES
+    """The reserved ones in their order, the gym's own, then other built-in ones that it uses."""
     description: str = ""
     waypoints: tuple[Point, ...] = ()
     checkpoints: tuple[Point, ...] = ()

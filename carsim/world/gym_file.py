@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import Field
 
 from carsim.errors import InputError, unknown
-from carsim.files.folders import find_file, shipped_folder, toml_files
+from carsim.files.folders import find_file, shipped_folder, stored_name, toml_files
 from carsim.files.reading import MAX_TOML_BYTES, read_text, read_toml
 from carsim.world.gym import Gym, Mesh, Piece, Point, Spawn
 from carsim.world.gym_hash import gym_hash
@@ -31,7 +31,7 @@ from carsim.world.schema import (
     one_of,
     shown,
 )
-from carsim.world.surfaces import BUILT_IN_SURFACES, Surface
+from carsim.world.surfaces import BUILT_IN_SURFACES, RESERVED_SURFACES, Surface
 
 MAX_ENTRIES = {
     "piece": MAX_PIECES,
@@ -83,9 +83,10 @@ def built_in_gyms() -> dict[str, Path]:
 
 
 def built_in_name(file: Path) -> str | None:
-    """None if it is a user's file."""
+    """A name that always means this file. None if it is a user's file."""
     file = file.resolve()
-    return next((name for name, path in built_in_gyms().items() if path.resolve() == file), None)
+    names = (name for name, path in built_in_gyms().items() if path.resolve() == file)
+    return next((stored_name("gym", name) for name in names), None)
 
 
 def load_gym(gym: str | os.PathLike[str]) -> Gym:
@@ -101,6 +102,7 @@ def load_gym(gym: str | os.PathLike[str]) -> Gym:
     tables = [
         (where, _piece_table(entry, where)) for where, entry in _entries("piece", head.piece, path)
     ]
+    surfaces = _with_used_built_ins(surfaces, tables)
     meshes = (table.path(path.parent) for _, table in tables if isinstance(table, MeshFile))
     built = Gym(
         name=head.name or path.stem,
@@ -183,17 +185,26 @@ def surface_entries(value: Any) -> Any:
 
 def _surfaces(value: object, path: Path) -> tuple[Surface, ...]:
     built_in = {surface.name: surface for surface in BUILT_IN_SURFACES}
+    reserved = {surface.name: surface for surface in RESERVED_SURFACES}
     own: dict[str, Surface] = {}
     for where, entry in _entries("surface", surface_entries(value), path):
         table = SurfaceTable.read(entry, where)
         name = table.name.lower()
         if name in own:
             raise InputError(f'{where}: another surface is called "{name}". Rename one of them.')
-        base = built_in.get(table.like or name, BUILT_IN_SURFACES[0])
+        base = built_in[table.like] if table.like else reserved.get(name, RESERVED_SURFACES[0])
         changes = table.model_dump(exclude={"name", "like", "roughness"}, exclude_none=True)
         roughness = _roughness(table.roughness, base)
         own[name] = replace(base, name=name, roughness=roughness, **changes)
-    return tuple((built_in | own).values())
+    return tuple((reserved | own).values())
+
+
+def _with_used_built_ins(
+    surfaces: tuple[Surface, ...], tables: list[tuple[str, PieceTable]]
+) -> tuple[Surface, ...]:
+    """So a gym stays just as it was when carsim gains a surface."""
+    wanted = {table.surface.lower() for _, table in tables} - {each.name for each in surfaces}
+    return (*surfaces, *(each for each in BUILT_IN_SURFACES if each.name in wanted))
 
 
 def _points(kind: str, value: object, path: Path) -> tuple[Point, ...]:
@@ -223,7 +234,8 @@ def _pieces(
     for where, table in tables:
         index = indices.get(table.surface.lower())
         if index is None:
-            raise unknown("surface", table.surface, indices, where)
+            known = [*indices, *(surface.name for surface in BUILT_IN_SURFACES)]
+            raise unknown("surface", table.surface, known, where)
         try:
             shape = table.shape(path.parent)
         except InputError as error:

@@ -26,9 +26,13 @@ class Surface:
     """In place of the usual colour of `like`."""
 
 
-BUILT_IN_SURFACES = (
+RESERVED_SURFACES = (
     Surface("asphalt", "asphalt"),
     Surface("dirt", "dirt", grip=0.55, traction=0.6, rolling=3.0),
     Surface("ice", "ice", grip=0.15, traction=0.22, rolling=0.5),
     Surface("bumpy", "bumpy", grip=0.9, traction=0.9, rolling=1.5, roughness="D"),
 )
+"""Every gym begins with these. Never add one: stored gyms and users' names depend on the list."""
+
+BUILT_IN_SURFACES = (*RESERVED_SURFACES,)
+"""A new one goes here. It joins only the gyms that use it and have none of that name."""

@@ -11,11 +11,13 @@ from carsim.audio.mix_levels import BUSES, MASTER, MAX_LAYERS, MixLevels
 from carsim.audio.packs.tables import LayerTable, MixTable, PackTable, Recipe
 from carsim.car.tune import Tune
 from carsim.errors import InputError, suggestion, unknown
-from carsim.files.folders import find_file, shipped_folder, user_folder
+from carsim.files.folders import find_file, is_reserved, named_files, shipped_folder, user_folder
 from carsim.files.reading import read_toml
 
 PACK_FILE = "pack.toml"
 DEFAULT_PACK = "v8"
+
+_KIND = "sound pack"
 
 
 @dataclass(frozen=True)
@@ -59,11 +61,7 @@ def user_packs_folder() -> Path:
 
 def named_packs() -> dict[str, Path]:
     """The files of the built-in packs, and then of those in the user's folder, by name."""
-    packs: dict[str, Path] = {}
-    for folder in (shipped_folder("sounds"), user_packs_folder()):
-        for path in sorted(folder.glob(f"*/{PACK_FILE}")):
-            packs.setdefault(path.parent.name, path)
-    return packs
+    return named_files(_KIND, _packs_in(shipped_folder("sounds")), _packs_in(user_packs_folder()))
 
 
 def read_pack(pack: str | os.PathLike[str] = DEFAULT_PACK, relative_to: Path = Path()) -> PackFile:
@@ -105,15 +103,23 @@ def tune_pack(tune: Tune) -> PackFile:
     return read_pack(name, next(beside, Path()))
 
 
+def _packs_in(folder: Path) -> dict[str, Path]:
+    return {path.parent.name: path for path in sorted(folder.glob(f"*/{PACK_FILE}"))}
+
+
 def _find(pack: str | os.PathLike[str], relative_to: Path) -> Path:
-    named, text = named_packs(), os.fspath(pack)
-    folder = relative_to / os.path.expanduser(text.replace("\\", "/"))  # noqa: PTH111
-    is_name = isinstance(pack, str) and text.lower() in map(str.lower, named)
-    if is_name or not os.path.isdir(folder):  # noqa: PTH112  (never raises)
-        return find_file("sound pack", pack, named, relative_to=relative_to)
-    if path := _in_any_spelling(folder, PACK_FILE):
-        return path
-    raise InputError(f"{folder}: this folder has no {PACK_FILE}. Add one that lists the loops.")
+    built_in, saved = _packs_in(shipped_folder("sounds")), _packs_in(user_packs_folder())
+    name = pack.lower() if isinstance(pack, str) else ""
+    folder = relative_to / os.path.expanduser(os.fspath(pack).replace("\\", "/"))  # noqa: PTH111
+    comes_first = is_reserved(_KIND, name) or name in map(str.lower, saved)
+    if not comes_first and os.path.isdir(folder):  # noqa: PTH112  (never raises)
+        if path := _in_any_spelling(folder, PACK_FILE):
+            return path
+        if name not in built_in:
+            raise InputError(
+                f"{folder}: this folder has no {PACK_FILE}. Add one that lists the loops."
+            )
+    return find_file(_KIND, pack, built_in, saved=saved, relative_to=relative_to)
 
 
 def _in_any_spelling(folder: Path, name: str) -> Path | None:

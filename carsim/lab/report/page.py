@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from carsim.car.parameters import PARAMETERS
-from carsim.car.tune import load_tune
+from carsim.car.tune import load_preset
 from carsim.lab import figures, pages
 from carsim.lab.catalogue import GROUPS, METRICS, SECTIONS
 from carsim.lab.measurement import MetricGroup
@@ -56,7 +56,7 @@ def _tunes(report: Report) -> tuple[list[str], dict[str, list[Value]]]:
     if report.compares:
         return [column.label for column in report.columns], report.differing_values()
     (column,) = report.columns
-    preset = load_tune(column.tune.preset)
+    preset = load_preset(column.tune.preset)
     pairs = {key: [value, preset.values[key]] for key, value in column.tune.values.items()}
     return [column.label, preset.name], {key: p for key, p in pairs.items() if p[0] != p[1]}
 

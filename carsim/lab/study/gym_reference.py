@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from carsim.errors import InputError
-from carsim.files.folders import find_file
+from carsim.files.folders import find_file, is_reserved
 from carsim.lab.study.record import Design, Study
 from carsim.play import first_release
 from carsim.world.gym import Gym
@@ -35,7 +35,7 @@ def gym_of(design: Design, study: Path) -> Gym:
 
 def moved(study: Study, source: Path, target: Path) -> Study:
     """The study as a file in another folder must have it, to find the same gym."""
-    if study.design.gym in built_in_gyms():
+    if is_reserved("gym", study.design.gym):
         return study
     gym = _path_from(source.resolve().parent / study.design.gym, target)
     return study.model_copy(update={"design": study.design.model_copy(update={"gym": gym})})

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carsim.world.gym import RoadSettings
-from carsim.world.surfaces import BUILT_IN_SURFACES
+from carsim.world.surfaces import RESERVED_SURFACES
 
 Series = NDArray[np.float64]
 
@@ -31,7 +31,7 @@ SHORTEST_TURN_M = 70.0
 EASING = 0.35
 """The share of a turn, at each end, over which its curvature changes."""
 
-_NAMES = [surface.name for surface in BUILT_IN_SURFACES]
+_NAMES = [surface.name for surface in RESERVED_SURFACES]
 
 
 class Anchor(NamedTuple):
