@@ -12,14 +12,13 @@ from carsim.compiler import kernel
 from carsim.vector import ZERO, Vector, along, axes_of, ramp, to_local, to_world
 from carsim.world.surfaces import ROUGHNESS_CLASSES
 
-CLASS_A_M3 = 16e-6
-"""Gd at 0.1 cycles/m. Each further class has four times as much."""
 LONGEST_CELL_M = 25.6
 OCTAVES = 8
 TIRE_M = 0.1
 """A tire smooths over anything shorter."""
 
-# Amplitude in proportion to √cell gives the slope of -2. This factor puts it on class A.
+# Amplitude in proportion to √cell gives the slope of -2. This factor puts it on class A, whose
+# Gd is 16e-6 m³ at 0.1 cycles/m. Each further class has four times as much.
 _GAIN = 0.00188
 # The lattice is tilted, so that no straight track runs along one of its planes.
 _TILT = axes_of(tuple(part / math.hypot(29, 31, 27, 86) for part in (29, 31, 27, 86)))

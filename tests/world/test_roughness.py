@@ -3,8 +3,10 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from carsim.world.roughness import CLASS_A_M3, bump, class_scale
+from carsim.world.roughness import bump, class_scale
 
+CLASS_A_M3 = 16e-6
+"""ISO 8608: Gd at 0.1 cycles/m."""
 STEP_M = 0.1
 
 
