@@ -152,7 +152,7 @@ def test_the_run_goes_on_after_a_damaged_block_which_is_named(path):
         assert playback.cars_at(150) == seen[120] and playback.cars_at(290) == seen[290]
         assert verify(playback.run).differs_at == 121
         with pytest.raises(InputError, match=r"inputs from 1\.00 to 1\.50 s are lost"):
-            playback.stretch(0, 200)
+            playback.segment(0, 200)
 
 
 def test_without_its_gym_a_run_still_plays_its_track(path):
