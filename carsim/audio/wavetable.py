@@ -15,12 +15,14 @@ POINTS_PER_WAVE = 7
 """Of the highest partial. The spline's own images are then below -60 dB."""
 LOWEST_HZ = 12.0
 
-Table = NDArray[np.float32]
+Wavetable = NDArray[np.float32]
 Spectrum = NDArray[np.complex128]
 """(bins, 2): the FFT of a stereo loop, divided by its length."""
 
 
-def octave_tables(spectrum: Spectrum, seconds: float, highest_ratio: float) -> tuple[Table, ...]:
+def octave_tables(
+    spectrum: Spectrum, seconds: float, highest_ratio: float
+) -> tuple[Wavetable, ...]:
     """Tables of a loop that lasts `seconds`, each low-passed an octave below the one before."""
     count = 1 + max(math.ceil(math.log2(highest_ratio / FADE_RATIO)), 0)
     return tuple(
@@ -38,7 +40,7 @@ def octave_shares(ratio: float, count: int) -> tuple[tuple[int, float], ...]:
     return ((octave, 1.0 - share), (octave + 1, share)) if share else ((octave, 1.0),)
 
 
-def table(spectrum: Spectrum, lowest_bin: float, highest_bin: float) -> Table:
+def table(spectrum: Spectrum, lowest_bin: float, highest_bin: float) -> Wavetable:
     """What `dsp.add_loop` plays, with only the bins between these two."""
     bins = np.arange(min(int(highest_bin) + 1, len(spectrum)))
     size = _quick_size(POINTS_PER_WAVE * max(len(bins), 16))

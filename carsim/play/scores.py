@@ -59,7 +59,7 @@ class Score:
     distance_m: float
 
 
-Table = dict[Contest, Score]
+ScoreTable = dict[Contest, Score]
 
 
 class BestScores:
@@ -104,13 +104,13 @@ class BestScores:
                 "Set CARSIM_HOME to a folder that you can write to."
             ) from error
 
-    def _table(self) -> Table:
+    def _table(self) -> ScoreTable:
         if not os.path.lexists(self.path):
             return {}
         table = _read(self.path)
         return self._salvage() if table is None else table
 
-    def _salvage(self) -> Table:
+    def _salvage(self) -> ScoreTable:
         table = (_read(self._backup) if self._backup.is_file() else None) or {}
         names = (self.path.with_name(f"scores.damaged-{number}.json") for number in count(1))
         aside = next(path for path in names if not os.path.lexists(path))
@@ -122,13 +122,13 @@ class BestScores:
         )
         return table
 
-    def _write(self, table: Table) -> None:
+    def _write(self, table: ScoreTable) -> None:
         rows = ",\n".join(_row(contest, best) for contest, best in table.items())
         for path in (self.path, self._backup):
             write_text(path, f'{{"version": {VERSION}, "scores": [\n{rows}\n]}}\n')
 
 
-def _best(table: Table, contest: Contest) -> Score | None:
+def _best(table: ScoreTable, contest: Contest) -> Score | None:
     """The first release's row stays in the file, since that version may still be in use."""
     keys = (contest, replace(contest, terms=contest.former_terms or contest.terms))
     return max((table[key] for key in keys if key in table), key=lambda s: s.score, default=None)
@@ -139,7 +139,7 @@ def _row(contest: Contest, best: Score) -> str:
     return json.dumps(key | asdict(best))
 
 
-def _read(path: Path) -> Table | None:
+def _read(path: Path) -> ScoreTable | None:
     """None if the file is damaged. One that is out of reach, too large or too new raises."""
     try:
         text = read_text(path, MAX_BYTES)

@@ -12,7 +12,7 @@ from carsim.audio.packs.crossfade import Crossfade
 from carsim.audio.packs.loop import EngineLoop
 from carsim.audio.packs.pack_file import DEFAULT_PACK, LayerEntry, PackFile, read_pack
 from carsim.audio.samples import rms
-from carsim.audio.wavetable import Spectrum, Table, octave_tables
+from carsim.audio.wavetable import Spectrum, Wavetable, octave_tables
 
 MATCHED_HARMONICS = 256
 """Of the cycle. Loops are lined up and compared by these."""
@@ -23,7 +23,7 @@ SHIFTS = 8192
 class Layer:
     loop: EngineLoop
     """At an RMS of 1, and starting at the same point of the cycle as every other layer."""
-    tables: tuple[Table, ...]
+    tables: tuple[Wavetable, ...]
 
 
 @dataclass(frozen=True, eq=False)

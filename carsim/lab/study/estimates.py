@@ -11,7 +11,7 @@ CONFIDENCE = 0.95
 ROUNDING_VARIANCE = 1 / 12
 """Scores and ratings are whole numbers, so a few players can agree exactly by chance."""
 
-Table = NDArray[np.float64]
+ByPlayerAndTune = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,9 @@ class Estimate:
     """That the interval holds the true value. 0 for a lone reading."""
 
 
-def estimate(readings: Table, lowest: float, highest: float = math.inf) -> Estimate | None:
+def estimate(
+    readings: ByPlayerAndTune, lowest: float, highest: float = math.inf
+) -> Estimate | None:
     """From (players, passes), with NaN for what is missing: the mean of the players' medians."""
     rows = [row[~np.isnan(row)] for row in readings if not np.isnan(row).all()]
     if not rows:
@@ -39,7 +41,7 @@ def estimate(readings: Table, lowest: float, highest: float = math.inf) -> Estim
     return Estimate(mean, max(mean - half, lowest), min(mean + half, highest), CONFIDENCE)
 
 
-def beaten(medians: Table) -> list[bool]:
+def beaten(medians: ByPlayerAndTune) -> list[bool]:
     """From (players, tunes): whether another tune is surely better.
 
     Paired one-sided t tests, with Bonferroni's correction for the rivals that one tune has. So

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from carsim.errors import InputError
-from carsim.lab.study.estimates import CONFIDENCE, Estimate, Table, beaten, estimate
+from carsim.lab.study.estimates import CONFIDENCE, ByPlayerAndTune, Estimate, beaten, estimate
 from carsim.lab.study.record import PERSON, RATINGS, Design, Participant, Study
 
 
@@ -100,7 +100,7 @@ def find(study: Study, driver: str | None = None) -> Findings:
     return Findings(study.design, driver, players, left_out, tunes)
 
 
-def _by_tune(players: list[Participant], readings: list[list[float]]) -> Table:
+def _by_tune(players: list[Participant], readings: list[list[float]]) -> ByPlayerAndTune:
     """From each player's passes as driven, to (tunes, players, rounds)."""
     rounds = [
         np.array(row, float).reshape(-1, len(player.order))[:, np.argsort(player.order)]
