@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carsim.audio.cue import MAX_RPM
-from carsim.audio.samples import rise
+from carsim.easing import smoothstep
 
 VOICES = 4
 """Cars share these by their number, and the nearest has it. So a voice seldom changes cars."""
@@ -44,7 +44,7 @@ def rival_cues(cars: NDArray[np.void]) -> list[RivalCue]:
         x, y, _ = direction = offsets[number] / distance_m
         receding_mps = float((car["velocity"] - cars["velocity"][0]) @ direction)
         rpm = float(car["rpm"]) / max(1.0 + receding_mps / SOUND_MPS, 0.5)
-        gain = LOUDEST * min(NEAR_M / distance_m, 1.0) * (1.0 - rise(distance_m, *FADING_M))
+        gain = LOUDEST * min(NEAR_M / distance_m, 1.0) * (1.0 - smoothstep(distance_m, *FADING_M))
         leftward = WIDTH * float(y * math.cos(yaw) - x * math.sin(yaw))
         left, right = gain * math.sqrt(1.0 + leftward), gain * math.sqrt(1.0 - leftward)
         cues.append(RivalCue(min(rpm, MAX_RPM), float(car["engine_load"]), left, right))

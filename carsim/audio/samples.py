@@ -22,9 +22,3 @@ def amplitude(level_db: float) -> float:
 
 def rms(signal: Signal) -> float:
     return float(np.sqrt(np.mean(np.square(signal))))
-
-
-def rise(value: float, low: float, high: float) -> float:
-    """0 up to `low`, 1 from `high`, and a smooth step between."""
-    share = min(max((value - low) / (high - low), 0.0), 1.0)
-    return share * share * (3.0 - 2.0 * share)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from carsim.audio.samples import rise
+from carsim.easing import smoothstep
 
 BANDWIDTH_HZ = 14_000.0
 FADE_RATIO = 1.25
@@ -36,7 +36,7 @@ def octave_shares(ratio: float, count: int) -> tuple[tuple[int, float], ...]:
     octave = 0
     while ratio >= MAX_RATIO and octave < count - 1:
         octave, ratio = octave + 1, ratio / 2
-    share = rise(ratio, FADE_RATIO, MAX_RATIO) if octave < count - 1 else 0.0
+    share = smoothstep(ratio, FADE_RATIO, MAX_RATIO) if octave < count - 1 else 0.0
     return ((octave, 1.0 - share), (octave + 1, share)) if share else ((octave, 1.0),)
 
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from carsim.easing import smoothstep
 from carsim.parameters import parameter
 from carsim.render.boom import Boom, Ray
 from carsim.render.heading import Heading
 from carsim.render.shake import Shake
-from carsim.render.space import UP, Vector, axes, eased, ramp, unit
+from carsim.render.space import UP, Vector, axes, eased, unit
 from carsim.render.view import View
 
 MODES = ("chase", "bonnet", "orbit")
@@ -82,7 +83,7 @@ class Camera:
 
     def follow(self, car: np.void, elapsed_s: float, settings: CameraSettings, ray: Ray) -> View:
         """The view of one CAR record, `elapsed_s` after the last. A car that was placed cuts."""
-        pace = ramp(float(car["speed_mps"]), 0.0, WIDEST_AT_MPS)
+        pace = smoothstep(float(car["speed_mps"]), 0.0, WIDEST_AT_MPS)
         if self._placement != car["placements"]:
             self._placement = int(car["placements"])
             self._heading.reset(car)
@@ -138,7 +139,7 @@ def _with_horizon(view: View, heading: Heading) -> View:
     half = math.radians(view.fov_deg / 2)
     down = math.asin(min(max(-float(view.forward @ heading.up), -1.0), 1.0))
     tilt = min(max(down - HORIZON_AT * half, 0.0), CAR_AT * half)
-    tilt *= min(3 * heading.flight, 1.0) * ramp(heading.climb_rad, -0.5, -0.25)
+    tilt *= min(3 * heading.flight, 1.0) * smoothstep(heading.climb_rad, -0.5, -0.25)
     aim = view.forward + view.up * math.tan(tilt)
     return View.looking(view.eye, view.eye + aim, view.up, view.fov_deg)
 

@@ -7,10 +7,11 @@ import moderngl
 import numpy as np
 
 from carsim.car.tune import Tune
+from carsim.easing import smoothstep
 from carsim.render.cars import CarRenderer
 from carsim.render.gpu import Resources, set_uniform
 from carsim.render.interpolation import Cars
-from carsim.render.space import Vector, length, ramp
+from carsim.render.space import Vector, length
 from carsim.world.surfaces import Color
 
 GHOST_BLUE: Color = (0.36, 0.82, 1.0)
@@ -47,10 +48,10 @@ class GhostRenderer:
         self._ctx.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND | moderngl.CULL_FACE)
         for ghost in sorted(ghosts, key=lambda ghost: -length(ghost.car["position"] - eye)):
             position = ghost.car["position"]
-            opacity = ramp(length(position - eye), *CLEAR_OF_THE_EYE_M)
+            opacity = smoothstep(length(position - eye), *CLEAR_OF_THE_EYE_M)
             if len(cars):
                 apart_m = length(position - cars["position"][0])
-                opacity *= max(ramp(apart_m, *CLEAR_OF_THE_CAR_M), FAINTEST)
+                opacity *= max(smoothstep(apart_m, *CLEAR_OF_THE_CAR_M), FAINTEST)
             if not opacity:
                 continue
             self._model.pose(self._program, ghost.car, ghost.tune or tune, eye)

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from carsim.easing import smoothstep
 from carsim.render.space import (
     UP,
     Vector,
@@ -12,7 +13,6 @@ from carsim.render.space import (
     eased,
     flattened,
     length,
-    ramp,
     rotated,
     unit,
 )
@@ -57,7 +57,7 @@ class Heading:
         rise_mps = float(car["velocity"] @ self.up)
         slope = math.atan2(rise_mps, length(flattened(car["velocity"], self.up)) + NOSE_MPS)
         climb = slope * (0.25 if slope > 0 else 0.5)
-        flight = ramp(float(car["air_s"]), 0.1, 0.5)
+        flight = smoothstep(float(car["air_s"]), 0.1, 0.5)
         if _is_flying(car):  # no landing is coming, and what matters lies along the path
             climb, flight = slope, 0.0
         self.flight += (flight - self.flight) * eased(elapsed_s, CLIMB_LAG_S)
@@ -79,8 +79,10 @@ class Heading:
         if self._looping:
             return normal, TILT_LAG_S
         uphill = unit(flattened(UP, normal))
-        straight_up = ramp(float(car["velocity"] @ uphill) / (car["speed_mps"] + 0.5), 0.75, 0.93)
-        steep = ramp(-normal[2], -0.97, -0.7)
+        straight_up = smoothstep(
+            float(car["velocity"] @ uphill) / (car["speed_mps"] + 0.5), 0.75, 0.93
+        )
+        steep = smoothstep(-normal[2], -0.97, -0.7)
         share = BANK_SHARE + (1 - BANK_SHARE) * straight_up * steep
         return unit(UP + share * (normal - UP)), TILT_LAG_S + 0.15 * (1 - share)
 
@@ -97,8 +99,8 @@ class Heading:
         level_mps = math.hypot(along, aside) + 1e-9
         # Travel along `up` has no heading worth following. And swinging round behind a car that is
         # coming back down a wall would put the camera in the wall, so that waits for the foot.
-        trust = ramp(level_mps / (length(travel) + 1e-9), 0.05, 0.4)
-        trust *= max(ramp(along / level_mps, 0.3, 0.8), ramp(footing, 0.8, 0.98))
+        trust = smoothstep(level_mps / (length(travel) + 1e-9), 0.05, 0.4)
+        trust *= max(smoothstep(along / level_mps, 0.3, 0.8), smoothstep(footing, 0.8, 0.98))
         limit = MAX_SWING_RAD_S * elapsed_s
         angle = trust * min(max(math.atan2(aside, along) * eased(elapsed_s, lag_s), -limit), limit)
         self.ahead = self.ahead * math.cos(angle) + left * math.sin(angle)

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from carsim.easing import smoothstep
 from carsim.render.boom import Ray
 from carsim.render.camera import ZOOM_STEP
-from carsim.render.space import UP, Vector, eased, length, ramp, unit
+from carsim.render.space import UP, Vector, eased, length, unit
 from carsim.render.view import View
 
 FOV_DEG = 36.0
@@ -81,7 +82,7 @@ def raised(view: View, region: Region) -> View:
 
 def blended(start: View, end: View, share: float) -> View:
     """A move from one view to another, which starts and stops gently."""
-    share = ramp(share, 0.0, 1.0)
+    share = smoothstep(share, 0.0, 1.0)
     if share in (0.0, 1.0):
         return end if share else start
     eye, forward, up = (

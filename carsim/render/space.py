@@ -49,12 +49,6 @@ def axes(orientation: Vector) -> Matrix:
     )
 
 
-def ramp(value: float, low: float, high: float) -> float:
-    """0 up to `low`, 1 from `high` on, and smooth between."""
-    share = min(max((value - low) / (high - low), 0.0), 1.0)
-    return share * share * (3 - 2 * share)
-
-
 def eased(elapsed_s: float, lag_s: float) -> float:
     """The share of a gap that a first-order lag closes, whatever the frame rate."""
     return 1 - math.exp(-elapsed_s / lag_s) if lag_s > 0 else 1.0

@@ -4,7 +4,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Sequence
 
-from carsim.audio.samples import rise
+from carsim.easing import smoothstep
 
 
 class Crossfade:
@@ -29,5 +29,7 @@ class Crossfade:
         if above in (0, len(layers)):
             return ((layers[max(above - 1, 0)], 1.0),)
         low, high = layers[above - 1], layers[above]
-        share = rise(math.log(rpm / self.rpms[low]), 0, math.log(self.rpms[high] / self.rpms[low]))
+        share = smoothstep(
+            math.log(rpm / self.rpms[low]), 0, math.log(self.rpms[high] / self.rpms[low])
+        )
         return (low, 1.0 - share), (high, share)

@@ -12,10 +12,11 @@ from carsim.audio import dsp
 from carsim.audio.cue import Cue
 from carsim.audio.packs.loop import CYCLE_S_AT_1_RPM
 from carsim.audio.packs.pack import Layer, Pack
-from carsim.audio.samples import BLOCK, BLOCK_S, Signal, amplitude, rise
+from carsim.audio.samples import BLOCK, BLOCK_S, Signal, amplitude
 from carsim.audio.voices.parts import Shots, is_quiet, pitch_at
 from carsim.audio.voices.takes import exhaust_pop, gear_clunk, takes
 from carsim.audio.wavetable import octave_shares
+from carsim.easing import smoothstep
 
 LEVEL_DB = -25.0
 """RMS at 1000 rpm and full load."""
@@ -56,8 +57,8 @@ class Engine:
 
         load, dip_db = self._interruptions(cue, last)
         level_db = LEVEL_DB + OCTAVE_DB * math.log2(rpm / 1000) + OFF_LOAD_DB * (1 - load) + dip_db
-        level_db += WIND_DB * rise(cue.speed_mps, 38.0, 62.0)
-        gain = level * amplitude(level_db) * rise(rpm, 50.0, 300.0)
+        level_db += WIND_DB * smoothstep(cue.speed_mps, 38.0, 62.0)
+        gain = level * amplitude(level_db) * smoothstep(rpm, 50.0, 300.0)
 
         targets: dict[tuple[Layer, int], float] = {}
         pack = self.pack  # another thread may change it
@@ -104,7 +105,7 @@ class Engine:
         return (0.0, LIMITER_DB) if self._stutter < 0.45 else (1.0, 0.0)
 
     def _crackle(self, cue: Cue, rpm: float) -> None:
-        elapsed_s, hot = BLOCK_S * cue.rate, rise(rpm, 2200.0, 5000.0)
+        elapsed_s, hot = BLOCK_S * cue.rate, smoothstep(rpm, 2200.0, 5000.0)
         if cue.load > 0.15:
             self._fuel += (hot * cue.load - self._fuel) * elapsed_s / 0.25
         elif not (cue.shifting or self._limiter_s):

@@ -3,10 +3,11 @@
 import numpy as np
 
 from carsim.audio.cue import Cue
-from carsim.audio.samples import Signal, rise
+from carsim.audio.samples import Signal
 from carsim.audio.voices.parts import Noise, Shots, Wander
 from carsim.audio.voices.takes import ice_crack, takes
 from carsim.audio.voices.tires import sliding
+from carsim.easing import smoothstep
 
 PARKED_CRACKS_HZ = 0.4
 MOVING_CRACKS_HZ = 1.6
@@ -21,7 +22,7 @@ class Ice:
         self._cracks = takes(ice_crack)
 
     def add(self, out: Signal, cue: Cue, last: Cue, level: float) -> None:
-        moving = rise(cue.speed_mps, 0.1, 25.0) ** 0.5
+        moving = smoothstep(cue.speed_mps, 0.1, 25.0) ** 0.5
         gain = level * (0.35 * cue.ice * moving + sliding(cue.ice_slip_mps))
         wander = self._wander.step(7.0 * cue.rate) if gain else 0.0
         gain *= 1.0 + 0.35 * wander
@@ -35,7 +36,7 @@ class Ice:
         )
         cracks_hz = cue.ice * (PARKED_CRACKS_HZ + (MOVING_CRACKS_HZ - PARKED_CRACKS_HZ) * moving)
         if cue.ice and cue.jumps > last.jumps:
-            self._shots.play(self._cracks, 0.4 * rise(cue.landing_mps, 0.0, 6.0), cue.rate)
+            self._shots.play(self._cracks, 0.4 * smoothstep(cue.landing_mps, 0.0, 6.0), cue.rate)
         elif self._shots.happens(cracks_hz * cue.rate):
             self._shots.play(self._cracks, 0.08 + 0.22 * self._random.random() ** 2, cue.rate, 0.7)
         self._shots.add(out, level)

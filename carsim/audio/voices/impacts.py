@@ -5,9 +5,10 @@ import math
 import numpy as np
 
 from carsim.audio.cue import Cue
-from carsim.audio.samples import BLOCK_S, Signal, rise
+from carsim.audio.samples import BLOCK_S, Signal
 from carsim.audio.voices.parts import Noise, Shots, Wander
 from carsim.audio.voices.takes import bump_stop, crash, landing, takes
+from carsim.easing import smoothstep
 
 SOFTEST_MPS = 0.8
 REST_S = 0.09
@@ -28,7 +29,7 @@ class Impacts:
         self._knock(cue, last)
         self._shots.add(out, level)
 
-        gain = level * cue.scraping * rise(cue.speed_mps, 0.3, 20.0) ** 0.5
+        gain = level * cue.scraping * smoothstep(cue.speed_mps, 0.3, 20.0) ** 0.5
         wander = self._wander.step(11.0 * cue.rate) if gain else 0.0
         self._scrape.add(
             out,

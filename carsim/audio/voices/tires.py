@@ -6,9 +6,10 @@ import numpy as np
 
 from carsim.audio import dsp
 from carsim.audio.cue import Cue
-from carsim.audio.samples import BLOCK, Signal, rise
+from carsim.audio.samples import BLOCK, Signal
 from carsim.audio.voices.parts import Noise, Wander, is_quiet, pitch_at
 from carsim.audio.wavetable import table
+from carsim.easing import smoothstep
 
 SQUEAL_RMS = 0.04
 SQUEAL_HARMONICS = (0.0, 1.0, 0.42, 0.26, 0.09, 0.05, 0.02)
@@ -17,7 +18,7 @@ SQUEAL_HARMONICS = (0.0, 1.0, 0.42, 0.26, 0.09, 0.05, 0.02)
 
 def sliding(slip_mps: float) -> float:
     """How loud a slide is: 0 while gripping, and nearing 1 in a fast one."""
-    return rise(slip_mps, 0.3, 1.5) * (1.0 - math.exp(-slip_mps / 6.0))
+    return smoothstep(slip_mps, 0.3, 1.5) * (1.0 - math.exp(-slip_mps / 6.0))
 
 
 class Tires:
@@ -82,7 +83,7 @@ class Rolling:
 
     def add(self, out: Signal, cue: Cue, level: float) -> None:
         speed_mps = min(cue.speed_mps, 60.0)
-        gain = level * rise(speed_mps, 0.1, 2.0) * (speed_mps / 30.0) ** 0.7
+        gain = level * smoothstep(speed_mps, 0.1, 2.0) * (speed_mps / 30.0) ** 0.7
         asphalt, dirt, bumpy = gain * cue.asphalt, gain * cue.dirt, gain * cue.bumpy
         ice = gain * cue.ice
         self._roar.add(

@@ -3,8 +3,9 @@
 import numpy as np
 
 from carsim.audio.cue import Cue
-from carsim.audio.samples import Signal, rise
+from carsim.audio.samples import Signal
 from carsim.audio.voices.parts import Noise, Wander
+from carsim.easing import smoothstep
 
 FULL_MPS = 60.0
 FULL_RMS = 0.075
@@ -19,7 +20,7 @@ class Wind:
     def add(self, out: Signal, cue: Cue, level: float) -> None:
         gust = self._gusts.step(GUST_HZ * cue.rate)
         share = min(cue.speed_mps / FULL_MPS, 1.25) * (1.0 + 0.2 * gust)
-        gain = level * FULL_RMS * share**2 * rise(cue.speed_mps, 1.0, 6.0)
+        gain = level * FULL_RMS * share**2 * smoothstep(cue.speed_mps, 1.0, 6.0)
         self._noise.add(
             out,
             cue.rate,
