@@ -12,24 +12,24 @@ from carsim.render.view import View
 
 CAMERAS = (*MODES, TRACKSIDE)
 
-Lens = Callable[[int, float], View]
+ClipCamera = Callable[[int, float], View]
 """Gives the view at a tick, so many seconds after the last that it gave."""
 
 
-def lens(clip: Clip, name: str = CAMERAS[0]) -> Lens:
+def clip_camera(clip: Clip, name: str = CAMERAS[0]) -> ClipCamera:
     if name == TRACKSIDE:
         return _trackside(clip)
     return following(clip, Camera(name), CameraSettings())
 
 
-def following(clip: Clip, camera: Camera, settings: CameraSettings) -> Lens:
+def following(clip: Clip, camera: Camera, settings: CameraSettings) -> ClipCamera:
     playback = clip.playback
     return lambda tick, elapsed_s: camera.follow(
         playback.cars_at(tick)[0], elapsed_s, settings, playback.world_at(tick).ray
     )
 
 
-def _trackside(clip: Clip) -> Lens:
+def _trackside(clip: Clip) -> ClipCamera:
     playback = clip.playback
 
     @lru_cache(1)

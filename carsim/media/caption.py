@@ -6,8 +6,8 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from carsim.car.state import CRASHES
+from carsim.play.speed_units import SpeedUnit
 from carsim.render.picture import Pixels
-from carsim.units import KMH_PER_MPS
 
 # The window's own typeface and colours.
 FONT = "imgui_bundle/assets/fonts/Roboto/Roboto-Bold.ttf"
@@ -19,10 +19,6 @@ BAD = (255, 102, 92)
 LINES = 26
 """The shorter side of a picture is this many times the text's height."""
 SMALLEST_PX = 10
-
-SpeedUnit = tuple[str, float]
-"""Its name, and how many of it make 1 m/s."""
-KMH = ("km/h", KMH_PER_MPS)
 
 
 class Caption:
@@ -36,8 +32,7 @@ class Caption:
         """A score shows once there is one, and a crash takes the title's place."""
         image = Image.fromarray(pixels)
         draw = ImageDraw.Draw(image, "RGBA")
-        unit, per_mps = self._speed_unit
-        speed = f"{float(car['speed_mps']) * per_mps:.0f} {unit}"
+        speed = self._speed_unit.words(car["speed_mps"])
         self._label(draw, speed, TEXT, right=True, bottom=True)
         if car["score"] > 0:
             self._label(draw, f"Score {float(car['score']):,.0f}", ACCENT, bottom=True)

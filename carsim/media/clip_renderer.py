@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Self
 
-from carsim.media.cameras import Lens
-from carsim.media.caption import KMH, Caption, SpeedUnit
+from carsim.media.cameras import ClipCamera
+from carsim.media.caption import Caption
 from carsim.media.clip import Clip
+from carsim.play.speed_units import KMH, SpeedUnit
 from carsim.render.gpu import is_software
 from carsim.render.offscreen import Offscreen
 from carsim.render.picture import Pixels
@@ -32,7 +33,7 @@ class ClipRenderer:
             quality = replace(MEDIUM, resolution=resolution, fxaa=False, soft_light=False)
         self._scene = Scene(self._offscreen.ctx, quality)
 
-    def pictures(self, clip: Clip, step: int, lens: Lens) -> Iterator[Pixels]:
+    def pictures(self, clip: Clip, step: int, camera: ClipCamera) -> Iterator[Pixels]:
         """One for every `step` ticks, from the clip's first."""
         playback, scene, shown = clip.playback, self._scene, None
         lead_in = min(clip.first, LEAD_IN_TICKS) // step * step
@@ -43,7 +44,7 @@ class ClipRenderer:
                 shown = world.gym, world.seed
                 scene.load(*shown)
             elapsed_s, before = (tick - before) * TICK_S, tick
-            view = lens(tick, elapsed_s)
+            view = camera(tick, elapsed_s)
             scene.track(cars)
             if tick >= clip.first:
                 ghosts = [clip.ghost(tick)] if clip.ghost else []

@@ -34,13 +34,13 @@ def write_demo(
         yield telemetry
         with Playback(recording) as playback:
             try:
-                yield _photograph(playback, folder / "demo.png")
-                yield _film(playback, sim, folder / "demo.mp4", warn, advance)
+                yield _write_picture(playback, folder / "demo.png")
+                yield _write_video(playback, sim, folder / "demo.mp4", warn, advance)
             except DeviceError as error:
                 warn(f"The demo has telemetry but no picture or video: {error}")
 
 
-def _photograph(playback: Playback, path: Path) -> Path:
+def _write_picture(playback: Playback, path: Path) -> Path:
     """The middle of the longest flight."""
     from PIL import Image
 
@@ -61,7 +61,7 @@ def _photograph(playback: Playback, path: Path) -> Path:
     return path
 
 
-def _film(
+def _write_video(
     playback: Playback,
     sim: Simulation,
     path: Path,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from carsim.errors import InputError, unknown
 from carsim.media.cameras import CAMERAS
-from carsim.media.caption import KMH, SpeedUnit
+from carsim.play.speed_units import KMH, SpeedUnit
 from carsim.units import TICK_HZ
 
 SMALLEST_SIDE = 64

@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from carsim.audio.samples import Signal
-from carsim.media.cameras import lens
+from carsim.media.cameras import clip_camera
 from carsim.media.clip import Clip
 from carsim.media.clip_renderer import ClipRenderer
 from carsim.media.formats import GIF, Video
@@ -26,7 +26,7 @@ def write_video(
     step = video.step
 
     def pictures(clip: Clip) -> Iterator[Pixels]:
-        for pixels in renderer.pictures(clip, step, lens(clip, video.camera)):
+        for pixels in renderer.pictures(clip, step, clip_camera(clip, video.camera)):
             yield pixels
             advance(step)
 

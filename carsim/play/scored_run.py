@@ -48,7 +48,7 @@ class ScoredRun:
         """Starts a run. Call it when the car has been restarted."""
         sim = self._sim
         self.result = self.best = self._contest = None
-        self.unranked = self._handicap()
+        self.unranked = self._unranked_reason()
         self._gym, self._tune = sim.gym, sim.tune
         self._placements = int(sim.cars[0]["placements"])
         if sim.gym.road is not None and not self._has_changes():
@@ -95,7 +95,7 @@ class ScoredRun:
         elif self.practice:
             self.disqualify("practice")
 
-    def _handicap(self) -> str | None:
+    def _unranked_reason(self) -> str | None:
         sim = self._sim
         reasons = {
             "built-in driver": self._drive.driver is not None,

@@ -12,7 +12,7 @@ SUN = unit(np.array([-0.56, 0.54, 0.63]))
 
 
 @dataclass(frozen=True)
-class Look:
+class SurfaceStyle:
     """How a built-in surface appears. Its pattern is its channel in the ground's textures."""
 
     color: Color
@@ -28,12 +28,18 @@ class Look:
 
 
 LOOKS = {
-    "asphalt": Look((0.36, 0.38, 0.44), 1, 0.0, (0.05, 0.05, 0.07, 0.6), (0.97, 0.95, 0.95, 0.5)),
-    "dirt": Look(
+    "asphalt": SurfaceStyle(
+        (0.36, 0.38, 0.44), 1, 0.0, (0.05, 0.05, 0.07, 0.6), (0.97, 0.95, 0.95, 0.5)
+    ),
+    "dirt": SurfaceStyle(
         (0.72, 0.47, 0.28), 0, 0.0, (0.33, 0.19, 0.11, 0.6), (0.90, 0.70, 0.49, 0.55), loose=0.45
     ),
-    "ice": Look((0.60, 0.82, 0.94), 0, 1.0, (1.00, 1.00, 1.00, 0.6), (0.92, 0.98, 1.00, 0.6)),
-    "bumpy": Look((0.60, 0.54, 0.49), 0, 0.0, (0.08, 0.07, 0.07, 0.5), (0.90, 0.86, 0.80, 0.45)),
+    "ice": SurfaceStyle(
+        (0.60, 0.82, 0.94), 0, 1.0, (1.00, 1.00, 1.00, 0.6), (0.92, 0.98, 1.00, 0.6)
+    ),
+    "bumpy": SurfaceStyle(
+        (0.60, 0.54, 0.49), 0, 0.0, (0.08, 0.07, 0.07, 0.5), (0.90, 0.86, 0.80, 0.45)
+    ),
 }
 
 LIVERIES: dict[str, tuple[Color, Color]] = {

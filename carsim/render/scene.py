@@ -103,7 +103,7 @@ class Scene:
         ctx.enable_only(moderngl.DEPTH_TEST)
         self._rings.draw(int(cars[0]["checkpoints"]) if len(cars) else 0, view.eye)
         self._sky.draw()
-        self._draw_veils(view)
+        self._draw_translucent(view)
         self._paths.draw(paths, view, scene_buffer.solid)
         self._solids.ghosts.draw(ghosts, cars, tune, view.eye, scene_buffer.solid)
         ctx.enable_only(moderngl.NOTHING)
@@ -119,7 +119,7 @@ class Scene:
         self._solids.ground.show(self._pieces, self._surfaces)
         self._solids.show_road(self._road)
 
-    def _draw_veils(self, view: View) -> None:
+    def _draw_translucent(self, view: View) -> None:
         ctx, scene_buffer = self._ctx, self._solids.scene_buffer
         ctx.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
         ctx.blend_func = _OVER

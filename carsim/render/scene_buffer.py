@@ -10,7 +10,7 @@ from carsim.render.quality import Quality
 from carsim.render.view import View
 
 
-class _Sheet(NamedTuple):
+class _Attachments(NamedTuple):
     color: moderngl.Texture
     solid: moderngl.Framebuffer
     flat: moderngl.Framebuffer
@@ -95,8 +95,8 @@ class SceneBuffer:
         self.depth = keep(ctx.depth_texture(size))
         self.depth.compare_func = ""
         self._depths_alone = keep(ctx.framebuffer(depth_attachment=self.depth))
-        self._sheets: list[_Sheet] = []
+        self._sheets: list[_Attachments] = []
         for _ in range(2 if self._fxaa else 1):
             color = keep(picture_texture(ctx, size))
             solid, flat = keep(ctx.framebuffer(color, self.depth)), keep(ctx.framebuffer(color))
-            self._sheets.append(_Sheet(color, solid, flat))
+            self._sheets.append(_Attachments(color, solid, flat))

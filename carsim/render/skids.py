@@ -8,7 +8,7 @@ import numpy as np
 from carsim.car.shape import WHEEL_WIDTH_M
 from carsim.render.gpu import Resources, quad_indices
 from carsim.render.interpolation import Cars
-from carsim.render.palette import Look
+from carsim.render.palette import SurfaceStyle
 from carsim.render.space import Vector, cross, length, unit
 
 CAPACITY = 2400
@@ -18,11 +18,11 @@ LONGEST_SEGMENT_M = 12.0
 LIFT_M = 0.008
 FULL_SLIP_MPS = 7.0
 
-Scuff = tuple[int, int, Look, float]
+Scuff = tuple[int, int, SurfaceStyle, float]
 """Car, wheel, surface, and strength from 0 to 1."""
 
 
-def scuffing(cars: Cars, looks: Sequence[Look]) -> list[Scuff]:
+def scuffing(cars: Cars, looks: Sequence[SurfaceStyle]) -> list[Scuff]:
     """Each tire that disturbs the ground."""
     wheels = cars["wheels"]
     fields = (wheels[name].tolist() for name in ("contact", "surface", "slip_mps"))
@@ -105,7 +105,7 @@ class Skids:
             self._ticks[slot], self._opacity[slot] = 0, 0.0
             self._laid -= 1
 
-    def _lay(self, start: _End, end: _End, half: Vector, look: Look) -> None:
+    def _lay(self, start: _End, end: _End, half: Vector, look: SurfaceStyle) -> None:
         slot = self._laid % CAPACITY
         self._laid += 1
         self._ticks[slot] = self._tick

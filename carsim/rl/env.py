@@ -102,7 +102,7 @@ class CarEnv(gymnasium.Env[Observation, Any], ABC):
         self.recording = None if path is None else Path(path)
         self._drive = self._episode.enter_context(Drive(sim, record=self.recording))
         self._left = math.ceil(self.seconds * TICK_HZ)
-        self._earned = self._earnings()
+        self._earned = self._total_reward()
         if self._display is not None:
             self._display.cut()
         return self._observed(), self._info("")
@@ -118,7 +118,7 @@ class CarEnv(gymnasium.Env[Observation, Any], ABC):
                 break
         crash, before = crash_of(car), self._earned
         if not car["resets"]:  # a car that fell is already back on its spawn
-            self._earned = self._earnings()
+            self._earned = self._total_reward()
         if crash or not self._left:
             self._end_episode()
         reward, out_of_time = self._earned - before, not (crash or self._left)
@@ -145,7 +145,7 @@ class CarEnv(gymnasium.Env[Observation, Any], ABC):
         """The gym as this task has it in an episode with this seed."""
 
     @abstractmethod
-    def _earnings(self) -> float:
+    def _total_reward(self) -> float:
         """A reward is how much this grew."""
 
     def _observed(self) -> Observation:

@@ -31,7 +31,7 @@ class RoadEnv(CarEnv):
     def _gym_for(self, gym: Gym, seed: int) -> Gym:
         return gym
 
-    def _earnings(self) -> float:
+    def _total_reward(self) -> float:
         return REWARD_PER_POINT * float(self._car["score"])
 
 
@@ -54,7 +54,7 @@ class CheckpointsEnv(CarEnv):
             self._along_m = list(accumulate(legs, initial=0.0))
         return self._course
 
-    def _earnings(self) -> float:
+    def _total_reward(self) -> float:
         reached, points = int(self._car["checkpoints"]), self.sim.gym.checkpoints
         if not self._shaping:
             return float(reached)

@@ -7,7 +7,7 @@ from scipy.signal import correlate
 from carsim import Controls, Simulation, Start
 from carsim.audio.packs.pack_file import read_pack
 from carsim.audio.samples import BLOCK, RATE_HZ
-from carsim.media.cameras import lens
+from carsim.media.cameras import clip_camera
 from carsim.media.clip import Clip
 from carsim.media.clip_renderer import ClipRenderer
 from carsim.media.formats import plan_video
@@ -40,7 +40,8 @@ def path(tmp_path):
 def drawn(*clips, step=20, camera="chase"):
     with ClipRenderer(SIZE) as renderer:
         return [
-            np.array(list(renderer.pictures(clip, step, lens(clip, camera))), int) for clip in clips
+            np.array(list(renderer.pictures(clip, step, clip_camera(clip, camera))), int)
+            for clip in clips
         ]
 
 
@@ -89,7 +90,7 @@ def test_the_track_alone_looks_and_sounds_like_the_simulation_through_every_comm
 def test_the_trackside_camera_stands_still_and_keeps_the_car_in_view_through_every_teleport(path):
     record_eventful(path)
     with Playback(path) as playback:
-        view_at, eyes = lens(Clip(playback, 10, playback.ticks), "trackside"), set()
+        view_at, eyes = clip_camera(Clip(playback, 10, playback.ticks), "trackside"), set()
         for tick in range(10, playback.ticks + 1):
             view, position = view_at(tick, 0.0), playback.cars_at(tick)[0]["position"]
             assert pixel_of(view, position, 100, 100) == pytest.approx((50, 50), abs=10)

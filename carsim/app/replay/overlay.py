@@ -30,7 +30,7 @@ def draw_overlay(
     if not canvas.left:  # beside a panel they would cover the car
         inputs.draw_inputs(canvas, corner, playback.inputs_at(tick))
     top = draw_status(canvas, _status(session))
-    if more := _circumstances(session):
+    if more := _context_words(session):
         top = draw_status(canvas, more, top)
     draw_notices(canvas, notices, top)
     if gauges:
@@ -49,7 +49,7 @@ def _status(session: ReplaySession) -> list[tuple[str, Color]]:
     return words
 
 
-def _circumstances(session: ReplaySession) -> list[tuple[str, Color]]:
+def _context_words(session: ReplaySession) -> list[tuple[str, Color]]:
     source, frame_state, now = session.source, session.frame_state, session.transport.tick
     playback, tick = source.at(now)
     car, words = frame_state.cars[0], []

@@ -44,7 +44,7 @@ class StudySession:
         self._warn = warn
         self._open = ExitStack()
         self._unsaved = False
-        self._line_up(practice=participant_session.design.practice_s > 0.0)
+        self._prepare_attempt(practice=participant_session.design.practice_s > 0.0)
 
     def advance(self, elapsed_s: float, controls: Callable[[np.void], Controls]) -> None:
         self.phase_s += min(elapsed_s, MAX_CATCH_UP_S)
@@ -82,7 +82,7 @@ class StudySession:
         if not self._save_pass():
             self._warn(f"The last pass was not saved. {self.problem}")
 
-    def _line_up(self, *, practice: bool) -> None:
+    def _prepare_attempt(self, *, practice: bool) -> None:
         self._open.close()
         participant_session, design = self.participant_session, self.participant_session.design
         self.is_practice, self.letter, self.turn = (
@@ -101,7 +101,7 @@ class StudySession:
         result = self.attempt.result
         if self.is_practice:
             self.outcome = f"Practice reached {result.score}. {result.crash}".strip()
-            self._line_up(practice=False)
+            self._prepare_attempt(practice=False)
             self._enter(Phase.BRIEFING)
         else:
             # Before the rating, so that quitting cannot undo a poor pass.
@@ -116,7 +116,7 @@ class StudySession:
         if self.participant_session.is_done:
             self._enter(Phase.DONE)
         else:
-            self._line_up(practice=self.participant_session.design.practice_s > 0.0)
+            self._prepare_attempt(practice=self.participant_session.design.practice_s > 0.0)
             self._enter(Phase.BRIEFING)
 
     def _enter(self, phase: Phase) -> None:
