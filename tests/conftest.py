@@ -1,6 +1,8 @@
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
 
+from carsim.car.state import CAR
 from tools.benchmarks.sound_server import private_output
 
 settings.register_profile(
@@ -34,3 +36,11 @@ def no_speakers(tmp_path_factory):
         for name, value in private_output(tmp_path_factory.mktemp("sound")).items():
             patch.setenv(name, value)
         yield
+
+
+@pytest.fixture
+def car():
+    """The record of a car that stands on its wheels, for a test to change."""
+    record = np.zeros(1, CAR)[0]
+    record["grounded"] = 4
+    return record

@@ -1,7 +1,5 @@
-import numpy as np
 import pytest
 
-from carsim.car.state import CAR
 from tests.app.desktop import x_server
 
 
@@ -9,11 +7,3 @@ from tests.app.desktop import x_server
 def display():
     with x_server() as name:
         yield name
-
-
-@pytest.fixture
-def car():
-    """The record of a car that stands on its wheels, for a test to change."""
-    record = np.zeros(1, CAR)[0]
-    record["grounded"] = 4
-    return record
