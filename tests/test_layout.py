@@ -1,5 +1,7 @@
 """Rules for where code lives and what it is called."""
 
+import ast
+from collections import defaultdict
 from pathlib import Path
 
 import carsim
@@ -9,3 +11,13 @@ PACKAGE = Path(carsim.__file__).parent
 
 def test_every_module_of_the_app_is_in_the_folder_of_a_screen_or_a_shared_part():
     assert [path.name for path in (PACKAGE / "app").glob("*.py")] == ["__init__.py"]
+
+
+def test_no_class_name_is_defined_twice():
+    places = defaultdict(list)
+    for path in PACKAGE.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.ClassDef):
+                places[node.name].append(path.relative_to(PACKAGE).as_posix())
+    assert "Simulation" in places
+    assert {name: paths for name, paths in places.items() if len(paths) > 1} == {}
