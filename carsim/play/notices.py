@@ -12,7 +12,7 @@ READING_S_PER_CHARACTER = 0.04
 
 
 @dataclass
-class Notice:
+class TimedNotice:
     text: str
     left_s: float
 
@@ -21,11 +21,11 @@ class Notices:
     """Each topic has at most one notice and one problem, so a key pressed often piles none up."""
 
     def __init__(self) -> None:
-        self.news: dict[str, Notice] = {}
+        self.news: dict[str, TimedNotice] = {}
         self.problems: dict[str, str] = {}
 
     def tell(self, topic: str, text: str) -> None:
-        self.news[topic] = Notice(text, SHOWN_S + READING_S_PER_CHARACTER * len(text))
+        self.news[topic] = TimedNotice(text, SHOWN_S + READING_S_PER_CHARACTER * len(text))
 
     def resolved(self, topic: str, text: str) -> None:
         self.problems.pop(topic, None)
