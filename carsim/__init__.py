@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from carsim.sim.snapshot import Snapshot
     from carsim.sim.start import Start
     from carsim.sim.telemetry import CarState
+    from carsim.sim.vehicle import Vehicle
 
 __all__ = [
     "CarState",
@@ -30,6 +31,7 @@ __all__ = [
     "Snapshot",
     "Start",
     "Steered",
+    "Vehicle",
     "behaviours",
     "make_driver",
     "make_rivals",
@@ -45,6 +47,7 @@ _MODULES = {
     "Snapshot": "carsim.sim.snapshot",
     "Start": "carsim.sim.start",
     "Steered": "carsim.drivers.steering.steered",
+    "Vehicle": "carsim.sim.vehicle",
     "behaviours": "carsim.drivers.steering.behaviours",
     "make_driver": "carsim.drivers.built_in",
     "make_rivals": "carsim.play.rivals",

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
 
-from carsim.car.state import CAR
+from carsim.sim.state import CAR
 from tools.benchmarks.sound_server import private_output
 
 settings.register_profile(

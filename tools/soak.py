@@ -16,15 +16,15 @@ from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 
 from carsim import CarsimError, InputError, Simulation
+from carsim.car.ground import MIN_UPRIGHT
 from carsim.car.shape import MOUNTS, NATURAL_INERTIA_M2
-from carsim.car.state import CAR
-from carsim.car.suspension import MIN_UPRIGHT
 from carsim.car.tune import Tune
 from carsim.compiler import Records
 from carsim.drivers.driver import Driver
 from carsim.drivers.steering.avoidance import CRITICAL_M
 from carsim.drivers.steering.roam import Roam
 from carsim.files.folders import PACKAGE
+from carsim.sim.state import CAR
 from carsim.units import TICK_HZ, TICK_S
 from carsim.world.gym_file import built_in_gyms
 

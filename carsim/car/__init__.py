@@ -1,1 +1,1 @@
-"""The car: its parameters, its state, and one module for each physical part."""
+"""All that decides how a car drives. It knows no engine: `step.py` says what a host must do."""

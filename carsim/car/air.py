@@ -2,9 +2,10 @@
 
 import math
 
-from carsim.car.body import accelerate, kinetic_jpkg
-from carsim.compiler import Record, kernel
-from carsim.units import TICK_S
+from carsim.car.body import Body, accelerate, kinetic_jpkg
+from carsim.car.parameters import AirAxis, CarParameters
+from carsim.car.state import State
+from carsim.compiler import kernel
 from carsim.vector import (
     UP,
     ZERO,
@@ -35,37 +36,37 @@ SETTLE_FADE_S = 0.3
 
 
 @kernel
-def control(body: Record, car: Record, tune: Record) -> None:
+def control(body: Body, car: State, tune: CarParameters) -> None:
     """Each axis follows dω/dt = efficiency · input - damping · ω."""
     # Damping at take-off would hide what the ramp did to the car, and the inertia slider with it.
     fade = min(car.air_s / max(tune.air.fade_in_s, 1e-9), 1.0) ** 2
     if tune.air.fade_in_s == 0.0:
         fade = 1.0
     before = kinetic_jpkg(body)
-    body.spin[0] = _channel(body.spin[0], car.air_roll, tune.air.roll, fade)
-    body.spin[1] = _channel(body.spin[1], car.air_pitch, tune.air.pitch, fade)
-    body.spin[2] = _channel(body.spin[2], car.air_yaw, tune.air.yaw, fade)
+    body.spin[0] = _channel(body.spin[0], car.air_roll, tune.air.roll, fade, body.dt)
+    body.spin[1] = _channel(body.spin[1], car.air_pitch, tune.air.pitch, fade, body.dt)
+    body.spin[2] = _channel(body.spin[2], car.air_yaw, tune.air.yaw, fade, body.dt)
     car.work_jpkg += max(kinetic_jpkg(body) - before, 0.0)
 
 
 @kernel
-def _channel(rate: float, command: float, axis: Record, fade: float) -> float:
+def _channel(rate: float, command: float, axis: AirAxis, fade: float, dt: float) -> float:
     damping = axis.damping * max(fade, ramp(abs(command), 0.0, FULL_INPUT))
     # The exact solution over a tick, written so that it holds at zero damping too.
-    span_s = -math.expm1(-damping * TICK_S) / damping if damping > 1e-9 else TICK_S
+    span_s = -math.expm1(-damping * dt) / damping if damping > 1e-9 else dt
     rate += (axis.efficiency * command - damping * rate) * span_s
     return rate if abs(rate) > 1e-15 else 0.0
 
 
 @kernel
-def catch_lip(body: Record, tune: Record, wall: Vector) -> None:
+def catch_lip(body: Body, tune: CarParameters, wall: Vector) -> None:
     """At take-off from a vertical wall, whose load the springs would throw the car away with."""
     away_mps = clamp(dot(load(body.velocity), wall), 0.0, MAX_PUSH_OFF_MPS)
     accelerate(body, wall, -tune.air.lip_catch * away_mps)
 
 
 @kernel
-def aim_at(body: Record, car: Record, tune: Record, normal: Vector) -> None:
+def aim_at(body: Body, car: State, tune: CarParameters, normal: Vector) -> None:
     """Before touchdown: turns the wheels toward the surface ahead. It never bends the path."""
     free = (
         ramp(abs(car.air_roll), FULL_INPUT, 0.0),
@@ -76,7 +77,7 @@ def aim_at(body: Record, car: Record, tune: Record, normal: Vector) -> None:
 
 
 @kernel
-def settle(body: Record, car: Record, tune: Record, axes: Axes) -> None:
+def settle(body: Body, car: State, tune: CarParameters, axes: Axes) -> None:
     """After touchdown, until all wheels are down: high pitch inertia would make a long wheelie."""
     fade = ramp(car.settle_s, 0.0, SETTLE_FADE_S)
     weights = (fade, fade, fade * (1.0 - abs(car.steer)))
@@ -87,32 +88,36 @@ def settle(body: Record, car: Record, tune: Record, axes: Axes) -> None:
 
 @kernel
 def _pull(
-    body: Record,
-    car: Record,
+    body: Body,
+    car: State,
     strength: float,
     normal: Vector,
     normal_spin: Vector,
     weights: Vector,
     limit: float,
 ) -> None:
-    """A critically damped pull of the car's up toward `normal`, stepped implicitly."""
+    """A critically damped pull of the car's up toward `normal`, stepped implicitly.
+
+    rate' = rate + (ω²·(error - rate'·dt) - 2ω·rate')·dt, and so
+    rate' = (rate + ω²·error·dt) / (1 + ω·dt)²
+    """
     axis, omega, before = cross(UP, normal), AID_RATE * strength, kinetic_jpkg(body)
     error = scale(unit(axis), math.atan2(length(axis), normal[2]))
-    spin = load(body.spin)
+    spin, dt = load(body.spin), body.dt
     for index in range(3):
         rate = body.spin[index] - normal_spin[index]
-        pulled = (rate + omega * omega * error[index] * TICK_S) / (1.0 + omega * TICK_S) ** 2
-        body.spin[index] += weights[index] * clamp(pulled - rate, -limit * TICK_S, limit * TICK_S)
+        pulled = (rate + omega * omega * error[index] * dt) / (1.0 + omega * dt) ** 2
+        body.spin[index] += weights[index] * clamp(pulled - rate, -limit * dt, limit * dt)
     car.leveling_dps += math.degrees(length(sub(load(body.spin), spin)))
     car.work_jpkg += max(kinetic_jpkg(body) - before, 0.0)
 
 
 @kernel
-def aero(body: Record, car: Record, tune: Record) -> None:
+def aero(body: Body, car: State, tune: CarParameters) -> None:
     velocity = load(body.velocity)
-    store(body.velocity, scale(velocity, 1.0 / (1.0 + tune.aero.drag * length(velocity) * TICK_S)))
+    store(body.velocity, scale(velocity, 1.0 / (1.0 + tune.aero.drag * length(velocity) * body.dt)))
     # Only on the ground: in flight it would bend the path.
     if car.grounded:
         before = kinetic_jpkg(body)
-        accelerate(body, load(body.normal), -tune.aero.downforce * velocity[0] ** 2 * TICK_S)
+        accelerate(body, load(body.normal), -tune.aero.downforce * velocity[0] ** 2 * body.dt)
         car.work_jpkg += max(kinetic_jpkg(body) - before, 0.0)

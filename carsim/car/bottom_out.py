@@ -1,10 +1,12 @@
 """What happens when a spring runs out of travel."""
 
-from carsim.car.body import velocity_at
+from carsim.car.body import Body, velocity_over
+from carsim.car.model import Model
 from carsim.car.packed import choice
-from carsim.car.solver import UNLIMITED, add_row, impulse_of, solve
-from carsim.compiler import Record, kernel
-from carsim.units import TICK_S
+from carsim.car.parameters import CarParameters
+from carsim.car.solver import UNLIMITED, add_row, add_wheel_row, impulse_of, solve
+from carsim.car.state import State
+from carsim.compiler import kernel
 from carsim.vector import (
     FORWARD,
     ZERO,
@@ -28,19 +30,19 @@ COLLISION_BOUNCE = 0.4
 MIN_BOUNCE_MPS = 1.0
 SLACK_M = 0.03
 """A stop this near gets a row, since another wheel's impact may drive it home."""
-MAX_LIFT_M = 0.08
-"""In one tick, so that a high kerb lifts the car rather than making it jump."""
+MAX_LIFT_MPS = 9.6
+"""So that a high kerb lifts the car rather than making it jump."""
 
 
 @kernel
-def lift_off_stops(body: Record, car: Record, tune: Record, axes: Axes) -> None:
-    """Moves the car out of ground that has risen past a stop, as it does all around a loop.
+def lift_off_stops(body: Body, car: State, model: Model, axes: Axes) -> None:
+    """If the ground is already past a bump stop, as all around a loop, the car is moved out of it.
 
-    Mending that with velocity would be a bounce, and energy from nowhere.
+    Pushing it out with velocity would make it bounce, and add energy.
     """
     deepest_m = 0.0
-    for wheel in car.wheels:
-        deepest_m = max(deepest_m, wheel.reach_m - tune.suspension.travel_m)
+    for index in range(4):
+        deepest_m = max(deepest_m, car.wheels[index].reach_m - model.wheels[index].travel_m)
     if deepest_m < 1e-4:
         return
     velocity, spin = load(body.velocity), load(body.spin)
@@ -49,10 +51,18 @@ def lift_off_stops(body: Record, car: Record, tune: Record, axes: Axes) -> None:
     for index in range(4):
         wheel, contact = car.wheels[index], body.contacts[index]
         if wheel.contact:
-            depth_m = (wheel.reach_m - tune.suspension.travel_m) * contact.normal[2]
+            depth_m = (wheel.reach_m - model.wheels[index].travel_m) * contact.normal[2]
             point, normal = load(contact.point), load(contact.normal)
             # No wheel may sink, or tipping the car would wind up the springs on its other side.
-            add_row(body, point, normal, clamp(depth_m, 0.0, MAX_LIFT_M), 0.0, 0.0, UNLIMITED)
+            add_row(
+                body,
+                point,
+                normal,
+                clamp(depth_m, 0.0, MAX_LIFT_MPS * body.dt),
+                0.0,
+                0.0,
+                UNLIMITED,
+            )
     solve(body)  # whose velocities here stand for displacements
     store(car.position, along(load(car.position), to_world(axes, load(body.velocity)), 1.0))
     turn(car.orientation, to_world(axes, load(body.spin)))
@@ -62,29 +72,29 @@ def lift_off_stops(body: Record, car: Record, tune: Record, axes: Axes) -> None:
 
 
 @kernel
-def add_stops(body: Record, car: Record, tune: Record) -> None:
+def add_stops(body: Body, car: State, model: Model) -> None:
     """A wheel may close on its stop by what is left of its travel, and no further."""
     slack_m = SLACK_M
     for index in range(4):
         contact = body.contacts[index]
         if car.wheels[index].ground_near:
-            closing = -dot(velocity_at(body, load(contact.point)), load(contact.normal))
-            slack_m = max(slack_m, SLACK_M + 3.0 * closing * TICK_S)
+            closing = -dot(velocity_over(body, contact, load(contact.point)), load(contact.normal))
+            slack_m = max(slack_m, SLACK_M + 3.0 * closing * body.dt)
     for index in range(4):
         wheel, contact = car.wheels[index], body.contacts[index]
-        gap_m = max(tune.suspension.travel_m - wheel.reach_m, 0.0) * contact.normal[2]
+        gap_m = max(model.wheels[index].travel_m - wheel.reach_m, 0.0) * contact.normal[2]
         if not wheel.ground_near or gap_m > slack_m:
             continue
-        point, normal, target = load(contact.point), load(contact.normal), -gap_m / TICK_S
-        if tune.suspension.bottom_out == COLLISION:
-            closing = -dot(velocity_at(body, point), normal)
+        point, normal, target = load(contact.point), load(contact.normal), -gap_m / body.dt
+        if model.tune.suspension.bottom_out == COLLISION:
+            closing = -dot(velocity_over(body, contact, point), normal)
             if closing > max(-target, MIN_BOUNCE_MPS):
                 target = COLLISION_BOUNCE * closing
-        contact.stop_row = add_row(body, point, normal, target, 0.0, 0.0, UNLIMITED)
+        contact.stop_row = add_wheel_row(body, contact, point, normal, target, 0.0, 0.0, UNLIMITED)
 
 
 @kernel
-def add_collision_friction(body: Record, tune: Record) -> bool:
+def add_collision_friction(body: Body, tune: CarParameters) -> bool:
     """What the frictionless stop does without. Says whether there is any."""
     before = body.row_count
     if tune.suspension.bottom_out == COLLISION:
@@ -92,15 +102,15 @@ def add_collision_friction(body: Record, tune: Record) -> bool:
             limit = COLLISION_FRICTION * impulse_of(body, contact.stop_row)
             if limit > 0.0:
                 point, normal = load(contact.point), load(contact.normal)
-                sliding = along(scale(FORWARD, 1e-6), velocity_at(body, point), 1.0)
+                sliding = along(scale(FORWARD, 1e-6), velocity_over(body, contact, point), 1.0)
                 first = unit(flatten(sliding, normal))
-                add_row(body, point, first, 0.0, 0.0, -limit, limit)
-                add_row(body, point, cross(normal, first), 0.0, 0.0, -limit, limit)
-    return bool(body.row_count > before)
+                add_wheel_row(body, contact, point, first, 0.0, 0.0, -limit, limit)
+                add_wheel_row(body, contact, point, cross(normal, first), 0.0, 0.0, -limit, limit)
+    return body.row_count > before
 
 
 @kernel
-def read_stops(body: Record, car: Record) -> None:
+def read_stops(body: Body, car: State) -> None:
     was_down, absorbed_mps = False, 0.0
     for index in range(4):
         wheel, impulse = car.wheels[index], impulse_of(body, body.contacts[index].stop_row)

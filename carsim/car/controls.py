@@ -24,3 +24,7 @@ class Controls(NamedTuple):
 
 LOWEST = Controls(-1.0, 0.0, 0.0, -1.0, -1.0, -1.0, -1.0)
 """The low end of each control's range. The high end is always 1."""
+
+
+NAMES = Controls._fields
+"""Every control, in the order of a row of inputs. Files store the names, and never this order."""

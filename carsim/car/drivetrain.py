@@ -1,12 +1,10 @@
 """The engine and its automatic gearbox."""
 
-from carsim.car.packed import choice
-from carsim.compiler import Record, kernel
-from carsim.units import TICK_S
+from carsim.car.model import Model
+from carsim.car.parameters import Drivetrain
+from carsim.car.state import State
+from carsim.compiler import kernel
 from carsim.vector import clamp
-
-FRONT = choice("drivetrain.layout", "front")
-REAR = choice("drivetrain.layout", "rear")
 
 CLUTCH_SHARE = 0.45
 """Of the redline: full throttle slips the clutch up to here."""
@@ -22,23 +20,17 @@ TORQUE_DROOP = 0.9
 
 
 @kernel
-def is_driven(index: int, tune: Record) -> bool:
-    layout = tune.drivetrain.layout
-    return bool(layout != (REAR if index < 2 else FRONT))
-
-
-@kernel
-def gear_mps(gear: int, drivetrain: Record) -> float:
+def gear_mps(gear: int, drivetrain: Drivetrain) -> float:
     """Speed at the redline. The gears are in geometric steps, and reverse is like first."""
-    first: float = drivetrain.first_gear_mps
-    top: float = max(drivetrain.top_gear_mps, first)
+    first = drivetrain.first_gear_mps
+    top = max(drivetrain.top_gear_mps, first)
     if drivetrain.gears == 1.0 and gear > 0:
         return top
     return float(first * (top / first) ** ((abs(gear) - 1) / max(drivetrain.gears - 1.0, 1.0)))
 
 
 @kernel
-def matching_gear(forward_mps: float, drivetrain: Record) -> int:
+def matching_gear(forward_mps: float, drivetrain: Drivetrain) -> int:
     if forward_mps < -1.0:
         return -1
     gear = 1
@@ -48,19 +40,19 @@ def matching_gear(forward_mps: float, drivetrain: Record) -> int:
 
 
 @kernel
-def run_engine(car: Record, tune: Record) -> tuple[float, float]:
+def run_engine(car: State, model: Model, dt: float) -> tuple[float, float]:
     """Returns what the engine asks of the tires in m/s²: drive, with its sign, and braking."""
-    drivetrain, pedal = tune.drivetrain, abs(car.throttle)
+    drivetrain, pedal = model.tune.drivetrain, abs(car.throttle)
     engaged = False
     for index in range(4):
-        engaged = engaged or (car.wheels[index].contact != 0 and is_driven(index, tune))
+        engaged = engaged or (car.wheels[index].contact != 0 and model.wheels[index].driven != 0)
     _choose_gear(car, drivetrain, engaged)
     top_mps, sense = gear_mps(car.gear, drivetrain), 1.0 if car.gear > 0 else -1.0
     rolling = max(sense * car.forward_mps, 0.0) / top_mps
     idle = drivetrain.idle_rpm / drivetrain.redline_rpm
     revs = car.rpm / drivetrain.redline_rpm
 
-    car.shift_s, car.limiter_s = max(car.shift_s - TICK_S, 0.0), max(car.limiter_s - TICK_S, 0.0)
+    car.shift_s, car.limiter_s = max(car.shift_s - dt, 0.0), max(car.limiter_s - dt, 0.0)
     if revs >= 1.0 and pedal > 0.0 and car.limiter_s == 0.0:
         car.limiter_s = LIMITER_CUT_S
     car.engine_load = 0.0 if car.shift_s > 0.0 or car.limiter_s > 0.0 else pedal
@@ -69,10 +61,10 @@ def run_engine(car: Record, tune: Record) -> tuple[float, float]:
         spinning = 0.0 if car.shift_s > 0.0 else car.wheelspin_mps / top_mps
         ceiling = 0.96 if car.limiter_s > 0.0 else 1.02
         wanted = clamp(max(rolling + spinning, clutch), idle, max(ceiling, min(rolling, 1.05)))
-        revs += (wanted - revs) * FOLLOW_RATE * TICK_S
+        revs += (wanted - revs) * FOLLOW_RATE * dt
     else:
         wanted = idle + car.engine_load * (1.25 - idle)
-        revs += (wanted - revs) * (FREE_RISE_RATE if wanted > revs else FREE_FALL_RATE) * TICK_S
+        revs += (wanted - revs) * (FREE_RISE_RATE if wanted > revs else FREE_FALL_RATE) * dt
     car.rpm = revs * drivetrain.redline_rpm
     if not engaged or car.shift_s > 0.0:
         return 0.0, 0.0
@@ -90,16 +82,16 @@ def torque_share(revs: float, peak: float) -> float:
 
 
 @kernel
-def spin_wheels(car: Record, excess_mps2: float) -> None:
+def spin_wheels(car: State, excess_mps2: float, dt: float) -> None:
     """Drive that the tires cannot take spins them, which the revs and the sound follow."""
     wanted = min(WHEELSPIN_S * excess_mps2, 20.0)
-    car.wheelspin_mps += (wanted - car.wheelspin_mps) * WHEELSPIN_RATE * TICK_S
+    car.wheelspin_mps += (wanted - car.wheelspin_mps) * WHEELSPIN_RATE * dt
     if car.wheelspin_mps < 1e-6:
         car.wheelspin_mps = 0.0
 
 
 @kernel
-def _choose_gear(car: Record, drivetrain: Record, engaged: bool) -> None:
+def _choose_gear(car: State, drivetrain: Drivetrain, engaged: bool) -> None:
     car.gear = min(car.gear, int(drivetrain.gears))
     if car.throttle < 0.0:
         car.gear = -1

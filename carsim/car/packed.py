@@ -1,4 +1,7 @@
-"""A tune as a record, which is how kernels read it: `tune.grip.sliding`."""
+"""A tune as a record, which is how kernels read it: `tune.grip.sliding`.
+
+Its named type is `CarParameters`.
+"""
 
 from collections.abc import Mapping
 from typing import Any
@@ -15,8 +18,8 @@ _KEYS = tuple(
 )
 
 
-def choice(key: str, name: str) -> float:
-    """What a packed tune holds when `name` is chosen."""
+def choice(key: str, name: str) -> object:
+    """What a packed tune holds when `name` is chosen. Kernels only compare with it."""
     return float(PARAMETERS[key].choices.index(name))
 
 

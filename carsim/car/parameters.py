@@ -299,7 +299,7 @@ class Aero:
 
 
 @dataclass(frozen=True)
-class Body:
+class Bodywork:
     mass_kg: float = parameter(
         1200.0, unit="kg", low=50.0, high=20000.0,
         help="Everything else is per unit mass, so this only decides who wins a collision.",
@@ -352,7 +352,7 @@ class CarParameters:
     tire: Tire = Tire()
     surface: Surfaces = Surfaces()
     aero: Aero = Aero()
-    body: Body = Body()
+    body: Bodywork = Bodywork()
     sound: Sound = Sound()
 
 

@@ -8,8 +8,8 @@ That is an implicit step, so no stiffness or friction can overshoot. Softness 0 
 Gauss-Seidel runs until nothing changes, so the order of the wheels doesn't steer the car.
 """
 
-from carsim.car.body import per_inertia
-from carsim.compiler import Record, kernel
+from carsim.car.body import Body, Contact, per_inertia
+from carsim.compiler import kernel
 from carsim.vector import Vector, along, clamp, cross, dot, load, store
 
 UNLIMITED = 1e30
@@ -19,7 +19,7 @@ MAX_SWEEPS = 200
 
 @kernel
 def add_row(
-    body: Record,
+    body: Body,
     point: Vector,
     direction: Vector,
     target_mps: float,
@@ -28,7 +28,7 @@ def add_row(
     high: float,
 ) -> int:
     """Returns the row's index."""
-    index: int = body.row_count
+    index = body.row_count
     row, arm = body.rows[index], cross(point, direction)
     swing = per_inertia(body, arm)
     store(row.direction, direction)
@@ -42,7 +42,23 @@ def add_row(
 
 
 @kernel
-def solve(body: Record) -> None:
+def add_wheel_row(
+    body: Body,
+    contact: Contact,
+    point: Vector,
+    direction: Vector,
+    target_mps: float,
+    softness: float,
+    low: float,
+    high: float,
+) -> int:
+    """The same, for the speed relative to the ground under one wheel."""
+    target_mps += dot(direction, load(contact.ground_velocity))
+    return add_row(body, point, direction, target_mps, softness, low, high)
+
+
+@kernel
+def solve(body: Body) -> None:
     """Changes the body's velocity and spin. After more rows are added, it may be called again."""
     velocity, spin = load(body.velocity), load(body.spin)
     for _ in range(MAX_SWEEPS):
@@ -63,7 +79,6 @@ def solve(body: Record) -> None:
 
 
 @kernel
-def impulse_of(body: Record, index: int) -> float:
+def impulse_of(body: Body, index: int) -> float:
     """0 for the index -1, which stands for no row."""
-    impulse: float = body.rows[index].impulse if index >= 0 else 0.0
-    return impulse
+    return body.rows[index].impulse if index >= 0 else 0.0

@@ -1,124 +1,143 @@
-"""The whole state of a car, as one plain record.
+"""The state: all that changes while a car drives, as one flat record.
 
-Vectors are in the world's frame. Every field has eight-byte parts, so a record has no padding and
-its bytes can be hashed. Flags are 0 or 1. Events are counters, so that a reader who looks once a
-frame misses none.
+Fields are grouped by who writes them. Vectors are in the world's frame. Events are counters, so
+that a reader who looks once a frame misses none. A recording that lacks a field reads it as 0, so
+0 must be a harmless value for a new one.
 """
 
-import numpy as np
+from typing import Annotated
 
-from carsim.car.controls import Controls
+from carsim.records import Array, Quaternion, Struct, Vector2, Vector3
 
-WHEEL = np.dtype(
-    [
-        # What the wheel finds below it.
-        ("contact", "i8"),
-        ("ground_near", "i8"),  # in contact, or close enough to be within a tick
-        ("surface", "i8"),  # index into the gym's surfaces; -1 in the air
-        ("point", "f8", 3),  # the contact, roughness included; in the air, the tire's bottom
-        ("normal", "f8", 3),
-        ("mesh_normal", "f8", 3),  # the same, without roughness
-        ("bend", "f8", 3),  # how far that turned in the last tick, in radians
-        ("reach_m", "f8"),  # the compression that the ground asks for; negative across a gap
-        ("roughness", "f8"),  # scale of the bumps here, eased from one piece to the next
-        ("bump_m", "f8"),  # their height above the mesh
-        # Suspension.
-        ("compression_m", "f8"),  # 0 hangs free; suspension.travel_m is on the bump stop
-        ("load_n", "f8"),
-        ("bottomed", "i8"),
-        # Tire.
-        ("steer_deg", "f8"),  # positive is left
-        ("sliding", "i8"),
-        ("slide_blend", "f8"),  # follows `sliding` over grip.blend_s
-        ("grip", "f8"),  # the coefficient that this wheel proposes, 1/s
-        ("slip_mps", "f8"),  # how fast the rubber slides over the ground; 0 while it grips
-        ("patch_m", "f8", 2),  # per_wheel: the contact patch's stretch, forward and left
-        ("tire_force_n", "f8", 3),
-        ("rim_mps", "f8"),  # the tread's speed around the axle
-        ("turn_rad", "f8"),  # angle around the axle, 0..2π, growing when rolling forward
-    ]
-)
 
-CAR = np.dtype(
-    [
-        # The rigid body.
-        ("position", "f8", 3),
-        ("orientation", "f8", 4),  # quaternion x, y, z, w
-        ("velocity", "f8", 3),
-        ("spin", "f8", 3),  # rad/s
-        ("touching", "i8"),  # what the hull may touch this tick: TOUCH_ bits
-        ("tick", "i8"),
-        *((name, "f8") for name in Controls._fields),  # as applied in the last tick
-        # Steering.
-        ("steer_rad", "f8"),  # of a wheel on the centre line; positive is left
-        ("steer_rate", "f8"),
-        ("steer_torque_nm", "f8"),
-        # Drivetrain.
-        ("rpm", "f8"),
-        ("gear", "i8"),  # -1 is reverse; forward gears count from 1
-        ("shift_s", "f8"),  # time left in a shift
-        ("limiter_s", "f8"),  # time left in the limiter's cut
-        ("engine_load", "f8"),  # 0..1: the throttle that reaches the engine
-        ("wheelspin_mps", "f8"),
-        # Grip and drift.
-        ("grounded", "i8"),  # how many wheels touch
-        ("grip", "f8"),  # the averaged coefficient, 1/s
-        ("drifting", "i8"),  # in a slide that the handbrake began
-        ("drift_grace_s", "f8"),  # time left in which a drift survives passing through straight
-        # Flight.
-        ("air_s", "f8"),  # time since the last wheel left the ground; 0 on the ground
-        ("settle_s", "f8"),  # time left for the landing aid after touchdown
-        ("tumbling", "i8"),  # the hull has hit something since the wheels left the ground
-        ("takeoff", "f8", 3),  # where the wheels were last down
-        ("ground_normal", "f8", 3),  # under the wheels; in the air, where they left it
-        ("ground_spin", "f8", 3),  # how fast that turns, as in a pipe; rad/s
-        # The last jump that ended, set when `jumps` grows.
-        ("jumps", "i8"),
-        ("jump_s", "f8"),
-        ("jump_m", "f8"),  # over the ground
-        ("landing_mps", "f8"),  # speed into the surface
-        ("landing_tilt_deg", "f8"),  # between the car's up and the surface's
-        # Events.
-        ("bottom_outs", "i8"),
-        ("scraping", "i8"),  # the hull rubs on the gym or on a car
-        ("impacts_mps", "f8"),  # running sum of the speed that bump stops and the hull absorbed
-        ("resets", "i8"),  # times put back automatically
-        ("placements", "i8"),  # times moved by any means but driving: don't interpolate across one
-        ("distance_m", "f8"),
-        ("score", "f8"),
-        ("work_jpkg", "f8"),  # running sum of the energy that the engine and the assists added
-        # Running sums of what each assist added. Nothing in the physics reads them.
-        ("kick_dps", "f8"),  # yaw rate, from drift.kick
-        ("control_dps", "f8"),  # yaw rate, from drift.control
-        ("carry_mps", "f8"),  # speed, from drift.carry
-        ("leveling_dps", "f8"),  # rate about any axis, unsigned, from air.leveling
-        # The gym's rules.
-        ("checkpoints", "i8"),  # how many were reached, in order
-        ("road_m", "f8"),  # along the road
-        ("road_offset_m", "f8"),  # from its middle; positive is left
-        ("road_best_m", "f8"),  # the furthest so far
-        ("off_road_s", "f8"),
-        ("overturned_s", "f8"),
-        ("crashed", "i8"),  # index into CRASHES; the next tick begins by putting the car back
-        # Derived after every tick, for whoever reads the state.
-        ("roll_deg", "f8"),
-        ("pitch_deg", "f8"),
-        ("yaw_deg", "f8"),
-        ("speed_mps", "f8"),
-        ("forward_mps", "f8"),  # along the nose; negative in reverse
-        ("roll_rate_dps", "f8"),
-        ("pitch_rate_dps", "f8"),
-        ("yaw_rate_dps", "f8"),
-        ("slip_deg", "f8"),  # from the nose to the direction of travel; positive is left
-        ("accel_long_mps2", "f8"),
-        ("accel_lat_mps2", "f8"),
-        ("last_velocity", "f8", 3),  # at the start of the last tick
-        ("aimed_velocity", "f8", 3),  # after the force laws and before collisions
-        ("wheels", WHEEL, 4),  # in the order of shape.WHEEL_NAMES
-    ]
-)
+class WheelHit(Struct):
+    """What is below a wheel. The host writes it, through `ground.py`."""
 
-CRASHES = ("", "Left the road", "Ended on the roof", "Tilted too far", "Hit the ceiling")
+    contact: bool
+    ground_near: bool  # in contact, or close enough to be within a tick
+    surface: int  # index into the host's surfaces; -1 in the air
+    point: Vector3  # the contact; in the air, the tire's bottom
+    normal: Vector3
+    ground_velocity: Vector3  # at the contact
+    reach_m: float  # the compression that the ground asks for; negative across a gap
+    compression_m: float  # 0 hangs free; the full travel is on the bump stop
+    mesh_normal: Vector3  # the normal without roughness
+    bend: Vector3  # how far that turned in the last tick, in radians
+    roughness: float  # scale of the bumps here, if the host has any
+    bump_m: float  # their height above the mesh, which `point` includes
 
-TOUCH_CAR = 1
-TOUCH_GROUND = 2
+
+class WheelPhysics(Struct):
+    """The laws write it."""
+
+    load_n: float
+    bottomed: bool
+    sliding: bool
+    slide_blend: float  # follows `sliding` over grip.blend_s
+    grip: float  # this wheel's own viscous coefficient, 1/s
+    patch_m: Vector2  # per_wheel: the contact patch's stretch, forward and left
+    tire_force_n: Vector3
+
+
+class WheelDisplay(Struct):
+    """For picture and sound. It has no effect on the motion."""
+
+    steer_deg: float  # positive is left
+    slip_mps: float  # how fast the rubber slides over the ground; 0 while it grips
+    rim_mps: float  # the tread's speed around the axle
+    turn_rad: float  # angle around the axle, 0..2π, growing when rolling forward
+
+
+class Wheel(WheelHit, WheelPhysics, WheelDisplay):
+    pass
+
+
+class Motion(Struct):
+    """The host writes it after each step, and the laws change it before the next."""
+
+    position: Vector3
+    orientation: Quaternion
+    velocity: Vector3
+    spin: Vector3  # rad/s
+    touching: int  # not 0 if the hull may have touched something in this step
+
+
+class Inputs(Struct):
+    """The driver writes it. See `Controls`, which has the same names in the same order."""
+
+    throttle: float
+    brake: float
+    handbrake: float
+    steer: float
+    air_roll: float
+    air_pitch: float
+    air_yaw: float
+
+
+class Physics(Struct):
+    """What the laws remember from one tick to the next."""
+
+    steer_rad: float  # of a wheel on the centre line; positive is left
+    steer_rate: float
+    rpm: float
+    gear: int  # -1 is reverse; forward gears count from 1
+    shift_s: float  # time left in a shift
+    limiter_s: float  # time left in the limiter's cut
+    engine_load: float  # 0..1: the throttle that reaches the engine
+    wheelspin_mps: float
+    grip: float  # the averaged coefficient, 1/s
+    drifting: bool  # in a slide that the handbrake began
+    drift_grace_s: float  # time left in which a drift survives passing through straight
+    last_velocity: Vector3  # at the start of the last tick
+    aimed_velocity: Vector3  # after the laws and before collisions
+
+
+class Readouts(Struct):
+    """Derived after each step. The laws depend on it."""
+
+    speed_mps: float
+    forward_mps: float  # along the nose and over the ground; negative in reverse
+    slip_deg: float  # from the nose to the direction of travel over the ground; positive is left
+    grounded: int  # how many wheels touch
+    ground_velocity: Vector3  # the mean under them
+    ground_normal: Vector3  # under them; in the air, where they left it
+    ground_spin: Vector3  # how fast that turns, as in a pipe; rad/s
+    takeoff: Vector3  # where the wheels were last down
+    air_s: float  # time since the last wheel left the ground; 0 on the ground
+    settle_s: float  # time left for the landing aid after touchdown
+    scraping: bool  # the hull rubs on something
+    tumbling: bool  # the hull has hit something since the wheels left the ground
+
+
+class Display(Struct):
+    """For telemetry, picture and sound. It has no effect on the motion."""
+
+    tick: int
+    distance_m: float
+    roll_deg: float
+    pitch_deg: float
+    yaw_deg: float
+    roll_rate_dps: float
+    pitch_rate_dps: float
+    yaw_rate_dps: float
+    accel_long_mps2: float
+    accel_lat_mps2: float
+    steer_torque_nm: float
+    # The last jump that ended, set when `jumps` grows.
+    jumps: int
+    jump_s: float
+    jump_m: float  # over the ground
+    landing_mps: float  # speed into the surface
+    landing_tilt_deg: float  # between the car's up and the surface's
+    # Running sums.
+    bottom_outs: int
+    impacts_mps: float  # the speed that bump stops and the hull absorbed
+    work_jpkg: float  # the energy that the engine and the assists added
+    kick_dps: float  # yaw rate, from drift.kick
+    control_dps: float  # yaw rate, from drift.control
+    carry_mps: float  # speed, from drift.carry
+    leveling_dps: float  # rate about any axis, unsigned, from air.leveling
+
+
+class State(Motion, Inputs, Physics, Readouts, Display):
+    wheels: Annotated[Array[Wheel], 4]  # in the order of size.WHEEL_NAMES

@@ -2,9 +2,11 @@
 
 import math
 
-from carsim.car.shape import MOUNTS, WHEELBASE_M
-from carsim.compiler import Record, kernel
-from carsim.units import TICK_S
+from carsim.car.body import Body
+from carsim.car.model import Model
+from carsim.car.parameters import Steering
+from carsim.car.state import State
+from carsim.compiler import kernel
 from carsim.vector import Vector, clamp, cross, flatten, load, ramp, store, unit
 
 MAX_COUNTER_RAD = math.radians(45.0)
@@ -13,9 +15,9 @@ CORNERING_SLIP_RAD = math.radians(4.0)
 
 
 @kernel
-def steer(body: Record, car: Record, tune: Record) -> None:
-    steering = tune.steering
-    lock = lock_rad(car.speed_mps, steering.lock_deg, steering.cornering_mps2)
+def steer(body: Body, car: State, model: Model) -> None:
+    steering, wheelbase_m, dt = model.tune.steering, model.dimensions.wheelbase_m, body.dt
+    lock = lock_rad(body.speed_mps, steering, wheelbase_m)
     wanted = -car.steer * lock
     if steering.counter_steer > 0.0 and car.grounded:
         slip = math.radians(car.slip_deg)
@@ -23,11 +25,12 @@ def steer(body: Record, car: Record, tune: Record) -> None:
         wanted += steering.counter_steer * slide * ramp(car.forward_mps, 2.0, 6.0)
         limit = max(lock, MAX_COUNTER_RAD)
         wanted = clamp(wanted, -limit, limit)
-    # A damped spring toward the wanted angle, stepped implicitly.
+    # A damped spring toward the wanted angle, stepped implicitly:
+    # rate' = rate + (ω²·(wanted - angle - rate'·dt) - 2ζω·rate')·dt
     omega = 2.0 * math.pi * steering.frequency_hz
-    pull, drag = omega * omega * TICK_S, 2.0 * steering.damping_ratio * omega * TICK_S
-    car.steer_rate = (car.steer_rate + pull * (wanted - car.steer_rad)) / (1 + drag + pull * TICK_S)
-    car.steer_rad += car.steer_rate * TICK_S
+    pull, drag = omega * omega * dt, 2.0 * steering.damping_ratio * omega * dt
+    car.steer_rate = (car.steer_rate + pull * (wanted - car.steer_rad)) / (1 + drag + pull * dt)
+    car.steer_rad += car.steer_rate * dt
     if abs(car.steer_rad) + abs(car.steer_rate) < 1e-12:
         car.steer_rad = car.steer_rate = 0.0  # before they decay into slow, subnormal numbers
     sine, cosine = math.sin(car.steer_rad), math.cos(car.steer_rad)
@@ -36,7 +39,7 @@ def steer(body: Record, car: Record, tune: Record) -> None:
         heading = (1.0, 0.0, 0.0)
         if index < 2:
             # Every axle points at one centre, on the line of the rear axle.
-            offset = steering.ackermann * MOUNTS[index][1] / WHEELBASE_M
+            offset = steering.ackermann * model.wheels[index].mount[1] / wheelbase_m
             heading = (cosine - offset * sine, sine, 0.0)
             wheel.steer_deg = math.degrees(math.atan2(heading[1], heading[0]))
         normal = load(contact.normal) if wheel.contact else load(body.normal)
@@ -46,11 +49,11 @@ def steer(body: Record, car: Record, tune: Record) -> None:
 
 
 @kernel
-def lock_rad(speed_mps: float, lock_deg: float, cornering_mps2: float) -> float:
+def lock_rad(speed_mps: float, steering: Steering, wheelbase_m: float) -> float:
     """Full lock: all of it at a standstill, and at speed what gives `cornering_mps2`."""
     # The radii of the two limits, in wheelbases, blend as the sides of a right triangle.
-    slow = 1.0 / math.tan(math.radians(lock_deg))
-    fast = speed_mps * speed_mps / (cornering_mps2 * WHEELBASE_M)
+    slow = 1.0 / math.tan(math.radians(steering.lock_deg))
+    fast = speed_mps * speed_mps / (steering.cornering_mps2 * wheelbase_m)
     return math.atan(1.0 / math.sqrt(slow * slow + fast * fast))
 
 

@@ -2,43 +2,45 @@
 
 import math
 
-from carsim.car.solver import UNLIMITED, add_row, impulse_of
-from carsim.compiler import Record, kernel
-from carsim.units import TICK_S
+from carsim.car.body import Body
+from carsim.car.ground import MIN_UPRIGHT
+from carsim.car.model import Model
+from carsim.car.parameters import CarParameters
+from carsim.car.solver import UNLIMITED, add_wheel_row, impulse_of
+from carsim.car.spring import soft_row
+from carsim.car.state import State
+from carsim.compiler import kernel
 from carsim.vector import load
-
-MIN_UPRIGHT = 0.35
-"""Cosine of the steepest ground, relative to the car, that a wheel can stand on: about 70°."""
 
 
 @kernel
-def add_springs(body: Record, car: Record, tune: Record) -> None:
-    omega = 2.0 * math.pi * tune.suspension.frequency_hz
-    stiffness, damping = omega * omega / 4.0, 2.0 * tune.suspension.damping_ratio * omega / 4.0
-    bar = stiffness * tune.suspension.anti_roll
+def add_springs(body: Body, car: State, model: Model) -> None:
     for index in range(4):
-        wheel, contact = car.wheels[index], body.contacts[index]
+        wheel, settings, contact = car.wheels[index], model.wheels[index], body.contacts[index]
         if not wheel.ground_near:
             continue
         # The force acts along the ground's normal, so a spring never pushes the car along it.
         upright = max(contact.normal[2], MIN_UPRIGHT)
-        force = stiffness * min(wheel.reach_m, tune.suspension.travel_m)
-        rate = stiffness * TICK_S / (upright * upright)
+        force = settings.stiffness * min(wheel.reach_m, settings.travel_m)
+        rate = settings.stiffness * body.dt / (upright * upright)
         if wheel.contact:
+            bar = settings.stiffness * settings.anti_roll
             force += bar * (wheel.compression_m - car.wheels[index ^ 1].compression_m)
-            # A step of the spring gains no energy while the damper is at least this strong.
-            rate = max(damping, rate * (1.0 + 2.0 * tune.suspension.anti_roll))
-        point, normal, target = load(contact.point), load(contact.normal), force / (upright * rate)
-        softness = 1.0 / (rate * TICK_S)
-        contact.spring_row = add_row(body, point, normal, target, softness, 0.0, UNLIMITED)
+            # The damper stands in for the implicit step's own damping, if it is at least as strong.
+            rate = max(settings.damping, rate * (1.0 + 2.0 * settings.anti_roll))
+        target, softness = soft_row(force, rate, upright, body.dt)
+        point, normal = load(contact.point), load(contact.normal)
+        contact.spring_row = add_wheel_row(
+            body, contact, point, normal, target, softness, 0.0, UNLIMITED
+        )
 
 
 @kernel
-def read_loads(body: Record, car: Record, tune: Record) -> None:
+def read_loads(body: Body, car: State, tune: CarParameters) -> None:
     for index in range(4):
         contact = body.contacts[index]
-        contact.support_mps2 = impulse_of(body, contact.spring_row) / TICK_S
-        stop_mps2 = impulse_of(body, contact.stop_row) / TICK_S
+        contact.support_mps2 = impulse_of(body, contact.spring_row) / body.dt
+        stop_mps2 = impulse_of(body, contact.stop_row) / body.dt
         car.wheels[index].load_n = (contact.support_mps2 + stop_mps2) * tune.body.mass_kg
 
 

@@ -6,12 +6,17 @@ a force in proportion to the slip angle. At a standstill it is a spring, so a pa
 
 import math
 
-from carsim.car.body import driven_jpkg, push, velocity_at
-from carsim.car.drivetrain import is_driven, spin_wheels
-from carsim.car.solver import add_row, impulse_of
-from carsim.compiler import Record, Records, kernel
-from carsim.units import GRAVITY, TICK_S
-from carsim.vector import Axes, Vector, along, clamp, dot, load, ramp, scale, store, to_world
+from carsim.car.body import Body, Contact, Friction, driven_jpkg, push, velocity_over
+from carsim.car.drivetrain import spin_wheels
+from carsim.car.model import Model
+from carsim.car.parameters import CarParameters
+from carsim.car.solver import add_wheel_row, impulse_of
+from carsim.car.spring import soft_row, spring_constants
+from carsim.car.state import State
+from carsim.compiler import kernel
+from carsim.records import Array
+from carsim.units import GRAVITY
+from carsim.vector import Axes, Vector, along, clamp, dot, load, ramp, scale, store, sub, to_world
 
 CARCASS_DAMPING_RATIO = 0.7
 MIN_SIDE_SHARE = 0.3
@@ -20,44 +25,45 @@ MIN_SIDE_SHARE = 0.3
 
 @kernel
 def add_tires(
-    body: Record,
-    car: Record,
-    tune: Record,
-    surfaces: Records,
+    body: Body,
+    car: State,
+    model: Model,
+    surfaces: Array[Friction],
     drive_mps2: float,
     engine_braking_mps2: float,
 ) -> None:
     """The loads must be known: call it after the suspension is solved."""
-    driven = 2.0 * is_driven(0, tune) + 2.0 * is_driven(2, tune)
+    tune, dt = model.tune, body.dt
+    driven = 2.0 * model.wheels[0].driven + 2.0 * model.wheels[2].driven
     before, excess_mps2 = driven_jpkg(body), 0.0
     for index in range(4):
         wheel, contact = car.wheels[index], body.contacts[index]
         contact.drive_mps2 = 0.0
         if wheel.contact:
-            share = is_driven(index, tune) / driven
+            share = model.wheels[index].driven / driven
             drive, braking = drive_mps2 * share, engine_braking_mps2 * share
             _add_tire(body, car, tune, index, surfaces[wheel.surface], drive, braking)
             excess_mps2 += abs(drive - contact.drive_mps2)
     for index in range(4):
         contact = body.contacts[index]
         point = _lever(contact, tune.grip.pitch_lever)
-        push(body, point, load(contact.ahead), contact.drive_mps2 * TICK_S)
+        push(body, point, load(contact.ahead), contact.drive_mps2 * dt)
     car.work_jpkg += max(driven_jpkg(body) - before, 0.0)
-    spin_wheels(car, excess_mps2)
+    spin_wheels(car, excess_mps2, dt)
 
 
 @kernel
 def _add_tire(
-    body: Record,
-    car: Record,
-    tune: Record,
+    body: Body,
+    car: State,
+    tune: CarParameters,
     index: int,
-    surface: Record,
+    surface: Friction,
     drive_mps2: float,
     braking_mps2: float,
 ) -> None:
-    wheel, contact, tire = car.wheels[index], body.contacts[index], tune.tire
-    velocity = velocity_at(body, load(contact.point))
+    wheel, contact, tire, dt = car.wheels[index], body.contacts[index], tune.tire, body.dt
+    velocity = velocity_over(body, contact, load(contact.point))
     ahead_mps, side_mps = dot(velocity, load(contact.ahead)), dot(velocity, load(contact.side))
     axle = 1.0 if index < 2 else tire.rear_grip
     friction = tire.static_friction * axle * (1.0 - (1.0 - tire.kinetic_share) * wheel.slide_blend)
@@ -83,28 +89,33 @@ def _add_tire(
         most_side *= max(math.sqrt(1.0 - used * used), MIN_SIDE_SHARE)
         wheel.slip_mps = car.wheelspin_mps if abs(drive_mps2) > most_ahead else 0.0
 
-    stiffness, damping = _carcass(tire)
-    rate = stiffness * TICK_S + damping
-    softness = 1.0 / (rate * TICK_S)
-    point, limit = _lever(contact, tune.grip.pitch_lever), braking_mps2 * TICK_S
-    target = -stiffness * wheel.patch_m[0] / rate
-    contact.ahead_row = add_row(body, point, load(contact.ahead), target, softness, -limit, limit)
+    stiffness, damping = spring_constants(tire.carcass_hz, CARCASS_DAMPING_RATIO)
+    rate = stiffness * dt + damping
+    point, limit = _lever(contact, tune.grip.pitch_lever), braking_mps2 * dt
+    target, softness = soft_row(-stiffness * wheel.patch_m[0], rate, 1.0, dt)
+    contact.ahead_row = add_wheel_row(
+        body, contact, point, load(contact.ahead), target, softness, -limit, limit
+    )
     # Rolling this far relaxes the patch, and so the peak force comes at the peak slip angle.
     peak_stretch_m = tire.static_friction * GRAVITY / (4.0 * stiffness)
     relaxation_m = axle * peak_stretch_m / math.tan(math.radians(tire.peak_slip_deg))
-    contact.relaxing = 1.0 + abs(ahead_mps) * TICK_S / relaxation_m
-    point, limit = _lever(contact, tune.grip.roll_lever), most_side * TICK_S
+    contact.relaxing = 1.0 + abs(ahead_mps) * dt / relaxation_m
+    point, limit = _lever(contact, tune.grip.roll_lever), most_side * dt
     # The damper resists a change of stretch, so in steady cornering it adds nothing.
-    pull = (stiffness - damping * (contact.relaxing - 1.0) / TICK_S) * wheel.patch_m[1]
-    target, softness = -pull / rate, softness * contact.relaxing
-    contact.side_row = add_row(body, point, load(contact.side), target, softness, -limit, limit)
+    pull = (stiffness - damping * (contact.relaxing - 1.0) / dt) * wheel.patch_m[1]
+    target, softness = soft_row(-pull, rate, 1.0, dt)
+    softness *= contact.relaxing
+    contact.side_row = add_wheel_row(
+        body, contact, point, load(contact.side), target, softness, -limit, limit
+    )
 
 
 @kernel
-def read_tires(body: Record, car: Record, tune: Record, axes: Axes) -> None:
+def read_tires(body: Body, car: State, tune: CarParameters, axes: Axes) -> None:
     """Stretches the patches by the solved motion, and sees which of them slid."""
-    stiffness, _ = _carcass(tune.tire)
-    step, total = TICK_S / max(tune.grip.blend_s, TICK_S), 0.0
+    dt = body.dt
+    stiffness, _ = spring_constants(tune.tire.carcass_hz, CARCASS_DAMPING_RATIO)
+    step, total = dt / max(tune.grip.blend_s, dt), 0.0
     for index in range(4):
         wheel, contact = car.wheels[index], body.contacts[index]
         if not wheel.contact:
@@ -112,35 +123,29 @@ def read_tires(body: Record, car: Record, tune: Record, axes: Axes) -> None:
             store(wheel.tire_force_n, (0.0, 0.0, 0.0))
             continue
         ahead, side = body.rows[contact.ahead_row], body.rows[contact.side_row]
-        ahead_mps = dot(load(ahead.direction), load(body.velocity))
+        velocity = sub(load(body.velocity), load(contact.ground_velocity))
+        ahead_mps = dot(load(ahead.direction), velocity)
         ahead_mps += dot(load(ahead.arm), load(body.spin))
-        side_mps = dot(load(side.direction), load(body.velocity))
+        side_mps = dot(load(side.direction), velocity)
         side_mps += dot(load(side.arm), load(body.spin))
-        most_m = ahead.high / (stiffness * TICK_S)
-        wheel.patch_m[0] = clamp(wheel.patch_m[0] + ahead_mps * TICK_S, -most_m, most_m)
-        most_m = side.high / (stiffness * TICK_S)
-        stretch_m = (wheel.patch_m[1] + side_mps * TICK_S) / contact.relaxing
+        most_m = ahead.high / (stiffness * dt)
+        wheel.patch_m[0] = clamp(wheel.patch_m[0] + ahead_mps * dt, -most_m, most_m)
+        most_m = side.high / (stiffness * dt)
+        stretch_m = (wheel.patch_m[1] + side_mps * dt) / contact.relaxing
         wheel.patch_m[1] = clamp(stretch_m, -most_m, most_m)
         if abs(side.impulse) >= side.high and abs(side_mps) > 0.3:
             wheel.slip_mps = math.sqrt(wheel.slip_mps**2 + side_mps**2)
         wheel.sliding = wheel.slip_mps > 0.3
         wheel.slide_blend += clamp(wheel.sliding - wheel.slide_blend, -step, step)
         # The viscous coefficient that would have given this force.
-        wheel.grip = min(4.0 * abs(side.impulse) / (TICK_S * max(abs(side_mps), 1e-3)), 100.0)
+        wheel.grip = min(4.0 * abs(side.impulse) / (dt * max(abs(side_mps), 1e-3)), 100.0)
         total += wheel.grip
-        lengthways = impulse_of(body, contact.ahead_row) + contact.drive_mps2 * TICK_S
+        lengthways = impulse_of(body, contact.ahead_row) + contact.drive_mps2 * dt
         impulse = along(scale(load(contact.side), side.impulse), load(contact.ahead), lengthways)
-        store(wheel.tire_force_n, scale(to_world(axes, impulse), tune.body.mass_kg / TICK_S))
+        store(wheel.tire_force_n, scale(to_world(axes, impulse), tune.body.mass_kg / dt))
     car.grip = total / max(car.grounded, 1)
 
 
 @kernel
-def _carcass(tire: Record) -> tuple[float, float]:
-    """One patch's stiffness and damping."""
-    omega = 2.0 * math.pi * tire.carcass_hz
-    return omega * omega / 4.0, 2.0 * CARCASS_DAMPING_RATIO * omega / 4.0
-
-
-@kernel
-def _lever(contact: Record, share: float) -> Vector:
+def _lever(contact: Contact, share: float) -> Vector:
     return (contact.point[0], contact.point[1], share * contact.point[2])

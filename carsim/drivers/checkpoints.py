@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from carsim.car.state import CRASHES
 from carsim.drivers.laps import gym_lap
 from carsim.sim.simulation import Simulation
+from carsim.sim.state import CRASHES
 from carsim.world.gym import Gym
 from carsim.world.road.road import STATION_M, Road
 

@@ -3,10 +3,10 @@
 import math
 from typing import NamedTuple
 
-from carsim.car.drivetrain import FRONT, REAR
-from carsim.car.forces import AVERAGED
 from carsim.car.grip import TWO_WHEEL_TRACTION
+from carsim.car.model import FRONT, REAR
 from carsim.car.shape import TRACK_M, WHEEL_RADIUS_M, WHEELBASE_M
+from carsim.car.step import AVERAGED
 from carsim.compiler import Record, Records, kernel
 from carsim.units import GRAVITY
 from carsim.vector import ramp

@@ -73,5 +73,5 @@ def steer_for(
         angle = clamp(angle, rolling - peak, rolling + peak)
     slide = slip - clamp(slip, -CORNERING_SLIP_RAD, CORNERING_SLIP_RAD)
     angle -= tune.steering.counter_steer * slide
-    lock = lock_rad(car.speed_mps, tune.steering.lock_deg, tune.steering.cornering_mps2)
+    lock = lock_rad(car.speed_mps, tune.steering, WHEELBASE_M)
     return clamp(-angle / lock, -1.0, 1.0)

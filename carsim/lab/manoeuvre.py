@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carsim.car.controls import Controls
-from carsim.car.state import CAR
 from carsim.car.tune import DEFAULT_PRESET, Tune
 from carsim.compiler import Record, Records
 from carsim.sim.simulation import Simulation
 from carsim.sim.start import Start
+from carsim.sim.state import CAR
 from carsim.units import TICK_HZ, TICK_S
 from carsim.world.gym import Gym
 from carsim.world.gym_file import load_gym

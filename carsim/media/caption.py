@@ -5,9 +5,9 @@ from importlib.metadata import distribution
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from carsim.car.state import CRASHES
 from carsim.play.speed_units import SpeedUnit
 from carsim.render.picture import Pixels
+from carsim.sim.state import CRASHES
 
 # The window's own typeface and colours.
 FONT = "imgui_bundle/assets/fonts/Roboto/Roboto-Bold.ttf"

@@ -10,7 +10,6 @@ from typing import Self
 import numpy as np
 
 from carsim.car.controls import LOWEST, Controls
-from carsim.car.state import CAR
 from carsim.compiler import Records
 from carsim.drivers.driver import Driver
 from carsim.errors import InputError
@@ -20,6 +19,7 @@ from carsim.recording.library import Library
 from carsim.recording.recorder import Recorder
 from carsim.recording.telemetry_file import TelemetryFile
 from carsim.sim.simulation import Simulation
+from carsim.sim.state import CAR
 from carsim.units import TICK_HZ
 
 _RELEASED = Controls()
@@ -94,7 +94,7 @@ class Drive:
         return Moment(self.sim.snapshot(), states, self.clock)
 
     def restore(self, moment: Moment) -> None:
-        """Goes to a moment, but keeps the tune and the gym as they are now."""
+        """Goes to a moment, but keeps the tunes and the gym as they are now."""
         for driver in self._drivers:
             for owner, state in moment.drivers:
                 if owner is driver:
@@ -103,7 +103,8 @@ class Drive:
         self._began = then.tick - moment.clock
         spawns = [spawn.name.lower() for spawn in sim.gym.spawns]
         start = then.start if (then.start.spawn or spawns[0]).lower() in spawns else sim.start
-        sim.restore(replace(then, tune=sim.tune, gym=sim.gym, start=start))
+        own = sim.tune_set.own
+        sim.restore(replace(then, tune=sim.tune, own_tunes=own, gym=sim.gym, start=start))
 
     def rewind(self, ticks: int = 1) -> int:
         """Goes back, and returns by how many ticks: fewer where the history ends."""

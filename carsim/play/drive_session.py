@@ -39,7 +39,7 @@ class DriveSession:
     ) -> None:
         self.sim = drive.sim
         self.pacer = Pacer()
-        self.editor = TuneEditor(self.sim.tune, overrides, self.sim.set_tune, notices)
+        self.editor = TuneEditor(self.sim.tune, overrides, self.sim.set_shared_tune, notices)
         self.stunts = Stunts(self.car)
         self.scored_run = ScoredRun(drive, lambda: bool(self.editor.car.changes), notices)
         self.cruise_control = CruiseControl(self.sim)

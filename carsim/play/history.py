@@ -15,6 +15,7 @@ MAX_BYTES = 64_000_000
 """With many cars, this ends the history before its time does."""
 
 _OVERHEAD_BYTES = 700
+_ONLY_THE_LAST = ("set_tune", "set_tunes", "restore")
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +52,7 @@ class History:
         return self._entries[-1].moment if self._entries else None
 
     def add_call(self, call: Call) -> None:
-        if self._calls and call[0] == self._calls[-1][0] and call[0] in ("set_tune", "restore"):
+        if self._calls and call[0] == self._calls[-1][0] and call[0] in _ONLY_THE_LAST:
             self._calls.pop()
         self._calls.append(call)
 

@@ -5,12 +5,12 @@ from typing import Self
 import numpy as np
 
 from carsim.car.controls import Controls
-from carsim.car.state import CAR
 from carsim.compiler import Records
 from carsim.errors import InputError
 from carsim.play.pacing import MAX_AHEAD_MS
 from carsim.recording.run import simulation_at
 from carsim.sim.simulation import Simulation
+from carsim.sim.state import CAR
 from carsim.units import TICK_HZ
 
 

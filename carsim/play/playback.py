@@ -9,7 +9,6 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from carsim.car.controls import Controls
-from carsim.car.state import CAR
 from carsim.compiler import Records
 from carsim.errors import InputError
 from carsim.play.drive import Drive
@@ -20,6 +19,7 @@ from carsim.recording.track import tracked_frames
 from carsim.recording.verify import play_block
 from carsim.sim.simulation import Simulation
 from carsim.sim.snapshot import Snapshot
+from carsim.sim.state import CAR
 from carsim.units import TICK_HZ
 
 _BLOCKS_KEPT = 16
@@ -59,8 +59,8 @@ class Playback:
                 return Controls._make(played.block.inputs[step, number].tolist())
             return Controls()
         chosen = self.run.summary.next_controls
-        if number == 0 and len(chosen) == len(Controls._fields):
-            return Controls._make(chosen)
+        if number == 0 and len(chosen) == self.run.layout.control_count:
+            return Controls._make(self.run.layout.controls(np.array(chosen)).tolist())
         return self.inputs_at(self.ticks - 1, number) if self.ticks else Controls()
 
     def is_exact(self, tick: int) -> bool:
@@ -133,7 +133,8 @@ class Playback:
             frames = self._simulated(block) if self._simulate else None
             is_exact = frames is not None
             if frames is None:
-                frames = self.run.fitted(tracked_frames(block, self.run.layout), block.head.first)
+                run, first = self.run, block.head.first
+                frames = run.fitted(tracked_frames(block, run.layout, run.models_at(first)), first)
             frames.flags.writeable = False
             self._played[index] = Played(block, frames, is_exact)
         return self._played[index]

@@ -54,14 +54,15 @@ def _simulation(segment: Segment) -> Simulation:
     if start.tick:
         return segment.simulation()
     # At the very start the car settles on its new springs, as it would in a run with this tune.
-    return Simulation(start.gym, start.tune, seed=start.seed, start=start.start, cars=segment.cars)
+    cars = [start.own_tunes.get(number) for number in range(segment.cars)]
+    return Simulation(start.gym, start.tune, seed=start.seed, start=start.start, cars=cars)
 
 
 def _steps(drive: Drive, segment: Segment) -> Iterator[None]:
     for step in segment.steps:
         calls = step.calls
         if calls and drive.driver is not None:  # it finds its own way, and isn't moved about
-            calls = tuple(call for call in calls if call[0] in ("set_tune", "set_gym"))
+            calls = tuple(call for call in calls if call[0] in ("set_tune", "set_tunes", "set_gym"))
         repeat(drive.sim, calls)
         drive.tick(*step.controls)
         yield

@@ -4,11 +4,11 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from carsim.car.state import CRASHES
 from carsim.play.drive import Drive
 from carsim.play.notices import Notices
 from carsim.play.scores import BestScores, Contest, Score
 from carsim.sim.start import Start
+from carsim.sim.state import CRASHES
 
 ON_THE_LINE_M = 1.0
 """Until the car has moved this far, a change of car or road begins the run afresh."""

@@ -9,6 +9,7 @@ from carsim.car.tune import Tune
 from carsim.recording.run import Call, repeat, simulation_at
 from carsim.sim.simulation import Simulation
 from carsim.sim.snapshot import Snapshot
+from carsim.sim.tunes import TuneSet
 
 Retune = Callable[[Tune], Tune]
 """Gives the tune to use in place of one that the drive had."""
@@ -29,7 +30,10 @@ class Segment:
     """It can be gone through any number of times."""
 
     def retuned(self, retune: Retune) -> "Segment":
-        """The same start, inputs and commands, with every tune in them changed."""
+        """The same start, inputs and commands, with each of the first car's tunes changed.
+
+        Cars that share its tune follow it, and those with their own keep theirs.
+        """
         start = replace(self.start, tune=retune(self.start.tune))
         return Segment(start, self.cars, _Retuned(self.steps, retune))
 
@@ -59,6 +63,8 @@ class _Retuned:
         name, argument = call
         if isinstance(argument, Tune):
             return name, self.retune(argument)
+        if isinstance(argument, TuneSet):
+            return name, replace(argument, first=self.retune(argument.first))
         if isinstance(argument, Snapshot):
             return name, replace(argument, tune=self.retune(argument.tune))
         return call

@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from carsim.car.state import CAR
 from carsim.car.tune import Tune
 from carsim.compiler import Records
 from carsim.parameters import Parameter, Value
 from carsim.play.segment import Segment, Step
 from carsim.sim.simulation import Simulation
+from carsim.sim.snapshot import Snapshot
+from carsim.sim.state import CAR
+from carsim.sim.tunes import TuneSet
 from carsim.units import TICK_HZ
 
 Changes = Mapping[str, Value]
@@ -187,5 +189,8 @@ def fanned(declared: Parameter) -> list[Value]:
 def _last_tune(tune: Tune, steps: list[Step]) -> Tune:
     for step in steps:
         for _, argument in step.calls:
-            tune = argument if isinstance(argument, Tune) else getattr(argument, "tune", tune)
+            if isinstance(argument, Snapshot):
+                argument = argument.tune_set
+            if isinstance(argument, Tune | TuneSet):
+                tune = argument if isinstance(argument, Tune) else argument.first
     return tune

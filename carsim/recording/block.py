@@ -2,15 +2,17 @@
 
 import struct
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from carsim.car.controls import LOWEST, Controls
+from carsim.car.controls import LOWEST
 from carsim.compiler import entry
 from carsim.recording.layout import IS_WHOLE, TRACKED, Layout, Words, digests
 from carsim.recording.messages import MAX_TICK
+from carsim.recording.sections import pack_sections, read_sections
 from carsim.units import TICK_HZ
 
 BLOCK_TICKS = TICK_HZ // 2
@@ -18,7 +20,6 @@ TRACK_STEP = 6
 """Ticks between the samples of the track."""
 
 _HEAD = struct.Struct("<QIqddI")
-_CONTROLS = len(Controls._fields)
 _LARGEST = 1e15
 
 
@@ -44,7 +45,7 @@ class Block:
     keyframe: Words
     """(cars, columns), after the commands of its tick."""
     inputs: NDArray[np.float64]
-    """(ticks, cars, controls)."""
+    """(ticks, cars, this build's controls)."""
     digests: NDArray[np.uint32]
     """After each step."""
     track: NDArray[np.float32]
@@ -60,8 +61,13 @@ def pack_block(head: Head, setting: bytes, frames: Words, inputs: bytes) -> byte
     """`frames` are the keyframe, then the cars after each step."""
     track = np.empty((len(TRACKED), frames.shape[1], -(-head.ticks // TRACK_STEP)), np.float32)
     _fill_track(track, frames, frames.view(np.float64))
-    arrays = (frames[0].data, inputs, digests(frames[1:]).data, track.data)
-    return b"".join((_HEAD.pack(*head, len(setting)), setting, *arrays))
+    sections: dict[str, bytes | memoryview] = {
+        "keyframe": frames[0].data,
+        "inputs": inputs,
+        "digests": digests(frames[1:]).data,
+        "track": track.data,
+    }
+    return b"".join((_HEAD.pack(*head, len(setting)), setting, *pack_sections(sections)))
 
 
 @entry
@@ -79,6 +85,10 @@ def _fill_track(track: NDArray[np.float32], words: Words, numbers: NDArray[np.fl
 
 def read_head(data: bytes, layout: Layout) -> tuple[Head, bytes]:
     """A block's head, and its Setting as JSON. Raises ValueError unless all sizes agree."""
+    return _split(data, layout)[:2]
+
+
+def _split(data: bytes, layout: Layout) -> tuple[Head, bytes, dict[str, memoryview]]:
     if len(data) < _HEAD.size:
         raise ValueError("a block is too short")
     *values, setting_size = _HEAD.unpack_from(data)
@@ -86,21 +96,34 @@ def read_head(data: bytes, layout: Layout) -> tuple[Head, bytes]:
     sane = head.ticks <= BLOCK_TICKS and head.last <= MAX_TICK and abs(head.clock) <= MAX_TICK
     if not (sane and abs(head.distance_m) + abs(head.score) < _LARGEST):
         raise ValueError("a block has impossible numbers")
-    if len(data) != _HEAD.size + setting_size + sum(_sizes(head, layout)):
+    rest, sizes = memoryview(data)[_HEAD.size + setting_size :], _sizes(head, layout)
+    sections = _unnamed(rest, sizes) if layout.format == 1 else read_sections(rest)
+    if any(name not in sections or len(sections[name]) != size for name, size in sizes.items()):
         raise ValueError("a block has the wrong size")
-    return head, data[_HEAD.size : _HEAD.size + setting_size]
+    return head, data[_HEAD.size : _HEAD.size + setting_size], sections
+
+
+def _unnamed(data: memoryview, sizes: dict[str, int]) -> dict[str, memoryview]:
+    """Format 1 has the four sections in their order, without names or lengths."""
+    ends = [0, *accumulate(sizes.values())][:-1]
+    return {
+        name: data[start:end]
+        for name, start, end in zip(sizes, ends, [*ends[1:], None], strict=True)
+    }
 
 
 def read_block(data: bytes, layout: Layout) -> Block:
-    head, setting = read_head(data, layout)
-    ends = np.cumsum([_HEAD.size + len(setting), *_sizes(head, layout)]).tolist()
-    keyframe, inputs, sums, track = (data[ends[n] : ends[n + 1]] for n in range(4))
+    head, _, sections = _split(data, layout)
+    # Copies, since a section may begin at any byte.
+    keyframe, inputs, sums, track = (bytes(sections[name]) for name in _sizes(head, layout))
     shape = (len(sample_ticks(head.ticks)) - 1, layout.cars, len(layout.tracked))
-    controls = np.frombuffer(inputs, np.float64).reshape(head.ticks, layout.cars, _CONTROLS)
+    controls = np.frombuffer(inputs, np.float64).reshape(
+        head.ticks, layout.cars, layout.control_count
+    )
     block = Block(
         head,
         np.frombuffer(keyframe, np.int64).reshape(layout.cars, layout.width),
-        controls.clip(LOWEST, 1.0),
+        layout.controls(controls).clip(LOWEST, 1.0),
         np.frombuffer(sums, np.uint32),
         np.frombuffer(track, np.float32).reshape(shape, order="F"),
     )
@@ -110,11 +133,11 @@ def read_block(data: bytes, layout: Layout) -> Block:
     return block
 
 
-def _sizes(head: Head, layout: Layout) -> tuple[int, int, int, int]:
+def _sizes(head: Head, layout: Layout) -> dict[str, int]:
     samples = -(-head.ticks // TRACK_STEP)
-    return (
-        8 * layout.cars * layout.width,
-        8 * head.ticks * layout.cars * _CONTROLS,
-        4 * head.ticks,
-        4 * samples * layout.cars * len(layout.tracked),
-    )
+    return {
+        "keyframe": 8 * layout.cars * layout.width,
+        "inputs": 8 * head.ticks * layout.cars * layout.control_count,
+        "digests": 4 * head.ticks,
+        "track": 4 * samples * layout.cars * len(layout.tracked),
+    }

@@ -1,4 +1,4 @@
-"""A car's record as named columns, so that a file outlives a change to the record."""
+"""A car's record and its controls as named columns, so that a file outlives a change to either."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from carsim.car.controls import Controls
-from carsim.car.state import CAR
+from carsim.car.controls import NAMES
 from carsim.compiler import Records, entry
 from carsim.recording.messages import Header
+from carsim.sim.state import CAR
 
 Words = NDArray[np.int64]
 """Records as their eight-byte parts, whatever those mean, along the last axis."""
@@ -17,9 +17,9 @@ Words = NDArray[np.int64]
 # Working state of the physics, which nothing shows or sounds. Any other field is tracked.
 _UNTRACKED = {
     *("tick", "touching", "spin", "steer_rate", "drift_grace_s", "settle_s", "work_jpkg"),
-    *("ground_normal", "ground_spin", "last_velocity", "aimed_velocity", *Controls._fields),
+    *("ground_normal", "ground_spin", "last_velocity", "aimed_velocity", *NAMES),
     *("ground_near", "mesh_normal", "bend", "reach_m", "roughness", "slide_blend", "patch_m"),
-    "tire_force_n",
+    *("tire_force_n", "ground_velocity"),
 }
 
 
@@ -67,7 +67,13 @@ class Layout:
     """Translates between a file's columns and this build's. A column that it lacks is 0."""
 
     def __init__(self, header: Header) -> None:
-        self.cars, self.width = header.cars, len(header.columns)
+        self.format, self.cars, self.width = header.format, header.cars, len(header.columns)
+        self.control_count = len(header.controls)
+        self._controls = [
+            (ours, header.controls.index(name))
+            for ours, name in enumerate(NAMES)
+            if name in header.controls
+        ]
         if max(header.whole + header.tracked, default=0) >= self.width:
             raise ValueError("the header names a column that isn't there")
         self.tracked = np.array(header.tracked, np.intp)
@@ -77,6 +83,13 @@ class Layout:
         self.is_current = theirs == list(ours)
         self._theirs = np.array([n for n, part in enumerate(theirs) if part in ours], np.intp)
         self._ours = np.array([ours[part] for part in theirs if part in ours], np.intp)
+
+    def controls(self, stored: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Rows of the file's controls, along the last axis, as rows of this build's."""
+        rows = np.zeros((*stored.shape[:-1], len(NAMES)))
+        for ours, theirs in self._controls:
+            rows[..., ours] = stored[..., theirs]
+        return rows
 
     def records(self, stored: Words) -> Records:
         words = np.zeros((*stored.shape[:-1], len(COLUMNS)), np.int64)

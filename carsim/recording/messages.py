@@ -16,7 +16,8 @@ from carsim.parameters import Value
 from carsim.sim.start import Start
 from carsim.units import TICK_HZ
 
-FORMAT = 1
+FORMAT = 2
+FORMAT_1_CONTROLS = ("throttle", "brake", "handbrake", "steer", "air_roll", "air_pitch", "air_yaw")
 MAX_TICK = 2**40
 
 T = TypeVar("T")
@@ -57,6 +58,20 @@ class Header:
     """What drove the first car. Empty for a person."""
     rewound: bool = False
     """It began in the middle of another run."""
+    controls: Annotated[tuple[str, ...], Field(min_length=1, max_length=1000)] = FORMAT_1_CONTROLS
+    """The names in each row of inputs."""
+
+
+@dataclass(frozen=True)
+class OwnTune:
+    """The tune of cars that don't share the first car's."""
+
+    cars: list[Annotated[int, Field(ge=1)]]
+    """Their numbers."""
+    car: str
+    tune: dict[str, Value]
+    """What differs from the header's."""
+    preset: str = ""
 
 
 @dataclass(frozen=True)
@@ -72,6 +87,7 @@ class Setting:
     start: Start
     preset: str = ""
     """The one that the car is based on, whose colours it wears."""
+    own_tunes: list[OwnTune] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -117,7 +133,7 @@ class Summary:
     digest: str = ""
     """The simulation's at the end, unless a restart ended it."""
     next_controls: list[FiniteFloat] = field(default_factory=list)
-    """For the last row of telemetry, from which no step was taken."""
+    """For the last row of telemetry, from which no step was taken. In the header's order."""
 
     @property
     def time_s(self) -> float:

@@ -6,9 +6,9 @@ from operator import itemgetter
 
 import numpy as np
 
-from carsim.car.state import CAR, CRASHES
 from carsim.recording.layout import COLUMNS, Words
 from carsim.recording.messages import Event
+from carsim.sim.state import CAR, CRASHES
 from carsim.units import TICK_HZ
 
 PLOT_STEP = TICK_HZ // 10

@@ -70,6 +70,7 @@ class Recorder:
             self._finish("new gym" if elsewhere else "restart")
             self._begin(clock, rewound=name == "restore")
             return
+        name = "set_tune" if name == "set_tunes" else name  # its setting says whose tune
         if name != "set_tune":  # the others move the cars, so a keyframe must follow
             self._end_block()
         if self._writer is None:

@@ -10,18 +10,19 @@ from pathlib import Path
 from typing import Self
 
 from carsim.car.parameters import PARAMETERS
-from carsim.car.state import CRASHES
 from carsim.car.tune import DEFAULT_PRESET, Tune, presets
 from carsim.compiler import Records
 from carsim.errors import InputError
 from carsim.recording.block import Block, read_block
 from carsim.recording.chunks import ChunkFile
 from carsim.recording.contents import Contents
-from carsim.recording.messages import Command, Event, Setting, Topic
+from carsim.recording.messages import Command, Event, OwnTune, Setting, Topic
 from carsim.recording.stored_gym import read_gym
 from carsim.recording.teleports import Teleports
 from carsim.sim.simulation import Simulation
 from carsim.sim.snapshot import Snapshot
+from carsim.sim.state import CRASHES
+from carsim.sim.tunes import TuneSet
 from carsim.units import TICK_HZ
 from carsim.world.gym import Gym
 
@@ -48,7 +49,7 @@ class Run:
         self.problems = contents.problems
         """What is missing, in words. Empty for a whole file."""
         self._gyms: dict[int, Gym] = {}
-        self._tune: tuple[object, Tune] | None = None
+        self._tunes: tuple[object, TuneSet] | None = None
         if {setting.gym for _, setting in contents.settings} - contents.gyms.keys():
             self.problems.append("damaged: it lacks a gym, so the car plays without its ground.")
 
@@ -78,21 +79,29 @@ class Run:
         return block
 
     def tune_at(self, tick: int) -> Tune:
-        return self._tune_of(self._setting_at(tick))
+        """The first car's."""
+        return self.tunes_at(tick).first
+
+    def tunes_at(self, tick: int) -> TuneSet:
+        """The same object from tick to tick, until a tune changes."""
+        return self._tunes_of(self._setting_at(tick))
+
+    def models_at(self, tick: int) -> Records:
+        return self.tunes_at(tick).models(self.header.cars)
 
     def gym_at(self, tick: int) -> Gym:
         """The same object from tick to tick, until the gym changes."""
         return self._gym(self._setting_at(tick).gym)
 
     def snapshot(self, tick: int, cars: Records) -> Snapshot:
-        """These cars, with the tune, gym, seed and start of a tick."""
+        """These cars, with the tunes, gym, seed and start of a tick."""
         setting, gym = self._setting_at(tick), self.gym_at(tick)
         cars = self.fitted(cars.copy(), tick)
         if gym.road and max(cars["road_m"].max(), cars["position"].max()) > MAX_ROAD_M:
             raise InputError(f"{self.path}: damaged: a car is further along than a road goes.")
-        tune = self._tune_of(setting)
+        tunes, clock = self._tunes_of(setting), int(cars["tick"][0])
         return Snapshot(
-            int(cars["tick"][0]), setting.seed, setting.start, gym, tune, cars.tobytes()
+            clock, setting.seed, setting.start, gym, tunes.first, cars.tobytes(), tunes.own
         )
 
     def fitted(self, cars: Records, tick: int) -> Records:
@@ -128,31 +137,37 @@ class Run:
         if any(command.name == "restore" for command in commands):
             # Its argument is the keyframe that follows, which has all the others done to it.
             return [("restore", self.keyframe(self.block(self.index_at(tick))))]
-        return [(command.name, self._argument(command)) for command in commands]
+        return list(map(self._call, commands))
 
-    def _argument(self, command: Command) -> object:
+    def _call(self, command: Command) -> Call:
         if command.name == "set_tune":
-            return self._tune_of(command.setting)
+            return "set_tunes", self._tunes_of(command.setting)
         if command.name == "set_gym":
-            return self._gym(command.setting.gym)
-        return command.setting.start if command.name == "restart" else command.car
+            return command.name, self._gym(command.setting.gym)
+        return command.name, command.setting.start if command.name == "restart" else command.car
 
     def _setting_at(self, tick: int) -> Setting:
         settings = self._contents.settings
         return settings[max(bisect_right(settings, tick, key=lambda item: item[0]) - 1, 0)][1]
 
-    def _tune_of(self, setting: Setting) -> Tune:
+    def _tunes_of(self, setting: Setting) -> TuneSet:
+        described = setting.car, setting.preset, setting.tune, setting.own_tunes
+        if not self._tunes or self._tunes[0] != described:
+            own: dict[int, Tune] = {}
+            for stored in setting.own_tunes:
+                numbers = (number for number in stored.cars if number < self.header.cars)
+                own |= dict.fromkeys(numbers, self._tune_of(stored))
+            self._tunes = described, TuneSet(self._tune_of(setting), own)
+        return self._tunes[1]
+
+    def _tune_of(self, setting: Setting | OwnTune) -> Tune:
         """A parameter that the file lacks, or whose value is no longer allowed, has its default."""
-        described = setting.car, setting.preset, setting.tune
-        if self._tune and self._tune[0] == described:
-            return self._tune[1]
         stored, values = self.header.tune | setting.tune, PARAMETERS.defaults()
         for key in stored.keys() & values.keys():
             if (value := PARAMETERS[key].parse(stored[key])) is not None:
                 values[key] = value
         known = (name for name in (setting.preset, setting.car) if name in presets())
-        self._tune = described, Tune(setting.car, values, origin=next(known, DEFAULT_PRESET))
-        return self._tune[1]
+        return Tune(setting.car, values, origin=next(known, DEFAULT_PRESET))
 
     def _gym(self, number: int) -> Gym:
         if number not in self._gyms:

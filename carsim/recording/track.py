@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 
-from carsim.car.controls import Controls
-from carsim.car.shape import WHEEL_RADIUS_M
+from carsim.car.controls import NAMES
 from carsim.compiler import Records
 from carsim.recording.block import TRACK_STEP, Block, sample_ticks
 from carsim.recording.layout import COLUMNS, IS_WHOLE, Layout, field_of
@@ -28,7 +27,7 @@ def samples(block: Block, layout: Layout) -> Records:
     return layout.records(stored)
 
 
-def tracked_frames(block: Block, layout: Layout) -> Records:
+def tracked_frames(block: Block, layout: Layout, models: Records) -> Records:
     """(ticks + 1, cars): the keyframe, then the cars after each step."""
     known, at = samples(block, layout), np.array(sample_ticks(block.head.ticks))
     ticks = np.arange(block.head.ticks + 1)
@@ -48,9 +47,9 @@ def tracked_frames(block: Block, layout: Layout) -> Records:
     cars["orientation"][1:] /= np.maximum(length, 1e-9)
 
     wheels = cars["wheels"]
-    turned = wheels["rim_mps"] * (since * TICK_S / WHEEL_RADIUS_M)[:, None, None]
+    turned = wheels["rim_mps"] * (since * TICK_S)[:, None, None] / models["wheels"]["radius_m"]
     wheels["turn_rad"] = (wheels["turn_rad"] + turned) % math.tau
     cars["tick"] += ticks[:, None]
-    for index, name in enumerate(Controls._fields):
+    for index, name in enumerate(NAMES):
         cars[name][1:] = block.inputs[..., index]
     return cars

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from carsim.car.parameters import PARAMETERS
-from carsim.car.state import CAR
 from carsim.compiler import Records
 from carsim.recording.block import Block
 from carsim.recording.layout import digests
 from carsim.recording.run import Run, repeat, simulation_at
 from carsim.recording.writer import this_build
 from carsim.sim.simulation import Simulation
+from carsim.sim.state import CAR
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,8 @@ class Verdict:
 
 def play_block(sim: Simulation, run: Run, block: Block) -> tuple[Records, int | None]:
     """Steps from a block's keyframe. Returns its frames, and the first tick that differs."""
+    if run.header.format == 1:
+        sim.round_as_format_1()
     head, cars = block.head, sim.cars.view(np.uint8).data
     calls = run.calls(head.first + 1, head.last - 1)
     frames = bytearray(cars)

@@ -13,8 +13,9 @@ from typing import IO, Any
 import numpy as np
 from mcap.records import Channel, Schema
 
-from carsim.car.controls import Controls
+from carsim.car.controls import NAMES
 from carsim.car.tune import Tune
+from carsim.parameters import Value
 from carsim.recording import layout
 from carsim.recording.block import Head, pack_block
 from carsim.recording.container import McapStream, Packer, message, serialized
@@ -23,6 +24,7 @@ from carsim.recording.messages import (
     Command,
     Event,
     Header,
+    OwnTune,
     Setting,
     Summary,
     Topic,
@@ -84,16 +86,17 @@ class RunWriter:
             tracked=layout.TRACKED.tolist(),
             driver=driver,
             rewound=rewound,
+            controls=NAMES,
         )
         self.head = Head(0, 0, clock, 0.0, 0.0)
         """Of the last block."""
         self._sim, self._packer, self._stream = sim, Packer(), McapStream(_definitions())
         self._gym, self._gym_number = sim.gym, 0
-        self._setting = self._described(sim.tune)
+        self._setting = self._described()
         self._setting_text = encode(self._setting)
         self._commands: list[Command] = []
         self._rewound = rewound
-        self._pack_controls = struct.Struct(f"<{len(sim.cars) * len(Controls._fields)}d").pack
+        self._pack_controls = struct.Struct(f"<{len(sim.cars) * len(NAMES)}d").pack
         self.set_keyframe(clock)
 
     def begin(self, first_gym: bytes) -> None:
@@ -116,7 +119,7 @@ class RunWriter:
         if sim.gym is not self._gym:
             self._gym, self._gym_number = sim.gym, self._gym_number + 1
             self._stream.add(gym_chunk(sim.gym, self._gym_number, tick))
-        before, self._setting = self._setting, self._described(sim.tune)
+        before, self._setting = self._setting, self._described()
         self._setting_text = encode(self._setting)
         self._rewound |= name == "restore"
         if name == "set_tune" and self._setting == before:
@@ -165,11 +168,20 @@ class RunWriter:
     def close(self) -> None:
         self._stream.close()
 
-    def _described(self, tune: Tune) -> Setting:
-        first = self.header.tune
-        changes = {key: value for key, value in tune.values.items() if first.get(key) != value}
+    def _described(self) -> Setting:
         sim = self._sim
-        return Setting(tune.name, changes, self._gym_number, sim.seed, sim.start, tune.preset)
+        own: list[OwnTune] = []
+        for number, tune in sorted(sim.tune_set.own.items()):
+            stored = OwnTune([], tune.name, self._changes(tune), tune.preset)
+            alike = next((each for each in own if replace(each, cars=[]) == stored), stored)
+            alike.cars.append(number)
+            own += [stored] * (alike is stored)
+        tune, gym = sim.tune, self._gym_number
+        return Setting(tune.name, self._changes(tune), gym, sim.seed, sim.start, tune.preset, own)
+
+    def _changes(self, tune: Tune) -> dict[str, Value]:
+        first = self.header.tune
+        return {key: value for key, value in tune.values.items() if first.get(key) != value}
 
     def _take_commands(self) -> list[bytes]:
         commands, self._commands = self._commands, []

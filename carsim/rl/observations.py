@@ -10,8 +10,8 @@ import numpy as np
 from gymnasium.spaces import Box
 from numpy.typing import NDArray
 
+from carsim.collision.ground import cast_ray
 from carsim.compiler import Record, Records, bound, entry, kernel
-from carsim.sim.ground import cast_ray
 from carsim.sim.simulation import Simulation
 from carsim.vector import (
     UP,

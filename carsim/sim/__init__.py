@@ -1,1 +1,1 @@
-"""The simulation: one tick, snapshots, and the state that callers read."""
+"""The hosts of the car: our own Simulation, and a Vehicle in a PyBullet world of the user's."""

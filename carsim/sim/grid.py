@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from itertools import count, product
 
-from carsim.car.shape import LENGTH_M, WIDTH_M
+from carsim.car.size import STANDARD
 from carsim.sim.placement import Ray, Slot
 from carsim.vector import DOWN, UP, Vector, along, cross, dot, sub
 from carsim.world.gym import Spawn
@@ -57,7 +57,11 @@ def _even_ground_m(point: Vector, ahead: Vector, ray: Ray) -> float | None:
         return None
     centre = along(above, DOWN, middle.distance_m)
     for forward, left in product((-0.5, 0.0, 0.5), (-0.5, 0.5)):
-        start = along(along(above, ahead, forward * LENGTH_M), cross(UP, ahead), left * WIDTH_M)
+        start = along(
+            along(above, ahead, forward * STANDARD.length_m),
+            cross(UP, ahead),
+            left * STANDARD.width_m,
+        )
         hit = ray(start, DOWN, 4 * HEADROOM_M)
         if (
             not hit

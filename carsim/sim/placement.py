@@ -7,14 +7,29 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from carsim.car.drivetrain import gear_mps, matching_gear
-from carsim.car.shape import WHEEL_RADIUS_M, WHEELBASE_M
-from carsim.car.state import CAR
-from carsim.car.suspension import sag_m
-from carsim.compiler import Record
+from carsim.car.model import Model
+from carsim.car.placing import ride_height_m, start_rolling
+from carsim.collision.ground import Hit
+from carsim.compiler import Record, Records, bound, entry
 from carsim.errors import InputError, unknown
+from carsim.records import Array
 from carsim.sim.start import Start, Triple
-from carsim.vector import DOWN, UP, Vector, along, axes_of, cross, dot, flatten, to_world, unit
+from carsim.sim.state import CAR, Car
+from carsim.vector import (
+    DOWN,
+    FORWARD,
+    UP,
+    ZERO,
+    Vector,
+    along,
+    axes_of,
+    cross,
+    dot,
+    flatten,
+    scale,
+    to_world,
+    unit,
+)
 from carsim.world.gym import Gym, Spawn
 
 LIMITS: Mapping[str, float] = {"at": 1e7, "rpy": 1e6, "velocity": 500.0, "spin": 3000.0}
@@ -24,13 +39,6 @@ _KEPT = (
     *("impacts_mps", "road_m", "resets", "placements", "work_jpkg"),
 )
 _PROGRESS = ("distance_m", "score", "checkpoints", "road_best_m")
-
-
-class Hit(NamedTuple):
-    distance_m: float
-    normal: Vector
-    surface: int
-    """Index into the gym's surfaces."""
 
 
 Ray = Callable[[Vector, Vector, float], Hit | None]
@@ -60,7 +68,7 @@ def check_start(start: Start, gym: Gym) -> Spawn:
     return spawns[str(start.spawn).lower()]
 
 
-def start_pose(start: Start, spawn: Spawn, slot: Slot, tune: Record, g: float, ray: Ray) -> Pose:
+def start_pose(start: Start, spawn: Spawn, slot: Slot, model: Model, g: float, ray: Ray) -> Pose:
     rpy = start.rpy or (0.0, 0.0, spawn.yaw_deg if start.at is None else 0.0)
     yaw = math.radians(rpy[2])
     ahead, left = (math.cos(yaw), math.sin(yaw), 0.0), (-math.sin(yaw), math.cos(yaw), 0.0)
@@ -68,25 +76,41 @@ def start_pose(start: Start, spawn: Spawn, slot: Slot, tune: Record, g: float, r
     point = along(along((x, y, z + slot[2]), ahead, -slot[0]), left, slot[1])
     if start.at is not None:
         return Pose(point, _quaternion(rpy))
-    pose = standing(point, ahead, tune, g, ray)
+    pose = standing(point, ahead, model, g, ray)
     return pose._replace(orientation=_quaternion(rpy)) if any(rpy[:2]) else pose
 
 
-def standing(point: Vector, heading: Vector, tune: Record, g: float, ray: Ray) -> Pose:
+def check_place(position: Any, yaw_deg: float) -> Vector:
+    """Raises unless a car can be put there. Returns the position as a tuple."""
+    point = Start(at=position).at
+    if not _is_triple(point, LIMITS["at"]):
+        rule = f"three numbers from {-LIMITS['at']:g} to {LIMITS['at']:g}"
+        raise InputError(f'"position" must be {rule}, not {position!r:.60}.')
+    if not _is_triple((0.0, 0.0, yaw_deg), LIMITS["rpy"]):
+        raise InputError(f'"yaw_deg" must be a number of degrees, not {yaw_deg!r:.60}.')
+    return _vector(point)
+
+
+def heading_about(up: Vector, yaw_deg: float) -> Vector:
+    """Level, and turned to the left from the world's x, or from its z if x is up."""
+    ahead = unit(flatten(FORWARD if abs(up[0]) < 0.9 else UP, up))
+    yaw = math.radians(yaw_deg)
+    return along(scale(ahead, math.cos(yaw)), cross(up, ahead), math.sin(yaw))
+
+
+def standing(
+    point: Vector, heading: Vector, model: Model, g: float, ray: Ray, up: Vector = UP
+) -> Pose:
     """Settled on the ground at about `point`, or with the wheels at it if there is no ground."""
-    normal, above = UP, along(point, UP, 1.5)
-    if hit := ray(above, DOWN, 4.0):
-        point, normal = along(above, DOWN, hit.distance_m), hit.normal
-    suspension = tune["suspension"]
-    travel_m = float(suspension["travel_m"])
-    height_m = (
-        WHEEL_RADIUS_M + travel_m - sag_m(suspension["frequency_hz"], travel_m, g * normal[2])
-    )
+    normal, above, down = up, along(point, up, 1.5), scale(up, -1.0)
+    if hit := ray(above, down, 4.0):
+        point, normal = along(above, down, hit.distance_m), hit.normal
+    height_m = float(ride_height_m(model, g * dot(normal, up)))
     left = unit(cross(normal, heading))
     return Pose(along(point, normal, height_m), _from_axes(cross(left, normal), left, normal))
 
 
-def upright_pose(car: Record, tune: Record, g: float, ray: Ray) -> Pose | None:
+def upright_pose(car: Record, model: Model, g: float, ray: Ray) -> Pose | None:
     """On the nearest level ground below or around the car, if there is any."""
     ahead, _, up = axes_of(car["orientation"])
     heading = flatten(ahead, UP)
@@ -96,39 +120,37 @@ def upright_pose(car: Record, tune: Record, g: float, ray: Ray) -> Pose | None:
         for back, left in ((1, 0), (0, 1), (0, -1), (-1, 0))[: 4 if radius_m else 1]:
             above = along(along(_vector(car["position"]), heading, -back * radius_m), UP, 1.0)
             above = along(above, side, left * radius_m)
-            point = _room_to_stand(above, heading, ray)
+            point = _room_to_stand(above, heading, float(model.dimensions.wheelbase_m), ray)
             if point is not None:
-                return standing(point, heading, tune, g, ray)
+                return standing(point, heading, model, g, ray)
     return None
 
 
 def place(
-    car: Record,
+    cars: Records,
+    number: int,
     pose: Pose,
-    tune: Record,
+    models: Records,
     velocity: Triple | None = None,
     spin_dps: Triple | None = None,
     *,
     keep_progress: bool = False,
 ) -> None:
     """Forgets all but the car's counters. The ground must then be sensed again."""
-    fresh = np.zeros((), CAR)
+    fresh: Records = np.zeros(1, CAR)
     for name in (*_KEPT, *(_PROGRESS if keep_progress else ())):
-        fresh[name] = car[name]
+        fresh[name] = cars[name][number]
     fresh["placements"] += 1
-    fresh["position"] = fresh["takeoff"] = pose.position
-    fresh["orientation"], fresh["ground_normal"] = pose.orientation, UP
-    axes = axes_of(pose.orientation)
-    moving = _vector(velocity or (0.0, 0.0, 0.0))
-    fresh["velocity"] = fresh["last_velocity"] = fresh["aimed_velocity"] = moving
-    fresh["spin"] = to_world(axes, _vector(np.radians(spin_dps or (0.0, 0.0, 0.0))))
-    forward_mps, drivetrain = dot(moving, axes[0]), tune.drivetrain
-    fresh["wheels"]["rim_mps"] = forward_mps
-    fresh["gear"] = gear = matching_gear(forward_mps, drivetrain)
-    revs = min(abs(forward_mps) / gear_mps(gear, drivetrain), 1.0)
-    fresh["rpm"] = max(revs * drivetrain.redline_rpm, drivetrain.idle_rpm)
-    for name in CAR.names or ():
-        car[name] = fresh[name]
+    fresh["position"], fresh["orientation"] = pose
+    fresh["spin"] = to_world(axes_of(pose.orientation), _vector(np.radians(spin_dps or ZERO)))
+    arguments = (fresh, models[number : number + 1], _vector(velocity or ZERO))
+    bound(_start_rolling, *arguments)(*arguments)
+    cars[number] = fresh[0]
+
+
+@entry
+def _start_rolling(cars: Array[Car], models: Array[Model], velocity: Vector) -> None:
+    start_rolling(cars[0], models[0], velocity)
 
 
 def _is_triple(value: object, limit: float) -> bool:
@@ -138,7 +160,7 @@ def _is_triple(value: object, limit: float) -> bool:
     )
 
 
-def _room_to_stand(above: Vector, heading: Vector, ray: Ray) -> Vector | None:
+def _room_to_stand(above: Vector, heading: Vector, wheelbase_m: float, ray: Ray) -> Vector | None:
     """The ground below a point, if it is fairly level and has room for a car."""
     hit = ray(above, DOWN, 500.0)
     if hit is None or hit.normal[2] < 0.85:
@@ -146,7 +168,7 @@ def _room_to_stand(above: Vector, heading: Vector, ray: Ray) -> Vector | None:
     point, side = along(above, DOWN, hit.distance_m), unit(cross(hit.normal, heading))
     middle, ahead = along(point, hit.normal, 0.6), cross(side, hit.normal)
     for forward, left in ((1, 0), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)):
-        corner = along(along((0.0, 0.0, 0.0), ahead, forward * WHEELBASE_M * 0.85), side, left)
+        corner = along(along((0.0, 0.0, 0.0), ahead, forward * wheelbase_m * 0.85), side, left)
         blocked = ray(middle, unit(corner), math.hypot(*corner))
         if blocked or not ray(along(middle, corner, 0.7), DOWN, 1.2):
             return None

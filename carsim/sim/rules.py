@@ -1,18 +1,14 @@
 """A gym's rules: progress along the road, checkpoints, score, and what counts as a crash."""
 
-import dataclasses
 import math
 
-import numpy as np
-
-from carsim.car.state import CRASHES
-from carsim.compiler import Record, Records, kernel
+from carsim.compiler import kernel
+from carsim.records import Array
+from carsim.sim.state import CRASHES, Car
 from carsim.units import TICK_S
 from carsim.vector import Axes, clamp, dot, load, sub
 from carsim.world.gym import Rules
-from carsim.world.road.road import STATION_M
-
-RULES = np.dtype([(field.name, "f8") for field in dataclasses.fields(Rules)])
+from carsim.world.road.road import STATION_M, Station
 
 POINT_SPEED_MPS = 20.0
 """A metre of new road scores one point at this speed, and more or less in proportion."""
@@ -28,7 +24,7 @@ OFF_ROAD, ON_ROOF, TILTED, AT_CEILING = range(1, len(CRASHES))
 
 
 @kernel
-def follow_road(car: Record, stations: Records) -> Record:
+def follow_road(car: Car, stations: Array[Station]) -> Station:
     """Updates where the car is along the road and across it. Returns the station behind it."""
     index, top = 0, len(stations) - 2
     while index < top:
@@ -59,13 +55,13 @@ def follow_road(car: Record, stations: Records) -> Record:
 
 
 @kernel
-def _ahead_m(station: Record, position: tuple[float, float, float]) -> float:
+def _ahead_m(station: Station, position: tuple[float, float, float]) -> float:
     heading = (math.cos(station.heading_rad), math.sin(station.heading_rad), 0.0)
     return dot(sub(position, load(station.position)), heading)
 
 
 @kernel
-def judge_road(car: Record, station: Record) -> None:
+def judge_road(car: Car, station: Station) -> None:
     beyond_m = abs(car.road_offset_m) - station.width_m / 2 - EDGE_M
     new_m = max(car.road_m - car.road_best_m, 0.0)
     car.road_best_m += new_m
@@ -78,7 +74,7 @@ def judge_road(car: Record, station: Record) -> None:
 
 
 @kernel
-def judge(car: Record, axes: Axes, rules: Record, checkpoints: Records) -> None:
+def judge(car: Car, axes: Axes, rules: Rules, checkpoints: Array[Array[float]]) -> None:
     if len(checkpoints):
         gap = sub(load(checkpoints[car.checkpoints % len(checkpoints)]), load(car.position))
         inside = dot(gap, gap) < rules.checkpoint_radius_m**2

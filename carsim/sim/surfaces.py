@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from carsim.car.body import SURFACE
+from carsim.car.body import Friction
 from carsim.compiler import Records
 from carsim.parameters import Value
 from carsim.world.surfaces import Surface
@@ -16,7 +16,7 @@ def pack_surfaces(surfaces: Sequence[Surface], values: Mapping[str, Value]) -> R
         tuple(getattr(s, name) * float(values[f"surface.{s.like}.{name}"]) for name in _FIGURES)
         for s in surfaces
     ]
-    return np.array(rows, SURFACE)
+    return np.array(rows, Friction.dtype)
 
 
-_FIGURES = SURFACE.names or ()
+_FIGURES = Friction.dtype.names or ()

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from carsim.car.controls import Controls
-from carsim.car.shape import WHEEL_NAMES
-from carsim.car.state import CAR, WHEEL
+from carsim.car.controls import NAMES, Controls
+from carsim.car.size import WHEEL_NAMES
+from carsim.car.state import Wheel
 from carsim.errors import suggestion
+from carsim.sim.state import CAR
 from carsim.units import TICK_HZ
 from carsim.world.surfaces import Surface
 
@@ -18,15 +19,17 @@ _WHEEL_COLUMNS = (
     *("contact", "surface", "compression_m", "load_n", "sliding", "grip", "bottomed"),
     *("steer_deg", "ground_z_m"),
 )
-COLUMNS = (
+_RELEASED_COLUMNS = (
     *("tick", "time_s", "x_m", "y_m", "z_m", "roll_deg", "pitch_deg", "yaw_deg"),
     *("vx_mps", "vy_mps", "vz_mps", "speed_mps"),
     *("roll_rate_dps", "pitch_rate_dps", "yaw_rate_dps", "slip_deg"),
-    *Controls._fields,
+    *("throttle", "brake", "handbrake", "steer", "air_roll", "air_pitch", "air_yaw"),
     *("rpm", "gear", "grip", "distance_m", "score"),
     *("accel_long_mps2", "accel_lat_mps2", "steer_torque_nm"),
     *(f"{wheel}_{name}" for wheel in WHEEL_NAMES for name in _WHEEL_COLUMNS),
 )
+COLUMNS = (*_RELEASED_COLUMNS, *(name for name in NAMES if name not in _RELEASED_COLUMNS))
+"""A new column goes at the end, so that the released ones keep their places."""
 
 _PARTS = {
     **{f"{axis}_m": ("position", index) for index, axis in enumerate("xyz")},
@@ -53,8 +56,8 @@ def _locate(column: str) -> tuple[int, str]:
     """A column's byte offset in a CAR, and its `struct` code."""
     record, offset = CAR, 0
     if column[:2] in WHEEL_NAMES and column[2] == "_":
-        offset = _field(CAR, "wheels")[1] + WHEEL_NAMES.index(column[:2]) * WHEEL.itemsize
-        record, column = WHEEL, column[3:]
+        offset = _field(CAR, "wheels")[1] + WHEEL_NAMES.index(column[:2]) * Wheel.dtype.itemsize
+        record, column = Wheel.dtype, column[3:]
     name, part = _PARTS.get(column, (column, 0))
     kind, start = _field(record, name)
     return offset + start + 8 * part, "q" if kind.kind == "i" else "d"
@@ -70,7 +73,7 @@ _CODES = {offset // 8: code for offset, code in _PLACES.values()}
 _read_all = struct.Struct("".join(_CODES.get(n, "q") for n in range(CAR.itemsize // 8))).unpack
 _in_order = itemgetter(*(_PLACES[column][0] // 8 for column in COLUMNS))
 _SURFACE_COLUMNS = [COLUMNS.index(f"{wheel}_surface") for wheel in WHEEL_NAMES]
-_CONTROL_COLUMNS = slice(COLUMNS.index("throttle"), COLUMNS.index("air_yaw") + 1)
+_CONTROL_COLUMNS = [COLUMNS.index(name) for name in NAMES]
 
 
 class CarState:
@@ -79,17 +82,31 @@ class CarState:
     Its controls are those of the tick before. A wheel's surface is a name, or "" in the air.
     """
 
-    __slots__ = ("_record", "_surfaces")
+    __slots__ = ("_record", "_surfaces", "_time_s")
 
-    def __init__(self, record: bytes, surfaces: Sequence[Surface]) -> None:
+    def __init__(
+        self, record: bytes, surfaces: Sequence[Surface], time_s: float | None = None
+    ) -> None:
+        """Without `time_s`, a tick is a Simulation's."""
         self._record = record
         self._surfaces = surfaces
+        self._time_s = time_s
+
+    @property
+    def time_s(self) -> float:
+        time_s: float = self.tick / TICK_HZ if self._time_s is None else self._time_s
+        return time_s
+
+    def as_dict(self) -> dict[str, Any]:
+        """Every attribute by its name, with the telemetry's columns first and in their order."""
+        return {name: getattr(self, name) for name in _PLACES}
 
     def row(self, controls: Controls) -> list[Any]:
         """The values of COLUMNS, with the controls that are applied from now on."""
         row = list(_in_order(_read_all(self._record)))
-        row[1] /= TICK_HZ
-        row[_CONTROL_COLUMNS] = controls
+        row[1] = self.time_s
+        for index, value in zip(_CONTROL_COLUMNS, controls, strict=True):
+            row[index] = value
         for index in _SURFACE_COLUMNS:
             row[index] = self._surface_name(row[index])
         return row
@@ -114,12 +131,10 @@ class CarState:
 def _getter(column: str) -> Callable[[CarState], Any]:
     offset, code = _PLACES[column]
     read = struct.Struct(code).unpack_from
-    if column == "time_s":
-        return lambda state: read(state._record, offset)[0] / TICK_HZ
     if column.endswith("_surface"):
         return lambda state: state._surface_name(read(state._record, offset)[0])
     return lambda state: read(state._record, offset)[0]
 
 
-for _column in _PLACES:
+for _column in _PLACES.keys() - {"time_s"}:
     setattr(CarState, _column, property(_getter(_column)))

@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from carsim.car.state import CAR
+from carsim.car.model import Model
+from carsim.collision.ground import Ground, Hit, build_ground, cast_ray, join_grounds
+from carsim.collision.hull import mark_near
 from carsim.compiler import Records, announced, bound
 from carsim.errors import InputError
-from carsim.sim.bullet import BulletWorld
-from carsim.sim.ground import Ground, build_ground, cast_ray, join_grounds
-from carsim.sim.hull import mark_near
-from carsim.sim.placement import Hit
+from carsim.sim.bullet_world import BulletWorld
+from carsim.sim.state import CAR
+from carsim.units import TICK_S
 from carsim.vector import UP, Vector
 from carsim.world.gym import Gym, Piece
 from carsim.world.road import shape
@@ -47,7 +48,8 @@ class Terrain:
         self._chunks: dict[int, _Chunk] = {}
         self._cast = bound(cast_ray, self.nodes, self.triangles, UP, UP, 1.0)
         if self.road is not None:
-            self._mark_near = bound(mark_near, np.zeros(1, CAR), self.nodes, 1, np.zeros(1, bool))
+            cars, models = np.zeros(1, CAR), np.zeros(1, Model.dtype)
+            self._mark_near = bound(mark_near, cars, models, self.nodes, 1, np.zeros(1, bool), 0.0)
         self._bullet = bullet
         self._empty_bullet()
 
@@ -86,11 +88,11 @@ class Terrain:
         stations = np.concatenate([chunk.stations.view(np.int64) for chunk in chunks.values()])
         self.stations = stations.view(STATION)
 
-    def prepare_contacts(self, cars: Records) -> None:
+    def prepare_contacts(self, cars: Records, models: Records) -> None:
         """Gives PyBullet the road that hulls may touch in this tick."""
         near = np.zeros(len(self._window) * SLICES, np.bool_)
         road_triangles = len(self.triangles) - len(self._pieces.triangles)
-        self._mark_near(cars, self.nodes, road_triangles // len(near), near)
+        self._mark_near(cars, models, self.nodes, road_triangles // len(near), near, TICK_S)
         for index in np.flatnonzero(near).tolist():
             chunk, part = self._window[index // SLICES], index % SLICES
             if chunk * SLICES + part not in self._bullet.loaded:

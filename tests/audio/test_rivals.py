@@ -6,7 +6,7 @@ from carsim.audio.live.sound import LiveSound
 from carsim.audio.mixer import Mixer
 from carsim.audio.rivals import VOICES, rival_cues
 from carsim.audio.samples import RATE_HZ
-from carsim.car.state import CAR
+from carsim.sim.state import CAR
 from tests.audio.listening import level_db, strongest_hz
 from tools.benchmarks.sound_server import wait_for
 

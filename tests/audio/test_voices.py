@@ -6,7 +6,7 @@ from scipy import signal
 
 from carsim.audio.cue import SURFACES, Cue, car_cue, steady_cue
 from carsim.audio.samples import RATE_HZ
-from carsim.car.state import CAR
+from carsim.sim.state import CAR
 from carsim.world.surfaces import BUILT_IN_SURFACES, Surface
 from tests.audio.listening import (
     distance_db,

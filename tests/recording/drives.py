@@ -78,3 +78,7 @@ def rewrite(path, change):
         for chunk in chunks
     ]
     path.write_bytes(MAGIC + b"".join(packed))
+
+
+def offsets(path):
+    return [offset for offset, _ in ChunkFile(path).scan()]

@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 from mcap.writer import Writer
 
 from carsim import InputError
-from carsim.car.state import CRASHES
 from carsim.play.playback import Playback
 from carsim.recording import chunks
 from carsim.recording.container import CHUNK, MAGIC, RECORD, Packer, message
@@ -22,9 +21,10 @@ from carsim.recording.messages import Topic
 from carsim.recording.run import Run
 from carsim.recording.stored_gym import pack_gym, read_gym
 from carsim.recording.verify import verify
+from carsim.sim.state import CRASHES
 from carsim.world.gym import Mesh
 from carsim.world.gym_file import load_gym
-from tests.recording.drives import record, record_eventful, rewrite
+from tests.recording.drives import offsets, record, record_eventful, rewrite
 
 SHARES = st.floats(0, 1, exclude_max=True)
 
@@ -60,10 +60,6 @@ def whole(tmp_path_factory):
 @pytest.fixture
 def path(tmp_path):
     return tmp_path / "run.mcap"
-
-
-def offsets(path):
-    return [offset for offset, _ in chunks.ChunkFile(path).scan()]
 
 
 def check_survives(path, whole, is_spared):
@@ -197,7 +193,7 @@ def test_a_road_that_would_take_for_ever_to_lay_out_is_refused(path):
     def far(channel, data):
         if channel != Topic.BLOCK:
             return data
-        at = 40 + int.from_bytes(data[36:40], "little") + 8 * COLUMNS.index("road_m")
+        at = data.index(b"keyframe") + 8 + 8 * COLUMNS.index("road_m")
         return data[:at] + np.float64(1e14).tobytes() + data[at + 8 :]
 
     def twisted(_, data):
@@ -217,9 +213,7 @@ def test_an_index_in_a_keyframe_is_in_range_before_anything_uses_it(whole, path,
         if channel != Topic.BLOCK:
             return data
         data = bytearray(data)
-        keyframe = np.frombuffer(
-            data, np.int64, len(COLUMNS), 40 + int.from_bytes(data[36:40], "little")
-        )
+        keyframe = np.frombuffer(data, np.int64, len(COLUMNS), data.index(b"keyframe") + 8)
         keyframe[[COLUMNS.index(name) for name in ("gear", "crashed", "wheels.2.surface")]] = values
         return bytes(data)
 

@@ -8,12 +8,14 @@ import pytest
 from mcap.reader import NonSeekingReader, make_reader
 
 from carsim import Controls, InputError, Simulation
+from carsim.car.controls import NAMES
 from carsim.car.parameters import PARAMETERS
 from carsim.play.drive import Drive
 from carsim.play.playback import Playback
 from carsim.recording import layout
 from carsim.recording.messages import FORMAT, Topic
 from carsim.recording.run import Run
+from carsim.recording.sections import pack_sections, read_sections
 from carsim.recording.stored_gym import pack_gym, read_gym
 from carsim.recording.verify import verify
 from carsim.world.gym_file import built_in_gyms, load_gym
@@ -117,6 +119,38 @@ def test_a_run_with_other_fields_and_parameters_plays_by_name_and_says_why_it_di
         assert playback.run.tune_at(0).values["aero.drag"] == PARAMETERS["aero.drag"].default
         verdict = verify(playback.run)
     assert (verdict.differs_at, "aero.drag, grip.gone" in verdict.cause) == (1, True)
+
+
+def edit_sections(path, edit):
+    def change(channel, data):
+        if channel != Topic.BLOCK:
+            return data
+        at = data.index(b"keyframe") - 5
+        sections = read_sections(memoryview(data)[at:])
+        return b"".join([data[:at], *pack_sections(edit(sections))])
+
+    rewrite(path, change)
+
+
+@pytest.mark.parametrize(
+    "stored", [NAMES[::-1], ("horn", *NAMES, "lights"), ("steer", "throttle", "handbrake", "brake")]
+)
+def test_a_run_with_more_or_fewer_controls_and_unknown_sections_verifies(path, stored):
+    with Simulation("flat", cars=2) as sim, Drive(sim, record=path) as drive:
+        for tick in range(150):
+            drive.tick(Controls(1, 0.1, tick > 100, 0.3), Controls(0.5, steer=-1))
+
+    def edit(sections):
+        rows = np.frombuffer(bytes(sections["inputs"])).reshape(-1, len(NAMES))
+        columns = [rows[:, NAMES.index(n)] if n in NAMES else rows[:, 0] * 0 + 1 for n in stored]
+        return {"weather": b"rain", **sections, "inputs": np.stack(columns, 1).tobytes()}
+
+    edit_sections(path, edit)
+    edit_header(path, lambda header: header.update(controls=stored))
+    with Playback(path) as playback:
+        assert playback.run.problems == [] and playback.inputs_at(120) == Controls(1, 0.1, 1, 0.3)
+        verdict = verify(playback.run)
+    assert (verdict.differs_at, verdict.digest) == (None, sim.digest())
 
 
 def test_verify_names_the_very_tick_at_which_the_cars_were_changed(path):

@@ -6,7 +6,7 @@ import pytest
 from carsim import InputError, Simulation
 from carsim.play.drive import Drive
 from carsim.recording.library import Library
-from tests.recording.drives import FAST, drive_on
+from tests.recording.drives import FAST, drive_on, offsets
 
 
 @pytest.fixture
@@ -60,7 +60,7 @@ def test_pruning_follows_each_drive_and_spares_kept_best_newest_and_foreign_file
 def test_a_file_with_no_end_is_pruned_only_once_no_drive_can_have_it(library):
     attempts(library, 70, 200)
     cut = library.entries()[0].path
-    cut.write_bytes(cut.read_bytes()[:-6000])
+    cut.write_bytes(cut.read_bytes()[: offsets(cut)[-1] + 10])
     library.set_limit(0)
     assert library.entries()[0].summary.ending == "cut off" and library.prune() == []
     os.utime(cut, (0, 0))

@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from carsim.car.shape import MOUNTS, WHEEL_RADIUS_M
-from carsim.car.state import CAR
 from carsim.car.tune import load_tune
 from carsim.render.space import axes
 from carsim.render.view import View
+from carsim.sim.state import CAR
 from carsim.world import shapes
 from carsim.world.gym import Gym, Piece
 from carsim.world.meshes import moved

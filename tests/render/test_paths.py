@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from carsim.collision.ground import Hit
 from carsim.render.overview import Overview, Region
 from carsim.render.paths import PathLine
-from carsim.sim.placement import Hit
 from tests.render.scenes import HEIGHT, NO_CARS, TUNE, WIDTH, looking, pixel_of
 
 MAGENTA = (1.0, 0.0, 1.0)

@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from carsim import Controls, Simulation, Start
-from carsim.car.state import CRASHES
+from carsim.sim.state import CRASHES
 
 
 def follow(sim, seconds, speed_mps=18.0):

@@ -2,7 +2,7 @@ import pytest
 from pytest import approx
 
 from carsim import Controls, Simulation, Start
-from carsim.car.state import CRASHES
+from carsim.sim.state import CRASHES
 
 FLOOR = '[[piece]]\ntype = "plane"\n'
 FLYING = "[rules]\ngravity_mps2 = 0\nconstant_speed_mps = 20\ncrash_tilt_deg = 60\nceiling_m = 40\n"

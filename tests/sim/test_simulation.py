@@ -7,7 +7,9 @@ import pytest
 from pytest import approx
 
 from carsim import CarsimError, Controls, Simulation, Start, make_driver
+from carsim.car.controls import LOWEST, NAMES
 from carsim.car.tune import load_tune
+from carsim.sim.bullet import pybullet
 from carsim.sim.telemetry import COLUMNS
 from carsim.world.gym_file import load_gym
 from tests.world.geometry import gyms_with_gravity
@@ -134,12 +136,42 @@ def test_closed_simulations_leave_no_memory_behind_even_before_a_collection():
     assert kept_bytes < 350 * triangles
 
 
-def test_a_closed_simulation_says_so():
+@pytest.mark.parametrize("ending", ["closed", "disconnected"])
+@pytest.mark.parametrize(
+    ("method", "arguments"),
+    {
+        "step": (),
+        "set": ("grip.bias", 0),
+        "set_tune": ("drift",),
+        "set_shared_tune": ("drift",),
+        "set_gym": ("flat",),
+        "restart": (),
+        "recover": (),
+        "put_back": (),
+        "restore": None,
+        "ray": ((0, 0, 1), (0, 0, -1), 5),
+    }.items(),
+)
+def test_a_simulation_that_has_ended_says_so_and_can_still_be_read(ending, method, arguments):
+    sim = Simulation("flat")
+    mark, state = sim.snapshot(), sim.state
+    if ending == "closed":
+        sim.close()
+    else:
+        pybullet.disconnect(sim._bullet._client)
+    with pytest.raises(CarsimError, match=ending):
+        getattr(sim, method)(*([mark] if arguments is None else arguments))
+    assert (sim.state.x_m, sim.snapshot().tick) == (state.x_m, 0)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_every_control_reaches_the_car_and_its_telemetry_within_its_range(name):
     with Simulation("flat") as sim:
-        pass
-    for act in (sim.step, lambda: sim.set("grip.bias", 0)):
-        with pytest.raises(CarsimError, match="closed"):
-            act()
+        for given, applied in ((0.25, 0.25), (7, 1), (-7, getattr(LOWEST, name))):
+            sim.step(Controls(**{name: given}))
+            row = dict(zip(COLUMNS, sim.state.row(Controls(**{name: applied})), strict=True))
+            expected = dict.fromkeys(NAMES, 0) | {name: applied}
+            assert sim.state.as_dict().items() >= expected.items() <= row.items()
 
 
 def test_a_car_that_falls_off_the_gym_is_put_back(tmp_path):

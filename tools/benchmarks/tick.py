@@ -1,10 +1,13 @@
-"""A tick of a slalom, set from Python and read back, beside two other vehicles."""
+"""A tick of a slalom, set from Python and read back, beside three other vehicles."""
 
 import math
+import struct
 from collections.abc import Callable
 from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from benchmarks.timing import best_us, row
+from benchmarks.timing import best_us, paired_us, row
 from carsim import Controls, Simulation, Start
 from carsim.units import TICK_S
 
@@ -21,6 +24,46 @@ def measure() -> None:
             times = best_us(jobs, TICKS)
         for name, time_us in times.items():
             row(f"{name}, {cars} car(s)", time_us, "µs a tick", time_us / times["BulletVehicle"])
+    with ExitStack() as stack:
+        peer_us, ratio = paired_us(_rocketsim(), _carsim_with_state(stack), TICKS, 60)
+    row("RocketSim: controls, a step and the state", peer_us, "µs a tick", 1.0)
+    row("carsim: the same", peer_us * ratio, "µs a tick", ratio)
+
+
+def _carsim_with_state(stack: ExitStack) -> Callable[[], None]:
+    sim = stack.enter_context(Simulation("flat", start=Start(velocity=(20, 0, 0))))
+    mark = sim.snapshot()
+
+    def job() -> None:
+        sim.restore(mark)
+        for steer in STEERING:
+            sim.step(Controls(throttle=0.3, steer=steer))
+            _ = sim.state.x_m
+
+    return job
+
+
+def _rocketsim() -> Callable[[], None]:
+    import RocketSim
+
+    with TemporaryDirectory() as folder:
+        # It needs a mesh. One triangle out of the way leaves its own floor to drive on.
+        mesh = Path(folder, "soccar", "any.cmf")
+        mesh.parent.mkdir()
+        mesh.write_bytes(struct.pack("<5i9f", 1, 3, 0, 1, 2, 70, 90, 35, 71, 90, 35, 70, 91, 35))
+        RocketSim.init(folder)
+    arena = RocketSim.Arena(RocketSim.GameMode.SOCCAR)
+    car = arena.add_car(RocketSim.Team.BLUE)
+    start = RocketSim.CarState(pos=RocketSim.Vec(-3000, 0, 17))
+
+    def job() -> None:
+        car.set_state(start)
+        for steer in STEERING:
+            car.set_controls(RocketSim.CarControls(throttle=0.03, steer=steer))
+            arena.step(1)
+            _ = car.get_state().pos.x
+
+    return job
 
 
 def _carsim(cars: int, stack: ExitStack) -> Callable[[], None]:

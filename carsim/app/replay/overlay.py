@@ -11,11 +11,11 @@ from carsim.app.hud.messages import draw_notices, draw_status
 from carsim.app.hud.scoreboard import points
 from carsim.app.replay import inputs
 from carsim.app.window.theme import ACCENT, BAD, COOL, MARGIN, MUTED, TEXT, Color, faded
-from carsim.car.state import CRASHES
 from carsim.play.notices import Notices
 from carsim.play.replay.session import ReplaySession
 from carsim.play.replay.source import is_lost
 from carsim.play.speed_units import SpeedUnit
+from carsim.sim.state import CRASHES
 
 
 def draw_overlay(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from carsim.car.shape import WHEEL_NAMES
+from carsim.car.size import WHEEL_NAMES
 from carsim.compiler import Records
 from carsim.play.speed_units import KMH, SpeedUnit
 from carsim.units import TICK_HZ

@@ -4,8 +4,8 @@ import math
 from typing import NamedTuple
 
 from carsim.car.shape import LENGTH_M, WIDTH_M
+from carsim.collision.ground import cast_ray
 from carsim.compiler import Record, Records, kernel
-from carsim.sim.ground import cast_ray
 from carsim.vector import DOWN, UP, Vector, along, axes_of, cross, dot, flatten, load, scale, unit
 
 STEEPEST = math.cos(math.radians(42.0))

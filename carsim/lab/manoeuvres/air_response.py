@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from carsim.car.controls import Controls
+from carsim.car.step import MAX_SPIN
 from carsim.lab.manoeuvre import COASTING, Manoeuvre, Readings, RunLog, steps
 from carsim.lab.measurement import Measurement, Metric, MetricGroup, RunChart, never
 from carsim.sim.start import Start
-from carsim.sim.tick import MAX_SPIN
 
 AXES = ("roll", "pitch", "yaw")
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from carsim.car.state import CAR
 from carsim.play.playback import Playback
 from carsim.play.replay.source import ReplaySource, is_lost
 from carsim.render.interpolation import Cars
+from carsim.sim.state import CAR
 from carsim.units import KMH_PER_MPS
 
 PAGE_TICKS = 60

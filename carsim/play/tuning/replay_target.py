@@ -4,7 +4,6 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from carsim.car.state import CAR
 from carsim.car.tune import Tune
 from carsim.compiler import Records
 from carsim.parameters import Value
@@ -14,6 +13,7 @@ from carsim.play.replay.session import ReplaySession
 from carsim.play.segment import Segment
 from carsim.play.tuning.editor import TuneEditor
 from carsim.play.tuning.edits import differences
+from carsim.sim.state import CAR
 from carsim.units import TICK_HZ
 
 POLL_S = 0.1

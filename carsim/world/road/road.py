@@ -8,6 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from carsim.compiler import Records
+from carsim.records import Struct, Vector3
 from carsim.world.gym import Piece, RoadSettings
 from carsim.world.meshes import Points
 from carsim.world.road import plan, shape
@@ -19,19 +20,20 @@ __all__ = ["CHUNK_M", "LEFT_EDGE", "RIGHT_EDGE", "STATION", "STATION_M", "Road"]
 
 CHUNK_M = 100.0
 
-STATION = np.dtype(
-    [
-        ("distance_m", "f8"),
-        ("position", "f8", 3),
-        ("heading_rad", "f8"),
-        ("curvature", "f8"),  # 1/m; positive turns left
-        ("bank_rad", "f8"),  # positive lifts the left edge
-        ("grade", "f8"),
-        ("crest", "f8"),  # 1/m; positive where the road falls away
-        ("width_m", "f8"),
-        ("surface", "i8"),  # from here to the next station
-    ]
-)
+
+class Station(Struct):
+    distance_m: float
+    position: Vector3
+    heading_rad: float
+    curvature: float  # 1/m; positive turns left
+    bank_rad: float  # positive lifts the left edge
+    grade: float
+    crest: float  # 1/m; positive where the road falls away
+    width_m: float
+    surface: int  # from here to the next station
+
+
+STATION = Station.dtype
 
 _PER_LEG = len(ALONG_M) - 1
 _BANK_WINDOW = np.hanning(25) / np.hanning(25).sum()

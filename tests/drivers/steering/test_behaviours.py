@@ -8,7 +8,7 @@ from pytest import approx
 
 from carsim import InputError, Simulation, Start
 from carsim import behaviours as steer
-from carsim.car.state import CAR
+from carsim.sim.state import CAR
 from tests.drivers.steering.yards import PRESETS, Wanting, watch
 
 metres = st.floats(-100, 100)

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from carsim.compiler import Record, Records
+from carsim.car.model import model_at
+from carsim.compiler import Records
 from carsim.sim import grid, placement
 from carsim.sim.placement import Pose, Slot
 from carsim.sim.start import Start
@@ -19,18 +20,18 @@ LANES = (0.0, 0.25, -0.25)
 
 
 @dataclass(frozen=True)
-class Marshal:
+class Respawner:
     """Afterward the cars must sense the ground again."""
 
     cars: Records
     gym: Gym
     terrain: Terrain
-    tune: Record
+    models: Records
 
     def line_up(self, start: Start) -> None:
         for number, slot in enumerate(islice(self._slots(start), len(self.cars))):
             car, pose = self.cars[number], self._start_pose(start, number, slot)
-            placement.place(car, pose, self.tune, start.velocity, start.spin)
+            placement.place(self.cars, number, pose, self.models, start.velocity, start.spin)
             car["road_best_m"] = car["road_m"]
         self.terrain.surround(self.cars["road_m"])
 
@@ -48,11 +49,13 @@ class Marshal:
         if self.terrain.road is not None:
             pose = self._road_pose(self.terrain.road, number)
         elif nearby and self._gravity > 0.0:
-            pose = placement.upright_pose(car, self.tune, self._gravity, self.terrain.ray)
+            pose = placement.upright_pose(
+                car, model_at(self.models, number), self._gravity, self.terrain.ray
+            )
         if pose is None:
             start = Start(start.spawn)
             pose = self._start_pose(start, number, next(islice(self._slots(start), number, None)))
-        placement.place(car, pose, self.tune, keep_progress=True)
+        placement.place(self.cars, number, pose, self.models, keep_progress=True)
         self.terrain.surround(self.cars["road_m"])
 
     @property
@@ -71,10 +74,14 @@ class Marshal:
         spawn, road = placement.check_start(start, self.gym), self.terrain.road
         self.cars["road_m"][number] = 0.0
         if road is not None:
-            rough = placement.start_pose(start, spawn, slot, self.tune, 0.0, lambda *_: None)
+            rough = placement.start_pose(
+                start, spawn, slot, model_at(self.models, number), 0.0, lambda *_: None
+            )
             self.cars["road_m"][number] = road_m = road.locate(*rough.position[:2])
             self.terrain.surround([road_m])
-        return placement.start_pose(start, spawn, slot, self.tune, self._gravity, self.terrain.ray)
+        return placement.start_pose(
+            start, spawn, slot, model_at(self.models, number), self._gravity, self.terrain.ray
+        )
 
     def _road_pose(self, road: Road, number: int) -> Pose:
         road_m = float(self.cars["road_m"][number])
@@ -83,5 +90,9 @@ class Marshal:
         left_m = LANES[number % len(LANES)] * station["width_m"]
         point = along(tuple(station["position"].tolist()), (-sine, cosine, 0.0), left_m)
         return placement.standing(
-            point, (cosine, sine, 0.0), self.tune, self._gravity, self.terrain.ray
+            point,
+            (cosine, sine, 0.0),
+            model_at(self.models, number),
+            self._gravity,
+            self.terrain.ray,
         )

@@ -8,28 +8,30 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carsim.compiler import Records, entry, kernel
+from carsim.records import Array, Struct, Vector3
 from carsim.vector import Vector, add, highest, load, lowest, store, sub
 
-NODE = np.dtype(
-    [
-        ("low", "f8", 3),
-        ("high", "f8", 3),
-        ("skip", "i8"),  # 1 for a leaf
-        ("triangle", "i8"),  # of a leaf
-    ]
-)
+
+class Node(Struct):
+    low: Vector3
+    high: Vector3
+    skip: int  # 1 for a leaf
+    triangle: int  # of a leaf
 
 
 def build_tree(low: NDArray[np.float64], high: NDArray[np.float64]) -> Records:
     """For triangles with these (n, 3) bounds."""
-    nodes = np.zeros(max(2 * len(low) - 1, 0), NODE)
+    nodes: Records = np.zeros(max(2 * len(low) - 1, 0), Node.dtype)
     _split(nodes, low, high, np.arange(len(low), dtype=np.int64))
     return nodes
 
 
 @entry
 def _split(
-    nodes: Records, low: NDArray[np.float64], high: NDArray[np.float64], order: NDArray[np.int64]
+    nodes: Array[Node],
+    low: NDArray[np.float64],
+    high: NDArray[np.float64],
+    order: NDArray[np.int64],
 ) -> None:
     # Until a node is visited, `triangle` is where its share of `order` begins.
     if len(nodes):
@@ -67,7 +69,7 @@ def _split(
 
 
 @kernel
-def next_in_box(nodes: Records, index: int, low: Vector, high: Vector) -> int:
+def next_in_box(nodes: Array[Node], index: int, low: Vector, high: Vector) -> int:
     """The first leaf from `index` on that overlaps a box, or else the number of nodes."""
     while index < len(nodes):
         node = nodes[index]
@@ -82,7 +84,9 @@ def next_in_box(nodes: Records, index: int, low: Vector, high: Vector) -> int:
 
 
 @kernel
-def next_on_ray(nodes: Records, index: int, origin: Vector, inverse: Vector, reach: float) -> int:
+def next_on_ray(
+    nodes: Array[Node], index: int, origin: Vector, inverse: Vector, reach: float
+) -> int:
     """The same for a ray, given the reciprocals of its direction."""
     while index < len(nodes):
         node, near, far = nodes[index], 0.0, reach

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from carsim.compiler import Record, Records, entry, kernel
+from carsim.collision.bvh import Node, build_tree, next_on_ray
+from carsim.compiler import Records, entry, kernel
 from carsim.errors import InputError
-from carsim.sim.bvh import NODE, build_tree, next_on_ray
+from carsim.records import Array, Struct, Vector3
 from carsim.vector import (
     UP,
     Vector,
@@ -27,22 +28,27 @@ from carsim.world.gym import Piece
 from carsim.world.meshes import Points
 from carsim.world.roughness import class_scale
 
-TRIANGLE = np.dtype(
-    [
-        ("a", "f8", 3),
-        ("b", "f8", 3),
-        ("c", "f8", 3),
-        ("normal", "f8", 3),
-        ("normal_a", "f8", 3),
-        ("normal_b", "f8", 3),
-        ("normal_c", "f8", 3),
-        ("roughness", "f8"),  # a multiple of class A
-        ("surface", "i8"),
-    ]
-)
-
 COPLANAR_M = 1e-6
 """Of two triangles this close, the later one counts."""
+
+
+class Triangle(Struct):
+    a: Vector3
+    b: Vector3
+    c: Vector3
+    normal: Vector3
+    normal_a: Vector3
+    normal_b: Vector3
+    normal_c: Vector3
+    roughness: float  # a multiple of class A
+    surface: int
+
+
+class Hit(NamedTuple):
+    distance_m: float
+    normal: Vector
+    surface: int
+    """Index into the gym's surfaces."""
 
 
 class Ground(NamedTuple):
@@ -54,7 +60,8 @@ def build_ground(pieces: Iterable[Piece]) -> Ground:
     """Triangles keep their order, but those without area are left out."""
     solid = [piece for piece in pieces if piece.solid]
     most, count = sum(len(piece.mesh.faces) for piece in solid), 0
-    triangles, bounds = np.empty(most, TRIANGLE), np.empty((2, most, 3))
+    triangles: Records = np.empty(most, Triangle.dtype)
+    bounds = np.empty((2, most, 3))
     for piece in solid:
         # Copies of one type and layout, or each kind of array would be compiled for.
         vertices = np.array(piece.mesh.vertices, np.float64, order="C")
@@ -70,17 +77,19 @@ def build_ground(pieces: Iterable[Piece]) -> Ground:
 
 def join_grounds(grounds: Sequence[Ground]) -> Ground:
     # As plain numbers, since NumPy copies records field by field.
-    nodes = [ground.nodes.view(np.int64).reshape(-1, NODE.itemsize // 8) for ground in grounds]
-    joined = np.concatenate(nodes).reshape(-1).view(NODE)
+    nodes = [
+        ground.nodes.view(np.int64).reshape(-1, Node.dtype.itemsize // 8) for ground in grounds
+    ]
+    joined = np.concatenate(nodes).reshape(-1).view(Node.dtype)
     starts = np.cumsum([0, *(len(ground.triangles) for ground in grounds[:-1])])
     joined["triangle"] += np.repeat(starts, [len(part) for part in nodes])
     triangles = np.concatenate([ground.triangles.view(np.int64) for ground in grounds])
-    return Ground(joined, triangles.view(TRIANGLE))
+    return Ground(joined, triangles.view(Triangle.dtype))
 
 
 @entry
 def _fill(
-    triangles: Records,
+    triangles: Array[Triangle],
     bounds: Points,
     count: int,
     vertices: Points,
@@ -106,7 +115,7 @@ def _fill(
 
 
 @kernel
-def weights_of(triangle: Record, point: Vector) -> Vector:
+def weights_of(triangle: Triangle, point: Vector) -> Vector:
     """Barycentric weights of a point's projection. All are positive inside the triangle."""
     a, normal = load(triangle.a), load(triangle.normal)
     ab, ac, offset = sub(load(triangle.b), a), sub(load(triangle.c), a), sub(point, a)
@@ -116,13 +125,13 @@ def weights_of(triangle: Record, point: Vector) -> Vector:
 
 
 @kernel
-def covers(triangle: Record, point: Vector) -> bool:
+def covers(triangle: Triangle, point: Vector) -> bool:
     weights = weights_of(triangle, point)
     return min(weights[0], weights[1], weights[2]) > -1e-9
 
 
 @kernel
-def smooth_normal(triangle: Record, point: Vector, facing: Vector) -> Vector:
+def smooth_normal(triangle: Triangle, point: Vector, facing: Vector) -> Vector:
     """The piece's own normal at a point, on the side of `facing`."""
     of_a, of_b, of_c = weights_of(triangle, point)
     normal = along(scale(load(triangle.normal_a), of_a), load(triangle.normal_b), of_b)
@@ -135,7 +144,7 @@ def smooth_normal(triangle: Record, point: Vector, facing: Vector) -> Vector:
 
 @entry
 def cast_ray(
-    nodes: Records, triangles: Records, origin: Vector, direction: Vector, reach: float
+    nodes: Array[Node], triangles: Array[Triangle], origin: Vector, direction: Vector, reach: float
 ) -> tuple[float, Vector, int]:
     """The nearest hit's distance, in lengths of `direction`, its normal, and its surface or -1."""
     inverse = (_reciprocal(direction[0]), _reciprocal(direction[1]), _reciprocal(direction[2]))

@@ -1,0 +1,164 @@
+"""Between the wheels and the host's ground: a hit for each wheel comes in, and an impulse goes out.
+
+A host that can cast a wheel's shape calls `set_hit` or `set_miss`. One that has only rays casts
+each `wheel_ray`, and calls `set_ray_hit` for the ray whose `resting_height_m` is the greatest.
+"""
+
+import math
+
+from carsim.car.model import WheelSettings
+from carsim.car.state import State, Wheel
+from carsim.compiler import kernel
+from carsim.vector import (
+    ZERO,
+    Axes,
+    Vector,
+    add,
+    along,
+    clamp,
+    cross,
+    flatten,
+    length,
+    load,
+    scale,
+    store,
+    sub,
+    to_local,
+    to_world,
+)
+
+MIN_UPRIGHT = 0.35
+"""Cosine of the steepest ground, relative to the car, that a wheel can stand on: about 70°."""
+NO_GROUND = -1e9
+ABOVE_MOUNT_M = 0.2
+"""Ground that is higher than this is a wall or a ceiling, which the hull deals with."""
+LOOK_BELOW_M = 0.12
+"""Beyond one tick's travel. Bumps rise this far above the mesh."""
+CREASE_RATE = 14.4
+"""rad/s. Ground that turns faster than this under a wheel has an edge, not a curve."""
+RAY_OFFSETS = (0.0, 0.2, 0.6, -0.6)
+"""Ahead of the axle, in wheel radii. The second bridges a narrow gap, and the rest climb kerbs."""
+MAX_PRESS_MPS2 = 200.0
+"""The most that a wheel's load accelerates a loose body."""
+
+
+@kernel
+def look_below_m(car: State, dt: float) -> float:
+    """How far below a hanging wheel to look, so that no landing comes unseen."""
+    return LOOK_BELOW_M + car.speed_mps * dt + 1.6 * length(load(car.spin)) * dt
+
+
+@kernel
+def mount_of(car: State, settings: WheelSettings, axes: Axes) -> Vector:
+    return add(load(car.position), to_world(axes, load(settings.mount)))
+
+
+@kernel
+def follow_curve(wheel: Wheel, normal: Vector, dt: float) -> None:
+    """Notes how the ground turns, as in a pipe. Call it before `set_hit`, without roughness."""
+    bend = cross(load(wheel.mesh_normal), normal)
+    store(wheel.bend, bend if wheel.ground_near and length(bend) < CREASE_RATE * dt else ZERO)
+    store(wheel.mesh_normal, normal)
+
+
+@kernel
+def set_hit(
+    wheel: Wheel,
+    settings: WheelSettings,
+    reach_m: float,
+    point: Vector,
+    normal: Vector,
+    surface: int,
+    ground_velocity: Vector,
+) -> None:
+    """`reach_m` is how far the ground lifts the wheel from where it would hang."""
+    wheel.ground_near, wheel.contact = True, reach_m > 0.0
+    wheel.surface = surface if wheel.contact else -1
+    wheel.reach_m, wheel.compression_m = reach_m, clamp(reach_m, 0.0, settings.travel_m)
+    store(wheel.point, point)
+    store(wheel.normal, normal)
+    store(wheel.ground_velocity, ground_velocity)
+
+
+@kernel
+def set_miss(car: State, wheel: Wheel, settings: WheelSettings, axes: Axes, dt: float) -> None:
+    bottom = along(mount_of(car, settings, axes), axes[2], -settings.travel_m - settings.radius_m)
+    set_hit(wheel, settings, -look_below_m(car, dt), bottom, axes[2], -1, ZERO)
+    wheel.ground_near = False
+
+
+@kernel
+def wheel_ray(
+    car: State, settings: WheelSettings, axes: Axes, ray: int, dt: float
+) -> tuple[Vector, Vector]:
+    """Its start and its end. `ray` is an index into RAY_OFFSETS."""
+    level = along(mount_of(car, settings, axes), axes[0], RAY_OFFSETS[ray] * settings.radius_m)
+    depth_m = settings.travel_m + settings.radius_m + look_below_m(car, dt)
+    return along(level, axes[2], ABOVE_MOUNT_M), along(level, axes[2], -depth_m)
+
+
+@kernel
+def resting_height_m(
+    car: State, settings: WheelSettings, axes: Axes, ray: int, point: Vector, normal: Vector
+) -> float:
+    """How far above its mount the wheel's centre rests on a ray's hit, or NO_GROUND."""
+    if to_local(axes, normal)[2] < MIN_UPRIGHT:
+        return NO_GROUND
+    x, _, z = _rim_contact(car, settings, axes, ray, point, normal)
+    return z + math.sqrt(max(settings.radius_m**2 - x * x, 0.0))
+
+
+@kernel
+def set_ray_hit(
+    car: State,
+    wheel: Wheel,
+    settings: WheelSettings,
+    axes: Axes,
+    ray: int,
+    point: Vector,
+    normal: Vector,
+    surface: int,
+    ground_velocity: Vector,
+    dt: float,
+) -> None:
+    reach_m = resting_height_m(car, settings, axes, ray, point, normal) + settings.travel_m
+    contact = to_world(axes, _rim_contact(car, settings, axes, ray, point, normal))
+    follow_curve(wheel, normal, dt)
+    contact = add(mount_of(car, settings, axes), contact)
+    set_hit(wheel, settings, reach_m, contact, normal, surface, ground_velocity)
+
+
+@kernel
+def _rim_contact(
+    car: State, settings: WheelSettings, axes: Axes, ray: int, point: Vector, normal: Vector
+) -> Vector:
+    """From the mount, in the car's frame. The middle ray's hit stands for a whole plane."""
+    hit = to_local(axes, sub(point, mount_of(car, settings, axes)))
+    if ray > 0:
+        return hit
+    face = to_local(axes, normal)
+    slope = -face[0] / face[2]
+    x = settings.radius_m * slope / math.sqrt(1.0 + slope * slope)
+    return (x, 0.0, hit[2] + slope * x)
+
+
+@kernel
+def felt_velocity(velocity: Vector, ground_kg: float, car_kg: float) -> Vector:
+    """What a wheel takes as the velocity of a loose body under it.
+
+    The laws treat the ground as immovable, so a light body that flies past must count for less.
+    """
+    return scale(velocity, min(4.0 * ground_kg / car_kg, 1.0))
+
+
+@kernel
+def reaction_ns(wheel: Wheel, ground_kg: float, car_kg: float, dt: float) -> Vector:
+    """The wheel's impulse on the loose body that it stands on, at `wheel.point`.
+
+    It is equal and opposite for a body of twice the car's mass or more. A lighter one gets less,
+    or it would overshoot the car's velocity further in every tick.
+    """
+    normal = load(wheel.normal)
+    press = scale(normal, -min(wheel.load_n, MAX_PRESS_MPS2 * ground_kg) * dt)
+    share = min(0.5 * ground_kg / car_kg, 1.0)
+    return along(press, flatten(load(wheel.tire_force_n), normal), -share * dt)

@@ -1,0 +1,32 @@
+"""Starts a car: how high it stands, and in which gear it rolls."""
+
+from carsim.car.drivetrain import gear_mps, matching_gear
+from carsim.car.model import Model
+from carsim.car.state import State
+from carsim.car.suspension import sag_m
+from carsim.compiler import kernel
+from carsim.vector import UP, Vector, axes_of, dot, load, store
+
+
+@kernel
+def ride_height_m(model: Model, gravity_mps2: float) -> float:
+    """Of the centre of mass above level ground, at rest."""
+    wheel = model.wheels[0]
+    sag = sag_m(model.tune.suspension.frequency_hz, wheel.travel_m, gravity_mps2)
+    return wheel.radius_m + wheel.travel_m - sag
+
+
+@kernel
+def start_rolling(car: State, model: Model, velocity: Vector) -> None:
+    """For a state that is all zeros but for its pose. The wheels must then find the ground."""
+    store(car.takeoff, load(car.position))
+    store(car.ground_normal, UP)
+    store(car.velocity, velocity)
+    store(car.last_velocity, velocity)
+    store(car.aimed_velocity, velocity)
+    forward_mps, drivetrain = dot(velocity, axes_of(car.orientation)[0]), model.tune.drivetrain
+    for wheel in car.wheels:
+        wheel.rim_mps = forward_mps
+    car.gear = matching_gear(forward_mps, drivetrain)
+    revs = min(abs(forward_mps) / gear_mps(car.gear, drivetrain), 1.0)
+    car.rpm = max(revs * drivetrain.redline_rpm, drivetrain.idle_rpm)

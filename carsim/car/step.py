@@ -1,0 +1,164 @@
+"""One tick of a car, as a host drives it.
+
+The host owns the world. It finds the ground, and it integrates and collides the body:
+
+    take_inputs          the driver's controls
+    landing.flight_ray   in the air, the host casts these rays along the flight path
+    apply_laws           the new velocity and spin, gravity included, and a small pose correction
+    store_motion
+    ground.reaction_ns   the host pushes whatever each wheel stands on
+    ...                  the host moves the body by dt, without gravity or damping of its own
+    readouts.read_motion
+    ground.set_hit       for each wheel, or set_miss
+    finish_step
+"""
+
+from carsim.car import (
+    air,
+    bottom_out,
+    drift,
+    drivetrain,
+    grip,
+    landing,
+    readouts,
+    steering,
+    suspension,
+    tire,
+)
+from carsim.car.body import Body, Friction, accelerate, load_body
+from carsim.car.model import Model
+from carsim.car.packed import choice
+from carsim.car.solver import impulse_of, solve
+from carsim.car.state import Inputs, State
+from carsim.compiler import kernel
+from carsim.records import Array
+from carsim.vector import ZERO, Axes, Vector, add, clamp, length, load, scale, store, sub, to_world
+
+AVERAGED = choice("grip.model", "averaged")
+MAX_SPEED_MPS = 1000.0
+MAX_SPIN = 60.0
+"""rad/s. An engine cannot integrate much more in one tick."""
+
+
+@kernel
+def take_inputs(car: State, wanted: Inputs) -> None:
+    # Adding 0 turns -0 into 0, so that the same run always has the same bytes.
+    car.throttle = clamp(wanted.throttle, -1.0, 1.0) + 0.0
+    car.brake = clamp(wanted.brake, 0.0, 1.0) + 0.0
+    car.handbrake = clamp(wanted.handbrake, 0.0, 1.0) + 0.0
+    car.steer = clamp(wanted.steer, -1.0, 1.0) + 0.0
+    car.air_roll = clamp(wanted.air_roll, -1.0, 1.0) + 0.0
+    car.air_pitch = clamp(wanted.air_pitch, -1.0, 1.0) + 0.0
+    car.air_yaw = clamp(wanted.air_yaw, -1.0, 1.0) + 0.0
+
+
+@kernel
+def apply_laws(
+    body: Body,
+    car: State,
+    model: Model,
+    surfaces: Array[Friction],
+    axes: Axes,
+    landing_normal: Vector,
+    gravity: Vector,
+    dt: float,
+) -> None:
+    """Leaves the new velocity and spin in `body`.
+
+    `landing_normal` is the normal of the first hit along the flight path, or zero.
+    """
+    load_body(body, car, model, axes, gravity, dt)
+    tune = model.tune
+    landing.aid_landing(body, car, tune, axes, landing_normal, gravity)
+    bottom_out.lift_off_stops(body, car, model, axes)
+    steering.steer(body, car, model)
+    drift.update_drifting(body, car, tune)
+
+    # Apply engine, drag and gravity first, so that friction and springs react to them in this tick.
+    drive_mps2, braking_mps2 = drivetrain.run_engine(car, model, dt)
+    air.aero(body, car, tune)
+    accelerate(body, load(body.gravity), dt)
+    averaged = tune.grip.model == AVERAGED
+    if car.grounded:
+        _average_surfaces(body, car, surfaces)
+        if car.settle_s > 0.0 and car.grounded < 4:
+            air.settle(body, car, tune, axes)
+        if averaged:
+            grip.update_coefficients(body, car, model, surfaces)
+            grip.drive_and_brake(body, car, model, drive_mps2, braking_mps2)
+            grip.add_side_friction(body, car, model)
+    else:
+        air.control(body, car, tune)
+        _lift_tires(car, dt)
+    suspension.add_springs(body, car, model)
+    bottom_out.add_stops(body, car, model)
+    solve(body)
+
+    # Friction that is limited by load has to wait until the loads are known.
+    suspension.read_loads(body, car, tune)
+    unsolved = bottom_out.add_collision_friction(body, tune)
+    if car.grounded and not averaged:
+        tire.add_tires(body, car, model, surfaces, drive_mps2, braking_mps2)
+        unsolved = True
+    if unsolved:
+        solve(body)
+
+    bottom_out.read_stops(body, car)
+    if car.grounded:
+        if averaged:
+            grip.read_forces(body, car, tune, axes)
+        else:
+            tire.read_tires(body, car, tune, axes)
+        drift.assist(body, car, tune)
+    left, right = body.contacts[0].side_row, body.contacts[1].side_row
+    front = impulse_of(body, left) + impulse_of(body, right)
+    car.steer_torque_nm = -tune.steering.trail_m * front * tune.body.mass_kg / dt
+
+
+@kernel
+def store_motion(body: Body, car: State, axes: Axes) -> None:
+    """Writes the body's velocity and spin to the car, for the host to integrate."""
+    velocity = add(to_world(axes, load(body.velocity)), load(car.ground_velocity))
+    spin = to_world(axes, load(body.spin))
+    store(car.last_velocity, load(car.velocity))
+    store(car.velocity, scale(velocity, MAX_SPEED_MPS / max(length(velocity), MAX_SPEED_MPS)))
+    store(car.spin, scale(spin, MAX_SPIN / max(length(spin), MAX_SPIN)))
+    store(car.aimed_velocity, load(car.velocity))
+
+
+@kernel
+def finish_step(car: State, model: Model, axes: Axes, elapsed_s: float) -> None:
+    """Call it once the wheels have their hits. `elapsed_s` is 0 after the car was put somewhere."""
+    arriving = car.grounded == 0
+    readouts.read_wheels(car, axes)
+    landing.follow_jump(car, axes, arriving, elapsed_s)
+    if elapsed_s > 0.0:
+        car.tick += 1
+        car.distance_m += car.speed_mps * elapsed_s
+        knock_mps = length(sub(load(car.velocity), load(car.aimed_velocity)))
+        car.scraping = car.touching != 0 and knock_mps > 1e-6
+        car.impacts_mps += knock_mps * car.scraping
+        readouts.turn_wheels(car, model, elapsed_s)
+
+
+@kernel
+def _average_surfaces(body: Body, car: State, surfaces: Array[Friction]) -> None:
+    mean = body.surface
+    mean.grip = mean.traction = mean.rolling = 0.0
+    for wheel in car.wheels:
+        if wheel.contact:
+            surface = surfaces[wheel.surface]
+            mean.grip += surface.grip / car.grounded
+            mean.traction += surface.traction / car.grounded
+            mean.rolling += surface.rolling / car.grounded
+
+
+@kernel
+def _lift_tires(car: State, dt: float) -> None:
+    car.grip = 0.0
+    drivetrain.spin_wheels(car, 0.0, dt)
+    for wheel in car.wheels:
+        wheel.grip = wheel.slip_mps = wheel.patch_m[0] = wheel.patch_m[1] = 0.0
+        store(wheel.tire_force_n, ZERO)
+        if car.air_s > 0.3:
+            wheel.sliding, wheel.slide_blend = car.drifting, float(car.drifting)

@@ -1,0 +1,201 @@
+"""Finds the ground under each wheel.
+
+The whole rim is cast, not a point, so a wheel rolls up a kerb and bridges a narrow gap.
+"""
+
+import math
+
+from carsim.car.ground import (
+    ABOVE_MOUNT_M,
+    MIN_UPRIGHT,
+    NO_GROUND,
+    follow_curve,
+    look_below_m,
+    mount_of,
+    set_hit,
+    set_miss,
+)
+from carsim.car.model import Model, WheelSettings
+from carsim.car.state import State, Wheel
+from carsim.collision.bvh import Node, next_in_box
+from carsim.collision.ground import COPLANAR_M, Triangle, smooth_normal
+from carsim.compiler import kernel
+from carsim.records import Array
+from carsim.vector import (
+    ZERO,
+    Axes,
+    Vector,
+    along,
+    clamp,
+    cross,
+    dot,
+    flatten,
+    highest,
+    load,
+    lowest,
+    sub,
+    to_local,
+    to_world,
+    unit,
+)
+from carsim.world.roughness import bump
+
+DROP_M = 0.04
+"""A reading that falls by this much in a tick is checked at the tire's shoulders."""
+ROUGHNESS_BLEND_M = 2.0
+
+
+@kernel
+def find_ground(
+    car: State,
+    model: Model,
+    nodes: Array[Node],
+    triangles: Array[Triangle],
+    axes: Axes,
+    seed: int,
+    dt: float,
+) -> None:
+    look_m, stride_m = look_below_m(car, dt), car.speed_mps * dt
+    for index in range(4):
+        wheel, settings = car.wheels[index], model.wheels[index]
+        height, point, spoke, found = _cast_tire(
+            car, wheel, settings, nodes, triangles, axes, look_m
+        )
+        wheel.bump_m = 0.0
+        if found < 0:
+            set_miss(car, wheel, settings, axes, dt)
+            continue
+        triangle, reach_m = triangles[found], height + settings.travel_m
+        normal = _contact_normal(triangle, point, spoke, axes, settings.radius_m)
+        follow_curve(wheel, normal, dt)
+        blend = min(stride_m / ROUGHNESS_BLEND_M, 1.0) if wheel.ground_near else 1.0
+        wheel.roughness += (triangle.roughness - wheel.roughness) * blend
+        if wheel.roughness > 0.01:
+            rise_m, slope = bump(point, seed, stride_m)
+            wheel.bump_m = wheel.roughness * rise_m
+            reach_m += wheel.bump_m / max(dot(normal, axes[2]), MIN_UPRIGHT)
+            point = along(point, normal, wheel.bump_m)
+            normal = unit(along(normal, flatten(slope, normal), -wheel.roughness))
+        else:
+            wheel.roughness = max(wheel.roughness - 1e-4, 0.0)
+        set_hit(wheel, settings, reach_m, point, normal, triangle.surface, ZERO)
+
+
+@kernel
+def _cast_tire(
+    car: State,
+    wheel: Wheel,
+    settings: WheelSettings,
+    nodes: Array[Node],
+    triangles: Array[Triangle],
+    axes: Axes,
+    look_m: float,
+) -> tuple[float, Vector, Vector, int]:
+    """As `_cast_rim`, with the spoke from the contact to the wheel's centre in the car's frame."""
+    mount, up, radius_m = mount_of(car, settings, axes), axes[2], settings.radius_m
+    depth_m = settings.travel_m + look_m
+    # A point within the hull, which is on the car's side of any ground that it stands on.
+    inside = along(along(mount, sub(mount, load(car.position)), -0.2), up, 0.3)
+    height, point, found = _cast_rim(nodes, triangles, mount, inside, axes, radius_m, depth_m)
+    dropped = height + settings.travel_m < wheel.reach_m - wheel.bump_m - DROP_M
+    spoke = to_local(axes, sub(along(mount, up, height), point))
+    if wheel.contact and (
+        dropped or found < 0 or _off_face(triangles[found], spoke, axes, radius_m)
+    ):
+        for side in (-0.5 * settings.width_m, 0.5 * settings.width_m):
+            shoulder = along(mount, axes[1], side)
+            rest, touch, other = _cast_rim(
+                nodes, triangles, shoulder, inside, axes, radius_m, depth_m
+            )
+            if other >= 0:
+                face = to_local(axes, load(triangles[other].normal))
+                carried = rest + side * face[1] / face[2]  # across to the wheel's middle
+                if carried > height + 1e-3:
+                    spoke = to_local(axes, sub(along(shoulder, up, rest), touch))
+                    height, point, found = carried, touch, other
+    return height, point, spoke, found
+
+
+@kernel
+def _off_face(triangle: Triangle, spoke: Vector, axes: Axes, radius_m: float) -> bool:
+    """Whether the rim rests on an edge. `spoke` runs from the contact to the wheel's centre."""
+    face = to_local(axes, load(triangle.normal))
+    return abs(cross(spoke, face)[1]) > 0.05 * radius_m
+
+
+@kernel
+def _contact_normal(
+    triangle: Triangle, point: Vector, spoke: Vector, axes: Axes, radius_m: float
+) -> Vector:
+    """On an edge, the gentler of the face's normal and the rim's.
+
+    The rim's would make a kerb a wall, and the face's may be that of a ramp's back.
+    """
+    normal = smooth_normal(triangle, point, axes[2])
+    ahead, upright = dot(normal, axes[0]), dot(normal, axes[2])
+    if spoke[2] / radius_m > upright / math.sqrt(ahead * ahead + upright * upright) + 0.1:
+        return to_world(axes, unit(spoke))
+    return normal
+
+
+@kernel
+def _cast_rim(
+    nodes: Array[Node],
+    triangles: Array[Triangle],
+    mount: Vector,
+    inside: Vector,
+    axes: Axes,
+    radius_m: float,
+    depth_m: float,
+) -> tuple[float, Vector, int]:
+    """Where the wheel's centre comes to rest above its mount, the contact, and its triangle."""
+    ahead, _, up = axes
+    top, bottom = along(mount, up, ABOVE_MOUNT_M), along(mount, up, -depth_m - radius_m)
+    extent = (abs(ahead[0]), abs(ahead[1]), abs(ahead[2]))
+    low = along(lowest(top, bottom), extent, -radius_m)
+    high = along(highest(top, bottom), extent, radius_m)
+    best, best_x, best_z, found = -depth_m, 0.0, 0.0, -1
+    index = next_in_box(nodes, 0, low, high)
+    while index < len(nodes):
+        number = nodes[index].triangle
+        triangle = triangles[number]
+        upright = dot(load(triangle.normal), up)
+        clearance = dot(load(triangle.normal), sub(inside, load(triangle.a)))
+        if abs(upright) >= MIN_UPRIGHT and upright * clearance > 0.0:
+            height, x, z = _rest_on(triangle, mount, axes, radius_m)
+            if z < ABOVE_MOUNT_M and height > best + (
+                -COPLANAR_M if number > found else COPLANAR_M
+            ):
+                best, best_x, best_z, found = height, x, z, number
+        index = next_in_box(nodes, index + 1, low, high)
+    return best, along(along(mount, ahead, best_x), up, best_z), found
+
+
+@kernel
+def _rest_on(
+    triangle: Triangle, mount: Vector, axes: Axes, radius_m: float
+) -> tuple[float, float, float]:
+    """Lowers a circle onto the line where the wheel's plane cuts a triangle.
+
+    Returns the centre's height and the contact, forward and up from the mount.
+    """
+    a = to_local(axes, sub(load(triangle.a), mount))
+    b = to_local(axes, sub(load(triangle.b), mount))
+    c = to_local(axes, sub(load(triangle.c), mount))
+    back, front, back_z = 1e30, -1e30, 0.0
+    for start, end in ((a, b), (b, c), (c, a)):
+        # Each end is widened by a hair, so that a wheel exactly on a seam meets both sides.
+        if min(start[1], end[1]) <= 1e-9 and max(start[1], end[1]) >= -1e-9:
+            span = start[1] - end[1]
+            share = clamp(start[1] / span, 0.0, 1.0) if abs(span) > 1e-12 else 0.0
+            x, _, z = along(start, sub(end, start), share)
+            if x < back:
+                back, back_z = x, z
+            front = max(front, x)
+    normal = to_local(axes, load(triangle.normal))
+    slope = -normal[0] / normal[2]
+    x = min(max(radius_m * slope / math.sqrt(1.0 + slope * slope), back), front)
+    if back > front or abs(x) >= radius_m:
+        return NO_GROUND, 0.0, 0.0
+    z = back_z + slope * (x - back)
+    return z + math.sqrt(radius_m**2 - x * x), x, z

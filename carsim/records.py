@@ -1,0 +1,65 @@
+"""Named types for the NumPy records that kernels work on.
+
+    class Sphere(Struct):
+        centre: Vector3
+        radius_m: float
+
+`np.zeros(3, Sphere.dtype)` holds three of them, and a kernel reads `spheres[0].radius_m`. The class
+itself is never instantiated: it gives NumPy the layout, and lets mypy check each field.
+
+Every part has eight bytes, so a record has no padding and its bytes can be hashed. A `bool` is
+stored as the integer 0 or 1. A subclass has its bases' fields first, in one flat record.
+"""
+
+from collections.abc import Iterator
+from dataclasses import fields
+from typing import Annotated, Any, ClassVar, Protocol, TypeVar, get_args, get_origin
+
+import numpy as np
+
+T = TypeVar("T", covariant=True)
+
+_SCALARS = {float: "f8", int: "i8", bool: "i8"}
+
+
+class Array(Protocol[T]):
+    """As a field, give its length: `Annotated[Array[Wheel], 4]`."""
+
+    def __getitem__(self, index: int, /) -> T: ...
+
+    def __setitem__(self, index: int, value: Any, /) -> None: ...
+
+    def __iter__(self) -> Iterator[T]: ...
+
+    def __len__(self) -> int: ...
+
+
+Vector2 = Annotated[Array[float], 2]
+Vector3 = Annotated[Array[float], 3]
+"""Read it with `vector.load`, and write it with `vector.store`."""
+Quaternion = Annotated[Array[float], 4]
+"""x, y, z, w."""
+
+
+class Struct:
+    dtype: ClassVar[np.dtype[Any]]
+
+    def __init_subclass__(cls) -> None:
+        bases = [base.dtype for base in cls.__bases__ if hasattr(base, "dtype")]
+        inherited = [(name, dtype[name]) for dtype in bases for name in dtype.names or ()]
+        own = [(name, _dtype_of(kind)) for name, kind in cls.__annotations__.items()]
+        cls.dtype = np.dtype(inherited + own)
+
+
+def _dtype_of(kind: Any) -> np.dtype[Any]:
+    if get_origin(kind) is not Annotated:
+        return np.dtype(_SCALARS.get(kind) or kind.dtype)
+    described, detail = get_args(kind)
+    if isinstance(detail, np.dtype):  # a dataclass, and the record that it is packed into
+        return detail
+    return np.dtype((_dtype_of(get_args(described)[0]), (detail,)))
+
+
+def float_fields(kind: Any) -> np.dtype[Any]:
+    """The record for a dataclass of numbers and switches. Fill it with `dataclasses.astuple`."""
+    return np.dtype([(field.name, "f8") for field in fields(kind)])

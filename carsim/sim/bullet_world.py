@@ -1,0 +1,220 @@
+"""A Simulation's own PyBullet world, which integrates the cars and resolves their collisions.
+
+PyBullet holds nothing that the cars' records lack. Every tick hands it each pose and velocity and
+clears its cached contacts, so that a restored snapshot resumes bit for bit.
+"""
+
+import struct
+import threading
+from collections.abc import Mapping
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from carsim.collision.hull import TOUCH_CAR, TOUCH_GROUND
+from carsim.compiler import Records
+from carsim.sim.bullet import create_body, hull_shape, inertia_of, pybullet, set_dynamics
+from carsim.sim.state import CAR
+from carsim.units import TICK_S
+from carsim.vector import ZERO
+
+MESH_TRIANGLES = 16_000
+"""PyBullet refuses very large meshes, so the ground goes in as several."""
+
+
+_MOTION = struct.Struct("13d")  # position, orientation, velocity and spin, which begin a CAR
+_read_motion, _write_motion = _MOTION.unpack_from, _MOTION.pack_into
+_write_pose = struct.Struct("7d").pack_into
+
+
+class _MeshMaker:
+    """PyBullet never lets go of the lists that it is given, nor of what they hold.
+
+    So their items are reused, and the lists themselves are emptied afterward.
+    """
+
+    def __init__(self) -> None:
+        self._rows: list[list[float]] = []
+        self._indices: list[int] = []
+        self._lock = threading.Lock()
+
+    def shape(self, corners: NDArray[np.float64], client: int) -> int:
+        with self._lock:
+            self._indices += range(len(self._rows), len(corners))
+            self._rows += [[] for _ in range(len(self._rows), len(corners))]
+            rows, numbers = self._rows[: len(corners)], corners.ravel().tolist()
+            indices = self._indices[: len(corners)]
+            for index, row in enumerate(rows):
+                row[:] = numbers[3 * index : 3 * index + 3]
+            shape: int = pybullet.createCollisionShape(
+                pybullet.GEOM_MESH,
+                vertices=rows,
+                indices=indices,
+                flags=pybullet.GEOM_FORCE_CONCAVE_TRIMESH | pybullet.GEOM_CONCAVE_INTERNAL_EDGE,
+                physicsClientId=client,
+            )
+            rows.clear()
+            indices.clear()
+            return shape
+
+
+_mesh_maker = cache(_MeshMaker)
+
+
+class _Dynamics(NamedTuple):
+    mass_kg: float
+    inertia: list[float]
+    friction: float
+    gyroscopic: bool
+
+
+class BulletWorld:
+    def __init__(self, cars: Records, models: Records) -> None:
+        self._client: int = pybullet.connect(pybullet.DIRECT)
+        self._memory = cars.view(np.uint8).data
+        self._records = cars
+        self._models = models
+        self._dynamics: list[_Dynamics] = []
+        self.reads_every_velocity = False
+        """A car that touches nothing keeps its velocity, but for PyBullet's rounding of its spin.
+
+        Recordings of format 1 have that rounding, so it takes this to repeat them bit for bit.
+        """
+        self._statics: dict[int, list[int]] = {}
+        self._cars: list[tuple[int, int]] = []
+        self._touching: dict[tuple[int, int], int] = {}
+        self.clear()
+
+    def clear(self) -> None:
+        """Removes all the ground. Only this frees the memory of PyBullet's shapes."""
+        client = self._client
+        pybullet.resetSimulation(physicsClientId=client)
+        pybullet.setPhysicsEngineParameter(
+            fixedTimeStep=TICK_S,
+            deterministicOverlappingPairs=1,
+            collisionFilterMode=1,  # a pair collides if either one's mask has the other's group
+            # Overlap is mended by moving, not by a push, which would be energy from nowhere.
+            useSplitImpulse=1,
+            splitImpulsePenetrationThreshold=0.0,
+            numSolverIterations=20,
+            physicsClientId=client,
+        )
+        hulls = {model["hull"].tobytes(): model for model in self._models}
+        shapes = {key: hull_shape(model, client) for key, model in hulls.items()}
+        self._statics = {}
+        self._cars = [
+            (create_body(shapes[model["hull"].tobytes()], client), number * CAR.itemsize)
+            for number, model in enumerate(self._models)
+        ]
+        self.load_models()
+
+    @property
+    def loaded(self) -> Mapping[int, object]:
+        """The keys of the ground that was added since the last `clear`."""
+        return self._statics
+
+    def add_ground(self, key: int, triangles: Records) -> None:
+        client, self._statics[key] = self._client, []
+        for first in range(0, len(triangles), MESH_TRIANGLES):
+            part = triangles[first : first + MESH_TRIANGLES]
+            corners = np.stack([part["a"], part["b"], part["c"]], axis=1).reshape(-1, 3)
+            shape = _mesh_maker().shape(corners, client)
+            # Only a multibody gets the mending of inner edges that the flag asks for.
+            body = pybullet.createMultiBody(0.0, shape, physicsClientId=client)
+            pybullet.changeDynamics(body, -1, lateralFriction=1.0, physicsClientId=client)
+            self._statics[key].append(body)
+        # Contacts are solved in the order of this call, which must not be the order of loading.
+        for _, bodies in sorted(self._statics.items()):
+            for body in bodies:
+                pybullet.setCollisionFilterGroupMask(body, -1, TOUCH_GROUND, 0, client)
+
+    def load_models(self) -> None:
+        """Call it after the models have changed."""
+        tunes = self._models["tune"]
+        self._dynamics = [
+            _Dynamics(
+                float(body["mass_kg"]), inertia_of(model), float(body["friction"]), bool(flag)
+            )
+            for model, body, flag in zip(
+                self._models, tunes["body"], tunes["inertia"]["gyroscopic"], strict=True
+            )
+        ]
+        for car in self._cars:
+            self._set_dynamics(car, False)
+            pybullet.setCollisionFilterGroupMask(car[0], -1, 0, 0, self._client)
+        self._touching = {}
+        self._gyroscopic = {
+            offset
+            for (_, offset), dynamics in zip(self._cars, self._dynamics, strict=True)
+            if dynamics.gyroscopic
+        }
+
+    def step(self, touching: int) -> None:
+        """`touching` says whether any car has a TOUCH_ bit."""
+        client, memory, cars = self._client, self._memory, self._cars
+        if touching or self._touching:
+            self._allow_contacts()
+        for body, offset in cars:
+            x, y, z, i, j, k, w, vx, vy, vz, sx, sy, sz = _read_motion(memory, offset)
+            _set_pose(body, (x, y, z), (i, j, k, w), client)
+            _set_velocity(body, (vx, vy, vz), (sx, sy, sz), client)
+        _step(client)
+        for car in cars:
+            body, offset = car
+            (x, y, z), (i, j, k, w) = _get_pose(body, client)
+            if (
+                (touching and car in self._touching)
+                or offset in self._gyroscopic
+                or self.reads_every_velocity
+            ):
+                velocity, spin = _get_velocity(body, client)
+                _write_motion(memory, offset, x, y, z, i, j, k, w, *velocity, *spin)
+            else:
+                _write_pose(memory, offset, x, y, z, i, j, k, w)
+
+    @property
+    def is_connected(self) -> bool:
+        return bool(pybullet.isConnected(self._client))
+
+    def close(self) -> None:
+        if self.is_connected:
+            pybullet.disconnect(self._client)
+        self._client = -1
+
+    def _allow_contacts(self) -> None:
+        client, before = self._client, self._touching
+        masks = zip(self._cars, self._records["touching"].tolist(), strict=True)
+        now = self._touching = {car: mask for car, mask in masks if mask}
+        for body, _ in before:
+            pybullet.setCollisionFilterGroupMask(body, -1, 0, 0, client)
+        for car in sorted(before.keys() ^ now.keys()):
+            self._set_dynamics(car, car in now)
+        if not now:
+            return
+        # PyBullet turns a body's inertia to its pose only at the end of a step. Without this idle
+        # one, a collision would depend on the tick before, and differ after a restore.
+        for body, offset in now:
+            motion = _read_motion(self._memory, offset)
+            _set_pose(body, motion[:3], motion[3:7], client)
+            _set_velocity(body, ZERO, ZERO, client)
+        _step(client)
+        for (body, _), mask in now.items():
+            pybullet.setCollisionFilterGroupMask(body, -1, mask & TOUCH_CAR, mask, client)
+
+    def _set_dynamics(self, car: tuple[int, int], touching: bool) -> None:
+        mass_kg, inertia, friction, gyroscopic = self._dynamics[car[1] // CAR.itemsize]
+        # The laws apply inertia themselves. Here it matters only to a collision and to the
+        # gyroscopic torque, which PyBullet always adds and which equal inertias cancel.
+        if not touching and not gyroscopic:
+            inertia = [mass_kg] * 3
+        set_dynamics(car[0], mass_kg, inertia, friction, self._client)
+
+
+_set_pose, _get_pose = (
+    pybullet.resetBasePositionAndOrientation,
+    pybullet.getBasePositionAndOrientation,
+)
+_set_velocity, _get_velocity = pybullet.resetBaseVelocity, pybullet.getBaseVelocity
+_step = pybullet.stepSimulation

@@ -1,0 +1,283 @@
+"""The car in a PyBullet world that the user owns, fills and steps."""
+
+import math
+import struct
+import uuid
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any, Self
+
+import numpy as np
+
+from carsim.car.controls import Controls
+from carsim.car.landing import up_of
+from carsim.car.model import build_model, model_at
+from carsim.car.tune import DEFAULT_PRESET, Tune
+from carsim.collision.ground import Hit
+from carsim.compiler import Records, bound
+from carsim.errors import CarsimError, InputError, unknown
+from carsim.sim import bullet, inputs, placement, ray_tick
+from carsim.sim.bullet import pybullet
+from carsim.sim.state import CAR
+from carsim.sim.surfaces import pack_surfaces
+from carsim.sim.telemetry import CarState
+from carsim.sim.tunes import CarName, as_tune
+from carsim.vector import ZERO, Vector, add, cross, length, scale, sub
+from carsim.world.surfaces import BUILT_IN_SURFACES
+
+TIME_STEPS_S = (1 / 10_000, 1 / 30)
+"""The shortest and the longest that the laws hold for."""
+GROUP_BITS = range(8, 30)
+"""Each car's hull is in one of these collision groups, so that its own rays can leave it out."""
+PAINT = (0.8, 0.1, 0.1, 1.0)
+
+_TAG = "carsim"
+
+
+class Vehicle:
+    """A car that stands on `position` in the world of a PyBullet `client`.
+
+    Call `step` before each `pybullet.stepSimulation`. The car never steps or resets the world.
+    `surfaces` names the surface of bodies by their ids. Any other body is asphalt.
+    """
+
+    def __init__(
+        self,
+        client: Any,
+        car: CarName = DEFAULT_PRESET,
+        position: Sequence[float] = (0.0, 0.0, 0.0),
+        yaw_deg: float = 0.0,
+        *,
+        overrides: Mapping[str, object] | None = None,
+        surfaces: Mapping[int, str] | None = None,
+    ) -> None:
+        self._client = _connected(client)
+        self._tune = as_tune(car).changed(overrides or {})
+        self._models = build_model(self._tune.values)
+        self._cars: Records = np.zeros(1, CAR)
+        self._exchanges: Records = np.zeros(1, ray_tick.Exchange.dtype)
+        self._surface_of: dict[int, int] = {}
+        self._surfaces = pack_surfaces(BUILT_IN_SURFACES, self._tune.values)
+        self._elapsed_s, self._seconds = 0.0, 0.0
+        placement.check_place(position, yaw_deg)
+        self._read_world()
+        for body, name in (surfaces or {}).items():
+            self._surface_of[body] = _surface_number(name)
+        arguments = (self._cars, self._models, self._exchanges)
+        self._aim_rays = bound(ray_tick.aim_rays, *arguments)
+        self._read_rays = bound(ray_tick.read_rays, *arguments, 0.0)
+        self._drive = bound(ray_tick.drive, *arguments, self._surfaces)
+        self._tag = uuid.uuid4().hex
+        self.body = self._create_body()
+        """PyBullet's id of the car's body."""
+        self.set_tune(self._tune)
+        self.place(position, yaw_deg)
+
+    @property
+    def tune(self) -> Tune:
+        return self._tune
+
+    @property
+    def state(self) -> CarState:
+        """The car as the world has it now, under the telemetry's names."""
+        with self._checked():
+            cars = self._cars.copy()  # so that looking changes nothing
+            self._sense(cars)
+        return CarState(cars.tobytes(), BUILT_IN_SURFACES, self._seconds)
+
+    def step(self, controls: Controls = inputs.RELEASED) -> None:
+        """Applies the car's forces for the world's next step."""
+        try:
+            row = inputs.ROW.unpack(inputs.ROW.pack(*controls))
+        except (struct.error, TypeError):
+            row = (math.nan,)
+        if any(map(math.isnan, row)):
+            raise inputs.bad_controls((controls,), 1)
+        with self._checked():
+            self._read_world()
+            cars, exchange = self._cars, self._exchanges[0]
+            bodies = self._sense(cars)
+            self._exchanges["inputs"] = row
+            pose = cars["position"][0].tolist(), cars["orientation"][0].tolist()
+            self._drive(cars, self._models, self._exchanges, self._surfaces)
+            moved = pose != (cars["position"][0].tolist(), cars["orientation"][0].tolist())
+            self._write_motion(exchange["spin"].tolist(), moved)
+            self._apply_forces(bodies)
+            self._elapsed_s = float(exchange["dt"])
+            self._seconds += self._elapsed_s
+
+    def set(self, key: str, value: object) -> None:
+        """Changes one parameter, from the next step on."""
+        self.set_tune(self._tune.changed({key: value}))
+
+    def set_tune(self, tune: CarName) -> None:
+        with self._checked():
+            self._tune = as_tune(tune)
+            self._models[:] = build_model(self._tune.values)
+            self._surfaces = pack_surfaces(BUILT_IN_SURFACES, self._tune.values)
+            mass_kg, friction = map(self._tune.number, ("body.mass_kg", "body.friction"))
+            inertia = bullet.inertia_of(self._models[0])
+            bullet.set_dynamics(self.body, mass_kg, inertia, friction, self._client)
+
+    def set_surface(self, body: int, surface: str) -> None:
+        """Says what a body of the world is made of, such as "ice"."""
+        with self._checked():
+            self._surface_of[body] = _surface_number(surface)
+
+    def place(self, position: Sequence[float], yaw_deg: float = 0.0) -> None:
+        """Stands the car on a point, at rest. Yaw is about the direction against gravity."""
+        point = placement.check_place(position, yaw_deg)
+        with self._checked():
+            self._read_world()
+            gravity = self._gravity
+            up, model = up_of(gravity), model_at(self._models)
+            heading = placement.heading_about(up, yaw_deg)
+            pose = placement.standing(point, heading, model, length(gravity), self._ray, up)
+            self._cars["tick"] += self._elapsed_s > 0.0
+            placement.place(self._cars, 0, pose, self._models, keep_progress=True)
+            self._elapsed_s = 0.0
+            self._write_motion(ZERO, with_pose=True)
+
+    def close(self) -> None:
+        """Removes the car from the world, if that is still there."""
+        with suppress(CarsimError), self._checked():
+            pybullet.removeBody(self.body, physicsClientId=self._client)
+        self._tag = ""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def _gravity(self) -> Vector:
+        x, y, z = self._exchanges["gravity"][0].tolist()
+        return x, y, z
+
+    @contextmanager
+    def _checked(self) -> Iterator[None]:
+        """PyBullet reuses the ids of clients and of bodies, so the body carries a tag."""
+        if not self._tag:
+            raise CarsimError("This vehicle is closed. Make a new one.")
+        client = _connected(self._client)
+        entry = pybullet.getUserDataId(self.body, _TAG, physicsClientId=client)
+        if entry < 0 or pybullet.getUserData(entry, physicsClientId=client) != self._tag.encode():
+            raise CarsimError(
+                "This vehicle's body is gone: it was removed, or its world was reset or "
+                "disconnected. Make a new Vehicle."
+            )
+        try:
+            yield
+        except pybullet.error as error:
+            raise CarsimError(f"PyBullet refused the vehicle's call: {error}") from error
+
+    def _create_body(self) -> int:
+        client, hull = self._client, self._models[0]["hull"]
+        visual = pybullet.createVisualShape(
+            pybullet.GEOM_BOX,
+            halfExtents=hull["box_half"].tolist(),
+            visualFramePosition=hull["box_centre"].tolist(),
+            rgbaColor=PAINT,
+            physicsClientId=client,
+        )
+        body = bullet.create_body(bullet.hull_shape(self._models[0], client), client, visual)
+        self._group = 1 << GROUP_BITS[body % len(GROUP_BITS)]
+        pybullet.setCollisionFilterGroupMask(body, -1, self._group, -1, client)
+        pybullet.addUserData(body, _TAG, self._tag, physicsClientId=client)
+        return body
+
+    def _read_world(self) -> None:
+        world = pybullet.getPhysicsEngineParameters(self._client)
+        dt, (shortest, longest) = world["fixedTimeStep"], TIME_STEPS_S
+        if not shortest <= dt <= longest * 1.001:
+            raise InputError(
+                f"The world's time step is {dt:g} s, and a Vehicle needs one from 1/10000 to "
+                "1/30 s. Change it with pybullet.setTimeStep."
+            )
+        self._exchanges["dt"] = dt
+        self._exchanges["gravity"] = [world[f"gravityAcceleration{axis}"] for axis in "XYZ"]
+
+    def _sense(self, cars: Records) -> list[tuple[int, int]]:
+        """Brings a record up to the world's present. Returns each ray's body and link."""
+        client, probes = self._client, self._exchanges["probes"][0]
+        pose = pybullet.getBasePositionAndOrientation(self.body, client)
+        cars["position"], cars["orientation"] = pose
+        cars["velocity"], cars["spin"] = pybullet.getBaseVelocity(self.body, client)
+        cars["touching"] = bool(pybullet.getContactPoints(self.body, physicsClientId=client))
+        self._aim_rays(cars, self._models, self._exchanges)
+        starts, ends = probes["start"].tolist(), probes["end"].tolist()
+        hits = self._cast(starts, ends)
+        found = [hit[:2] for hit in hits]
+        motions = {part: _motion_of(part, client) for part in set(found) if part[0] >= 0}
+        rows = []
+        for start, end, (body, link, _, point, normal) in zip(starts, ends, hits, strict=True):
+            mass_kg, centre, velocity, spin = motions.get((body, link), (0.0, ZERO, ZERO, ZERO))
+            velocity = add(velocity, cross(spin, sub(point, centre)))
+            surface = self._surface_of.get(body, 0)
+            rows.append((start, end, body >= 0, point, normal, velocity, mass_kg, surface, ZERO))
+        probes[:] = rows
+        self._read_rays(cars, self._models, self._exchanges, self._elapsed_s)
+        return found
+
+    def _cast(self, starts: Sequence[Sequence[float]], ends: Sequence[Sequence[float]]) -> Any:
+        return pybullet.rayTestBatch(
+            starts, ends, collisionFilterMask=~self._group, physicsClientId=self._client
+        )
+
+    def _ray(self, origin: Vector, direction: Vector, length_m: float) -> Hit | None:
+        ((body, _, share, _, normal),) = self._cast(
+            [origin], [add(origin, scale(direction, length_m))]
+        )
+        return Hit(share * length_m, normal, 0) if body >= 0 else None
+
+    def _write_motion(self, spin: Sequence[float], with_pose: bool) -> None:
+        car, client = self._cars[0], self._client
+        if with_pose:
+            pose = car["position"].tolist(), car["orientation"].tolist()
+            pybullet.resetBasePositionAndOrientation(self.body, *pose, client)
+        pybullet.resetBaseVelocity(self.body, car["velocity"].tolist(), spin, client)
+
+    def _apply_forces(self, bodies: list[tuple[int, int]]) -> None:
+        client, exchange, world = self._client, self._exchanges[0], pybullet.WORLD_FRAME
+        # The laws have applied gravity already, so the world's own is cancelled.
+        lift = scale(self._gravity, -self._tune.number("body.mass_kg"))
+        pybullet.applyExternalForce(
+            self.body, -1, lift, self._cars["position"][0].tolist(), world, client
+        )
+        for wheel, chosen in zip(self._cars["wheels"][0], exchange["chosen"].tolist(), strict=True):
+            if chosen >= 0 and exchange["probes"]["mass_kg"][chosen] > 0.0:
+                force = (exchange["probes"]["impulse_ns"][chosen] / exchange["dt"]).tolist()
+                pybullet.applyExternalForce(
+                    *bodies[chosen], force, wheel["point"].tolist(), world, client
+                )
+
+
+def _connected(client: Any) -> int:
+    """The id itself, or that of a `pybullet_utils.bullet_client.BulletClient`."""
+    number = getattr(client, "_client", client)
+    if isinstance(number, bool) or not isinstance(number, int | np.integer):
+        raise InputError(f'"client" must be what pybullet.connect returned, not {client!r:.60}.')
+    if not pybullet.isConnected(int(number)):
+        raise CarsimError(
+            f"PyBullet's client {number} is not connected. Connect, and make a new Vehicle."
+        )
+    return int(number)
+
+
+def _motion_of(part: tuple[int, int], client: int) -> tuple[float, Vector, Vector, Vector]:
+    """A body's or a link's mass, centre, velocity and spin."""
+    body, link = part
+    mass_kg = pybullet.getDynamicsInfo(body, link, client)[0]
+    if link >= 0:
+        found = pybullet.getLinkState(body, link, 1, 1, client)
+        return mass_kg, found[0], found[6], found[7]
+    velocity, spin = pybullet.getBaseVelocity(body, client)
+    return mass_kg, pybullet.getBasePositionAndOrientation(body, client)[0], velocity, spin
+
+
+def _surface_number(name: str) -> int:
+    names = [surface.name for surface in BUILT_IN_SURFACES]
+    if str(name).lower() not in names:
+        raise unknown("surface", str(name), names)
+    return names.index(name.lower())
