@@ -17,6 +17,7 @@ from carsim.recording.block import Block
 from carsim.recording.run import Run, simulation_at
 from carsim.recording.track import tracked_frames
 from carsim.recording.verify import play_block
+from carsim.sim.prop_state import placed_records
 from carsim.sim.simulation import Simulation
 from carsim.sim.snapshot import Snapshot
 from carsim.sim.state import CAR
@@ -50,6 +51,10 @@ class Playback:
         played, step = self._locate(tick)
         cars: Records = played.frames[step]
         return cars
+
+    def props_at(self, tick: int) -> Records:
+        """The records of the props of `run.gym_at(tick)`."""
+        return placed_records(self.run.gym_at(tick).props)
 
     def inputs_at(self, tick: int, number: int = 0) -> Controls:
         """The controls that were applied from this tick on."""

@@ -1,5 +1,6 @@
 """A gym as bytes: its description in JSON, then its built meshes as plain arrays."""
 
+import math
 from dataclasses import MISSING, fields
 from pathlib import Path
 from typing import Any, get_type_hints
@@ -8,25 +9,34 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from carsim.recording.messages import Count, checked, encode, parse
-from carsim.world.gym import Gym, Mesh, Piece
+from carsim.world.gym import Gym, Mesh, Piece, Prop
 from carsim.world.meshes import MAX_TRIANGLES
+from carsim.world.props import MAX_FRICTION, MAX_MASS_KG, MAX_PROPS, MAX_SIZE_M, MIN_MASS_KG
 from carsim.world.rules_file import read_road, read_rules
 from carsim.world.schema import MAX_COORDINATE_M
+from carsim.world.solids import is_solid
 from carsim.world.surfaces import BUILT_IN_SURFACES, RESERVED_SURFACES, ROUGHNESS_CLASSES
 
-_APART = ("pieces", "mesh", "files")
+_APART = ("pieces", "props", "mesh", "hull", "where", "files")
 _FARTHEST_M = 1e9
 _LARGEST_FACTOR = 100.0
 
 
 def pack_gym(gym: Gym) -> bytes:
-    pieces, arrays = [], []
-    for piece in gym.pieces:
-        mesh = piece.mesh
-        pieces.append(_described(piece) | {"counts": (len(mesh.vertices), len(mesh.faces))})
+    table = _described(gym)
+    table["pieces"] = [_described(piece) | {"counts": _counts(piece.mesh)} for piece in gym.pieces]
+    shared = dict.fromkeys(mesh for prop in gym.props for mesh in (prop.mesh, prop.hull))
+    numbers = {mesh: number for number, mesh in enumerate(shared)}
+    table["prop_meshes"] = [_counts(mesh) for mesh in shared]
+    table["props"] = [
+        _described(prop) | {"meshes": (numbers[prop.mesh], numbers[prop.hull])}
+        for prop in gym.props
+    ]
+    arrays = []
+    for mesh in (*(piece.mesh for piece in gym.pieces), *shared):
         arrays += [np.asarray(part, "<f8").tobytes() for part in (mesh.vertices, mesh.normals)]
         arrays.append(np.asarray(mesh.faces, "<i4").tobytes())
-    text = encode(_described(gym) | {"pieces": pieces})
+    text = encode(table)
     return b"".join((len(text).to_bytes(4, "little"), text, *arrays))
 
 
@@ -34,17 +44,25 @@ def read_gym(data: bytes) -> Gym:
     """Raises ValueError unless the simulation can safely use it."""
     offset = 4 + int.from_bytes(data[:4], "little")
     table = checked(dict[str, Any], parse(data[4:offset]))
-    pieces, piece_types = [], get_type_hints(Piece)
-    for entry in checked(list[dict[str, Any]], table.get("pieces")):
-        vertices, faces = checked(tuple[Count, Count], entry.get("counts"))
+    entries = checked(list[dict[str, Any]], table.get("pieces"))
+    counts = [entry.get("counts") for entry in entries]
+    counts += checked(list[Any], table.get("prop_meshes", []))
+    meshes = []
+    for vertices, faces in checked(list[tuple[Count, Count]], counts):
         if offset + 48 * vertices + 12 * faces > len(data):
             raise ValueError("a mesh is cut short")
         arrays = []
         for kind, count in (("<f8", vertices), ("<f8", vertices), ("<i4", faces)):
             arrays.append(np.frombuffer(data, kind, 3 * count, offset).reshape(count, 3).copy())
             offset += arrays[-1].nbytes
-        pieces.append(Piece(mesh=Mesh(*arrays), **_values(Piece, piece_types, entry)))
-    gym = Gym(pieces=tuple(pieces), **_values(Gym, get_type_hints(Gym), table))
+        meshes.append(Mesh(*arrays))
+    types = get_type_hints(Piece)
+    pieces = tuple(
+        Piece(mesh=mesh, **_values(Piece, types, entry))
+        for mesh, entry in zip(meshes, entries, strict=False)
+    )
+    props = _read_props(table.get("props", []), meshes[len(pieces) :])
+    gym = Gym(pieces=pieces, props=props, **_values(Gym, get_type_hints(Gym), table))
     # The same ranges as in a gym's file: outside them the road's generator may never end.
     read_rules(vars(gym.rules), Path(gym.name))
     read_road(gym.road and vars(gym.road), Path(gym.name))
@@ -53,7 +71,32 @@ def read_gym(data: bytes) -> Gym:
     return gym
 
 
-def _described(part: Gym | Piece) -> dict[str, object]:
+def _read_props(entries: object, meshes: list[Mesh]) -> tuple[Prop, ...]:
+    props: list[Prop] = []
+    types = get_type_hints(Prop)
+    for entry in checked(list[dict[str, Any]], entries):
+        mesh, hull = checked(tuple[Count, Count], entry.get("meshes"))
+        if max(mesh, hull) >= len(meshes) or len(props) == MAX_PROPS:
+            raise ValueError("a prop has no mesh, or there are too many")
+        props.append(Prop(mesh=meshes[mesh], hull=meshes[hull], **_values(Prop, types, entry)))
+    if not (
+        all(_is_sound(mesh) and _within(mesh.vertices, -MAX_SIZE_M, MAX_SIZE_M) for mesh in meshes)
+        and all(is_solid(hull) for hull in {prop.hull for prop in props})
+        and _within([(p.position, p.middle) for p in props], -MAX_COORDINATE_M, MAX_COORDINATE_M)
+        and _within([math.hypot(*prop.orientation) for prop in props], 0.999, 1.001)
+        and _within([prop.mass_kg for prop in props], MIN_MASS_KG, MAX_MASS_KG)
+        and _within([prop.friction for prop in props], 0.0, MAX_FRICTION)
+        and _within([(prop.bounce, *prop.color) for prop in props], 0.0, 1.0)
+    ):
+        raise ValueError("a prop is out of range")
+    return tuple(props)
+
+
+def _counts(mesh: Mesh) -> tuple[int, int]:
+    return len(mesh.vertices), len(mesh.faces)
+
+
+def _described(part: Gym | Piece | Prop) -> dict[str, object]:
     return {f.name: getattr(part, f.name) for f in fields(part) if f.name not in _APART}
 
 

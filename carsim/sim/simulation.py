@@ -23,6 +23,7 @@ from carsim.sim import placement, tick
 from carsim.sim.bullet import pybullet
 from carsim.sim.bullet_world import BulletWorld
 from carsim.sim.inputs import RELEASED, ROW, bad_controls
+from carsim.sim.prop_state import PropState, placed_records, prop_state
 from carsim.sim.respawn import Respawner
 from carsim.sim.snapshot import Snapshot
 from carsim.sim.start import Start
@@ -140,6 +141,11 @@ class Simulation:
     def states(self) -> tuple[CarState, ...]:
         """The same for every car."""
         return tuple(CarState(car.tobytes(), self._gym.surfaces) for car in self.cars)
+
+    @property
+    def props(self) -> tuple[PropState, ...]:
+        """The same for every prop, in the order of the gym's."""
+        return tuple(map(prop_state, self._gym.props, self.prop_states))
 
     def step(self, controls: Controls = RELEASED, *others: Controls) -> None:
         """Advances one tick. `others` drive the further cars, in order."""
@@ -321,6 +327,8 @@ class Simulation:
         self._check_open()
         self._gym, self._terrain = gym, Terrain(gym, self._seed, self._bullet)
         self._pack_surfaces()
+        self.prop_states: Records = placed_records(gym.props)
+        """The live records of the gym's props. It is a new array after each change of gym."""
         self._checkpoints = np.array(gym.checkpoints, np.float64).reshape(-1, 3)
         heights = [*self._terrain.nodes["low"][:1, 2], *(spawn.position[2] for spawn in gym.spawns)]
         self._context["lost_below_m"] = -math.inf if gym.road else min(heights) - LOST_BELOW_M

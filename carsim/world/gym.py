@@ -40,6 +40,30 @@ class Piece:
     """False for markings and scenery, which are drawn and never touched."""
 
 
+@dataclass(frozen=True, eq=False)
+class Prop:
+    """A loose body. Copies from one table share their meshes."""
+
+    kind: str
+    """Its `type` in the gym's file."""
+    mesh: Mesh
+    """In its own frame, whose origin is its centre of mass."""
+    hull: Mesh
+    """What collides: closed and convex, in the same frame."""
+    middle: Point
+    """Of the box around it, in that frame."""
+    position: Point
+    """Where its middle starts."""
+    orientation: tuple[float, float, float, float]
+    """At the start, as a quaternion: x, y, z, w."""
+    mass_kg: float
+    friction: float
+    bounce: float
+    color: Color
+    where: str = ""
+    """The file and the line that it came from, if that is known."""
+
+
 @dataclass(frozen=True)
 class Spawn:
     name: str
@@ -96,3 +120,4 @@ class Gym:
     """What it was read from: its TOML file, then its meshes."""
     digest: str = ""
     """The hash of those files when they were read: see `gym_hash`. Empty if it is not known."""
+    props: tuple[Prop, ...] = ()

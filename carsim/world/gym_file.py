@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import numpy as np
 from pydantic import Field
@@ -13,10 +13,11 @@ from pydantic import Field
 from carsim.errors import InputError, unknown
 from carsim.files.folders import find_file, shipped_folder, stored_name, toml_files
 from carsim.files.reading import MAX_TOML_BYTES, read_text, read_toml
-from carsim.world.gym import Gym, Mesh, Piece, Point, Spawn
+from carsim.world.gym import Gym, Mesh, Piece, Point, Prop, Spawn
 from carsim.world.gym_hash import gym_hash
 from carsim.world.meshes import MAX_TRIANGLES, moved, turned
-from carsim.world.pieces import MAX_PIECES, PIECE_TYPES, MeshFile, PieceTable
+from carsim.world.pieces import MAX_PIECES, PIECE_TYPES, FromFile, PieceTable
+from carsim.world.props import MAX_PROP_TRIANGLES, MAX_PROPS, PROP_TYPES, PropTable
 from carsim.world.rules_file import RoadTable, RulesTable, read_road, read_rules
 from carsim.world.schema import (
     MAX_COORDINATE_M,
@@ -35,12 +36,14 @@ from carsim.world.surfaces import BUILT_IN_SURFACES, RESERVED_SURFACES, Surface
 
 MAX_ENTRIES = {
     "piece": MAX_PIECES,
+    "prop": MAX_PROPS,
     "spawn": 1000,
     "surface": 100,
     "waypoint": 10_000,
     "checkpoint": 10_000,
 }
 
+T = TypeVar("T", bound=Table)
 Factor = Annotated[float, Field(ge=0, le=10)]
 
 
@@ -49,6 +52,7 @@ class GymTable(Table):
     description: Annotated[str, Field(max_length=1000)] = ""
     # These are checked entry by entry, so that an error can say which one is wrong.
     piece: object = None
+    prop: object = None
     spawn: object = None
     surface: object = None
     waypoint: object = None
@@ -99,11 +103,10 @@ def load_gym(gym: str | os.PathLike[str]) -> Gym:
         raise InputError(f'{path}: "base" belongs in a car file. If this is one, give it as --car.')
     head = GymTable.read(document, str(path))
     surfaces = _surfaces(head.surface, path)
-    tables = [
-        (where, _piece_table(entry, where)) for where, entry in _entries("piece", head.piece, path)
-    ]
+    tables = _typed_tables("piece", head.piece, PIECE_TYPES, path)
+    props = _typed_tables("prop", head.prop, PROP_TYPES, path)
     surfaces = _with_used_built_ins(surfaces, tables)
-    meshes = (table.path(path.parent) for _, table in tables if isinstance(table, MeshFile))
+    meshes = (t.path(path.parent) for _, t in (*tables, *props) if isinstance(t, FromFile))
     built = Gym(
         name=head.name or path.stem,
         description=head.description,
@@ -113,10 +116,12 @@ def load_gym(gym: str | os.PathLike[str]) -> Gym:
         checkpoints=_points("checkpoint", head.checkpoint, path),
         rules=read_rules(head.rules, path),
         road=read_road(head.road, path),
+        props=_props(props, path),
         pieces=_pieces(tables, surfaces, path),
         files=tuple(dict.fromkeys(file.resolve() for file in (path, *meshes))),
     )
     contents = document | _checked_tables(document, path) | {"piece": [t for _, t in tables]}
+    contents["prop"] = [table for _, table in props]
     digest = gym_hash(contents, path.parent, built_in=built_in_name(path) is not None)
     return replace(built, digest=digest)
 
@@ -212,15 +217,21 @@ def _points(kind: str, value: object, path: Path) -> tuple[Point, ...]:
     return tuple(PointTable.read(entry, where).position for where, entry in entries)
 
 
-def _piece_table(entry: Mapping[str, object], where: str) -> PieceTable:
+def _typed_tables(
+    kind: str, value: object, types: Mapping[str, type[T]], path: Path
+) -> list[tuple[str, T]]:
+    return [(where, _typed(entry, types, where)) for where, entry in _entries(kind, value, path)]
+
+
+def _typed(entry: Mapping[str, object], types: Mapping[str, type[T]], where: str) -> T:
     kind = entry.get("type")
     if not isinstance(kind, str):
         fault = "is missing" if kind is None else f"is {shown(kind)}, but must be text in quotes"
-        raise InputError(f'{where}: "type" {fault}. Choose from: {", ".join(PIECE_TYPES)}.')
+        raise InputError(f'{where}: "type" {fault}. Choose from: {", ".join(types)}.')
     name = kind.strip().lower()
-    if name not in PIECE_TYPES:
-        raise unknown("type", kind[:60], PIECE_TYPES, where)
-    return PIECE_TYPES[name].read({**entry, "type": name}, where)
+    if name not in types:
+        raise unknown("type", kind[:60], types, where)
+    return types[name].read({**entry, "type": name}, where)
 
 
 def _pieces(
@@ -249,6 +260,22 @@ def _pieces(
             for mesh in _copies(shape, table, where)
         ]
     return tuple(pieces)
+
+
+def _props(tables: list[tuple[str, PropTable]], path: Path) -> tuple[Prop, ...]:
+    if sum(table.repeat for _, table in tables) > MAX_PROPS:
+        raise _too_many(str(path), "props, counting repeats", MAX_PROPS)
+    props: list[Prop] = []
+    triangles = 0
+    for where, table in tables:
+        try:
+            props += table.copies(path.parent, where)
+        except InputError as error:
+            raise InputError(f"{where}: {error}") from error
+        triangles += len(props[-1].mesh.faces) * table.repeat
+        if triangles > MAX_PROP_TRIANGLES:
+            raise _too_many(where, "triangles in its props", MAX_PROP_TRIANGLES)
+    return tuple(props)
 
 
 def _copies(shape: Mesh, table: PieceTable, where: str) -> list[Mesh]:

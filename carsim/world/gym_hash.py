@@ -13,7 +13,7 @@ from typing import Any
 
 from carsim.files.reading import read_bytes
 from carsim.world.mesh_file import MAX_MESH_BYTES, buffer_files
-from carsim.world.pieces import MeshFile
+from carsim.world.pieces import FromFile
 from carsim.world.schema import Table
 
 _LABELS = ("name", "description")
@@ -43,7 +43,7 @@ def _plain(value: object, folder: Path) -> object:
     # Paint changes no drive. Nor does a name, unless it is required: then others refer to it.
     labels = {key for key, field in type(value).model_fields.items() if not field.is_required()}
     keys = value.model_dump(exclude_defaults=True, exclude=labels & {"color", *_LABELS})
-    if isinstance(value, MeshFile):
+    if isinstance(value, FromFile):
         path = value.path(folder)
         keys["file"] = [_file_hash(file) for file in (path, *buffer_files(path))]
     return keys

@@ -105,6 +105,17 @@ def turned(mesh: Mesh, rotation_deg: Point) -> Mesh:
     return Mesh(mesh.vertices @ transposed, mesh.normals @ transposed, mesh.faces)
 
 
+def quaternion_of(rotation_deg: Point) -> tuple[float, float, float, float]:
+    """The same turn, as x, y, z, w."""
+    (cr, sr), (cp, sp), (cy, sy) = (cos_sin(angle_deg / 2) for angle_deg in rotation_deg)
+    return (
+        sr * cp * cy - cr * sp * sy,
+        cr * sp * cy + sr * cp * sy,
+        cr * cp * sy - sr * sp * cy,
+        cr * cp * cy + sr * sp * sy,
+    )
+
+
 def cos_sin(angle_deg: float) -> tuple[float, float]:
     """Exact at right angles, so that pieces that should meet or stand upright do."""
     cos, sin = math.cos(math.radians(angle_deg)), math.sin(math.radians(angle_deg))

@@ -35,17 +35,14 @@ Size = Annotated[tuple[Length, Length, Length], parts("length, width, height")]
 Turn = Annotated[str, one_of("left", "right")]
 
 
-class PieceTable(Table):
-    """The keys that every piece has."""
+class Placed(Table):
+    """The keys that every piece and every prop has."""
 
     type: str
     name: Name | None = None
     position: Position = ORIGIN
     rotation_deg: Rotation = ORIGIN
-    surface: Name = "asphalt"
-    roughness: Roughness | None = None
     color: Paint | None = None
-    solid: bool = True
     repeat: Annotated[int, Field(ge=1, le=MAX_PIECES)] = 1
     step: Position = ORIGIN
 
@@ -54,6 +51,12 @@ class PieceTable(Table):
         if self.repeat > 1 and not any(self.step):
             raise ValueError('"repeat" needs "step", the [x, y, z] from one copy to the next.')
         return self
+
+
+class PieceTable(Placed):
+    surface: Name = "asphalt"
+    roughness: Roughness | None = None
+    solid: bool = True
 
     @abstractmethod
     def shape(self, folder: Path) -> Mesh:
@@ -210,7 +213,9 @@ class Cone(PieceTable):
         return shapes.cone(self.radius_m, self.height_m)
 
 
-class MeshFile(PieceTable):
+class FromFile(Table):
+    """The keys that name a mesh's file."""
+
     file: FileName
     up: Annotated[str, one_of("y", "z")] | None = None
     scale: Annotated[float, Field(ge=1e-6, le=1e6)] = 1.0
@@ -219,8 +224,13 @@ class MeshFile(PieceTable):
         # A gym that was written on Windows has backslashes.
         return folder / os.path.expanduser(self.file.replace("\\", "/"))  # noqa: PTH111
 
-    def shape(self, folder: Path) -> Mesh:
+    def mesh(self, folder: Path) -> Mesh:
         return read_mesh(self.path(folder), self.up, self.scale)
+
+
+class MeshFile(PieceTable, FromFile):
+    def shape(self, folder: Path) -> Mesh:
+        return self.mesh(folder)
 
 
 PIECE_TYPES: MappingProxyType[str, type[PieceTable]] = MappingProxyType(

@@ -17,7 +17,7 @@ STORED = Path(__file__).parents[1] / "released/stored"
 FIELD = "novelty: float = 0.5"
 NEW_FIELDS = {
     "Body": 'novelty: float = parameter(0.5, high=1.0, help="New.")',
-    "GymTable": "novelty: object = None\n    prop: object = None",
+    "GymTable": "novelty: object = None",
     **dict.fromkeys(["Gym", "Piece", "Spawn", "Rules", "Surface", "RoadSettings"], FIELD),
     **dict.fromkeys([f"{n}Table" for n in ("Piece", "Spawn", "Rules", "Surface", "Road")], FIELD),
 }
