@@ -1,87 +1,147 @@
-"""Holds a camera away from the car and out of the ground."""
+"""Holds a camera away from the car, and out of the ground, walls and ceilings."""
 
 import math
 from collections.abc import Callable
-from typing import Any, Protocol
+from dataclasses import replace
 
-from carsim.render.space import Vector, eased
+import numpy as np
 
-CLEARANCE_M = 0.45
-"""More than reaches the near plane's corners at usual fields of view."""
+from carsim.easing import smoothstep
+from carsim.render.space import Vector, cross, eased, flattened, length, unit
+from carsim.render.surroundings import CLEARANCE_M, Surroundings
+
 LIFT_STEP_RAD = math.radians(12)
+LIFT_STEPS = 2
+"""From any higher it would look down on the roof."""
 STEEPEST_RAD = math.radians(86)
 RETURN_LAG_S = 0.45
-
-
-class Obstacle(Protocol):
-    @property
-    def distance_m(self) -> float: ...
-    @property
-    def normal(self) -> Any: ...
-
-
-Ray = Callable[[Any, Any, float], Obstacle | None]
-"""`Simulation.ray`: origin, direction and length in metres."""
+DODGING_LAG_S = 0.1
+FORESIGHT_S = 0.35
+"""It begins to duck this long before the car is under a ceiling."""
+ASIDE_M = 2.6
+"""How far it steps aside where it has room neither behind the car nor above it."""
+HIGH_WALL_M, LOWEST_M = 1.4, 0.7
+"""Above the car's centre: a wall that it won't rise over, and how low it goes under a beam."""
+_CENTRE = np.zeros(3)
 
 
 class Boom:
-    """It rises over what is in the way. Until it has, it shortens at once; it returns slowly."""
+    """It rises over what is low, and slides along the rest. It gives way at once, returns slowly.
+
+    Lengths are as `Surroundings` has them.
+    """
 
     def __init__(self, lifting_lag_s: float) -> None:
         self._lifting_lag_s = lifting_lag_s
-        self.extent = 1.0
-        """The share of its full length that it has now."""
-        self._lift_rad: float | None = None
+        self.displaced = 0.0
+        """How far it is from where it was asked to be, as a share of its length."""
+        self._lift_rad = 0.0
+        self._offset = np.zeros(3)
+        """Outward, sideways and up, from the lifted place."""
+        self._dodge = np.zeros(3)
+        """The part of that which it chose before it had to."""
+        self._is_new = True
 
     def place(
         self,
-        centre: Vector,
+        around: Surroundings,
         outward: Vector,
         up: Vector,
-        elevation_rad: float,
-        reach_m: float,
+        wanted: tuple[float, float],
+        velocity: Vector,
         elapsed_s: float,
-        ray: Ray,
-    ) -> tuple[Vector, Vector]:
-        """The eye, and its own up. `outward` and `up` are unit vectors at a right angle."""
+    ) -> Vector:
+        """The eye. `wanted` is elevation and reach; `outward` and `up` are at a right angle."""
+        elevation_rad, reach = wanted
+        if self._is_new:
+            self._is_new, elapsed_s = False, math.inf
 
-        def direction(angle: float) -> Vector:
-            return outward * math.cos(angle) + up * math.sin(angle)
+        def at(angle: float) -> Vector:
+            angle = min(max(angle, -STEEPEST_RAD), STEEPEST_RAD)
+            return (outward * math.cos(angle) + up * math.sin(angle)) * reach
 
-        def free(angle: float) -> float:
-            return _free_m(centre, direction(angle), reach_m, ray) / reach_m
+        side = cross(up, outward)
+        frame = np.array([outward, side, up])
+        back, _, height = frame @ at(elevation_rad)
+        duck = _duck(around, up, height, velocity * FORESIGHT_S, outward * back)
+        dodge, lift = np.array([0.0, 0.0, -duck]), 0.0
+        if not duck:
+            dodge = frame @ _from_wall(around, frame, back)
+        if not dodge.any():
+            lift = _least_lift(lambda lift: around.fits(at(elevation_rad + lift), up))
+        lag_s = self._lifting_lag_s if lift > self._lift_rad else RETURN_LAG_S
+        self._lift_rad += (lift - self._lift_rad) * eased(elapsed_s, lag_s)
+        if lift > self._lift_rad and around.hiding(at(elevation_rad + self._lift_rad), side):
+            self._lift_rad = lift
+        lifted = at(elevation_rad + self._lift_rad)
 
-        wanted = _lowest_clear(free, elevation_rad) - elevation_rad
-        lift = wanted if self._lift_rad is None else self._lift_rad
-        lag_s = self._lifting_lag_s if wanted > lift else RETURN_LAG_S
-        lift += (wanted - lift) * eased(elapsed_s, lag_s)
-        self._lift_rad = lift
-        angle = min(elevation_rad + lift, STEEPEST_RAD)
-        self.extent += (1 - self.extent) * eased(elapsed_s, RETURN_LAG_S)
-        self.extent = min(self.extent, free(angle))
-        return centre + direction(angle) * (reach_m * self.extent), direction(angle + math.pi / 2)
+        eye = around.slid(_under_beam(around, lifted, frame), side)
+        dodge[1] += self._aside(around, frame, eye, float(lifted @ outward))
+        for axis in range(3):
+            lag_s = DODGING_LAG_S if abs(dodge[axis]) > abs(self._dodge[axis]) else RETURN_LAG_S
+            self._dodge[axis] += (dodge[axis] - self._dodge[axis]) * eased(elapsed_s, lag_s)
+        dodged = lifted + self._dodge @ frame
+        self._offset *= 1 - eased(elapsed_s, RETURN_LAG_S)
+        eye = around.slid(_under_beam(around, dodged + self._offset @ frame, frame), side)
+        self._offset = frame @ (eye - dodged)
+        self.displaced = length(eye - at(elevation_rad)) / reach
+        return eye
+
+    def _aside(self, around: Surroundings, frame: Vector, eye: Vector, wanted_back: float) -> float:
+        """From close behind and low, the car would hide the way. It keeps the side that it has."""
+        back, _, height = frame @ eye
+        share = 1 - smoothstep(back / wanted_back, 0.6, 0.95)
+        share *= 1 - smoothstep(height, 1.5, 1.9)
+        if not share:
+            return 0.0
+        way = math.copysign(1.0, float(eye @ frame[1]) + self._dodge[1] + 1e-6)
+        this, other = (around.room(eye, frame[1] * w, ASIDE_M + CLEARANCE_M) for w in (way, -way))
+        way, room = (-way, other) if other > this + 0.5 else (way, this)
+        return way * share * max(room - CLEARANCE_M, 0.0)
 
 
-def _lowest_clear(free: Callable[[float], float], angle: float) -> float:
-    """The least elevation from `angle` up at which the whole boom fits; `angle` if none does."""
-    if free(angle) >= 1:
-        return angle
-    low = angle
-    while free(high := low + LIFT_STEP_RAD) < 1:
-        if high + LIFT_STEP_RAD > STEEPEST_RAD:
-            return angle
-        low = high
+def _from_wall(around: Surroundings, frame: Vector, back: float) -> Vector:
+    """The level move that brings the eye before a wall too high to look over from close by."""
+    outward, side, up = frame
+    if around.room(_CENTRE, up, HIGH_WALL_M) < HIGH_WALL_M:
+        return _CENTRE
+    raised = replace(around, centre=around.centre + up * (HIGH_WALL_M * around.scale))
+    hit = raised.hiding(outward * (back + CLEARANCE_M), side)
+    if hit is None or abs(hit[1] @ up) > 0.3:
+        return _CENTRE
+    return flattened(raised.slid(outward * back, side) - outward * back, up)
+
+
+def _duck(around: Surroundings, up: Vector, height: float, *paths: Vector) -> float:
+    """How far under `height` the eye must be, for any ceiling over these paths from the car."""
+    most, places = height + CLEARANCE_M, [_CENTRE]
+    for path in paths:
+        free = around.room(_CENTRE, unit(path), length(path))
+        places += [path * share for share in (0.33, 0.66, 0.99) if length(path) * share < free]
+    return min(most - min(around.room(place, up, most) for place in places), max(height, 0.0))
+
+
+def _under_beam(around: Surroundings, eye: Vector, frame: Vector) -> Vector:
+    """Lowered until it sees the car under what hangs between them, if it then does."""
+    _, side, up = frame
+    drop = float(eye @ up) - LOWEST_M
+    if drop <= 0 or not around.hiding(eye, side) or around.hiding(eye - drop * up, side):
+        return eye
+    drop = _least(lambda each: not around.hiding(eye - each * up, side), 0.0, drop)
+    return np.asarray(eye - drop * up)
+
+
+def _least_lift(fits: Callable[[float], bool]) -> float:
+    """The least at which the whole boom fits, or 0 if none does."""
+    steps = next((n for n in range(LIFT_STEPS + 1) if fits(n * LIFT_STEP_RAD)), 0)
+    if not steps:
+        return 0.0
+    return _least(fits, (steps - 1) * LIFT_STEP_RAD, steps * LIFT_STEP_RAD)
+
+
+def _least(fits: Callable[[float], bool], low: float, high: float) -> float:
+    """By bisection, where `high` fits and `low` doesn't."""
     for _ in range(5):
         middle = (low + high) / 2
-        low, high = (low, middle) if free(middle) >= 1 else (middle, high)
+        low, high = (low, middle) if fits(middle) else (middle, high)
     return high
-
-
-def _free_m(centre: Vector, direction: Vector, reach_m: float, ray: Ray) -> float:
-    """How far the eye can go and keep its clearance, which takes more room at a shallow angle."""
-    shallowest = 0.05
-    hit = ray(tuple(centre.tolist()), tuple(direction.tolist()), reach_m + CLEARANCE_M / shallowest)
-    if hit is None:
-        return reach_m
-    margin_m = CLEARANCE_M / max(abs(float(direction @ hit.normal)), shallowest)
-    return min(max(hit.distance_m - margin_m, hit.distance_m / 3, 0.01), reach_m)

@@ -1,16 +1,18 @@
-"""The chase, bonnet and orbit cameras."""
+"""The chase, bonnet and orbit cameras. Lengths are for the standard car, and grow with a car."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from carsim.car.size import STANDARD, Size
 from carsim.easing import smoothstep
 from carsim.parameters import parameter
-from carsim.render.boom import Boom, Ray
+from carsim.render.boom import Boom
 from carsim.render.heading import Heading
 from carsim.render.shake import Shake
-from carsim.render.space import UP, Vector, axes, eased, unit
+from carsim.render.space import UP, Vector, axes, cross, eased, flattened, rotated, unit
+from carsim.render.surroundings import Ray, Surroundings
 from carsim.render.view import View
 
 MODES = ("chase", "bonnet", "orbit")
@@ -22,6 +24,10 @@ WIDENING_LAG_S = 0.4
 LIFTING_LAG_S = 0.12
 HORIZON_AT, CAR_AT = 0.8, 0.4
 """In a jump, how far above and below the middle each may be, as shares of half the view."""
+WAY_AHEAD_M = 40.0
+WAY_AT, CRAMPED_CAR_AT = 0.8, 0.55
+"""The same for the way ahead and the car, when a wall or a ceiling has moved the camera."""
+WIDEST_DEG = 100.0
 ZOOM_STEP = 1.12
 ZOOM_RANGE = (0.55, 12.0)
 ORBIT_ELEVATION_DEG = (-10.0, 85.0)
@@ -81,30 +87,44 @@ class Camera:
         low, high = ZOOM_RANGE
         self._zoom = min(max(self._zoom / ZOOM_STEP ** min(max(steps, -99), 99), low), high)
 
-    def follow(self, car: np.void, elapsed_s: float, settings: CameraSettings, ray: Ray) -> View:
+    def follow(
+        self,
+        car: np.void,
+        elapsed_s: float,
+        settings: CameraSettings,
+        ray: Ray,
+        size: Size = STANDARD,
+    ) -> View:
         """The view of one CAR record, `elapsed_s` after the last. A car that was placed cuts."""
+        scale = _diagonal_m(size) / _diagonal_m(STANDARD)
         pace = smoothstep(float(car["speed_mps"]), 0.0, WIDEST_AT_MPS)
         if self._placement != car["placements"]:
             self._placement = int(car["placements"])
-            self._heading.reset(car)
+            self._heading.reset(car, scale)
             self._boom, self._orbit_boom = Boom(LIFTING_LAG_S), Boom(0.0)
             self._shake, self._pace = Shake(), pace
             self._placed_yaw_rad = math.atan2(self._heading.ahead[1], self._heading.ahead[0])
         self._pace += (pace - self._pace) * eased(elapsed_s, WIDENING_LAG_S)
-        self._heading.follow(car, elapsed_s, settings.lag_s)
+        self._heading.follow(car, elapsed_s, settings.lag_s, scale)
         self._shake.follow(car, elapsed_s)
 
         fov_deg = settings.fov_deg + settings.fov_widening_deg * self._pace
+        around = Surroundings(ray, car["position"], scale)
         if self.mode == "orbit":
-            return self._orbiting(car["position"], elapsed_s, settings, ray)
+            return replace(self._orbiting(around, elapsed_s, settings), scale=scale)
         if self.mode == "bonnet":
-            view = _from_bonnet(car, fov_deg + 8)
+            view = _from_bonnet(car, fov_deg + 8, scale)
         else:
-            view = self._chasing(car["position"], elapsed_s, settings, ray, fov_deg)
-        return self._shake.applied(view, settings.shake)
+            view = self._chasing(around, car["velocity"] / scale, elapsed_s, settings, fov_deg)
+        return replace(self._shake.applied(view, settings.shake), scale=scale)
 
     def _chasing(
-        self, centre: Vector, elapsed_s: float, settings: CameraSettings, ray: Ray, fov_deg: float
+        self,
+        around: Surroundings,
+        velocity: Vector,
+        elapsed_s: float,
+        settings: CameraSettings,
+        fov_deg: float,
     ) -> View:
         # Closing in as the view widens keeps the car from shrinking to a dot at speed.
         narrowing = math.tan(math.radians(settings.fov_deg / 2)) / math.tan(
@@ -118,20 +138,38 @@ class Camera:
         elevation += 0.12 * heading.flight
         reach_m *= 1 + 0.25 * heading.flight
         above_m = AIM_ABOVE_M * (1 - 0.8 * heading.flight)
-        eye, up = self._boom.place(
-            centre, -heading.ahead, heading.up, elevation, reach_m, elapsed_s, ray
-        )
-        view = View.looking(eye, centre + up * (above_m * self._boom.extent), up, fov_deg)
-        return _with_horizon(view, heading)
+        up, boom = heading.up, self._boom
+        eye = boom.place(around, -heading.ahead, up, (elevation, reach_m), velocity, elapsed_s)
+        view = View.looking(eye, up * above_m, up, fov_deg)
+        if cramped := smoothstep(boom.displaced, 0.01, 0.2) * (1 - heading.flight):
+            view = _with_way_ahead(view, heading, cramped)
+        view = _with_horizon(view, heading)
+        return replace(view, eye=around.centre + eye * around.scale)
 
-    def _orbiting(
-        self, centre: Vector, elapsed_s: float, settings: CameraSettings, ray: Ray
-    ) -> View:
-        around = self._placed_yaw_rad + math.radians(self._around_deg)
-        outward = np.array([math.cos(around), math.sin(around), 0.0])
-        elevation, reach_m = math.radians(self._elevation_deg), settings.distance_m * self._zoom
-        eye, up = self._orbit_boom.place(centre, outward, UP, elevation, reach_m, elapsed_s, ray)
-        return View.looking(eye, centre + 0.2 * UP, up, settings.fov_deg)
+    def _orbiting(self, around: Surroundings, elapsed_s: float, settings: CameraSettings) -> View:
+        bearing = self._placed_yaw_rad + math.radians(self._around_deg)
+        outward = np.array([math.cos(bearing), math.sin(bearing), 0.0])
+        wanted = math.radians(self._elevation_deg), settings.distance_m * self._zoom
+        eye = self._orbit_boom.place(around, outward, UP, wanted, np.zeros(3), elapsed_s)
+        view = View.looking(eye, 0.2 * UP, UP, settings.fov_deg)
+        return replace(view, eye=around.centre + eye * around.scale)
+
+
+def _diagonal_m(size: Size) -> float:
+    return math.hypot(size.length_m, size.width_m, size.height_m)
+
+
+def _with_way_ahead(view: View, heading: Heading, share: float) -> View:
+    """Widened and turned to hold both the way ahead and the car, which is at the origin."""
+    to_car = unit(-view.eye)
+    to_way = unit(heading.ahead * WAY_AHEAD_M - view.eye)
+    apart = math.acos(min(max(float(to_car @ to_way), -1.0), 1.0))
+    needed_deg = min(math.degrees(2 * apart / (WAY_AT + CRAMPED_CAR_AT)), WIDEST_DEG)
+    fov_deg = view.fov_deg + share * max(needed_deg - view.fov_deg, 0.0)
+    turn = min(0.6 * apart, CRAMPED_CAR_AT * math.radians(fov_deg / 2))
+    aim = rotated(to_car, unit(cross(to_car, to_way), view.right), turn)
+    forward = unit(view.forward + share * (aim - view.forward))
+    return View(view.eye, forward, unit(flattened(heading.up, forward), heading.ahead), fov_deg)
 
 
 def _with_horizon(view: View, heading: Heading) -> View:
@@ -144,10 +182,10 @@ def _with_horizon(view: View, heading: Heading) -> View:
     return View.looking(view.eye, view.eye + aim, view.up, view.fov_deg)
 
 
-def _from_bonnet(car: np.void, fov_deg: float) -> View:
+def _from_bonnet(car: np.void, fov_deg: float, scale: float) -> View:
     """Fixed to the car, with the glance toward the direction of travel that a driver gives."""
     frame = axes(car["orientation"])
     nose, left, up = frame
     glance = 0.3 * float(car["velocity"] @ left) / max(float(car["speed_mps"]), 10.0)
-    eye = car["position"] + BONNET_EYE @ frame
+    eye = car["position"] + scale * BONNET_EYE @ frame
     return View.looking(eye, eye + unit(nose + glance * left) - 0.07 * up, up, fov_deg)

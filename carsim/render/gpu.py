@@ -11,12 +11,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from carsim.render.palette import SUN
-from carsim.render.view import FAR_M, NEAR_M
+from carsim.render.view import FAR_M
 
 SHADERS = Path(__file__).resolve().parent / "shaders"
 SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swrast", "swiftshader", "software", "basic render")
 CONSTANTS = f"""
-const float NEAR_M = {NEAR_M}, FAR_M = {FAR_M};
+const float FAR_M = {FAR_M};
 const vec3 SUN = vec3{tuple(SUN.tolist())};
 """
 _GL_TEXTURE_2D, _GL_RGBA, _GL_BGRA, _GL_UNSIGNED_BYTE = 0x0DE1, 0x1908, 0x80E1, 0x1401

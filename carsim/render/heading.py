@@ -24,6 +24,11 @@ TILT_LAG_S = 0.1
 LEVELLING_LAG_S = 0.35
 CLIMB_LAG_S = 0.35
 BANK_SHARE = 0.25
+LOOK_BACK_MPS = (3.0, 7.0)
+"""Reversing, it looks back from the higher speed until the lower. For the standard car's size."""
+STEADY_S, STEADY_SLIP_DEG, STEADY_YAW_DPS = 0.4, 20.0, 90.0
+"""How long and how straight it must have reversed by then, which no spin or drift does."""
+SWING_START_S = 0.35
 
 
 class Heading:
@@ -41,14 +46,21 @@ class Heading:
         self.flight = 0.0
         """Rises to 1 in a jump."""
         self._looping = False
+        self._looking_back = False
+        self._steady_s = 0.0
+        self._turned_s = math.inf
+        """Since it began or ceased to look back."""
 
-    def reset(self, car: np.void) -> None:
+    def reset(self, car: np.void, scale: float) -> None:
         nose, left, _ = axes(car["orientation"])
         self.up, self.climb_rad, self.flight, self._looping = UP, 0.0, 0.0, False
+        self._looking_back = _reverses_steadily(car, scale)
+        self._steady_s, self._turned_s = 0.0, math.inf
         self.ahead = unit(flattened(nose, UP), cross(left, UP))
         self.ahead = unit(flattened(self._travel(car), UP), self.ahead)
 
-    def follow(self, car: np.void, elapsed_s: float, lag_s: float) -> None:
+    def follow(self, car: np.void, elapsed_s: float, lag_s: float, scale: float) -> None:
+        self._choose_end(car, elapsed_s, scale)
         wheels = car["wheels"]
         normal = unit(wheels["contact"] @ wheels["normal"], np.zeros(3))
         up, tilt_lag_s = self._wanted_up(car, normal)
@@ -63,10 +75,31 @@ class Heading:
         self.flight += (flight - self.flight) * eased(elapsed_s, CLIMB_LAG_S)
         self.climb_rad += (climb - self.climb_rad) * eased(elapsed_s, CLIMB_LAG_S)
 
+    def _choose_end(self, car: np.void, elapsed_s: float, scale: float) -> None:
+        """Decides whether to look past the nose or the tail."""
+        self._turned_s += elapsed_s
+        if not car["grounded"]:
+            return
+        velocity, steady = car["velocity"], _reverses_steadily(car, scale)
+        self._steady_s = self._steady_s + elapsed_s if steady else 0.0
+        backward = car["gear"] < 0 and velocity @ axes(car["orientation"])[0] < 0
+        if self._looking_back:
+            looking_back = backward and car["speed_mps"] > LOOK_BACK_MPS[0] * math.sqrt(scale)
+        else:
+            # After a half spin it already looks along the path, and need not turn away and back.
+            along = backward and velocity @ self.ahead > LOOK_BACK_MPS[1] * math.sqrt(scale)
+            looking_back = along or self._steady_s > STEADY_S
+        if looking_back != self._looking_back:
+            self._looking_back = bool(looking_back)
+            if self._travel(car) @ self.ahead < 0:
+                self._turned_s = 0.0
+
     def _travel(self, car: np.void) -> Vector:
         velocity: Vector = car["velocity"]
         if not car["grounded"]:
             return np.asarray(velocity + self.ahead * NOSE_MPS)
+        if self._looking_back:
+            return velocity
         nose: Vector = axes(car["orientation"])[0]
         reversing = car["gear"] < 0 and velocity @ nose < 0
         return np.asarray(nose * NOSE_MPS + (-velocity if reversing else velocity))
@@ -101,9 +134,21 @@ class Heading:
         # coming back down a wall would put the camera in the wall, so that waits for the foot.
         trust = smoothstep(level_mps / (length(travel) + 1e-9), 0.05, 0.4)
         trust *= max(smoothstep(along / level_mps, 0.3, 0.8), smoothstep(footing, 0.8, 0.98))
-        limit = MAX_SWING_RAD_S * elapsed_s
+        limit = MAX_SWING_RAD_S * elapsed_s * smoothstep(self._turned_s, 0.0, SWING_START_S)
         angle = trust * min(max(math.atan2(aside, along) * eased(elapsed_s, lag_s), -limit), limit)
         self.ahead = self.ahead * math.cos(angle) + left * math.sin(angle)
+
+
+def _reverses_steadily(car: np.void, scale: float) -> bool:
+    """Speeds go with the root of size, as they do for a model that moves like the real thing."""
+    if car["gear"] >= 0 or not car["grounded"]:
+        return False
+    backward_mps = -float(car["velocity"] @ axes(car["orientation"])[0])
+    return bool(
+        backward_mps > LOOK_BACK_MPS[1] * math.sqrt(scale)
+        and backward_mps > car["speed_mps"] * math.cos(math.radians(STEADY_SLIP_DEG))
+        and abs(car["yaw_rate_dps"]) < STEADY_YAW_DPS / math.sqrt(scale)
+    )
 
 
 def _is_flying(car: np.void) -> bool:

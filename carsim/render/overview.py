@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carsim.easing import smoothstep
-from carsim.render.boom import Ray
 from carsim.render.camera import ZOOM_STEP
 from carsim.render.space import UP, Vector, eased, length, unit
+from carsim.render.surroundings import Ray
 from carsim.render.view import View
 
 FOV_DEG = 36.0

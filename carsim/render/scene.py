@@ -38,7 +38,7 @@ class Scene:
         self._ctx = ctx
         self._solids = Solids(ctx, quality or choose_quality(AUTOMATIC, ctx))
         self._resources = resources = Resources(ctx)
-        self._frame = resources.buffer(np.zeros((4, 4), np.float32))
+        self._frame = resources.buffer(np.zeros((6, 4), np.float32))
         self._rings = Rings(resources)
         self._sky = Sky(resources)
         self._skids = Skids(resources)
@@ -96,7 +96,7 @@ class Scene:
         _, _, width, height = framebuffer.viewport
         if not width or not height:
             return
-        self._frame.write(view.projection(width / height).T.astype(np.float32).tobytes())
+        self._frame.write(_frame_block(view, cars, width / height))
         self._frame.bind_to_uniform_block(0)
         scene_buffer.fit(width, height, self.coarser)
         self._solids.draw(view, cars, tune, width / height)
@@ -134,3 +134,12 @@ class Scene:
         scene_buffer.solid.depth_mask = False
         self._particles.draw(view)
         scene_buffer.solid.depth_mask = True
+
+
+def _frame_block(view: View, cars: Cars, aspect: float) -> bytes:
+    """The uniforms of frame.glsl."""
+    block = np.zeros((6, 4), np.float32)
+    block[:4], block[5, 0] = view.projection(aspect).T, view.near_m
+    if len(cars) and (centre := cars["position"][0] - view.eye) @ view.forward > 0:
+        block[4] = *centre, view.scale
+    return block.tobytes()

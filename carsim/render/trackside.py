@@ -5,8 +5,8 @@ from itertools import product
 
 import numpy as np
 
-from carsim.render.boom import Ray
 from carsim.render.space import UP, Matrix, Vector, cross, flattened, length, unit
+from carsim.render.surroundings import Ray
 from carsim.render.view import View
 
 STANDS_M = ((8.0, 2.0), (8.0, 4.5), (5.0, 7.0), (1.5, 3.0))

@@ -20,6 +20,8 @@ class View:
     """Of unit length, as `forward` is, and at a right angle to it."""
     fov_deg: float = 60.0
     """From the bottom of the picture to its top."""
+    scale: float = 1.0
+    """The size of the car that it shows, over the standard car's."""
 
     @classmethod
     def looking(cls, eye: Vector, at: Vector, up: Vector = UP, fov_deg: float = 60.0) -> "View":
@@ -31,14 +33,18 @@ class View:
     def right(self) -> Vector:
         return cross(self.forward, self.up)
 
+    @property
+    def near_m(self) -> float:
+        return NEAR_M * self.scale
+
     def projection(self, aspect: float) -> Matrix:
         """From a point relative to the eye to clip space. The GPU never sees a world position."""
         focal = 1 / math.tan(math.radians(self.fov_deg) / 2)
         matrix = np.zeros((4, 4))
         matrix[0, :3] = self.right * (focal / aspect)
         matrix[1, :3] = self.up * focal
-        matrix[2, :3] = self.forward * ((FAR_M + NEAR_M) / (FAR_M - NEAR_M))
-        matrix[2, 3] = -2 * FAR_M * NEAR_M / (FAR_M - NEAR_M)
+        matrix[2, :3] = self.forward * ((FAR_M + self.near_m) / (FAR_M - self.near_m))
+        matrix[2, 3] = -2 * FAR_M * self.near_m / (FAR_M - self.near_m)
         matrix[3, :3] = self.forward
         return matrix
 

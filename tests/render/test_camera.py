@@ -20,7 +20,7 @@ def solid_behind(point, normal):
 
     def ray(origin, direction, length_m):
         closing = -np.dot(direction, normal)
-        distance_m = np.dot(np.subtract(origin, point), normal) / closing if closing > 0 else -1
+        distance_m = np.dot(np.subtract(origin, point), normal) / closing if closing > 1e-9 else -1
         hit = SimpleNamespace(distance_m=distance_m, normal=normal)
         return hit if 0 <= distance_m <= length_m else None
 
@@ -45,9 +45,37 @@ def test_in_a_drift_the_chase_camera_looks_along_the_path_and_not_the_nose():
     assert 0 <= bearing_deg(views[-1]) < 6
 
 
-def test_in_reverse_it_stays_behind_the_tail():
-    views = filmed(lambda t: posed((-9 * t, 0, 0), velocity=(-9, 0, 0), gear=-1), 2)
-    assert bearing_deg(views[-1]) == approx(0)
+def reversing(speed_mps):
+    return posed(velocity=(-speed_mps, 0, 0), gear=-1)
+
+
+@pytest.mark.parametrize(("speed_mps", "bearing"), [(2, 0), (6, 0), (8, 180), (20, 180)])
+@pytest.mark.parametrize("fps", [30, 144])
+def test_it_swings_round_smoothly_to_look_back_only_in_fast_reverse(speed_mps, bearing, fps):
+    views = filmed(lambda t: reversing(min(20 * t, speed_mps)), 3.5, fps)
+    assert abs(bearing_deg(views[-1])) == approx(bearing, abs=1)
+    rates_dps = np.diff(np.unwrap([bearing_deg(view) for view in views], period=360)) * fps
+    assert np.abs(rates_dps).max() < 190 and np.abs(np.diff(rates_dps)).max() * fps < 1000
+
+
+def test_it_looks_back_until_the_car_has_nearly_stopped():
+    views = filmed(lambda t: reversing(9 if t < 1 else 6 + 2 * math.sin(9 * t) if t < 4 else 2), 7)
+    assert all(view.forward[0] < -0.9 for view in views[:240])
+    assert bearing_deg(views[-1]) == approx(0, abs=1)
+
+
+@pytest.mark.parametrize("yaw_dps", [120, 250, 500])
+def test_a_spin_never_turns_the_camera_round(yaw_dps):
+    def spinning(t):
+        gear = -1 if math.cos(math.radians(yaw_dps * t)) < 0 else 1
+        return posed(yaw_deg=yaw_dps * t, velocity=(20, 0, 0), yaw_rate_dps=yaw_dps, gear=gear)
+
+    assert max(abs(bearing_deg(view)) for view in filmed(spinning, 4)) < 15
+
+
+def test_a_slide_in_reverse_gear_does_not_make_it_look_back():
+    views = filmed(lambda t: posed(velocity=(-9, 6, 0), gear=-1), 3)
+    assert all(view.forward[0] > 0.5 for view in views)
 
 
 def test_it_stays_level_and_on_course_while_the_car_tumbles():
@@ -87,13 +115,6 @@ def test_a_landing_shakes_the_view_briefly_unless_shake_is_off():
 def test_a_restart_cuts_to_the_new_place():
     views = filmed(lambda t: posed((500, 0, 0), 120, placements=1) if t else posed(), 1 / 60)
     assert bearing_deg(views[1]) == approx(120)
-
-
-def test_a_wall_behind_the_car_lifts_the_camera_and_never_hides_the_car():
-    wall = solid_behind((0, 0, 0), (1, 0, 0))
-    views = filmed(lambda t: posed((max(9 - 5 * t, 2.2), 0, 0)), 3, ray=wall)
-    assert min(view.eye[0] for view in views) > 0.4
-    assert views[-1].eye[2] > 5
 
 
 def test_the_orbit_camera_turns_zooms_and_keeps_above_the_ground():

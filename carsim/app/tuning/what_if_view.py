@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from carsim.app.window.theme import ACCENT, COOL, GOOD, TEXT, Color
 from carsim.play.tuning.comparison import ComparedRun
 from carsim.play.what_if import Trace
-from carsim.render.boom import Ray
 from carsim.render.ghosts import GhostCar
 from carsim.render.overview import Overview, Region, blended, raised
 from carsim.render.paths import PathLine
 from carsim.render.space import UP, Vector, axes, flattened, unit
+from carsim.render.surroundings import Ray
 from carsim.render.view import View
 from carsim.units import TICK_HZ
 

@@ -21,7 +21,7 @@ class ChunkResources:
     def __init__(self, resources: Resources, caster: moderngl.Program) -> None:
         self.terrain = resources.program("terrain", "sun_shadow", "grain", "country")
         self.roadway = resources.program("roadway", "sun_shadow", "grain", "country")
-        self.scenery = resources.program("scenery", "country")
+        self.scenery = resources.program("scenery", "country", "cutaway")
         self.signs = resources.program("signs", "country")
         self.caster = caster
         self.indices = {

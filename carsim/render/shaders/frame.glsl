@@ -4,6 +4,8 @@
 
 layout(std140) uniform Frame {
     mat4 to_clip;
+    vec4 subject;  // the car's centre, and its scale: 0 if no car is ahead of the eye
+    float near_m;
 };
 
 const vec3 SUNLIGHT = vec3(0.62, 0.50, 0.32);
@@ -19,7 +21,7 @@ float saturate(float value) {
 
 // How far ahead of the eye a value in the depth buffer is.
 float depth_in_metres(float depth) {
-    return FAR_M * NEAR_M / (NEAR_M + (1.0 - depth) * (FAR_M - NEAR_M));
+    return FAR_M * near_m / (near_m + (1.0 - depth) * (FAR_M - near_m));
 }
 
 vec3 sky_color(float rise) {

@@ -1,0 +1,23 @@
+// Opens a hole in what the camera's rays don't find, where it would hide the car or the way ahead.
+
+#ifdef VERTEX
+// A point as a fragment needs it: across the line from the eye to the car (xyz), and along it (w).
+// The car is at w = 1, and the hole's rim at a length(xyz) of w.
+vec4 from_sight_line(vec3 position) {
+    if (subject.w == 0.0) return vec4(0.0, 0.0, 0.0, 2.0);
+    float along = dot(position, subject.xyz) / dot(subject.xyz, subject.xyz);
+    return vec4((position - along * subject.xyz) / (3.6 * subject.w), along);
+}
+
+// Above 0 for what is high enough to hide the car.
+float above_subject(vec3 position) {
+    return (position.z - subject.z) / max(subject.w, 0.01);
+}
+#else
+// Whether to discard. The hole ends at `until` along the line, and its edges are dithered.
+bool is_cut_away(vec4 place, float above, float until) {
+    float inside = 4.0 * (1.0 - length(place.xyz) / (max(place.w, 0.0) * 0.75 + 0.25));
+    inside = min(min(inside, 12.0 * (until - place.w)), 3.0 * above);
+    return inside > fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403)));
+}
+#endif
