@@ -7,7 +7,7 @@
 `np.zeros(3, Sphere.dtype)` holds three of them, and a kernel reads `spheres[0].radius_m`. The class
 itself is never instantiated: it gives NumPy the layout, and lets mypy check each field.
 
-Every part has eight bytes, so a record has no padding and its bytes can be hashed. A `bool` is
+A record has no padding, so its bytes can be hashed. A `bool` is
 stored as the integer 0 or 1. A subclass has its bases' fields first, in one flat record.
 """
 
@@ -39,6 +39,8 @@ Vector3 = Annotated[Array[float], 3]
 """Read it with `vector.load`, and write it with `vector.store`."""
 Quaternion = Annotated[Array[float], 4]
 """x, y, z, w."""
+Float32 = Annotated[float, np.dtype("f4")]
+"""Half the size. Not for a car's state, which is stored as eight-byte parts."""
 
 
 class Struct:
@@ -55,9 +57,10 @@ def _dtype_of(kind: Any) -> np.dtype[Any]:
     if get_origin(kind) is not Annotated:
         return np.dtype(_SCALARS.get(kind) or kind.dtype)
     described, detail = get_args(kind)
-    if isinstance(detail, np.dtype):  # a dataclass, and the record that it is packed into
+    if isinstance(detail, np.dtype):  # a type, and what it is packed into
         return detail
-    return np.dtype((_dtype_of(get_args(described)[0]), (detail,)))
+    element = _dtype_of(get_args(described)[0])
+    return np.dtype((element.base, (detail, *element.shape)))
 
 
 def float_fields(kind: Any) -> np.dtype[Any]:

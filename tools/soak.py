@@ -17,11 +17,11 @@ from scipy.spatial.transform import Rotation
 
 from carsim import CarsimError, InputError, Simulation
 from carsim.car.ground import MIN_UPRIGHT
-from carsim.car.shape import MOUNTS, NATURAL_INERTIA_M2
+from carsim.car.model import build_model
 from carsim.car.tune import Tune
 from carsim.compiler import Records
 from carsim.drivers.driver import Driver
-from carsim.drivers.steering.avoidance import CRITICAL_M
+from carsim.drivers.steering.avoidance import SHORTEST_SIGHT_M
 from carsim.drivers.steering.roam import Roam
 from carsim.files.folders import PACKAGE
 from carsim.sim.state import CAR
@@ -56,6 +56,7 @@ class Ledger:
 
     def __init__(self, tune: Tune, gravity_mps2: float) -> None:
         self._tune, self._gravity = tune, gravity_mps2
+        self._model = build_model(self._tune.values)[0]
         self._balance_jpkg = 0.0
 
     def gains_jpkg(self, track: Records) -> Series:
@@ -77,7 +78,9 @@ class Ledger:
         """Of motion and height, and in the springs, the bars and the contact patches."""
         number, wheels = self._tune.number, track["wheels"]
         energy = 0.5 * track["speed_mps"] ** 2 + self._gravity * track["position"][:, 2]
-        for axis, inertia in zip(("roll", "pitch", "yaw"), NATURAL_INERTIA_M2, strict=True):
+        for axis, inertia in zip(
+            ("roll", "pitch", "yaw"), self._model["natural_inertia"], strict=True
+        ):
             spin = np.radians(track[f"{axis}_rate_dps"])
             energy += 0.5 * inertia * number(f"inertia.{axis}") * spin**2
         energy += self._sprung_jpkg(wheels["compression_m"])
@@ -94,7 +97,9 @@ class Ledger:
         wheels, travel_m = track["wheels"], self._tune.number("suspension.travel_m")
         axes = Rotation.from_quat(track["orientation"]).as_matrix()
         ups, reach_m, normals = axes[:, None, :, 2], wheels["reach_m"], wheels["normal"][:-1]
-        mounts = track["position"][:, None] + np.einsum("tij,wj->twi", axes, np.array(MOUNTS))
+        mounts = track["position"][:, None] + np.einsum(
+            "tij,wj->twi", axes, self._model["wheels"]["mount"]
+        )
         # A wheel that rolls on the plane which pushes it doesn't move along that plane's normal.
         hubs = mounts + ups * (reach_m - travel_m)[..., None]
         steps_m = (np.diff(hubs, axis=0) * normals).sum(axis=2)
@@ -109,7 +114,7 @@ class Ledger:
 
 
 def soak(gym: str, car: str, seconds: float, seed: int = 0, reckless: bool = False) -> Findings:
-    driver = Roam(sight_m=CRITICAL_M) if reckless else Roam()
+    driver = Roam(sight_m=SHORTEST_SIGHT_M) if reckless else Roam()
     with Simulation(gym, car, seed=seed) as sim:
         return inspect(sim, driven(sim, driver, round(seconds * TICK_HZ)))
 

@@ -3,12 +3,10 @@
 import math
 from typing import TYPE_CHECKING
 
-import numpy as np
-
+from carsim.car.body import Friction
 from carsim.car.controls import Controls
-from carsim.car.packed import TUNE, pack
-from carsim.car.tune import Tune
-from carsim.compiler import Record, Records, bound, entry, kernel
+from carsim.car.model import Model
+from carsim.compiler import Records, bound, entry, kernel
 from carsim.drivers import pid
 from carsim.drivers.course import wrapped
 from carsim.drivers.driver import MAX_RUN_S, check_number
@@ -18,6 +16,8 @@ from carsim.drivers.memory import Memory
 from carsim.drivers.pedals import pedals
 from carsim.drivers.wheel import steer_for, travel_rad, turn_toward
 from carsim.errors import InputError
+from carsim.records import Array, Struct, Vector2
+from carsim.sim.state import Car
 from carsim.units import TICK_HZ, TICK_S
 from carsim.vector import ramp
 
@@ -29,16 +29,14 @@ NEAR_M = 3.0
 """It has arrived when the point is this near and no longer ahead."""
 TURNING_MPS = 5.0
 
-_STATE = np.dtype(
-    [
-        ("point", "f8", 2),
-        ("time_s", "f8"),
-        ("placements", "i8"),
-        ("speed_mps", "f8"),  # what it aims for until the next adjustment
-        ("arrived_s", "f8"),  # negative until then
-        ("pid", pid.PID),
-    ]
-)
+
+class ArriveState(Struct):
+    point: Vector2
+    time_s: float
+    placements: int
+    speed_mps: float  # what it aims for until the next adjustment
+    arrived_s: float  # negative until then
+    pid: pid.PidState
 
 
 class Arrive(Memory):
@@ -51,11 +49,10 @@ class Arrive(Memory):
             raise InputError(f"The point must be x, y within {MAX_REACH_M:g} m, not {point!r:.60}.")
         if not 0.0 <= time_s <= MAX_RUN_S:
             raise InputError(f"The time must be from 0 to {MAX_RUN_S} s, not {time_s:g}.")
-        super().__init__(_STATE)
+        super().__init__(ArriveState.dtype)
         self.number = number
         self._state["point"], self._state["time_s"], self._state["arrived_s"] = point, time_s, -1.0
-        self._tune: Tune | None = None
-        self._packed: Records = np.zeros(1, TUNE)
+        self._surfaces: Records = None
 
     @property
     def arrived_s(self) -> float | None:
@@ -63,20 +60,25 @@ class Arrive(Memory):
         return None if time_s < 0.0 else time_s
 
     def controls(self, sim: "Simulation") -> Controls:
-        arguments = (self._state, sim.cars, self.number, self._packed, sim.surfaces)
-        if sim.tune is not self._tune:
+        if sim.surfaces is not self._surfaces:  # another simulation, tune or gym
             check_number(self.number, sim)
-            self._tune, self._packed[:] = sim.tune, pack(sim.tune.values)
-            self._drive = bound(_drive, *arguments)
-        throttle, brake, steer = self._drive(*arguments)
+            self._surfaces, own = sim.surfaces, sim.car_surfaces[self.number]
+            self._arguments = (self._state, sim.cars, self.number, sim.models, own)
+            self._drive = bound(_drive, *self._arguments)
+        throttle, brake, steer = self._drive(*self._arguments)
         return Controls(throttle, brake, steer=steer)
 
 
 @entry
 def _drive(
-    states: Records, cars: Records, number: int, tunes: Records, surfaces: Records
+    states: Array[ArriveState],
+    cars: Array[Car],
+    number: int,
+    models: Array[Model],
+    surfaces: Array[Friction],
 ) -> tuple[float, float, float]:
-    state, car, tune = states[0], cars[number], tunes[0]
+    state, car, model = states[0], cars[number], models[number]
+    tune = model.tune
     x, y = state.point[0] - car.position[0], state.point[1] - car.position[1]
     distance_m, astray = math.hypot(x, y), wrapped(math.atan2(y, x) - travel_rad(car))
     moved = state.placements != car.placements
@@ -86,21 +88,21 @@ def _drive(
     if state.arrived_s < 0.0 and distance_m < NEAR_M and abs(astray) > 0.5 * math.pi:
         state.arrived_s = car.tick * TICK_S
     grip, traction = underfoot(car, surfaces)
-    limits, turn = limits_of(tune, grip, traction), 0.0
+    limits, turn = limits_of(model, grip, traction), 0.0
     if state.arrived_s >= 0.0:
         state.speed_mps = 0.0
     else:
         if moved or car.tick % ADJUST_TICKS == 0:
             state.speed_mps = _timely_mps(state, car, distance_m, astray)
         most = 0.6 * limits.cornering_mps2
-        turn = turn_toward(car, tune, grip, astray, most) * ramp(distance_m, 0.5, NEAR_M)
+        turn = turn_toward(car, model, grip, astray, most) * ramp(distance_m, 0.5, NEAR_M)
     drive, braking = pedal_limits(car, tune, limits, turn, 1.0)
     throttle, brake = pedals(state.pid, car, tune, state.speed_mps, 0.0, drive, braking)
-    return throttle, brake, steer_for(car, tune, grip, turn, 0.0, 0.0)
+    return throttle, brake, steer_for(car, model, grip, turn, 0.0, 0.0)
 
 
 @kernel
-def _timely_mps(state: Record, car: Record, distance_m: float, astray: float) -> float:
+def _timely_mps(state: ArriveState, car: Car, distance_m: float, astray: float) -> float:
     left_s = state.time_s - car.tick * TICK_S
     if distance_m < 0.2 * car.speed_mps:
         return float(state.speed_mps)  # too near to change anything

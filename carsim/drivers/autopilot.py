@@ -1,18 +1,24 @@
 """The `autopilot` driver."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from carsim.car.body import Friction
 from carsim.car.controls import Controls
+from carsim.car.model import Model
 from carsim.car.tune import Tune
-from carsim.compiler import Record, Records, bound, entry, kernel
+from carsim.compiler import Records, bound, entry, kernel
+from carsim.drivers.course import CourseInfo
 from carsim.drivers.fly import fly, is_flown
-from carsim.drivers.follow import PILOT, Output, follow
-from carsim.drivers.line import Line
+from carsim.drivers.follow import Output, Pilot, follow
+from carsim.drivers.line import Line, LineStation
 from carsim.drivers.memory import Memory
 from carsim.drivers.route import Route
 from carsim.errors import InputError
+from carsim.records import Array, Struct
+from carsim.sim.state import Car
 
 if TYPE_CHECKING:
     from carsim.sim.simulation import Simulation
@@ -27,27 +33,44 @@ OFF_PLAN = (9.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
 _new = tuple.__new__
 
 
+class AutopilotState(Struct):
+    pilot: Pilot
+
+
 @kernel
-def is_off_plan(car: Record, course: Record) -> bool:
+def is_off_plan(car: Car, course: CourseInfo) -> bool:
     return bool(car.road_m < course.from_m or car.road_m >= course.to_m)
 
 
 @entry
 def _drive(
-    states: Records, cars: Records, courses: Records, stations: Records, surfaces: Records
+    states: Array[AutopilotState],
+    cars: Array[Car],
+    models: Array[Model],
+    courses: Array[CourseInfo],
+    stations: Array[LineStation],
+    surfaces: Array[Friction],
 ) -> Output:
     course = courses[0]
     car = cars[course.number]
     if is_off_plan(car, course):
         return OFF_PLAN
-    return follow(states[0].pilot, car, course, stations, surfaces, 0.0, 1.0)
+    return follow(states[0].pilot, car, models[course.number], course, stations, surfaces, 0.0, 1.0)
 
 
 @entry
-def _fly(states: Records, cars: Records, courses: Records, rings: Records, _: Records) -> Output:
+def _fly(
+    states: Array[AutopilotState],
+    cars: Array[Car],
+    models: Array[Model],
+    courses: Array[CourseInfo],
+    rings: Array[LineStation],
+    _: Array[Friction],
+) -> Output:
     course = courses[0]
-    states[0].pilot.stuck = 0
-    roll, pitch, yaw = fly(cars[course.number], course.tune.air, rings, FLYING_DELAY_S, 1.0, 1.0)
+    states[0].pilot.stuck = False
+    air = models[course.number].tune.air
+    roll, pitch, yaw = fly(cars[course.number], air, rings, FLYING_DELAY_S, 1.0, 1.0)
     return 0.0, 0.0, 0.0, 0.0, roll, pitch, yaw
 
 
@@ -58,9 +81,9 @@ class Autopilot(Memory):
     that is flown, it flies for the checkpoints.
     """
 
-    _LAYOUT: np.dtype[Any] = np.dtype([("pilot", PILOT)])
-    _DRIVE = staticmethod(_drive)
-    _FLY = staticmethod(_fly)
+    _LAYOUT: np.dtype[Any] = AutopilotState.dtype
+    _DRIVE: Callable[..., Output] = staticmethod(_drive)
+    _FLY: Callable[..., Output] = staticmethod(_fly)
 
     def __init__(
         self,
@@ -113,18 +136,22 @@ class Autopilot(Memory):
         return bool(self._pilot["finished"][0])
 
     def controls(self, sim: "Simulation") -> Controls:
-        route = self._route
         # A new tune, gym or seed makes new surfaces, and one look is cheaper than three.
         if sim.surfaces is not self._surfaces or sim.start is not self._start:
-            route.prepare(sim)
-            arguments = (self._state, sim.cars, route.course, route.stations, sim.surfaces)
-            self._drive = bound(self._FLY if is_flown(sim.gym) else self._DRIVE, *arguments)
+            self._plan(sim)
+            self._drive = bound(self._FLY if is_flown(sim.gym) else self._DRIVE, *self._arguments)
             self._surfaces, self._start = sim.surfaces, sim.start
-        output = self._drive(self._state, sim.cars, route.course, route.stations, sim.surfaces)
+        output = self._drive(*self._arguments)
         if output[0] > 1.0:
-            route.prepare(sim)
-            output = self._drive(self._state, sim.cars, route.course, route.stations, sim.surfaces)
+            self._plan(sim)
+            output = self._drive(*self._arguments)
         return _new(Controls, output)
+
+    def _plan(self, sim: "Simulation") -> None:
+        route = self._route
+        route.prepare(sim)
+        line = (route.course, route.stations, sim.car_surfaces[self.number])
+        self._arguments = (self._state, sim.cars, sim.models, *line)
 
 
 def _within(name: str, value: float, low: float, high: float) -> float:

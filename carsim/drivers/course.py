@@ -2,27 +2,26 @@
 
 import math
 
-import numpy as np
-
-from carsim.car.packed import TUNE
-from carsim.compiler import Record, Records, kernel
+from carsim.compiler import kernel
+from carsim.drivers.line import LineStation
+from carsim.records import Array, Struct
+from carsim.sim.state import Car
 from carsim.vector import clamp, dot, load, sub
 
-COURSE = np.dtype(
-    [
-        ("number", "i8"),  # of the car
-        ("seed", "i8"),
-        ("gravity_mps2", "f8"),
-        ("tune", TUNE),
-        ("key", "i8"),  # the line's, or ROAD
-        ("closed", "i8"),
-        ("spacing_m", "f8"),
-        ("first_m", "f8"),  # on the road: where the stations begin
-        ("from_m", "f8"),  # and between where the car must be for them to hold
-        ("to_m", "f8"),
-    ]
-)
-"""What a driver knows besides the stations. All of it can be worked out from the simulation."""
+
+class CourseInfo(Struct):
+    """What a driver knows besides the stations. All of it can be worked out from the simulation."""
+
+    number: int  # of the car
+    seed: int
+    gravity_mps2: float
+    key: int  # the line's, or ROAD
+    closed: bool
+    spacing_m: float
+    first_m: float  # on the road: where the stations begin
+    from_m: float  # and between where the car must be for them to hold
+    to_m: float
+
 
 ROAD = -1
 WRONG_WAY_M2 = 40.0
@@ -30,7 +29,9 @@ WRONG_WAY_M2 = 40.0
 
 
 @kernel
-def station_at(stations: Records, course: Record, along_m: float) -> tuple[int, float]:
+def station_at(
+    stations: Array[LineStation], course: CourseInfo, along_m: float
+) -> tuple[int, float]:
     """The station before a distance along the line, and the share of the way to the next."""
     last = len(stations) - 1
     steps = (along_m - course.first_m) / course.spacing_m
@@ -40,7 +41,7 @@ def station_at(stations: Records, course: Record, along_m: float) -> tuple[int, 
 
 
 @kernel
-def search(stations: Records, course: Record, car: Record, near_m: float) -> float:
+def search(stations: Array[LineStation], course: CourseInfo, car: Car, near_m: float) -> float:
     """The distance along the line of the station nearest to the car; of equals, by `near_m`."""
     best, found, yaw = math.inf, 0.0, math.radians(car.yaw_deg)
     for index in range(len(stations) - 1):
@@ -55,7 +56,7 @@ def search(stations: Records, course: Record, car: Record, near_m: float) -> flo
 
 @kernel
 def project(
-    stations: Records, course: Record, car: Record, near_m: float
+    stations: Array[LineStation], course: CourseInfo, car: Car, near_m: float
 ) -> tuple[float, float, float]:
     """From a good guess: the car's distance along the line, its offset left, the line's heading."""
     index, share = station_at(stations, course, near_m)
@@ -71,14 +72,16 @@ def project(
 
 
 @kernel
-def curvature_at(stations: Records, course: Record, along_m: float) -> float:
+def curvature_at(stations: Array[LineStation], course: CourseInfo, along_m: float) -> float:
     index, share = station_at(stations, course, along_m)
     here = stations[index].curvature
     return float(here + share * (stations[index + 1].curvature - here))
 
 
 @kernel
-def speed_at(stations: Records, course: Record, along_m: float) -> tuple[float, float]:
+def speed_at(
+    stations: Array[LineStation], course: CourseInfo, along_m: float
+) -> tuple[float, float]:
     """The planned speed, and the acceleration that keeps to the plan."""
     index, share = station_at(stations, course, along_m)
     here, there = stations[index].speed_mps ** 2, stations[index + 1].speed_mps ** 2

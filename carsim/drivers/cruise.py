@@ -2,24 +2,27 @@
 
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from carsim.car.controls import Controls
-from carsim.car.packed import TUNE, pack
-from carsim.car.tune import Tune
+from carsim.car.model import Model
 from carsim.compiler import Records, bound, entry
 from carsim.drivers import pid
 from carsim.drivers.driver import check_number
 from carsim.drivers.memory import Memory
 from carsim.drivers.pedals import pedals
 from carsim.errors import InputError
+from carsim.records import Array, Struct
+from carsim.sim.state import Car
 
 if TYPE_CHECKING:
     from carsim.sim.simulation import Simulation
 
 MAX_SPEED_MPS = 500.0
 
-_STATE = np.dtype([("speed_mps", "f8"), ("placements", "i8"), ("pid", pid.PID)])
+
+class CruiseState(Struct):
+    speed_mps: float
+    placements: int
+    pid: pid.PidState
 
 
 class Cruise(Memory):
@@ -28,11 +31,10 @@ class Cruise(Memory):
     stuck = False
 
     def __init__(self, speed_mps: float, number: int = 0) -> None:
-        super().__init__(_STATE)
+        super().__init__(CruiseState.dtype)
         self.number = number
         self.speed_mps = speed_mps
-        self._tune: Tune | None = None
-        self._packed: Records = np.zeros(1, TUNE)
+        self._models: Records = None
 
     @property
     def speed_mps(self) -> float:
@@ -47,10 +49,10 @@ class Cruise(Memory):
 
     def hold(self, sim: "Simulation", controls: Controls) -> Controls:
         """The player's controls, with throttle and brake replaced. Call it once a tick."""
-        arguments = (self._state, sim.cars, self.number, self._packed)
-        if sim.tune is not self._tune:
+        arguments = (self._state, sim.cars, self.number, sim.models)
+        if sim.models is not self._models:
             check_number(self.number, sim)
-            self._tune, self._packed[:] = sim.tune, pack(sim.tune.values)
+            self._models = sim.models
             self._hold = bound(_hold, *arguments)
         throttle, brake = self._hold(*arguments)
         return controls._replace(throttle=throttle, brake=brake)
@@ -60,9 +62,11 @@ class Cruise(Memory):
 
 
 @entry
-def _hold(states: Records, cars: Records, number: int, tunes: Records) -> tuple[float, float]:
+def _hold(
+    states: Array[CruiseState], cars: Array[Car], number: int, models: Array[Model]
+) -> tuple[float, float]:
     state, car = states[0], cars[number]
     if car.placements != state.placements:
         state.placements = car.placements
         pid.reset(state.pid)
-    return pedals(state.pid, car, tunes[0], state.speed_mps)
+    return pedals(state.pid, car, models[number].tune, state.speed_mps)

@@ -10,9 +10,12 @@ import math
 
 import numpy as np
 
-from carsim.compiler import Record, Records, kernel
+from carsim.car.parameters import Air, AirAxis
+from carsim.compiler import kernel
 from carsim.drivers.course import wrapped
-from carsim.drivers.line import STATION, Line
+from carsim.drivers.line import STATION, Line, LineStation
+from carsim.records import Array
+from carsim.sim.state import Car
 from carsim.vector import Vector, clamp, load, sub
 from carsim.world.gym import Gym
 
@@ -38,7 +41,12 @@ def ring_line(gym: Gym) -> Line:
 
 @kernel
 def fly(
-    car: Record, air: Record, rings: Records, delay_s: float, seen_angle: float, seen_rate: float
+    car: Car,
+    air: Air,
+    rings: Array[LineStation],
+    delay_s: float,
+    seen_angle: float,
+    seen_rate: float,
 ) -> Vector:
     """Roll, pitch and yaw input. The pilot sees angles and rates multiplied by `seen_`."""
     roll, pitch = math.radians(car.roll_deg), math.radians(car.pitch_deg)
@@ -59,7 +67,7 @@ def fly(
 
 
 @kernel
-def _aim(car: Record, air: Record, ring: Record) -> tuple[float, float]:
+def _aim(car: Car, air: Air, ring: LineStation) -> tuple[float, float]:
     """How far to turn left, and the pitch to hold."""
     x, y, z = sub(load(ring.position), load(car.position))
     level_m = math.hypot(x, y)
@@ -74,7 +82,7 @@ def _aim(car: Record, air: Record, ring: Record) -> tuple[float, float]:
 
 
 @kernel
-def _stick(axis: Record, error: float, rate: float, delay_s: float) -> float:
+def _stick(axis: AirAxis, error: float, rate: float, delay_s: float) -> float:
     crossover = (math.pi / 2 - PHASE_MARGIN_RAD) / delay_s
     lead_s = 1.0 / max(axis.damping, 1.0 / LONGEST_LEAD_S)
     # The gain at which the whole loop's is 1 at the crossover frequency.

@@ -2,34 +2,45 @@
 
 import math
 
-import numpy as np
-
-from carsim.car.shape import WIDTH_M
-from carsim.compiler import Record, Records, kernel
+from carsim.car.body import Friction
+from carsim.car.model import Model
+from carsim.car.parameters import CarParameters
+from carsim.compiler import kernel
 from carsim.drivers import pid
-from carsim.drivers.course import ROAD, curvature_at, project, search, speed_at, station_at, wrapped
+from carsim.drivers.course import (
+    ROAD,
+    CourseInfo,
+    curvature_at,
+    project,
+    search,
+    speed_at,
+    station_at,
+    wrapped,
+)
 from carsim.drivers.limits import is_averaged, limits_of, pedal_limits, underfoot
+from carsim.drivers.line import LineStation
 from carsim.drivers.pedals import SLIDING_THROTTLE, pedals
 from carsim.drivers.wheel import SLOWEST_MPS, response, steer_for, travel_rad
+from carsim.records import Array, Struct
+from carsim.sim.state import Car
 from carsim.units import TICK_S
 from carsim.vector import clamp, ramp
 
-PILOT = np.dtype(
-    [
-        ("pace", "f8"),
-        ("lane_m", "f8"),
-        ("placements", "i8"),  # the car's, when it was last looked for on the line
-        ("key", "i8"),  # of that line
-        ("along_m", "f8"),  # on a lap it keeps growing
-        ("finished", "i8"),
-        ("mark_m", "f8"),  # where it last made headway
-        ("stalled_s", "f8"),  # time since then
-        ("blocked_s", "f8"),  # time at a standstill with the throttle down
-        ("backing_s", "f8"),  # time left in reverse
-        ("stuck", "i8"),
-        ("pid", pid.PID),
-    ]
-)
+
+class Pilot(Struct):
+    pace: float
+    lane_m: float
+    placements: int  # the car's, when it was last looked for on the line
+    key: int  # of that line
+    along_m: float  # on a lap it keeps growing
+    finished: bool
+    mark_m: float  # where it last made headway
+    stalled_s: float  # time since then
+    blocked_s: float  # time at a standstill with the throttle down
+    backing_s: float  # time left in reverse
+    stuck: bool
+    pid: pid.PidState
+
 
 Output = tuple[float, float, float, float, float, float, float]
 """The fields of Controls."""
@@ -49,22 +60,23 @@ BACKING_S = 1.5
 
 @kernel
 def follow(
-    pilot: Record,
-    car: Record,
-    course: Record,
-    stations: Records,
-    surfaces: Records,
+    pilot: Pilot,
+    car: Car,
+    model: Model,
+    course: CourseInfo,
+    stations: Array[LineStation],
+    surfaces: Array[Friction],
     reaction_s: float,
     haste: float,
 ) -> Output:
     """The controls for `reaction_s` from now. `haste` multiplies the pace."""
-    tune, speed = course.tune, max(car.speed_mps, SLOWEST_MPS)
+    tune, speed = model.tune, max(car.speed_mps, SLOWEST_MPS)
     offset_m, heading = _locate(pilot, car, course, stations)
     _watch(pilot, car)
     if pilot.finished:
         return 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0
     here = stations[station_at(stations, course, pilot.along_m)[0]]
-    room_m = max(0.5 * here.width_m - WIDTH_M, 0.0)
+    room_m = max(0.5 * here.width_m - model.dimensions.width_m, 0.0)
     lane_m = clamp(pilot.lane_m, -room_m, room_m)
     grip, traction = underfoot(car, surfaces)
     # It sees a worse surface coming, and is ready for it.
@@ -72,10 +84,10 @@ def follow(
     ahead = stations[station_at(stations, course, ahead_m)[0]]
     if surfaces[ahead.surface].grip < grip and abs(offset_m) < 0.5 * here.width_m:
         grip, traction = surfaces[ahead.surface].grip, surfaces[ahead.surface].traction
-    limits = limits_of(tune, grip, traction)
+    limits = limits_of(model, grip, traction)
 
     # Steer for the bend that the car will be in when it answers, and back toward the line.
-    lag_s = response(tune, grip, speed, reaction_s)[2]
+    lag_s = response(model, grip, speed, reaction_s)[2]
     bend = curvature_at(stations, course, pilot.along_m + speed * min(lag_s, 1.5))
     bend /= max(1.0 - bend * lane_m, 0.5)
     omega = min(TRACKING / lag_s, 2.0)
@@ -85,7 +97,7 @@ def follow(
     wanted = speed * speed * bend + 2.0 * DAMPING_RATIO * omega * speed * astray
     pull = -course.gravity_mps2 * math.sin(here.bank_rad)
     most = limits.cornering_mps2 * (1.5 if is_averaged(tune) else 0.95)
-    steer = steer_for(car, tune, grip, clamp(wanted, pull - most, pull + most), pull, reaction_s)
+    steer = steer_for(car, model, grip, clamp(wanted, pull - most, pull + most), pull, reaction_s)
 
     pace = pilot.pace * haste
     goal, change = speed_at(stations, course, ahead_m)
@@ -112,7 +124,9 @@ def follow(
 
 
 @kernel
-def _locate(pilot: Record, car: Record, course: Record, stations: Records) -> tuple[float, float]:
+def _locate(
+    pilot: Pilot, car: Car, course: CourseInfo, stations: Array[LineStation]
+) -> tuple[float, float]:
     """Moves `along_m` with the car. Returns its offset to the left, and the line's heading."""
     moved = pilot.placements != car.placements or pilot.key != course.key
     if course.key == ROAD:
@@ -123,7 +137,7 @@ def _locate(pilot: Record, car: Record, course: Record, stations: Records) -> tu
     if moved:
         pilot.placements, pilot.key, pilot.mark_m = car.placements, course.key, pilot.along_m
         pilot.stalled_s = pilot.blocked_s = pilot.backing_s = 0.0
-        pilot.finished = 0
+        pilot.finished = False
         pid.reset(pilot.pid)
     pilot.along_m, offset_m, heading = project(stations, course, car, pilot.along_m)
     if course.key != ROAD and not course.closed:
@@ -133,7 +147,7 @@ def _locate(pilot: Record, car: Record, course: Record, stations: Records) -> tu
 
 
 @kernel
-def _watch(pilot: Record, car: Record) -> None:
+def _watch(pilot: Pilot, car: Car) -> None:
     """Stuck is no headway along the line, unless the car is still on its way there."""
     if pilot.along_m > pilot.mark_m + HEADWAY_M * min(pilot.pace, 1.0) or pilot.finished:
         pilot.mark_m, pilot.stalled_s = pilot.along_m, 0.0
@@ -146,7 +160,7 @@ def _watch(pilot: Record, car: Record) -> None:
 
 
 @kernel
-def _backs_up(pilot: Record, car: Record, throttle: float) -> bool:
+def _backs_up(pilot: Pilot, car: Car, throttle: float) -> bool:
     blocked = throttle > 0.0 and car.speed_mps < 0.3 and car.scraping
     pilot.blocked_s = pilot.blocked_s + TICK_S if blocked else 0.0
     if pilot.blocked_s > BLOCKED_S:
@@ -156,7 +170,7 @@ def _backs_up(pilot: Record, car: Record, throttle: float) -> bool:
 
 
 @kernel
-def _air_yaw(car: Record, tune: Record) -> float:
+def _air_yaw(car: Car, tune: CarParameters) -> float:
     """Points the nose along the flight. Roll and pitch are left to the landing aid."""
     wanted = 9.0 * math.radians(car.slip_deg) - 4.0 * math.radians(car.yaw_rate_dps)
     share = ramp(car.air_s, 0.1, 0.3) * ramp(car.forward_mps, 2.0, 6.0)

@@ -1,18 +1,26 @@
 """The `human` driver: the autopilot with a person's delay and unsteadiness."""
 
 import math
+from typing import Annotated
 
 import numpy as np
 
+from carsim.car.body import Friction
 from carsim.car.controls import Controls
-from carsim.compiler import Record, Records, entry, kernel
+from carsim.car.model import Model
+from carsim.compiler import entry, kernel
 from carsim.drivers.autopilot import OFF_PLAN, Autopilot, is_off_plan
+from carsim.drivers.course import CourseInfo
 from carsim.drivers.fly import fly
-from carsim.drivers.follow import PILOT, Output, follow
+from carsim.drivers.follow import Output, Pilot, follow
+from carsim.drivers.line import LineStation
+from carsim.records import Array, Struct
+from carsim.sim.state import Car
 from carsim.units import TICK_S
 from carsim.vector import clamp
 
 REACTION_TICKS = 30
+REACTION_S = REACTION_TICKS * TICK_S
 STEER_NOISE = (0.04, 0.3)
 """A standard deviation, and how long an error lasts in seconds. This one is in stick travel."""
 PEDAL_NOISE = (0.15, 0.5)
@@ -22,18 +30,24 @@ SPEED_NOISE = (0.06, 4.0)
 SIGHT_NOISE = (0.1, 0.5)
 """In flight, as a share of an angle that it sees, and again of a rate of turn."""
 
-_STATE = np.dtype(
-    [
-        ("pilot", PILOT),
-        ("errors", "f8", 11),  # steering, pedals, speed; in flight two of sight, and two an axis
-        ("decided", "f8", (REACTION_TICKS, len(Controls._fields))),  # and not yet done, by tick
-    ]
-)
+_Decision = Annotated[Array[float], len(Controls._fields)]
+
+
+class HumanState(Struct):
+    pilot: Pilot
+    # Steering, pedals, speed; in flight two of sight, and two an axis.
+    errors: Annotated[Array[float], 11]
+    decided: Annotated[Array[_Decision], REACTION_TICKS]  # and not yet done, by tick
 
 
 @entry
 def _drive(
-    states: Records, cars: Records, courses: Records, stations: Records, surfaces: Records
+    states: Array[HumanState],
+    cars: Array[Car],
+    models: Array[Model],
+    courses: Array[CourseInfo],
+    stations: Array[LineStation],
+    surfaces: Array[Friction],
 ) -> Output:
     state, course = states[0], courses[0]
     car, errors = cars[course.number], state.errors
@@ -43,7 +57,8 @@ def _drive(
     steering = _wander(errors, 0, STEER_NOISE, course, car.tick)
     pedal = 1.0 + _wander(errors, 1, PEDAL_NOISE, course, car.tick)
     haste = 1.0 + _wander(errors, 2, SPEED_NOISE, course, car.tick)
-    decision = follow(state.pilot, car, course, stations, surfaces, REACTION_TICKS * TICK_S, haste)
+    model = models[course.number]
+    decision = follow(state.pilot, car, model, course, stations, surfaces, REACTION_S, haste)
     due = state.decided[car.tick % REACTION_TICKS]
     throttle, brake = clamp(due[0] * pedal, -1.0, 1.0), clamp(due[1] * pedal, 0.0, 1.0)
     output = throttle, brake, due[2], clamp(due[3] + steering, -1.0, 1.0), due[4], due[5], due[6]
@@ -53,14 +68,21 @@ def _drive(
 
 
 @entry
-def _fly(states: Records, cars: Records, courses: Records, rings: Records, _: Records) -> Output:
+def _fly(
+    states: Array[HumanState],
+    cars: Array[Car],
+    models: Array[Model],
+    courses: Array[CourseInfo],
+    rings: Array[LineStation],
+    _: Array[Friction],
+) -> Output:
     state, course = states[0], courses[0]
     car, errors = cars[course.number], state.errors
     _forget_if_moved(state, car)
-    state.pilot.placements, state.pilot.stuck = car.placements, 0
+    state.pilot.placements, state.pilot.stuck = car.placements, False
     angle = 1.0 + _wander(errors, 3, SIGHT_NOISE, course, car.tick)
     rate = 1.0 + _wander(errors, 4, SIGHT_NOISE, course, car.tick)
-    decision = fly(car, course.tune.air, rings, REACTION_TICKS * TICK_S, angle, rate)
+    decision = fly(car, models[course.number].tune.air, rings, REACTION_S, angle, rate)
     due = state.decided[car.tick % REACTION_TICKS]
     roll = _unsteady(due[4], errors, 5, course, car.tick)
     pitch = _unsteady(due[5], errors, 7, course, car.tick)
@@ -70,23 +92,25 @@ def _fly(states: Records, cars: Records, courses: Records, rings: Records, _: Re
 
 
 @kernel
-def _unsteady(stick: float, errors: Records, first: int, course: Record, tick: int) -> float:
+def _unsteady(
+    stick: float, errors: Array[float], first: int, course: CourseInfo, tick: int
+) -> float:
     """The same hand as on the ground: a tremor, and an error that grows with the push."""
     stick *= 1.0 + _wander(errors, first, PEDAL_NOISE, course, tick)
     return clamp(stick + _wander(errors, first + 1, STEER_NOISE, course, tick), -1.0, 1.0)
 
 
 @kernel
-def _forget_if_moved(state: Record, car: Record) -> None:
+def _forget_if_moved(state: HumanState, car: Car) -> None:
     if state.pilot.placements != car.placements:
         for tick in range(REACTION_TICKS):
             for control in range(len(OFF_PLAN)):
-                state.decided[tick, control] = 0.0
+                state.decided[tick][control] = 0.0
 
 
 @kernel
 def _wander(
-    errors: Records, which: int, noise: tuple[float, float], course: Record, tick: int
+    errors: Array[float], which: int, noise: tuple[float, float], course: CourseInfo, tick: int
 ) -> float:
     """Steps one error, an Ornstein-Uhlenbeck process, and returns it."""
     size, lasting_s = noise
@@ -110,6 +134,6 @@ def _mixed(bits: np.uint64) -> np.uint64:
 class Human(Autopilot):
     """Acts a quarter of a second late. It knows that, so it looks further and corrects gently."""
 
-    _LAYOUT = _STATE
+    _LAYOUT = HumanState.dtype
     _DRIVE = staticmethod(_drive)
     _FLY = staticmethod(_fly)

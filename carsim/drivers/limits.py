@@ -3,11 +3,14 @@
 import math
 from typing import NamedTuple
 
+from carsim.car.body import Friction
 from carsim.car.grip import TWO_WHEEL_TRACTION
-from carsim.car.model import FRONT, REAR
-from carsim.car.shape import TRACK_M, WHEEL_RADIUS_M, WHEELBASE_M
+from carsim.car.model import FRONT, REAR, Model
+from carsim.car.parameters import CarParameters, Tire
 from carsim.car.step import AVERAGED
-from carsim.compiler import Record, Records, kernel
+from carsim.compiler import kernel
+from carsim.records import Array
+from carsim.sim.state import Car
 from carsim.units import GRAVITY
 from carsim.vector import ramp
 
@@ -21,15 +24,16 @@ class Limits(NamedTuple):
 
 
 @kernel
-def is_averaged(tune: Record) -> bool:
+def is_averaged(tune: CarParameters) -> bool:
     return bool(tune.grip.model == AVERAGED)
 
 
 @kernel
-def limits_of(tune: Record, grip: float, traction: float) -> Limits:
+def limits_of(model: Model, grip: float, traction: float) -> Limits:
     """On a surface with this grip and traction."""
-    height_m = WHEEL_RADIUS_M + 0.7 * tune.suspension.travel_m
-    tipping = GRAVITY * 0.5 * TRACK_M / max(tune.grip.roll_lever * height_m, 0.01)
+    tune, size = model.tune, model.dimensions
+    height_m = size.wheel_radius_m + 0.7 * tune.suspension.travel_m
+    tipping = GRAVITY * 0.5 * size.track_m / max(tune.grip.roll_lever * height_m, 0.01)
     layout = tune.drivetrain.layout
     if is_averaged(tune):
         cornering = tune.grip.let_go_mps * tune.grip.gripping * grip * (1.0 - abs(tune.grip.bias))
@@ -40,7 +44,8 @@ def limits_of(tune: Record, grip: float, traction: float) -> Limits:
         cornering = friction * min(rear_grip, 1.0) * grip * GRAVITY
         front, rear = friction * traction, friction * traction * rear_grip
         # Each axle's load is half the weight, give or take what the acceleration moves.
-        moved, share = tune.grip.pitch_lever * height_m / WHEELBASE_M, tune.brakes.front_share
+        moved = tune.grip.pitch_lever * height_m / size.wheelbase_m
+        share = tune.brakes.front_share
         braking = min(_axle(front, share, moved), _axle(rear, 1.0 - share, -moved))
         share = 1.0 if layout == FRONT else 0.0 if layout == REAR else 0.5
         drive = min(_axle(front, share, -moved), _axle(rear, 1.0 - share, 0.0))
@@ -48,7 +53,7 @@ def limits_of(tune: Record, grip: float, traction: float) -> Limits:
 
 
 @kernel
-def underfoot(car: Record, surfaces: Records) -> tuple[float, float]:
+def underfoot(car: Car, surfaces: Array[Friction]) -> tuple[float, float]:
     """The mean grip and traction under the wheels."""
     grip = traction = 0.0
     for wheel in car.wheels:
@@ -59,7 +64,7 @@ def underfoot(car: Record, surfaces: Records) -> tuple[float, float]:
 
 
 @kernel
-def side_rates(tune: Record, grip: float, speed_mps: float) -> tuple[float, float]:
+def side_rates(tune: CarParameters, grip: float, speed_mps: float) -> tuple[float, float]:
     """How fast sideways speed decays at the front and at the rear while they grip, in 1/s."""
     if is_averaged(tune):
         rate = max(tune.grip.gripping * grip, 0.05)
@@ -70,21 +75,21 @@ def side_rates(tune: Record, grip: float, speed_mps: float) -> tuple[float, floa
 
 
 @kernel
-def _patch_rate(tire: Record, axle: float, speed_mps: float) -> float:
+def _patch_rate(tire: Tire, axle: float, speed_mps: float) -> float:
     """The steady state of a rolling contact patch, as carsim.car.tire steps it."""
     peak_mps = speed_mps * math.tan(math.radians(tire.peak_slip_deg))
     return float(axle * tire.static_friction * GRAVITY / peak_mps)
 
 
 @kernel
-def left_over(tune: Record, used_share: float) -> float:
+def left_over(tune: CarParameters, used_share: float) -> float:
     """The share of traction that cornering leaves. Averaged grip keeps the two apart."""
     return 1.0 if is_averaged(tune) else math.sqrt(max(1.0 - used_share * used_share, 0.0))
 
 
 @kernel
 def pedal_limits(
-    car: Record, tune: Record, limits: Limits, cornering_mps2: float, load: float
+    car: Car, tune: CarParameters, limits: Limits, cornering_mps2: float, load: float
 ) -> tuple[float, float]:
     """The most drive and braking to ask for now, with this share of the weight on the wheels."""
     if is_averaged(tune):

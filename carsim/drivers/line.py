@@ -8,20 +8,22 @@ from numpy.typing import ArrayLike, NDArray
 
 from carsim.compiler import Records
 from carsim.errors import InputError
+from carsim.records import Struct, Vector3
 
-STATION = np.dtype(
-    [
-        ("position", "f8", 3),
-        ("heading_rad", "f8"),
-        ("curvature", "f8"),  # 1/m; positive is left
-        ("bank_rad", "f8"),  # positive lifts the left edge
-        ("grade", "f8"),
-        ("crest", "f8"),  # 1/m; positive where the ground falls away
-        ("width_m", "f8"),
-        ("surface", "i8"),
-        ("speed_mps", "f8"),
-    ]
-)
+
+class LineStation(Struct):
+    position: Vector3
+    heading_rad: float
+    curvature: float  # 1/m; positive is left
+    bank_rad: float  # positive lifts the left edge
+    grade: float
+    crest: float  # 1/m; positive where the ground falls away
+    width_m: float
+    surface: int
+    speed_mps: float
+
+
+STATION = LineStation.dtype
 
 SPACING_M = 2.5
 MAX_STATIONS = 400_000

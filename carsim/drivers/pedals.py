@@ -7,8 +7,10 @@ gains serves every car.
 import math
 
 from carsim.car.drivetrain import gear_mps, torque_share
-from carsim.compiler import Record, kernel
+from carsim.car.parameters import CarParameters
+from carsim.compiler import kernel
 from carsim.drivers import pid
+from carsim.sim.state import Car
 from carsim.units import GRAVITY
 from carsim.vector import clamp
 
@@ -20,9 +22,9 @@ SLIDING_THROTTLE = 0.4
 
 @kernel
 def pedals(
-    controller: Record,
-    car: Record,
-    tune: Record,
+    controller: pid.PidState,
+    car: Car,
+    tune: CarParameters,
     wanted_mps: float,
     expected_mps2: float = 0.0,
     most_drive_mps2: float = math.inf,

@@ -2,23 +2,24 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
-from carsim.compiler import Record, kernel
+from carsim.compiler import kernel
+from carsim.records import Struct
 from carsim.units import TICK_S
 from carsim.vector import clamp
 
-PID = np.dtype(
-    [
-        ("wait_s", "f8"),  # until the next update
-        ("started", "i8"),
-        ("integral", "f8"),  # in the output's unit
-        ("measured", "f8"),  # at the last update
-        ("slope", "f8"),  # of the measurement, filtered
-        ("output", "f8"),
-    ]
-)
-"""All zeros is a controller that has seen nothing yet."""
+
+class PidState(Struct):
+    """All zeros is a controller that has seen nothing yet."""
+
+    wait_s: float  # until the next update
+    started: bool
+    integral: float  # in the output's unit
+    measured: float  # at the last update
+    slope: float  # of the measurement, filtered
+    output: float
+
+
+PID = PidState.dtype
 
 
 class Gains(NamedTuple):
@@ -33,7 +34,7 @@ class Gains(NamedTuple):
 
 @kernel
 def control(
-    pid: Record, gains: Gains, target: float, measured: float, low: float, high: float
+    pid: PidState, gains: Gains, target: float, measured: float, low: float, high: float
 ) -> float:
     """The output, from `low` to `high`. Call it on every tick; the limits may change."""
     if pid.wait_s < 0.5 * TICK_S:
@@ -44,20 +45,20 @@ def control(
 
 
 @kernel
-def reset(pid: Record) -> None:
-    pid.started = 0
+def reset(pid: PidState) -> None:
+    pid.started = False
     pid.wait_s = pid.integral = pid.measured = pid.slope = pid.output = 0.0
 
 
 @kernel
 def _update(
-    pid: Record, gains: Gains, error: float, measured: float, low: float, high: float
+    pid: PidState, gains: Gains, error: float, measured: float, low: float, high: float
 ) -> None:
     period_s = pid.wait_s
     # Of the measurement and not the error, so that a new target gives no kick.
     slope = (measured - pid.measured) / period_s if pid.started else 0.0
     pid.slope += (slope - pid.slope) * period_s / (gains.filter_s + period_s)
-    pid.measured, pid.started = measured, 1
+    pid.measured, pid.started = measured, True
     direct = gains.proportional * error - gains.derivative * pid.slope
     # Anti-windup: the integral may bring the output up to a limit, and never push it past.
     least, most = min(low - direct, pid.integral), max(high - direct, pid.integral)

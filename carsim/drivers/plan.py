@@ -2,11 +2,13 @@
 
 import math
 
+from carsim.car.body import Friction
 from carsim.car.drivetrain import gear_mps
-from carsim.car.shape import WHEELBASE_M
-from carsim.compiler import Record, Records, entry, kernel
+from carsim.car.model import Model
+from carsim.compiler import entry, kernel
 from carsim.drivers.limits import is_averaged, left_over, limits_of, side_rates
-from carsim.drivers.line import CRAWL_MPS
+from carsim.drivers.line import CRAWL_MPS, LineStation
+from carsim.records import Array
 from carsim.units import GRAVITY
 from carsim.vector import clamp
 
@@ -24,18 +26,18 @@ SLIP_RAD = 0.2
 
 @entry
 def plan_speeds(
-    stations: Records,
+    stations: Array[LineStation],
     spacing_m: float,
     closed: bool,
-    tunes: Records,
-    surfaces: Records,
+    models: Array[Model],
+    surfaces: Array[Friction],
     gravity_mps2: float,
 ) -> None:
     """An open line ends at a crawl, so the car never goes faster than it can see."""
-    tune, last = tunes[0], len(stations) - 1
+    model, last = models[0], len(stations) - 1
     gravity = max(gravity_mps2, 0.1)
     for station in stations:
-        speed = _steady_mps(station, tune, surfaces[station.surface], gravity)
+        speed = _steady_mps(station, model, surfaces[station.surface], gravity)
         station.speed_mps = max(speed, CRAWL_MPS)
     if not closed:
         stations[last].speed_mps = CRAWL_MPS
@@ -43,7 +45,7 @@ def plan_speeds(
     for _ in range(2 if closed else 1):
         for index in range(last - 1, -1, -1):
             station, after = stations[index], stations[index + 1].speed_mps
-            braking = _braking_mps2(station, after, tune, surfaces[station.surface], gravity)
+            braking = _braking_mps2(station, after, model, surfaces[station.surface], gravity)
             entry_mps = math.sqrt(after * after + 2.0 * braking * spacing_m)
             station.speed_mps = min(station.speed_mps, entry_mps)
         if closed:
@@ -51,10 +53,10 @@ def plan_speeds(
 
 
 @kernel
-def _steady_mps(station: Record, tune: Record, surface: Record, gravity: float) -> float:
-    bend = max(abs(station.curvature), 1e-6)
+def _steady_mps(station: LineStation, model: Model, surface: Friction, gravity: float) -> float:
+    tune, bend = model.tune, max(abs(station.curvature), 1e-6)
     falling = max(station.crest - tune.aero.downforce, 1e-9)
-    tires = CORNERING_SHARE * limits_of(tune, surface.grip, surface.traction).cornering_mps2
+    tires = CORNERING_SHARE * limits_of(model, surface.grip, surface.traction).cornering_mps2
     banking = -math.copysign(1.0, station.curvature) * gravity * math.sin(station.bank_rad)
     # On ice a bank is as easy to slide down as off, so count on only some of its help.
     banking = clamp(banking, -0.5 * tires, 0.5 * tires)
@@ -66,20 +68,21 @@ def _steady_mps(station: Record, tune: Record, surface: Record, gravity: float) 
         squared = max(friction * gravity + banking, 0.0) / (bend + friction * falling)
     squared = min(squared, CREST_SHARE * gravity / falling)
     speed = min(math.sqrt(squared), gear_mps(int(tune.drivetrain.gears), tune.drivetrain))
-    return min(speed, _steerable_mps(bend, tune, surface.grip, speed))
+    return min(speed, _steerable_mps(bend, model, surface.grip, speed))
 
 
 @kernel
-def _steerable_mps(bend: float, tune: Record, grip: float, about_mps: float) -> float:
+def _steerable_mps(bend: float, model: Model, grip: float, about_mps: float) -> float:
     """The speed past which the lock is too small for the bend, or the car is unstable."""
+    tune, wheelbase_m = model.tune, model.dimensions.wheelbase_m
     # The inverse of steering.lock_rad.
-    tightest_m = WHEELBASE_M / math.tan(math.radians(tune.steering.lock_deg))
+    tightest_m = wheelbase_m / math.tan(math.radians(tune.steering.lock_deg))
     spare_m = math.sqrt(max(1.0 / (bend * bend) - tightest_m * tightest_m, 1.0))
     squared = CORNERING_SHARE * tune.steering.cornering_mps2 * spare_m
     speed = max(min(math.sqrt(squared), about_mps), CRAWL_MPS)
     front, rear = side_rates(tune, grip, speed)
     # A bend takes (1 + understeer · speed) times the angle that it takes at a crawl.
-    understeer = (1.0 / front - 1.0 / rear) / WHEELBASE_M
+    understeer = (1.0 / front - 1.0 / rear) / wheelbase_m
     if understeer >= 0.0:
         return math.sqrt(squared / (1.0 + understeer * speed))
     # With little grip a spin builds up slowly, and steering can hold it off.
@@ -89,9 +92,10 @@ def _steerable_mps(bend: float, tune: Record, grip: float, about_mps: float) -> 
 
 @kernel
 def _braking_mps2(
-    station: Record, speed_mps: float, tune: Record, surface: Record, gravity: float
+    station: LineStation, speed_mps: float, model: Model, surface: Friction, gravity: float
 ) -> float:
-    limits, squared = limits_of(tune, surface.grip, surface.traction), speed_mps * speed_mps
+    tune = model.tune
+    limits, squared = limits_of(model, surface.grip, surface.traction), speed_mps * speed_mps
     load = clamp(1.0 - squared * station.crest / gravity, 0.2, 1.0)
     if not is_averaged(tune):
         load *= min(gravity / GRAVITY, 1.0)

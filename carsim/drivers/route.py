@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from carsim.car.packed import pack
+from carsim.car.model import build_model
 from carsim.car.tune import Tune
 from carsim.compiler import Records, bound
-from carsim.drivers.course import COURSE, ROAD
+from carsim.drivers.course import ROAD, CourseInfo
 from carsim.drivers.driver import check_number
 from carsim.drivers.fly import is_flown, ring_line
 from carsim.drivers.laps import gym_lap, surveyed
@@ -30,36 +30,27 @@ class Route:
     """Along `line` if there is one, or else the gym's road, or else its lap."""
 
     def __init__(self, number: int, line: Line | None, paced_by: Tune | None) -> None:
-        self.course: Records = np.zeros(1, COURSE)
+        self.course: Records = np.zeros(1, CourseInfo.dtype)
         self.stations: Records = np.zeros(2, STATION)
-        self._number, self._given, self._paced_by = number, line, paced_by
-        self._tune: Tune | None = None
+        self._number, self._given = number, line
+        self._paced_by: Records = None if paced_by is None else build_model(paced_by.values)
         self._ground: object = None
         self._lap: Line | None = None
         self._plan: Callable[..., None] | None = None
 
     def prepare(self, sim: "Simulation") -> None:
-        """For this simulation's tune and gym, and for where the car is on its road."""
+        """For this car's tune and the gym, and for where the car is on its road."""
         check_number(self._number, sim)
         course = self.course[0]
-        if sim.tune is not self._tune:
-            self._tune, self.course["tune"] = sim.tune, pack(sim.tune.values)
-            paced_by = self._paced_by or sim.tune
-            self._pacing = pack(paced_by.values)
         course["number"], course["seed"] = self._number, sim.seed
         course["gravity_mps2"] = gravity = float(sim.gym.rules.gravity_mps2)
         line = self._line(sim)
         course["key"], course["closed"], course["spacing_m"] = line.key, line.closed, line.spacing_m
         self.stations = line.stations
         if not line.has_speeds:
-            known = (
-                line.stations,
-                line.spacing_m,
-                line.closed,
-                self._pacing,
-                sim.surfaces,
-                gravity,
-            )
+            own, surfaces = sim.models[self._number :], sim.car_surfaces[self._number]
+            models = own if self._paced_by is None else self._paced_by
+            known = (line.stations, line.spacing_m, line.closed, models, surfaces, gravity)
             if self._plan is None:
                 self._plan = bound(plan_speeds, *known)
             self._plan(*known)

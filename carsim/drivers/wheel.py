@@ -2,10 +2,11 @@
 
 import math
 
-from carsim.car.shape import NATURAL_INERTIA_M2, WHEELBASE_M
+from carsim.car.model import Model
 from carsim.car.steering import CORNERING_SLIP_RAD, lock_rad
-from carsim.compiler import Record, kernel
+from carsim.compiler import kernel
 from carsim.drivers.limits import is_averaged, side_rates
+from carsim.sim.state import Car
 from carsim.units import GRAVITY
 from carsim.vector import clamp, ramp
 
@@ -14,25 +15,26 @@ SLOWEST_MPS = 3.0
 YAW_HURRY = 0.5
 SLIP_HURRY = 0.25
 """Feedback hurries yaw and slip up to these rates, as shares of 1 / the steering's delay."""
-_YAW_LEVER = (WHEELBASE_M / 2) ** 2 / NATURAL_INERTIA_M2[2]
 
 
 @kernel
-def travel_rad(car: Record) -> float:
+def travel_rad(car: Car) -> float:
     """The direction of travel. At a crawl and in reverse, that of the nose."""
     return math.radians(car.yaw_deg + car.slip_deg * ramp(car.forward_mps, 1.0, SLOWEST_MPS))
 
 
 @kernel
 def response(
-    tune: Record, grip: float, speed_mps: float, reaction_s: float
+    model: Model, grip: float, speed_mps: float, reaction_s: float
 ) -> tuple[float, float, float]:
     """The feedback gains on yaw rate and on slip, and how long the car then takes to corner."""
+    tune = model.tune
     front, rear = side_rates(tune, grip, speed_mps)
     steering = tune.steering
     delay_s = reaction_s + 0.02 + steering.damping_ratio / (math.pi * steering.frequency_hz)
     side_rate = 0.5 * (front + rear)
-    yaw_rate = side_rate * _YAW_LEVER / tune.inertia.yaw
+    lever = (model.dimensions.wheelbase_m / 2) ** 2 / model.natural_inertia[2]
+    yaw_rate = side_rate * lever / tune.inertia.yaw
     yaw_gain = clamp(YAW_HURRY / (delay_s * yaw_rate) - 0.5, 0.0, 8.0)
     slip_gain = max(SLIP_HURRY / delay_s - 0.3 * side_rate, 0.0)
     lag_s = delay_s + 1.0 / (yaw_rate * (1.0 + yaw_gain)) + 1.0 / (side_rate + slip_gain)
@@ -40,38 +42,37 @@ def response(
 
 
 @kernel
-def turn_toward(
-    car: Record, tune: Record, grip: float, astray_rad: float, most_mps2: float
-) -> float:
+def turn_toward(car: Car, model: Model, grip: float, astray_rad: float, most_mps2: float) -> float:
     """The cornering that mends an error of heading, as briskly as the car can answer."""
     speed = max(car.speed_mps, SLOWEST_MPS)
-    rate = min(0.6 / response(tune, grip, speed, 0.0)[2], 3.0)
+    rate = min(0.6 / response(model, grip, speed, 0.0)[2], 3.0)
     return clamp(rate * speed * astray_rad, -most_mps2, most_mps2)
 
 
 @kernel
 def steer_for(
-    car: Record, tune: Record, grip: float, turn_mps2: float, pull_mps2: float, reaction_s: float
+    car: Car, model: Model, grip: float, turn_mps2: float, pull_mps2: float, reaction_s: float
 ) -> float:
     """The `steer` that bends the path left by `turn_mps2`, of which gravity gives `pull_mps2`."""
     speed = max(car.speed_mps, SLOWEST_MPS)
+    tune, wheelbase_m = model.tune, model.dimensions.wheelbase_m
     front, rear = side_rates(tune, grip, speed)
-    yaw_gain, slip_gain, _ = response(tune, grip, speed, reaction_s)
+    yaw_gain, slip_gain, _ = response(model, grip, speed, reaction_s)
     tires = turn_mps2 - pull_mps2
     slip = math.radians(car.slip_deg) * ramp(car.forward_mps, 1.0, SLOWEST_MPS)
     yaw_rate = math.radians(car.yaw_rate_dps)
     # Even with no tire sliding, the middle of a turning car moves inward of its nose.
-    rear_slip = slip - 0.5 * WHEELBASE_M * yaw_rate / speed
+    rear_slip = slip - 0.5 * wheelbase_m * yaw_rate / speed
     wanted_slip = clamp(-tires / (rear * speed), -0.5, 0.5)
     wanted_rate = turn_mps2 / speed + slip_gain * (rear_slip - wanted_slip)
     wanted_rate += yaw_gain * (wanted_rate - yaw_rate)
-    angle = math.atan(WHEELBASE_M * wanted_rate / speed) + tires * (1 / front - 1 / rear) / speed
+    angle = math.atan(wheelbase_m * wanted_rate / speed) + tires * (1 / front - 1 / rear) / speed
     if not is_averaged(tune):
         # Past its peak a tire gives less, not more. In a slide, this is what counter-steers.
-        rolling = slip + 0.5 * WHEELBASE_M * yaw_rate / speed
+        rolling = slip + 0.5 * wheelbase_m * yaw_rate / speed
         peak = (1.5 * tune.tire.static_friction * grip * GRAVITY / front + 1.0 / speed) / speed
         angle = clamp(angle, rolling - peak, rolling + peak)
     slide = slip - clamp(slip, -CORNERING_SLIP_RAD, CORNERING_SLIP_RAD)
     angle -= tune.steering.counter_steer * slide
-    lock = lock_rad(car.speed_mps, tune.steering, WHEELBASE_M)
+    lock = lock_rad(car.speed_mps, tune.steering, wheelbase_m)
     return clamp(-angle / lock, -1.0, 1.0)

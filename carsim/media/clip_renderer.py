@@ -48,7 +48,7 @@ class ClipRenderer:
             scene.track(cars)
             if tick >= clip.first:
                 ghosts = [clip.ghost(tick)] if clip.ghost else []
-                scene.draw(self._offscreen.framebuffer, view, cars, world.tune, ghosts=ghosts)
+                scene.draw(self._offscreen.framebuffer, view, cars, world.tune_set, ghosts=ghosts)
                 yield self._caption.over(self._offscreen.pixels(), cars[0], clip.title)
 
     def __enter__(self) -> Self:

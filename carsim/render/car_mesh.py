@@ -1,16 +1,23 @@
-"""The car's shape: a mid-engined coupé. Its windows, lights and stripes are in car.glsl."""
+"""The car's shape: a mid-engined coupé of the standard size.
+
+Its windows, lights and stripes are in car.glsl.
+"""
 
 from enum import IntEnum
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from carsim.car.shape import LENGTH_M, MOUNTS, WHEEL_RADIUS_M, WHEEL_WIDTH_M, WHEELBASE_M
+from carsim.car.size import STANDARD
 from carsim.world.gym import Mesh, Point
 from carsim.world.meshes import Points, joined, mirrored, moved, points, sheet, turned
 from carsim.world.shapes import box
 
-END_M = LENGTH_M / 2
+MOUNTS = tuple(
+    (x * STANDARD.wheelbase_m, y * STANDARD.track_m, 0.0) for x in (0.5, -0.5) for y in (0.5, -0.5)
+)
+"""The wheels' centres at full compression."""
+END_M = STANDARD.length_m / 2
 FLOOR_M = -0.29
 ARCH_RADIUS_M = 0.41
 ARCH_CENTRE_M = -0.11
@@ -56,7 +63,7 @@ def car_mesh() -> tuple[NDArray[np.float32], NDArray[np.int32]]:
 def _body() -> Mesh:
     """The left half, lofted through sections from tail to nose."""
     arch = ARCH_RADIUS_M * np.cos(np.linspace(np.pi, 0, 13))
-    axle = WHEELBASE_M / 2
+    axle = STANDARD.wheelbase_m / 2
     ends = END_M - np.array([0.3, 0.2, 0.11, 0.05, 0.015])
     front = np.concatenate([[0.25, 0.55, 0.86], axle + arch, ends])
     x = np.concatenate([-front[::-1], [0.0], front])
@@ -117,7 +124,7 @@ def _liner() -> Mesh:
 
 def _wheel() -> Mesh:
     """Turned about y, with a dished rim on both sides."""
-    radius, half = WHEEL_RADIUS_M, WHEEL_WIDTH_M / 2
+    radius, half = STANDARD.wheel_radius_m, STANDARD.wheel_width_m / 2
     side = np.array([(0.001, half - 0.02, 0, 1), (0.235, half - 0.01, -0.2, 1),
                      (0.26, half + 0.005, 0, 1), (radius - 0.025, half, 0.5, 1),
                      (radius, half - 0.035, 1, 0.2)])  # fmt: skip

@@ -3,7 +3,6 @@
 import moderngl
 import numpy as np
 
-from carsim.car.tune import Tune
 from carsim.render.car_outline import OUTLINE_UNIT, TO_OUTLINE, CarOutline
 from carsim.render.gpu import Resources, set_uniform
 from carsim.render.interpolation import Cars
@@ -11,6 +10,7 @@ from carsim.render.palette import SUN
 from carsim.render.scene_buffer import SceneBuffer
 from carsim.render.space import Matrix, Vector, axes, cross, unit
 from carsim.render.sun_map import SUN_AXES
+from carsim.sim.tunes import TuneSet
 from carsim.world.shapes import box
 
 CENTRES = np.array([[0.0, 0.0, 0.0], [-0.3, 0.0, 0.5]])
@@ -34,18 +34,18 @@ class CarShadows:
         corners = resources.buffer(cube.vertices[cube.faces].astype(np.float32))
         self._volume = resources.array(self.program, corners, "3f", "in_corner")
 
-    def draw(self, cars: Cars, tune: Tune, eye: Vector, scene_buffer: SceneBuffer) -> None:
+    def draw(self, cars: Cars, tunes: TuneSet, eye: Vector, scene_buffer: SceneBuffer) -> None:
         """Darkens what the canvas holds so far."""
         ctx = self._ctx
         ctx.blend_func = moderngl.DST_COLOR, moderngl.ZERO
         ctx.cull_face = "front"  # The far side is in view even from within the volume.
         scene_buffer.depth.use(0)
-        for car in cars:
+        for number, car in enumerate(cars):
             frame, centre = axes(car["orientation"]), car["position"] - eye
             if car["grounded"] == 4 and centre @ frame[2] > BEHIND_THE_FLOOR_M:
                 continue
             if self._outline:
-                self._outline.draw(car, tune)
+                self._outline.draw(car, tunes.of(number))
             else:
                 self._fit_boxes(frame)
             set_uniform(self.program, "volume", _volume(centre, frame, car["grounded"] == 4))

@@ -3,13 +3,14 @@
 import moderngl
 import numpy as np
 
-from carsim.car.shape import MOUNTS
 from carsim.car.tune import DEFAULT_PRESET, Tune
-from carsim.render.car_mesh import car_mesh
+from carsim.render.car_mesh import MOUNTS, car_mesh
 from carsim.render.gpu import Resources, set_uniform
 from carsim.render.interpolation import Cars
 from carsim.render.palette import LIVERIES, RIVAL_LIVERIES
 from carsim.render.space import Vector, axes
+from carsim.sim.tunes import TuneSet
+from carsim.world.surfaces import Color
 
 BLURRED_AT_MPS = 14.0
 """Faster spokes would seem to stand still or run backward, so they are smeared."""
@@ -29,14 +30,11 @@ class CarRenderer:
             layout = ("3f 12x 2f", "in_position", "in_part")
         return self._resources.array(program, self._vertices, *layout, indices=self._faces)
 
-    def draw(self, cars: Cars, tune: Tune, eye: Vector) -> None:
-        """The first car wears its preset's colours, and the others a rival's."""
-        own = LIVERIES.get(tune.preset, LIVERIES[DEFAULT_PRESET])
-        for index, car in enumerate(cars):
-            livery = RIVAL_LIVERIES[(index - 1) % len(RIVAL_LIVERIES)] if index else own
+    def draw(self, cars: Cars, tunes: TuneSet, eye: Vector) -> None:
+        for number, car in enumerate(cars):
             lamps = min(4 * max(car["brake"], car["handbrake"]), 1), car["gear"] < 0
-            self.pose(self.program, car, tune, eye)
-            set_uniform(self.program, "livery", livery)
+            self.pose(self.program, car, tunes.of(number), eye)
+            set_uniform(self.program, "livery", _livery(number, tunes))
             set_uniform(self.program, "lamps", lamps)
             self._array.render()
 
@@ -52,3 +50,12 @@ class CarRenderer:
         set_uniform(program, "pose", [*axes(car["orientation"]), car["position"] - eye])
         set_uniform(program, "hubs", hubs)
         set_uniform(program, "turns", turns)
+
+
+def _livery(number: int, tunes: TuneSet) -> tuple[Color, Color]:
+    """A rival with its own tune has that preset's paint, and stripes that tell it from others."""
+    preset = LIVERIES.get(tunes.of(number).preset, LIVERIES[DEFAULT_PRESET])
+    if not number:
+        return preset
+    rival = RIVAL_LIVERIES[(number - 1) % len(RIVAL_LIVERIES)]
+    return (preset[0], rival[0]) if number in tunes.own else rival

@@ -5,11 +5,11 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from carsim.car.shape import WHEEL_RADIUS_M
+from carsim.car.size import STANDARD
 from carsim.units import TICK_S
 
 Cars = NDArray[np.void]
-"""An array of `carsim.car.state.CAR`."""
+"""An array of `carsim.sim.state.CAR`."""
 
 
 def between(before: Cars, after: Cars, share: float) -> Cars:
@@ -36,7 +36,7 @@ def between(before: Cars, after: Cars, share: float) -> Cars:
     stayed = back * (earlier["contact"] == wheels["contact"])
     wheels["point"] += stayed[..., None] * (earlier["point"] - wheels["point"])
     # A fast wheel makes over half a turn in a tick, so its speed decides which way it went.
-    expected = wheels["rim_mps"] * (TICK_S / WHEEL_RADIUS_M)
+    expected = wheels["rim_mps"] * (TICK_S / STANDARD.wheel_radius_m)
     surplus = (wheels["turn_rad"] - earlier["turn_rad"] - expected + math.pi) % math.tau - math.pi
     wheels["turn_rad"] = (wheels["turn_rad"] - back * (expected + surplus)) % math.tau
     return cars

@@ -5,12 +5,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from carsim.car.shape import MOUNTS
 from carsim.car.tune import Tune
+from carsim.render.car_mesh import MOUNTS
 from carsim.render.gpu import Resources, quad_indices
 from carsim.render.interpolation import Cars
 from carsim.render.space import Vector, axes, cross, length, unit
 from carsim.render.view import View
+from carsim.sim.tunes import TuneSet
 from carsim.units import GRAVITY
 from carsim.world.surfaces import Color
 
@@ -43,9 +44,10 @@ class Overlay:
             indices=resources.buffer(quad_indices(MAX_LINES)),
         )  # fmt: skip
 
-    def draw(self, cars: Cars, tune: Tune, view: View) -> None:
+    def draw(self, cars: Cars, tunes: TuneSet, view: View) -> None:
         """Lines are ribbons that face the eye, since core OpenGL has no wide lines."""
-        lines = np.array([line for car in cars[:MAX_CARS] for line in _lines(car, tune, view)])
+        shown = enumerate(cars[:MAX_CARS])
+        lines = np.array([line for n, car in shown for line in _lines(car, tunes.of(n), view)])
         ends = lines[:, :2] - view.eye
         across = np.cross(ends[:, 0], ends[:, 1])
         across *= HALF_WIDTH_RAD / (np.linalg.norm(across, axis=1, keepdims=True) + 1e-12)

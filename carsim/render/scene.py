@@ -23,6 +23,7 @@ from carsim.render.skids import Skids, scuffing
 from carsim.render.sky import Sky
 from carsim.render.solids import Solids
 from carsim.render.view import View
+from carsim.sim.tunes import TuneSet
 from carsim.world.gym import Gym, Piece
 from carsim.world.road.road import Road
 from carsim.world.surfaces import BUILT_IN_SURFACES, Surface
@@ -86,12 +87,13 @@ class Scene:
         framebuffer: moderngl.Framebuffer,
         view: View,
         cars: Cars,
-        tune: Tune,
+        tune: Tune | TuneSet,
         overlay: bool = False,
         ghosts: Sequence[GhostCar] = (),
         paths: Sequence[PathLine] = (),
     ) -> None:
         """Fills the framebuffer's viewport. Leaves it bound, with every GL switch off."""
+        tunes = tune if isinstance(tune, TuneSet) else TuneSet(tune)
         ctx, scene_buffer = self._ctx, self._solids.scene_buffer
         _, _, width, height = framebuffer.viewport
         if not width or not height:
@@ -99,16 +101,16 @@ class Scene:
         self._frame.write(_frame_block(view, cars, width / height))
         self._frame.bind_to_uniform_block(0)
         scene_buffer.fit(width, height, self.coarser)
-        self._solids.draw(view, cars, tune, width / height)
+        self._solids.draw(view, cars, tunes, width / height)
         ctx.enable_only(moderngl.DEPTH_TEST)
         self._rings.draw(int(cars[0]["checkpoints"]) if len(cars) else 0, view.eye)
         self._sky.draw()
         self._draw_translucent(view)
         self._paths.draw(paths, view, scene_buffer.solid)
-        self._solids.ghosts.draw(ghosts, cars, tune, view.eye, scene_buffer.solid)
+        self._solids.ghosts.draw(ghosts, cars, tunes.first, view.eye, scene_buffer.solid)
         ctx.enable_only(moderngl.NOTHING)
         if overlay and len(cars):
-            self._overlay.draw(cars, tune, view)
+            self._overlay.draw(cars, tunes, view)
         scene_buffer.show(framebuffer)
 
     def release(self) -> None:

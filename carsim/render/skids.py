@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from carsim.car.shape import WHEEL_WIDTH_M
+from carsim.car.size import STANDARD
 from carsim.render.gpu import Resources, quad_indices
 from carsim.render.interpolation import Cars
 from carsim.render.palette import SurfaceStyle
@@ -82,7 +82,7 @@ class Skids:
             elif length(point - end.point) < SEGMENT_M:
                 ends[key] = end
             else:
-                half = unit(cross(normal, point - end.point)) * (WHEEL_WIDTH_M * 0.6)
+                half = unit(cross(normal, point - end.point)) * (STANDARD.wheel_width_m * 0.6)
                 ends[key] = _End(point, half, look.mark[3] * strength)
                 self._lay(end, ends[key], half, look)
         self._ends = ends

@@ -2,7 +2,6 @@
 
 import moderngl
 
-from carsim.car.tune import Tune
 from carsim.render.car_outline import CarOutline
 from carsim.render.car_shadows import CarShadows
 from carsim.render.cars import CarRenderer
@@ -15,6 +14,7 @@ from carsim.render.road.stream import RoadStream
 from carsim.render.scene_buffer import SceneBuffer
 from carsim.render.sun_map import SunMap
 from carsim.render.view import View
+from carsim.sim.tunes import TuneSet
 from carsim.world.road.road import Road
 
 
@@ -40,13 +40,13 @@ class Solids:
         if self.road:
             self.road.show(road)
 
-    def draw(self, view: View, cars: Cars, tune: Tune, aspect: float) -> None:
+    def draw(self, view: View, cars: Cars, tunes: TuneSet, aspect: float) -> None:
         """Starts the canvas's picture, and leaves its `solid` bound."""
         self._draw_ground(view, aspect)
-        self._car_shadows.draw(cars, tune, view.eye, self.scene_buffer)
+        self._car_shadows.draw(cars, tunes, view.eye, self.scene_buffer)
         self.scene_buffer.solid.use()
         self._ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
-        self._cars.draw(cars, tune, view.eye)
+        self._cars.draw(cars, tunes, view.eye)
         self.scene_buffer.occlude(view)
 
     def release(self) -> None:

@@ -17,7 +17,7 @@ from carsim.sim.simulation import Simulation
 from carsim.units import TICK_S
 
 
-class Display(ABC):
+class EnvDisplay(ABC):
     def __init__(self, ctx: moderngl.Context) -> None:
         self._scene = Scene(ctx)
         self.cut()
@@ -46,7 +46,7 @@ class Display(ABC):
         return elapsed_s
 
 
-def new_display(mode: str, size: tuple[int, int]) -> Display:
+def new_display(mode: str, size: tuple[int, int]) -> EnvDisplay:
     # A fork lacks the graphics driver's threads, and would wait for them for ever.
     if _first_to_draw() != os.getpid():
         raise DeviceError(
@@ -61,7 +61,7 @@ def _first_to_draw() -> int:
     return os.getpid()
 
 
-class ArrayDisplay(Display):
+class ArrayDisplay(EnvDisplay):
     """Each use makes its own context current, since a vector has several in one process."""
 
     def __init__(self, size: tuple[int, int]) -> None:
@@ -80,7 +80,7 @@ class ArrayDisplay(Display):
         self._offscreen.release()
 
 
-class WindowDisplay(Display):
+class WindowDisplay(EnvDisplay):
     """Runs at real time. Once the user closes it, the environment goes on unseen."""
 
     def __init__(self, size: tuple[int, int]) -> None:

@@ -27,7 +27,7 @@ from carsim.units import TICK_HZ
 from carsim.world.gym import Gym
 
 if TYPE_CHECKING:
-    from carsim.rl.display import Display
+    from carsim.rl.display import EnvDisplay
 
 Place = str | os.PathLike[str]
 Info = dict[str, Any]
@@ -83,7 +83,7 @@ class CarEnv(gymnasium.Env[Observation, Any], ABC):
         self._episode = ExitStack()
         self._drive: Drive | None = None
         self._left = 0
-        self._display: Display | None = None
+        self._display: EnvDisplay | None = None
 
     def reset(
         self, *, seed: int | None = None, options: Info | None = None

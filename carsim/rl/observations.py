@@ -4,15 +4,19 @@ Everything is in the car's own axes, and scaled to about -1..1.
 """
 
 import math
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from gymnasium.spaces import Box
 from numpy.typing import NDArray
 
-from carsim.collision.ground import cast_ray
-from carsim.compiler import Record, Records, bound, entry, kernel
+from carsim.car.body import Friction
+from carsim.collision.bvh import Node
+from carsim.collision.ground import Triangle, cast_ray
+from carsim.compiler import Records, bound, entry, kernel
+from carsim.records import Array, Float32, Struct, Vector3
 from carsim.sim.simulation import Simulation
+from carsim.sim.state import Car
 from carsim.vector import (
     UP,
     Axes,
@@ -26,7 +30,7 @@ from carsim.vector import (
     to_local,
     to_world,
 )
-from carsim.world.road.road import STATION, STATION_M
+from carsim.world.road.road import STATION, STATION_M, Station
 
 Observation = NDArray[np.float32]
 
@@ -39,24 +43,47 @@ AHEAD_M = (0.0, 5.0, 10.0, 20.0, 30.0, 45.0, 60.0, 80.0, 110.0, 150.0)
 CHECKPOINTS_AHEAD = 3
 _SECTION_M = 500.0
 
-_CAR = np.dtype(
-    [
-        ("velocity", "f4", 3),
-        ("spin", "f4", 3),
-        ("up", "f4", 3),
-        ("steer", "f4"),
-        ("contact", "f4", 4),
-        ("sliding", "f4"),
-        ("drifting", "f4"),
-        ("grip", "f4"),
-    ]
-)
-_RAY = np.dtype([("distance", "f4"), ("steepness", "f4")])
-_STATION = np.dtype([("position", "f4", 3), ("curvature", "f4"), ("width", "f4"), ("grip", "f4")])
-_SHARED: list[Any] = [("car", _CAR), ("rays", _RAY, len(RAY_DEG))]
+_Triple = Annotated[Array[Float32], 3]
 
-ON_ROAD = np.dtype([*_SHARED, ("offset", "f4"), ("road", _STATION, len(AHEAD_M))])
-AMONG_CHECKPOINTS = np.dtype([*_SHARED, ("checkpoints", "f4", (CHECKPOINTS_AHEAD, 3))])
+
+class SeenCar(Struct):
+    velocity: _Triple
+    spin: _Triple
+    up: _Triple
+    steer: Float32
+    contact: Annotated[Array[Float32], 4]
+    sliding: Float32
+    drifting: Float32
+    grip: Float32
+
+
+class SeenRay(Struct):
+    distance: Float32
+    steepness: Float32
+
+
+class SeenStation(Struct):
+    position: _Triple
+    curvature: Float32
+    width: Float32
+    grip: Float32
+
+
+class Seen(Struct):
+    car: SeenCar
+    rays: Annotated[Array[SeenRay], len(RAY_DEG)]
+
+
+class SeenOnRoad(Seen):
+    offset: Float32
+    road: Annotated[Array[SeenStation], len(AHEAD_M)]
+
+
+class SeenAmongCheckpoints(Seen):
+    checkpoints: Annotated[Array[_Triple], CHECKPOINTS_AHEAD]
+
+
+ON_ROAD, AMONG_CHECKPOINTS = SeenOnRoad.dtype, SeenAmongCheckpoints.dtype
 """`observation.view(layout)` names an observation's parts."""
 
 
@@ -90,13 +117,13 @@ class Observer:
 
 @entry
 def _see_road(
-    seen: Records,
-    flat: Records,
-    cars: Records,
-    surfaces: Records,
-    nodes: Records,
-    triangles: Records,
-    stations: Records,
+    seen: Array[SeenOnRoad],
+    flat: Array[float],
+    cars: Array[Car],
+    surfaces: Array[Friction],
+    nodes: Array[Node],
+    triangles: Array[Triangle],
+    stations: Array[Station],
 ) -> None:
     car = cars[0]
     axes = _see_car(seen[0], car, surfaces, nodes, triangles)
@@ -115,13 +142,13 @@ def _see_road(
 
 @entry
 def _see_checkpoints(
-    seen: Records,
-    flat: Records,
-    cars: Records,
-    surfaces: Records,
-    nodes: Records,
-    triangles: Records,
-    points: Records,
+    seen: Array[SeenAmongCheckpoints],
+    flat: Array[float],
+    cars: Array[Car],
+    surfaces: Array[Friction],
+    nodes: Array[Node],
+    triangles: Array[Triangle],
+    points: Array[Vector3],
 ) -> None:
     car = cars[0]
     axes = _see_car(seen[0], car, surfaces, nodes, triangles)
@@ -135,7 +162,7 @@ def _see_checkpoints(
 
 @kernel
 def _see_car(
-    seen: Record, car: Record, surfaces: Records, nodes: Records, triangles: Records
+    seen: Seen, car: Car, surfaces: Array[Friction], nodes: Array[Node], triangles: Array[Triangle]
 ) -> Axes:
     axes, own = axes_of(car.orientation), seen.car
     _put(own.velocity, to_local(axes, load(car.velocity)), SPEED_MPS)
@@ -158,12 +185,12 @@ def _see_car(
 
 
 @kernel
-def _put(field: Records, vector: Vector, unit: float) -> None:
+def _put(field: Array[float], vector: Vector, unit: float) -> None:
     for axis in range(3):
         field[axis] = vector[axis] / unit
 
 
 @kernel
-def _clip(flat: Records) -> None:
+def _clip(flat: Array[float]) -> None:
     for index in range(len(flat)):
         flat[index] = clamp(float(flat[index]), -LIMIT, LIMIT)

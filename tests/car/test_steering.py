@@ -3,7 +3,7 @@ import pytest
 from pytest import approx
 
 from carsim import Controls, Start
-from carsim.car.shape import TRACK_M, WHEELBASE_M
+from carsim.car.size import STANDARD
 from carsim.lab.manoeuvre import Manoeuvre, perform, steps
 from carsim.lab.manoeuvres.linked_drifts import linked_drifts
 from carsim.lab.manoeuvres.slalom import slalom
@@ -49,7 +49,7 @@ def test_lightly_damped_steering_overshoots():
 def test_both_front_axles_point_at_one_centre():
     run = perform(Manoeuvre(Start(), 1, steps((0, Controls(steer=-1))), dict))
     left, right = np.radians(run["wheels"]["steer_deg"][-1, :2])
-    assert 1 / np.tan(right) - 1 / np.tan(left) == approx(TRACK_M / WHEELBASE_M)
+    assert 1 / np.tan(right) - 1 / np.tan(left) == approx(STANDARD.track_m / STANDARD.wheelbase_m)
 
 
 def test_the_aligning_torque_pulls_toward_the_centre():

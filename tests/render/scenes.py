@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from carsim.car.shape import MOUNTS, WHEEL_RADIUS_M
+from carsim.car.size import STANDARD
 from carsim.car.tune import load_tune
+from carsim.render.car_mesh import MOUNTS
 from carsim.render.space import axes
 from carsim.render.view import View
 from carsim.sim.state import CAR
@@ -15,7 +16,7 @@ from carsim.world.meshes import moved
 
 WIDTH, HEIGHT = 320, 180
 TUNE = load_tune()
-RIDE_M = WHEEL_RADIUS_M + 0.14
+RIDE_M = STANDARD.wheel_radius_m + 0.14
 NO_CARS = np.zeros(0, CAR)
 
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from carsim.car.shape import WHEEL_RADIUS_M
+from carsim.car.size import STANDARD
 from carsim.render.interpolation import between
 from carsim.render.space import axes
 from carsim.units import TICK_S
@@ -26,7 +26,7 @@ def test_position_and_heading_move_evenly_whichever_sign_the_quaternion_has(shar
 
 @given(st.floats(-150, 150), st.floats(0, 6.28))
 def test_a_wheel_turns_the_way_it_rolls_at_any_speed(rim_mps, start):
-    step = rim_mps * TICK_S / WHEEL_RADIUS_M
+    step = rim_mps * TICK_S / STANDARD.wheel_radius_m
     after = posed(turn_rad=(start + step) % math.tau, rim_mps=rim_mps)
     turn = between(posed(turn_rad=start), after, 0.5)["wheels"]["turn_rad"][0, 0]
     assert math.remainder(turn - start - step / 2, math.tau) == approx(0, abs=1e-9)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from carsim import Controls, Simulation, Start
-from carsim.car.shape import WHEEL_RADIUS_M
+from carsim.car.size import STANDARD
 from carsim.world.gym import Gym, Mesh, Piece
 from carsim.world.gym_file import load_gym
 
@@ -93,7 +93,7 @@ def test_a_wheel_dips_into_a_narrow_gap_only_as_far_as_its_rim_allows(tmp_path):
     gym = gym_of(tmp_path, ([-7, 0, -1], [20, 20, 2]), ([13.2, 0, -1], [20, 20, 2]))
     with Simulation(gym, start=Start(velocity=(3, 0, 0))) as sim:
         front = compressions(sim, 1)[:, 0]
-    dip_m = WHEEL_RADIUS_M - np.sqrt(WHEEL_RADIUS_M**2 - 0.1**2)
+    dip_m = STANDARD.wheel_radius_m - np.sqrt(STANDARD.wheel_radius_m**2 - 0.1**2)
     assert front[0] - front.min() == approx(dip_m, abs=0.006)
 
 

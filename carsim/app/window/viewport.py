@@ -101,7 +101,7 @@ class Viewport:
         view = what_if_view.view(view, framebuffer.width / framebuffer.height, elapsed_s)
         ghosts = [*frame_state.ghosts, *what_if_view.ghosts]
         self._scene.draw(
-            framebuffer, view, cars, sim.tune, self.overlay, ghosts, what_if_view.paths
+            framebuffer, view, cars, sim.tune_set, self.overlay, ghosts, what_if_view.paths
         )
 
     def release(self) -> None:

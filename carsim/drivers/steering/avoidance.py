@@ -2,17 +2,31 @@
 
 import math
 
-from carsim.car.shape import LENGTH_M, WIDTH_M
-from carsim.compiler import Record, Records, kernel
+from carsim.car.model import Model
+from carsim.car.size import STANDARD, Size
+from carsim.compiler import kernel
 from carsim.drivers.steering.behaviours import position_of, toward, velocity_of
-from carsim.drivers.steering.ray_sensors import NOSE_M, Clearance
+from carsim.drivers.steering.ray_sensors import Clearance
+from carsim.records import Array, Struct
+from carsim.sim.state import Car
 from carsim.vector import clamp, cross, dot, ramp, sub
 
-CRITICAL_M = NOSE_M + 1.5
-"""It brakes to stop this far from a wall, and backs away from a nearer one."""
+WALL_GAP_M = 1.5
+SHORTEST_SIGHT_M = STANDARD.length_m / 2 + WALL_GAP_M
 CRAWL_MPS = 2.5
 SHORTEST_REACH_M = 14.0
 LONGEST_REACH_M = 90.0
+
+
+class WallChoice(Struct):
+    side: float  # of the wall ahead to pass on: 1 is left, -1 right, 0 undecided
+    backing_s: float  # time left in reverse
+
+
+@kernel
+def critical_m(size: Size) -> float:
+    """It brakes to stop with its middle this far from a wall, and backs away from a nearer one."""
+    return size.length_m / 2 + WALL_GAP_M
 
 
 @kernel
@@ -23,7 +37,7 @@ def reach_for(speed_mps: float, braking_mps2: float) -> float:
 
 
 @kernel
-def turn_from_walls(plan: Record, room: Clearance, reach_m: float, turn_rad: float) -> float:
+def turn_from_walls(plan: WallChoice, room: Clearance, reach_m: float, turn_rad: float) -> float:
     """The turn to make in place of a wanted one. Positive is left."""
     left, right = room.half_left + room.left, room.half_right + room.right
     if room.front >= reach_m and not plan.backing_s:
@@ -48,12 +62,21 @@ def turn_from_walls(plan: Record, room: Clearance, reach_m: float, turn_rad: flo
 
 
 @kernel
-def speed_for_walls(room: Clearance, braking_mps2: float) -> float:
-    return max(math.sqrt(2.0 * braking_mps2 * max(room.front - CRITICAL_M, 0.0)), CRAWL_MPS)
+def speed_for_walls(room: Clearance, size: Size, braking_mps2: float) -> float:
+    return max(math.sqrt(2.0 * braking_mps2 * max(room.front - critical_m(size), 0.0)), CRAWL_MPS)
 
 
 @kernel
-def speed_for_traffic(cars: Records, number: int, spared: int, braking_mps2: float) -> float:
+def touching_m(models: Array[Model], number: int, other: int) -> tuple[float, float]:
+    """Between the middles of two cars that touch: nose to tail, and side by side."""
+    one, two = models[number].dimensions, models[other].dimensions
+    return 0.5 * (one.length_m + two.length_m), 0.5 * (one.width_m + two.width_m)
+
+
+@kernel
+def speed_for_traffic(
+    cars: Array[Car], models: Array[Model], number: int, spared: int, braking_mps2: float
+) -> float:
     """The speed that doesn't run into a car ahead. It may hit the one numbered `spared`."""
     position, own = position_of(cars, number), velocity_of(cars, number)
     ahead, most_mps = toward(math.radians(cars[number].yaw_deg), 1.0), math.inf
@@ -62,12 +85,13 @@ def speed_for_traffic(cars: Records, number: int, spared: int, braking_mps2: flo
         ahead_m = dot(offset, ahead)
         if ahead_m < 1.0 or ahead_m > LONGEST_REACH_M or other == spared:
             continue
-        gap_m = max(ahead_m - LENGTH_M - 1.0, 0.0)
+        length_m, width_m = touching_m(models, number, other)
+        gap_m = max(ahead_m - length_m - 1.0, 0.0)
         reached_s = min(gap_m / max(dot(sub(own, velocity), ahead), 0.1), 2.0)
         left_m = cross(ahead, offset)[2] + cross(ahead, velocity)[2] * reached_s
         crosswise = abs(math.sin(math.radians(cars[other].yaw_deg - cars[number].yaw_deg)))
         is_level = abs(cars[other].position[2] - cars[number].position[2]) < 2.0 + 0.2 * ahead_m
-        if is_level and abs(left_m) < WIDTH_M + 0.5 + 1.5 * crosswise:
+        if is_level and abs(left_m) < width_m + 0.5 + 1.5 * crosswise:
             closing_mps = min(math.sqrt(2.0 * braking_mps2 * gap_m), 1.2 * gap_m)
             most_mps = min(most_mps, 0.95 * max(dot(velocity, ahead), 0.0) + closing_mps)
     return most_mps

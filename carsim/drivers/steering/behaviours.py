@@ -1,11 +1,14 @@
 """Steering behaviours. Each gives a level velocity in m/s, so they combine by adding.
 
-They run in compiled drivers, and as plain Python in a user's own.
+They run in compiled drivers, and as plain Python in a user's own. NumPy's own records have no
+attributes there, so fields are read by key.
 """
 
 import math
 
-from carsim.compiler import Records, kernel
+from carsim.compiler import kernel
+from carsim.records import Array
+from carsim.sim.state import Car
 from carsim.vector import ZERO, Vector, add, along, clamp, dot, length, ramp, scale, sub, unit
 
 __all__ = [
@@ -23,14 +26,14 @@ PASSING_M = 5.0
 
 
 @kernel
-def position_of(cars: Records, number: int) -> Vector:
-    position = cars[number]["position"]
+def position_of(cars: Array[Car], number: int) -> Vector:
+    position = cars[number]["position"]  # type: ignore[index]
     return (position[0], position[1], 0.0)
 
 
 @kernel
-def velocity_of(cars: Records, number: int) -> Vector:
-    velocity = cars[number]["velocity"]
+def velocity_of(cars: Array[Car], number: int) -> Vector:
+    velocity = cars[number]["velocity"]  # type: ignore[index]
     return (velocity[0], velocity[1], 0.0)
 
 
@@ -83,7 +86,7 @@ def wander(heading_rad: float, time_s: float, seed: int, speed_mps: float) -> Ve
 
 
 @kernel
-def separation(cars: Records, number: int, radius_m: float, speed_mps: float) -> Vector:
+def separation(cars: Array[Car], number: int, radius_m: float, speed_mps: float) -> Vector:
     """Away from the cars within a radius, and aside from those on a collision course."""
     position, velocity, total = position_of(cars, number), velocity_of(cars, number), ZERO
     for other in range(len(cars)):
@@ -104,13 +107,13 @@ def separation(cars: Records, number: int, radius_m: float, speed_mps: float) ->
 
 
 @kernel
-def alignment(cars: Records, number: int, radius_m: float) -> Vector:
+def alignment(cars: Array[Car], number: int, radius_m: float) -> Vector:
     """The mean velocity of the other cars within a radius."""
     return _neighbours(cars, number, radius_m)[1]
 
 
 @kernel
-def cohesion(cars: Records, number: int, radius_m: float, speed_mps: float) -> Vector:
+def cohesion(cars: Array[Car], number: int, radius_m: float, speed_mps: float) -> Vector:
     """Toward the middle of the other cars within a radius, at full speed from its edge."""
     return scale(_neighbours(cars, number, radius_m)[0], speed_mps / radius_m)
 
@@ -143,7 +146,7 @@ def _meeting(position: Vector, target: Vector, velocity: Vector, speed_mps: floa
 
 
 @kernel
-def _neighbours(cars: Records, number: int, radius_m: float) -> tuple[Vector, Vector]:
+def _neighbours(cars: Array[Car], number: int, radius_m: float) -> tuple[Vector, Vector]:
     """Their mean offset and their mean velocity."""
     position, offsets, velocities, count = position_of(cars, number), ZERO, ZERO, 0
     for other in range(len(cars)):

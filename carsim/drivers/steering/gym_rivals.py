@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, ClassVar
 
-from carsim.compiler import Records, bound, entry, kernel
+from carsim.compiler import bound, entry, kernel
 from carsim.drivers.steering.behaviours import (
     alignment,
     cohesion,
@@ -19,6 +19,8 @@ from carsim.drivers.steering.behaviours import (
 )
 from carsim.drivers.steering.steered import Steered
 from carsim.drivers.steering.territory import Territory, homeward, territory_of
+from carsim.records import Array
+from carsim.sim.state import Car
 from carsim.units import TICK_S
 from carsim.vector import ZERO, Vector, add, along, clamp, length, ramp, scale, sub, unit
 
@@ -43,7 +45,7 @@ FRIGHT_M = (80.0, 35.0)
 
 
 @entry
-def _flock(cars: Records, number: int, seed: int, territory: Territory) -> Vector:
+def _flock(cars: Array[Car], number: int, seed: int, territory: Territory) -> Vector:
     position = position_of(cars, number)
     wanted = add(
         _stroll(cars, number, seed, 0.3 * FLOCK_MPS), alignment(cars, number, FLOCK_SIGHT_M)
@@ -57,7 +59,7 @@ def _flock(cars: Records, number: int, seed: int, territory: Territory) -> Vecto
 
 
 @entry
-def _chase(cars: Records, number: int, seed: int, territory: Territory) -> Vector:
+def _chase(cars: Array[Car], number: int, seed: int, territory: Territory) -> Vector:
     position, quarry = position_of(cars, number), velocity_of(cars, PLAYER)
     distance_m = _from_player_m(cars, position)
     if cars[PLAYER].distance_m < HEAD_START_M:
@@ -73,7 +75,7 @@ def _chase(cars: Records, number: int, seed: int, territory: Territory) -> Vecto
 
 
 @entry
-def _run_away(cars: Records, number: int, seed: int, territory: Territory) -> Vector:
+def _run_away(cars: Array[Car], number: int, seed: int, territory: Territory) -> Vector:
     position = position_of(cars, number)
     fright = ramp(_from_player_m(cars, position), FRIGHT_M[0], FRIGHT_M[1])
     away = evade(position, position_of(cars, PLAYER), velocity_of(cars, PLAYER), RUNAWAY_MPS[1])
@@ -89,24 +91,24 @@ def _run_away(cars: Records, number: int, seed: int, territory: Territory) -> Ve
 
 
 @kernel
-def _stroll(cars: Records, number: int, seed: int, speed_mps: float) -> Vector:
+def _stroll(cars: Array[Car], number: int, seed: int, speed_mps: float) -> Vector:
     car = cars[number]
     return wander(math.radians(car.yaw_deg), car.tick * TICK_S, seed, speed_mps)
 
 
 @kernel
-def _from_player_m(cars: Records, position: Vector) -> float:
+def _from_player_m(cars: Array[Car], position: Vector) -> float:
     return length(sub(position_of(cars, PLAYER), position))
 
 
 @kernel
-def _stay_near_player(cars: Records, position: Vector, speed_mps: float) -> Vector:
+def _stay_near_player(cars: Array[Car], position: Vector, speed_mps: float) -> Vector:
     pull = ramp(_from_player_m(cars, position), PLAYER_RANGE_M[0], PLAYER_RANGE_M[1])
     return seek(position, position_of(cars, PLAYER), 2.0 * pull * speed_mps)
 
 
 class _GymRival(Steered):
-    _WANTS: ClassVar[Callable[[Records, int, int, Territory], Vector]]
+    _WANTS: ClassVar[Callable[[Array[Car], int, int, Territory], Vector]]
 
     def prepare(self, sim: "Simulation") -> None:
         super().prepare(sim)

@@ -3,9 +3,11 @@
 import math
 from typing import NamedTuple
 
-from carsim.car.shape import LENGTH_M, WIDTH_M
-from carsim.collision.ground import cast_ray
-from carsim.compiler import Record, Records, kernel
+from carsim.collision.bvh import Node
+from carsim.collision.ground import Triangle, cast_ray
+from carsim.compiler import kernel
+from carsim.records import Array
+from carsim.sim.state import Car
 from carsim.vector import DOWN, UP, Vector, along, axes_of, cross, dot, flatten, load, scale, unit
 
 STEEPEST = math.cos(math.radians(42.0))
@@ -16,7 +18,6 @@ BELOW_CENTRE_M = 0.1
 LEGS = 5
 DEEPEST_DROP_M = 40.0
 SIDE_RAD = (0.4, 1.0)
-NOSE_M = LENGTH_M / 2
 
 
 class Clearance(NamedTuple):
@@ -32,9 +33,11 @@ class Clearance(NamedTuple):
 
 
 @kernel
-def look_around(car: Record, nodes: Records, triangles: Records, reach_m: float) -> Clearance:
-    left = clear_distance(car, nodes, triangles, 0.0, 0.6 * WIDTH_M, reach_m)
-    right = clear_distance(car, nodes, triangles, 0.0, -0.6 * WIDTH_M, reach_m)
+def look_around(
+    car: Car, width_m: float, nodes: Array[Node], triangles: Array[Triangle], reach_m: float
+) -> Clearance:
+    left = clear_distance(car, nodes, triangles, 0.0, 0.6 * width_m, reach_m)
+    right = clear_distance(car, nodes, triangles, 0.0, -0.6 * width_m, reach_m)
     return Clearance(
         clear_distance(car, nodes, triangles, 0.0, 0.0, min(left, right)),
         clear_distance(car, nodes, triangles, SIDE_RAD[0], 0.0, reach_m),
@@ -47,7 +50,12 @@ def look_around(car: Record, nodes: Records, triangles: Records, reach_m: float)
 
 @kernel
 def clear_distance(
-    car: Record, nodes: Records, triangles: Records, angle_rad: float, left_m: float, reach_m: float
+    car: Car,
+    nodes: Array[Node],
+    triangles: Array[Triangle],
+    angle_rad: float,
+    left_m: float,
+    reach_m: float,
 ) -> float:
     """The free distance at an angle left of the nose, from a point `left_m` beside the middle."""
     # Along the ground and not the body, which dives under braking.
@@ -74,7 +82,11 @@ def clear_distance(
 
 @kernel
 def _before_edge(
-    nodes: Records, triangles: Records, start: Vector, direction: Vector, length_m: float
+    nodes: Array[Node],
+    triangles: Array[Triangle],
+    start: Vector,
+    direction: Vector,
+    length_m: float,
 ) -> float:
     """How much of a line has ground to land on below it."""
     good_m, bad_m, tried_m = 0.0, length_m, length_m

@@ -1,7 +1,7 @@
 """The `roam` driver, which explores any gym alone."""
 
 import math
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 
@@ -19,6 +19,8 @@ from carsim.drivers.steering.behaviours import (
 from carsim.drivers.steering.steered import Steered
 from carsim.drivers.steering.territory import Territory, homeward, territory_of
 from carsim.drivers.steering.velocity_controller import PLAN_S
+from carsim.records import Array, Float32, Struct, Vector3
+from carsim.sim.state import Car
 from carsim.units import TICK_S
 from carsim.vector import (
     Vector,
@@ -54,9 +56,16 @@ STALE_S = 0.3
 ONWARD = 0.3
 """How much more the way ahead counts, and the way back less."""
 
-_PAST = np.dtype(
-    [("placements", "i8"), ("average", "f8", 3), ("visits_s", "f4", (PATCHES, PATCHES))]
-)
+_Row = Annotated[Array[Float32], PATCHES]
+
+
+class RoamMemory(Struct):
+    placements: int
+    average: Vector3
+    visits_s: Annotated[Array[_Row], PATCHES]
+
+
+_PAST = RoamMemory.dtype
 
 
 class Roam(Steered):
@@ -97,7 +106,12 @@ class Roam(Steered):
 
 @entry
 def _roam(
-    pasts: Records, cars: Records, number: int, seed: int, territory: Territory, explores: bool
+    pasts: Array[RoamMemory],
+    cars: Array[Car],
+    number: int,
+    seed: int,
+    territory: Territory,
+    explores: bool,
 ) -> Vector:
     past, car, position = pasts[0], cars[number], position_of(cars, number)
     if past.placements != car.placements:
@@ -116,13 +130,15 @@ def _roam(
 
 
 @kernel
-def _freshest_way(visits_s: Records, position: Vector, yaw: float, territory: Territory) -> Vector:
+def _freshest_way(
+    visits_s: Array[_Row], position: Vector, yaw: float, territory: Territory
+) -> Vector:
     """Counts the time in this patch, and finds the direction with the most unvisited ground."""
     west, south, east, north = territory
     size = ((east - west) / PATCHES, (north - south) / PATCHES, 1.0)
     column, row = _patch_at(position, territory, size)
     if column >= 0:
-        visits_s[column, row] += PLAN_S
+        visits_s[column][row] += PLAN_S
     most, best = -math.inf, toward(yaw, 1.0)
     for number in range(WAYS):
         heading = math.tau * number / WAYS
@@ -130,7 +146,7 @@ def _freshest_way(visits_s: Records, position: Vector, yaw: float, territory: Te
         for step in range(1, PATCHES):
             column, row = _patch_at(along(position, way, step * max(size)), territory, size)
             if column >= 0:
-                fresh += NEARER**step / (1.0 + visits_s[column, row] / STALE_S)
+                fresh += NEARER**step / (1.0 + visits_s[column][row] / STALE_S)
         fresh *= 1.0 + ONWARD * math.cos(heading - yaw)
         if fresh > most:
             most, best = fresh, way

@@ -8,15 +8,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from carsim.car.controls import Controls
-from carsim.car.packed import pack
 from carsim.compiler import Records, bound
 from carsim.drivers.driver import check_number
 from carsim.drivers.memory import Memory
-from carsim.drivers.steering.avoidance import CRITICAL_M, LONGEST_REACH_M
+from carsim.drivers.steering.avoidance import LONGEST_REACH_M, SHORTEST_SIGHT_M
 from carsim.drivers.steering.velocity_controller import (
-    CONFIG,
-    PLAN,
     PLAN_TICKS,
+    SteeringPlan,
+    SteeringSetup,
     follow_plan,
     make_plan,
 )
@@ -40,11 +39,11 @@ class Steered(Memory, ABC):
     def __init__(
         self, number: int = 0, *, rams: int | None = None, sight_m: float = LONGEST_REACH_M
     ) -> None:
-        if not sight_m >= CRITICAL_M:
-            raise InputError(f'"sight_m" must be at least {CRITICAL_M:g}, not {sight_m:g}.')
-        super().__init__(PLAN)
+        if not sight_m >= SHORTEST_SIGHT_M:
+            raise InputError(f'"sight_m" must be at least {SHORTEST_SIGHT_M:g}, not {sight_m:g}.')
+        super().__init__(SteeringPlan.dtype)
         self.number = number
-        self._config: Records = np.zeros(1, CONFIG)
+        self._config: Records = np.zeros(1, SteeringSetup.dtype)
         self._config["rams"] = -1 if rams is None else rams
         self._config["sight_m"] = sight_m
         self._stuck = self._state["stuck"].data
@@ -57,10 +56,11 @@ class Steered(Memory, ABC):
     def prepare(self, sim: "Simulation") -> None:
         """Called before the first tick, and after each change of tune, gym or seed."""
         check_number(self.number, sim)
-        self._config["number"], self._config["tune"] = self.number, pack(sim.tune.values)
+        self._config["number"] = self.number
         self._seed = (sim.seed * 1009 + self.number) % 2**31  # each car wanders in its own way
         self._config["weightless"] = sim.gym.rules.gravity_mps2 <= 0.0
-        arguments = (self._state, self._config, sim.cars, sim.surfaces)
+        surfaces = sim.car_surfaces[self.number]
+        self._arguments = arguments = (self._state, self._config, sim.cars, sim.models, surfaces)
         self._plan = bound(make_plan, *arguments, *sim.ground, ZERO)
         self._follow = bound(follow_plan, *arguments)
 
@@ -72,7 +72,7 @@ class Steered(Memory, ABC):
         if sim.surfaces is not self._surfaces:
             self.prepare(sim)
             self._surfaces = sim.surfaces
-        arguments = (self._state, self._config, sim.cars, sim.surfaces)
+        arguments = self._arguments
         # Cars take turns to plan, so that every tick costs the same.
         if self._stuck[0] or (sim.tick + self.number) % PLAN_TICKS == 0:
             self._plan(*arguments, *sim.ground, self._checked(self.velocity(sim)))

@@ -2,10 +2,12 @@
 
 import math
 
-import numpy as np
-
-from carsim.car.packed import TUNE
-from carsim.compiler import Record, Records, entry, kernel
+from carsim.car.body import Friction
+from carsim.car.model import Model
+from carsim.car.parameters import Air, AirAxis
+from carsim.collision.bvh import Node
+from carsim.collision.ground import Triangle
+from carsim.compiler import entry, kernel
 from carsim.drivers import pid
 from carsim.drivers.course import wrapped
 from carsim.drivers.follow import Output
@@ -15,29 +17,32 @@ from carsim.drivers.steering import avoidance
 from carsim.drivers.steering.behaviours import position_of
 from carsim.drivers.steering.ray_sensors import clear_distance, look_around
 from carsim.drivers.wheel import steer_for, travel_rad, turn_toward
+from carsim.records import Array, Struct, Vector3
+from carsim.sim.state import Car
 from carsim.units import TICK_S
 from carsim.vector import Vector, clamp, length, load, ramp, store, sub
 
-PLAN = np.dtype(
-    [
-        ("placements", "i8"),  # the car's, when this plan was made
-        ("heading_rad", "f8"),
-        ("speed_mps", "f8"),
-        ("side", "f8"),  # of the wall ahead to pass on: 1 is left, -1 right, 0 undecided
-        ("backing_s", "f8"),  # time left in reverse
-        ("backing_side", "f8"),  # where that swings the nose
-        ("blocked_s", "f8"),  # time at a standstill that it doesn't want
-        ("mark", "f8", 3),  # where it last made headway
-        ("stalled_s", "f8"),  # time since then
-        ("stuck", "i8"),
-        ("pid", pid.PID),
-    ]
-)
 
-CONFIG = np.dtype(
-    [("number", "i8"), ("rams", "i8"), ("sight_m", "f8"), ("weightless", "i8"), ("tune", TUNE)]
-)
-"""What doesn't change from tick to tick. `rams` is a car that it doesn't brake for, or -1."""
+class SteeringPlan(avoidance.WallChoice):
+    placements: int  # the car's, when this plan was made
+    heading_rad: float
+    speed_mps: float
+    backing_side: float  # where reversing swings the nose
+    blocked_s: float  # time at a standstill that it doesn't want
+    mark: Vector3  # where it last made headway
+    stalled_s: float  # time since then
+    stuck: bool
+    pid: pid.PidState
+
+
+class SteeringSetup(Struct):
+    """What doesn't change from tick to tick."""
+
+    number: int
+    rams: int  # a car that it doesn't brake for, or -1
+    sight_m: float
+    weightless: bool
+
 
 PLAN_TICKS = 4
 PLAN_S = PLAN_TICKS * TICK_S
@@ -55,26 +60,29 @@ OVERTURNED_S = 2.0
 
 @entry
 def make_plan(
-    plans: Records,
-    configs: Records,
-    cars: Records,
-    surfaces: Records,
-    nodes: Records,
-    triangles: Records,
+    plans: Array[SteeringPlan],
+    configs: Array[SteeringSetup],
+    cars: Array[Car],
+    models: Array[Model],
+    surfaces: Array[Friction],
+    nodes: Array[Node],
+    triangles: Array[Triangle],
     wanted: Vector,
 ) -> None:
     """Chooses a heading and a speed, and whether to reverse. Call it every PLAN_TICKS."""
     plan, config = plans[0], configs[0]
     car, speed = cars[config.number], math.hypot(wanted[0], wanted[1])
+    model = models[config.number]
+    size = model.dimensions
     _watch(plan, car, position_of(cars, config.number), speed)
     grip, traction = underfoot(car, surfaces)
-    limits = limits_of(config.tune, grip, traction)
+    limits = limits_of(model, grip, traction)
     braking = max(BRAKING_SHARE * limits.braking_mps2, 0.1)
     reach_m = avoidance.reach_for(car.speed_mps, braking)
     # Creeping up to a goal, it has no reason to fear a wall beyond it.
     reach_m *= max(ramp(max(speed, car.speed_mps), 0.0, 2.0 * SHUNTING_MPS), 0.3)
     reach_m = min(reach_m, config.sight_m)
-    room, yaw = look_around(car, nodes, triangles, reach_m), math.radians(car.yaw_deg)
+    room, yaw = look_around(car, size.width_m, nodes, triangles, reach_m), math.radians(car.yaw_deg)
     turn = wrapped(math.atan2(wanted[1], wanted[0]) - yaw) if speed else 0.0
     turn = avoidance.turn_from_walls(plan, room, reach_m, turn)
 
@@ -82,8 +90,8 @@ def make_plan(
     plan.heading_rad = yaw + turn
     plan.speed_mps = min(
         speed + ramp(abs(turn), 0.35, 1.4) * min(turning_mps - speed, 0.0),
-        avoidance.speed_for_walls(room, braking) if room.front < reach_m else math.inf,
-        avoidance.speed_for_traffic(cars, config.number, config.rams, braking),
+        avoidance.speed_for_walls(room, size, braking) if room.front < reach_m else math.inf,
+        avoidance.speed_for_traffic(cars, models, config.number, config.rams, braking),
     )
 
     is_moving_off = speed > STANDING_MPS and car.grounded > 0
@@ -92,12 +100,12 @@ def make_plan(
     if plan.backing_s:
         is_turned = turn * plan.backing_side < 0.3 and plan.backing_s < BACKING_S - 1.2
         behind_m = clear_distance(car, nodes, triangles, math.pi, 0.0, reach_m)
-        is_walled = behind_m < avoidance.CRITICAL_M - 0.5
+        is_walled = behind_m < avoidance.critical_m(size) - 0.5
         plan.backing_s = max(plan.backing_s - PLAN_S, 0.0)
         if is_turned or is_walled or not speed or plan.blocked_s > BLOCKED_S:
             plan.backing_s, plan.blocked_s = 0.0, 0.0
     elif is_moving_off and car.forward_mps > -0.5:
-        is_cornered = room.front < avoidance.CRITICAL_M
+        is_cornered = room.front < avoidance.critical_m(size)
         is_past = speed < SHUNTING_MPS and abs(turn) > 1.2
         if is_cornered or is_past or plan.blocked_s > BLOCKED_S:
             plan.backing_s, plan.backing_side = BACKING_S, plan.side or math.copysign(1.0, turn)
@@ -105,29 +113,36 @@ def make_plan(
 
 
 @entry
-def follow_plan(plans: Records, configs: Records, cars: Records, surfaces: Records) -> Output:
+def follow_plan(
+    plans: Array[SteeringPlan],
+    configs: Array[SteeringSetup],
+    cars: Array[Car],
+    models: Array[Model],
+    surfaces: Array[Friction],
+) -> Output:
     plan, config = plans[0], configs[0]
-    car, tune = cars[config.number], config.tune
+    car, model = cars[config.number], models[config.number]
+    tune = model.tune
     if not car.grounded and car.air_s > 0.1:
-        return _fly(plan, car, config)
+        return _fly(plan, car, tune.air, config)
     grip, traction = underfoot(car, surfaces)
     if plan.backing_s:
         if car.forward_mps > 0.5:
             return 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0
         throttle = -0.6 * ramp(-car.forward_mps, BACKING_MPS, 0.5 * BACKING_MPS)
         return throttle, 0.0, 0.0, plan.backing_side, 0.0, 0.0, 0.0
-    limits = limits_of(tune, grip, traction)
+    limits = limits_of(model, grip, traction)
     most = (1.0 if is_averaged(tune) else 0.75) * limits.cornering_mps2
-    turn = turn_toward(car, tune, grip, wrapped(plan.heading_rad - travel_rad(car)), most)
+    turn = turn_toward(car, model, grip, wrapped(plan.heading_rad - travel_rad(car)), most)
     drive, braking = pedal_limits(car, tune, limits, abs(car.accel_lat_mps2), 1.0)
     throttle, brake = pedals(plan.pid, car, tune, plan.speed_mps, 0.0, drive, braking)
     if tune.drift.power_slide and car.wheels[2].sliding:
         throttle = min(throttle, SLIDING_THROTTLE)
-    return throttle, brake, 0.0, steer_for(car, tune, grip, turn, 0.0, 0.0), 0.0, 0.0, 0.0
+    return throttle, brake, 0.0, steer_for(car, model, grip, turn, 0.0, 0.0), 0.0, 0.0, 0.0
 
 
 @kernel
-def _watch(plan: Record, car: Record, position: Vector, wanted_mps: float) -> None:
+def _watch(plan: SteeringPlan, car: Car, position: Vector, wanted_mps: float) -> None:
     """Stuck is lying overturned, or wanting to go and staying in one place."""
     moved = plan.placements != car.placements
     if moved:
@@ -145,12 +160,11 @@ def _watch(plan: Record, car: Record, position: Vector, wanted_mps: float) -> No
 
 
 @kernel
-def _fly(plan: Record, car: Record, config: Record) -> Output:
+def _fly(plan: SteeringPlan, car: Car, air: Air, config: SteeringSetup) -> Output:
     """Keeps level, with the nose along the flight; where there is no gravity, on its heading."""
     astray = math.radians(car.slip_deg) * ramp(car.forward_mps, 2.0, 6.0)
     if config.weightless:
         astray = clamp(wrapped(plan.heading_rad - math.radians(car.yaw_deg)), -0.5, 0.5)
-    air = config.tune.air
     yaw = _air_input(astray, car.yaw_rate_dps, air.yaw)
     if air.leveling > 0.0 and not config.weightless:
         return 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, yaw  # the landing aid knows the slope ahead
@@ -160,6 +174,6 @@ def _fly(plan: Record, car: Record, config: Record) -> Output:
 
 
 @kernel
-def _air_input(error_rad: float, rate_dps: float, axis: Record) -> float:
+def _air_input(error_rad: float, rate_dps: float, axis: AirAxis) -> float:
     wanted = 6.0 * error_rad - 3.0 * math.radians(rate_dps)
     return clamp(wanted / max(axis.efficiency, 1.0), -1.0, 1.0)
