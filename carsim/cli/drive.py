@@ -37,8 +37,9 @@ def drive(
     seed: options.Seed = 0,
     driver: options.DriverName = None,
     ghost: GhostRun = None,
-    rivals: options.Rivals = 0,
+    rivals: options.Rivals = None,
     rival_kind: options.RivalKind = None,
+    rival_cars: options.RivalCars = None,
     sound: Sound = None,
     mute: Mute = False,
     menu: InMenu = False,
@@ -62,8 +63,9 @@ def drive(
     tune = options.chosen_tune(car, settings)
     start = options.parse_start(spawn, at, rpy, velocity, spin)
     chosen_driver = None if driver is None else make_driver(driver)
-    others = options.chosen_rivals(rivals, rival_kind)
+    others = options.chosen_rivals(rivals, rival_kind, rival_cars)
     ground = load_gym(gym)
+    read = [*tune.files, *others.files, *ground.files]
     pack = tune_pack(tune) if sound is None else read_pack(sound)
     check_loops(pack)
     raced = None
@@ -73,9 +75,9 @@ def drive(
         raced = find_ghost(ghost, ground, seed)
     if screenshot:
         picture_format(screenshot)
-    check_output("--screenshot", screenshot, [csv])
-    check_output("--csv", csv, [raced, *tune.files, *ground.files])
-    check_output("--record", record, [csv, screenshot, raced, *tune.files, *ground.files])
+    check_output("--screenshot", screenshot, [csv, *read])
+    check_output("--csv", csv, [raced, *read])
+    check_output("--record", record, [csv, screenshot, raced, *read])
 
     from carsim.app.input.bindings import load_bindings
     from carsim.app.window.hardware import display_problem
@@ -95,18 +97,18 @@ def drive(
     from carsim.play.ghost_race import GhostRace
     from carsim.play.history import REWIND_S
     from carsim.play.playback import Playback
+    from carsim.play.rivals import dealt
     from carsim.recording.library import Library
     from carsim.sim.simulation import Simulation
 
+    cars = dealt(others.tunes, len(others.drivers))
     overrides = options.parse_overrides(settings)
     with nullcontext() if raced is None else Playback(raced) as playback, ExitStack() as holder:
-        sim = holder.enter_context(
-            Simulation(ground, tune, seed=seed, start=start, cars=1 + rivals)
-        )
+        sim = holder.enter_context(Simulation(ground, tune, seed=seed, start=start, cars=cars))
         session = Drive(
             sim,
             driver=chosen_driver,
-            rivals=others,
+            rivals=others.drivers,
             csv=csv,
             record=record or Library(),
             history_s=REWIND_S,
@@ -122,6 +124,7 @@ def drive(
             race=None if playback is None else GhostRace(playback),
             in_menu=menu,
             rival_kind=rival_kind,
+            rival_cars=others.tunes,
             holder=None if driver or csv or record else holder,
         )
         run_window(main_window, frames=frames, screenshot=screenshot)

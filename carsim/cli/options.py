@@ -2,7 +2,7 @@
 
 import math
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from typer import Argument, Option
 
@@ -42,8 +42,16 @@ DriverName = Annotated[
     Option("--driver", metavar="NAME", help="Who drives: autopilot, human, roam or demo."),
 ]
 Rivals = Annotated[
-    int,
+    int | None,
     Option("--rivals", metavar="N", min=0, max=MAX_RIVALS, help="Add cars that drive themselves."),
+]
+RivalCars = Annotated[
+    list[str] | None,
+    Option(
+        "--rival-car",
+        metavar="CAR",
+        help="A rival's car, in place of yours. Repeat, and they are dealt to the rivals in turn.",
+    ),
 ]
 RivalKind = Annotated[
     str | None,
@@ -102,18 +110,45 @@ def chosen_tune(car: str, settings: list[str] | None) -> "Tune":
     return load_tune(car).changed(parse_overrides(settings))
 
 
-def chosen_rivals(count: int, kind: str | None) -> list[Driver]:
-    """The drivers that --rivals and --rival-kind describe."""
+class ChosenRivals(NamedTuple):
+    drivers: list[Driver]
+    tunes: tuple["Tune", ...]
+    """One for each --rival-car."""
+
+    @property
+    def files(self) -> list[Path]:
+        return [path for tune in self.tunes for path in tune.files]
+
+
+def chosen_rivals(count: int | None, kind: str | None, cars: list[str] | None) -> ChosenRivals:
+    """What --rivals, --rival-kind and --rival-car describe."""
+    cars = cars or []
+    if len(cars) > MAX_RIVALS:
+        raise InputError(f"--rival-car: give it at most {MAX_RIVALS} times, not {len(cars)}.")
+    count = len(cars) if count is None else count
+    if len(cars) > count:
+        raise InputError(
+            f"--rival-car: there are more cars ({len(cars)}) than rivals ({count}). "
+            f"Give --rivals {len(cars)}, or leave it out."
+        )
     if not count:
         if kind is not None:
             raise InputError("--rival-kind: there are no rivals. Say how many, as in --rivals 4.")
-        return []
+        return ChosenRivals([], ())
+    from carsim.car.tune import load_tune
     from carsim.play.rivals import make_rivals
 
+    tunes = []
+    for position, car in enumerate(cars, 1):
+        try:
+            tunes.append(load_tune(car))
+        except InputError as error:
+            raise InputError(f"--rival-car {position} of {len(cars)}: {error}") from None
     try:
-        return make_rivals(count) if kind is None else make_rivals(count, kind)
+        drivers = make_rivals(count) if kind is None else make_rivals(count, kind)
     except InputError as error:
         raise InputError(f"--rival-kind: {error}") from None
+    return ChosenRivals(drivers, tuple(tunes))
 
 
 def parse_start(

@@ -41,8 +41,9 @@ def run(
     seconds: Seconds = None,
     inputs: Inputs = None,
     driver: options.DriverName = None,
-    rivals: options.Rivals = 0,
+    rivals: options.Rivals = None,
     rival_kind: options.RivalKind = None,
+    rival_cars: options.RivalCars = None,
     car: options.Car = "arcade",
     settings: options.Settings = None,
     seed: options.Seed = 0,
@@ -63,10 +64,11 @@ def run(
 
     tune = options.chosen_tune(car, settings)
     start = options.parse_start(spawn, at, rpy, velocity, spin)
-    others = options.chosen_rivals(rivals, rival_kind)
+    others = options.chosen_rivals(rivals, rival_kind, rival_cars)
     ground = load_gym(gym)
-    check_output("--csv", csv, [inputs, *tune.files, *ground.files])
-    check_output("--record", record, [csv, inputs, *tune.files, *ground.files])
+    read = [*tune.files, *others.files, *ground.files]
+    check_output("--csv", csv, [inputs, *read])
+    check_output("--record", record, [csv, inputs, *read])
     if as_json and is_stdout(record):
         raise InputError("--record and --json cannot both go to stdout. Give --record a file.")
     if as_json and is_stdout(csv):
@@ -74,12 +76,14 @@ def run(
     chosen_driver, ticks = _plan(inputs, driver, seconds)
 
     from carsim.play.drive import Drive
+    from carsim.play.rivals import dealt
     from carsim.sim.simulation import Simulation
 
-    with Simulation(ground, tune, seed=seed, start=start, cars=1 + rivals) as sim:
+    cars = dealt(others.tunes, len(others.drivers))
+    with Simulation(ground, tune, seed=seed, start=start, cars=cars) as sim:
         with counted_ticks(ticks) as count:
             with Drive(
-                sim, driver=chosen_driver, rivals=others, csv=csv, record=record, warn=tell
+                sim, driver=chosen_driver, rivals=others.drivers, csv=csv, record=record, warn=tell
             ) as drive:
                 for _ in count:
                     drive.tick()

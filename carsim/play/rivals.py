@@ -1,6 +1,6 @@
 """The other cars' drivers: racers on a road, and elsewhere a flock, chasers or runaways."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,7 @@ from carsim.errors import unknown, whole_number
 
 if TYPE_CHECKING:
     from carsim.sim.simulation import Simulation
+    from carsim.sim.tunes import CarName
 
 KINDS: Mapping[str, Callable[[int], Driver]] = MappingProxyType(
     {"flock": Flocker, "chasers": Chaser, "runaways": Runaway}
@@ -43,6 +44,11 @@ class Rival:
         self._is_racing = bool(snapshot[0])
         self._on_road.restore(snapshot[1:split])
         self._elsewhere.restore(snapshot[split:])
+
+
+def dealt(cars: Sequence["CarName"], rivals: int) -> list["CarName | None"]:
+    """A Simulation's `cars`: the player's, then these in turn. With none, all share one tune."""
+    return [None, *(cars[index % len(cars)] if cars else None for index in range(rivals))]
 
 
 def make_rivals(count: int, kind: str = "flock") -> list[Driver]:

@@ -11,7 +11,7 @@ from carsim.app.input.bindings import load_bindings
 from carsim.app.menu.binding_pages import BindingEditor
 from carsim.app.menu.choice_pages import Choices
 from carsim.app.menu.replay_page import replay_page
-from carsim.app.menu.rival_page import RivalChoice, rival_page
+from carsim.app.menu.rival_page import RivalChoice, RivalFleet, rival_page
 from carsim.app.menu.rows import MenuRow, Page
 from carsim.app.menu.settings_page import settings_page
 from carsim.app.window.screen import Screen, ScreenSwitcher
@@ -23,9 +23,10 @@ from carsim.play.drive import Drive
 from carsim.play.ghost_race import GhostRace
 from carsim.play.history import REWIND_S
 from carsim.play.playback import Playback
-from carsim.play.rivals import make_rivals
+from carsim.play.rivals import dealt, make_rivals
 from carsim.recording.library import Library
 from carsim.sim.simulation import Simulation
+from carsim.sim.tunes import as_tune
 
 
 class MainWindow(ScreenSwitcher):
@@ -40,6 +41,7 @@ class MainWindow(ScreenSwitcher):
         race: GhostRace | None = None,
         in_menu: bool = False,
         rival_kind: str | None = None,
+        rival_cars: RivalFleet = (),
         holder: ExitStack | None = None,
     ) -> None:
         """The `overrides` outlast a reload of the car's file.
@@ -50,8 +52,9 @@ class MainWindow(ScreenSwitcher):
         self._ctx, self._race, self._holder = ctx, race, holder
         self._viewport = Viewport(ctx)
         self._rival_choice = RivalChoice(
-            len(drive.rivals), (rival_kind or RivalChoice().kind).lower()
+            len(drive.rivals), (rival_kind or RivalChoice().kind).lower(), rival_cars
         )
+        self._first_rival_cars = rival_cars
         self._replay = ExitStack()
         self._wanted: Path | RivalChoice | None = None
         """What the menu has asked for. It is done between two frames."""
@@ -97,7 +100,7 @@ class MainWindow(ScreenSwitcher):
             "Other cars, to race or to play tag with."
             if self._holder
             else "With --driver, --csv or --record they are set by --rivals.",
-            page=(lambda: rival_page(rival_choice, self._ask_for)) if self._holder else None,
+            page=self._rival_page if self._holder else None,
         )
         return [
             MenuRow("Resume" if sim.tick else "Drive", choose=menu.close),
@@ -112,6 +115,11 @@ class MainWindow(ScreenSwitcher):
             MenuRow("Controls", help="Change any key or button.", page=self._controls_page),
             MenuRow("Quit", help="Unsaved tuning is kept for next time.", choose=self._quit),
         ]
+
+    def _rival_page(self) -> Page:
+        files = self.driving.session.editor.car_list.files
+        offered = [self._first_rival_cars, *((path,) for path in files)]
+        return rival_page(self._rival_choice, offered, self._ask_for)
 
     def _replay_page(self) -> Page:
         return replay_page(self.driving.session, self._recorder, self._ask_for)
@@ -173,9 +181,10 @@ class MainWindow(ScreenSwitcher):
             return
         old, live = before.session.sim, before.sound.live
         with before.notices.reporting("rivals", "No rivals were added."), ExitStack() as opened:
-            sim = Simulation(old.gym, old.tune, seed=old.seed, cars=1 + rival_choice.rivals)
+            cars = dealt([as_tune(car) for car in rival_choice.cars], rival_choice.rivals)
+            sim = Simulation(old.gym, old.tune, seed=old.seed, cars=cars)
             opened.enter_context(sim)
-            rivals = make_rivals(*rival_choice)
+            rivals = make_rivals(rival_choice.rivals, rival_choice.kind)
             drive = Drive(sim, rivals=rivals, record=Library(), history_s=REWIND_S)
             opened.enter_context(drive)
             load_bindings()  # either file may have been spoilt since the window opened

@@ -1,21 +1,32 @@
-"""The page that chooses how many rivals there are, and of what kind."""
+"""The page that chooses how many rivals there are, of what kind, and in which car."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from carsim.app.menu.rows import MenuRow, Page
+from carsim.car.tune import Tune
 from carsim.play.rivals import KINDS
 
 COUNTS = (0, 1, 2, 3, 5, 8, 12, 20)
+
+RivalFleet = tuple[Tune | Path, ...]
+"""Cars to deal to the rivals in turn. With none they share the player's tune."""
 
 
 class RivalChoice(NamedTuple):
     rivals: int = 0
     kind: str = next(iter(KINDS))
+    cars: RivalFleet = ()
 
 
-def rival_page(now: RivalChoice, set_rivals: Callable[[RivalChoice], None]) -> Page:
+def rival_page(
+    now: RivalChoice, offered: Sequence[RivalFleet], set_rivals: Callable[[RivalChoice], None]
+) -> Page:
     counts, kinds = sorted({*COUNTS, now.rivals}), list(KINDS)
+    fleets = [(), *(fleet for fleet in offered if fleet)]
+    if now.cars not in fleets:
+        fleets.append(now.cars)
     wanted = now if now.rivals else now._replace(rivals=3)
 
     def turn_count(way: int) -> None:
@@ -26,12 +37,23 @@ def rival_page(now: RivalChoice, set_rivals: Callable[[RivalChoice], None]) -> P
         nonlocal wanted
         wanted = wanted._replace(kind=kinds[(kinds.index(wanted.kind) + way) % len(kinds)])
 
+    def turn_car(way: int) -> None:
+        nonlocal wanted
+        wanted = wanted._replace(cars=fleets[(fleets.index(wanted.cars) + way) % len(fleets)])
+
     def rows() -> list[MenuRow]:
         about = "A flock keeps you company, chasers hunt you, runaways flee. On a road all race."
+        tuning = "Your tuning changes only the rivals that drive your car."
         return [
             MenuRow("How many", str(wanted.rivals), "Cars that drive themselves.", turn=turn_count),
             MenuRow("Kind", wanted.kind, about, turn=turn_kind),
+            MenuRow("Car", _named(wanted.cars), tuning, turn=turn_car),
             MenuRow("Start", help="Begins a new run with them.", choose=lambda: set_rivals(wanted)),
         ]
 
     return Page("Rivals", rows)
+
+
+def _named(cars: RivalFleet) -> str:
+    names = dict.fromkeys(car.name if isinstance(car, Tune) else car.stem for car in cars)
+    return ", ".join(names) or "yours"

@@ -29,6 +29,7 @@ def describe(main_window):
         "pages": [page.title for page in driving.menu.pages],
         "watching": main_window.screen is not driving,
         "cars": len(driving.session.sim.cars),
+        "tunes": [tune.name for tune in driving.session.sim.tunes],
         "seed": driving.session.sim.seed,
         "pack": driving.sound.live.pack.name,
         "heard_rpm": driving.sound.live.cue.rpm,

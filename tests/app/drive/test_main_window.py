@@ -105,8 +105,12 @@ def test_gym_seed_car_and_sound_outlast_a_change_of_rivals(window):
     window.press("Escape", "Down", "Return", "Next", "Right", "Up", "Up", "Return", "Escape")
     window.press("Down", "Down", "Return", "Prior", "Return", "Escape")
     car = window.until(lambda now: now["pack"] == "inline4" and now["heard_rpm"] > 3000)["car"]
-    window.press("Down", "Return", "Left", "Left", "Up", "Return")
+    window.press("Down", "Return", "Left", "Down", "Down", "Right", "Right", "Down", "Return")
+    now = window.until(lambda now: now["cars"] == 3 and now["tick"] > 0)
+    assert now["tunes"] == [car, "drift", "drift"]
+    window.press("Escape", "Down", "Down", "Down", "Down", "Return", "Left", "Up", "Return")
     now = window.until(lambda now: now["cars"] == 2 and now["tick"] > 0)
+    assert now["tunes"] == [car, "drift"]
     assert (now["gym"], now["seed"], now["pack"], now["car"]) == ("road", 1, "inline4", car)
     window.press("F3")
     assert "SCORE" in window.shows("frames/s")["texts"]
