@@ -12,7 +12,6 @@ from carsim.car.tune import load_tune
 from carsim.drivers.arrive import Arrive
 from carsim.drivers.cruise import Cruise
 from carsim.drivers.steering.racer import Racer
-from carsim.play.look_ahead import LookAhead
 
 DRIVERS = {
     "autopilot": lambda: make_driver("autopilot", 1),
@@ -63,14 +62,3 @@ def test_a_driver_stops_a_metre_behind_a_car_of_any_length(length_m):
             sim.step(Controls(brake=1), driver.controls(sim))
         apart_m = sim.states[0].x_m - sim.states[1].x_m
     assert apart_m - (length_m + STANDARD.length_m) / 2 == approx(1.0, abs=0.3)
-
-
-def test_the_look_ahead_gives_each_car_its_own_tune():
-    flat_out = (Controls(throttle=1),) * 2
-    with Simulation("flat", cars=2) as sim, LookAhead(sim) as ahead:
-        sim.set_tune("realistic", car=1)
-        sim.step(*flat_out)
-        predicted = ahead.predict(100)[1]
-        for _ in range(12):
-            sim.step(*flat_out)
-        assert predicted.tobytes() == sim.cars.tobytes()

@@ -9,6 +9,8 @@ from carsim.car.tune import Tune
 from carsim.play.rivals import KINDS
 
 COUNTS = (0, 1, 2, 3, 5, 8, 12, 20)
+LONGEST_LIST = 24
+"""Of cars' names, in letters. More don't fit between the arrows."""
 
 RivalFleet = tuple[Tune | Path, ...]
 """Cars to deal to the rivals in turn. With none they share the player's tune."""
@@ -56,4 +58,5 @@ def rival_page(
 
 def _named(cars: RivalFleet) -> str:
     names = dict.fromkeys(car.name if isinstance(car, Tune) else car.stem for car in cars)
-    return ", ".join(names) or "yours"
+    listed = ", ".join(names) or "yours"
+    return listed if len(names) < 2 or len(listed) <= LONGEST_LIST else f"{len(names)} different"
