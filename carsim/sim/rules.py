@@ -2,25 +2,38 @@
 
 import math
 
+from carsim.car.model import Model
+from carsim.car.size import STANDARD
+from carsim.collision.bvh import Node
+from carsim.collision.ground import Triangle
 from carsim.compiler import kernel
 from carsim.records import Array
+from carsim.sim.overlap import meets_box
 from carsim.sim.state import CRASHES, Car
 from carsim.units import TICK_S
-from carsim.vector import Axes, clamp, dot, load, sub
+from carsim.vector import Axes, add, clamp, dot, load, sub, to_world
 from carsim.world.gym import Rules
 from carsim.world.road.road import STATION_M, Station
 
 POINT_SPEED_MPS = 20.0
 """A metre of new road scores one point at this speed, and more or less in proportion."""
 EDGE_M = 1.0
-"""The car is on the road until its middle is this far past the edge."""
+"""A car of standard width is on the road until its middle is this far past the edge."""
 OFF_ROAD_S = 4.0
 OFF_ROAD_M = 30.0
 BELOW_ROAD_M = 40.0
 OVERTURNED_UP = 0.35
 OVERTURNED_S = 1.5
+HARD_HIT_MPS = 8.0
+"""Losing this much speed to a tree, rock or post is a crash."""
+HIT_FADE_MPS2 = 30.0
+"""So the ticks of one hit add up, and separate touches don't."""
+TOUCH_SHARE = 0.1
+"""Of the car's width. What is this near its hull may have caused the loss."""
 
-OFF_ROAD, ON_ROOF, TILTED, AT_CEILING = range(1, len(CRASHES))
+_EDGE_PER_WIDTH = EDGE_M / STANDARD.width_m
+
+OFF_ROAD, ON_ROOF, TILTED, AT_CEILING, HIT_ROADSIDE = range(1, len(CRASHES))
 
 
 @kernel
@@ -61,8 +74,9 @@ def _ahead_m(station: Station, position: tuple[float, float, float]) -> float:
 
 
 @kernel
-def judge_road(car: Car, station: Station) -> None:
-    beyond_m = abs(car.road_offset_m) - station.width_m / 2 - EDGE_M
+def judge_road(car: Car, model: Model, station: Station) -> None:
+    edge_m = _EDGE_PER_WIDTH * model.dimensions.width_m
+    beyond_m = abs(car.road_offset_m) - station.width_m / 2 - edge_m
     new_m = max(car.road_m - car.road_best_m, 0.0)
     car.road_best_m += new_m
     if beyond_m <= 0.0:
@@ -71,6 +85,25 @@ def judge_road(car: Car, station: Station) -> None:
     fallen = car.position[2] < station.position[2] - BELOW_ROAD_M
     if car.off_road_s > OFF_ROAD_S or beyond_m > OFF_ROAD_M or fallen:
         car.crashed = OFF_ROAD
+
+
+@kernel
+def judge_hits(
+    car: Car, model: Model, axes: Axes, roadside: Array[Node], triangles: Array[Triangle]
+) -> None:
+    """Only the level part of a change of velocity counts, so a hard landing is no hit."""
+    change = sub(load(car.velocity), load(car.last_velocity))
+    lost_mps, fade_mps = math.hypot(change[0], change[1]), HIT_FADE_MPS2 * TICK_S
+    car.hit_mps = max(car.hit_mps - fade_mps, 0.0)
+    if lost_mps > 2 * fade_mps:  # more than tires can do
+        # A hull that is stopped early in a tick may have bounced or slid away by its end.
+        near_m = TOUCH_SHARE * model.dimensions.width_m + lost_mps * TICK_S
+        half = add(load(model.hull.box_half), (near_m, near_m, near_m))
+        centre = add(load(car.position), to_world(axes, load(model.hull.box_centre)))
+        if meets_box(roadside, triangles, centre, axes, half):
+            car.hit_mps += lost_mps
+    if car.hit_mps > HARD_HIT_MPS:
+        car.crashed = HIT_ROADSIDE
 
 
 @kernel

@@ -84,7 +84,7 @@ class Simulation:
         fleet, ground = (self.cars, self.models), self.ground
         inputs = (self._controls, self._inputs, self._context, self._surfaces)
         self._before_step = bound(tick.before_step, *fleet, *inputs, *ground)
-        course = (self._terrain.stations, self._checkpoints)
+        course = (self._terrain.stations, self._terrain.roadside, self._checkpoints)
         self._after_step = bound(tick.after_step, *fleet, self._context, *ground, *course, 1)
         self._crashed = False
         self.on_command: Callable[[str, Any], None] | None = None
@@ -173,7 +173,15 @@ class Simulation:
             self._check_open()
             raise
         needs = self._after_step(
-            cars, models, context, nodes, triangles, terrain.stations, self._checkpoints, 1
+            cars,
+            models,
+            context,
+            nodes,
+            triangles,
+            terrain.stations,
+            terrain.roadside,
+            self._checkpoints,
+            1,
         )
         if needs:
             self._attend(needs)
@@ -359,7 +367,13 @@ class Simulation:
 
     def _find_ground(self) -> None:
         terrain = self._terrain
-        ground = (terrain.nodes, terrain.triangles, terrain.stations, self._checkpoints)
+        ground = (
+            terrain.nodes,
+            terrain.triangles,
+            terrain.stations,
+            terrain.roadside,
+            self._checkpoints,
+        )
         self._attend(
             self._after_step(self.cars, self.models, self._context, *ground, 0) & ~tick.LOST
         )

@@ -3,7 +3,14 @@
 from carsim.car.state import State
 from carsim.records import Struct
 
-CRASHES = ("", "Left the road", "Ended on the roof", "Tilted too far", "Hit the ceiling")
+CRASHES = (
+    "",
+    "Left the road",
+    "Ended on the roof",
+    "Tilted too far",
+    "Hit the ceiling",
+    "Hit something by the road",
+)
 
 
 class Progress(Struct):
@@ -16,6 +23,7 @@ class Progress(Struct):
     road_best_m: float  # the furthest so far
     off_road_s: float
     overturned_s: float
+    hit_mps: float  # speed lost to trees, rocks and posts just now; it fades
     crashed: int  # index into CRASHES; the next tick begins by putting the car back
     resets: int  # times put back automatically
     placements: int  # times moved by any means but driving: don't interpolate across one

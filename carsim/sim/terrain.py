@@ -5,35 +5,29 @@ Which chunks those are follows from the cars' state alone, so how they got there
 
 import math
 from collections.abc import Iterable
-from typing import NamedTuple
 
 import numpy as np
 
 from carsim.car.model import Model
-from carsim.collision.ground import Ground, Hit, build_ground, cast_ray, join_grounds
+from carsim.collision.ground import Hit, build_ground, cast_ray, join_grounds
 from carsim.collision.hull import mark_near
 from carsim.compiler import Records, announced, bound
 from carsim.errors import InputError
 from carsim.sim.bullet_world import BulletWorld
+from carsim.sim.road_chunks import ChunkBuilder, SolidChunk
 from carsim.sim.state import CAR
 from carsim.units import TICK_S
 from carsim.vector import UP, Vector
-from carsim.world.gym import Gym, Piece
-from carsim.world.road import shape
-from carsim.world.road.road import CHUNK_M, STATION, STATION_M, Road
-from carsim.world.roughness import class_scale
+from carsim.world.gym import Gym
+from carsim.world.road.road import CHUNK_M, STATION, Road
 
 CHUNKS_AROUND = 2
-SPARE_CHUNKS = 4
-SLICES = 10
-"""PyBullet takes milliseconds to load a chunk, so it gets only the slices near a hull."""
+SLICE_TRIANGLES = 112
+"""10 m of ground. PyBullet takes milliseconds to load a chunk, so it gets the slices near hulls."""
+SLICES = 100
+"""More than a chunk has, with all that stands on it."""
 
 _PIECES_KEY = -(2**62)
-
-
-class _Chunk(NamedTuple):
-    ground: Ground
-    stations: Records
 
 
 class Terrain:
@@ -43,9 +37,14 @@ class Terrain:
             self._pieces = build_ground(gym.pieces)
         self.nodes, self.triangles = self._pieces
         self.stations: Records = np.zeros(0, STATION)
-        self._roughness = np.array([class_scale(surface.roughness) for surface in gym.surfaces])
+        self.roadside: Records = self.nodes[:0]
+        """Those of the nodes that hold trees, rocks and posts."""
+        self._slices: dict[int, Records] = {}
+        self._slice_keys = np.zeros(0, np.int64)
+        """For each triangle of the road."""
+        self._builder = None if self.road is None else ChunkBuilder(self.road)
         self._window: list[int] = []
-        self._chunks: dict[int, _Chunk] = {}
+        self._chunks: dict[int, SolidChunk] = {}
         self._cast = bound(cast_ray, self.nodes, self.triangles, UP, UP, 1.0)
         if self.road is not None:
             cars, models = np.zeros(1, CAR), np.zeros(1, Model.dtype)
@@ -69,7 +68,7 @@ class Terrain:
 
     def surround(self, road_m: Iterable[float]) -> None:
         """Loads the road around these distances along it, and drops the rest."""
-        if self.road is None:
+        if self._builder is None:
             return
         middles = {math.floor(distance_m / CHUNK_M) for distance_m in road_m}
         near = range(-CHUNKS_AROUND, CHUNKS_AROUND + 1)
@@ -78,33 +77,38 @@ class Terrain:
             # Emptying PyBullet is slow too, so it waits for a call that builds nothing.
             if any(k != _PIECES_KEY and k // SLICES not in window for k in self._bullet.loaded):
                 self._empty_bullet()
+            else:
+                self._builder.work_ahead()
             return
-        chunks = {n: self._chunks.get(n) or self._build(self.road, n) for n in window}
-        spare = [(n, chunk) for n, chunk in self._chunks.items() if n not in chunks]
-        self._chunks = dict(spare[-SPARE_CHUNKS:]) | chunks
-        self._window = window
-        grounds = [*(chunk.ground for chunk in chunks.values()), self._pieces]
-        self.nodes, self.triangles = join_grounds(grounds)
+        chunks = {n: self._chunks.get(n) or self._builder.chunk(n) for n in window}
+        self._builder.expect([n + way for way in (1, -1) for n in window if n + way not in chunks])
+        self._chunks, self._window = chunks, window
+        grounds = [chunk.ground for chunk in chunks.values()]
+        roadsides = [chunk.roadside for chunk in chunks.values()]
+        self.nodes, self.triangles = join_grounds([*grounds, *roadsides, self._pieces])
+        first = sum(len(ground.nodes) for ground in grounds)
+        self.roadside = self.nodes[first : len(self.nodes) - len(self._pieces.nodes)]
+        self._cut_slices(chunks)
         stations = np.concatenate([chunk.stations.view(np.int64) for chunk in chunks.values()])
         self.stations = stations.view(STATION)
 
     def prepare_contacts(self, cars: Records, models: Records) -> None:
         """Gives PyBullet the road that hulls may touch in this tick."""
-        near = np.zeros(len(self._window) * SLICES, np.bool_)
-        road_triangles = len(self.triangles) - len(self._pieces.triangles)
-        self._mark_near(cars, models, self.nodes, road_triangles // len(near), near, TICK_S)
-        for index in np.flatnonzero(near).tolist():
-            chunk, part = self._window[index // SLICES], index % SLICES
-            if chunk * SLICES + part not in self._bullet.loaded:
-                triangles = self._chunks[chunk].ground.triangles.reshape(SLICES, -1)[part]
-                self._bullet.add_ground(chunk * SLICES + part, triangles)
+        near = np.zeros(len(self._slice_keys), np.bool_)
+        self._mark_near(cars, models, self.nodes, 1, near, TICK_S)
+        for key in set(self._slice_keys[near].tolist()).difference(self._bullet.loaded):
+            self._bullet.add_ground(key, self._slices[key])
 
-    def _build(self, road: Road, chunk: int) -> _Chunk:
-        sheet = road.sheet(chunk)
-        ground = build_ground([Piece("road", shape.mesh(sheet.points, sheet.normals))])
-        ground.triangles["surface"] = surfaces = sheet.surfaces.repeat(2)
-        ground.triangles["roughness"] = self._roughness[surfaces]
-        return _Chunk(ground, road.stations(chunk * CHUNK_M, (chunk + 1) * CHUNK_M - STATION_M))
+    def _cut_slices(self, chunks: dict[int, SolidChunk]) -> None:
+        """In the order of the joined triangles."""
+        parts = [(n * SLICES, chunk.ground) for n, chunk in chunks.items()]
+        parts += [(n * SLICES + SLICES // 2, chunk.roadside) for n, chunk in chunks.items()]
+        self._slices = {
+            key + number: part.triangles[first : first + SLICE_TRIANGLES]
+            for key, part in parts
+            for number, first in enumerate(range(0, len(part.triangles), SLICE_TRIANGLES))
+        }
+        self._slice_keys = np.repeat(list(self._slices), list(map(len, self._slices.values())))
 
     def _empty_bullet(self) -> None:
         if self._bullet.loaded:

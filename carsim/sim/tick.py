@@ -26,7 +26,7 @@ from carsim.world.road.road import CHUNK_M, Station
 BAD_CONTROLS = -1
 LOST, CRASHED, NEW_SECTION = 1, 2, 4
 """The bits that `after_step` returns."""
-SECTION_M = CHUNK_M / 2
+SECTION_M = CHUNK_M / 10
 """The loaded road is looked at again whenever a car enters another section of this length."""
 
 
@@ -86,6 +86,7 @@ def after_step(
     nodes: Array[Node],
     triangles: Array[Triangle],
     stations: Array[Station],
+    roadside: Array[Node],
     checkpoints: Array[Array[float]],
     ticks: int,
 ) -> int:
@@ -106,7 +107,8 @@ def after_step(
             section = math.floor(car.road_m / SECTION_M)
             station = rules.follow_road(car, stations)
             if ticks:
-                rules.judge_road(car, station)
+                rules.judge_road(car, model, station)
+                rules.judge_hits(car, model, axes, roadside, triangles)
             needs |= NEW_SECTION * (section != math.floor(car.road_m / SECTION_M))
         needs |= LOST * (car.position[2] < context.lost_below_m) | CRASHED * (car.crashed != 0)
     return needs

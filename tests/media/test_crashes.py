@@ -68,7 +68,7 @@ def test_a_crash_by_the_rules_ends_its_clip_whatever_the_player_does_next(crashe
         drive.rewind(300 if answer == "rewind" else 0)
         hold(drive, 0 if answer == "stop" else 20, brake=1.0)
 
-    (crash,) = crashes("road", Start(), play)
+    (crash,) = crashes("road", Start(at=(0, 15, 0.3)), play)  # between the posts and the trees
     assert (crash.tick, crash.what, crash.hold) == (ticks[0], "Left the road", HOLD)
     assert (crash.first, crash.last) == (ticks[0] - BEFORE, ticks[0] - (answer == "rewind"))
 

@@ -71,9 +71,10 @@ def test_the_track_alone_shows_and_sounds_the_run_even_far_from_the_origin(path)
 
 
 def test_a_crash_is_an_event_with_its_reason_and_the_run_s_ending(path):
-    with Simulation("road") as sim, Drive(sim, record=path) as drive:
+    on_the_verge = Start(at=(0, 15, 0.3))
+    with Simulation("road", start=on_the_verge) as sim, Drive(sim, record=path) as drive:
         while not sim.cars["crashed"][0]:
-            drive.tick(Controls(throttle=1.0, steer=0.15))
+            drive.tick(Controls(throttle=1.0))
     with Playback(path) as playback:
         crashes = [(e.tick, e.text) for e in playback.run.events if e.kind == "crash"]
         assert (crashes, playback.run.summary.ending) == ([(sim.tick, "Left the road")], "crash")

@@ -7,15 +7,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from carsim.render.palette import LOOKS
-from carsim.render.road import land
-from carsim.render.road.land import land_of
-from carsim.render.road.scenery import Scenery
-from carsim.render.road.signs import signs_of
+from carsim.render.road.faces import triangles
+from carsim.render.road.scenery import scenery_vertices
 from carsim.render.road.stream import SIGHT_M
 from carsim.render.view import View
 from carsim.world.gym_file import load_gym
+from carsim.world.road import land
+from carsim.world.road.land import land_of
 from carsim.world.road.plan import VERGE_M
 from carsim.world.road.road import CHUNK_M, STATION_M, Road
+from carsim.world.road.signs import signs_of
 from tests.render.scenes import HEIGHT, around, changed, looking, plane
 
 GYM = load_gym("road")
@@ -46,7 +47,7 @@ def test_neighbouring_chunks_meet_exactly(seed, number):
 
 @pytest.mark.parametrize("coarse", [False, True])
 def test_the_triangles_cover_a_chunk_once_and_leave_no_crack(coarse):
-    faces = np.vstack([land.triangles(part, coarse) for part in ("terrain", "roadway")])
+    faces = np.vstack([triangles(part, coarse) for part in ("terrain", "roadway")])
     corners = np.stack(np.divmod(faces, land.COLUMNS), axis=-1)
     (a, b), (c, d) = (corners[:, 1] - corners[:, 0]).T, (corners[:, 2] - corners[:, 0]).T
     areas = (a * d - b * c) / 2
@@ -60,7 +61,9 @@ def test_the_triangles_cover_a_chunk_once_and_leave_no_crack(coarse):
 @given(SEEDS, CHUNKS)
 def test_no_part_of_a_tree_is_over_the_verge(seed, number):
     ground = land_of(road := road_of(seed), number)
-    trees = Scenery(ground).trees()[:, :2] + ground.origin[:2]
+    drawn = scenery_vertices(ground)[0]
+    poles = 2 * 8 * 3 * len(signs_of(ground))  # their vertices come last
+    trees = drawn[: len(drawn) - poles, :2] + ground.origin[:2]
     stations = road.stations((number - 4) * CHUNK_M, (number + 5) * CHUNK_M)
     gaps = np.linalg.norm(trees[::3, None] - stations["position"][:, :2], axis=2)
     assert (gaps - stations["width_m"] / 2).min() > VERGE_M

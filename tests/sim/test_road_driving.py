@@ -100,7 +100,9 @@ def test_a_crash_in_a_tight_bend_gives_pybullet_only_the_road_under_the_car(sim)
 
 
 def test_leaving_the_road_for_good_is_a_crash_and_the_next_tick_puts_the_car_back(sim):
-    assert until_crash(sim, Controls(throttle=1, steer=0.05)) == "Left the road"
+    follow(sim, 2)
+    sim.cars["position"][0, 1] += 15  # between the posts and the trees
+    assert until_crash(sim, Controls(throttle=0.3)) == "Left the road"
     crash, mark = sim.state, sim.snapshot()
     assert (crash.resets, abs(crash.road_offset_m) > 8) == (0, True)
     for _ in range(2):
@@ -130,7 +132,8 @@ def test_a_start_200_km_along_finds_the_road_and_earns_nothing(sim):
     follow(sim, 5, 10)
     assert sim.state.road_m == approx(200_045, abs=10)
     assert sim.state.score < 30
-    assert len(sim.cars) * 5 * 1120 >= len(sim._terrain.triangles)
+    roadside = (sim._terrain.roadside["skip"] == 1).sum()
+    assert len(sim.cars) * 5 * 1120 >= len(sim._terrain.triangles) - roadside
 
 
 def test_bumps_blend_in_without_a_step_and_show_in_the_telemetry(sim):

@@ -6,10 +6,10 @@ import moderngl
 import numpy as np
 
 from carsim.render.gpu import Resources
-from carsim.render.road import models, paving, signs
-from carsim.render.road.land import LEFT_VERGE, RIGHT_VERGE, land_of, triangles
-from carsim.render.road.scenery import Scenery
+from carsim.render.road import paving, scenery, signs
+from carsim.render.road.faces import triangles
 from carsim.world.meshes import Points
+from carsim.world.road.land import LEFT_VERGE, RIGHT_VERGE, land_of
 from carsim.world.road.road import Road
 
 TALLEST_M = 20.0
@@ -56,12 +56,11 @@ class Chunk:
                 indices = shared.indices[part, coarse]
                 self.arrays[name] = resources.array(program, buffer, *layout, indices=indices)
 
-        scenery = Scenery(land)
-        boards, poles = signs.sign_vertices(land)
+        trees, small_things = scenery.scenery_vertices(land)
         for part, program, vertices, layout in (
-            ("trees", shared.scenery, np.vstack([scenery.trees(), poles]), models.LAYOUT),
-            ("small things", shared.scenery, scenery.small_things(), models.LAYOUT),
-            ("signs", shared.signs, boards, signs.LAYOUT),
+            ("trees", shared.scenery, trees, scenery.LAYOUT),
+            ("small things", shared.scenery, small_things, scenery.LAYOUT),
+            ("signs", shared.signs, signs.sign_vertices(land), signs.LAYOUT),
         ):
             if len(vertices):
                 buffer = resources.buffer(vertices)

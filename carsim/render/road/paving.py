@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carsim.render.palette import LOOKS, SUN
-from carsim.render.road.land import COLUMNS, CONTEXT, LEFT_EDGE, RIGHT_EDGE, ROWS, Land
 from carsim.render.road.seasons import SNOW, ground_colors
 from carsim.world.meshes import Points
+from carsim.world.road.land import COLUMNS, CONTEXT, LEFT_EDGE, RIGHT_EDGE, ROWS, Land
 from carsim.world.road.road import STATION_M
 from carsim.world.surfaces import Surface
 
@@ -32,7 +32,7 @@ def terrain_vertices(land: Land) -> NDArray[np.float32]:
 def roadway_vertices(land: Land, surfaces: Sequence[Surface]) -> NDArray[np.float32]:
     stations, left_m = land.stations, _left_m(land)
     paints = np.array([surface.color or LOOKS[surface.like].color for surface in surfaces])
-    likes = land.likes[CONTEXT:-CONTEXT]
+    likes = (land.likes[CONTEXT:-CONTEXT, None] == np.array(list(LOOKS))).astype(float)
     by_row = np.hstack([paints[stations["surface"]], likes @ _SHOULDERS, likes])
     lane = np.empty((ROWS, COLUMNS, 4))
     lane[..., 0] = STATION_M * np.arange(ROWS)[:, None]

@@ -1,101 +1,75 @@
-"""Where trees, rocks and posts stand. None of it is solid, so what is big stays off the verge."""
+"""The vertices of what stands beside the road, in the colours of the season."""
+
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from carsim.render.road.land import ROWS, Land
-from carsim.render.road.models import copies
+from carsim.render.palette import SUN
 from carsim.render.road.seasons import SNOW, colors_of
-from carsim.world.meshes import Points
-from carsim.world.road.plan import VERGE_M
+from carsim.world.meshes import Points, doubled_areas
+from carsim.world.road.land import Land
+from carsim.world.road.models import MODELS, VARIANTS, part_faces
+from carsim.world.road.roadside import Group, roadside_of
 
-CLEAR_M = VERGE_M + 5.0
-"""No trunk is nearer to the road's edge, which leaves room for the widest crown."""
-SIMPLE_BEYOND_M = 55.0
-"""Trees this far from the road have fewer faces."""
-POST_EVERY = 5
-"""Stations."""
+LAYOUT = ("3f 2f 3f", "in_position", "in_facing", "in_paint")
 
+_SMALL = ("post", "rock", "bush", "tuft")
+_SNOW_DEPTHS = {"pine": 0.6, "oak": 0.6, "rock": 0.5, "bush": 0.8, "tuft": 0.9}
 _POST_TOPS = (1.0, 0.25, 0.12)
 _STONE = np.array([0.58, 0.55, 0.54])
 
+Vertices = NDArray[np.float32]
 
-class Scenery:
-    """Seeded by the road and the chunk alone, so it is the same whenever it is loaded."""
 
-    def __init__(self, land: Land) -> None:
-        self._land = land
-        self._random = np.random.default_rng([land.seed % 2**64, land.number % 2**64])
-        self._colors = colors_of(land)
-        self._snow = land.nearness("ice")
+def scenery_vertices(land: Land) -> tuple[Vertices, Vertices]:
+    """Of trees and the poles of signs; and of the small things, which are drawn only nearby."""
+    colors, snow = colors_of(land), land.nearness("ice")
+    tall: list[Vertices] = []
+    small: list[Vertices] = []
+    for group in roadside_of(land):
+        paint = _paint(group, colors[group.rows])
+        paint += (SNOW - paint) * _SNOW_DEPTHS.get(group.model, 0.0) * snow[group.rows, None]
+        (small if group.model in _SMALL else tall).append(_copies(group, paint))
+    return np.vstack(tall), np.vstack(small)
 
-    def trees(self) -> NDArray[np.float32]:
-        return np.vstack([self._trees(44, CLEAR_M, 60.0), self._trees(70, 60.0, 290.0)])
 
-    def small_things(self) -> NDArray[np.float32]:
-        random, land = self._random, self._land
-        rows = np.repeat(np.arange(2.0, ROWS - 1, POST_EVERY), 2)
-        posts = land.beside(rows, np.resize([-1.9, 1.9], len(rows)))
-        found = [copies("post", posts, 1.0, _POST_TOPS)]
+def _paint(group: Group, colors: Points) -> Points:
+    """`colors` has a Season for each copy."""
+    grass, meadow, leaves, other_leaves, needles = colors.swapaxes(0, 1)
+    match group.model.removeprefix("far "):
+        case "pine":
+            one, other = 0.85 * needles, 1.3 * needles
+        case "oak":
+            one, other = leaves, other_leaves
+        case "rock":
+            one, other = 0.8 * _STONE, 1.15 * _STONE
+        case "bush":
+            one, other = grass, leaves
+        case "tuft":
+            one, other = 1.1 * grass, 1.1 * meadow
+        case _:
+            one = other = np.array(_POST_TOPS)
+    return np.asarray(one + (other - one) * group.tints[:, None])
 
-        rows, places = self._scattered(8 + round(26 * land.nearness("bumpy").mean()), 11.5, 30.0)
-        stone = self._snowed(_STONE * random.uniform(0.8, 1.15, (len(rows), 1)), rows, 0.5)
-        found.append(copies("rock", places, random.uniform(0.6, 2.0, len(rows)), stone))
 
-        rows, places = self._scattered(14, 11.0, 24.0)
-        leaves = self._snowed(self._mixed(rows, 0, 2), rows, 0.8)
-        found.append(copies("bush", places, random.uniform(0.6, 1.3, len(rows)), leaves))
+def _copies(group: Group, paint: Points) -> Vertices:
+    vertices = _variants(group.model)[group.variants]
+    vertices[..., :3] *= group.sizes[:, None, None]
+    vertices[..., :3] += group.places[:, None]
+    vertices[..., 5:8] += vertices[..., 8:] * paint[:, None]
+    return vertices[..., :8].reshape(-1, 8)
 
-        rows, places = self._scattered(90, 1.8, VERGE_M)
-        blades = self._snowed(self._mixed(rows, 0, 1) * 1.1, rows, 0.9)
-        found.append(copies("tuft", places, random.uniform(0.6, 1.2, len(rows)), blades))
-        return np.vstack(found)
 
-    def _trees(self, count: int, from_m: float, to_m: float) -> NDArray[np.float32]:
-        random = self._random
-        rows, places = self._scattered(count, from_m, to_m)
-        x, y, _ = (places + self._land.origin).T
-        phase = self._land.seed % 97
-        woods = np.sin(x / 47 + phase + 2 * np.sin(y / 71)) + np.sin(y / 39 + 2 * np.sin(x / 113))
-        kept = woods + random.uniform(-0.8, 0.8, len(rows)) > -0.45
-        conifer = np.sin(x / 170 + y / 130 + phase) + 2 * self._snow[rows] > random.normal(
-            size=len(x)
-        )
-        far = self._gaps_m(places) > SIMPLE_BEYOND_M
-        sizes = np.where(far, 1.35, 1.0) * random.uniform(0.7, 1.35, len(rows))
-        needles = self._colors[rows, 4] * random.uniform(0.85, 1.3, (len(rows), 1))
-        colors = np.where(conifer[:, None], needles, self._mixed(rows, 2, 3))
-        colors = self._snowed(colors, rows, np.where(far, 0.0, 0.6)[:, None])
-        return np.vstack(
-            [
-                copies(kind + name, places[which], sizes[which], colors[which])
-                for kind, placed in (("", kept & ~far), ("far ", kept & far))
-                for name, which in (("pine", placed & conifer), ("oak", placed & ~conifer))
-            ]
-        )
-
-    def _scattered(self, count: int, from_m: float, to_m: float) -> tuple[NDArray[np.intp], Points]:
-        """Rows and places, from `from_m` to `to_m` off either edge. Some may be left out."""
-        random, land = self._random, self._land
-        rows = random.uniform(0, ROWS - 1, count)
-        out_m = from_m + (to_m - from_m) * random.random(count) ** 1.4
-        places = land.beside(rows, out_m * random.choice([-1, 1], count))
-        if from_m < VERGE_M:
-            return rows.astype(np.intp), places
-        clear = self._gaps_m(places) >= min(from_m, CLEAR_M)
-        return rows[clear].astype(np.intp), places[clear]
-
-    def _gaps_m(self, places: Points) -> Points:
-        """To the road's nearest edge. Terrain runs out along y, and so may the road."""
-        around = self._land.around
-        centres = around["position"] - self._land.origin
-        gaps = np.hypot(*(places[:, None, axis] - centres[:, axis] for axis in (0, 1)))
-        return np.asarray((gaps - around["width_m"] / 2).min(axis=1))
-
-    def _mixed(self, rows: NDArray[np.intp], first: int, second: int) -> Points:
-        """Between two of the season's colours."""
-        one, other = self._colors[rows, first], self._colors[rows, second]
-        return np.asarray(one + (other - one) * self._random.random((len(rows), 1)))
-
-    def _snowed(self, colors: Points, rows: NDArray[np.intp], depth: float | Points) -> Points:
-        return np.asarray(colors + (SNOW - colors) * (depth * self._snow[rows, None]))
+@cache
+def _variants(model: str) -> Vertices:
+    """(VARIANTS, vertices, 9): as LAYOUT, then how much of the copy's colour is added."""
+    parts = []
+    for faces, (_, _, paint, _) in zip(part_faces(model), MODELS[model], strict=True):
+        normals = doubled_areas(faces.reshape(-1, 3, 3))
+        normals = (normals / np.linalg.norm(normals, axis=1, keepdims=True)).repeat(3, axis=0)
+        coat = (*paint, 0.0) if isinstance(paint, tuple) else (0.0, 0.0, 0.0, paint)
+        coats = np.tile(coat, (len(normals), 1))
+        vertices = np.column_stack([faces.reshape(-1, 3), normals[:, 2], normals @ SUN, coats])
+        parts.append(vertices.reshape(VARIANTS, -1, 9))
+    return np.concatenate(parts, axis=1, dtype=np.float32)

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from carsim.render.road.land import Land
 from carsim.world.meshes import Points
+from carsim.world.road.land import Land
 from carsim.world.surfaces import Color
 
 SEASON_M = 2000.0

@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-WARNINGS = ("ice", "dirt", "bumpy", "crest")
+from carsim.world.road.signs import WARNINGS
+
 FACES = (*WARNINGS, "chevron", "km", *"0123456789")
 ACROSS = 4
 """Faces along each side of the texture."""

@@ -44,7 +44,8 @@ def crash(session, straight_s=2.0):
 def test_a_crash_stops_time_until_a_restart_and_its_score_is_the_best(open_session):
     session = open_session()
     result, tick = crash(session), session.sim.tick
-    assert result.cause == "Left the road" and result.new_best and result.score.score > 10
+    assert result.cause in ("Left the road", "Hit something by the road")
+    assert result.new_best and result.score.score > 10
     drive(session, 1.0, throttle=1.0)
     assert session.halted and session.sim.tick == tick
     session.commands["restart"]()
@@ -194,7 +195,7 @@ def test_in_the_window_a_crash_shows_the_result_and_one_key_drives_again(display
             window.press("e")
         window.shows("CRUISE")
         with window.holding("w", "d"):
-            window.shows("Left the road")
+            window.shows(" the road")  # it left it, or hit something by it
         window.shows("NEW BEST")
         window.press("r")
         assert "0.00 km" in window.shows("Best ")["texts"]

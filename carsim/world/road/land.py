@@ -1,15 +1,12 @@
-"""The ground of one chunk as it is drawn: the solid grid, with far hills added on either side."""
+"""The country of one chunk: the solid grid, with far hills that are only drawn on either side."""
 
 from dataclasses import dataclass
-from functools import cache
-from itertools import pairwise
 from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
 
 from carsim.compiler import Records
-from carsim.render.palette import LOOKS
 from carsim.world.meshes import Points
 from carsim.world.road import road as solid
 from carsim.world.road.road import CHUNK_M, STATION_M, Road
@@ -43,8 +40,8 @@ class Land:
     normals: Points
     around: Records
     """The stations of this chunk, with CONTEXT more at each end."""
-    likes: Points
-    """For each of those, a 1 in the column of the look that its surface has, in LOOKS' order."""
+    likes: NDArray[np.str_]
+    """For each of those, the built-in surface that its own is like."""
     off_road: Surface
 
     @property
@@ -54,7 +51,7 @@ class Land:
     def nearness(self, like: str) -> Points:
         """For each row, from 0 far from any such surface to 1 in the middle of it."""
         window = np.hanning(CONTEXT + 1)
-        share = np.convolve(self.likes[:, list(LOOKS).index(like)], window / window.sum(), "same")
+        share = np.convolve(self.likes == like, window / window.sum(), "same")
         return np.asarray(np.minimum(2.2 * share[CONTEXT:-CONTEXT], 1.0))
 
     def beside(self, rows: Points, left_m: Points) -> Points:
@@ -69,6 +66,12 @@ class Land:
         covered = (np.abs(left_m)[:, None] - lengths.cumsum(axis=1)) / lengths + 1
         return np.asarray(lines[:, 0] + (steps * covered.clip(0, 1)[..., None]).sum(axis=1))
 
+    def gaps_m(self, places: Points) -> Points:
+        """To the road's nearest edge. Terrain runs out along y, and so may the road."""
+        centres = self.around["position"] - self.origin
+        x, y = (places[:, None, axis] - centres[:, axis] for axis in (0, 1))
+        return np.asarray((np.sqrt(x * x + y * y) - self.around["width_m"] / 2).min(axis=1))
+
 
 def land_of(road: Road, number: int) -> Land:
     sheet = road.sheet(number)
@@ -77,39 +80,12 @@ def land_of(road: Road, number: int) -> Land:
     points = np.hstack([right[:, ::-1], sheet.points, left])
     normals = np.hstack([right_normals[:, ::-1], sheet.normals, left_normals])
     around = road.stations((number - 1) * CHUNK_M, (number + 2) * CHUNK_M)
-    looks = np.array([[float(each.like == name) for name in LOOKS] for each in road.surfaces])
+    looks = np.array([each.like for each in road.surfaces])
     origin = points[ROWS // 2, COLUMNS // 2].round()
     # Rounded in the world's frame, so that two chunks hold their shared row exactly alike.
     points = np.round(points * 1024) / 1024 - origin
     likes, off_road = looks[around["surface"]], road.surfaces[sheet.surfaces[0, 0]]
     return Land(number, road.seed, origin, points, normals, around, likes, off_road)
-
-
-@cache
-def triangles(part: str, coarse: bool) -> NDArray[np.int32]:
-    """Indices into a chunk's points, for its "roadway" or for the "terrain" on both sides of it.
-
-    Columns far from the road skip rows, since slivers are slow to draw and nothing drives there.
-    """
-    strides = []
-    for column in range(COLUMNS):
-        beyond = max(RIGHT_VERGE - column, column - LEFT_VERGE, 0)
-        strides.append(max((1, 2, 4, 8)[min(beyond, 3)], 4 if coarse else 1))
-    faces = []
-    for right, left in pairwise(range(COLUMNS)):
-        if (RIGHT_SHOULDER <= right < LEFT_SHOULDER) != (part == "roadway"):
-            continue
-        a = b = 0
-        while min(a, b) < ROWS - 1:
-            corners = [b * COLUMNS + left, a * COLUMNS + right]
-            # Where both step alike, the diagonal is that of the solid ground.
-            if a + strides[right] < b + strides[left]:
-                a += strides[right]
-                faces.append([*corners, a * COLUMNS + right])
-            else:
-                b += strides[left]
-                faces.append([*corners, b * COLUMNS + left])
-    return np.array(faces, np.int32)
 
 
 def _hills(edge: Points, side: int, seed: int) -> tuple[Points, Points]:

@@ -1,15 +1,12 @@
-"""The shapes of what stands beside the road, and copies of them in place."""
+"""The shapes of what stands beside the road, and which part of each is solid."""
 
 from functools import cache
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
-from carsim.render.palette import SUN
-from carsim.world.meshes import Points, points
+from carsim.world.meshes import MIN_AREA_M2, Points, doubled_areas, points
 from carsim.world.surfaces import Color
 
-LAYOUT = ("3f 2f 3f", "in_position", "in_facing", "in_paint")
 VARIANTS = 6
 
 Ring = tuple[float, float]
@@ -42,44 +39,46 @@ MODELS: dict[str, tuple[Part, ...]] = {
     "pole": ((4, ((0.045, -0.3), (0.045, 1.0)), _STEEL, 0.0),),
 }
 
-
-def copies(name: str, places: Points, sizes: ArrayLike, colors: ArrayLike) -> NDArray[np.float32]:
-    """The vertices of a model at each place, with one size and colour for each or for all."""
-    vertices = _variants(name)[np.arange(len(places)) % VARIANTS]
-    vertices[..., :3] *= np.reshape(sizes, (-1, 1, 1))
-    vertices[..., :3] += places[:, None]
-    vertices[..., 5:8] += vertices[..., 8:] * np.reshape(colors, (-1, 1, 3))
-    return vertices[..., :8].reshape(-1, 8)
+SOLID_TO_M = {"pine": 9.0, "oak": 6.5, "rock": 0.0, "post": 1.12, "pole": 1.0}
+"""The first part of these is solid. If it is open, it closes in a point at this height."""
 
 
 @cache
-def _variants(name: str) -> NDArray[np.float32]:
-    """(VARIANTS, vertices, 9): as LAYOUT, then how much of the copy's colour is added."""
+def part_faces(name: str) -> list[Points]:
+    """For each part of a model, its triangles: (VARIANTS, triangles, 3, 3)."""
+    return [_faces(grids) for grids in _grids(name)]
+
+
+@cache
+def solid_faces(name: str) -> Points:
+    """The same for what is solid. Trunks are, and crowns are not."""
+    grids, (_, rings, *_) = _grids(name)[0], MODELS[name][0]
+    if rings[-1][0] > 0.0:
+        tip = np.broadcast_to((0.0, 0.0, SOLID_TO_M[name]), grids[:, :1].shape)
+        grids = np.concatenate([grids, tip], axis=1)
+    return _faces(grids)
+
+
+def _grids(name: str) -> list[Points]:
+    """For each part, its corners: (VARIANTS, rings, sides, 3)."""
     random = np.random.default_rng(list(name.encode()))
-    variants = [np.vstack([_part(random, *part) for part in MODELS[name]]) for _ in range(VARIANTS)]
-    return np.array(variants, np.float32)
+    variants = [[_grid(random, part) for part in MODELS[name]] for _ in range(VARIANTS)]
+    return [np.array(grids) for grids in zip(*variants, strict=True)]
 
 
-def _part(
-    random: np.random.Generator,
-    sides: int,
-    rings: tuple[Ring, ...],
-    paint: Color | float,
-    irregularity: float,
-) -> Points:
+def _grid(random: np.random.Generator, part: Part) -> Points:
+    sides, rings, _, irregularity = part
     radii, heights = np.array(rings).T[..., None]
     around = (np.arange(sides) + random.random()) * 2 * np.pi / sides
     if irregularity:
         around = around + np.arange(len(rings))[:, None] * np.pi / sides
     grid = points(radii * np.cos(around), radii * np.sin(around), heights)
     grid += random.uniform(-1, 1, grid.shape) * radii[..., None] * irregularity
-    beside = np.roll(grid, -1, axis=1)
-    a, b, c, d = grid[:-1], beside[:-1], beside[1:], grid[1:]
-    faces = np.stack([a, b, d, b, c, d], axis=2).reshape(-1, 3, 3)
-    normals = np.cross(faces[:, 1] - faces[:, 0], faces[:, 2] - faces[:, 0])
-    areas = np.linalg.norm(normals, axis=1)
-    real = areas > 1e-9
-    normals = (normals[real] / areas[real, None]).repeat(3, axis=0)
-    coat = (*paint, 0.0) if isinstance(paint, tuple) else (0.0, 0.0, 0.0, paint)
-    coats = np.tile(coat, (len(normals), 1))
-    return np.column_stack([faces[real].reshape(-1, 3), normals[:, 2], normals @ SUN, coats])
+    return grid
+
+
+def _faces(grids: Points) -> Points:
+    beside = np.roll(grids, -1, axis=2)
+    a, b, c, d = grids[:, :-1], beside[:, :-1], beside[:, 1:], grids[:, 1:]
+    faces = np.stack([a, b, d, b, c, d], axis=3).reshape(VARIANTS, -1, 3, 3)
+    return faces[:, np.linalg.norm(doubled_areas(faces[0]), axis=1) > MIN_AREA_M2]
