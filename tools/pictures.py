@@ -86,6 +86,7 @@ def draw(shot: Shot) -> Pixels:
         car = sim.cars[0]
         ahead = unit(car["velocity"] * (1, 1, 0))
         eye, aim = car["position"] + np.array([shot.eye, shot.aim]) @ [ahead, cross(UP, ahead), UP]
+        scene.pose_props(sim.prop_states)
         scene.draw(screen.framebuffer, View.looking(eye, aim, UP, shot.fov_deg), sim.cars, sim.tune)
         return screen.pixels()
 

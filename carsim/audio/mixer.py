@@ -6,6 +6,7 @@ import numpy as np
 
 from carsim.audio import dsp
 from carsim.audio.cue import Cue
+from carsim.audio.knocks import KnockSums
 from carsim.audio.mix_levels import BUSES, Levels
 from carsim.audio.packs.pack import Pack
 from carsim.audio.rivals import VOICES, RivalCue, RivalCues
@@ -14,6 +15,7 @@ from carsim.audio.voices.engine import Engine
 from carsim.audio.voices.ice import Ice
 from carsim.audio.voices.impacts import Impacts
 from carsim.audio.voices.parts import is_quiet
+from carsim.audio.voices.props import PropKnocks
 from carsim.audio.voices.rival import RivalEngine
 from carsim.audio.voices.tires import Rolling, Tires
 from carsim.audio.voices.wind import Wind
@@ -33,6 +35,7 @@ class Mixer:
         self._ice = Ice(ice)
         self._wind = Wind(wind)
         self._impacts = Impacts(impacts)
+        self._props = PropKnocks(*impacts.spawn(1))
         self._last: Cue | None = None
         self._rate = 1.0
         self._fade = np.zeros(2)
@@ -46,8 +49,11 @@ class Mixer:
         for rival in self._rivals:
             rival.engine.pack = pack
 
-    def block(self, cue: Cue, levels: Levels, rivals: RivalCues = ()) -> Signal:
+    def block(
+        self, cue: Cue, levels: Levels, rivals: RivalCues = (), knocks: KnockSums | None = None
+    ) -> Signal:
         """The next BLOCK frames of stereo. `levels` comes from a MixLevels."""
+        self._props.hear(knocks, bool(cue.rate))
         cue = cue.bounded()
         last, self._last = self._last, cue
         if last is None or last.placements != cue.placements or not cue.rate:
@@ -76,4 +82,5 @@ class Mixer:
         self._ice.add(mix, cue, last, ice)
         self._wind.add(mix, cue, wind)
         self._impacts.add(mix, cue, last, impact)
+        self._props.add(mix, cue.rate, impact)
         return mix

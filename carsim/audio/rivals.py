@@ -33,19 +33,26 @@ RivalCues = Sequence[Sequence[float]]
 """Up to VOICES rows, each with the fields of a RivalCue."""
 
 
+def gains_from(offset: NDArray[np.float64], listener: np.void, gain: float) -> tuple[float, float]:
+    """Left and right, for a sound at this offset from a CAR record."""
+    distance_m, yaw = max(math.hypot(*offset), 1.0), math.radians(listener["yaw_deg"])
+    x, y, _ = offset / distance_m
+    gain = gain * min(NEAR_M / distance_m, 1.0) * (1.0 - smoothstep(distance_m, *FADING_M))
+    leftward = WIDTH * float(y * math.cos(yaw) - x * math.sin(yaw))
+    return gain * math.sqrt(1.0 + leftward), gain * math.sqrt(1.0 - leftward)
+
+
 def rival_cues(cars: NDArray[np.void]) -> list[RivalCue]:
     """For a listener in the first of these CAR records."""
     offsets = cars["position"] - cars["position"][0]
-    distances_m, yaw = np.linalg.norm(offsets, axis=1), math.radians(cars["yaw_deg"][0])
+    distances_m = np.linalg.norm(offsets, axis=1)
     cues = []
     for first in range(1, min(len(cars), VOICES + 1)):
         number = first + VOICES * int(distances_m[first::VOICES].argmin())
         car, distance_m = cars[number], max(float(distances_m[number]), 1.0)
-        x, y, _ = direction = offsets[number] / distance_m
+        direction = offsets[number] / distance_m
         receding_mps = float((car["velocity"] - cars["velocity"][0]) @ direction)
         rpm = float(car["rpm"]) / max(1.0 + receding_mps / SOUND_MPS, 0.5)
-        gain = LOUDEST * min(NEAR_M / distance_m, 1.0) * (1.0 - smoothstep(distance_m, *FADING_M))
-        leftward = WIDTH * float(y * math.cos(yaw) - x * math.sin(yaw))
-        left, right = gain * math.sqrt(1.0 + leftward), gain * math.sqrt(1.0 - leftward)
+        left, right = gains_from(offsets[number], cars[0], LOUDEST)
         cues.append(RivalCue(min(rpm, MAX_RPM), float(car["engine_load"]), left, right))
     return cues

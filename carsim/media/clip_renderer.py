@@ -47,6 +47,7 @@ class ClipRenderer:
             view = camera(tick, elapsed_s)
             scene.track(cars)
             if tick >= clip.first:
+                scene.pose_props(playback.props_at(tick))
                 ghosts = [clip.ghost(tick)] if clip.ghost else []
                 scene.draw(self._offscreen.framebuffer, view, cars, world.tune_set, ghosts=ghosts)
                 yield self._caption.over(self._offscreen.pixels(), cars[0], clip.title)

@@ -5,6 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from carsim.audio.cue import car_cue
+from carsim.audio.knocks import KnockListener
 from carsim.audio.mixer import Mixer
 from carsim.audio.offline import faded_out
 from carsim.audio.packs.pack import Pack, load_pack
@@ -38,16 +39,19 @@ class Soundtrack:
     def _mixed(self, clip: Clip, length: int) -> Iterator[Signal]:
         run, pack = clip.playback.run, self._pack_at(clip, clip.first)
         mixer, levels = Mixer(pack), pack.file.mix_levels().levels()
+        listener = KnockListener()
         for index, tick in enumerate(clip.ticks(length)):
             if pack is not (pack := self._pack_at(clip, tick)):
                 mixer.use(pack)
                 levels = pack.file.mix_levels().levels()
             cars = clip.playback.cars_at(tick)
-            cue = car_cue(cars[0], run.gym_at(tick).surfaces)
+            gym = run.gym_at(tick)
+            cue = car_cue(cars[0], gym.surfaces)
+            knocks = listener.hear(gym.props, clip.playback.props_at(tick), cars[0])
             if clip.hold and clip.first + index > clip.last:
-                yield mixer.block(cue.events(), levels)
+                yield mixer.block(cue.events(), levels, knocks=knocks)
             else:
-                yield mixer.block(cue, levels, rival_cues(cars) if len(cars) > 1 else ())
+                yield mixer.block(cue, levels, rival_cues(cars) if len(cars) > 1 else (), knocks)
 
     def _pack_at(self, clip: Clip, tick: int) -> Pack:
         named = clip.playback.run.tune_at(tick).values["sound.pack"]

@@ -162,15 +162,17 @@ class DriveSession:
             self.before = self.sim.cars.copy()
 
     def _make_frame_state(self) -> FrameState:
-        pacer, before, cars = self.pacer, self.before, self.sim.cars
+        pacer, before, cars, props = self.pacer, self.before, self.sim.cars, self.sim.prop_states
         if self.ahead_ms and not self.halted:
-            before, cars = self._prediction.predict(self.ahead_ms * pacer.rate)
+            before, cars, props = self._prediction.predict(self.ahead_ms * pacer.rate)
         before, cars = (after_cuts(each, self.rewinding.retries) for each in (before, cars))
         ended = self.scored_run.result is not None
         share = 1.0 if ended else pacer.share
         clock = self._drive.clock + int(cars["tick"][0]) - self.sim.tick
         ghosts = [self.race.ghost_at(clock, share)] if self.race else []
-        return FrameState(self.sim, before, cars, share, pacer.rate, self._stopped, ended, ghosts)
+        return FrameState(
+            self.sim, before, cars, props, share, pacer.rate, self._stopped, ended, ghosts
+        )
 
     def _pass_on_warnings(self) -> None:
         while self._warnings:

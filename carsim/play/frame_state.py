@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from carsim.render.ghosts import GhostCar
-from carsim.render.interpolation import Cars
+from carsim.render.interpolation import Cars, Props
 from carsim.sim.simulation import Simulation
 
 _PLACEMENTS_PER_CUT = 2**20
@@ -21,6 +21,8 @@ class FrameState:
     before: Cars
     cars: Cars
     """One tick after `before`."""
+    props: Props
+    """At the tick of `cars`."""
     share: float = 1.0
     """How far to draw from `before` to `cars`."""
     rate: float = 1.0

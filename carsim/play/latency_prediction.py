@@ -1,7 +1,10 @@
-"""Predicts the cars once a frame, to make up for a display's latency."""
+"""Predicts the cars and props once a frame, to make up for a display's latency."""
+
+import numpy as np
 
 from carsim.play.look_ahead import LookAhead
-from carsim.render.interpolation import Cars
+from carsim.render.interpolation import Cars, Props
+from carsim.render.space import Vector
 from carsim.sim.simulation import Simulation
 from carsim.units import TICK_HZ
 
@@ -12,11 +15,11 @@ class LatencyPrediction:
     def __init__(self, sim: Simulation) -> None:
         self._sim = sim
         self._look_ahead: LookAhead | None = None
-        self._foreseen: dict[tuple[int, int], tuple[float, ...]] = {}
-        """The first car's counters, by the tick that was predicted and the one it was seen from."""
+        self._foreseen: dict[tuple[int, int], Vector] = {}
+        """The first car's counters and the props', by the tick predicted and the one seen from."""
 
-    def predict(self, ahead_ms: float) -> tuple[Cars, Cars]:
-        """The cars a tick before that time and at it.
+    def predict(self, ahead_ms: float) -> tuple[Cars, Cars, Props]:
+        """The cars a tick before that time and at it, and the props at it.
 
         One prediction may have a landing that the next lacks. So a counter doesn't fall until the
         real car has passed that tick, or the landing would be heard and felt twice.
@@ -25,11 +28,19 @@ class LatencyPrediction:
         before, cars = self._look_ahead.predict(ahead_ms)
         now = self._sim.tick
         until = now + round(ahead_ms * TICK_HZ / 1000)
-        self._foreseen = {key: each for key, each in self._foreseen.items() if key[0] >= now}
-        self._foreseen[until, now] = cars[list(COUNTERS)][0].tolist()
-        for index, name in enumerate(COUNTERS):
-            cars[name][0] = max(counters[index] for counters in self._foreseen.values())
-        return before, cars
+        props = self._look_ahead.props
+        counters = np.append(cars[list(COUNTERS)][0].tolist(), props["impacts_mps"])
+        self._foreseen = {
+            key: each
+            for key, each in self._foreseen.items()
+            if key[0] >= now and len(each) == len(counters)
+        }
+        self._foreseen[until, now] = counters
+        highest = np.max(list(self._foreseen.values()), axis=0)
+        for name, value in zip(COUNTERS, highest, strict=False):
+            cars[name][0] = value
+        props["impacts_mps"] = highest[len(COUNTERS) :]
+        return before, cars, props
 
     def forget(self) -> None:
         """Call it when time has jumped."""

@@ -43,6 +43,11 @@ class LookAhead:
             sim.step(*held)
         return before.view(CAR), memory.copy().view(CAR)
 
+    @property
+    def props(self) -> Records:
+        """As the last prediction left them."""
+        return self._ahead.prop_states.copy()
+
     def close(self) -> None:
         self._ahead.close()
 

@@ -41,6 +41,12 @@ class Resources:
         self._owned.append(owned)
         return owned
 
+    def child(self) -> "Resources":
+        """With the same switches, for what is released sooner."""
+        child = Resources(self.ctx)
+        child._switches = self._switches
+        return child
+
     def program(self, name: str, *shared: str) -> moderngl.Program:
         """Both stages of shaders/NAME.glsl, after frame.glsl and any other shared files."""
         source = "\n".join(

@@ -1,4 +1,4 @@
-"""The cars between two ticks, so that motion is smooth at any frame rate."""
+"""The cars and props between two ticks, so that motion is smooth at any frame rate."""
 
 import math
 
@@ -10,6 +10,8 @@ from carsim.units import TICK_S
 
 Cars = NDArray[np.void]
 """An array of `carsim.sim.state.CAR`."""
+Props = NDArray[np.void]
+"""An array of `carsim.sim.prop_state.PROP`."""
 
 
 def between(before: Cars, after: Cars, share: float) -> Cars:
@@ -40,3 +42,26 @@ def between(before: Cars, after: Cars, share: float) -> Cars:
     surplus = (wheels["turn_rad"] - earlier["turn_rad"] - expected + math.pi) % math.tau - math.pi
     wheels["turn_rad"] = (wheels["turn_rad"] - back * (expected + surplus)) % math.tau
     return cars
+
+
+def props_between(props: Props, before: Cars, after: Cars, share: float) -> Props:
+    """The props of the tick `after`, at the moment that `between` shows for the same arguments.
+
+    A tick moves a body by its new velocity and spin, so those lead back to the tick before.
+    """
+    moving = np.flatnonzero(props["moving"])
+    if not len(moving) or before["tick"][0] == after["tick"][0]:
+        return props
+    props, back_s = np.frombuffer(bytearray(props.tobytes()), props.dtype), (share - 1.0) * TICK_S
+    props["position"][moving] += back_s * props["velocity"][moving]
+    half_turn = 0.5 * back_s * props["spin"][moving]
+    angle = np.linalg.norm(half_turn, axis=1, keepdims=True)
+    axis, real = half_turn * np.sinc(angle / math.pi), np.cos(angle)
+    vector, scalar = np.split(props["orientation"][moving], [3], axis=1)
+    props["orientation"][moving] = np.hstack(
+        [
+            real * vector + scalar * axis + np.cross(axis, vector),
+            real * scalar - (axis * vector).sum(axis=1, keepdims=True),
+        ]
+    )
+    return props

@@ -26,6 +26,7 @@ class Quality:
     soft_light: bool = True
     """Ambient occlusion, soft edges to shadows, and a car's true outline in its own."""
     sun_map_size: int = 2048
+    prop_map_size: int = 2048
     detail_m: float = 280.0
     """How far away posts, rocks and grass still show beside the road."""
 
@@ -43,10 +44,11 @@ LOW = Quality(
     fine_textures=False,
     soft_light=False,
     sun_map_size=1536,
+    prop_map_size=1024,
     detail_m=130.0,
 )
 MEDIUM = Quality("medium")
-HIGH = Quality("high", resolution=2.0, sun_map_size=4096)
+HIGH = Quality("high", resolution=2.0, sun_map_size=4096, prop_map_size=4096)
 
 QUALITIES = {quality.name: quality for quality in (LOW, MEDIUM, HIGH)}
 CHOICES = (AUTOMATIC, *QUALITIES)

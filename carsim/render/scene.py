@@ -1,4 +1,4 @@
-"""The whole picture: ground, cars, sky and what the tires leave behind."""
+"""The whole picture: ground, props, cars, sky and what the tires leave behind."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -11,7 +11,7 @@ from carsim.render.ghosts import GhostCar
 from carsim.render.gpu import Resources
 from carsim.render.ground import layer_offset
 from carsim.render.ground_mesh import MAX_LAYER
-from carsim.render.interpolation import Cars
+from carsim.render.interpolation import Cars, Props
 from carsim.render.overlay import Overlay
 from carsim.render.palette import LOOKS
 from carsim.render.particles import Particles
@@ -24,7 +24,7 @@ from carsim.render.sky import Sky
 from carsim.render.solids import Solids
 from carsim.render.view import View
 from carsim.sim.tunes import TuneSet
-from carsim.world.gym import Gym, Piece
+from carsim.world.gym import Gym, Piece, Prop
 from carsim.world.road.road import Road
 from carsim.world.surfaces import BUILT_IN_SURFACES, Surface
 
@@ -48,6 +48,8 @@ class Scene:
         self._overlay = Overlay(resources)
         self._surfaces: Sequence[Surface] = BUILT_IN_SURFACES
         self._pieces: Sequence[Piece] = ()
+        self._props: Sequence[Prop] = ()
+        self._prop_states: Props | None = None
         self._road: Road | None = None
 
     @property
@@ -71,7 +73,8 @@ class Scene:
         self._skids.clear()
         self._particles.clear()
         self._rings.load(gym)
-        self._pieces, self._surfaces = gym.pieces, gym.surfaces
+        self._prop_states = None
+        self._pieces, self._surfaces, self._props = gym.pieces, gym.surfaces, gym.props
         self._road = None if gym.road is None else Road(gym.road, gym.surfaces, seed)
         self._show_ground()
 
@@ -81,6 +84,11 @@ class Scene:
             scuffs = scuffing(cars, [LOOKS[surface.like] for surface in self._surfaces])
             self._skids.track(cars, scuffs)
             self._particles.track(cars, scuffs)
+
+    def pose_props(self, props: Props) -> None:
+        """Until this is called, the props are drawn where the gym's file puts them."""
+        self._prop_states = props
+        self._solids.pose_props(props)
 
     def draw(
         self,
@@ -120,6 +128,8 @@ class Scene:
     def _show_ground(self) -> None:
         self._solids.ground.show(self._pieces, self._surfaces)
         self._solids.show_road(self._road)
+        self._solids.show_props(self._props)
+        self._solids.pose_props(self._prop_states)
 
     def _draw_translucent(self, view: View) -> None:
         ctx, scene_buffer = self._ctx, self._solids.scene_buffer

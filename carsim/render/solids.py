@@ -1,4 +1,6 @@
-"""Ground, road and cars with their shadows: all whose shaders depend on the quality."""
+"""Ground, road, props and cars with their shadows: all whose shaders depend on the quality."""
+
+from collections.abc import Sequence
 
 import moderngl
 
@@ -8,13 +10,16 @@ from carsim.render.cars import CarRenderer
 from carsim.render.ghosts import GhostRenderer
 from carsim.render.gpu import Resources
 from carsim.render.ground import GroundRenderer
-from carsim.render.interpolation import Cars
+from carsim.render.interpolation import Cars, Props
+from carsim.render.prop_map import PropMap
+from carsim.render.props import PropRenderer
 from carsim.render.quality import Quality
 from carsim.render.road.stream import RoadStream
 from carsim.render.scene_buffer import SceneBuffer
 from carsim.render.sun_map import SunMap
 from carsim.render.view import View
 from carsim.sim.tunes import TuneSet
+from carsim.world.gym import Prop
 from carsim.world.road.road import Road
 
 
@@ -27,7 +32,9 @@ class Solids:
         self.ground = resources.keep(GroundRenderer(resources, quality.fine_textures))
         self.road: RoadStream | None = None
         """Made for the first gym that has a road."""
-        self._sun_map = SunMap(resources, quality.sun_map_size)
+        self._sun_map = SunMap(resources, quality.sun_map_size, quality.soft_light)
+        self._prop_map = PropMap(resources, quality.prop_map_size)
+        self._props: PropRenderer | None = None
         self._cars = CarRenderer(resources)
         self.ghosts = GhostRenderer(resources, self._cars)
         outline = CarOutline(resources, self._cars) if quality.soft_light else None
@@ -40,9 +47,18 @@ class Solids:
         if self.road:
             self.road.show(road)
 
+    def show_props(self, props: Sequence[Prop]) -> None:
+        if self._props:
+            self._props.release()
+        self._props = PropRenderer(self._resources, props) if props else None
+
+    def pose_props(self, props: Props | None) -> None:
+        if self._props:
+            self._props.pose(props)
+
     def draw(self, view: View, cars: Cars, tunes: TuneSet, aspect: float) -> None:
         """Starts the canvas's picture, and leaves its `solid` bound."""
-        self._draw_ground(view, aspect)
+        self._draw_ground(view, cars, aspect)
         self._car_shadows.draw(cars, tunes, view.eye, self.scene_buffer)
         self.scene_buffer.solid.use()
         self._ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
@@ -50,22 +66,33 @@ class Solids:
         self.scene_buffer.occlude(view)
 
     def release(self) -> None:
+        self.show_props(())
         self._resources.release()
 
-    def _draw_ground(self, view: View, aspect: float) -> None:
+    def _draw_ground(self, view: View, cars: Cars, aspect: float) -> None:
         self._ctx.enable_only(moderngl.DEPTH_TEST)
         self._ctx.depth_func = "<="
         self.ground.approach(view.eye)
         if self.road:
             self.road.approach(view.eye)
         self._sun_map.update(self.ground, self.road, view)
+        subject = cars["position"][0] if len(cars) else view.eye
+        self._prop_map.update(self._props, subject + view.forward * (18 * view.scale), view.scale)
         for part in (self.ground, self._car_shadows, self._cars):
-            self._sun_map.share(part.program, view.eye)
+            self._share_shadows(part.program, view)
         self.scene_buffer.begin()
+        if self._props:
+            self._ctx.polygon_offset = 0.0, 0.0
+            self._share_shadows(self._props.program, view)
+            self._props.draw(view, aspect)
         inward = view.inward(aspect)
         self.ground.draw(view.eye, inward)
         self._ctx.polygon_offset = 0.0, 0.0
         if self.road:
             for program in self.road.shaded:
-                self._sun_map.share(program, view.eye)
+                self._share_shadows(program, view)
             self.road.draw(view.eye, inward)
+
+    def _share_shadows(self, program: moderngl.Program, view: View) -> None:
+        self._sun_map.share(program, view.eye)
+        self._prop_map.share(program, self._sun_map)

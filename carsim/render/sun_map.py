@@ -7,7 +7,7 @@ from carsim.render.gpu import Resources, set_uniform
 from carsim.render.ground import GroundRenderer
 from carsim.render.palette import SUN
 from carsim.render.road.stream import RoadStream
-from carsim.render.space import UP, Vector, cross, length, unit
+from carsim.render.space import UP, Matrix, Vector, cross, length, unit
 from carsim.render.view import View
 
 MAP_REACH_M = 170.0
@@ -20,36 +20,52 @@ SUN_AXES = np.array([_SIDE, cross(SUN, _SIDE), -SUN])
 """Right, up and ahead for one who looks along the sunlight."""
 
 
-class SunMap:
-    """Drawn only when the camera has travelled or the ground has changed."""
+class DepthMap:
+    """A square of depths along the sunlight."""
 
     def __init__(self, resources: Resources, size: int) -> None:
         self._ctx = ctx = resources.ctx
-        self._depth = resources.keep(ctx.depth_texture((size, size)))
-        self._depth.repeat_x = self._depth.repeat_y = False
-        self._depth.filter = moderngl.LINEAR, moderngl.LINEAR
-        self._framebuffer = resources.keep(ctx.framebuffer(depth_attachment=self._depth))
+        self.depth = resources.keep(ctx.depth_texture((size, size)))
+        self.depth.repeat_x = self.depth.repeat_y = False
+        self.depth.filter = moderngl.LINEAR, moderngl.LINEAR
+        self._framebuffer = resources.keep(ctx.framebuffer(depth_attachment=self.depth))
+
+    def snapped(self, centre: Vector, reach_m: float) -> Vector:
+        """Moving by whole texels leaves every shadow's edge where it was."""
+        texel_m = 2 * reach_m / self.depth.width
+        return np.asarray((np.round(SUN_AXES @ centre / texel_m) * texel_m) @ SUN_AXES)
+
+    def begin(self, caster: moderngl.Program, to_map: Matrix) -> None:
+        self._framebuffer.use()
+        self._framebuffer.clear()
+        self._ctx.polygon_offset = 1.5, 4.0
+        set_uniform(caster, "to_map", to_map.T)
+
+
+class SunMap:
+    """Drawn only when the camera has travelled or the ground has changed."""
+
+    def __init__(self, resources: Resources, size: int, soft: bool) -> None:
+        self._map = DepthMap(resources, size)
         self._scaled = SUN_AXES / [[MAP_REACH_M], [MAP_REACH_M], [MAP_DEPTH_M]]
-        self._centre = np.zeros(3)
+        self.centre = np.zeros(3)
+        self.step_m = 450.0 / size if soft else 0.1
+        """Looking from this far off a surface keeps it from shading itself."""
         self._revision = -1
 
     def update(self, ground: GroundRenderer, road: RoadStream | None, view: View) -> None:
         wanted = view.eye + view.forward * 25
-        if self._revision != ground.revision or length(wanted - self._centre) > REDRAW_AFTER_M:
-            # Moving by whole texels leaves every shadow's edge where it was.
-            texel_m = 2 * MAP_REACH_M / self._depth.width
-            self._centre = (np.round(SUN_AXES @ wanted / texel_m) * texel_m) @ SUN_AXES
-            self._revision = ground.revision
-            self._framebuffer.use()
-            self._framebuffer.clear()
-            self._ctx.polygon_offset = 1.5, 4.0
-            set_uniform(ground.caster, "to_map", self._scaled.T)
-            ground.cast(self._centre, MAP_DEPTH_M)
+        if self._revision != ground.revision or length(wanted - self.centre) > REDRAW_AFTER_M:
+            self.centre, self._revision = self._map.snapped(wanted, MAP_REACH_M), ground.revision
+            self._map.begin(ground.caster, self._scaled)
+            ground.cast(self.centre, MAP_DEPTH_M)
             if road:
-                road.cast(self._centre)
-        self._depth.use(MAP_UNIT)
+                road.cast(self.centre)
+        self._map.depth.use(MAP_UNIT)
 
     def share(self, program: moderngl.Program, eye: Vector) -> None:
         """Sets the uniforms of sun_shadow.glsl."""
         program["sun_map"] = MAP_UNIT
-        set_uniform(program, "to_sun_map", [*self._scaled.T, self._scaled @ (eye - self._centre)])
+        set_uniform(program, "to_sun_map", [*self._scaled.T, self._scaled @ (eye - self.centre)])
+        if "step_m" in program:
+            program["step_m"] = self.step_m

@@ -42,6 +42,7 @@ class EnvDisplay(ABC):
             self._tick = sim.tick
             self._view = self._camera.follow(sim.cars[0], elapsed_s, CameraSettings(), sim.ray)
             self._scene.track(sim.cars.copy())
+        self._scene.pose_props(sim.prop_states)
         self._scene.draw(framebuffer, self._view, sim.cars, sim.tune)
         return elapsed_s
 

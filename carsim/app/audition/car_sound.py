@@ -6,6 +6,7 @@ from functools import partial
 from carsim.app.audition.mixing import announce, draw_mixing
 from carsim.app.audition.volume import PlayerSound
 from carsim.audio.cue import Cue, car_cue
+from carsim.audio.knocks import KnockListener
 from carsim.audio.packs.pack_file import PackFile, tune_pack
 from carsim.audio.rivals import rival_cues
 from carsim.car.tune import load_tune
@@ -30,6 +31,7 @@ class CarSound:
         self._source, self._notices = source, notices
         self._named = tune.values["sound.pack"]
         self._revving_s = 0.0
+        self._listener = KnockListener()
 
     def try_out(self, pack: PackFile) -> None:
         """Changes packs. While time stands still, the new one is revved once."""
@@ -52,6 +54,7 @@ class CarSound:
             with self._notices.reporting("sound", "That sound pack won't load."):
                 self.live.choose(tune_pack(sim.tune))
                 self._notices.problems.pop("sound", None)
+        self.live.knock(self._listener.hear(sim.gym.props, frame_state.props, frame_state.cars[0]))
         cue = car_cue(frame_state.cars[0], sim.gym.surfaces)
         self._revving_s = (
             max(self._revving_s - elapsed_s * self.live.is_settled, 0) * frame_state.paused

@@ -13,7 +13,7 @@ from carsim.app.window.screen import Screen
 from carsim.lab.study.participant_session import ParticipantSession
 from carsim.play.pacing import MAX_CATCH_UP_S
 from carsim.render.camera import Camera, CameraSettings
-from carsim.render.interpolation import between
+from carsim.render.interpolation import between, props_between
 from carsim.render.quality import choose_quality
 from carsim.render.scene import Scene
 from carsim.sim.simulation import Simulation
@@ -46,7 +46,9 @@ class StudyScreen(Screen):
         if sim is not self._shown:
             self._scene.load(sim.gym, sim.seed)  # which also wipes the last car's skid marks
             self._shown, self._camera = sim, Camera(session.participant_session.design.camera)
-        cars = between(session.before, sim.cars, session.pacer.share if driving else 1.0)
+        moment = session.before, sim.cars, session.pacer.share if driving else 1.0
+        cars = between(*moment)
+        self._scene.pose_props(props_between(sim.prop_states, *moment))
         view = self._camera.follow(cars[0], min(elapsed_s, MAX_CATCH_UP_S), CAMERA, sim.ray)
         self._scene.track(cars)
         self._scene.draw(framebuffer, view, cars, sim.tune)

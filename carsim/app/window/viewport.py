@@ -10,7 +10,7 @@ from carsim.app.window.settings import Settings
 from carsim.play.frame_state import FrameSource
 from carsim.render.camera import MODES, Camera, CameraSettings
 from carsim.render.dynamic_resolution import DynamicResolution
-from carsim.render.interpolation import between
+from carsim.render.interpolation import between, props_between
 from carsim.render.quality import AUTOMATIC, Quality, choose_quality
 from carsim.render.scene import Scene
 from carsim.render.space import UP, Vector
@@ -87,7 +87,9 @@ class Viewport:
         if (sim.gym, sim.seed) != self._shown:
             self._scene.load(sim.gym, sim.seed)
             self._shown = sim.gym, sim.seed
-        cars = between(frame_state.before, frame_state.cars, frame_state.share)
+        moment = frame_state.before, frame_state.cars, frame_state.share
+        cars = between(*moment)
+        self._scene.pose_props(props_between(frame_state.props, *moment))
         view = self.camera.follow(cars[0], elapsed_s * frame_state.rate, settings.camera, sim.ray)
         if self._menu_camera:
             self._menu_camera.orbit(MENU_CAMERA_DPS * elapsed_s, 0.0)

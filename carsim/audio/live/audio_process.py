@@ -73,7 +73,8 @@ class AudioProcess:
     def _fill(self, mixer: "Mixer", out: Any) -> None:
         memory = self._memory
         cue = Cue._make(memory.cue.tolist())
-        out[:] = block = mixer.block(cue, memory.levels.tolist(), memory.rivals.tolist())
+        levels, rivals = memory.levels.tolist(), memory.rivals.tolist()
+        out[:] = block = mixer.block(cue, levels, rivals, memory.knocks)
         memory.note(block)
 
     def _serve(self, wait_s: float) -> None:

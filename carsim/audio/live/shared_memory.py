@@ -13,6 +13,7 @@ from typing import IO
 import numpy as np
 
 from carsim.audio.cue import Cue
+from carsim.audio.knocks import SUMS_SHAPE
 from carsim.audio.mix_levels import BUSES, MAX_LAYERS
 from carsim.audio.rivals import VOICES, RivalCue
 from carsim.audio.samples import BLOCK, Signal
@@ -22,6 +23,7 @@ LAYOUT = np.dtype(
     [
         ("cue", "f8", len(Cue._fields)),
         ("rivals", "f8", (VOICES, len(RivalCue._fields))),
+        ("knocks", "f8", SUMS_SHAPE),
         ("levels", "f8", len(BUSES) + 1 + MAX_LAYERS),
         ("blocks", "i8"),
         ("heard", "f8", (KEPT_BLOCKS, BLOCK)),
@@ -46,7 +48,7 @@ class SharedMemory:
             self.problem, memory = error, bytearray(LAYOUT.itemsize)
         record = np.frombuffer(memory, LAYOUT)
         self.cue, self.levels = record["cue"][0], record["levels"][0]
-        self.rivals = record["rivals"][0]
+        self.rivals, self.knocks = record["rivals"][0], record["knocks"][0]
         self._blocks, self._heard = record["blocks"], record["heard"][0]
 
     @property

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from carsim.audio.cue import Cue
+from carsim.audio.knocks import KnockSums
 from carsim.audio.live.process_handle import AudioProcessHandle, Message
 from carsim.audio.live.shared_memory import SharedMemory
 from carsim.audio.mix_levels import MASTER
@@ -76,6 +77,10 @@ class LiveSound:
 
     def toggle_mute(self) -> None:
         self.mix_levels.muted ^= {MASTER}
+
+    def knock(self, knocks: KnockSums) -> None:
+        """Give it the same listener's sums each time."""
+        self._memory.knocks[:] = knocks
 
     def play(self, cue: Cue, rivals: RivalCues = ()) -> None:
         if self.process is not None:

@@ -82,10 +82,15 @@ class Shots:
     def play(self, takes: tuple[Signal, ...], gain: float, rate: float, width: float = 0.3) -> None:
         """Starts one of the takes, within `width` of the middle."""
         take, pan, delay = self._random.random(3).tolist()
-        sound = takes[int(take * len(takes))]
-        if rate < 1.0:
+        aside = width * (2 * pan - 1)
+        gains = gain * (1.0 - aside), gain * (1.0 + aside)
+        self.start(takes[int(take * len(takes))], gains, pitch_at(min(rate, 1.0)), delay)
+
+    def start(self, sound: Signal, gains: tuple[float, float], pitch: float, delay: float) -> None:
+        """`gains` are left and right, and `delay` is a share of a block."""
+        if pitch != 1.0:
             frames = np.arange(len(sound))
-            sound = np.interp(np.arange(0, len(sound), pitch_at(rate)), frames, sound)
+            sound = np.interp(np.arange(0, len(sound), pitch), frames, sound)
         if self._now > LONGEST_SHOT:
             left = self._coming[self._now : self._end].copy()
             self._coming[self._now : self._end] = 0.0
@@ -93,8 +98,8 @@ class Shots:
             self._now, self._end = 0, len(left)
         start = self._now + int(delay * BLOCK)
         room = self._coming[start : start + len(sound)]
-        room[:, 0] += gain * (1.0 - width * (2 * pan - 1)) * sound
-        room[:, 1] += gain * (1.0 + width * (2 * pan - 1)) * sound
+        room[:, 0] += gains[0] * sound
+        room[:, 1] += gains[1] * sound
         self._end = max(self._end, start + len(sound))
 
     def add(self, out: Signal, level: float) -> None:

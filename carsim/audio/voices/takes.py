@@ -69,6 +69,37 @@ def ice_crack(random: Random) -> Signal:
     return np.asarray(sound + 0.4 * _ring(t, random.uniform(70, 120), 0.06))
 
 
+def crate_knock(random: Random) -> Signal:
+    """Boards: a few modes that wood damps at once, over the hollow of the box."""
+    t = _times(0.22)
+    boards = sum(_ring(t, hz, 9.0 / hz) for hz in 330 * 2 ** random.uniform(0, 2.2, 6))
+    hollow = _ring(t, random.uniform(140, 190), 0.03)
+    return hollow + 0.45 * boards + 0.3 * _burst(random, t, 1700, 0.006)
+
+
+def barrel_clang(random: Random) -> Signal:
+    """An empty steel drum: the modes of its lid, which ring on, and those of its shell."""
+    t = _times(0.6)
+    modes = random.uniform(150, 185) * np.array([1.0, 1.59, 2.14, 2.65, 3.16, 4.06])
+    lid = sum(_ring(t, hz, 2.4 / hz**0.5) / (1 + 0.3 * n) for n, hz in enumerate(modes))
+    shell = sum(_ring(t, hz, 0.07) for hz in random.uniform(800, 3000, 6))
+    return np.asarray(lid + 0.2 * shell + 0.3 * _burst(random, t, 2200, 0.005))
+
+
+def cone_tap(random: Random) -> Signal:
+    """Soft plastic: a slap, and a short hollow note."""
+    t = _times(0.12)
+    return _ring(t, random.uniform(380, 500), 0.012) + 0.45 * _burst(random, t, 1200, 0.01)
+
+
+def ball_bounce(random: Random) -> Signal:
+    """A thump that falls in pitch, and the ping of the air inside."""
+    t = _times(0.35)
+    thump = _ring(t + 0.012 * (1 - np.exp(-t / 0.02)), random.uniform(95, 115), 0.06)
+    air = sum(_ring(t, hz, 0.07) for hz in random.uniform(400, 440) * np.array([1.0, 1.61, 2.17]))
+    return thump + 0.1 * air + 0.1 * _burst(random, t, 700, 0.006)
+
+
 def _times(seconds: float) -> Signal:
     return np.arange(round(seconds * RATE_HZ), dtype=np.float64) / RATE_HZ
 

@@ -115,8 +115,10 @@ class ReplaySession:
         before, cars = (after_cuts(each, self._cuts) for each in _last_step(playback, own_tick))
         running = transport.is_running and self.redrive_job is None
         rate = transport.speed if running else 1.0
-        world = playback.world_at(own_tick)
-        return FrameState(world, before, cars, transport.share, rate, not running, ghosts=ghosts)
+        world, props = playback.world_at(own_tick), playback.props_at(own_tick)
+        return FrameState(
+            world, before, cars, props, transport.share, rate, not running, ghosts=ghosts
+        )
 
     def _drive_again(self) -> None:
         if self._other is None:

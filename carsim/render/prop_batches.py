@@ -1,0 +1,59 @@
+"""Sorts a gym's props into batches, each of which is one mesh drawn many times."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from carsim.world.gym import Mesh, Prop
+from carsim.world.meshes import Points
+
+PATTERNS = ("mesh", "box", "cone", "barrel", "ball")
+"""By their numbers in prop.glsl. A kind that isn't here is as plain as a mesh."""
+VERTEX_LAYOUT = ("3f 3f", "in_position", "in_normal")
+INSTANCE = np.dtype(
+    [
+        ("place", "f4", 3),
+        ("turn", "f4", 4),
+        ("middle", "f4", 3),
+        ("half_size", "f4", 3),
+        ("paint", "f4", 4),
+    ]
+)
+
+
+class Batch(NamedTuple):
+    vertices: NDArray[np.float32]
+    """As VERTEX_LAYOUT, and stretched to fill the cube from -1 to 1."""
+    faces: NDArray[np.int32]
+    numbers: NDArray[np.intp]
+    """Of its props, in the gym's."""
+    closed: bool
+    """Its faces' backs never show."""
+
+
+def batches_of(props: Sequence[Prop]) -> tuple[list[Batch], NDArray[np.void]]:
+    """Also an INSTANCE for each prop, without its place and turn. All crates share one batch."""
+    instances = np.zeros(len(props), INSTANCE)
+    boxes = {mesh: _box(mesh) for mesh in {prop.mesh for prop in props}}
+    members: dict[str | Mesh, list[int]] = {}
+    for number, prop in enumerate(props):
+        pattern = PATTERNS.index(prop.kind) if prop.kind in PATTERNS else 0
+        instances[number] = 0, 0, *boxes[prop.mesh], (*prop.color, pattern)
+        members.setdefault(prop.kind if pattern else prop.mesh, []).append(number)
+    batches = []
+    for key, numbers in members.items():
+        mesh = props[numbers[0]].mesh
+        middle, half_size = boxes[mesh]
+        vertices = np.hstack([(mesh.vertices - middle) / half_size, mesh.normals * half_size])
+        faces = mesh.faces.astype(np.int32)
+        batches.append(
+            Batch(vertices.astype(np.float32), faces, np.array(numbers), key is not mesh)
+        )
+    return batches, instances
+
+
+def _box(mesh: Mesh) -> tuple[Points, Points]:
+    low, high = mesh.vertices.min(axis=0), mesh.vertices.max(axis=0)
+    return (low + high) / 2, np.maximum((high - low) / 2, 1e-6)

@@ -1,0 +1,11 @@
+// The props' depth as the sun sees it.
+
+#ifdef VERTEX
+uniform mat3 to_map;
+
+void main() {
+    gl_Position = vec4(to_map * placed(), 1.0);
+}
+#else
+void main() {}
+#endif
