@@ -8,7 +8,7 @@ import numpy as np
 
 from carsim.easing import smoothstep
 from carsim.render.space import Vector, cross, eased, flattened, length, unit
-from carsim.render.surroundings import CLEARANCE_M, Surroundings
+from carsim.render.surroundings import CENTRE, CLEARANCE_M, Surroundings
 
 LIFT_STEP_RAD = math.radians(12)
 LIFT_STEPS = 2
@@ -22,7 +22,6 @@ ASIDE_M = 2.6
 """How far it steps aside where it has room neither behind the car nor above it."""
 HIGH_WALL_M, LOWEST_M = 1.4, 0.7
 """Above the car's centre: a wall that it won't rise over, and how low it goes under a beam."""
-_CENTRE = np.zeros(3)
 
 
 class Boom:
@@ -62,7 +61,8 @@ class Boom:
 
         side = cross(up, outward)
         frame = np.array([outward, side, up])
-        back, _, height = frame @ at(elevation_rad)
+        asked = at(elevation_rad)
+        back, _, height = (frame @ asked).tolist()
         duck = _duck(around, up, height, velocity * FORESIGHT_S, outward * back)
         dodge, lift = np.array([0.0, 0.0, -duck]), 0.0
         if not duck:
@@ -75,8 +75,9 @@ class Boom:
             self._lift_rad = lift
         lifted = at(elevation_rad + self._lift_rad)
 
-        eye = around.slid(_under_beam(around, lifted, frame), side)
-        dodge[1] += self._aside(around, frame, eye, float(lifted @ outward))
+        if around.hiding(lifted, side):
+            eye = around.slid(_under_beam(around, lifted, frame), side)
+            dodge[1] += self._aside(around, frame, eye, float(lifted @ outward))
         for axis in range(3):
             lag_s = DODGING_LAG_S if abs(dodge[axis]) > abs(self._dodge[axis]) else RETURN_LAG_S
             self._dodge[axis] += (dodge[axis] - self._dodge[axis]) * eased(elapsed_s, lag_s)
@@ -84,7 +85,7 @@ class Boom:
         self._offset *= 1 - eased(elapsed_s, RETURN_LAG_S)
         eye = around.slid(_under_beam(around, dodged + self._offset @ frame, frame), side)
         self._offset = frame @ (eye - dodged)
-        self.displaced = length(eye - at(elevation_rad)) / reach
+        self.displaced = length(eye - asked) / reach
         return eye
 
     def _aside(self, around: Surroundings, frame: Vector, eye: Vector, wanted_back: float) -> float:
@@ -103,21 +104,22 @@ class Boom:
 def _from_wall(around: Surroundings, frame: Vector, back: float) -> Vector:
     """The level move that brings the eye before a wall too high to look over from close by."""
     outward, side, up = frame
-    if around.room(_CENTRE, up, HIGH_WALL_M) < HIGH_WALL_M:
-        return _CENTRE
+    if around.room(CENTRE, up, HIGH_WALL_M) < HIGH_WALL_M:
+        return CENTRE
     raised = replace(around, centre=around.centre + up * (HIGH_WALL_M * around.scale))
     hit = raised.hiding(outward * (back + CLEARANCE_M), side)
     if hit is None or abs(hit[1] @ up) > 0.3:
-        return _CENTRE
+        return CENTRE
     return flattened(raised.slid(outward * back, side) - outward * back, up)
 
 
 def _duck(around: Surroundings, up: Vector, height: float, *paths: Vector) -> float:
     """How far under `height` the eye must be, for any ceiling over these paths from the car."""
-    most, places = height + CLEARANCE_M, [_CENTRE]
+    most, places = height + CLEARANCE_M, [CENTRE]
     for path in paths:
-        free = around.room(_CENTRE, unit(path), length(path))
-        places += [path * share for share in (0.33, 0.66, 0.99) if length(path) * share < free]
+        whole = length(path)
+        free = around.room(CENTRE, unit(path), whole)
+        places += [path * share for share in (0.33, 0.66, 0.99) if whole * share < free]
     return min(most - min(around.room(place, up, most) for place in places), max(height, 0.0))
 
 

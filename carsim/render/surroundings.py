@@ -13,9 +13,12 @@ CLEARANCE_M = 0.45
 """More than reaches the near plane's corners at usual fields of view."""
 FLANK_M = 0.75
 """From the car's centre to the points on each side that show it past a pole."""
+CENTRE = np.zeros(3)
 _SLIDES = 3
 """Two walls and a ceiling."""
 _AXES = np.vstack([np.eye(3), -np.eye(3)])
+_WHISKER = math.sqrt(3) * CLEARANCE_M
+"""Any plane within the clearance meets one of the axes within this."""
 
 
 class Obstacle(Protocol):
@@ -45,15 +48,15 @@ class Surroundings:
     def fits(self, eye: Vector, up: Vector) -> bool:
         """Whether an eye is in sight of the car, and clear of what lies below and beyond it."""
         below = eye - CLEARANCE_M * up
-        if self._cast(np.zeros(3), unit(below), length(below)):
+        if self._cast(CENTRE, unit(below), length(below)):
             return False
         reach, direction = length(eye), unit(eye)
-        hit = self._cast(np.zeros(3), direction, reach + 20 * CLEARANCE_M)
+        hit = self._cast(CENTRE, direction, reach + 20 * CLEARANCE_M)
         return hit is None or (reach - hit[0]) * float(direction @ hit[1]) >= CLEARANCE_M
 
     def hiding(self, eye: Vector, side: Vector) -> tuple[float, Vector] | None:
         """What hides the car from an eye. A pole that leaves both flanks in sight doesn't."""
-        hit = self._cast(np.zeros(3), unit(eye), length(eye))
+        hit = self._cast(CENTRE, unit(eye), length(eye))
         if hit is None or all(self._sees(way * FLANK_M * side, eye) for way in (-1, 1)):
             return None
         return hit
@@ -69,13 +72,15 @@ class Surroundings:
             distance, normal = hit
             gap = -distance * float(unit(eye) @ normal)
             eye = eye + normal * (min(CLEARANCE_M, gap / 2) - gap - float(eye @ normal))
-        free = self.room(np.zeros(3), unit(eye), length(eye) + CLEARANCE_M)
+        free = self.room(CENTRE, unit(eye), length(eye) + CLEARANCE_M)
         return self._cleared(unit(eye) * max(free - CLEARANCE_M, free / 2, 0.01))
 
     def _cleared(self, eye: Vector) -> Vector:
-        """Any plane within the clearance meets one of the axes within √3 times that."""
+        origin, most_m = (self.centre + eye * self.scale).tolist(), _WHISKER * self.scale
+        if not any(self.ray(origin, axis, most_m) for axis in _AXES.tolist()):
+            return eye  # as nearly always, and this is the quickest way to know
         for axis in _AXES:
-            if hit := self._cast(eye, axis, math.sqrt(3) * CLEARANCE_M):
+            if hit := self._cast(eye, axis, _WHISKER):
                 distance, normal = hit
                 lack = CLEARANCE_M + distance * float(axis @ normal)
                 if lack > 0:
@@ -84,14 +89,14 @@ class Surroundings:
 
     def _sees(self, point: Vector, eye: Vector) -> bool:
         return not (
-            self._cast(np.zeros(3), unit(point), length(point))
+            self._cast(CENTRE, unit(point), length(point))
             or self._cast(point, unit(eye - point), length(eye - point))
         )
 
     def _cast(self, start: Vector, direction: Vector, most: float) -> tuple[float, Vector] | None:
         """The distance, and the normal on the side that the ray comes from."""
-        origin = self.centre + start * self.scale
-        hit = self.ray(tuple(origin.tolist()), tuple(direction.tolist()), most * self.scale)
+        origin = self.centre if start is CENTRE else self.centre + start * self.scale
+        hit = self.ray(origin.tolist(), direction.tolist(), most * self.scale)
         if hit is None:
             return None
         normal = np.array(hit.normal, float)
