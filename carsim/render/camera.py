@@ -25,7 +25,7 @@ LIFTING_LAG_S = 0.12
 HORIZON_AT, CAR_AT = 0.8, 0.4
 """In a jump, how far above and below the middle each may be, as shares of half the view."""
 WAY_AHEAD_M = 40.0
-WAY_AT, CRAMPED_CAR_AT = 0.8, 0.55
+WAY_AT, CRAMPED_CAR_AT = 0.65, 0.55
 """The same for the way ahead and the car, when a wall or a ceiling has moved the camera."""
 WIDEST_DEG = 100.0
 ZOOM_STEP = 1.12
