@@ -41,10 +41,10 @@ class Resources:
         self._owned.append(owned)
         return owned
 
-    def child(self) -> "Resources":
-        """With the same switches, for what is released sooner."""
-        child = Resources(self.ctx)
-        child._switches = self._switches
+    def child(self, **switches: bool) -> "Resources":
+        """With these switches too, for what is released sooner."""
+        child = Resources(self.ctx, switches)
+        child._switches += self._switches
         return child
 
     def program(self, name: str, *shared: str) -> moderngl.Program:

@@ -42,6 +42,8 @@ class PropMap:
 
     def share(self, program: moderngl.Program, sun_map: SunMap) -> None:
         """Sets the props' uniforms of sun_shadow.glsl."""
+        if "prop_map" not in program:
+            return
         # That steps off a surface, which would thin the shadow of a low prop on level ground.
         start = sun_map.centre - self._centre - sun_map.step_m * UP
         program["prop_map"] = PROP_MAP_UNIT

@@ -127,8 +127,8 @@ class Scene:
 
     def _show_ground(self) -> None:
         self._solids.ground.show(self._pieces, self._surfaces)
-        self._solids.show_road(self._road)
         self._solids.show_props(self._props)
+        self._solids.show_road(self._road)
         self._solids.pose_props(self._prop_states)
 
     def _draw_translucent(self, view: View) -> None:

@@ -32,6 +32,7 @@ class Solids:
         self.ground = resources.keep(GroundRenderer(resources, quality.fine_textures))
         self.road: RoadStream | None = None
         """Made for the first gym that has a road."""
+        self._road_resources, self._road_has_props = resources.keep(Resources(ctx)), False
         self._sun_map = SunMap(resources, quality.sun_map_size, quality.soft_light)
         self._prop_map = PropMap(resources, quality.prop_map_size)
         self._props: PropRenderer | None = None
@@ -41,9 +42,14 @@ class Solids:
         self._car_shadows = CarShadows(resources, outline)
 
     def show_road(self, road: Road | None) -> None:
-        if road is not None and self.road is None:
-            stream = RoadStream(self._resources, self.ground.caster, self.quality.detail_m)
-            self.road = self._resources.keep(stream)
+        """Call it after `show_props`. Looking for their shadows takes 5% of a frame in software."""
+        with_props = self._props is not None
+        if road is not None and (self.road is None or with_props != self._road_has_props):
+            self._road_resources.release()
+            resources = self._resources.child(**({} if with_props else {"WITHOUT_PROPS": True}))
+            stream = RoadStream(resources, self.ground.caster, self.quality.detail_m)
+            self.road, self._road_has_props = resources.keep(stream), with_props
+            self._road_resources.keep(resources)
         if self.road:
             self.road.show(road)
 
@@ -91,7 +97,7 @@ class Solids:
         if self.road:
             for program in self.road.shaded:
                 self._share_shadows(program, view)
-            self.road.draw(view.eye, inward)
+            self.road.draw(view.eye, inward, (subject, view.scale))
 
     def _share_shadows(self, program: moderngl.Program, view: View) -> None:
         self._sun_map.share(program, view.eye)

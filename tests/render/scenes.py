@@ -1,6 +1,7 @@
 """Cars, gyms and views that are set up by hand."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,14 +11,22 @@ from carsim.render.car_mesh import MOUNTS
 from carsim.render.space import axes
 from carsim.render.view import View
 from carsim.sim.state import CAR
-from carsim.world import shapes
-from carsim.world.gym import Gym, Piece
+from carsim.world import shapes, solids
+from carsim.world.gym import Gym, Piece, Prop
 from carsim.world.meshes import moved
 
 WIDTH, HEIGHT = 320, 180
 TUNE = load_tune()
 RIDE_M = STANDARD.wheel_radius_m + 0.14
 NO_CARS = np.zeros(0, CAR)
+GREEN = (0.1, 0.9, 0.1)
+SHAPES = {
+    "box": shapes.box(1, 1, 1),
+    "cone": solids.cone(0.5, 1),
+    "barrel": solids.barrel(0.5, 1),
+    "ball": solids.ball(0.5),
+    "mesh": shapes.box(1, 1, 1),
+}
 
 
 def posed(at=(0, 0, 0), yaw_deg=0.0, pitch_deg=0.0, velocity=(0, 0, 0), **fields):
@@ -41,6 +50,13 @@ def posed(at=(0, 0, 0), yaw_deg=0.0, pitch_deg=0.0, velocity=(0, 0, 0), **fields
 
 def plane(length_m, width_m, at=(0, 0, 0), **traits):
     return Piece("plane", moved(shapes.plane(length_m, width_m), at), **traits)
+
+
+def prop(kind, position, size=1.0):
+    vertices = SHAPES[kind].vertices * size
+    mesh = replace(SHAPES[kind], vertices=vertices)
+    mesh = moved(mesh, -(vertices.min(axis=0) + vertices.max(axis=0)) / 2)
+    return Prop(kind, mesh, mesh, (0, 0, 0), position, (0, 0, 0, 1), 10, 0.6, 0, GREEN)
 
 
 def looking(eye, at, fov_deg=50.0):

@@ -1,7 +1,5 @@
 """Props in the picture."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from pytest import approx
@@ -12,28 +10,11 @@ from carsim.render.quality import QUALITIES
 from carsim.render.space import axes, rotated
 from carsim.sim.prop_state import placed_records
 from carsim.units import TICK_S
-from carsim.world import shapes, solids
-from carsim.world.gym import Prop
-from carsim.world.meshes import moved, quaternion_of
-from tests.render.scenes import around, changed, looking, plane, posed
+from carsim.world.meshes import quaternion_of
+from tests.render.scenes import SHAPES, around, changed, looking, plane, posed, prop
 
-GREEN = (0.1, 0.9, 0.1)
-SHAPES = {
-    "box": shapes.box(1, 1, 1),
-    "cone": solids.cone(0.5, 1),
-    "barrel": solids.barrel(0.5, 1),
-    "ball": solids.ball(0.5),
-    "mesh": shapes.box(1, 1, 1),
-}
 FLOOR = plane(900, 900)
 VIEW = looking((0, -7, 3), (0, 0, 1))
-
-
-def prop(kind, position, size=1.0):
-    vertices = SHAPES[kind].vertices * size
-    mesh = replace(SHAPES[kind], vertices=vertices)
-    mesh = moved(mesh, -(vertices.min(axis=0) + vertices.max(axis=0)) / 2)
-    return Prop(kind, mesh, mesh, (0, 0, 0), position, (0, 0, 0, 1), 10, 0.6, 0, GREEN)
 
 
 def is_green(colors):

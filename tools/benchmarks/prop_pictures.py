@@ -22,7 +22,7 @@ ROWS = (("box", -9), ("box", -6), ("barrel", 6), ("cone", 3), ("ball", 9))
 
 def measure() -> None:
     tables = [
-        {"type": kind, "position": (10, y, 0.5), "mass_kg": 20, "repeat": 40, "step": (2, 0, 0)}
+        {"type": kind, "position": [10, y, 0.5], "mass_kg": 20, "repeat": 40, "step": [2, 0, 0]}
         for kind, y in ROWS
     ]
     props = tuple(

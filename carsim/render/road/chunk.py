@@ -21,7 +21,10 @@ class ChunkResources:
     def __init__(self, resources: Resources, caster: moderngl.Program) -> None:
         self.terrain = resources.program("terrain", "sun_shadow", "grain", "country")
         self.roadway = resources.program("roadway", "sun_shadow", "grain", "country")
-        self.scenery = resources.program("scenery", "country", "cutaway")
+        self.scenery = resources.program("scenery", "country")
+        cutting = resources.keep(resources.child(CUTAWAY=True))
+        self.cut_scenery = cutting.program("scenery", "country", "cutaway")
+        """Slower in software, and so only for what stands near the line of sight to the car."""
         self.signs = resources.program("signs", "country")
         self.caster = caster
         self.indices = {
@@ -44,6 +47,8 @@ class Chunk:
         self._resources = resources = Resources(shared.caster.ctx)
         self.arrays: dict[str, moderngl.VertexArray] = {}
         """By part. A part with nothing in it is missing."""
+        self.corners: dict[str, Points] = {}
+        """For each part of the scenery, x and y of a corner of each face, from the origin."""
 
         layout: tuple[str, ...]
         for part, program, vertices, layout in (
@@ -65,10 +70,22 @@ class Chunk:
             if len(vertices):
                 buffer = resources.buffer(vertices)
                 self.arrays[part] = resources.array(program, buffer, *layout)
+                if program is shared.scenery:
+                    self.arrays[f"cut {part}"] = resources.array(
+                        shared.cut_scenery, buffer, *layout
+                    )
+                    self.corners[part] = vertices[::3, :2].astype(float)
                 depth = f"3f {4 * (vertices.shape[1] - 3)}x"
                 self.arrays[f"shadow of {part}"] = resources.array(
                     shared.caster, buffer, depth, "in_position"
                 )
+
+    def is_near(self, part: str, middle: Points, radius_m: float) -> bool:
+        """Whether some of this part of the scenery stands within a circle."""
+        if part not in self.corners:
+            return False
+        x, y = (self.corners[part] - (middle - self.origin)[:2]).T
+        return bool((x * x + y * y).min() < radius_m**2)
 
     def release(self) -> None:
         self._resources.release()

@@ -12,7 +12,7 @@ from carsim.render.gpu import Resources, set_uniform
 from carsim.render.ground import TEXTURE_PERIOD_M, name_textures
 from carsim.render.road.chunk import Chunk, ChunkResources
 from carsim.render.road.sign_faces import sign_faces
-from carsim.render.space import Vector
+from carsim.render.space import Vector, length
 from carsim.render.view import FAR_M
 from carsim.world.meshes import Points
 from carsim.world.road.road import CHUNK_M, Road
@@ -25,6 +25,8 @@ FINE_M = 280.0
 """Beyond it the ground skips rows."""
 SHADOWS_M = 200.0
 SIGN_UNIT = 3
+HOLE_M, FACE_M = 3.6, 3.0
+"""The radius of the hole in cutaway.glsl, and how far a face may reach from its corner."""
 
 
 class RoadStream:
@@ -41,7 +43,7 @@ class RoadStream:
         shared.signs["faces"] = SIGN_UNIT
         for program in self.shaded:
             name_textures(program)
-        for program in (*self.shaded, shared.scenery, shared.signs):
+        for program in (*self.shaded, shared.scenery, shared.cut_scenery, shared.signs):
             program["sight_m"] = SIGHT_M
         self.chunks: dict[int, Chunk] = {}
         self._road: Road | None = None
@@ -64,8 +66,8 @@ class RoadStream:
         for number in missing or soon[:1]:
             self.chunks[number] = Chunk(self._shared, self._road, number)
 
-    def draw(self, eye: Vector, inward: Points) -> None:
-        """Takes `View.inward`. The ground's textures must be in use."""
+    def draw(self, eye: Vector, inward: Points, subject: tuple[Vector, float]) -> None:
+        """`subject` is the car's place and scale. The ground's textures must be in use."""
         shared, chunks = self._shared, list(self.chunks.values())
         if not chunks:
             return
@@ -84,10 +86,17 @@ class RoadStream:
         self._faces.use(SIGN_UNIT)
         _render("signs", fine + coarse, eye)
         ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
-        shared.scenery["gone_m"] = self._detail_m
-        _render("small things", near, eye)
-        shared.scenery["gone_m"] = FAR_M
-        _render("trees", fine + coarse, eye)
+        middle, radius_m = (eye + subject[0]) / 2, length(eye - subject[0]) / 2
+        radius_m += HOLE_M * subject[1] + FACE_M
+        around = [chunks[n] for n in np.flatnonzero(_gaps_m(boxes, middle) < radius_m).tolist()]
+        for part, some, gone_m in (
+            ("small things", near, self._detail_m),
+            ("trees", fine + coarse, FAR_M),
+        ):
+            shared.scenery["gone_m"] = shared.cut_scenery["gone_m"] = gone_m
+            for chunk in some:
+                is_cut = chunk in around and chunk.is_near(part, middle, radius_m)
+                _render(f"cut {part}" if is_cut else part, [chunk], eye)
         for program in self.shaded:
             set_uniform(program, "eye_in_pattern", eye[:2] % TEXTURE_PERIOD_M)
         for part, some in (("roadway", fine), ("coarse roadway", coarse)):

@@ -35,5 +35,9 @@ float past_props(vec3 place) {
 }
 
 float sunlit(vec3 place) {
+#ifdef WITHOUT_PROPS
+    return light_in(sun_map, place);
+#else
     return light_in(sun_map, place) * past_props(place);
+#endif
 }
