@@ -3,8 +3,12 @@
 import io
 import os
 import sys
+import warnings
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
-from carsim.errors import CarsimError
+from carsim.errors import CarsimError, CarsimWarning
 from carsim.stopping import stoppable
 
 
@@ -13,6 +17,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # not every terminal can show m/s²
+    warnings.showwarning = partial(_show_warning, warnings.showwarning)
     with stoppable():
         from carsim.cli.commands import app  # only now, so that an early Ctrl-C is quiet too
 
@@ -26,6 +31,14 @@ def main() -> None:
             _fail("carsim: out of memory. Close other programs, or use a smaller gym or run.")
         finally:
             _flush_stdout()
+
+
+def _show_warning(show_others: Callable[..., None], warning: object, *rest: Any) -> None:
+    """Ours are for users, so they go without Python's file and line."""
+    if isinstance(warning, CarsimWarning):
+        print(f"warning: {warning}", file=sys.stderr)
+    else:
+        show_others(warning, *rest)
 
 
 def _fail(message: str) -> None:

@@ -71,7 +71,7 @@ class DriveSession:
         }
         """By the name of their action."""
         self._drive, self._notices = drive, notices
-        self._unpolled_s = 0.0
+        self._unpolled_s, self._spawn_note = 0.0, ""
         self._race, self._prediction = race, LatencyPrediction(self.sim)
         self._warnings: deque[str] = deque()
         """The recorder's, which may come from its other thread."""
@@ -175,6 +175,11 @@ class DriveSession:
         )
 
     def _pass_on_warnings(self) -> None:
+        if self.sim.spawn_note != self._spawn_note:
+            self._spawn_note = self.sim.spawn_note
+            self._notices.problems.pop("moved spawn", None)
+            if self._spawn_note:
+                self._notices.problems["moved spawn"] = f"The spawn was moved.\n{self._spawn_note}"
         while self._warnings:
             print(warning := self._warnings.popleft(), file=sys.stderr)
             self._notices.problems["recording"] = f"Trouble with recording.\n{warning}"

@@ -5,67 +5,79 @@ from collections.abc import Iterator
 from itertools import count, product
 
 from carsim.car.size import STANDARD
-from carsim.sim.placement import Ray, Slot
+from carsim.sim.placement import Site, Slot, level_heading, site_on
+from carsim.sim.room import Footprint, Room
 from carsim.vector import DOWN, UP, Vector, along, cross, dot, sub
 from carsim.world.gym import Spawn
 
+# Lengths are for the standard size, and grow with the car's.
 ROW_M = 7.0
 COLUMN_M = 3.5
+STEP_M = 1.0
+"""A place that is further above or below the spawn is a second choice."""
+EVEN_M = 0.05
+
 ROWS = 8
 """Behind a spawn. After these, another pair of columns is filled."""
 PAIRS = 16
 HEADROOM_M = 40.0
-"""Ground is looked for from this far above the spawn, since pieces are hollow."""
-STEP_M = 1.0
-"""A place that is further above or below the spawn is a second choice."""
-EVEN_M = 0.05
+"""Where the spawn's own floor has no room, ground is looked for from this far above it."""
 STEEPEST = math.cos(math.radians(25.0))
 
 
-def two_columns() -> Iterator[Slot]:
+def two_columns(largest: Footprint) -> Iterator[Slot]:
     """Without a look at the ground. The first is the start itself."""
     yield 0.0, 0.0, 0.0
+    row_m, column_m = _spacing(largest)
     for row in count(1):
-        yield ROW_M * row, 0.5 * COLUMN_M, 0.0
-        yield ROW_M * row, -0.5 * COLUMN_M, 0.0
+        yield row_m * row, 0.5 * column_m, 0.0
+        yield row_m * row, -0.5 * column_m, 0.0
 
 
-def free_slots(spawn: Spawn, yaw_deg: float, ray: Ray) -> Iterator[Slot]:
-    """The spawn itself, then clear places at its height, then at others, and then the rest."""
+def free_slots(spawn: Spawn, yaw_deg: float, room: Room) -> Iterator[Slot]:
+    """The spawn itself, then clear places at its height, then at others, and then the rest.
+
+    The car of `room` must be as large as any.
+    """
     yield 0.0, 0.0, 0.0
-    ahead = (math.cos(math.radians(yaw_deg)), math.sin(math.radians(yaw_deg)), 0.0)
+    ahead, (row_m, column_m) = level_heading(yaw_deg), _spacing(room.car)
+    step_m = STEP_M * room.car.height_m / STANDARD.height_m
     uneven, elsewhere = [], []
     for pair, row, side in product(range(PAIRS), range(1, ROWS + 1), (1, -1)):
-        back_m, left_m = ROW_M * row, side * (pair + 0.5) * COLUMN_M
+        back_m, left_m = row_m * row, side * (pair + 0.5) * column_m
         point = along(along(spawn.position, ahead, -back_m), cross(UP, ahead), left_m)
-        up_m = _even_ground_m(point, ahead, ray)
-        if up_m is None:
+        site = _free_site(along(point, UP, HEADROOM_M), ahead, room)
+        if site is None or abs(site.point[2] - point[2]) > step_m:
+            under_a_roof = _free_site(along(point, UP, step_m), ahead, room)
+            if under_a_roof and not room.is_buried(under_a_roof.point):
+                site = under_a_roof if abs(under_a_roof.point[2] - point[2]) <= step_m else site
+        if site is None:
             uneven.append((back_m, left_m, 0.0))
-        elif abs(up_m) > STEP_M:
+        elif abs(up_m := site.point[2] - point[2]) > step_m:
             elsewhere.append((back_m, left_m, up_m))
         else:
             yield back_m, left_m, up_m
-    yield from sorted(elsewhere, key=lambda slot: round(abs(slot[2])))
+    yield from sorted(elsewhere, key=lambda slot: round(abs(slot[2]) / step_m))
     yield from uneven
 
 
-def _even_ground_m(point: Vector, ahead: Vector, ray: Ray) -> float | None:
-    """How far above a point the ground is, if it is one plane under all of a car."""
-    above = along(point, UP, HEADROOM_M)
-    middle = ray(above, DOWN, 4 * HEADROOM_M)
+def _spacing(car: Footprint) -> tuple[float, float]:
+    return ROW_M * (car.length_m / STANDARD.length_m), COLUMN_M * (car.width_m / STANDARD.width_m)
+
+
+def _free_site(above: Vector, ahead: Vector, room: Room) -> Site | None:
+    """The ground below a point, if it is one plane under all of a car and nothing stands on it."""
+    car, middle = room.car, room.ray(above, DOWN, 4 * HEADROOM_M)
     if middle is None or middle.normal[2] < STEEPEST:
         return None
-    centre = along(above, DOWN, middle.distance_m)
+    site = site_on(along(above, DOWN, middle.distance_m), middle.normal, ahead)
     for forward, left in product((-0.5, 0.0, 0.5), (-0.5, 0.5)):
-        start = along(
-            along(above, ahead, forward * STANDARD.length_m),
-            cross(UP, ahead),
-            left * STANDARD.width_m,
-        )
-        hit = ray(start, DOWN, 4 * HEADROOM_M)
-        if (
-            not hit
-            or abs(dot(sub(along(start, DOWN, hit.distance_m), centre), middle.normal)) > EVEN_M
-        ):
+        start = along(above, ahead, forward * car.length_m)
+        start = along(start, cross(UP, ahead), left * car.width_m)
+        hit = room.ray(start, DOWN, 4 * HEADROOM_M)
+        if hit is None:
             return None
-    return centre[2] - point[2]
+        off_m = dot(sub(along(start, DOWN, hit.distance_m), site.point), middle.normal)
+        if abs(off_m) > EVEN_M * (car.height_m / STANDARD.height_m):
+            return None
+    return None if room.is_blocked(site) or room.is_taken(site) else site

@@ -1,12 +1,39 @@
-"""Whether a box is free of the ground."""
+"""Whether a box is free of the ground, and whether a point is inside it."""
 
-from carsim.collision.bvh import Node, next_in_box
-from carsim.collision.ground import Triangle
-from carsim.compiler import kernel
+import math
+
+from carsim.collision.bvh import Node, next_in_box, next_on_ray
+from carsim.collision.ground import Triangle, covers
+from carsim.compiler import entry, kernel
 from carsim.records import Array
-from carsim.vector import FORWARD, UP, Axes, Vector, add, cross, dot, load, sub, to_local
+from carsim.vector import FORWARD, UP, Axes, Vector, add, along, cross, dot, load, sub, to_local
 
 _LEFT = (0.0, 1.0, 0.0)
+
+
+@entry
+def count_exits(
+    nodes: Array[Node], triangles: Array[Triangle], origin: Vector, direction: Vector
+) -> int:
+    """How many more faces an endless ray passes from behind than from in front."""
+    inverse, exits = (1.0 / direction[0], 1.0 / direction[1], 1.0 / (direction[2] + 1e-30)), 0
+    index = next_on_ray(nodes, 0, origin, inverse, math.inf)
+    while index < len(nodes):
+        triangle = triangles[nodes[index].triangle]
+        outward = dot(direction, load(triangle.normal))
+        distance = dot(sub(load(triangle.a), origin), load(triangle.normal)) / outward
+        if 0.0 <= distance < math.inf and covers(triangle, along(origin, direction, distance)):
+            exits += 1 if outward > 0.0 else -1
+        index = next_on_ray(nodes, index + 1, origin, inverse, math.inf)
+    return exits
+
+
+@entry
+def check_box(
+    nodes: Array[Node], triangles: Array[Triangle], centre: Vector, axes: Axes, half: Vector
+) -> bool:
+    """`meets_box`, for Python to call."""
+    return meets_box(nodes, triangles, centre, axes, half)
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""Puts a car somewhere: on a spawn, at an exact start, or back on its wheels."""
+"""Puts a car somewhere: on a spawn, at an exact start, or on the ground."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -9,17 +9,18 @@ import numpy as np
 
 from carsim.car.model import Model
 from carsim.car.placing import ride_height_m, start_rolling
+from carsim.car.size import STANDARD
 from carsim.collision.ground import Hit
-from carsim.compiler import Record, Records, bound, entry
+from carsim.compiler import Records, bound, entry
 from carsim.errors import InputError, unknown
 from carsim.records import Array
 from carsim.sim.start import Start, Triple
 from carsim.sim.state import CAR, Car
 from carsim.vector import (
-    DOWN,
     FORWARD,
     UP,
     ZERO,
+    Axes,
     Vector,
     along,
     axes_of,
@@ -33,6 +34,9 @@ from carsim.vector import (
 from carsim.world.gym import Gym, Spawn
 
 LIMITS: Mapping[str, float] = {"at": 1e7, "rpy": 1e6, "velocity": 500.0, "spin": 3000.0}
+LOOK_ABOVE_M = 1.5
+LOOK_BELOW_M = 2.5
+"""Ground is looked for this far above and below a spawn, for a car of the standard height."""
 
 _KEPT = (
     *("tick", "jumps", "jump_s", "jump_m", "landing_mps", "landing_tilt_deg", "bottom_outs"),
@@ -49,6 +53,13 @@ Slot = tuple[float, float, float]
 class Pose(NamedTuple):
     position: Vector
     orientation: tuple[float, float, float, float]
+
+
+class Site(NamedTuple):
+    """A place on the ground, with the axes of a car that stands there."""
+
+    point: Vector
+    axes: Axes
 
 
 def check_start(start: Start, gym: Gym) -> Spawn:
@@ -98,32 +109,52 @@ def heading_about(up: Vector, yaw_deg: float) -> Vector:
     return along(scale(ahead, math.cos(yaw)), cross(up, ahead), math.sin(yaw))
 
 
+def level_heading(yaw_deg: float) -> Vector:
+    return (math.cos(math.radians(yaw_deg)), math.sin(math.radians(yaw_deg)), 0.0)
+
+
+def whereabouts(position: Any, orientation: Any) -> tuple[Vector, Vector]:
+    """A pose as a point and a level heading, even for a car that stands on its nose."""
+    ahead, _, up = axes_of(orientation)
+    heading = flatten(ahead, UP)
+    heading = unit(heading if dot(heading, heading) > 0.01 else flatten(up, UP))
+    return _vector(position), _vector(heading)
+
+
+def site_on(point: Vector, normal: Vector, heading: Vector) -> Site:
+    left = unit(cross(normal, heading))
+    return Site(point, (cross(left, normal), left, normal))
+
+
+def site_near(
+    point: Vector, heading: Vector, model: Model, ray: Ray, up: Vector = UP
+) -> Site | None:
+    """On the ground a little above or below a point, but not on a roof that the car fits under."""
+    height_m = float(model.dimensions.height_m)
+    starts_m = [LOOK_ABOVE_M * (height_m / STANDARD.height_m)]
+    if roof := ray(along(point, up, height_m), up, starts_m[0] - height_m):
+        starts_m.insert(0, height_m + roof.distance_m / 2)
+    below_m, down = LOOK_BELOW_M * max(height_m / STANDARD.height_m, 1.0), scale(up, -1.0)
+    for above_m in starts_m:
+        above = along(point, up, above_m)
+        if hit := ray(above, down, above_m + below_m):
+            return site_on(along(above, down, hit.distance_m), hit.normal, heading)
+    return None
+
+
+def pose_on(site: Site, model: Model, g: float, up: Vector = UP) -> Pose:
+    """Settled on its springs."""
+    normal = site.axes[2]
+    height_m = float(ride_height_m(model, g * dot(normal, up)))
+    return Pose(along(site.point, normal, height_m), _from_axes(*site.axes))
+
+
 def standing(
     point: Vector, heading: Vector, model: Model, g: float, ray: Ray, up: Vector = UP
 ) -> Pose:
     """Settled on the ground at about `point`, or with the wheels at it if there is no ground."""
-    normal, above, down = up, along(point, up, 1.5), scale(up, -1.0)
-    if hit := ray(above, down, 4.0):
-        point, normal = along(above, down, hit.distance_m), hit.normal
-    height_m = float(ride_height_m(model, g * dot(normal, up)))
-    left = unit(cross(normal, heading))
-    return Pose(along(point, normal, height_m), _from_axes(cross(left, normal), left, normal))
-
-
-def upright_pose(car: Record, model: Model, g: float, ray: Ray) -> Pose | None:
-    """On the nearest level ground below or around the car, if there is any."""
-    ahead, _, up = axes_of(car["orientation"])
-    heading = flatten(ahead, UP)
-    heading = unit(heading if dot(heading, heading) > 0.01 else flatten(up, UP))
-    side = cross(UP, heading)
-    for radius_m in (0.0, 3.0, 6.0, 12.0, 24.0):
-        for back, left in ((1, 0), (0, 1), (0, -1), (-1, 0))[: 4 if radius_m else 1]:
-            above = along(along(_vector(car["position"]), heading, -back * radius_m), UP, 1.0)
-            above = along(above, side, left * radius_m)
-            point = _room_to_stand(above, heading, float(model.dimensions.wheelbase_m), ray)
-            if point is not None:
-                return standing(point, heading, model, g, ray)
-    return None
+    site = site_near(point, heading, model, ray, up) or site_on(point, up, heading)
+    return pose_on(site, model, g, up)
 
 
 def place(
@@ -158,21 +189,6 @@ def _is_triple(value: object, limit: float) -> bool:
     return len(parts) == 3 and all(
         isinstance(v, Real) and -limit <= cast(float, v) <= limit for v in parts
     )
-
-
-def _room_to_stand(above: Vector, heading: Vector, wheelbase_m: float, ray: Ray) -> Vector | None:
-    """The ground below a point, if it is fairly level and has room for a car."""
-    hit = ray(above, DOWN, 500.0)
-    if hit is None or hit.normal[2] < 0.85:
-        return None
-    point, side = along(above, DOWN, hit.distance_m), unit(cross(hit.normal, heading))
-    middle, ahead = along(point, hit.normal, 0.6), cross(side, hit.normal)
-    for forward, left in ((1, 0), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)):
-        corner = along(along((0.0, 0.0, 0.0), ahead, forward * wheelbase_m * 0.85), side, left)
-        blocked = ray(middle, unit(corner), math.hypot(*corner))
-        if blocked or not ray(along(middle, corner, 0.7), DOWN, 1.2):
-            return None
-    return point
 
 
 def _vector(values: Any) -> Vector:

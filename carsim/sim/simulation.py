@@ -4,6 +4,7 @@ import hashlib
 import math
 import os
 import struct
+import warnings
 import weakref
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple
@@ -18,7 +19,7 @@ from carsim.car.tune import DEFAULT_PRESET, Tune
 from carsim.collision.ground import Hit
 from carsim.collision.hull import TOUCH_GROUND
 from carsim.compiler import Records, bound
-from carsim.errors import CarsimError, InputError, whole_number
+from carsim.errors import CarsimError, CarsimWarning, InputError, whole_number
 from carsim.sim import placement, tick
 from carsim.sim.bullet import pybullet
 from carsim.sim.bullet_world import BulletWorld
@@ -230,9 +231,12 @@ class Simulation:
         self._check_open()
         placement.check_start(start or self._start, self._gym)
         self._start = start or self._start
-        self._respawner.line_up(self._start)
+        self.spawn_note = self._respawner.line_up(self._start)
+        """Says so if the last restart had to move the spawn that the gym's file gave."""
         self._find_ground()
         self._tell("restart", self._start)
+        if self.spawn_note:
+            warnings.warn(self.spawn_note, CarsimWarning, stacklevel=1)  # so it is said once
 
     def recover(self, number: int = 0) -> None:
         """Puts a car back on its wheels nearby, or on its spawn if there is no ground for that."""
@@ -295,7 +299,7 @@ class Simulation:
     @property
     def _respawner(self) -> Respawner:
         self._check_open()
-        return Respawner(self.cars, self._gym, self._terrain, self.models)
+        return Respawner(self.cars, self._gym, self._terrain, self.models, self.prop_states)
 
     def _check_open(self) -> None:
         if not self._close.alive:

@@ -13,7 +13,9 @@ from carsim.collision.ground import Hit, build_ground, cast_ray, join_grounds
 from carsim.collision.hull import mark_near
 from carsim.compiler import Records, announced, bound
 from carsim.errors import InputError
+from carsim.sim.boxes import OrientedBox
 from carsim.sim.bullet_world import BulletWorld
+from carsim.sim.overlap import check_box, count_exits
 from carsim.sim.road_chunks import ChunkBuilder, SolidChunk
 from carsim.sim.state import CAR
 from carsim.units import TICK_S
@@ -46,6 +48,8 @@ class Terrain:
         self._window: list[int] = []
         self._chunks: dict[int, SolidChunk] = {}
         self._cast = bound(cast_ray, self.nodes, self.triangles, UP, UP, 1.0)
+        self._check_box = bound(check_box, self.nodes, self.triangles, UP, (UP, UP, UP), UP)
+        self._count_exits = bound(count_exits, self.nodes, self.triangles, UP, UP)
         if self.road is not None:
             cars, models = np.zeros(1, CAR), np.zeros(1, Model.dtype)
             self._mark_near = bound(mark_near, cars, models, self.nodes, 1, np.zeros(1, bool), 0.0)
@@ -65,6 +69,13 @@ class Terrain:
         heading = (u / size, v / size, w / size)
         hit = Hit(*self._cast(self.nodes, self.triangles, (x, y, z), heading, length_m))
         return hit if hit.surface >= 0 else None
+
+    def meets(self, box: OrientedBox) -> bool:
+        return self._check_box(self.nodes, self.triangles, *box)
+
+    def exits(self, origin: Vector, direction: Vector) -> int:
+        """As `count_exits`. The direction's x and y must not be 0."""
+        return self._count_exits(self.nodes, self.triangles, origin, direction)
 
     def surround(self, road_m: Iterable[float]) -> None:
         """Loads the road around these distances along it, and drops the rest."""

@@ -1,6 +1,6 @@
 """A gym as the simulation and the renderer see it: triangles, spawns and rules."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -70,6 +70,8 @@ class Spawn:
     position: Point = (0.0, 0.0, 0.0)
     """On the ground."""
     yaw_deg: float = 0.0
+    given: bool = field(default=False, compare=False)
+    """By a gym's file, whose author is told if the spawn has to be moved."""
 
 
 @dataclass(frozen=True)

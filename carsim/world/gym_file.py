@@ -177,7 +177,7 @@ def _spawns(value: object, path: Path) -> tuple[Spawn, ...]:
         name = table.name or (f"spawn-{len(spawns) + 1}" if spawns else "start")
         if name.lower() in spawns:
             raise InputError(f'{where}: another spawn is called "{name}". Rename one of them.')
-        spawns[name.lower()] = Spawn(name, table.position, table.yaw_deg)
+        spawns[name.lower()] = Spawn(name, table.position, table.yaw_deg, given=True)
     return tuple(spawns.values()) or (Spawn("start"),)
 
 
