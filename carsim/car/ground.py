@@ -17,6 +17,7 @@ from carsim.vector import (
     along,
     clamp,
     cross,
+    dot,
     flatten,
     length,
     load,
@@ -38,6 +39,9 @@ CREASE_RATE = 14.4
 """rad/s. Ground that turns faster than this under a wheel has an edge, not a curve."""
 RAY_OFFSETS = (0.0, 0.2, 0.6, -0.6)
 """Ahead of the axle, in wheel radii. The second bridges a narrow gap, and the rest climb kerbs."""
+STEEP_UPRIGHT = 0.8
+EASE_RATE = 1.0
+"""Travels a second."""
 MAX_PRESS_MPS2 = 200.0
 """The most that a wheel's load accelerates a loose body."""
 
@@ -85,6 +89,31 @@ def set_miss(car: State, wheel: Wheel, settings: WheelSettings, axes: Axes, dt: 
     bottom = along(mount_of(car, settings, axes), axes[2], -settings.travel_m - settings.radius_m)
     set_hit(wheel, settings, -look_below_m(car, dt), bottom, axes[2], -1, ZERO)
     wheel.ground_near = False
+
+
+@kernel
+def ease_in(
+    car: State, wheel: Wheel, settings: WheelSettings, axes: Axes, elapsed_s: float
+) -> None:
+    """A wheel that swings onto the ground at a steep roll is deep in it when it first counts.
+
+    Its spring starts free from there, or it would throw the car with energy that nothing put in.
+    The slack goes slowly once the car is level.
+    """
+    is_steep = dot(load(wheel.normal), axes[2]) < STEEP_UPRIGHT
+    lever = flatten(sub(load(wheel.point), load(car.position)), load(wheel.normal))
+    if is_steep and dot(lever, axes[1]) * settings.mount[1] < 0.0:
+        # Past the tipping point it would prop the car up on its side, which is the hull's job.
+        wheel.contact = wheel.ground_near = False
+        wheel.surface, wheel.reach_m, wheel.compression_m = -1, -LOOK_BELOW_M, 0.0
+    if wheel.ground_near and not wheel.was_near:
+        wheel.slack_m = wheel.reach_m - (0.0 if is_steep else settings.travel_m)
+    elif not is_steep:
+        wheel.slack_m -= EASE_RATE * settings.travel_m * elapsed_s
+    wheel.slack_m, wheel.was_near = max(min(wheel.slack_m, wheel.reach_m), 0.0), wheel.ground_near
+    if wheel.slack_m > 0.0:
+        wheel.reach_m -= wheel.slack_m
+        wheel.compression_m = min(wheel.reach_m, settings.travel_m)
 
 
 @kernel

@@ -9,6 +9,7 @@ from typing import Annotated
 
 import numpy as np
 
+from carsim.car.hull import Hull, fit_hull
 from carsim.car.packed import TUNE, choice, pack
 from carsim.car.parameters import CarParameters
 from carsim.car.size import STANDARD, Size
@@ -16,24 +17,10 @@ from carsim.car.spring import spring_constants
 from carsim.compiler import Records, bound, entry, kernel
 from carsim.parameters import Value
 from carsim.records import Array, Struct, Vector3, float_fields
-from carsim.vector import ZERO, add, highest, length, lowest, scale, store, sub, times
+from carsim.vector import store, times
 
 FRONT = choice("drivetrain.layout", "front")
 REAR = choice("drivetrain.layout", "rear")
-
-_STANDARD_BOX = (STANDARD.length_m, STANDARD.width_m, STANDARD.height_m)
-_STANDARD_HULL = (
-    *((x, y, 0.29, 0.36) for x in (1.72, -1.72) for y in (0.54, -0.54)),
-    *((x, y, 0.20, 0.44) for x in (1.0, 0.0, -1.0) for y in (0.46, -0.46)),
-    *((x, 0.0, 0.20, 0.44) for x in (0.25, -0.25)),
-    *((x, y, 0.52, 0.38) for x in (0.25, -0.8) for y in (0.3, -0.3)),
-)
-"""Spheres (x, y, z, radius): bumpers, floor, keel and roof.
-
-Spheres slide over the inner edges of a mesh, where a box snags. The floor clears the ground at
-full compression, and the bumpers clear a 30° ramp. The keel keeps a ledge's edge from wedging
-between the floor's two rows. PyBullet takes no more than these 16.
-"""
 
 
 class WheelSettings(Struct):
@@ -45,20 +32,6 @@ class WheelSettings(Struct):
     damping: float  # in N·s/m for each kilogram
     anti_roll: float  # the stiffness of its axle's bar, as a multiple of the spring's
     driven: bool
-
-
-class Sphere(Struct):
-    centre: Vector3
-    radius_m: float
-
-
-class Hull(Struct):
-    """What collides."""
-
-    spheres: Annotated[Array[Sphere], len(_STANDARD_HULL)]
-    box_centre: Vector3  # of the box around them
-    box_half: Vector3
-    radius_m: float  # of the ball around that box
 
 
 class Model(Struct):
@@ -109,21 +82,4 @@ def derive(model: Model) -> None:
             suspension.frequency_hz, suspension.damping_ratio
         )
         wheel.driven = model.tune.drivetrain.layout != (REAR if is_front else FRONT)
-    _fit_hull(model.hull, size)
-
-
-@kernel
-def _fit_hull(hull: Hull, size: Size) -> None:
-    x, y, z = _STANDARD_BOX
-    stretch = (size.length_m / x, size.width_m / y, size.height_m / z)
-    low = high = ZERO
-    for index in range(len(hull.spheres)):
-        sphere, standard = hull.spheres[index], _STANDARD_HULL[index]
-        centre = times((standard[0], standard[1], standard[2]), stretch)
-        store(sphere.centre, centre)
-        sphere.radius_m = standard[3] * min(stretch[0], stretch[1], stretch[2])
-        reach = scale((1.0, 1.0, 1.0), sphere.radius_m)
-        low, high = lowest(low, sub(centre, reach)), highest(high, add(centre, reach))
-    store(hull.box_centre, scale(add(high, low), 0.5))
-    store(hull.box_half, scale(sub(high, low), 0.5))
-    hull.radius_m = length(high)
+    fit_hull(model.hull, size)

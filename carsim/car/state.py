@@ -23,6 +23,8 @@ class WheelHit(Struct):
     compression_m: float  # 0 hangs free; the full travel is on the bump stop
     mesh_normal: Vector3  # the normal without roughness
     bend: Vector3  # how far that turned in the last tick, in radians
+    slack_m: float  # of the reach, what the spring ignores; see `ground.ease_in`
+    was_near: bool
     roughness: float  # scale of the bumps here, if the host has any
     bump_m: float  # their height above the mesh, which `point` includes
 
@@ -60,6 +62,7 @@ class Motion(Struct):
     velocity: Vector3
     spin: Vector3  # rad/s
     touching: int  # not 0 if the hull may have touched something in this step
+    hull_friction: float  # on the ground that it may touch
 
 
 class Inputs(Struct):

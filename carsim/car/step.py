@@ -19,11 +19,13 @@ from carsim.car import (
     drift,
     drivetrain,
     grip,
+    ground,
     landing,
     readouts,
     steering,
     suspension,
     tire,
+    unstick,
 )
 from carsim.car.body import Body, Friction, accelerate, load_body
 from carsim.car.model import Model
@@ -72,6 +74,8 @@ def apply_laws(
     landing.aid_landing(body, car, tune, axes, landing_normal, gravity)
     bottom_out.lift_off_stops(body, car, model, axes)
     steering.steer(body, car, model)
+    crab_mps = unstick.steer_off_wall(body, car, model)
+    unstick.rock_free(body, car, tune)
     drift.update_drifting(body, car, tune)
 
     # Apply engine, drag and gravity first, so that friction and springs react to them in this tick.
@@ -112,24 +116,33 @@ def apply_laws(
         drift.assist(body, car, tune)
     left, right = body.contacts[0].side_row, body.contacts[1].side_row
     front = impulse_of(body, left) + impulse_of(body, right)
+    car.work_jpkg += max(front * crab_mps, 0.0)
     car.steer_torque_nm = -tune.steering.trail_m * front * tune.body.mass_kg / dt
 
 
 @kernel
 def store_motion(body: Body, car: State, axes: Axes) -> None:
     """Writes the body's velocity and spin to the car, for the host to integrate."""
+    store(car.last_velocity, load(car.velocity))
+    store_velocities(body, car, axes)
+    store(car.aimed_velocity, load(car.velocity))
+
+
+@kernel
+def store_velocities(body: Body, car: State, axes: Axes) -> None:
+    """A host that resolves a collision in `body` calls this afterward."""
     velocity = add(to_world(axes, load(body.velocity)), load(car.ground_velocity))
     spin = to_world(axes, load(body.spin))
-    store(car.last_velocity, load(car.velocity))
     store(car.velocity, scale(velocity, MAX_SPEED_MPS / max(length(velocity), MAX_SPEED_MPS)))
     store(car.spin, scale(spin, MAX_SPIN / max(length(spin), MAX_SPIN)))
-    store(car.aimed_velocity, load(car.velocity))
 
 
 @kernel
 def finish_step(car: State, model: Model, axes: Axes, elapsed_s: float) -> None:
     """Call it once the wheels have their hits. `elapsed_s` is 0 after the car was put somewhere."""
     arriving = car.grounded == 0
+    for index in range(4):
+        ground.ease_in(car, car.wheels[index], model.wheels[index], axes, elapsed_s)
     readouts.read_wheels(car, axes)
     landing.follow_jump(car, axes, arriving, elapsed_s)
     if elapsed_s > 0.0:

@@ -66,7 +66,8 @@ def build_ground(pieces: Iterable[Piece]) -> Ground:
         # Copies of one type and layout, or each kind of array would be compiled for.
         vertices = np.array(piece.mesh.vertices, np.float64, order="C")
         normals = np.array(piece.mesh.normals, np.float64, order="C")
-        faces, first = np.array(piece.mesh.faces, np.int64, order="C"), count
+        faces: Records = np.array(piece.mesh.faces, np.int64, order="C")
+        first = count
         if len(faces) and not 0 <= faces.min() <= faces.max() < min(len(vertices), len(normals)):
             raise InputError(f"A {piece.kind} piece has a face with a vertex that doesn't exist.")
         count = _fill(triangles, bounds, count, vertices, normals, faces)
@@ -94,7 +95,7 @@ def _fill(
     count: int,
     vertices: Points,
     normals: Points,
-    faces: Records,
+    faces: Array[Array[int]],
 ) -> int:
     for face in faces:
         a, b, c = load(vertices[face[0]]), load(vertices[face[1]]), load(vertices[face[2]])

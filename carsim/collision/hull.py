@@ -1,124 +1,225 @@
-"""Looks one tick ahead for the hull: what it may touch, and what it must not pass through."""
+"""The hull guard: it looks a tick ahead, and keeps PyBullet from the contacts that it gets wrong.
 
-import math
+PyBullet resolves the hull's contacts with faces, cars and props. But it only sees bodies that
+already touch, and at an edge of the ground it may find any normal. So the guard slows the hull to
+arrive at the surface, takes a hit that is fast enough to tunnel, and takes the ground's contacts in
+a tick in which the hull meets an edge.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from carsim.car.body import MAX_ROWS, Body, velocity_at
-from carsim.car.model import Hull, Model
-from carsim.car.solver import UNLIMITED, add_row, solve
+from carsim.car.body import MAX_ROWS, Body, Friction
+from carsim.car.bottom_out import MAX_LIFT_MPS
+from carsim.car.hull import Hull
+from carsim.car.model import Model
+from carsim.car.solver import UNLIMITED, add_row, add_wheel_row, impulse_of, solve
 from carsim.car.state import State
+from carsim.car.step import store_velocities
 from carsim.collision.bvh import Node, next_in_box
-from carsim.collision.ground import Triangle, covers
+from carsim.collision.ground import Triangle
+from carsim.collision.hull_contacts import (
+    HullContact,
+    HullContacts,
+    find_contacts,
+    ground_speed,
+    keep_earliest,
+)
+from carsim.collision.steps import slowed
 from carsim.compiler import entry, kernel
-from carsim.records import Array
+from carsim.records import Array, Struct
 from carsim.vector import (
+    ZERO,
     Axes,
     Vector,
     add,
     along,
+    cross,
     dot,
-    highest,
+    flatten,
     length,
     load,
-    lowest,
     scale,
+    store,
     sub,
     to_local,
     to_world,
+    turn,
+    unit,
 )
 
 TOUCH_CAR = 1
 TOUCH_GROUND = 2
-"""The bits of a car's `touching`."""
-NEAR_M = 0.03
-DENT_M = 0.05
-"""PyBullet resolves a contact this deep. A faster one is slowed here, or it might tunnel."""
+"""The bits of a car's `touching` that say what PyBullet may collide it with."""
+TOUCH_GUARDED = 64
+"""The guard has dealt with the ground."""
+TOUCH_WALL = 128
+"""The only ground near is a wall beside the driving car, which must not tip it over."""
+DENT = 0.005
+"""How deep the hull arrives, in radii of its spheres, so that PyBullet finds it touching."""
+TUNNELLING = 0.15
+"""In the same unit: closing by more than this in a tick is too fast to leave to PyBullet."""
 CONTACT_M = 0.2
 """PyBullet makes no contact across a wider gap."""
-PASSES = 3
+PASSES = 4
 """Stopping one corner swings another toward the ground."""
+FRICTION_PASSES = 4
+RECOVERY = 0.2
+"""The share of an overlap that is mended in a tick, as in PyBullet."""
+
+
+class Guard(Struct):
+    """Only room to work in."""
+
+    found: HullContacts
+    shift: Body  # whose velocities stand for displacements
 
 
 @kernel
 def guard_hull(
-    body: Body, car: State, hull: Hull, nodes: Array[Node], triangles: Array[Triangle], axes: Axes
+    guard: Guard,
+    body: Body,
+    car: State,
+    model: Model,
+    surfaces: Array[Friction],
+    nodes: Array[Node],
+    triangles: Array[Triangle],
+    axes: Axes,
 ) -> None:
-    """Sets TOUCH_GROUND when the hull is near any, which spares PyBullet the search otherwise."""
-    car.touching = 0
-    before = load(body.velocity)
-    for _ in range(PASSES):
-        rows = body.row_count
-        _look_ahead(body, car, hull, nodes, triangles, axes)
-        if body.row_count == rows:
+    """Call it after `store_motion`. It sets TOUCH_GROUND only if PyBullet has ground to find."""
+    found, hull = guard.found, model.hull
+    found.count, found.is_near, found.at_edge, car.touching = 0, False, False, 0
+    found.is_floor_near = is_solving = False
+    for attempt in range(PASSES):
+        before = found.count
+        find_contacts(found, body, car, hull, nodes, triangles, axes)
+        if attempt < PASSES - 1:
+            keep_earliest(found, before, body.dt)
+        if _is_pressed_down(found, car):
+            found.at_edge = True  # PyBullet knows nothing of bump stops
+        if found.count == before:
             break
-        solve(body)
-    car.impacts_mps += length(sub(load(body.velocity), before))
+        if not is_solving and not _is_needed(found, body, car, hull, axes):
+            continue
+        if not is_solving:
+            is_solving = True
+            body.row_count = 0  # like PyBullet, it comes after the tires and springs
+            _add_stops(body, car, model)
+        _stop(found, body, car, axes, DENT * hull.rounding_m)
+        _rub(found, body, car, axes, surfaces, model.tune.body.friction)
+    if not found.is_near and not found.at_edge:
+        return
+    car.touching = TOUCH_GUARDED if found.at_edge else TOUCH_GROUND
+    if not (found.at_edge or found.is_floor_near):
+        car.touching |= TOUCH_WALL
+    if found.is_near:
+        car.hull_friction = model.tune.body.friction * surfaces[found.surface].traction
+    if found.at_edge and found.count:
+        _separate(guard, body, car, axes, DENT * hull.rounding_m)
+    store_velocities(body, car, axes)
 
 
 @kernel
-def _look_ahead(
-    body: Body, car: State, hull: Hull, nodes: Array[Node], triangles: Array[Triangle], axes: Axes
+def _is_needed(found: HullContacts, body: Body, car: State, hull: Hull, axes: Axes) -> bool:
+    needed = found.at_edge != 0
+    for index in range(found.count):
+        contact = found.items[index]
+        velocity = ground_speed(body, car, axes, load(contact.point))
+        closing_m = -dot(velocity, load(contact.normal)) * body.dt
+        arrives = 0.0 < contact.gap_m < closing_m - DENT * hull.rounding_m
+        needed = needed or arrives or closing_m > TUNNELLING * hull.rounding_m
+    return needed
+
+
+@kernel
+def _stop(found: HullContacts, body: Body, car: State, axes: Axes, dent_m: float) -> None:
+    """Each contact may close by its gap and the dent, and no further."""
+    for index in range(found.count):
+        contact = found.items[index]
+        if contact.row < 0 and body.row_count < MAX_ROWS:
+            normal = load(contact.normal)
+            target = -max(contact.gap_m + dent_m, 0.0) / body.dt
+            target -= dot(normal, to_local(axes, load(car.ground_velocity)))
+            contact.row = add_row(body, _lever(contact), normal, target, 0.0, 0.0, UNLIMITED)
+    solve(body)
+
+
+@kernel
+def _rub(
+    found: HullContacts,
+    body: Body,
+    car: State,
+    axes: Axes,
+    surfaces: Array[Friction],
+    friction: float,
 ) -> None:
-    position = load(car.position)
-    centre = add(position, to_world(axes, load(hull.box_centre)))
-    moved = along(centre, to_world(axes, load(body.velocity)), body.dt)
-    swing_m = NEAR_M + hull.radius_m * length(load(body.spin)) * body.dt
-    extent = (
-        swing_m + _box_reach(hull, (axes[0][0], axes[1][0], axes[2][0])),
-        swing_m + _box_reach(hull, (axes[0][1], axes[1][1], axes[2][1])),
-        swing_m + _box_reach(hull, (axes[0][2], axes[1][2], axes[2][2])),
-    )
-    low, high = sub(lowest(centre, moved), extent), add(highest(centre, moved), extent)
-    stopped = 0  # a bit for each sphere that has a row from this pass
-    index = next_in_box(nodes, 0, low, high)
-    while index < len(nodes):
-        node = nodes[index]
-        triangle = triangles[node.triangle]
-        face = to_local(axes, load(triangle.normal))
-        height_m = dot(load(triangle.normal), sub(position, load(triangle.a)))
-        reach_m = _box_reach(hull, face) + swing_m + abs(dot(face, load(body.velocity))) * body.dt
-        if abs(height_m + dot(face, load(hull.box_centre))) < reach_m:
-            for number in range(len(hull.spheres)):
-                point, radius_m = load(hull.spheres[number].centre), hull.spheres[number].radius_m
-                signed_m, velocity = height_m + dot(face, point), velocity_at(body, point)
-                normal = scale(face, math.copysign(1.0, signed_m))
-                gap_m, closing_m = abs(signed_m) - radius_m, -dot(velocity, normal) * body.dt
-                if gap_m > max(closing_m, 0.0) + NEAR_M:
-                    continue
-                start = add(position, to_world(axes, point))
-                path = scale(to_world(axes, velocity), body.dt)
-                if not _is_near(node, start, add(start, path), radius_m + NEAR_M):
-                    continue
-                car.touching = TOUCH_GROUND
-                gap_m = max(gap_m, 0.0)
-                if closing_m < gap_m + DENT_M or stopped >> number & 1:
-                    continue
-                touch = along(start, path, gap_m / closing_m)
-                passage = along(start, path, min(abs(signed_m) / closing_m, 1.0))
-                meets = covers(triangle, touch) or covers(triangle, passage)
-                if meets and body.row_count < MAX_ROWS:
-                    target = -(gap_m + 0.5 * DENT_M) / body.dt
-                    if abs(normal[2]) < 0.5:
-                        point = (point[0], point[1], 0.0)  # or a wall would stand the car on end
-                    add_row(body, point, normal, target, 0.0, 0.0, UNLIMITED)
-                    stopped |= 1 << number
-        index = next_in_box(nodes, index + 1, low, high)
+    """Friction changes the loads that limit it, so the two are solved in turn."""
+    frame = to_local(axes, load(car.ground_velocity))
+    for _ in range(FRICTION_PASSES):
+        for index in range(found.count):
+            contact = found.items[index]
+            limit = friction * surfaces[contact.surface].traction * impulse_of(body, contact.row)
+            if contact.rub_row < 0 and limit > 0.0 and body.row_count + 2 <= MAX_ROWS:
+                point, normal = _lever(contact), load(contact.normal)
+                sliding = add(ground_speed(body, car, axes, point), (1e-6, 2e-6, 3e-6))
+                first, contact.rub_row = unit(flatten(sliding, normal)), body.row_count
+                for direction in (first, cross(normal, first)):
+                    add_row(body, point, direction, -dot(direction, frame), 0.0, 0.0, 0.0)
+            if contact.rub_row >= 0:
+                for row in (body.rows[contact.rub_row], body.rows[contact.rub_row + 1]):
+                    row.low, row.high = -limit, limit
+        solve(body)
 
 
 @kernel
-def _box_reach(hull: Hull, direction: Vector) -> float:
-    """How far the hull's box extends along a direction in the car's frame."""
-    return dot((abs(direction[0]), abs(direction[1]), abs(direction[2])), load(hull.box_half))
+def _lever(contact: HullContact) -> Vector:
+    """A wall pushes at the height of the centre of mass, or it would stand the car on end."""
+    x, y, z = load(contact.point)
+    return (x, y, 0.0 if abs(contact.normal[2]) < 0.5 else z)
 
 
 @kernel
-def _is_near(node: Node, start: Vector, end: Vector, within_m: float) -> bool:
-    gap = highest(
-        sub(load(node.low), highest(start, end)), sub(lowest(start, end), load(node.high))
-    )
-    return max(gap[0], gap[1], gap[2]) < within_m
+def _is_pressed_down(found: HullContacts, car: State) -> bool:
+    pressed = False
+    for index in range(found.count):
+        pressed = pressed or found.items[index].normal[2] < -0.5
+    return pressed and car.grounded > 0
+
+
+@kernel
+def _add_stops(body: Body, car: State, model: Model) -> None:
+    """A hit may drive any wheel onto its bump stop."""
+    for index in range(4):
+        wheel, contact = car.wheels[index], body.contacts[index]
+        if wheel.ground_near:
+            gap_m = max(model.wheels[index].travel_m - wheel.reach_m, 0.0) * contact.normal[2]
+            point, normal, target = load(contact.point), load(contact.normal), -gap_m / body.dt
+            add_wheel_row(body, contact, point, normal, target, 0.0, 0.0, UNLIMITED)
+
+
+@kernel
+def _separate(guard: Guard, body: Body, car: State, axes: Axes, slop_m: float) -> None:
+    """Moves the hull out of the ground. A push would make it bounce, and add energy."""
+    found, shift, most_m, climbs = guard.found, guard.shift, MAX_LIFT_MPS * body.dt, False
+    store(shift.velocity, ZERO)
+    store(shift.spin, ZERO)
+    store(shift.inertia, load(body.inertia))
+    shift.row_count = 0
+    for index in range(found.count):
+        contact = found.items[index]
+        depth_m = max(-contact.gap_m - slop_m, 0.0) * (1.0 if contact.is_kerb else RECOVERY)
+        climbs = climbs or contact.is_kerb != 0
+        add_row(
+            shift, _lever(contact), load(contact.normal), min(depth_m, most_m), 1e-3, 0.0, UNLIMITED
+        )
+    solve(shift)
+    moved, turned = load(shift.velocity), load(shift.spin)
+    share = most_m / max(length(moved) + length(turned), most_m)  # a wedge may ask for any amount
+    store(car.position, along(load(car.position), to_world(axes, moved), share))
+    turn(car.orientation, scale(to_world(axes, turned), share))
+    if climbs:
+        cost_jpkg = max(-dot(moved, load(body.gravity)), 0.0) * share
+        store(body.velocity, slowed(load(body.velocity), unit(load(body.gravity)), cost_jpkg))
 
 
 @kernel

@@ -5,10 +5,12 @@ The whole rim is cast, not a point, so a wheel rolls up a kerb and bridges a nar
 
 import math
 
+from carsim.car.bottom_out import MAX_LIFT_MPS
 from carsim.car.ground import (
     ABOVE_MOUNT_M,
     MIN_UPRIGHT,
     NO_GROUND,
+    STEEP_UPRIGHT,
     follow_curve,
     look_below_m,
     mount_of,
@@ -19,12 +21,14 @@ from carsim.car.model import Model, WheelSettings
 from carsim.car.state import State, Wheel
 from carsim.collision.bvh import Node, next_in_box
 from carsim.collision.ground import COPLANAR_M, Triangle, smooth_normal
+from carsim.collision.steps import can_climb, is_short_slope, pay_for_climb, step_cost_jpkg
 from carsim.compiler import kernel
 from carsim.records import Array
 from carsim.vector import (
     ZERO,
     Axes,
     Vector,
+    add,
     along,
     clamp,
     cross,
@@ -33,6 +37,7 @@ from carsim.vector import (
     highest,
     load,
     lowest,
+    store,
     sub,
     to_local,
     to_world,
@@ -43,6 +48,9 @@ from carsim.world.roughness import bump
 DROP_M = 0.04
 """A reading that falls by this much in a tick is checked at the tire's shoulders."""
 ROUGHNESS_BLEND_M = 2.0
+STEP = 0.1
+"""In wheel radii: a reading that rises by this much more than the motion explains is a step."""
+WALL_AIR_S = 0.5
 
 
 @kernel
@@ -56,17 +64,32 @@ def find_ground(
     dt: float,
 ) -> None:
     look_m, stride_m = look_below_m(car, dt), car.speed_mps * dt
+    cost_jpkg, is_stopped = 0.0, False
     for index in range(4):
         wheel, settings = car.wheels[index], model.wheels[index]
         height, point, spoke, found = _cast_tire(
             car, wheel, settings, nodes, triangles, axes, look_m
         )
-        wheel.bump_m = 0.0
-        if found < 0:
+        before_m, wheel.bump_m = wheel.reach_m + wheel.slack_m - wheel.bump_m, 0.0
+        if found < 0 or _is_wall(car, triangles[found], axes[2]):
             set_miss(car, wheel, settings, axes, dt)
             continue
         triangle, reach_m = triangles[found], height + settings.travel_m
         normal = _contact_normal(triangle, point, spoke, axes, settings.radius_m)
+        last_normal = load(wheel.mesh_normal)
+        if wheel.ground_near:
+            if car.grounded and is_short_slope(
+                car, nodes, triangles, point, normal, last_normal, settings.radius_m, dt
+            ):
+                normal = last_normal
+            before_m -= clamp(wheel.reach_m - settings.travel_m, 0.0, MAX_LIFT_MPS * dt)  # lifted
+            step_m = reach_m - before_m - _sinking_mps(car, wheel, point, normal, axes[2]) * dt
+            on_edge = _off_face(triangle, spoke, axes, settings.radius_m)
+            if step_m > settings.radius_m * (0.1 * STEP if on_edge else STEP):
+                cost_jpkg += step_cost_jpkg(settings, reach_m - wheel.slack_m, step_m)
+                if not can_climb(car, cost_jpkg):
+                    is_stopped = True
+                    continue  # with the reading of the tick before
         follow_curve(wheel, normal, dt)
         blend = min(stride_m / ROUGHNESS_BLEND_M, 1.0) if wheel.ground_near else 1.0
         wheel.roughness += (triangle.roughness - wheel.roughness) * blend
@@ -79,6 +102,27 @@ def find_ground(
         else:
             wheel.roughness = max(wheel.roughness - 1e-4, 0.0)
         set_hit(wheel, settings, reach_m, point, normal, triangle.surface, ZERO)
+    if is_stopped:
+        rolling = flatten(load(car.velocity), load(car.ground_normal))
+        store(car.position, along(load(car.position), rolling, -dt))
+    if cost_jpkg > 0.0:
+        pay_for_climb(car, cost_jpkg)
+
+
+@kernel
+def _is_wall(car: State, triangle: Triangle, up: Vector) -> bool:
+    """A car that leans beside a wall must not find a footing on it. A pipe turns gradually."""
+    face = load(triangle.normal)
+    is_sudden = car.air_s < WALL_AIR_S and abs(dot(face, load(car.ground_normal))) < 0.5
+    return is_sudden and abs(dot(face, up)) < STEEP_UPRIGHT
+
+
+@kernel
+def _sinking_mps(car: State, wheel: Wheel, point: Vector, normal: Vector, up: Vector) -> float:
+    """How fast the car's own motion compresses a wheel, on this ground or on the last."""
+    velocity = add(load(car.velocity), cross(load(car.spin), sub(point, load(car.position))))
+    closing_mps = -min(dot(velocity, normal), dot(velocity, load(wheel.mesh_normal)))
+    return closing_mps / max(dot(normal, up), MIN_UPRIGHT)
 
 
 @kernel
@@ -97,7 +141,7 @@ def _cast_tire(
     # A point within the hull, which is on the car's side of any ground that it stands on.
     inside = along(along(mount, sub(mount, load(car.position)), -0.2), up, 0.3)
     height, point, found = _cast_rim(nodes, triangles, mount, inside, axes, radius_m, depth_m)
-    dropped = height + settings.travel_m < wheel.reach_m - wheel.bump_m - DROP_M
+    dropped = height + settings.travel_m < wheel.reach_m + wheel.slack_m - wheel.bump_m - DROP_M
     spoke = to_local(axes, sub(along(mount, up, height), point))
     if wheel.contact and (
         dropped or found < 0 or _off_face(triangles[found], spoke, axes, radius_m)

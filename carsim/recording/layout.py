@@ -19,7 +19,7 @@ _UNTRACKED = {
     *("tick", "touching", "spin", "steer_rate", "drift_grace_s", "settle_s", "work_jpkg"),
     *("ground_normal", "ground_spin", "last_velocity", "aimed_velocity", *NAMES),
     *("ground_near", "mesh_normal", "bend", "reach_m", "roughness", "slide_blend", "patch_m"),
-    *("tire_force_n", "ground_velocity", "hit_mps"),
+    *("tire_force_n", "slack_m", "was_near", "hull_friction", "ground_velocity", "hit_mps"),
 }
 
 

@@ -31,11 +31,13 @@ __all__ = ["create_body", "hull_shape", "inertia_of", "pybullet", "set_dynamics"
 
 
 def hull_shape(model: Record, client: int) -> int:
-    spheres = model["hull"]["spheres"]
+    """Spheres give a resting body several contacts at once, and boxes close the gaps between."""
+    spheres, boxes = model["hull"]["spheres"], model["hull"]["fillers"]
     shape: int = pybullet.createCollisionShapeArray(
-        [pybullet.GEOM_SPHERE] * len(spheres),
-        radii=spheres["radius_m"].tolist(),
-        collisionFramePositions=spheres["centre"].tolist(),
+        [pybullet.GEOM_SPHERE] * len(spheres) + [pybullet.GEOM_BOX] * len(boxes),
+        radii=spheres["radius_m"].tolist() + [0.0] * len(boxes),
+        halfExtents=[[0.0] * 3] * len(spheres) + boxes["half"].tolist(),
+        collisionFramePositions=spheres["centre"].tolist() + boxes["centre"].tolist(),
         physicsClientId=client,
     )
     return shape

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from carsim.collision.hull import TOUCH_CAR, TOUCH_GROUND
+from carsim.collision.hull import TOUCH_CAR, TOUCH_GROUND, TOUCH_GUARDED, TOUCH_WALL
 from carsim.compiler import Records
 from carsim.sim.bullet import create_body, hull_shape, inertia_of, pybullet, set_dynamics
 from carsim.sim.state import CAR
@@ -185,11 +185,15 @@ class BulletWorld:
 
     def _allow_contacts(self) -> None:
         client, before = self._client, self._touching
-        masks = zip(self._cars, self._records["touching"].tolist(), strict=True)
+        masks = zip(
+            self._cars,
+            (self._records["touching"] & ~(TOUCH_GUARDED | TOUCH_WALL)).tolist(),
+            strict=True,
+        )
         now = self._touching = {car: mask for car, mask in masks if mask}
         for body, _ in before:
             pybullet.setCollisionFilterGroupMask(body, -1, 0, 0, client)
-        for car in sorted(before.keys() ^ now.keys()):
+        for car in sorted(before.keys() | now.keys()):
             self._set_dynamics(car, car in now)
         if not now:
             return
@@ -207,6 +211,13 @@ class BulletWorld:
         mass_kg, inertia, friction, gyroscopic = self._dynamics[car[1] // CAR.itemsize]
         # The laws apply inertia themselves. Here it matters only to a collision and to the
         # gyroscopic torque, which PyBullet always adds and which equal inertias cancel.
+        if self._touching.get(car, 0) & TOUCH_GROUND:
+            record = self._records[car[1] // CAR.itemsize]
+            friction = record["hull_friction"]
+            if (
+                record["touching"] & TOUCH_WALL
+            ):  # as if it pushed at the height of the centre of mass
+                inertia = [1e3 * inertia[2], 1e3 * inertia[2], inertia[2]]
         if not touching and not gyroscopic:
             inertia = [mass_kg] * 3
         set_dynamics(car[0], mass_kg, inertia, friction, self._client)

@@ -37,6 +37,7 @@ class Context(Struct):
     lost_below_m: float
     seed: int
     body: Body  # only room to work in
+    guard: hull.Guard
 
 
 @entry
@@ -69,8 +70,10 @@ def before_step(
         step.apply_laws(body, car, model, surfaces[index], axes, normal, gravity, TICK_S)
         if gym_rules.constant_speed_mps > 0.0:
             store(body.velocity, (gym_rules.constant_speed_mps, 0.0, 0.0))
-        hull.guard_hull(body, car, model.hull, nodes, triangles, axes)
         step.store_motion(body, car, axes)
+        hull.guard_hull(
+            contexts[0].guard, body, car, model, surfaces[index], nodes, triangles, axes
+        )
     hull.pair_cars(cars, models)
     touching = 0
     for car in cars:

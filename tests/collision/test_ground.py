@@ -9,6 +9,7 @@ from carsim import Controls, Simulation, Start
 from carsim.car.size import STANDARD
 from carsim.world.gym import Gym, Mesh, Piece
 from carsim.world.gym_file import load_gym
+from tests.collision.courses import depth_m, log
 
 
 def test_rays_agree_with_pybullets():
@@ -114,21 +115,25 @@ def test_a_wheel_rolls_up_a_kerb(tmp_path, speed_mps):
     with Simulation(gym, start=Start(velocity=(speed_mps, 0, 0))) as sim:
         front = compressions(sim, 2)[:, 0]
         assert sim.state.fl_ground_z_m == approx(0.12)
-        assert sim.state.speed_mps > 0.7 * speed_mps
+        speed_on_top_mps = sim.state.speed_mps
+        sim.restart(Start(at=(-90, 0, 0.513), velocity=(speed_mps, 0, 0)))
+        compressions(sim, 2)
+        lost_jpkg = (sim.state.speed_mps**2 - speed_on_top_mps**2) / 2
+    assert (
+        0.9 * 9.81 * 0.12 < lost_jpkg < 2.2 * 9.81 * 0.12
+    )  # the height, and what the dampers take
     assert speed_mps > 3 or np.diff(front).max() < 0.04
 
 
 @pytest.mark.parametrize("yaw_deg", [0, 20, 90])
-def test_a_ledges_edge_stays_below_the_centre_of_mass(tmp_path, yaw_deg):
+def test_a_ledges_edge_holds_the_car_and_stays_out_of_it(tmp_path, yaw_deg):
     gym = tmp_path / "ridge.toml"
     gym.write_text('[[piece]]\ntype = "box"\nsize = [60, 4, 4]\nrotation_deg = [45, 0, 0]')
     start = Start(at=(0, 0, 3.6), rpy=(0, 0, yaw_deg), velocity=(5, 0, -3))
     with Simulation(gym, start=start) as sim:
-        edge_m, clearances = sim.gym.pieces[0].mesh.vertices[:, 2].max(), []
-        for _ in range(36):
-            sim.step()
-            clearances.append(sim.state.z_m - edge_m)
-        assert 0.15 < min(clearances) < 0.25
+        edge_m, cars = sim.gym.pieces[0].mesh.vertices[:, 2].max(), log(sim, 0.3)
+        edge = np.array([(x, 0, edge_m) for x in np.linspace(-3, 5, 81)])
+        assert cars["scraping"].any() and depth_m(sim, cars, edge) < 0.05
 
 
 def test_a_wall_stops_the_car(tmp_path):

@@ -1,0 +1,73 @@
+"""The hull: the convex shape around twelve equal spheres, at the bumpers, the floor and the roof.
+
+It has no gaps for a pole to enter, and its round corners slide over a mesh where a box would snag.
+The floor clears the ground at full compression, and the bumpers clear a 30° ramp.
+"""
+
+from typing import Annotated
+
+from carsim.car.size import STANDARD, Size
+from carsim.compiler import kernel
+from carsim.records import Array, Struct, Vector3
+from carsim.vector import length, store
+
+BOX_INSET = 0.12
+"""Of the spheres' radius."""
+
+_STANDARD_BOX = (STANDARD.length_m, STANDARD.width_m, STANDARD.height_m)
+
+
+class Sphere(Struct):
+    centre: Vector3
+    radius_m: float
+
+
+class Filler(Struct):
+    """A box just inside the hull, for an engine whose convex shapes cannot be rounded."""
+
+    centre: Vector3
+    half: Vector3
+
+
+class Hull(Struct):
+    spheres: Annotated[Array[Sphere], 12]
+    fillers: Annotated[Array[Filler], 4]
+    rounding_m: float  # the spheres' radius
+    climb_z_m: float  # an edge below this passes under the bumper, and one above it is a wall
+    box_centre: Vector3  # of the box around it all
+    box_half: Vector3
+    radius_m: float  # of the ball around that box, from the centre of mass
+
+
+@kernel
+def fit_hull(hull: Hull, size: Size) -> None:
+    x = size.length_m / _STANDARD_BOX[0]
+    y, z = size.width_m / _STANDARD_BOX[1], size.height_m / _STANDARD_BOX[2]
+    r = hull.rounding_m = 0.36 * min(x, y, z)
+    nose, side, floor, roof = 2.08 * x - r, 0.9 * y - r, r - 0.24 * z, 0.9 * z - r
+    bumper, keel = r - 0.07 * z, 1.38 * x - r
+    roof_front, roof_back, roof_side = 0.25 * x, -0.8 * x, 0.6 * side
+    for index in range(4):
+        ahead, left = 1.0 if index < 2 else -1.0, -1.0 if index % 2 else 1.0
+        store(hull.spheres[index].centre, (ahead * nose, left * side, bumper))
+        store(hull.spheres[4 + index].centre, (ahead * keel, left * side, floor))
+        roof_x = roof_front if index < 2 else roof_back
+        store(hull.spheres[8 + index].centre, (roof_x, left * roof_side, roof))
+    for sphere in hull.spheres:
+        sphere.radius_m = r
+    hull.climb_z_m = bumper - 0.9 * r
+
+    deep, rise = r * (1.0 - BOX_INSET), 0.3 * r
+    _span(hull.fillers[0], -nose - deep, nose + deep, side, bumper - rise, bumper + rise)
+    _span(hull.fillers[1], -nose, nose, side + deep, bumper - rise, bumper + rise)
+    _span(hull.fillers[2], -keel, keel, side, floor - deep, bumper + deep)
+    _span(hull.fillers[3], roof_back, roof_front, roof_side, bumper, roof + deep)
+    store(hull.box_centre, (0.0, 0.0, 0.5 * (roof + floor)))
+    store(hull.box_half, (nose + r, side + r, 0.5 * (roof - floor) + r))
+    hull.radius_m = length((nose + r, side + r, max(roof + r, r - floor)))
+
+
+@kernel
+def _span(box: Filler, back: float, front: float, side: float, low: float, high: float) -> None:
+    store(box.centre, (0.5 * (front + back), 0.0, 0.5 * (high + low)))
+    store(box.half, (0.5 * (front - back), side, 0.5 * (high - low)))

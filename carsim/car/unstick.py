@@ -1,0 +1,46 @@
+"""Two aids for a car whose hull is caught on something. Neither acts on a car that is free."""
+
+from carsim.car.body import Body, accelerate, kinetic_jpkg, push, velocity_at
+from carsim.car.model import Model
+from carsim.car.parameters import CarParameters
+from carsim.car.state import State
+from carsim.compiler import kernel
+from carsim.vector import FORWARD, length, load, ramp
+
+SLOW_MPS = 5.0
+"""The aids fade out toward this speed."""
+CRAB_MPS = 3.0
+CRAB_RATE = 2.0
+"""1/s."""
+ROCKING = 0.3
+"""The push on a beached car beyond its bodywork's friction, as a share of its weight."""
+
+
+@kernel
+def steer_off_wall(body: Body, car: State, model: Model) -> float:
+    """Against a wall the wheels spin, so steered ones pull sideways as if they were rolling.
+
+    Returns the speed to the left that they pull toward.
+    """
+    if not (car.scraping and car.grounded):
+        return 0.0
+    share = -car.steer * car.throttle * ramp(body.speed_mps, SLOW_MPS, 2.0)
+    for index in range(2):
+        body.contacts[index].ground_velocity[1] += share * CRAB_MPS
+    # Tires with little load could not drag the nose along the wall by themselves.
+    axle, before = (model.wheels[0].mount[0], 0.0, 0.0), kinetic_jpkg(body)
+    lack_mps = share * CRAB_MPS - velocity_at(body, axle)[1]
+    push(body, axle, (0.0, 1.0, 0.0), CRAB_RATE * abs(share) * lack_mps * body.dt)
+    car.work_jpkg += max(kinetic_jpkg(body) - before, 0.0)
+    return share * CRAB_MPS
+
+
+@kernel
+def rock_free(body: Body, car: State, tune: CarParameters) -> None:
+    """The throttle drags a car off whatever holds its driven wheels in the air."""
+    weight = length(load(body.gravity))
+    if car.scraping and car.grounded < 4 and body.gravity[2] < -0.5 * weight:
+        push_mps2 = car.throttle * (tune.body.friction + ROCKING) * weight
+        before = kinetic_jpkg(body)
+        accelerate(body, FORWARD, push_mps2 * ramp(body.speed_mps, SLOW_MPS, 2.0) * body.dt)
+        car.work_jpkg += max(kinetic_jpkg(body) - before, 0.0)
