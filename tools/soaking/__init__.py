@@ -1,0 +1,1 @@
+"""The parts of tools/soak.py: what it drives through, and what it checks."""
