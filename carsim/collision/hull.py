@@ -51,6 +51,8 @@ from carsim.vector import (
 TOUCH_CAR = 1
 TOUCH_GROUND = 2
 """The bits of a car's `touching` that say what PyBullet may collide it with."""
+TOUCH_PROP = 4
+"""A prop has pushed it."""
 TOUCH_GUARDED = 64
 """The guard has dealt with the ground."""
 TOUCH_WALL = 128

@@ -23,7 +23,7 @@ from carsim.collision.bvh import Node, next_in_box
 from carsim.collision.ground import COPLANAR_M, Triangle, smooth_normal
 from carsim.collision.steps import can_climb, is_short_slope, pay_for_climb, step_cost_jpkg
 from carsim.compiler import kernel
-from carsim.records import Array
+from carsim.records import Array, Struct, Vector3
 from carsim.vector import (
     ZERO,
     Axes,
@@ -53,12 +53,23 @@ STEP = 0.1
 WALL_AIR_S = 0.5
 
 
+class Footing(Struct):
+    """A prop or another car below a wheel, which it stands on unless the ground is higher."""
+
+    solid: int  # 1 more than its number among the solids; 0 for none
+    reach_m: float
+    point: Vector3
+    normal: Vector3
+    velocity: Vector3
+
+
 @kernel
 def find_ground(
     car: State,
     model: Model,
     nodes: Array[Node],
     triangles: Array[Triangle],
+    footings: Array[Footing],
     axes: Axes,
     seed: int,
     dt: float,
@@ -67,15 +78,27 @@ def find_ground(
     cost_jpkg, is_stopped = 0.0, False
     for index in range(4):
         wheel, settings = car.wheels[index], model.wheels[index]
-        height, point, spoke, found = _cast_tire(
-            car, wheel, settings, nodes, triangles, axes, look_m
+        height, point, spoke, found = cast_tire(
+            load(car.position),
+            mount_of(car, settings, axes),
+            wheel,
+            settings,
+            nodes,
+            triangles,
+            axes,
+            look_m,
         )
+        footing = footings[index]
+        if footing.solid and (found < 0 or footing.reach_m > height + settings.travel_m):
+            _stand_on(wheel, settings, footing)
+            continue
+        footing.solid = 0
         before_m, wheel.bump_m = wheel.reach_m + wheel.slack_m - wheel.bump_m, 0.0
         if found < 0 or _is_wall(car, triangles[found], axes[2]):
             set_miss(car, wheel, settings, axes, dt)
             continue
         triangle, reach_m = triangles[found], height + settings.travel_m
-        normal = _contact_normal(triangle, point, spoke, axes, settings.radius_m)
+        normal = contact_normal(triangle, point, spoke, axes, settings.radius_m)
         last_normal = load(wheel.mesh_normal)
         if wheel.ground_near:
             if car.grounded and is_short_slope(
@@ -126,8 +149,18 @@ def _sinking_mps(car: State, wheel: Wheel, point: Vector, normal: Vector, up: Ve
 
 
 @kernel
-def _cast_tire(
-    car: State,
+def _stand_on(wheel: Wheel, settings: WheelSettings, footing: Footing) -> None:
+    point, normal, velocity = load(footing.point), load(footing.normal), load(footing.velocity)
+    wheel.bump_m = wheel.roughness = 0.0
+    store(wheel.bend, ZERO)
+    store(wheel.mesh_normal, normal)
+    set_hit(wheel, settings, footing.reach_m, point, normal, 0, velocity)
+
+
+@kernel
+def cast_tire(
+    position: Vector,
+    mount: Vector,
     wheel: Wheel,
     settings: WheelSettings,
     nodes: Array[Node],
@@ -136,10 +169,10 @@ def _cast_tire(
     look_m: float,
 ) -> tuple[float, Vector, Vector, int]:
     """As `_cast_rim`, with the spoke from the contact to the wheel's centre in the car's frame."""
-    mount, up, radius_m = mount_of(car, settings, axes), axes[2], settings.radius_m
+    up, radius_m = axes[2], settings.radius_m
     depth_m = settings.travel_m + look_m
     # A point within the hull, which is on the car's side of any ground that it stands on.
-    inside = along(along(mount, sub(mount, load(car.position)), -0.2), up, 0.3)
+    inside = along(along(mount, sub(mount, position), -0.2), up, 0.3)
     height, point, found = _cast_rim(nodes, triangles, mount, inside, axes, radius_m, depth_m)
     dropped = height + settings.travel_m < wheel.reach_m + wheel.slack_m - wheel.bump_m - DROP_M
     spoke = to_local(axes, sub(along(mount, up, height), point))
@@ -168,7 +201,7 @@ def _off_face(triangle: Triangle, spoke: Vector, axes: Axes, radius_m: float) ->
 
 
 @kernel
-def _contact_normal(
+def contact_normal(
     triangle: Triangle, point: Vector, spoke: Vector, axes: Axes, radius_m: float
 ) -> Vector:
     """On an edge, the gentler of the face's normal and the rim's.

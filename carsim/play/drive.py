@@ -104,7 +104,7 @@ class Drive:
         spawns = [spawn.name.lower() for spawn in sim.gym.spawns]
         start = then.start if (then.start.spawn or spawns[0]).lower() in spawns else sim.start
         own = sim.tune_set.own
-        sim.restore(replace(then, tune=sim.tune, own_tunes=own, gym=sim.gym, start=start))
+        sim.restore(replace(then.in_gym(sim.gym), tune=sim.tune, own_tunes=own, start=start))
 
     def rewind(self, ticks: int = 1) -> int:
         """Goes back, and returns by how many ticks: fewer where the history ends."""

@@ -28,6 +28,8 @@ from carsim.play.tuning.editor import TuneEditor
 POLL_S = 0.1
 """How often the gym's and the car's files are looked at."""
 
+_GYM_NOTES = (("moved spawn", "The spawn was moved."), ("moved prop", "A prop was moved."))
+
 
 class DriveSession:
     def __init__(
@@ -71,7 +73,7 @@ class DriveSession:
         }
         """By the name of their action."""
         self._drive, self._notices = drive, notices
-        self._unpolled_s, self._spawn_note = 0.0, ""
+        self._unpolled_s, self._gym_notes = 0.0, ("", "")
         self._race, self._prediction = race, LatencyPrediction(self.sim)
         self._warnings: deque[str] = deque()
         """The recorder's, which may come from its other thread."""
@@ -175,11 +177,13 @@ class DriveSession:
         )
 
     def _pass_on_warnings(self) -> None:
-        if self.sim.spawn_note != self._spawn_note:
-            self._spawn_note = self.sim.spawn_note
-            self._notices.problems.pop("moved spawn", None)
-            if self._spawn_note:
-                self._notices.problems["moved spawn"] = f"The spawn was moved.\n{self._spawn_note}"
+        notes = self.sim.spawn_note, self.sim.prop_note
+        for (key, title), note, shown in zip(_GYM_NOTES, notes, self._gym_notes, strict=True):
+            if note != shown:
+                self._notices.problems.pop(key, None)
+                if note:
+                    self._notices.problems[key] = f"{title}\n{note}"
+        self._gym_notes = notes
         while self._warnings:
             print(warning := self._warnings.popleft(), file=sys.stderr)
             self._notices.problems["recording"] = f"Trouble with recording.\n{warning}"

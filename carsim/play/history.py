@@ -12,7 +12,7 @@ from carsim.sim.snapshot import Snapshot
 REWIND_S = 60.0
 """How much past a window's drive keeps."""
 MAX_BYTES = 64_000_000
-"""With many cars, this ends the history before its time does."""
+"""With many cars or moving props, this ends the history before its time does."""
 
 _OVERHEAD_BYTES = 700
 _ONLY_THE_LAST = ("set_tune", "set_tunes", "restore")
@@ -58,6 +58,10 @@ class History:
 
     def add_step(self, moment: Moment, step: Step) -> None:
         size = _OVERHEAD_BYTES + len(moment.sim.cars) + sum(len(s) for _, s in moment.drivers)
+        before = self.newest and self.newest.sim.props
+        if (props := moment.sim.props) and props is not before:  # snapshots share what rests
+            shared = before and props.resting is before.resting
+            size += len(props.moving) + (0 if shared else len(props.resting))
         if self._calls:
             step, self._calls = step._replace(calls=tuple(self._calls)), []
         self._entries.append(_Entry(moment, step, size))

@@ -13,15 +13,17 @@ from carsim.compiler import Records
 from carsim.errors import InputError
 from carsim.play.drive import Drive
 from carsim.play.segment import Segment, Step
-from carsim.recording.block import Block
+from carsim.recording.block import Block, sample_ticks
+from carsim.recording.props import tracked_props
 from carsim.recording.run import Run, simulation_at
 from carsim.recording.track import tracked_frames
 from carsim.recording.verify import play_block
-from carsim.sim.prop_state import placed_records
+from carsim.sim.prop_state import MovedProps, placed_records
 from carsim.sim.simulation import Simulation
 from carsim.sim.snapshot import Snapshot
 from carsim.sim.state import CAR
 from carsim.units import TICK_HZ
+from carsim.world.gym import Gym
 
 _BLOCKS_KEPT = 16
 
@@ -30,6 +32,8 @@ class Played(NamedTuple):
     block: Block
     frames: Records
     """(ticks + 1, cars), read-only."""
+    props: list[MovedProps]
+    """For each of those ticks."""
     is_exact: bool
 
 
@@ -45,6 +49,7 @@ class Playback:
         self._simulate = simulate
         self._sim: Simulation | None = None
         self._played: dict[int, Played] = {}
+        self._placed: tuple[Gym, Records] | None = None
 
     def cars_at(self, tick: int) -> Records:
         """Read-only. In a damaged part the cars stand still."""
@@ -54,7 +59,8 @@ class Playback:
 
     def props_at(self, tick: int) -> Records:
         """The records of the props of `run.gym_at(tick)`."""
-        return placed_records(self.run.gym_at(tick).props)
+        played, step = self._locate(tick)
+        return played.props[step].laid_over(self._placed_props(tick))
 
     def inputs_at(self, tick: int, number: int = 0) -> Controls:
         """The controls that were applied from this tick on."""
@@ -78,7 +84,8 @@ class Playback:
         return played.block.head.clock + step
 
     def snapshot_at(self, tick: int) -> Snapshot:
-        return self.run.snapshot(tick, self.cars_at(tick))
+        played, step = self._locate(tick)
+        return self.run.snapshot(tick, played.frames[step], played.props[step])
 
     def world_at(self, tick: int) -> Simulation:
         """A simulation at this tick, for its `ray` and `road`. It is only lent: don't keep it."""
@@ -135,21 +142,33 @@ class Playback:
             if len(self._played) == _BLOCKS_KEPT:
                 del self._played[next(iter(self._played))]
             block = self.run.block(index)
-            frames = self._simulated(block) if self._simulate else None
-            is_exact = frames is not None
-            if frames is None:
-                run, first = self.run, block.head.first
-                frames = run.fitted(tracked_frames(block, run.layout, run.models_at(first)), first)
-            frames.flags.writeable = False
-            self._played[index] = Played(block, frames, is_exact)
+            played = (self._simulate and self._simulated(block)) or self._tracked(block)
+            played.frames.flags.writeable = False
+            self._played[index] = played
         return self._played[index]
 
-    def _simulated(self, block: Block) -> Records | None:
+    def _simulated(self, block: Block) -> Played | None:
         keyframe = self.run.keyframe(block)
         if not block.head.ticks:
-            return np.frombuffer(keyframe.cars, CAR)[None]
-        frames, differs_at = play_block(self._simulation(keyframe), self.run, block)
-        return frames if differs_at is None else None
+            cars = np.frombuffer(keyframe.cars, CAR)[None]
+            return Played(block, cars, [self.run.keyframe_props(block)], True)
+        frames, props, differs_at = play_block(self._simulation(keyframe), self.run, block)
+        return Played(block, frames, props, True) if differs_at is None else None
+
+    def _tracked(self, block: Block) -> Played:
+        run, first, ticks = self.run, block.head.first, block.head.ticks
+        frames = run.fitted(tracked_frames(block, run.layout, run.models_at(first)), first)
+        props = [run.keyframe_props(block)] * (ticks + 1)
+        if block.props.track:
+            records = props[0].laid_over(self._placed_props(first))
+            props = tracked_props(records, block.props.track, sample_ticks(ticks))
+        return Played(block, frames, props, False)
+
+    def _placed_props(self, tick: int) -> Records:
+        gym = self.run.gym_at(tick)
+        if self._placed is None or self._placed[0] is not gym:
+            self._placed = gym, placed_records(gym.props)
+        return self._placed[1]
 
     def _simulation(self, snapshot: Snapshot) -> Simulation:
         if self._sim is None:

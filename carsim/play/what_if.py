@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from carsim.car.tune import Tune
 from carsim.compiler import Records
 from carsim.parameters import Parameter, Value
 from carsim.play.segment import Segment, Step
+from carsim.sim.prop_state import PROP
 from carsim.sim.simulation import Simulation
 from carsim.sim.snapshot import Snapshot
 from carsim.sim.state import CAR
@@ -21,6 +21,8 @@ from carsim.units import TICK_HZ
 Changes = Mapping[str, Value]
 
 FAN = 5
+PROP_TICKS = 3
+"""A moving prop takes about as long as this many ticks without one."""
 MIN_JUMP_S = 0.35
 MAX_FLIGHT_TICKS = 6 * TICK_HZ
 RUN_OUT_TICKS = TICK_HZ
@@ -102,16 +104,20 @@ class WhatIf:
             self._made.clear()
 
     def work(self, ticks: int) -> None:
-        """Simulates up to this many. A trace that was begun is finished, so a drag shows some."""
+        """Simulates up to this many, or fewer while props move.
+
+        A trace that was begun is finished, so a drag shows some.
+        """
         while ticks > 0:
             if self._job is None:
                 if (changes := self._next_wanted()) is None:
                     return
                 self._job = self._trace(changes)
-            done = sum(1 for _ in islice(self._job, ticks))
-            if done < ticks:
-                self._job = None
-            ticks -= done
+            for _ in self._job:
+                ticks -= 1 + PROP_TICKS * len(self._sim.moved_props.moving) // PROP.itemsize
+                if ticks <= 0:
+                    return
+            self._job = None
 
     def finish(self) -> None:
         while self.busy:

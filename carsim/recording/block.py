@@ -1,6 +1,7 @@
 """Up to half a second of a run, in binary: a keyframe, the inputs, digests and the track."""
 
 import struct
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from carsim.car.controls import LOWEST
 from carsim.compiler import entry
 from carsim.recording.layout import IS_WHOLE, TRACKED, Layout, Words, digests
 from carsim.recording.messages import MAX_TICK
+from carsim.recording.props import StoredProps, read_props
 from carsim.recording.sections import pack_sections, read_sections
 from carsim.units import TICK_HZ
 
@@ -50,6 +52,7 @@ class Block:
     """After each step."""
     track: NDArray[np.float32]
     """(samples, cars, tracked columns), less the keyframe's, which keeps them exact far out."""
+    props: StoredProps
 
 
 def sample_ticks(ticks: int) -> list[int]:
@@ -57,8 +60,14 @@ def sample_ticks(ticks: int) -> list[int]:
     return [*range(0, ticks, TRACK_STEP), ticks]
 
 
-def pack_block(head: Head, setting: bytes, frames: Words, inputs: bytes) -> bytes:
-    """`frames` are the keyframe, then the cars after each step."""
+def pack_block(
+    head: Head,
+    setting: bytes,
+    frames: Words,
+    inputs: bytes,
+    more: Mapping[str, bytes] | None = None,
+) -> bytes:
+    """`frames` are the keyframe, then the cars after each step. `more` are further sections."""
     track = np.empty((len(TRACKED), frames.shape[1], -(-head.ticks // TRACK_STEP)), np.float32)
     _fill_track(track, frames, frames.view(np.float64))
     sections: dict[str, bytes | memoryview] = {
@@ -66,6 +75,7 @@ def pack_block(head: Head, setting: bytes, frames: Words, inputs: bytes) -> byte
         "inputs": inputs,
         "digests": digests(frames[1:]).data,
         "track": track.data,
+        **(more or {}),
     }
     return b"".join((_HEAD.pack(*head, len(setting)), setting, *pack_sections(sections)))
 
@@ -126,6 +136,7 @@ def read_block(data: bytes, layout: Layout) -> Block:
         layout.controls(controls).clip(LOWEST, 1.0),
         np.frombuffer(sums, np.uint32),
         np.frombuffer(track, np.float32).reshape(shape, order="F"),
+        read_props(sections, layout, head.ticks),
     )
     state = np.where(layout.is_whole, block.keyframe, block.keyframe.view(np.float64))
     if not all((np.abs(part) < _LARGEST).all() for part in (state, block.inputs, block.track)):

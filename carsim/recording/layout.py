@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from carsim.car.controls import NAMES
 from carsim.compiler import Records, entry
 from carsim.recording.messages import Header
+from carsim.sim.prop_state import PROP
 from carsim.sim.state import CAR
 
 Words = NDArray[np.int64]
@@ -20,6 +21,7 @@ _UNTRACKED = {
     *("ground_normal", "ground_spin", "last_velocity", "aimed_velocity", *NAMES),
     *("ground_near", "mesh_normal", "bend", "reach_m", "roughness", "slide_blend", "patch_m"),
     *("tire_force_n", "slack_m", "was_near", "hull_friction", "ground_velocity", "hit_mps"),
+    "stands_on",
 }
 
 
@@ -40,6 +42,7 @@ def field_of(column: str) -> str:
 
 
 COLUMNS = tuple(name for name, _ in _parts(CAR, ""))
+PROP_COLUMNS = tuple(name for name, _ in _parts(PROP, ""))
 IS_WHOLE = np.array([whole for _, whole in _parts(CAR, "")])
 _IS_TRACKED = np.array([field_of(name) not in _UNTRACKED for name in COLUMNS])
 TRACKED = np.concatenate([np.flatnonzero(_IS_TRACKED & kind) for kind in (~IS_WHOLE, IS_WHOLE)])
@@ -68,6 +71,7 @@ class Layout:
 
     def __init__(self, header: Header) -> None:
         self.format, self.cars, self.width = header.format, header.cars, len(header.columns)
+        self._prop_columns = header.prop_columns
         self.control_count = len(header.controls)
         self._controls = [
             (ours, header.controls.index(name))
@@ -95,6 +99,15 @@ class Layout:
         words = np.zeros((*stored.shape[:-1], len(COLUMNS)), np.int64)
         words[..., self._ours] = stored[..., self._theirs]
         return words.view(CAR)[..., 0]
+
+    def prop_records(self, data: bytes) -> Records:
+        """Raises ValueError unless the data is whole rows."""
+        stored = np.frombuffer(data, np.int64).reshape(-1, max(len(self._prop_columns), 1))
+        words = np.zeros((len(stored), len(PROP_COLUMNS)), np.int64)
+        for theirs, name in enumerate(self._prop_columns if data else ()):
+            if name in PROP_COLUMNS:
+                words[:, PROP_COLUMNS.index(name)] = stored[:, theirs]
+        return words.view(PROP)[:, 0]
 
     def stored(self, cars: Records) -> Words:
         words: Words = cars.view(np.int64).reshape(*cars.shape, len(COLUMNS))

@@ -60,6 +60,8 @@ class Header:
     """It began in the middle of another run."""
     controls: Annotated[tuple[str, ...], Field(min_length=1, max_length=1000)] = FORMAT_1_CONTROLS
     """The names in each row of inputs."""
+    prop_columns: Annotated[tuple[str, ...], Field(max_length=1000)] = ()
+    """The eight-byte parts of a prop's record."""
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from carsim.recording.block import BLOCK_TICKS, Head, pack_block
 from carsim.recording.layout import COLUMNS
 from carsim.recording.library import Library
 from carsim.recording.writer import RunWriter, gym_chunk
+from carsim.sim.prop_state import MovedProps
 from carsim.sim.simulation import Simulation
 from carsim.world.gym import Gym
 
@@ -40,6 +41,8 @@ class Recorder:
         """The newest file."""
         self._sim, self._target, self._driver = sim, target, driver
         self._inputs: list[Sequence[float]] = []
+        self._props: list[MovedProps] = []
+        self._has_props = bool(sim.gym.props)
         self._frames = np.zeros((BLOCK_TICKS + 1, len(sim.cars), len(COLUMNS)), np.int64)
         # Copying between plain memory takes a fraction of the time that NumPy would.
         self._cars = sim.cars.view(np.uint8).data
@@ -60,11 +63,14 @@ class Recorder:
         steps = len(self._inputs) + 1
         self._slots[steps][:] = self._cars
         self._inputs.append(controls)
+        if self._has_props:
+            self._props.append(self._sim.moved_props)
         if steps == BLOCK_TICKS:
             self._end_block()
 
     def add_command(self, name: str, argument: object, clock: int) -> None:
         """Call it after each change from outside a tick. `clock` is the attempt's, by then."""
+        self._has_props = bool(self._sim.gym.props)
         elsewhere, self._gym_name = self._sim.gym.name != self._gym_name, self._sim.gym.name
         if isinstance(self._target, Library) and (elsewhere or name == "restart"):
             self._finish("new gym" if elsewhere else "restart")
@@ -108,10 +114,11 @@ class Recorder:
 
     def _end_block(self) -> None:
         inputs, self._inputs, writer = self._inputs, [], self._writer
+        props, self._props = self._props, []
         if writer is None or not inputs:
             return
         try:
-            writer.add_block(self._frames[: len(inputs) + 1], inputs)
+            writer.add_block(self._frames[: len(inputs) + 1], inputs, props)
             if not self._attached:
                 self._attach_if_due(writer)
         except OSError as error:

@@ -19,6 +19,7 @@ from carsim.recording.contents import Contents
 from carsim.recording.messages import Command, Event, OwnTune, Setting, Topic
 from carsim.recording.stored_gym import read_gym
 from carsim.recording.teleports import Teleports
+from carsim.sim.prop_state import MovedProps
 from carsim.sim.simulation import Simulation
 from carsim.sim.snapshot import Snapshot
 from carsim.sim.state import CRASHES
@@ -93,15 +94,15 @@ class Run:
         """The same object from tick to tick, until the gym changes."""
         return self._gym(self._setting_at(tick).gym)
 
-    def snapshot(self, tick: int, cars: Records) -> Snapshot:
-        """These cars, with the tunes, gym, seed and start of a tick."""
+    def snapshot(self, tick: int, cars: Records, props: MovedProps | None = None) -> Snapshot:
+        """These cars and props, with the tunes, gym, seed and start of a tick."""
         setting, gym = self._setting_at(tick), self.gym_at(tick)
         cars = self.fitted(cars.copy(), tick)
         if gym.road and max(cars["road_m"].max(), cars["position"].max()) > MAX_ROAD_M:
             raise InputError(f"{self.path}: damaged: a car is further along than a road goes.")
         tunes, clock = self._tunes_of(setting), int(cars["tick"][0])
         return Snapshot(
-            clock, setting.seed, setting.start, gym, tunes.first, cars.tobytes(), tunes.own
+            clock, setting.seed, setting.start, gym, tunes.first, cars.tobytes(), tunes.own, props
         )
 
     def fitted(self, cars: Records, tick: int) -> Records:
@@ -113,7 +114,15 @@ class Run:
         return cars
 
     def keyframe(self, block: Block) -> Snapshot:
-        return self.snapshot(block.head.first, self.layout.records(block.keyframe))
+        cars = self.layout.records(block.keyframe)
+        return self.snapshot(block.head.first, cars, self.keyframe_props(block))
+
+    def keyframe_props(self, block: Block) -> MovedProps:
+        """If the block that holds the resting ones is lost, they are back in their places."""
+        moved, tick = block.props.keyframe, block.props.resting_at
+        if tick is None or self.heads[self.index_at(tick)].first != tick:
+            return moved
+        return moved._replace(resting=self.block(self.index_at(tick)).props.keyframe.resting)
 
     def calls(self, first: int, last: int) -> dict[int, list[Call]]:
         """The commands from one tick to another, both included, by tick."""

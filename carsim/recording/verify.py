@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from carsim.recording.block import Block
 from carsim.recording.layout import digests
 from carsim.recording.run import Run, repeat, simulation_at
 from carsim.recording.writer import this_build
+from carsim.sim.prop_state import MovedProps
 from carsim.sim.simulation import Simulation
 from carsim.sim.state import CAR
 
@@ -26,24 +28,35 @@ class Verdict:
     cause: str = ""
 
 
-def play_block(sim: Simulation, run: Run, block: Block) -> tuple[Records, int | None]:
-    """Steps from a block's keyframe. Returns its frames, and the first tick that differs."""
+class Replayed(NamedTuple):
+    frames: Records
+    """(ticks + 1, cars)."""
+    props: list[MovedProps]
+    differs_at: int | None
+    """The first tick that is not as recorded."""
+
+
+def play_block(sim: Simulation, run: Run, block: Block) -> Replayed:
+    """Steps from a block's keyframe."""
     if run.header.format == 1:
         sim.round_as_format_1()
     head, cars = block.head, sim.cars.view(np.uint8).data
     calls = run.calls(head.first + 1, head.last - 1)
-    frames = bytearray(cars)
+    frames, props = bytearray(cars), [sim.moved_props]
     for tick, controls in enumerate(block.inputs.tolist(), head.first):
         if tick in calls:
             repeat(sim, calls[tick])
         sim.step(*controls)
         frames += cars
+        props.append(sim.moved_props)
     records = np.frombuffer(frames, CAR).reshape(head.ticks + 1, -1)
     stored = run.layout.stored(records)
-    if not np.array_equal(stored[0], block.keyframe):
-        return records, head.first
-    wrong = np.flatnonzero(digests(stored[1:]) != block.digests)
-    return records, head.first + 1 + int(wrong[0]) if len(wrong) else None
+    if not np.array_equal(stored[0], block.keyframe) or props[0] != run.keyframe_props(block):
+        return Replayed(records, props, head.first)
+    wrong = (np.flatnonzero(digests(stored[1:]) != block.digests) + 1).tolist()
+    if sim.gym.props and (step := block.props.first_wrong(props)):
+        wrong.append(step)
+    return Replayed(records, props, head.first + min(wrong) if wrong else None)
 
 
 def verify(run: Run, advance: Callable[[int], None] = lambda ticks: None) -> Verdict:
@@ -55,7 +68,7 @@ def verify(run: Run, advance: Callable[[int], None] = lambda ticks: None) -> Ver
                 break
             if index:
                 repeat(sim, run.calls(tick, tick).get(tick, []))
-            _, wrong = play_block(sim, run, run.block(index))
+            wrong = play_block(sim, run, run.block(index)).differs_at
             if wrong is not None:
                 return Verdict(max(wrong - 1, 0), sim.digest(), wrong, _likely_cause(run))
             tick = head.last

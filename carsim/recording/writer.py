@@ -17,7 +17,7 @@ from carsim.car.controls import NAMES
 from carsim.car.tune import Tune
 from carsim.parameters import Value
 from carsim.recording import layout
-from carsim.recording.block import Head, pack_block
+from carsim.recording.block import Head, pack_block, sample_ticks
 from carsim.recording.container import McapStream, Packer, message, serialized
 from carsim.recording.messages import (
     FORMAT,
@@ -31,12 +31,17 @@ from carsim.recording.messages import (
     encode,
     schema,
 )
+from carsim.recording.props import pack_props
 from carsim.recording.readable import PLOT_SCHEMA, find_events, plot_rows
 from carsim.recording.stored_gym import pack_gym
+from carsim.sim.prop_state import MovedProps
 from carsim.sim.simulation import Simulation
+from carsim.units import TICK_HZ
 from carsim.world.gym import Gym
 
 MAX_WAITING_COMMANDS = 500
+RESTING_TICKS = 120 * TICK_HZ
+"""Props that lie where they fell are stored again after this long, in case of damage."""
 
 _DISTANCE, _SCORE, _CRASHED = map(layout.COLUMNS.index, ("distance_m", "score", "crashed"))
 
@@ -87,6 +92,7 @@ class RunWriter:
             driver=driver,
             rewound=rewound,
             controls=NAMES,
+            prop_columns=layout.PROP_COLUMNS,
         )
         self.head = Head(0, 0, clock, 0.0, 0.0)
         """Of the last block."""
@@ -96,6 +102,7 @@ class RunWriter:
         self._setting_text = encode(self._setting)
         self._commands: list[Command] = []
         self._rewound = rewound
+        self._resting, self._resting_at = b"", 0
         self._pack_controls = struct.Struct(f"<{len(sim.cars) * len(NAMES)}d").pack
         self.set_keyframe(clock)
 
@@ -110,7 +117,7 @@ class RunWriter:
     def set_keyframe(self, clock: int) -> None:
         """The next block begins with the simulation as it is now."""
         self._keyframe = self._sim.cars.view(np.int64).reshape(self.header.cars, -1).copy()
-        self._clock = clock
+        self._clock, self._props = clock, self._sim.moved_props
         self._keyframe_setting = self._setting_text
 
     def add_command(self, name: Any, car: int, steps: int) -> None:
@@ -131,8 +138,16 @@ class RunWriter:
         if len(self._commands) > MAX_WAITING_COMMANDS:
             self._add(self._take_commands(), self.head.last, tick)
 
-    def add_block(self, words: layout.Words, inputs: Sequence[Sequence[float]]) -> None:
-        """`words` has room for the keyframe, then the cars after each step of `inputs`."""
+    def add_block(
+        self,
+        words: layout.Words,
+        inputs: Sequence[Sequence[float]],
+        props: Sequence[MovedProps] = (),
+    ) -> None:
+        """`words` has room for the keyframe, then the cars after each step of `inputs`.
+
+        `props` are the props after each step, if the gym has any.
+        """
         ticks, before = len(inputs), self.head
         words[0] = self._keyframe
         numbers = words.view(np.float64)
@@ -142,7 +157,9 @@ class RunWriter:
             before.last, ticks, self._clock, before.distance_m + driven_m, score
         )
         controls = b"".join(starmap(self._pack_controls, inputs))
-        block = pack_block(head, self._keyframe_setting, words, controls)
+        block = pack_block(
+            head, self._keyframe_setting, words, controls, self._prop_sections(props)
+        )
 
         self._keyframe_setting = self._setting_text
         messages = [*self._take_commands(), message(Topic.BLOCK, head.first, block)]
@@ -167,6 +184,16 @@ class RunWriter:
 
     def close(self) -> None:
         self._stream.close()
+
+    def _prop_sections(self, props: Sequence[MovedProps]) -> dict[str, bytes]:
+        moved, first = [self._props, *props], self.head.first
+        self._props, resting = moved[-1], moved[0].resting
+        if not any(moved[0]) and not any(moved[-1]):
+            return {}
+        if not resting or resting != self._resting or first > self._resting_at + RESTING_TICKS:
+            self._resting, self._resting_at = resting, first
+        earlier = None if self._resting_at == first else self._resting_at
+        return pack_props(moved, sample_ticks(len(props)), earlier)
 
     def _described(self) -> Setting:
         sim = self._sim

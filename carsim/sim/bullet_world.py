@@ -63,6 +63,11 @@ class _MeshMaker:
 _mesh_maker = cache(_MeshMaker)
 
 
+def mesh_shape(triangles: Records, client: int) -> int:
+    corners = np.stack([triangles["a"], triangles["b"], triangles["c"]], axis=1).reshape(-1, 3)
+    return _mesh_maker().shape(corners, client)
+
+
 class _Dynamics(NamedTuple):
     mass_kg: float
     inertia: list[float]
@@ -118,9 +123,7 @@ class BulletWorld:
     def add_ground(self, key: int, triangles: Records) -> None:
         client, self._statics[key] = self._client, []
         for first in range(0, len(triangles), MESH_TRIANGLES):
-            part = triangles[first : first + MESH_TRIANGLES]
-            corners = np.stack([part["a"], part["b"], part["c"]], axis=1).reshape(-1, 3)
-            shape = _mesh_maker().shape(corners, client)
+            shape = mesh_shape(triangles[first : first + MESH_TRIANGLES], client)
             # Only a multibody gets the mending of inner edges that the flag asks for.
             body = pybullet.createMultiBody(0.0, shape, physicsClientId=client)
             pybullet.changeDynamics(body, -1, lateralFriction=1.0, physicsClientId=client)

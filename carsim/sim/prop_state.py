@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -18,7 +18,9 @@ class PropRecord(Struct):
     velocity: Vector3
     spin: Vector3  # rad/s
     impacts_mps: float  # a running sum of the speed that knocks gave it or took
-    still_s: float  # how long it has hardly moved
+    still_position: Vector3  # the pose that it has stayed close to
+    still_orientation: Quaternion
+    still_s: float  # and for how long
     moving: bool  # otherwise it is held where it is, and costs nothing
     disturbed: bool  # it has moved since the start
     number: int  # in the gym's props
@@ -32,6 +34,12 @@ class MovedProps(NamedTuple):
 
     resting: bytes = b""
     moving: bytes = b""
+
+    @classmethod
+    def of(cls, records: Records) -> Self:
+        words = records.view(np.int64).reshape(-1, PROP.itemsize // 8)  # quicker to copy
+        moving, disturbed = records["moving"] != 0, records["disturbed"] != 0
+        return cls(words[disturbed & ~moving].tobytes(), words[moving].tobytes())
 
     def laid_over(self, records: Records) -> Records:
         """A copy of all the props' records, with these in their places."""

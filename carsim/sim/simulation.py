@@ -17,14 +17,16 @@ from carsim.car.controls import NAMES, Controls
 from carsim.car.state import Inputs
 from carsim.car.tune import DEFAULT_PRESET, Tune
 from carsim.collision.ground import Hit
-from carsim.collision.hull import TOUCH_GROUND
+from carsim.collision.hull import TOUCH_CAR, TOUCH_GROUND, TOUCH_PROP
 from carsim.compiler import Records, bound
 from carsim.errors import CarsimError, CarsimWarning, InputError, whole_number
 from carsim.sim import placement, tick
 from carsim.sim.bullet import pybullet
 from carsim.sim.bullet_world import BulletWorld
 from carsim.sim.inputs import RELEASED, ROW, bad_controls
-from carsim.sim.prop_state import PropState, placed_records, prop_state
+from carsim.sim.loose_bodies import LooseBodies
+from carsim.sim.prop_state import MovedProps, PropState, prop_state
+from carsim.sim.prop_world import PropWorld
 from carsim.sim.respawn import Respawner
 from carsim.sim.snapshot import Snapshot
 from carsim.sim.start import Start
@@ -78,8 +80,9 @@ class Simulation:
         self._controls = self._inputs.view(np.float64)
         self._input_bytes = self._inputs.view(np.uint8).data
         self._others_driven = False
-        self._context: Records = np.zeros(1, tick.Context.dtype)
+        self._context: Records = np.zeros(count, tick.Context.dtype)
         self._bullet = BulletWorld(self.cars, self.models)
+        self._prop_world = PropWorld()
         self._close = weakref.finalize(self, self._bullet.close)
         self._load_gym(self._gym)
         fleet, ground = (self.cars, self.models), self.ground
@@ -148,6 +151,16 @@ class Simulation:
         """The same for every prop, in the order of the gym's."""
         return tuple(map(prop_state, self._gym.props, self.prop_states))
 
+    @property
+    def moved_props(self) -> MovedProps:
+        """The props' part of a snapshot. It is the same object for as long as none moves."""
+        return self._loose.moved
+
+    @property
+    def prop_note(self) -> str:
+        """Says which of the gym's props begin inside something. It is also given as a warning."""
+        return self._loose.note
+
     def step(self, controls: Controls = RELEASED, *others: Controls) -> None:
         """Advances one tick. `others` drive the further cars, in order."""
         try:
@@ -167,9 +180,9 @@ class Simulation:
             if touching:
                 if touching == tick.BAD_CONTROLS:
                     raise bad_controls((controls, *others), len(cars))
-                if touching & TOUCH_GROUND and terrain.road is not None:
-                    terrain.prepare_contacts(cars, models)
-            self._bullet.step(touching)
+                self._step_in_contact(touching)
+            else:
+                self._bullet.step(0)
         except pybullet.error:
             self._check_open()
             raise
@@ -215,7 +228,7 @@ class Simulation:
             self._tell("set_tune", tunes.first)
 
     def set_gym(self, gym: str | os.PathLike[str] | Gym) -> None:
-        """Changes the ground under the cars, which stay where they are."""
+        """Changes the ground under the cars, which stay where they are. Props begin anew."""
         gym = _as_gym(gym)
         self._load_gym(gym)
         try:
@@ -227,10 +240,11 @@ class Simulation:
         self._tell("set_gym", gym)
 
     def restart(self, start: Start | None = None) -> None:
-        """Puts the cars at a start, by default the last one. The tick keeps counting."""
+        """Puts the cars at a start, by default the last, and the props back. The tick goes on."""
         self._check_open()
         placement.check_start(start or self._start, self._gym)
         self._start = start or self._start
+        self._loose.restore(None)
         self.spawn_note = self._respawner.line_up(self._start)
         """Says so if the last restart had to move the spawn that the gym's file gave."""
         self._find_ground()
@@ -256,10 +270,11 @@ class Simulation:
 
     def snapshot(self) -> Snapshot:
         cars, tunes = self.cars.view(np.uint8).tobytes(), self._tunes
-        return Snapshot(self.tick, self._seed, self._start, self._gym, tunes.first, cars, tunes.own)
+        setting = (self._seed, self._start, self._gym, tunes.first)
+        return Snapshot(self.tick, *setting, cars, tunes.own, self._loose.moved)
 
     def restore(self, snapshot: Snapshot) -> None:
-        """Goes back, or forward, to a snapshot: its cars, and its tunes, gym and seed too."""
+        """Goes back, or forward, to a snapshot: its cars and props, tunes, gym and seed."""
         if not isinstance(snapshot, Snapshot) or len(snapshot.cars) != self.cars.nbytes:
             raise InputError(
                 f"restore needs a snapshot of a simulation with {len(self.cars)} cars."
@@ -272,13 +287,15 @@ class Simulation:
             self._load_gym(snapshot.gym)
         if snapshot.tune is not self.tune or snapshot.own_tunes != self._tunes.own:
             self._load_tunes(snapshot.tune_set)
+        self._loose.restore(snapshot.props)
         self._terrain.surround(self.cars["road_m"])
         self._tell("restore", snapshot)
 
     def digest(self) -> str:
-        """A hash of the cars, their tunes and the seed, in hexadecimal."""
+        """A hash of the cars, their tunes, the seed and the props, in hexadecimal."""
         digest = hashlib.blake2b(self.cars.view(np.uint8).data, digest_size=16)
-        digest.update(self.models["tune"].tobytes() + self._context["seed"].tobytes())
+        digest.update(self.models["tune"].tobytes() + self._context["seed"][:1].tobytes())
+        digest.update(b"".join(self._loose.moved))
         return digest.hexdigest()
 
     def round_as_format_1(self) -> None:
@@ -288,6 +305,7 @@ class Simulation:
     def close(self) -> None:
         """Frees PyBullet's world. The last state, snapshot and digest can still be read."""
         self._close()
+        self._prop_world.close()
         self._before_step = _refuse_closed  # so that a tick needs no check of its own
 
     def __enter__(self) -> Self:
@@ -323,6 +341,7 @@ class Simulation:
         self._tunes = tunes
         self.models[:] = tunes.models(len(self.cars))
         self._bullet.load_models()
+        self._loose.load_models()
         self._pack_surfaces()
 
     def _pack_surfaces(self) -> None:
@@ -339,12 +358,17 @@ class Simulation:
         self._check_open()
         self._gym, self._terrain = gym, Terrain(gym, self._seed, self._bullet)
         self._pack_surfaces()
-        self.prop_states: Records = placed_records(gym.props)
-        """The live records of the gym's props. It is a new array after each change of gym."""
+        self._loose = LooseBodies(
+            gym, self._terrain, self._prop_world, self.cars, self.models, self._context
+        )
+        self.prop_states: Records = self._loose.records
+        """The props' live records, to read only. A change of gym or seed makes a new array."""
         self._checkpoints = np.array(gym.checkpoints, np.float64).reshape(-1, 3)
         heights = [*self._terrain.nodes["low"][:1, 2], *(spawn.position[2] for spawn in gym.spawns)]
         self._context["lost_below_m"] = -math.inf if gym.road else min(heights) - LOST_BELOW_M
         self._context["rules"], self._context["seed"] = astuple(gym.rules), self._seed
+        if self.prop_note:
+            warnings.warn(self.prop_note, CarsimWarning, stacklevel=1)  # so it is said once
 
     def _take_others(self, others: tuple[Controls, ...]) -> None:
         self._others_driven = True
@@ -355,6 +379,16 @@ class Simulation:
         if len(others) + 1 < len(self.cars):
             self._controls[(len(others) + 1) * len(NAMES) :] = 0.0
         self._others_driven = bool(others)
+
+    def _step_in_contact(self, touching: int) -> None:
+        near_props = bool(touching & TOUCH_PROP) and self._loose.look_around()
+        if loose := near_props or touching & TOUCH_CAR:
+            self._loose.step(near_props)
+        if touching & TOUCH_GROUND and self._terrain.road is not None:
+            self._terrain.prepare_contacts(self.cars, self.models)
+        self._bullet.step(touching & ~TOUCH_PROP)
+        if loose:
+            self._loose.find_footings()
 
     def _attend(self, needs: int) -> None:
         self._crashed = bool(needs & tick.CRASHED)
@@ -370,6 +404,7 @@ class Simulation:
         self._find_ground()
 
     def _find_ground(self) -> None:
+        self._loose.find_footings()
         terrain = self._terrain
         ground = (
             terrain.nodes,

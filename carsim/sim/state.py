@@ -1,7 +1,9 @@
 """A car's record in a Simulation: its state, and how it is doing by the gym's rules."""
 
+from typing import Annotated
+
 from carsim.car.state import State
-from carsim.records import Struct
+from carsim.records import Array, Struct
 
 CRASHES = (
     "",
@@ -30,7 +32,7 @@ class Progress(Struct):
 
 
 class Car(State, Progress):
-    pass
+    stands_on: Annotated[Array[int], 4]  # for each wheel, a Footing's `solid`
 
 
 CAR = Car.dtype

@@ -13,13 +13,13 @@ from carsim.car.state import Inputs
 from carsim.collision import hull
 from carsim.collision.bvh import Node
 from carsim.collision.ground import Triangle, cast_ray
-from carsim.collision.wheels import find_ground
+from carsim.collision.wheels import Footing, find_ground
 from carsim.compiler import entry, kernel
-from carsim.records import Array, Struct, float_fields
+from carsim.records import Array, Struct, Vector3, float_fields
 from carsim.sim import rules
 from carsim.sim.state import Car
 from carsim.units import TICK_S
-from carsim.vector import ZERO, Vector, add, axes_of, load, store
+from carsim.vector import ZERO, Vector, add, axes_of, length, load, store, sub
 from carsim.world.gym import Rules
 from carsim.world.road.road import CHUNK_M, Station
 
@@ -28,14 +28,19 @@ LOST, CRASHED, NEW_SECTION = 1, 2, 4
 """The bits that `after_step` returns."""
 SECTION_M = CHUNK_M / 10
 """The loaded road is looked at again whenever a car enters another section of this length."""
+LOOK_AHEAD_S = 3 * TICK_S
+"""A prop matters from this long before a car may reach it."""
 
 
 class Context(Struct):
-    """What a tick needs beside the cars and the ground."""
+    """What a tick needs beside the cars and the ground. Each car has one; the first is shared."""
 
     rules: Annotated[Rules, float_fields(Rules)]
     lost_below_m: float
     seed: int
+    clear_m: float  # no prop matters until a car is this far from its `checked_at`
+    checked_at: Vector3
+    footings: Annotated[Array[Footing], 4]
     body: Body  # only room to work in
     guard: hull.Guard
 
@@ -76,8 +81,13 @@ def before_step(
         )
     hull.pair_cars(cars, models)
     touching = 0
-    for car in cars:
+    for index in range(len(cars)):
+        car = cars[index]
         touching |= car.touching
+        if contexts[0].clear_m < math.inf:
+            gone_m = length(sub(load(car.position), load(contexts[index].checked_at)))
+            ahead_m = length(load(car.velocity)) * LOOK_AHEAD_S
+            touching |= hull.TOUCH_PROP * (gone_m + ahead_m >= contexts[0].clear_m)
     return touching
 
 
@@ -102,7 +112,11 @@ def after_step(
         car, model = cars[index], models[index]
         axes = axes_of(car.orientation)
         readouts.read_motion(car, axes, TICK_S)
-        find_ground(car, model, nodes, triangles, axes, context.seed, TICK_S)
+        footings = contexts[index].footings
+        find_ground(car, model, nodes, triangles, footings, axes, context.seed, TICK_S)
+        for corner in range(4):
+            car.stands_on[corner] = footings[corner].solid * car.wheels[corner].contact
+            footings[corner].solid = 0
         step.finish_step(car, model, axes, ticks * TICK_S)
         if ticks:
             rules.judge(car, axes, context.rules, checkpoints)

@@ -42,7 +42,7 @@ class Piece:
 
 @dataclass(frozen=True, eq=False)
 class Prop:
-    """A loose body. Copies from one table share their meshes."""
+    """A loose body. Those of one shape share their meshes."""
 
     kind: str
     """Its `type` in the gym's file."""
@@ -60,6 +60,8 @@ class Prop:
     friction: float
     bounce: float
     color: Color
+    asleep: bool = False
+    """It stays as it is placed until something comes to it, even if nothing holds it."""
     where: str = ""
     """The file and the line that it came from, if that is known."""
 

@@ -266,13 +266,16 @@ def _props(tables: list[tuple[str, PropTable]], path: Path) -> tuple[Prop, ...]:
     if sum(table.repeat for _, table in tables) > MAX_PROPS:
         raise _too_many(str(path), "props, counting repeats", MAX_PROPS)
     props: list[Prop] = []
+    known: dict[bytes, Prop] = {}
     triangles = 0
     for where, table in tables:
         try:
-            props += table.copies(path.parent, where)
+            copies = table.copies(path.parent, where)
         except InputError as error:
             raise InputError(f"{where}: {error}") from error
-        triangles += len(props[-1].mesh.faces) * table.repeat
+        like = known.setdefault(table.type.encode() + copies[0].mesh.vertices.tobytes(), copies[0])
+        props += [replace(prop, mesh=like.mesh, hull=like.hull) for prop in copies]
+        triangles += len(like.mesh.faces) * table.repeat
         if triangles > MAX_PROP_TRIANGLES:
             raise _too_many(where, "triangles in its props", MAX_PROP_TRIANGLES)
     return tuple(props)

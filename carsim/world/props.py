@@ -1,5 +1,6 @@
 """The types of prop that a gym file can list: their keys, defaults and limits."""
 
+import math
 from abc import abstractmethod
 from pathlib import Path
 from types import MappingProxyType
@@ -22,6 +23,8 @@ MAX_PROP_TRIANGLES = 3_000_000
 MIN_SIZE_M, MAX_SIZE_M = 0.02, 100.0
 MIN_MASS_KG, MAX_MASS_KG = 0.01, 1e6
 MAX_FRICTION = 10.0
+MAX_PILED = 10
+"""Copies in one place. Each pair of them has to be pushed apart."""
 
 Extent = Annotated[float, Field(ge=MIN_SIZE_M, le=MAX_SIZE_M)]
 Radius = Annotated[float, Field(ge=MIN_SIZE_M / 2, le=MAX_SIZE_M / 2)]
@@ -36,6 +39,7 @@ class PropTable(Placed):
     mass_kg: Annotated[float, Field(ge=MIN_MASS_KG, le=MAX_MASS_KG)]
     friction: Annotated[float, Field(ge=0, le=MAX_FRICTION)] = 0.6
     bounce: Share = 0.1
+    asleep: bool = False
 
     @abstractmethod
     def shape(self, folder: Path) -> Mesh:
@@ -47,6 +51,11 @@ class PropTable(Placed):
     def copies(self, folder: Path, where: str) -> list[Prop]:
         shape = self.shape(folder)
         hull = self.hull(shape)
+        if (
+            self.repeat > MAX_PILED
+            and MAX_PILED * math.hypot(*self.step) < np.ptp(shape.vertices, axis=0).min()
+        ):
+            raise InputError('its copies lie almost wholly inside each other. Raise "step".')
         centre = solids.centre_of_mass(hull)
         middle = (shape.vertices.min(axis=0) + shape.vertices.max(axis=0)) / 2 - centre
         mesh = moved(shape, -centre)
@@ -57,7 +66,7 @@ class PropTable(Placed):
         turn, (x, y, z) = quaternion_of(self.rotation_deg), middle.tolist()
         matter = (self.mass_kg, self.friction, self.bounce, self.color or self.paint)
         return [
-            Prop(self.type, mesh, hull, (x, y, z), tuple(place), turn, *matter, where)
+            Prop(self.type, mesh, hull, (x, y, z), tuple(place), turn, *matter, self.asleep, where)
             for place in places.tolist()
         ]
 
@@ -92,6 +101,7 @@ class RoundProp(PropTable):
 class ConeProp(RoundProp):
     paint = (0.96, 0.54, 0.12)
 
+    bounce: Share = 0.4
     height_m: Extent = 0.9
 
     def shape(self, folder: Path) -> Mesh:
