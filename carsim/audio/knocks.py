@@ -17,6 +17,7 @@ WEIGHTS_KG = (8.0, 80.0)
 SUMS_SHAPE = (len(KINDS), len(WEIGHTS_KG) + 1, 2)
 SOFTEST_MPS = 0.5
 HARD_MPS = 6.0
+LOUDEST_KG = 40.0
 
 KnockSums = NDArray[np.float64]
 """Running sums of squared gains, so that a reader who looks rarely misses none: SUMS_SHAPE."""
@@ -45,7 +46,7 @@ class KnockListener:
 
     def _add(self, prop: Prop, gains: tuple[float, float]) -> None:
         kind = KINDS.index(prop.kind) if prop.kind in KINDS else 0
-        heft = min((prop.mass_kg / 100.0) ** 0.2, 1.0)
+        heft = min(prop.mass_kg / LOUDEST_KG, 1.0) ** 0.2
         power = np.nan_to_num(np.square(gains)) * heft**2
         self._sums[kind, bisect(WEIGHTS_KG, prop.mass_kg)] += power
 

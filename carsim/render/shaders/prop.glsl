@@ -14,7 +14,7 @@ in vec4 in_paint;
 void main() {
     vec3 position = placed(), normal = normalize(turned(in_normal / in_half_size));
     local = in_position;
-    facing = vec3(normal.z, dot(normal, SUN), above_subject(position) - 0.5);
+    facing = vec3(normal.z, dot(normal, SUN), above_subject(position) - 0.6);
     sun_place = place_in_sun_map(position, normal);
     sight = from_sight_line(position);
     paint = in_paint;
