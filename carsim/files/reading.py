@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from carsim.errors import InputError
 
@@ -40,29 +40,41 @@ def read_bytes(path: Path, max_bytes: int) -> bytes:
 def read_lines(path: Path, max_bytes: int) -> Generator[str, None, None]:
     """The lines of a text file as `read_text` would give them, without holding it in memory."""
     with _opened(path, max_bytes) as file:
-        encoding = _encoding(file.peek(_SNIFFED_BYTES))
-        text = io.TextIOWrapper(file, encoding, errors="replace")
-        for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS + 1), ""), 1):
-            if "\0" in line:
-                raise _not_text(path)
-            if len(line) > MAX_LINE_CHARACTERS:
-                raise InputError(
-                    f"{path}, line {number}: longer than {MAX_LINE_CHARACTERS} characters. "
-                    "Check that this is the right file."
-                )
-            yield line.lstrip("\ufeff").rstrip("\x1a")
+        yield from _lines(file, file.peek(_SNIFFED_BYTES), path)
+
+
+def decoded_lines(data: bytes, path: Path) -> Iterator[str]:
+    """As `read_lines`, from contents that were read before."""
+    return _lines(io.BytesIO(data), data[:_SNIFFED_BYTES], path)
+
+
+def _lines(file: BinaryIO, start: bytes, path: Path) -> Iterator[str]:
+    text = io.TextIOWrapper(file, _encoding(start), errors="replace")
+    for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS + 1), ""), 1):
+        if "\0" in line:
+            raise _not_text(start, path)
+        if len(line) > MAX_LINE_CHARACTERS:
+            raise InputError(
+                f"{path}, line {number}: longer than {MAX_LINE_CHARACTERS} characters. "
+                "Check that this is the right file."
+            )
+        yield line.lstrip("\ufeff").rstrip("\x1a")
 
 
 def read_text(path: Path, max_bytes: int) -> str:
     """A text file in UTF-8, UTF-16 or Windows-1252, with plain line ends and no byte order mark."""
-    data = read_bytes(path, max_bytes)
+    return decoded_text(read_bytes(path, max_bytes), path)
+
+
+def decoded_text(data: bytes, path: Path) -> str:
+    """As `read_text`, from contents that were read before."""
     try:
         # With a line end after it, a last byte cannot pass for the start of a UTF-8 character.
         text = data.decode(_encoding(data + b"\n"))
     except UnicodeDecodeError as error:
-        raise _not_text(path) from error
+        raise _not_text(data, path) from error
     if "\0" in text:
-        raise _not_text(path)
+        raise _not_text(data, path)
     return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
 
 
@@ -137,13 +149,12 @@ def _encoding(data: bytes) -> str:
     return "utf-8"
 
 
-def _not_text(path: Path) -> InputError:
-    with path.open("rb") as file:
-        if file.read(4) in _OFFICE_MARKS:
-            return InputError(
-                f"{path}: this is a workbook, a document or an archive, not a text file. "
-                "Export it as CSV or plain text, or unpack it."
-            )
+def _not_text(start: bytes, path: Path) -> InputError:
+    if start.startswith(_OFFICE_MARKS):
+        return InputError(
+            f"{path}: this is a workbook, a document or an archive, not a text file. "
+            "Export it as CSV or plain text, or unpack it."
+        )
     return InputError(f"{path}: this is not a text file. Save it as UTF-8 text.")
 
 

@@ -8,9 +8,9 @@ from typing import Any, get_type_hints
 import numpy as np
 from numpy.typing import ArrayLike
 
+from carsim.meshes.parts import MAX_TRIANGLES
 from carsim.recording.messages import Count, checked, encode, parse
 from carsim.world.gym import Gym, Mesh, Piece, Prop
-from carsim.world.meshes import MAX_TRIANGLES
 from carsim.world.props import MAX_FRICTION, MAX_MASS_KG, MAX_PROPS, MAX_SIZE_M, MIN_MASS_KG
 from carsim.world.rules_file import read_road, read_rules
 from carsim.world.schema import MAX_COORDINATE_M

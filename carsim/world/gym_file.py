@@ -13,9 +13,10 @@ from pydantic import Field
 from carsim.errors import InputError, unknown
 from carsim.files.folders import find_file, shipped_folder, stored_name, toml_files
 from carsim.files.reading import MAX_TOML_BYTES, read_text, read_toml
+from carsim.meshes.parts import MAX_TRIANGLES
 from carsim.world.gym import Gym, Mesh, Piece, Point, Prop, Spawn
 from carsim.world.gym_hash import gym_hash
-from carsim.world.meshes import MAX_TRIANGLES, moved, turned
+from carsim.world.meshes import moved, turned
 from carsim.world.pieces import MAX_PIECES, PIECE_TYPES, FromFile, PieceTable
 from carsim.world.props import MAX_PROP_TRIANGLES, MAX_PROPS, PROP_TYPES, PropTable
 from carsim.world.rules_file import RoadTable, RulesTable, read_road, read_rules

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from carsim.files.reading import read_bytes
-from carsim.world.mesh_file import MAX_MESH_BYTES, buffer_files
+from carsim.meshes.reading import buffer_files
+from carsim.meshes.sources import MAX_MESH_BYTES
 from carsim.world.pieces import FromFile
 from carsim.world.schema import Table
 

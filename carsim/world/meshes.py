@@ -3,25 +3,16 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from carsim.errors import InputError
 from carsim.world.gym import Mesh, Point
 
 Points = NDArray[np.float64]
 
-MAX_TRIANGLES = 1_000_000
-"""In a whole gym."""
 MIN_AREA_M2 = 1e-12
 """A smaller triangle has no direction that can be trusted."""
-
-
-def check_triangles(count: int, path: Path) -> None:
-    if count > MAX_TRIANGLES:
-        raise InputError(f"{path}: it has more than {MAX_TRIANGLES:,} triangles. Simplify it.")
 
 
 def points(x: ArrayLike, y: ArrayLike, z: ArrayLike) -> Points:

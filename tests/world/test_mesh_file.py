@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from carsim.errors import InputError
-from carsim.world import meshes, obj_file
-from carsim.world.mesh_file import MAX_OBJECTS, read_mesh
+from carsim.meshes import obj as obj_file
+from carsim.meshes import parts
+from carsim.meshes.parts import MAX_OBJECTS
+from carsim.world.mesh_file import read_mesh
 from tests.world.geometry import heights
 
 SQUARE = "v 0 0 0\nv 2 0 0\nv 2 2 0\nv 0 2 0\nf 1 2 3 4\n"
@@ -96,7 +98,6 @@ def test_a_concave_quad_keeps_its_notch(tmp_path):
         ("track.obj", SQUARE.replace("2 2 0", "2,5 2 0"), "line 3: a vertex must be"),
         ("track.obj", SQUARE + "f 0 1 2\n", "line 6: a face must be"),
         ("track.obj", SQUARE + "f 1 2 9\n", "line 6: the face uses vertex 9"),
-        ("track.obj", SQUARE + "v 1 1 0\nf 1 5 2 3 4\n", "line 7: this face is concave"),
         ("track.stl", "solid a\nendsolid a\n", "no triangles"),
         ("track.stl", "solid a\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 nan 0\nendsolid", "finite"),
         ("track.stl", SOLID.replace("1 0 0", "1,5 0 0"), "decimal commas"),
@@ -104,7 +105,7 @@ def test_a_concave_quad_keeps_its_notch(tmp_path):
         ("track.obj", "version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
         ("track.gltf", "<html>", "not valid glTF"),
         ("track.gltf", '{"buffers": [{"uri": "my%20data.bin"}]}', "my data.bin: cannot read"),
-        ("track.gltf", json.dumps({"extensionsRequired": ["KHR_draco_mesh_compression"]}), "Draco"),
+        ("track.gltf", json.dumps({"extensionsRequired": ["EXT_meshopt_compression"]}), "meshopt"),
     ],
 )
 def test_a_bad_mesh_is_named_with_its_piece_and_cause(refusal, tmp_path, name, text, message):
@@ -126,9 +127,9 @@ def test_an_stl_may_be_padded_or_have_a_keyword_in_its_name(tmp_path):
 @pytest.mark.parametrize("kind", FORMATS)
 def test_too_many_triangles_are_refused_before_they_are_built(tmp_path, monkeypatch, kind):
     path = export(tmp_path, kind)
-    monkeypatch.setattr(meshes, "MAX_TRIANGLES", 12)
+    monkeypatch.setattr(parts, "MAX_TRIANGLES", 12)
     assert len(read_mesh(path, None, 1).faces) == 12
-    monkeypatch.setattr(meshes, "MAX_TRIANGLES", 11)
+    monkeypatch.setattr(parts, "MAX_TRIANGLES", 11)
     monkeypatch.delattr(trimesh, "load_scene")
     with pytest.raises(InputError, match="more than 11 triangles"):
         read_mesh(path, None, 1)

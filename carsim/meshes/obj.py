@@ -1,0 +1,218 @@
+"""Reads the parts of a Wavefront OBJ file.
+
+trimesh drops indented lines and misplaces relative indices without a word, and names no line.
+"""
+
+from array import array
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from carsim.errors import InputError
+from carsim.files.reading import decoded_lines
+from carsim.meshes.mtl import mtl_materials
+from carsim.meshes.parts import (
+    MAX_TRIANGLES,
+    WHITE,
+    Floats,
+    Indices,
+    MeshPart,
+    check_objects,
+    check_triangles,
+    unit_rows,
+)
+from carsim.meshes.sources import MeshSources
+
+MAX_VERTICES = 3 * MAX_TRIANGLES
+MAX_CORNERS = 100_000
+
+_RULES = {
+    "v": "a vertex must be three finite numbers with a point in decimals, as in `v 1.5 0 2`",
+    "f": "a face must be three or more vertex numbers, counted from 1, as in `f 1 2 3`",
+    "vt": "a place in a texture must be two finite numbers, as in `vt 0.5 1`",
+    "vn": "a normal must be three numbers, as in `vn 0 1 0`",
+}
+
+
+def obj_parts(sources: MeshSources, *, appearance: bool) -> list[MeshPart]:
+    """Without `appearance` only `v` and `f` lines count, and all is one part."""
+    path, lists = sources.path, _ObjLists()
+    take = lists.take_any if appearance else lists.take_geometry
+    for line, (keyword, *words) in _statements(decoded_lines(sources.read(path.name), path), path):
+        try:
+            take(keyword, words, line)
+        except (ValueError, OverflowError) as error:
+            raise InputError(f"{path}, line {line}: {_RULES[keyword]}.") from error
+        check_triangles(len(lists.faces) // 4, path)
+        if len(lists.coordinates) > 3 * MAX_VERTICES:
+            raise InputError(f"{path}: it has more than {MAX_VERTICES:,} vertices. Simplify it.")
+    check_objects(len(lists.groups), path)
+    vertices = np.asarray(lists.coordinates).reshape(-1, 3)
+    table = np.asarray(lists.faces).reshape(-1, 4)
+    for line, *corners in table[table[:, 1:].max(axis=1) >= len(vertices)][:1].tolist():
+        raise InputError(
+            f"{path}, line {line}: the face uses vertex {max(corners) + 1}, "
+            f"but the file has {len(vertices)}. Export it again."
+        )
+    order = _unfolded(vertices[table[:, 1:]], table[:, 0])
+    whole = MeshPart(vertices, table[:, 1:].ravel()[order])
+    return list(_grouped(whole, order, lists, sources)) if appearance else [whole]
+
+
+class _ObjLists:
+    """What the lines have said so far. Flat arrays take a sixth of the memory that tuples would."""
+
+    def __init__(self) -> None:
+        self.coordinates, self.colors = array("d"), array("d")
+        self.uvs, self.normals = array("d"), array("d")
+        self.faces = array("q")
+        """For each triangle: its line, then three vertices."""
+        self.details = array("q")
+        """For each triangle: its group, then the UV and the normal of each corner, or -1."""
+        self.groups: dict[tuple[str, ...], int] = {}
+        """By object, group and material."""
+        self.libraries: list[str] = []
+        self._names = {"o": "", "g": "", "usemtl": ""}
+
+    def take_geometry(self, keyword: str, words: list[str], line: int) -> None:
+        if keyword == "v":
+            self.coordinates.extend(_vertex(words))
+        elif keyword == "f":
+            first, *rest = _corners(words, len(self.coordinates) // 3)
+            for second, third in pairwise(rest):
+                self.faces.extend((line, first, second, third))
+
+    def take_any(self, keyword: str, words: list[str], line: int) -> None:
+        self.take_geometry(keyword, words, line)
+        if keyword == "v":
+            self.colors.extend(_vertex(words[3:]) if len(words) >= 6 else (-1, -1, -1))
+        elif keyword == "vt":
+            u, v, _ = _vertex([*words[:2], "0", "0"])
+            self.uvs.extend((u, 1 - v))
+        elif keyword == "vn":
+            x, y, z = map(float, words)
+            self.normals.extend((x, y, z))
+        elif keyword == "f":
+            group = self.groups.setdefault(tuple(self._names.values()), len(self.groups))
+            first, *rest = map(self._detail, words)
+            for second, third in pairwise(rest):
+                self.details.extend((group, *first, *second, *third))
+        elif keyword == "mtllib":
+            self.libraries.append(" ".join(words))
+        elif keyword in self._names:
+            self._names[keyword] = " ".join(words)
+            if keyword == "o":
+                self._names["g"] = ""
+
+    def _detail(self, word: str) -> tuple[int, int]:
+        uv, normal = (int(number or 0) for number in f"{word}//".split("/")[1:3])
+        return (
+            uv - 1 if uv >= 0 else len(self.uvs) // 2 + uv,
+            normal - 1 if normal >= 0 else len(self.normals) // 3 + normal,
+        )
+
+
+def _grouped(
+    whole: MeshPart, order: Indices, lists: _ObjLists, sources: MeshSources
+) -> Iterator[MeshPart]:
+    details = np.asarray(lists.details).reshape(-1, 7)
+    corners = np.dstack([whole.faces, details[:, 1:].reshape(-1, 2)[order]])
+    uvs, colors = np.asarray(lists.uvs).reshape(-1, 2), np.asarray(lists.colors).reshape(-1, 3)
+    normals = unit_rows(np.asarray(lists.normals).reshape(-1, 3))
+    materials = mtl_materials(sources, lists.libraries, dict.fromkeys(g[2] for g in lists.groups))
+    by_group = np.argsort(details[:, 0], kind="stable")
+    members = np.split(by_group, np.cumsum(np.bincount(details[:, 0]))[:-1])
+    nodes: dict[tuple[str, ...], int] = {}
+    for (*names, material_name), faces in zip(lists.groups, members, strict=False):
+        used, indices = np.unique(corners[faces].reshape(-1, 3), axis=0, return_inverse=True)
+        chain, material = tuple(filter(None, names)), materials[material_name]
+        part_uvs, part_colors = _looked_up(uvs, used[:, 1]), None
+        if part_uvs is None and material.texture:
+            material = replace(material, texture=None)
+        if (shades := colors[used[:, 0]]).min() >= 0:
+            shades = shades / 255 if shades.max() > 1 else shades
+            part_colors = np.column_stack([shades.clip(0, 1) ** 2.2, np.ones(len(used))])
+            material = replace(material, color=material.color or WHITE)
+        yield MeshPart(
+            whole.vertices[used[:, 0]],
+            indices.reshape(-1, 3),
+            _looked_up(normals, used[:, 2]),
+            part_uvs,
+            part_colors,
+            material,
+            chain,
+            tuple(nodes.setdefault(chain[: i + 1], len(nodes)) for i in range(len(chain))),
+        )
+
+
+def _looked_up(rows: Floats, numbers: Indices) -> Floats | None:
+    return rows[numbers] if numbers.min() >= 0 and numbers.max() < len(rows) else None
+
+
+def _statements(lines: Iterable[str], path: Path) -> Iterator[tuple[int, list[str]]]:
+    """The words of each line that has any. A backslash carries a line on to the next."""
+    words: list[str] = []
+    for number, line in enumerate(lines, 1):
+        text = line.partition("#")[0].strip()
+        words += text.removesuffix("\\").split()
+        if not words:
+            continue
+        words[0] = words[0].lower()
+        if len(words) > MAX_CORNERS + 1 and words[0] in _RULES:
+            raise InputError(
+                f"{path}, line {number}: more than {MAX_CORNERS:,} numbers in one statement. "
+                "Export the mesh with its faces triangulated."
+            )
+        if not (text.endswith("\\") and words[0] in _RULES):
+            yield number, words
+            words = []
+    if words:
+        yield number, words
+
+
+def _vertex(words: list[str]) -> tuple[float, float, float]:
+    x, y, z = map(float, words[:3])
+    if not abs(x) + abs(y) + abs(z) < 1e30:
+        raise ValueError(words)
+    return x, y, z
+
+
+def _corners(words: list[str], vertices_so_far: int) -> list[int]:
+    numbers = [int(word.partition("/")[0]) for word in words]
+    if len(numbers) < 3 or 0 in numbers or min(numbers) < -vertices_so_far:
+        raise ValueError(words)
+    return [number - 1 if number > 0 else vertices_so_far + number for number in numbers]
+
+
+def _unfolded(triangles: Floats, lines: Indices) -> Indices:
+    """Which of the fans' corners each triangle takes, counted through all of them.
+
+    The fan of a concave face folds over itself and would fill the notch, so it is cut anew.
+    """
+    order = np.arange(3 * len(triangles)).reshape(-1, 3)
+    _, starts, face, counts = np.unique(lines, True, True, True)
+    across = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    whole = np.add.reduceat(across, starts)[face]
+    folded = np.vecdot(across, whole) < -1e-4 * np.vecdot(whole, whole)
+    for start, count in ((starts[i], counts[i]) for i in np.unique(face[folded])):
+        fan = order[start : start + count]
+        outline = np.array([*fan[0, :2], *fan[:, 2]])
+        if count == 2:
+            fan[:] = outline[[[0, 1, 3], [1, 2, 3]]]
+        else:
+            cut = _ear_cut(triangles.reshape(-1, 3)[outline], whole[start])
+            fan[:] = outline[0]  # Triangles that are not needed get no area.
+            fan[: len(cut)] = outline[cut]
+    return order
+
+
+def _ear_cut(outline: Floats, normal: Floats) -> Indices:
+    from mapbox_earcut import triangulate_float64  # Few files need it.
+
+    flat = np.ascontiguousarray(np.delete(outline, np.abs(normal).argmax(), axis=1))
+    cut = triangulate_float64(flat, np.array([len(flat)], np.uint32)).astype(np.intp).reshape(-1, 3)
+    a, b, c = outline[cut].transpose(1, 0, 2)
+    return cut if (np.cross(b - a, c - a) @ normal).sum() > 0 else cut[:, ::-1]

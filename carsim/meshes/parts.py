@@ -1,0 +1,118 @@
+"""What a mesh file holds: named triangles with their materials."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from carsim.errors import InputError
+
+MAX_TRIANGLES = 1_000_000
+"""In a mesh file, and in a whole gym."""
+MAX_OBJECTS = 20_000
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+
+@dataclass(frozen=True, eq=False)
+class TextureImage:
+    pixels: NDArray[np.uint8]
+    """(height, width, 4): sRGB and alpha. The first row is at v = 0."""
+    smooth: bool = True
+    """False if it asks to be enlarged without blending, as a palette does."""
+    repeat: bool = True
+    """False if its edge goes on outside 0 to 1."""
+
+
+@dataclass(frozen=True, eq=False)
+class Material:
+    name: str = ""
+    color: tuple[float, float, float, float] | None = None
+    """Linear red, green, blue and alpha, which multiply the texture and the vertices' colours.
+    None if the file gives the part no colour of any kind, so that carsim may paint it."""
+    texture: TextureImage | None = None
+    alpha_cutoff: float = 0.0
+    """Where alpha is less, nothing is drawn."""
+    blended: bool = False
+    """Whether alpha lets what is behind show through, as in glass."""
+
+
+UNPAINTED = Material()
+WHITE = (1.0, 1.0, 1.0, 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class MeshPart:
+    """The triangles of one object that have one material, where the file puts them."""
+
+    vertices: Floats
+    """(n, 3)."""
+    faces: Indices
+    """(m, 3) indices of vertices, anticlockwise seen from outside."""
+    normals: Floats | None = None
+    """(n, 3), of unit length."""
+    uvs: Floats | None = None
+    """(n, 2). A part whose material has a texture always has them."""
+    colors: Floats | None = None
+    """(n, 4): linear red, green, blue and alpha."""
+    material: Material = UNPAINTED
+    names: tuple[str, ...] = ()
+    """Of the nodes that it lies in, from the outermost to its own."""
+    nodes: tuple[int, ...] = ()
+    """A number for each of those, since names may repeat."""
+
+    @property
+    def triangles(self) -> Floats:
+        """(m, 3, 3)."""
+        return self.vertices[self.faces]
+
+    def placed(self, matrix: Floats, offset: ArrayLike = 0.0) -> "MeshPart":
+        """Multiplied by a 3 by 3 matrix, which may stretch or mirror it, and then moved."""
+        mirrors = np.linalg.det(matrix) < 0
+        normals = self.normals
+        if normals is not None:
+            cofactors = np.cross(matrix[[1, 2, 0]], matrix[[2, 0, 1]])
+            normals = unit_rows(normals @ (-cofactors if mirrors else cofactors).T)
+        faces = self.faces[:, ::-1] if mirrors else self.faces
+        vertices = self.vertices @ matrix.T + np.asarray(offset)
+        return replace(self, vertices=vertices, faces=faces, normals=normals)
+
+    def only(self, faces: NDArray[np.bool_]) -> "MeshPart":
+        """The chosen faces, with the vertices that they use."""
+        used, corners = np.unique(self.faces[faces], return_inverse=True)
+        return self._with_vertices(used, corners.reshape(-1, 3))
+
+    def with_normals(self) -> "MeshPart":
+        """Itself, or with flat faces if the file gives no normals that can be used."""
+        if self.normals is not None and np.isfinite(self.normals).all():
+            return self
+        a, b, c = self.triangles.transpose(1, 0, 2)
+        flat = self._with_vertices(self.faces.ravel(), np.arange(self.faces.size).reshape(-1, 3))
+        return replace(flat, normals=np.repeat(unit_rows(np.cross(b - a, c - a)), 3, axis=0))
+
+    def _with_vertices(self, chosen: Indices, faces: Indices) -> "MeshPart":
+        normals, uvs, colors = (
+            None if each is None else each[chosen] for each in (self.normals, self.uvs, self.colors)
+        )
+        vertices = self.vertices[chosen]
+        return replace(
+            self, vertices=vertices, faces=faces, normals=normals, uvs=uvs, colors=colors
+        )
+
+
+def unit_rows(rows: Floats) -> Floats:
+    """A row of zeros stays as it is."""
+    lengths: Floats = np.linalg.norm(rows, axis=1, keepdims=True)
+    return rows / np.maximum(lengths, 1e-300)
+
+
+def check_triangles(count: int, path: Path) -> None:
+    if count > MAX_TRIANGLES:
+        raise InputError(f"{path}: it has more than {MAX_TRIANGLES:,} triangles. Simplify it.")
+
+
+def check_objects(count: int, path: Path) -> None:
+    if count > MAX_OBJECTS:
+        raise InputError(f"{path}: it has more than {MAX_OBJECTS:,} objects. Join some of them.")
