@@ -1,16 +1,24 @@
 """A parameter is declared once. Validation, `--set`, sliders and the reference derive from that."""
 
 import dataclasses
+import json
 import math
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, TypeVar
 
+from carsim.colors import COLOR_RULE, color_parts
 from carsim.errors import InputError, located, unknown
 
-Value = float | int | bool | str
-V = TypeVar("V", float, int, bool, str)
+Curve = tuple[tuple[float, float], ...]
+"""Points of speed in m/s and value, by rising speed."""
+Value = float | int | bool | str | Curve
+V = TypeVar("V", float, int, bool, str, Curve)
+
+MAX_POINTS = 16
+MAX_CURVE_MPS = 200.0
 
 _SWITCH = {"true": True, "on": True, "yes": True, "1": True}
 _SWITCH |= {"false": False, "off": False, "no": False, "0": False}
@@ -18,7 +26,9 @@ _SWITCH |= {"false": False, "off": False, "no": False, "0": False}
 
 @dataclass(frozen=True)
 class Parameter:
-    """One setting. The type of its default is its type; `low` and `high` bound a number."""
+    """One setting. The type of its default is its type; `low` and `high` bound a number,
+    or the values of a curve.
+    """
 
     default: Value
     help: str
@@ -26,10 +36,16 @@ class Parameter:
     low: float = 0.0
     high: float = 0.0
     choices: tuple[str, ...] = ()
+    is_color: bool = False
+    """It is text: "#rrggbb", or "" for none."""
 
     @property
     def is_number(self) -> bool:
-        return not isinstance(self.default, bool | str)
+        return not isinstance(self.default, bool | str | tuple)
+
+    @property
+    def is_curve(self) -> bool:
+        return isinstance(self.default, tuple)
 
     @property
     def is_logarithmic(self) -> bool:
@@ -38,13 +54,18 @@ class Parameter:
 
     def parse(self, value: object) -> Value | None:
         """The value, which may be typed text, in this parameter's type. None if not allowed."""
+        if self.is_curve or self.is_color:
+            try:
+                return self._curve(value) if self.is_curve else _color(value)
+            except ValueError:
+                return None
         word = str(value).strip().lower()
         if isinstance(self.default, bool):
             return _SWITCH.get(word)
         if self.choices:
             return word if word in self.choices else None
         if isinstance(self.default, str):
-            return value if isinstance(value, str) and word else None
+            return value if isinstance(value, str) and (word or not self.default) else None
         if isinstance(value, bool) or not isinstance(value, Real | str):
             return None
         try:
@@ -57,6 +78,47 @@ class Parameter:
             return int(number) if number.is_integer() else None
         return number
 
+    def fault(self, value: object) -> str:
+        """Why `parse` refuses a value, to follow the key in a sentence."""
+        try:
+            if self.is_curve:
+                self._curve(value)
+            elif self.is_color:
+                _color(value)
+        except ValueError as error:
+            return f"{str(error).removesuffix('.')}.".replace("?.", "?")
+        return f"must be {self.rule}, not {value!r:.60}."
+
+    def _curve(self, value: object) -> Curve:
+        """Raises ValueError with what is wrong, and with which point."""
+        points = value.tolist() if hasattr(value, "tolist") else value
+        if isinstance(value, str):
+            with suppress(ValueError, RecursionError):
+                points = json.loads(value.strip() or "[]")
+        if not isinstance(points, list | tuple):
+            raise ValueError(f"must be {self.rule}, not {value!r:.60}")
+        if len(points) > MAX_POINTS:
+            raise ValueError(f"has {len(points)} points, and the most is {MAX_POINTS}")
+        curve: list[tuple[float, float]] = []
+        for number, point in enumerate(points, 1):
+            place = f"has a bad point {number}, {point!r:.60}:"
+            parts = point if isinstance(point, list | tuple) else ()
+            if len(parts) != 2 or any(
+                isinstance(p, bool) or not isinstance(p, Real) for p in parts
+            ):
+                raise ValueError(f"{place} it must be [speed_mps, value], as two numbers")
+            if not 0 <= parts[0] <= MAX_CURVE_MPS:
+                raise ValueError(f"{place} its speed must be from 0 to {MAX_CURVE_MPS:g} m/s")
+            if not self.low <= parts[1] <= self.high:
+                span = f"{self.low:g} to {self.high:g} {self.unit}"
+                raise ValueError(f"{place} its value must be from {span}")
+            if curve and parts[0] <= curve[-1][0]:
+                raise ValueError(
+                    f"{place} it is out of order. Speeds must rise from point to point"
+                )
+            curve.append((float(parts[0]), float(parts[1])))
+        return tuple(curve)
+
     @property
     def rule(self) -> str:
         """What is allowed, in words."""
@@ -64,6 +126,11 @@ class Parameter:
             return "true or false"
         if self.choices:
             return " or ".join(f'"{choice}"' for choice in self.choices)
+        if self.is_curve:
+            span = f"{self.low:g} to {self.high:g} {self.unit}"
+            return f"[[speed_mps, value], ...] with values from {span}"
+        if self.is_color:
+            return COLOR_RULE
         if isinstance(self.default, str):
             return "a name or a path"
         kind = "a whole number" if isinstance(self.default, int) else "a number"
@@ -78,9 +145,10 @@ def parameter(
     low: float = 0.0,
     high: float = 0.0,
     choices: tuple[str, ...] = (),
+    is_color: bool = False,
 ) -> V:
     """Declares a field of a dataclass as a parameter."""
-    declared = Parameter(default, help, unit, low, high, choices)
+    declared = Parameter(default, help, unit, low, high, choices, is_color)
     return dataclasses.field(default=default, metadata={"parameter": declared})
 
 
@@ -121,7 +189,7 @@ class Schema(Mapping[str, Parameter]):
                 raise InputError(located(where, f'"{key}" is set twice. Keep one.'))
             parsed = self[key].parse(value)
             if parsed is None:
-                problem = f'"{key}" must be {self[key].rule}, not {value!r:.60}.'
+                problem = f'"{key}" {self[key].fault(value)}'
                 raise InputError(located(where, problem))
             checked[key] = parsed
         return checked
@@ -129,6 +197,15 @@ class Schema(Mapping[str, Parameter]):
     def build(self, values: Mapping[str, Value]) -> Any:
         """The dataclass, with checked `values` in place of its defaults."""
         return _filled(self._defaults, "", values)
+
+
+def _color(value: object) -> str:
+    if value == "":
+        return ""
+    parts: Any = color_parts(list(value) if isinstance(value, tuple) else value)
+    if not all(isinstance(part, Real) and 0 <= float(part) <= 1 for part in parts):
+        raise ValueError(f"must be {COLOR_RULE}")
+    return "#" + bytes(round(255 * part) for part in parts).hex()
 
 
 def _declarations(group: Any, prefix: str) -> Iterator[tuple[str, Parameter]]:
@@ -161,9 +238,17 @@ def _filled(group: Any, prefix: str, values: Mapping[str, Value]) -> Any:
     return dataclasses.replace(group, **changes)
 
 
+def number_of(value: Value) -> float:
+    """The value of a parameter that is known to be a number."""
+    assert not isinstance(value, tuple)
+    return float(value)
+
+
 def in_full(value: Value) -> str:
     """A value as it would be typed after --set."""
-    return str(value).lower()
+    return (
+        json.dumps(value, separators=(",", ":")) if isinstance(value, tuple) else str(value).lower()
+    )
 
 
 def in_short(value: Value) -> str:

@@ -70,10 +70,15 @@ class Friction(Struct):
     grip: float
     traction: float
     rolling: float
+    boost: bool  # it is a boost pad
 
 
 class Body(Struct):
     dt: float  # the time step, in seconds
+    # The controls as the tires get them, which boost and hold-to-drift change.
+    throttle: float
+    steer: float
+    handbrake: float
     velocity: Vector3
     spin: Vector3
     inertia: Vector3
@@ -94,6 +99,7 @@ def load_body(body: Body, car: State, model: Model, axes: Axes, gravity: Vector,
     frame = load(car.ground_velocity)
     velocity = to_local(axes, sub(load(car.velocity), frame))
     body.dt, body.speed_mps, body.row_count = dt, length(velocity), 0
+    body.throttle, body.steer, body.handbrake = car.throttle, car.steer, car.handbrake
     store(body.velocity, velocity)
     store(body.entry_velocity, velocity)
     store(body.spin, to_local(axes, load(car.spin)))

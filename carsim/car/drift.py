@@ -4,12 +4,31 @@ throttle that carries speed through it."""
 import math
 
 from carsim.car.body import Body, accelerate, kinetic_jpkg
-from carsim.car.grip import HANDBRAKE_ON
+from carsim.car.drivetrain import top_speed_mps
+from carsim.car.grip import AVERAGED, HANDBRAKE_ON
+from carsim.car.model import Model
 from carsim.car.parameters import CarParameters
 from carsim.car.solver import impulse_of
 from carsim.car.state import State
+from carsim.car.steering import lock_rad
 from carsim.compiler import kernel
-from carsim.vector import ZERO, along, cross, dot, flatten, length, load, ramp, store, sub, unit
+from carsim.vector import (
+    ZERO,
+    Vector,
+    add,
+    along,
+    clamp,
+    cross,
+    dot,
+    flatten,
+    length,
+    load,
+    ramp,
+    scale,
+    store,
+    sub,
+    unit,
+)
 
 MIN_DRIFT_MPS = 6.0
 STEERING_HELD = 0.2
@@ -17,18 +36,22 @@ GRACE_S = 0.6
 """How long a drift survives with no angle while steering is held: time to swing the other way."""
 COASTING_ANGLE = 0.6
 """Of the angle at full throttle."""
+HELD_TURN = 0.95
+"""Of the turn that gripping tires would give."""
+STEADY_S = 0.3
+"""A slide's line is held once the steering has been to one side for this long."""
 
 
 @kernel
 def update_drifting(body: Body, car: State, tune: CarParameters) -> None:
     """Handbrake and steering begin a drift, in which every wheel slides. Straightening ends it."""
-    steering = abs(car.steer) > STEERING_HELD
+    steering = abs(body.steer) > STEERING_HELD
     assisted = tune.drift.kick > 0.0 or tune.drift.control > 0.0
-    powered = tune.drift.power_slide and car.throttle > 0.5 and car.wheels[2].sliding
+    powered = tune.drift.power_slide and body.throttle > 0.5 and car.wheels[2].sliding
     begun = (
         steering
         and car.grounded
-        and (car.handbrake > HANDBRAKE_ON or (powered and not car.drifting))
+        and (body.handbrake > HANDBRAKE_ON or (powered and not car.drifting))
     )
     sideways = abs(body.velocity[1]) > tune.grip.let_go_mps * tune.grip.regain
     if body.speed_mps < MIN_DRIFT_MPS or car.air_s > 1.0 or not assisted:
@@ -38,12 +61,15 @@ def update_drifting(body: Body, car: State, tune: CarParameters) -> None:
     else:
         car.drift_grace_s = max(car.drift_grace_s - body.dt * (1.0 if steering else 4.0), 0.0)
     car.drifting = car.drift_grace_s > 0.0
+    car.drift_asked = car.drifting and (car.drift_asked or body.handbrake > HANDBRAKE_ON)
 
 
 @kernel
-def assist(body: Body, car: State, tune: CarParameters) -> None:
+def assist(body: Body, car: State, model: Model) -> None:
     """Call it after the tires are solved, since it answers what they did."""
-    slide = 0.0
+    tune, slide = model.tune, 0.0
+    steady = body.steer * car.pushing_s >= 0.0 and body.steer != 0.0 and body.handbrake == 0.0
+    car.pushing_s = clamp(car.pushing_s + math.copysign(body.dt, body.steer), -9.0, 9.0) * steady
     for wheel in car.wheels:
         slide += wheel.contact * wheel.slide_blend / car.grounded
     if slide == 0.0:
@@ -53,9 +79,11 @@ def assist(body: Body, car: State, tune: CarParameters) -> None:
     fade = ramp(length(velocity), 0.5 * MIN_DRIFT_MPS, 1.5 * MIN_DRIFT_MPS)
     if fade == 0.0:
         return
-    kick = -tune.drift.kick * car.steer * car.handbrake * fade * body.dt
+    _hold_line(body, car, model, velocity, fade)
+    velocity = flatten(load(body.velocity), normal)
+    kick = -tune.drift.kick * body.steer * body.handbrake * fade * body.dt
     # The handbrake is the driver's own rotation, and a spin past sideways is left to finish.
-    firmness = slide * fade * (1.0 - car.handbrake) * ramp(abs(car.slip_deg), 120.0, 90.0)
+    firmness = slide * fade * (1.0 - body.handbrake) * ramp(abs(car.slip_deg), 120.0, 90.0)
     control = firmness * _yaw_toward_angle(body, car, tune)
     store(body.spin, along(load(body.spin), normal, kick + control))
     car.kick_dps += math.degrees(kick)
@@ -65,10 +93,44 @@ def assist(body: Body, car: State, tune: CarParameters) -> None:
     for contact in body.contacts:
         friction = along(friction, load(contact.side), impulse_of(body, contact.side_row))
     scrubbed_mps = max(-dot(friction, unit(velocity)), 0.0)
-    share = tune.drift.carry * max(car.throttle, 0.0) * slide * ramp(abs(car.slip_deg), 90.0, 60.0)
-    accelerate(body, unit(velocity), share * scrubbed_mps)
-    car.carry_mps += share * scrubbed_mps
+    share = tune.drift.carry * max(body.throttle, 0.0) * slide * ramp(abs(car.slip_deg), 90.0, 60.0)
+    room_mps = max(top_speed_mps(tune.drivetrain) - length(velocity), 0.0)
+    carried_mps = min(share * scrubbed_mps, room_mps)
+    accelerate(body, unit(velocity), carried_mps)
+    car.carry_mps += carried_mps
     car.work_jpkg += max(kinetic_jpkg(body) - before, 0.0)
+
+
+@kernel
+def _hold_line(body: Body, car: State, model: Model, velocity: Vector, fade: float) -> None:
+    """Bends a slide's path, at the same speed, to the turn that the steering asks for.
+
+    In a held drift that is the whole turn. Otherwise it only makes up for what a slide that nobody
+    asked for would lose, so that more lock never turns the car less.
+    """
+    tune, normal, speed_mps = model.tune, load(body.normal), length(velocity)
+    if tune.grip.model != AVERAGED and car.drift_side == 0.0:
+        return
+    if car.drift_asked and car.drift_side == 0.0:
+        return
+    inward = scale(cross(normal, unit(velocity)), -math.copysign(1.0, body.steer))
+    turned_mps = dot(sub(load(body.velocity), load(body.entry_velocity)), inward)
+    turned_mps -= dot(load(body.gravity), inward) * body.dt
+    angle_rad = abs(body.steer) * lock_rad(body.speed_mps, model)
+    asked_mps2 = speed_mps**2 * math.tan(angle_rad) / model.dimensions.wheelbase_m
+    if car.drift_side != 0.0:
+        lack_mps = (
+            asked_mps2 * tune.drift.tightness * min(body.surface.grip, 1.0) ** 0.5 * body.dt
+            - turned_mps
+        )
+    else:
+        grip_mps2 = tune.grip.let_go_mps * tune.grip.gripping * body.surface.grip
+        lack_mps = max(HELD_TURN * min(asked_mps2, grip_mps2) * body.dt - turned_mps, 0.0)
+        lack_mps *= ramp(abs(car.pushing_s), STEADY_S, 2.0 * STEADY_S) * (tune.drift.control > 0.0)
+        lack_mps *= ramp(abs(car.slip_deg), 90.0, 60.0)
+    bent = scale(unit(along(velocity, inward, lack_mps * fade)), speed_mps)
+    if lack_mps != 0.0:
+        store(body.velocity, add(load(body.velocity), sub(bent, velocity)))
 
 
 @kernel
@@ -76,8 +138,8 @@ def _yaw_toward_angle(body: Body, car: State, tune: CarParameters) -> float:
     """This tick's change of yaw rate, for a critically damped approach to the wanted slip."""
     # A slide that the driver didn't ask for ends, unless only a slide can turn on this surface.
     share = 1.0 if car.drifting else max(1.0 - body.surface.grip, 0.0)
-    share *= COASTING_ANGLE + (1.0 - COASTING_ANGLE) * max(car.throttle, 0.0)
-    error = math.radians(car.slip_deg - car.steer * tune.drift.angle_deg * share)
+    share *= COASTING_ANGLE + (1.0 - COASTING_ANGLE) * max(body.throttle, 0.0)
+    error = math.radians(car.slip_deg - body.steer * tune.drift.angle_deg * share)
     normal = load(body.normal)
     velocity = flatten(load(body.velocity), normal)
     change = sub(load(body.velocity), load(body.entry_velocity))

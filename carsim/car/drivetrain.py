@@ -1,9 +1,12 @@
 """The engine and its automatic gearbox."""
 
+from carsim.car.body import Body
+from carsim.car.curve import has_points, value_at
 from carsim.car.model import Model
-from carsim.car.parameters import Drivetrain
+from carsim.car.parameters import CarParameters, Drivetrain
 from carsim.car.state import State
 from carsim.compiler import kernel
+from carsim.units import GRAVITY
 from carsim.vector import clamp
 
 CLUTCH_SHARE = 0.45
@@ -40,13 +43,14 @@ def matching_gear(forward_mps: float, drivetrain: Drivetrain) -> int:
 
 
 @kernel
-def run_engine(car: State, model: Model, dt: float) -> tuple[float, float]:
+def run_engine(body: Body, car: State, model: Model) -> tuple[float, float]:
     """Returns what the engine asks of the tires in m/s²: drive, with its sign, and braking."""
-    drivetrain, pedal = model.tune.drivetrain, abs(car.throttle)
+    drivetrain, pedal = model.tune.drivetrain, abs(body.throttle)
+    dt = body.dt
     engaged = False
     for index in range(4):
         engaged = engaged or (car.wheels[index].contact != 0 and model.wheels[index].driven != 0)
-    _choose_gear(car, drivetrain, engaged)
+    _choose_gear(car, drivetrain, body.throttle, engaged)
     top_mps, sense = gear_mps(car.gear, drivetrain), 1.0 if car.gear > 0 else -1.0
     rolling = max(sense * car.forward_mps, 0.0) / top_mps
     idle = drivetrain.idle_rpm / drivetrain.redline_rpm
@@ -66,13 +70,54 @@ def run_engine(car: State, model: Model, dt: float) -> tuple[float, float]:
         wanted = idle + car.engine_load * (1.25 - idle)
         revs += (wanted - revs) * (FREE_RISE_RATE if wanted > revs else FREE_FALL_RATE) * dt
     car.rpm = revs * drivetrain.redline_rpm
+    if engaged and has_points(drivetrain.acceleration_curve):
+        return _follow_curve(body, car, model.tune, sense, pedal)
     if not engaged or car.shift_s > 0.0:
         return 0.0, 0.0
     # The limiter holds the car back only when the car itself is that fast, not its wheelspin.
-    load = pedal if rolling < 1.0 else 0.0
+    load = pedal if rolling < 1.0 and not _slides_too_fast(body, drivetrain) else 0.0
     torque = torque_share(min(revs, 1.0), drivetrain.torque_peak)
     braking = drivetrain.engine_braking * (1.0 - load) * min(rolling, 1.5)
     return sense * load * torque * drivetrain.power_wpkg / top_mps, braking
+
+
+@kernel
+def top_speed_mps(drivetrain: Drivetrain) -> float:
+    """Where the engine stops pushing: at the redline in top gear, or where its curve falls to 0."""
+    top_mps, curve = (
+        max(drivetrain.top_gear_mps, drivetrain.first_gear_mps),
+        drivetrain.acceleration_curve,
+    )
+    for index in range(1, len(curve)):
+        if curve[index][0] < 0.0:
+            break
+        if curve[index][1] == 0.0 and curve[index - 1][1] > 0.0:
+            return min(curve[index][0], top_mps)
+    return top_mps
+
+
+@kernel
+def _slides_too_fast(body: Body, drivetrain: Drivetrain) -> bool:
+    """In a slide the wheels turn more slowly than the car moves, so the limiter would miss it."""
+    top_mps = max(drivetrain.top_gear_mps, drivetrain.first_gear_mps)
+    return body.velocity[0] ** 2 + body.velocity[1] ** 2 >= top_mps * top_mps
+
+
+@kernel
+def _follow_curve(
+    body: Body, car: State, tune: CarParameters, sense: float, pedal: float
+) -> tuple[float, float]:
+    """The curve is what is left after drag and rolling resistance, so those are made up for."""
+    drivetrain, speed_mps = tune.drivetrain, body.speed_mps
+    top_mps = drivetrain.first_gear_mps
+    if sense > 0.0:
+        top_mps = max(drivetrain.top_gear_mps, top_mps)
+    is_against = sense * car.forward_mps < 0.0
+    load = pedal if is_against or speed_mps < top_mps else 0.0
+    losses = tune.aero.drag * speed_mps**2 + drivetrain.rolling_resistance * GRAVITY
+    drive = value_at(drivetrain.acceleration_curve, 0.0 if is_against else speed_mps) + losses
+    braking = drivetrain.engine_braking * (1.0 - load) * min(speed_mps / top_mps, 1.5)
+    return sense * load * drive, braking
 
 
 @kernel
@@ -91,16 +136,16 @@ def spin_wheels(car: State, excess_mps2: float, dt: float) -> None:
 
 
 @kernel
-def _choose_gear(car: State, drivetrain: Drivetrain, engaged: bool) -> None:
+def _choose_gear(car: State, drivetrain: Drivetrain, throttle: float, engaged: bool) -> None:
     car.gear = min(car.gear, int(drivetrain.gears))
-    if car.throttle < 0.0:
+    if throttle < 0.0:
         car.gear = -1
-    elif car.gear < 0 and (car.throttle > 0.0 or car.forward_mps > 1.0):
+    elif car.gear < 0 and (throttle > 0.0 or car.forward_mps > 1.0):
         car.gear = matching_gear(max(car.forward_mps, 0.0), drivetrain)
     if car.gear < 0 or not engaged or car.shift_s > 0.0:
         return
     # The thresholds lie apart, so that a shift never asks for the shift back.
-    speed, pedal = max(car.forward_mps, 0.0), car.throttle
+    speed, pedal = max(car.forward_mps, 0.0), throttle
     up_at = 0.72 + 0.25 * pedal if pedal > 0.05 else 0.97
     if car.gear < drivetrain.gears and speed > up_at * gear_mps(car.gear, drivetrain):
         car.gear += 1

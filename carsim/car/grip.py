@@ -5,6 +5,7 @@ import math
 from carsim.car.body import Body, Friction, driven_jpkg, push, velocity_over
 from carsim.car.drivetrain import spin_wheels
 from carsim.car.model import Model
+from carsim.car.packed import choice
 from carsim.car.parameters import CarParameters
 from carsim.car.solver import UNLIMITED, add_row, add_wheel_row, impulse_of
 from carsim.car.state import State
@@ -14,6 +15,7 @@ from carsim.records import Array
 from carsim.units import GRAVITY
 from carsim.vector import FORWARD, Axes, add, along, clamp, cross, dot, load, scale, store, to_world
 
+AVERAGED = choice("grip.model", "averaged")
 STANDSTILL_MPS = 1.0
 HANDBRAKE_ON = 0.3
 FULL_LEAN_MPS2 = 24.0
@@ -35,7 +37,7 @@ def update_coefficients(body: Body, car: State, model: Model, surfaces: Array[Fr
         mount = model.wheels[index].mount
         velocity = velocity_over(body, contact, (mount[0], mount[1], 0.0))
         sideways = abs(dot(velocity, load(contact.side)))
-        locked = index >= 2 and car.handbrake > HANDBRAKE_ON and body.speed_mps > STANDSTILL_MPS
+        locked = index >= 2 and body.handbrake > HANDBRAKE_ON and body.speed_mps > STANDSTILL_MPS
         threshold = grip.let_go_mps * (grip.regain if wheel.sliding else 1.0)
         wheel.sliding = locked or car.drifting != 0 or sideways > threshold
         wheel.slide_blend += clamp(wheel.sliding - wheel.slide_blend, -step, step)
@@ -60,7 +62,8 @@ def add_side_friction(body: Body, car: State, model: Model) -> None:
     softness, lag_s = viscous(car.grip, dt)
     for index in range(4):
         contact, (x, y, _) = body.contacts[index], load(model.wheels[index].mount)
-        share = (1.0 + math.copysign(1.0, x) * tune.grip.bias) / 4.0
+        share = (1.0 + (1.0 if index < 2 else -1.0) * tune.grip.bias) / 4.0
+        share *= model.wheels[index].weight
         share *= 1.0 if car.wheels[index].contact else tune.grip.lifted_share
         if share > 1e-9:
             side = load(contact.side)
@@ -112,14 +115,14 @@ def drive_and_brake(
     all_driven = model.wheels[0].driven and model.wheels[2].driven
     usable = traction * (1.0 if all_driven else TWO_WHEEL_TRACTION)
     excess = max(abs(drive_mps2) - usable, 0.0)
-    spin_wheels(car, excess + DRIFT_WHEELSPIN_MPS2 * car.drifting * abs(car.throttle), dt)
+    spin_wheels(car, excess + DRIFT_WHEELSPIN_MPS2 * car.drifting * abs(body.throttle), dt)
     ahead = rolling_direction(FORWARD, load(body.normal))
     point = (0.0, 0.0, -tune.grip.pitch_lever * body.height_m)
     before = driven_jpkg(body)
     push(body, point, ahead, clamp(drive_mps2, -usable, usable) * dt)
     car.work_jpkg += max(driven_jpkg(body) - before, 0.0)
 
-    slowing = car.brake * tune.brakes.strength_mps2 + car.handbrake * tune.brakes.handbrake_mps2
+    slowing = car.brake * tune.brakes.strength_mps2 + body.handbrake * tune.brakes.handbrake_mps2
     slowing += tune.drivetrain.rolling_resistance * body.surface.rolling * GRAVITY
     forward_limit = backward_limit = min(slowing + engine_braking_mps2, traction) * dt
     softness, target = 0.0, 0.0
@@ -128,9 +131,9 @@ def drive_and_brake(
         target = lag_s * dot(load(body.gravity), ahead)
     elif body.speed_mps < STANDSTILL_MPS:
         # Parked, the handbrake holds like the brake. Pulling away, the car cannot roll back.
-        parked = car.handbrake > HANDBRAKE_ON and car.throttle == 0.0
-        forward_limit = traction * dt if parked or car.throttle > 0.0 else forward_limit
-        backward_limit = traction * dt if parked or car.throttle < 0.0 else backward_limit
+        parked = body.handbrake > HANDBRAKE_ON and body.throttle == 0.0
+        forward_limit = traction * dt if parked or body.throttle > 0.0 else forward_limit
+        backward_limit = traction * dt if parked or body.throttle < 0.0 else backward_limit
     if forward_limit + backward_limit > 0.0:
         row = add_row(body, point, ahead, target, softness, -backward_limit, forward_limit)
         body.contacts[0].ahead_row = row

@@ -32,7 +32,10 @@ MIN_UPRIGHT = 0.35
 """Cosine of the steepest ground, relative to the car, that a wheel can stand on: about 70°."""
 NO_GROUND = -1e9
 ABOVE_MOUNT_M = 0.2
-"""Ground that is higher than this is a wall or a ceiling, which the hull deals with."""
+"""Ground that is higher than this is a wall or a ceiling, which the hull deals with.
+
+It is for the standard wheel, and grows with the radius.
+"""
 LOOK_BELOW_M = 0.12
 """Beyond one tick's travel. Bumps rise this far above the mesh."""
 CREASE_RATE = 14.4
@@ -123,7 +126,7 @@ def wheel_ray(
     """Its start and its end. `ray` is an index into RAY_OFFSETS."""
     level = along(mount_of(car, settings, axes), axes[0], RAY_OFFSETS[ray] * settings.radius_m)
     depth_m = settings.travel_m + settings.radius_m + look_below_m(car, dt)
-    return along(level, axes[2], ABOVE_MOUNT_M), along(level, axes[2], -depth_m)
+    return along(level, axes[2], ABOVE_MOUNT_M * settings.scale), along(level, axes[2], -depth_m)
 
 
 @kernel

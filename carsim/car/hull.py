@@ -9,12 +9,13 @@ from typing import Annotated
 from carsim.car.size import STANDARD, Size
 from carsim.compiler import kernel
 from carsim.records import Array, Struct, Vector3
-from carsim.vector import length, store
+from carsim.vector import Vector, add, clamp, length, load, ramp, store
 
 BOX_INSET = 0.12
 """Of the spheres' radius."""
 
 _STANDARD_BOX = (STANDARD.length_m, STANDARD.width_m, STANDARD.height_m)
+_STANDARD_RADIUS_M = STANDARD.wheel_radius_m
 
 
 class Sphere(Struct):
@@ -40,31 +41,40 @@ class Hull(Struct):
 
 
 @kernel
-def fit_hull(hull: Hull, size: Size) -> None:
-    x = size.length_m / _STANDARD_BOX[0]
+def fit_hull(hull: Hull, size: Size, origin: Vector, reach_m: float, outside_m: float) -> None:
+    """`reach_m` and `outside_m` are how far from the origin the wheels end, along and across."""
+    x, wheel = size.length_m / _STANDARD_BOX[0], size.wheel_radius_m / _STANDARD_RADIUS_M
     y, z = size.width_m / _STANDARD_BOX[1], size.height_m / _STANDARD_BOX[2]
     r = hull.rounding_m = 0.36 * min(x, y, z)
-    nose, side, floor, roof = 2.08 * x - r, 0.9 * y - r, r - 0.24 * z, 0.9 * z - r
-    bumper, keel = r - 0.07 * z, 1.38 * x - r
-    roof_front, roof_back, roof_side = 0.25 * x, -0.8 * x, 0.6 * side
+    nose, side = max(2.08 * x, reach_m) - r, max(0.9 * y, outside_m) - r
+    floor = r - 0.24 * min(z, wheel)
+    bumper, roof = floor + 0.17 * min(z, wheel), floor + 1.14 * z - 2.0 * r
+    keel = clamp(0.5 * size.wheelbase_m + 0.08 * wheel - r, 0.1 * nose, nose)
+    # A coupé's roof is small. A body that is as high as it is wide is a van's, and a box.
+    boxy = ramp(size.height_m / size.width_m, 0.7, 1.1)
+    roof_front, roof_back = 0.25 * x + (nose - 0.25 * x) * boxy, -0.8 * x + (0.8 * x - nose) * boxy
+    roof_side = (0.6 + 0.4 * boxy) * (0.9 * y - r)
     for index in range(4):
         ahead, left = 1.0 if index < 2 else -1.0, -1.0 if index % 2 else 1.0
-        store(hull.spheres[index].centre, (ahead * nose, left * side, bumper))
-        store(hull.spheres[4 + index].centre, (ahead * keel, left * side, floor))
+        store(hull.spheres[index].centre, add(origin, (ahead * nose, left * side, bumper)))
+        store(hull.spheres[4 + index].centre, add(origin, (ahead * keel, left * side, floor)))
         roof_x = roof_front if index < 2 else roof_back
-        store(hull.spheres[8 + index].centre, (roof_x, left * roof_side, roof))
+        store(hull.spheres[8 + index].centre, add(origin, (roof_x, left * roof_side, roof)))
     for sphere in hull.spheres:
         sphere.radius_m = r
-    hull.climb_z_m = bumper - 0.9 * r
+    hull.climb_z_m = origin[2] + bumper - 0.9 * r
 
     deep, rise = r * (1.0 - BOX_INSET), 0.3 * r
     _span(hull.fillers[0], -nose - deep, nose + deep, side, bumper - rise, bumper + rise)
     _span(hull.fillers[1], -nose, nose, side + deep, bumper - rise, bumper + rise)
     _span(hull.fillers[2], -keel, keel, side, floor - deep, bumper + deep)
     _span(hull.fillers[3], roof_back, roof_front, roof_side, bumper, roof + deep)
-    store(hull.box_centre, (0.0, 0.0, 0.5 * (roof + floor)))
+    for box in hull.fillers:
+        store(box.centre, add(origin, load(box.centre)))
+    store(hull.box_centre, add(origin, (0.0, 0.0, 0.5 * (roof + floor))))
     store(hull.box_half, (nose + r, side + r, 0.5 * (roof - floor) + r))
-    hull.radius_m = length((nose + r, side + r, max(roof + r, r - floor)))
+    centre = load(hull.box_centre)
+    hull.radius_m = length(add(load(hull.box_half), (abs(centre[0]), 0.0, abs(centre[2]))))
 
 
 @kernel

@@ -38,7 +38,7 @@ GROUND_SPIN_RATE = 30.0
 PIPE_SPIN = 0.8
 CALM_SPIN = 0.2
 FLIGHT_RAYS = 2
-CLEARANCE_M = 0.6
+CLEARANCE_RADII = 0.6 / 0.34
 """The wheels land this far ahead of the centre of mass."""
 
 
@@ -51,9 +51,10 @@ def needs_flight_rays(car: State, tune: CarParameters) -> bool:
 def flight_ray(car: State, tune: CarParameters, gravity: Vector, ray: int) -> Vector:
     """The path of one of the FLIGHT_RAYS. The first starts at the car, and the next at its end."""
     step_s = tune.air.look_ahead_s / FLIGHT_RAYS
-    up, pull = up_of(gravity), length(gravity)
+    up, pull = up_of(gravity), length(gravity) * tune.body.gravity_scale
     path = along(scale(load(car.velocity), step_s), up, -pull * step_s * step_s * (ray + 0.5))
-    return along(path, up, -CLEARANCE_M) if ray == FLIGHT_RAYS - 1 and pull > 0.0 else path
+    clearance_m = CLEARANCE_RADII * tune.wheels.radius_m + max(tune.body.mass_height_m, 0.0)
+    return along(path, up, -clearance_m) if ray == FLIGHT_RAYS - 1 and pull > 0.0 else path
 
 
 @kernel

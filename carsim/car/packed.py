@@ -3,16 +3,17 @@
 Its named type is `CarParameters`.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from carsim.car.parameters import PARAMETERS
 from carsim.compiler import Records
-from carsim.parameters import Value
+from carsim.parameters import MAX_POINTS, Value
 
-# A switch is 0 or 1, and a choice is its index. Free text has no part in the physics.
+# A switch is 0 or 1, and a choice is its index. For a curve, see `curve.py`.
+# Free text has no part in the physics.
 _KEYS = tuple(
     key for key, known in PARAMETERS.items() if known.choices or not isinstance(known.default, str)
 )
@@ -25,15 +26,27 @@ def choice(key: str, name: str) -> object:
 
 def pack(values: Mapping[str, Value]) -> Records:
     """An array of one record."""
-    numbers = [choice(k, v) if isinstance(v := values[k], str) else float(v) for k in _KEYS]
-    return np.array(numbers).view(TUNE)
+    numbers: list[float] = []
+    for key in _KEYS:
+        value = values[key]
+        if isinstance(value, tuple):
+            numbers += [part for point in value for part in point]
+            numbers += [-1.0, 0.0] * (MAX_POINTS - len(value))
+        else:
+            numbers.append(
+                PARAMETERS[key].choices.index(value) if isinstance(value, str) else value
+            )
+    return np.array(numbers, float).view(TUNE)
 
 
-def _fields(keys: list[list[str]]) -> list[tuple[str, Any]]:
-    groups: dict[str, list[list[str]]] = {}
-    for first, *rest in keys:
+def _fields(keys: Sequence[str], prefix: str) -> Any:
+    if keys == [""]:
+        return ("f8", (MAX_POINTS, 2)) if PARAMETERS[prefix[:-1]].is_curve else "f8"
+    groups: dict[str, list[str]] = {}
+    for key in keys:
+        first, _, rest = key.partition(".")
         groups.setdefault(first, []).append(rest)
-    return [(name, _fields(rest) if rest[0] else "f8") for name, rest in groups.items()]
+    return [(name, _fields(rest, f"{prefix}{name}.")) for name, rest in groups.items()]
 
 
-TUNE = np.dtype(_fields([key.split(".") for key in _KEYS]))
+TUNE = np.dtype(_fields(_KEYS, ""))

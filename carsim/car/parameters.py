@@ -5,7 +5,9 @@ Forces are per unit mass, so they read as accelerations.
 
 from dataclasses import dataclass
 
-from carsim.parameters import Schema, parameter
+from carsim.car.move_parameters import Boost, DriftLevel, Jumping
+from carsim.car.size_parameters import Bodywork, Rear, Wheels
+from carsim.parameters import Curve, Schema, parameter
 
 # fmt: off
 
@@ -67,15 +69,15 @@ class Grip:
 @dataclass(frozen=True)
 class Inertia:
     roll: float = parameter(
-        1.5, unit="× natural", low=0.5, high=10.0,
+        1.5, unit="× natural", low=0.2, high=10.0,
         help="Higher leans more slowly and is thrown less by a one-sided bump.",
     )
     pitch: float = parameter(
-        4.0, unit="× natural", low=0.5, high=10.0,
+        4.0, unit="× natural", low=0.2, high=10.0,
         help="Higher keeps the nose from dropping at a ramp's lip.",
     )
     yaw: float = parameter(
-        1.0, unit="× natural", low=0.5, high=10.0,
+        1.0, unit="× natural", low=0.2, high=10.0,
         help="Higher turns in more lazily and carries a spin further.",
     )
     gyroscopic: bool = parameter(
@@ -106,6 +108,32 @@ class Drift:
     power_slide: bool = parameter(
         False, help="A slide under throttle and steering becomes a drift without the handbrake.",
     )
+    mode: str = parameter(
+        "tap", choices=("tap", "hold"),
+        help="Tap: a touch of the handbrake starts a drift, and steering keeps it up. "
+             "Hold: a hop, then a drift for as long as it is held, which charges a burst of speed.",
+    )
+    hop_mps: float = parameter(
+        1.8, unit="m/s", low=0.0, high=8.0, help="Hold mode: the hop that begins a drift.",
+    )
+    least_steer: float = parameter(
+        0.2, unit="share", low=0.0, high=1.0,
+        help="Hold mode: the lock into the turn while steering out of it. Lower can run wider.",
+    )
+    most_steer: float = parameter(
+        0.8, unit="share", low=0.0, high=1.0,
+        help="Hold mode: the lock while steering into the turn.",
+    )
+    tightness: float = parameter(
+        1.6, unit="× grip's", low=0.5, high=4.0,
+        help="Hold mode: how sharply a drift turns, beside gripping tires at the same lock.",
+    )
+    charge_from_mps: float = parameter(
+        10.0, unit="m/s", low=0.5, high=60.0, help="Hold mode: a slower drift charges nothing.",
+    )
+    level1: DriftLevel = DriftLevel()
+    level2: DriftLevel = DriftLevel(after_s=3.0, speed_mps=6.5, time_s=4.0)
+    level3: DriftLevel = DriftLevel(after_s=0.0, speed_mps=9.0, time_s=4.0)
 
 
 @dataclass(frozen=True)
@@ -138,20 +166,29 @@ class Steering:
         0.04, unit="m", low=0.0, high=0.2,
         help="The lever of the aligning torque in the telemetry. It changes no handling.",
     )
+    radius_curve: Curve = parameter(
+        (), unit="m", low=0.1, high=1000.0,
+        help="The turning radius at full lock, by speed. With points it replaces the lock and "
+             "the cornering. The tires must still grip enough for it.",
+    )
 
 
 @dataclass(frozen=True)
 class Suspension:
     frequency_hz: float = parameter(
-        1.8, unit="Hz", low=0.7, high=5.0,
+        1.8, unit="Hz", low=0.7, high=12.0,
         help="Ride frequency. Higher is stiffer, leans less and follows every bump.",
     )
     damping_ratio: float = parameter(
         0.6, unit="ratio", low=0.05, high=2.0,
         help="How fast a bounce dies. Lower is floaty; 1 doesn't overshoot; higher is harsh.",
     )
+    rebound: float = parameter(
+        1.0, unit="× damping", low=0.1, high=4.0,
+        help="Damping while a wheel extends. Lower springs back and bounces; higher stays low.",
+    )
     travel_m: float = parameter(
-        0.25, unit="m", low=0.05, high=0.6,
+        0.25, unit="m", low=0.01, high=1.2,
         help="From hanging free to the bump stop. Higher swallows more, and rides taller.",
     )
     anti_roll: float = parameter(
@@ -226,11 +263,11 @@ class Drivetrain:
         6, unit="gears", low=1, high=9, help="Forward gears. More stay nearer the peak of power.",
     )
     first_gear_mps: float = parameter(
-        17.0, unit="m/s", low=5.0, high=40.0,
+        17.0, unit="m/s", low=1.0, high=40.0,
         help="Speed at the redline in first gear and in reverse. Lower pulls away harder.",
     )
     top_gear_mps: float = parameter(
-        68.0, unit="m/s", low=15.0, high=140.0,
+        68.0, unit="m/s", low=2.0, high=140.0,
         help="Speed at the redline in top gear, which caps the top speed.",
     )
     shift_s: float = parameter(
@@ -241,8 +278,13 @@ class Drivetrain:
         help="Slowing at the redline with the throttle closed. Higher coasts less.",
     )
     rolling_resistance: float = parameter(
-        0.015, unit="× load", low=0.0, high=0.2,
+        0.015, unit="× load", low=0.0, high=1.0,
         help="Steady drag of the tires on asphalt. Higher rolls to a stop sooner.",
+    )
+    acceleration_curve: Curve = parameter(
+        (), unit="m/s²", low=0.0, high=100.0,
+        help="Acceleration at full throttle on level asphalt, by speed. With points it replaces "
+             "the power, and gears only change the sound. Traction and top gear still limit it.",
     )
 
 
@@ -299,18 +341,6 @@ class Aero:
 
 
 @dataclass(frozen=True)
-class Bodywork:
-    mass_kg: float = parameter(
-        1200.0, unit="kg", low=50.0, high=20000.0,
-        help="Everything else is per unit mass, so this only decides who wins a collision.",
-    )
-    friction: float = parameter(
-        0.35, unit="× load", low=0.0, high=1.5,
-        help="Friction of the bodywork. Lower glances off walls and slides further on its roof.",
-    )
-
-
-@dataclass(frozen=True)
 class OnSurface:
     grip: float = parameter(
         1.0, unit="× the gym's", low=0.1, high=6.0,
@@ -353,6 +383,10 @@ class CarParameters:
     surface: Surfaces = Surfaces()
     aero: Aero = Aero()
     body: Bodywork = Bodywork()
+    wheels: Wheels = Wheels()
+    rear: Rear = Rear()
+    boost: Boost = Boost()
+    jump: Jumping = Jumping()
     sound: Sound = Sound()
 
 

@@ -1,9 +1,8 @@
 """Starts a car: how high it stands, and in which gear it rolls."""
 
 from carsim.car.drivetrain import gear_mps, matching_gear
-from carsim.car.model import Model
+from carsim.car.model import Model, standing_m
 from carsim.car.state import State
-from carsim.car.suspension import sag_m
 from carsim.compiler import kernel
 from carsim.vector import UP, Vector, axes_of, dot, load, store
 
@@ -11,9 +10,9 @@ from carsim.vector import UP, Vector, axes_of, dot, load, store
 @kernel
 def ride_height_m(model: Model, gravity_mps2: float) -> float:
     """Of the centre of mass above level ground, at rest."""
-    wheel = model.wheels[0]
-    sag = sag_m(model.tune.suspension.frequency_hz, wheel.travel_m, gravity_mps2)
-    return wheel.radius_m + wheel.travel_m - sag
+    return (
+        standing_m(model.wheels[0], gravity_mps2 * model.tune.body.gravity_scale) - model.origin[2]
+    )
 
 
 @kernel

@@ -49,7 +49,7 @@ def turn_wheels(car: State, model: Model, dt: float) -> None:
     drivetrain, sense = model.tune.drivetrain, 1.0 if car.gear > 0 else -1.0
     for index in range(4):
         wheel, driven = car.wheels[index], model.wheels[index].driven
-        if index >= 2 and car.handbrake > HANDBRAKE_ON:
+        if index >= 2 and car.handbrake > HANDBRAKE_ON and car.held_s == 0.0:
             wheel.rim_mps = 0.0
         elif wheel.contact:
             wheel.rim_mps = car.forward_mps + sense * car.wheelspin_mps * driven

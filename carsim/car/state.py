@@ -66,7 +66,7 @@ class Motion(Struct):
 
 
 class Inputs(Struct):
-    """The driver writes it. See `Controls`, which has the same names in the same order."""
+    """The driver writes it. See `Controls`, whose `row` has them in this order."""
 
     throttle: float
     brake: float
@@ -75,6 +75,8 @@ class Inputs(Struct):
     air_roll: float
     air_pitch: float
     air_yaw: float
+    boost: float
+    jump: float
 
 
 class Physics(Struct):
@@ -91,6 +93,21 @@ class Physics(Struct):
     grip: float  # the averaged coefficient, 1/s
     drifting: bool  # in a slide that the handbrake began
     drift_grace_s: float  # time left in which a drift survives passing through straight
+    drift_asked: bool  # the handbrake began it, and not the throttle
+    pushing_s: float  # how long the steering has stayed to one side; negative to the left
+    held_s: float  # hold mode: how long the handbrake has been down
+    drift_side: float  # hold mode: 1 in a drift to the right, -1 to the left, or 0
+    drift_charge_s: float
+    drift_level: int  # what that has earned: 0 to 3
+    boost_used: float  # of the tank, 0..1
+    boosting: float  # the share of the boost's push in this tick
+    burst_s: float  # time left of a burst from a pad or a drift
+    burst_mps: float  # what it adds to the top speed
+    pad_s: float  # time until a pad counts again
+    jump_down: bool  # the control, in the last tick
+    kicks: int  # 1 after a jump and 2 after a double jump, until the landing
+    kick_s: float  # time since the last of them
+    push_s: float  # time left in which a held jump pushes
     last_velocity: Vector3  # at the start of the last tick
     aimed_velocity: Vector3  # after the laws and before collisions
 
@@ -126,6 +143,7 @@ class Display(Struct):
     accel_long_mps2: float
     accel_lat_mps2: float
     steer_torque_nm: float
+    boost_left: float  # of the tank, 0..1; always 0 in a car without boost
     # The last jump that ended, set when `jumps` grows.
     jumps: int
     jump_s: float
@@ -133,6 +151,7 @@ class Display(Struct):
     landing_mps: float  # speed into the surface
     landing_tilt_deg: float  # between the car's up and the surface's
     # Running sums.
+    hops: int  # kicks of the jump control, and a drift's hops
     bottom_outs: int
     impacts_mps: float  # the speed that bump stops and the hull absorbed
     work_jpkg: float  # the energy that the engine and the assists added

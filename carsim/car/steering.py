@@ -3,12 +3,13 @@
 import math
 
 from carsim.car.body import Body
+from carsim.car.curve import has_points, value_at
 from carsim.car.model import Model
-from carsim.car.parameters import Steering
 from carsim.car.state import State
 from carsim.compiler import kernel
 from carsim.vector import Vector, clamp, cross, flatten, load, ramp, store, unit
 
+MAX_LOCK_RAD = math.radians(60.0)
 MAX_COUNTER_RAD = math.radians(45.0)
 CORNERING_SLIP_RAD = math.radians(4.0)
 """Counter-steer ignores this much slip, which any corner has."""
@@ -17,8 +18,8 @@ CORNERING_SLIP_RAD = math.radians(4.0)
 @kernel
 def steer(body: Body, car: State, model: Model) -> None:
     steering, wheelbase_m, dt = model.tune.steering, model.dimensions.wheelbase_m, body.dt
-    lock = lock_rad(body.speed_mps, steering, wheelbase_m)
-    wanted = -car.steer * lock
+    lock = lock_rad(body.speed_mps, model)
+    wanted = -body.steer * lock
     if steering.counter_steer > 0.0 and car.grounded:
         slip = math.radians(car.slip_deg)
         slide = slip - clamp(slip, -CORNERING_SLIP_RAD, CORNERING_SLIP_RAD)
@@ -49,8 +50,16 @@ def steer(body: Body, car: State, model: Model) -> None:
 
 
 @kernel
-def lock_rad(speed_mps: float, steering: Steering, wheelbase_m: float) -> float:
+def lock_rad(speed_mps: float, model: Model) -> float:
     """Full lock: all of it at a standstill, and at speed what gives `cornering_mps2`."""
+    steering, wheelbase_m = model.tune.steering, model.dimensions.wheelbase_m
+    if has_points(steering.radius_curve):
+        # The centre of mass runs on that radius, and the rear axle on a smaller one.
+        radius_m = value_at(steering.radius_curve, speed_mps)
+        rear_m = math.sqrt(
+            max(radius_m**2 - (wheelbase_m * model.tune.body.front_weight) ** 2, 0.0)
+        )
+        return min(math.atan2(wheelbase_m, rear_m), MAX_LOCK_RAD)
     # The radii of the two limits, in wheelbases, blend as the sides of a right triangle.
     slow = 1.0 / math.tan(math.radians(steering.lock_deg))
     fast = speed_mps * speed_mps / (steering.cornering_mps2 * wheelbase_m)

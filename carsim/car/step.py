@@ -15,11 +15,14 @@ The host owns the world. It finds the ground, and it integrates and collides the
 
 from carsim.car import (
     air,
+    boost,
     bottom_out,
     drift,
     drivetrain,
     grip,
     ground,
+    hold_drift,
+    jump,
     landing,
     readouts,
     steering,
@@ -34,9 +37,23 @@ from carsim.car.solver import impulse_of, solve
 from carsim.car.state import Inputs, State
 from carsim.compiler import kernel
 from carsim.records import Array
-from carsim.vector import ZERO, Axes, Vector, add, clamp, length, load, scale, store, sub, to_world
+from carsim.vector import (
+    ZERO,
+    Axes,
+    Vector,
+    add,
+    along,
+    clamp,
+    dot,
+    length,
+    load,
+    scale,
+    store,
+    sub,
+    to_world,
+)
 
-AVERAGED = choice("grip.model", "averaged")
+HOLD = choice("drift.mode", "hold")
 MAX_SPEED_MPS = 1000.0
 MAX_SPIN = 60.0
 """rad/s. An engine cannot integrate much more in one tick."""
@@ -52,6 +69,8 @@ def take_inputs(car: State, wanted: Inputs) -> None:
     car.air_roll = clamp(wanted.air_roll, -1.0, 1.0) + 0.0
     car.air_pitch = clamp(wanted.air_pitch, -1.0, 1.0) + 0.0
     car.air_yaw = clamp(wanted.air_yaw, -1.0, 1.0) + 0.0
+    car.boost = clamp(wanted.boost, 0.0, 1.0) + 0.0
+    car.jump = clamp(wanted.jump, 0.0, 1.0) + 0.0
 
 
 @kernel
@@ -69,22 +88,29 @@ def apply_laws(
 
     `landing_normal` is the normal of the first hit along the flight path, or zero.
     """
-    load_body(body, car, model, axes, gravity, dt)
     tune = model.tune
+    load_body(body, car, model, axes, scale(gravity, tune.body.gravity_scale), dt)
     landing.aid_landing(body, car, tune, axes, landing_normal, gravity)
     bottom_out.lift_off_stops(body, car, model, axes)
+    boost.burn(body, car, tune)
+    if tune.drift.mode == HOLD:
+        hold_drift.update_drifting(body, car, tune)
+    else:
+        drift.update_drifting(body, car, tune)
     steering.steer(body, car, model)
     crab_mps = unstick.steer_off_wall(body, car, model)
     unstick.rock_free(body, car, tune)
-    drift.update_drifting(body, car, tune)
 
     # Apply engine, drag and gravity first, so that friction and springs react to them in this tick.
-    drive_mps2, braking_mps2 = drivetrain.run_engine(car, model, dt)
+    drive_mps2, braking_mps2 = drivetrain.run_engine(body, car, model)
     air.aero(body, car, tune)
-    accelerate(body, load(body.gravity), dt)
-    averaged = tune.grip.model == AVERAGED
+    _average_surfaces(body, car, surfaces)
+    boost.cross_pad(body, car, tune, body.surface.boost)
+    boost.thrust(body, car, tune)
+    jump.jump(body, car, tune)
+    _fall(body, car, tune.body.stick)
+    averaged = tune.grip.model == grip.AVERAGED
     if car.grounded:
-        _average_surfaces(body, car, surfaces)
         if car.settle_s > 0.0 and car.grounded < 4:
             air.settle(body, car, tune, axes)
         if averaged:
@@ -112,8 +138,8 @@ def apply_laws(
         if averaged:
             grip.read_forces(body, car, tune, axes)
         else:
-            tire.read_tires(body, car, tune, axes)
-        drift.assist(body, car, tune)
+            tire.read_tires(body, car, model, axes)
+        drift.assist(body, car, model)
     left, right = body.contacts[0].side_row, body.contacts[1].side_row
     front = impulse_of(body, left) + impulse_of(body, right)
     car.work_jpkg += max(front * crab_mps, 0.0)
@@ -143,6 +169,7 @@ def finish_step(car: State, model: Model, axes: Axes, elapsed_s: float) -> None:
     arriving = car.grounded == 0
     for index in range(4):
         ground.ease_in(car, car.wheels[index], model.wheels[index], axes, elapsed_s)
+    car.boost_left = (1.0 - car.boost_used) * (model.tune.boost.strength_mps2 > 0.0)
     readouts.read_wheels(car, axes)
     landing.follow_jump(car, axes, arriving, elapsed_s)
     if elapsed_s > 0.0:
@@ -155,15 +182,28 @@ def finish_step(car: State, model: Model, axes: Axes, elapsed_s: float) -> None:
 
 
 @kernel
+def _fall(body: Body, car: State, stick: float) -> None:
+    """While wheels are down, `stick` turns that share of gravity toward the ground under them."""
+    gravity = load(body.gravity)
+    if stick > 0.0 and car.grounded:
+        pull = scale(along(scale(gravity, -1.0), load(body.normal), -length(gravity)), stick)
+        store(body.gravity, add(gravity, pull))
+        car.work_jpkg += max(dot(pull, load(body.velocity)), 0.0) * body.dt
+    accelerate(body, load(body.gravity), body.dt)
+
+
+@kernel
 def _average_surfaces(body: Body, car: State, surfaces: Array[Friction]) -> None:
     mean = body.surface
     mean.grip = mean.traction = mean.rolling = 0.0
+    mean.boost = False
     for wheel in car.wheels:
         if wheel.contact:
             surface = surfaces[wheel.surface]
             mean.grip += surface.grip / car.grounded
             mean.traction += surface.traction / car.grounded
             mean.rolling += surface.rolling / car.grounded
+            mean.boost = mean.boost or surface.boost
 
 
 @kernel

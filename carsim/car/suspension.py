@@ -1,8 +1,6 @@
 """Springs, dampers and anti-roll bars."""
 
-import math
-
-from carsim.car.body import Body
+from carsim.car.body import Body, Contact, velocity_over
 from carsim.car.ground import MIN_UPRIGHT
 from carsim.car.model import Model
 from carsim.car.parameters import CarParameters
@@ -10,7 +8,7 @@ from carsim.car.solver import UNLIMITED, add_wheel_row, impulse_of
 from carsim.car.spring import soft_row
 from carsim.car.state import State
 from carsim.compiler import kernel
-from carsim.vector import load
+from carsim.vector import along, dot, load
 
 
 @kernel
@@ -27,12 +25,24 @@ def add_springs(body: Body, car: State, model: Model) -> None:
             bar = settings.stiffness * settings.anti_roll
             force += bar * (wheel.compression_m - car.wheels[index ^ 1].compression_m)
             # The damper stands in for the implicit step's own damping, if it is at least as strong.
-            rate = max(settings.damping, rate * (1.0 + 2.0 * settings.anti_roll))
+            damping = settings.damping
+            if settings.rebound != 1.0 and _is_extending(body, contact):
+                damping *= settings.rebound
+            rate = max(damping, rate * (1.0 + 2.0 * settings.anti_roll))
         target, softness = soft_row(force, rate, upright, body.dt)
         point, normal = load(contact.point), load(contact.normal)
         contact.spring_row = add_wheel_row(
             body, contact, point, normal, target, softness, 0.0, UNLIMITED
         )
+
+
+@kernel
+def _is_extending(body: Body, contact: Contact) -> bool:
+    """Before this tick's gravity, which would make a car at rest seem to sink."""
+    velocity = along(
+        velocity_over(body, contact, load(contact.point)), load(body.gravity), -body.dt
+    )
+    return dot(velocity, load(contact.normal)) > 0.0
 
 
 @kernel
@@ -42,9 +52,3 @@ def read_loads(body: Body, car: State, tune: CarParameters) -> None:
         contact.support_mps2 = impulse_of(body, contact.spring_row) / body.dt
         stop_mps2 = impulse_of(body, contact.stop_row) / body.dt
         car.wheels[index].load_n = (contact.support_mps2 + stop_mps2) * tune.body.mass_kg
-
-
-@kernel
-def sag_m(frequency_hz: float, travel_m: float, gravity_mps2: float) -> float:
-    """The compression at rest."""
-    return min(max(gravity_mps2, 0.0) / (2.0 * math.pi * frequency_hz) ** 2, travel_m)

@@ -9,7 +9,6 @@ import math
 from carsim.car.body import Body, Contact, Friction, driven_jpkg, push, velocity_over
 from carsim.car.drivetrain import spin_wheels
 from carsim.car.model import Model
-from carsim.car.parameters import CarParameters
 from carsim.car.solver import add_wheel_row, impulse_of
 from carsim.car.spring import soft_row, spring_constants
 from carsim.car.state import State
@@ -42,7 +41,7 @@ def add_tires(
         if wheel.contact:
             share = model.wheels[index].driven / driven
             drive, braking = drive_mps2 * share, engine_braking_mps2 * share
-            _add_tire(body, car, tune, index, surfaces[wheel.surface], drive, braking)
+            _add_tire(body, car, model, index, surfaces[wheel.surface], drive, braking)
             excess_mps2 += abs(drive - contact.drive_mps2)
     for index in range(4):
         contact = body.contacts[index]
@@ -56,12 +55,13 @@ def add_tires(
 def _add_tire(
     body: Body,
     car: State,
-    tune: CarParameters,
+    model: Model,
     index: int,
     surface: Friction,
     drive_mps2: float,
     braking_mps2: float,
 ) -> None:
+    tune, weight = model.tune, model.wheels[index].weight
     wheel, contact, tire, dt = car.wheels[index], body.contacts[index], tune.tire, body.dt
     velocity = velocity_over(body, contact, load(contact.point))
     ahead_mps, side_mps = dot(velocity, load(contact.ahead)), dot(velocity, load(contact.side))
@@ -74,7 +74,7 @@ def _add_tire(
     braking_mps2 += car.brake * tune.brakes.strength_mps2 * share / 2.0
     braking_mps2 += tune.drivetrain.rolling_resistance * surface.rolling * contact.support_mps2
     if index >= 2:
-        braking_mps2 += car.handbrake * tune.brakes.handbrake_mps2 / 2.0
+        braking_mps2 += body.handbrake * tune.brakes.handbrake_mps2 / 2.0
     contact.drive_mps2 = clamp(drive_mps2, -most_ahead, most_ahead)
     asked = abs(drive_mps2 - math.copysign(braking_mps2, ahead_mps))
     moving = ramp(abs(ahead_mps) + abs(side_mps), 0.1, 0.6)
@@ -90,6 +90,7 @@ def _add_tire(
         wheel.slip_mps = car.wheelspin_mps if abs(drive_mps2) > most_ahead else 0.0
 
     stiffness, damping = spring_constants(tire.carcass_hz, CARCASS_DAMPING_RATIO)
+    stiffness, damping = stiffness * weight, damping * weight
     rate = stiffness * dt + damping
     point, limit = _lever(contact, tune.grip.pitch_lever), braking_mps2 * dt
     target, softness = soft_row(-stiffness * wheel.patch_m[0], rate, 1.0, dt)
@@ -97,7 +98,7 @@ def _add_tire(
         body, contact, point, load(contact.ahead), target, softness, -limit, limit
     )
     # Rolling this far relaxes the patch, and so the peak force comes at the peak slip angle.
-    peak_stretch_m = tire.static_friction * GRAVITY / (4.0 * stiffness)
+    peak_stretch_m = tire.static_friction * GRAVITY * weight / (4.0 * stiffness)
     relaxation_m = axle * peak_stretch_m / math.tan(math.radians(tire.peak_slip_deg))
     contact.relaxing = 1.0 + abs(ahead_mps) * dt / relaxation_m
     point, limit = _lever(contact, tune.grip.roll_lever), most_side * dt
@@ -111,10 +112,10 @@ def _add_tire(
 
 
 @kernel
-def read_tires(body: Body, car: State, tune: CarParameters, axes: Axes) -> None:
+def read_tires(body: Body, car: State, model: Model, axes: Axes) -> None:
     """Stretches the patches by the solved motion, and sees which of them slid."""
-    dt = body.dt
-    stiffness, _ = spring_constants(tune.tire.carcass_hz, CARCASS_DAMPING_RATIO)
+    tune, dt = model.tune, body.dt
+    each_quarter, _ = spring_constants(tune.tire.carcass_hz, CARCASS_DAMPING_RATIO)
     step, total = dt / max(tune.grip.blend_s, dt), 0.0
     for index in range(4):
         wheel, contact = car.wheels[index], body.contacts[index]
@@ -128,6 +129,7 @@ def read_tires(body: Body, car: State, tune: CarParameters, axes: Axes) -> None:
         ahead_mps += dot(load(ahead.arm), load(body.spin))
         side_mps = dot(load(side.direction), velocity)
         side_mps += dot(load(side.arm), load(body.spin))
+        stiffness = each_quarter * model.wheels[index].weight
         most_m = ahead.high / (stiffness * dt)
         wheel.patch_m[0] = clamp(wheel.patch_m[0] + ahead_mps * dt, -most_m, most_m)
         most_m = side.high / (stiffness * dt)

@@ -7,11 +7,12 @@ from functools import cached_property
 from pathlib import Path
 
 from carsim.car.parameters import PARAMETERS
-from carsim.errors import InputError
+from carsim.car.size import contradictions
+from carsim.errors import InputError, located
 from carsim.files.editing import save_values
 from carsim.files.folders import find_file, stored_name, toml_files, user_folder
 from carsim.files.reading import read_toml
-from carsim.parameters import Value
+from carsim.parameters import Value, number_of
 
 PRESET_FOLDER = Path(__file__).resolve().parent / "presets"
 DEFAULT_PRESET = "arcade"
@@ -30,10 +31,11 @@ class Tune:
 
     def changed(self, values: Mapping[str, object], where: str = "") -> "Tune":
         """This tune with some values replaced. They may be typed text, and are checked."""
-        return replace(self, values={**self.values, **PARAMETERS.check(values, where)})
+        whole = {**self.values, **PARAMETERS.check(values, where)}
+        return replace(self, values=_possible(whole, where))
 
     def number(self, key: str) -> float:
-        return float(self.values[key])
+        return number_of(self.values[key])
 
     @cached_property
     def preset(self) -> str:
@@ -63,7 +65,7 @@ def is_preset(path: Path) -> bool:
 def load_tune(car: str | os.PathLike[str] = DEFAULT_PRESET) -> Tune:
     """Reads a preset, a car file or a saved car, with everything that it inherits."""
     saved = {name: path for name, path in toml_files(cars_folder()).items() if not _is_here(name)}
-    path = find_file("car", car, presets(), saved=saved)
+    first = path = find_file("car", car, presets(), saved=saved)
     files: list[Path] = []
     values: dict[str, Value] = {}
     while True:
@@ -78,7 +80,9 @@ def load_tune(car: str | os.PathLike[str] = DEFAULT_PRESET) -> Tune:
             raise InputError(f'{path}: "base" must come before the first [table]. Move it up.')
         values = PARAMETERS.check(table, str(path)) | values
         if base is None:
-            return Tune(files[0].stem, PARAMETERS.defaults() | values, tuple(files))
+            return Tune(
+                files[0].stem, _possible(PARAMETERS.defaults() | values, str(first)), tuple(files)
+            )
         path = _base_file(path, base, files)
 
 
@@ -95,6 +99,12 @@ def save_tune(tune: Tune, path: Path) -> Tune:
     changes = {key: value for key, value in tune.values.items() if value != base.values[key]}
     save_values(path, {"base": _base_name(base.files[0], target), **changes})
     return load_tune(path)
+
+
+def _possible(values: dict[str, Value], where: str) -> dict[str, Value]:
+    for problem in contradictions(values):
+        raise InputError(located(where, problem))
+    return values
 
 
 def _is_here(name: str) -> bool:

@@ -9,6 +9,7 @@ from typer import Argument, Option
 from carsim.cli.drive import Frames, Screenshot
 from carsim.cli.outputs import check_output, tell
 from carsim.errors import DeviceError, InputError
+from carsim.parameters import number_of
 from carsim.units import TICK_HZ, TICK_S
 
 if TYPE_CHECKING:
@@ -133,7 +134,7 @@ def _cue_sliders(settings: dict[str, str], sweep_s: float) -> "CueSliders":
             raise InputError(f'--{key}: must be {declared.rule}{span}, not "{text:.60}".')
         values[key] = ends[0]
         if len(ends) > 1:
-            sweeps[key] = (float(ends[0]), float(ends[-1]))
+            sweeps[key] = (number_of(ends[0]), number_of(ends[-1]))
     return CueSliders(values, sweeps, sweep_s)
 
 

@@ -31,7 +31,7 @@ Inputs = Annotated[
         metavar="F.csv",
         readable=False,
         help="Controls over time: a CSV with time_s and any of throttle, brake, handbrake, steer, "
-        "air_roll, air_pitch, air_yaw. Telemetry works too.",
+        "air_roll, air_pitch, air_yaw, boost, jump. Telemetry works too.",
     ),
 ]
 

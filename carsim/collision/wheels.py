@@ -18,6 +18,7 @@ from carsim.car.ground import (
     set_miss,
 )
 from carsim.car.model import Model, WheelSettings
+from carsim.car.size import STANDARD
 from carsim.car.state import State, Wheel
 from carsim.collision.bvh import Node, next_in_box
 from carsim.collision.ground import COPLANAR_M, Triangle, smooth_normal
@@ -48,6 +49,7 @@ from carsim.world.roughness import bump
 DROP_M = 0.04
 """A reading that falls by this much in a tick is checked at the tire's shoulders."""
 ROUGHNESS_BLEND_M = 2.0
+ABOVE_MOUNT_RADII = ABOVE_MOUNT_M / STANDARD.wheel_radius_m
 STEP = 0.1
 """In wheel radii: a reading that rises by this much more than the motion explains is a step."""
 WALL_AIR_S = 0.5
@@ -172,9 +174,12 @@ def cast_tire(
     up, radius_m = axes[2], settings.radius_m
     depth_m = settings.travel_m + look_m
     # A point within the hull, which is on the car's side of any ground that it stands on.
-    inside = along(along(mount, sub(mount, position), -0.2), up, 0.3)
+    inside = along(along(mount, flatten(sub(mount, position), up), -0.2), up, 0.3 * settings.scale)
     height, point, found = _cast_rim(nodes, triangles, mount, inside, axes, radius_m, depth_m)
-    dropped = height + settings.travel_m < wheel.reach_m + wheel.slack_m - wheel.bump_m - DROP_M
+    dropped = (
+        height + settings.travel_m
+        < wheel.reach_m + wheel.slack_m - wheel.bump_m - DROP_M * settings.scale
+    )
     spoke = to_local(axes, sub(along(mount, up, height), point))
     if wheel.contact and (
         dropped or found < 0 or _off_face(triangles[found], spoke, axes, radius_m)
@@ -227,7 +232,10 @@ def _cast_rim(
 ) -> tuple[float, Vector, int]:
     """Where the wheel's centre comes to rest above its mount, the contact, and its triangle."""
     ahead, _, up = axes
-    top, bottom = along(mount, up, ABOVE_MOUNT_M), along(mount, up, -depth_m - radius_m)
+    top, bottom = (
+        along(mount, up, ABOVE_MOUNT_RADII * radius_m),
+        along(mount, up, -depth_m - radius_m),
+    )
     extent = (abs(ahead[0]), abs(ahead[1]), abs(ahead[2]))
     low = along(lowest(top, bottom), extent, -radius_m)
     high = along(highest(top, bottom), extent, radius_m)
@@ -240,7 +248,7 @@ def _cast_rim(
         clearance = dot(load(triangle.normal), sub(inside, load(triangle.a)))
         if abs(upright) >= MIN_UPRIGHT and upright * clearance > 0.0:
             height, x, z = _rest_on(triangle, mount, axes, radius_m)
-            if z < ABOVE_MOUNT_M and height > best + (
+            if z < ABOVE_MOUNT_RADII * radius_m and height > best + (
                 -COPLANAR_M if number > found else COPLANAR_M
             ):
                 best, best_x, best_z, found = height, x, z, number

@@ -4,10 +4,9 @@ import math
 from typing import NamedTuple
 
 from carsim.car.body import Friction
-from carsim.car.grip import TWO_WHEEL_TRACTION
+from carsim.car.grip import AVERAGED, TWO_WHEEL_TRACTION
 from carsim.car.model import FRONT, REAR, Model
 from carsim.car.parameters import CarParameters, Tire
-from carsim.car.step import AVERAGED
 from carsim.compiler import kernel
 from carsim.records import Array
 from carsim.sim.state import Car

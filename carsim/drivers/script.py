@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from carsim.car.controls import LOWEST, Controls
+from carsim.car.controls import LOWEST, NAMES, Controls
 from carsim.drivers.driver import MAX_RUN_S, check_snapshot
 from carsim.errors import suggestion
 from carsim.files.csv_file import CsvFile
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 MAX_INPUT_BYTES = 4_000_000_000
 TIME = "time_s"
 
-_WIDTH = len(Controls._fields)
+_WIDTH, _LOWEST = len(NAMES), LOWEST.row
 
 
 class Script:
@@ -32,7 +32,7 @@ class Script:
         self.number = number
         # Flat arrays: an hour of telemetry takes 28 MB this way, and 130 MB as tuples.
         self._ticks = array("q", [0])
-        self._values = array("d", Controls())
+        self._values = array("d", Controls().row)
         self.last_tick = 0
 
     def add(self, tick: int, controls: Controls) -> None:
@@ -41,7 +41,7 @@ class Script:
             del self._values[-_WIDTH:]
         else:
             self._ticks.append(tick)
-        self._values.extend(controls)
+        self._values.extend(Controls._make(controls).row)
         self.last_tick = tick
 
     def at(self, tick: int) -> Controls:
@@ -65,7 +65,7 @@ def read_script(path: Path, warn: Callable[[str], None]) -> Script:
         table = CsvFile(path, lines, TIME)
         columns = _used_columns(table, warn)
         time_column = columns.pop(TIME)
-        controls = [(Controls._fields.index(name), column) for name, column in columns.items()]
+        controls = [(NAMES.index(name), column) for name, column in columns.items()]
         script, last_s, is_empty = Script(), 0.0, True
         for cells in table.rows():
             last_s, is_empty = _time(table, cells, time_column, last_s), False
@@ -83,10 +83,10 @@ def _used_columns(table: CsvFile, warn: Callable[[str], None]) -> dict[str, int]
     for column, (name, heading) in enumerate(zip(table.names, table.headings, strict=True)):
         if name in columns:
             raise table.error(f'the column "{name}" is there twice. Keep one.')
-        if name == TIME or name in Controls._fields:
+        if name == TIME or name in NAMES:
             columns[name] = column
         elif name and name not in COLUMNS:
-            hint = suggestion(name, Controls._fields)
+            hint = suggestion(name, NAMES)
             warn(f'{table.place()}: warning: ignoring the unknown column "{heading:.60}". {hint}')
     if len(columns) == 1:
         warn(f"{table.place()}: warning: no column is a control, so all controls are zero.")
@@ -109,8 +109,8 @@ def _controls(table: CsvFile, cells: list[str], columns: list[tuple[int, int]]) 
     values = [0.0] * _WIDTH
     for index, column in columns:
         values[index] = value = table.number(cells, column)
-        if not LOWEST[index] <= value <= 1:
+        if not _LOWEST[index] <= value <= 1:
             raise table.error(
-                f'"{Controls._fields[index]}" must be from {LOWEST[index]:g} to 1, not {value!r}.'
+                f'"{NAMES[index]}" must be from {_LOWEST[index]:g} to 1, not {value!r}.'
             )
     return Controls._make(values)

@@ -74,5 +74,5 @@ def steer_for(
         angle = clamp(angle, rolling - peak, rolling + peak)
     slide = slip - clamp(slip, -CORNERING_SLIP_RAD, CORNERING_SLIP_RAD)
     angle -= tune.steering.counter_steer * slide
-    lock = lock_rad(car.speed_mps, tune.steering, wheelbase_m)
+    lock = lock_rad(car.speed_mps, model)
     return clamp(-angle / lock, -1.0, 1.0)

@@ -2,7 +2,7 @@
 
 from carsim.car.parameters import PARAMETERS
 from carsim.errors import InputError, unknown
-from carsim.parameters import Value
+from carsim.parameters import Value, number_of
 
 
 def physical_key(spelled: str, where: str) -> str:
@@ -28,4 +28,4 @@ def ends(key: str, low: str, high: str, where: str) -> tuple[float, float]:
     """The two ends of a range, as typed."""
     if not PARAMETERS[key].is_number:
         raise InputError(f'{where}: "{key}" is {PARAMETERS[key].rule}, so give it no range.')
-    return float(checked(key, low, where)), float(checked(key, high, where))
+    return number_of(checked(key, low, where)), number_of(checked(key, high, where))

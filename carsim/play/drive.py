@@ -18,6 +18,7 @@ from carsim.play.segment import Segment, Step
 from carsim.recording.library import Library
 from carsim.recording.recorder import Recorder
 from carsim.recording.telemetry_file import TelemetryFile
+from carsim.sim.inputs import row_of
 from carsim.sim.simulation import Simulation
 from carsim.sim.state import CAR
 from carsim.units import TICK_HZ
@@ -87,7 +88,7 @@ class Drive:
             controls = driver.controls(self.sim)
         self.sim.step(controls)
         if (recorder := self.recorder) is not None:
-            recorder.add_step(controls)
+            recorder.add_step(row_of(controls))
 
     def snapshot(self) -> Moment:
         states = tuple((driver, driver.snapshot()) for driver in self._drivers)
@@ -156,7 +157,9 @@ class Drive:
         finally:
             if self.recorder is not None:
                 chosen = controls if self.driver is not None and error is None else ()
-                self.recorder.close(failed=error is not None, next_controls=chosen)
+                self.recorder.close(
+                    failed=error is not None, next_controls=chosen and row_of(chosen)
+                )
 
     @property
     def _drivers(self) -> tuple[Driver, ...]:
@@ -175,7 +178,7 @@ class Drive:
         before = None if self._telemetry is None else sim.state
         sim.step(*given)
         if self.recorder is not None:
-            self.recorder.add_step([value for controls in given for value in controls])
+            self.recorder.add_step([value for controls in given for value in row_of(controls)])
         if history is not None and moment is not None:
             history.add_step(moment, Step((), tuple(given)))
         if self._telemetry is not None and before is not None:
@@ -220,5 +223,8 @@ class Drive:
 def _clamped(controls: Controls) -> Controls:
     """As the simulation applies them, so that the telemetry is a valid input file."""
     return Controls._make(
-        [min(max(float(value), low), 1.0) for value, low in zip(controls, LOWEST, strict=True)]
+        [
+            min(max(float(value), low), 1.0)
+            for value, low in zip(row_of(controls), LOWEST.row, strict=True)
+        ]
     )

@@ -4,7 +4,7 @@ from typing import Self
 
 import numpy as np
 
-from carsim.car.controls import Controls
+from carsim.car.controls import NAMES, Controls
 from carsim.compiler import Records
 from carsim.errors import InputError
 from carsim.play.pacing import MAX_AHEAD_MS
@@ -33,7 +33,7 @@ class LookAhead:
             )
         sim = self._ahead
         sim.restore(self._real.snapshot())
-        held = [Controls._make(row) for row in sim.cars[list(Controls._fields)].tolist()]
+        held = [Controls._make(row) for row in sim.cars[list(NAMES)].tolist()]
         memory, crashed = sim.cars.view(np.uint8), sim.cars["crashed"]
         before = memory.copy()
         for _ in range(round(ahead_ms * TICK_HZ / 1000)):

@@ -133,7 +133,7 @@ def read_block(data: bytes, layout: Layout) -> Block:
     block = Block(
         head,
         np.frombuffer(keyframe, np.int64).reshape(layout.cars, layout.width),
-        layout.controls(controls).clip(LOWEST, 1.0),
+        layout.controls(controls).clip(LOWEST.row, 1.0),
         np.frombuffer(sums, np.uint32),
         np.frombuffer(track, np.float32).reshape(shape, order="F"),
         read_props(sections, layout, head.ticks),

@@ -18,7 +18,7 @@ from carsim.files.editing import save_values
 from carsim.files.folders import user_folder
 from carsim.files.reading import read_toml
 from carsim.files.writing import write_text
-from carsim.parameters import Schema, parameter
+from carsim.parameters import Schema, number_of, parameter
 from carsim.recording.contents import CUT_OFF, read_summary
 from carsim.recording.messages import Summary
 
@@ -57,7 +57,7 @@ class Library:
     @property
     def limit_mb(self) -> float:
         table = read_toml(self._settings) if os.path.lexists(self._settings) else {}
-        return float(
+        return number_of(
             (_SETTINGS.defaults() | _SETTINGS.check(table, str(self._settings)))["limit_mb"]
         )
 

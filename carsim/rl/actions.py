@@ -6,12 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 from gymnasium.spaces import Box
 
-from carsim.car.controls import Controls
+from carsim.car.controls import NAMES, Controls
 from carsim.errors import InputError, unknown
 
 DRIVING = ("steer", "pedal", "handbrake")
 FLYING = ("air_roll", "air_pitch", "air_yaw")
-_NAMES = ("pedal", *Controls._fields)
+_NAMES = ("pedal", *NAMES)
 """`pedal` is the throttle above 0 and the brake below."""
 
 

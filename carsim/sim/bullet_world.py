@@ -106,13 +106,8 @@ class BulletWorld:
             numSolverIterations=20,
             physicsClientId=client,
         )
-        hulls = {model["hull"].tobytes(): model for model in self._models}
-        shapes = {key: hull_shape(model, client) for key, model in hulls.items()}
-        self._statics = {}
-        self._cars = [
-            (create_body(shapes[model["hull"].tobytes()], client), number * CAR.itemsize)
-            for number, model in enumerate(self._models)
-        ]
+        self._statics, self._cars, self._hulls = {}, [], b""
+        self._shapes: dict[bytes, int] = {}
         self.load_models()
 
     @property
@@ -124,8 +119,10 @@ class BulletWorld:
         client, self._statics[key] = self._client, []
         for first in range(0, len(triangles), MESH_TRIANGLES):
             shape = mesh_shape(triangles[first : first + MESH_TRIANGLES], client)
-            # Only a multibody gets the mending of inner edges that the flag asks for.
-            body = pybullet.createMultiBody(0.0, shape, physicsClientId=client)
+            # A multibody would cost in every step. The guard mends the inner edges.
+            body = pybullet.createMultiBody(
+                0.0, shape, useMaximalCoordinates=True, physicsClientId=client
+            )
             pybullet.changeDynamics(body, -1, lateralFriction=1.0, physicsClientId=client)
             self._statics[key].append(body)
         # Contacts are solved in the order of this call, which must not be the order of loading.
@@ -135,6 +132,9 @@ class BulletWorld:
 
     def load_models(self) -> None:
         """Call it after the models have changed."""
+        if self._hulls != (hulls := self._models["hull"].tobytes()):
+            self._hulls = hulls
+            self._create_cars()
         tunes = self._models["tune"]
         self._dynamics = [
             _Dynamics(
@@ -186,6 +186,17 @@ class BulletWorld:
             pybullet.disconnect(self._client)
         self._client = -1
 
+    def _create_cars(self) -> None:
+        """A body cannot change its shape, so a new size takes new bodies."""
+        client = self._client
+        for body, _ in self._cars:
+            pybullet.removeBody(body, physicsClientId=client)
+        self._cars = []
+        for number, model in enumerate(self._models):
+            if (key := model["hull"].tobytes()) not in self._shapes:
+                self._shapes[key] = hull_shape(model, client)
+            self._cars.append((create_body(self._shapes[key], client), number * CAR.itemsize))
+
     def _allow_contacts(self) -> None:
         client, before = self._client, self._touching
         masks = zip(
@@ -196,7 +207,7 @@ class BulletWorld:
         now = self._touching = {car: mask for car, mask in masks if mask}
         for body, _ in before:
             pybullet.setCollisionFilterGroupMask(body, -1, 0, 0, client)
-        for car in sorted(before.keys() | now.keys()):
+        for car in before.keys() | now.keys():
             self._set_dynamics(car, car in now)
         if not now:
             return
@@ -217,9 +228,8 @@ class BulletWorld:
         if self._touching.get(car, 0) & TOUCH_GROUND:
             record = self._records[car[1] // CAR.itemsize]
             friction = record["hull_friction"]
-            if (
-                record["touching"] & TOUCH_WALL
-            ):  # as if it pushed at the height of the centre of mass
+            if record["touching"] & TOUCH_WALL:
+                # As if it pushed at the height of the centre of mass.
                 inertia = [1e3 * inertia[2], 1e3 * inertia[2], inertia[2]]
         if not touching and not gyroscopic:
             inertia = [mass_kg] * 3

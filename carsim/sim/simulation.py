@@ -23,7 +23,7 @@ from carsim.errors import CarsimError, CarsimWarning, InputError, whole_number
 from carsim.sim import placement, tick
 from carsim.sim.bullet import pybullet
 from carsim.sim.bullet_world import BulletWorld
-from carsim.sim.inputs import RELEASED, ROW, bad_controls
+from carsim.sim.inputs import RELEASED, ROW, bad_controls, row_of
 from carsim.sim.loose_bodies import LooseBodies
 from carsim.sim.prop_state import MovedProps, PropState, prop_state
 from carsim.sim.prop_world import PropWorld
@@ -164,7 +164,8 @@ class Simulation:
     def step(self, controls: Controls = RELEASED, *others: Controls) -> None:
         """Advances one tick. `others` drive the further cars, in order."""
         try:
-            _write_controls(self._input_bytes, 0, *controls)
+            row = controls + controls.extra if type(controls) is Controls else row_of(controls)
+            _write_controls(self._input_bytes, 0, *row)
             if others or self._others_driven:
                 self._take_others(others)
         except (struct.error, TypeError):
@@ -375,7 +376,7 @@ class Simulation:
         offset = 0
         for controls in others:
             offset += ROW.size
-            _write_controls(self._input_bytes, offset, *controls)
+            _write_controls(self._input_bytes, offset, *row_of(controls))
         if len(others) + 1 < len(self.cars):
             self._controls[(len(others) + 1) * len(NAMES) :] = 0.0
         self._others_driven = bool(others)

@@ -13,10 +13,10 @@ from carsim.world.surfaces import Surface
 def pack_surfaces(surfaces: Sequence[Surface], values: Mapping[str, Value]) -> Records:
     """With each figure multiplied as a tune's `values` say for surfaces like it."""
     rows = [
-        tuple(getattr(s, name) * float(values[f"surface.{s.like}.{name}"]) for name in _FIGURES)
+        (*(getattr(s, name) * values[f"surface.{s.like}.{name}"] for name in _FIGURES), s.boost)
         for s in surfaces
     ]
     return np.array(rows, Friction.dtype)
 
 
-_FIGURES = Friction.dtype.names or ()
+_FIGURES = ("grip", "traction", "rolling")

@@ -28,7 +28,7 @@ _RELEASED_COLUMNS = (
     *("accel_long_mps2", "accel_lat_mps2", "steer_torque_nm"),
     *(f"{wheel}_{name}" for wheel in WHEEL_NAMES for name in _WHEEL_COLUMNS),
 )
-COLUMNS = (*_RELEASED_COLUMNS, *(name for name in NAMES if name not in _RELEASED_COLUMNS))
+COLUMNS = (*_RELEASED_COLUMNS, "boost", "jump", "boost_left", "drift_level")
 """A new column goes at the end, so that the released ones keep their places."""
 
 _PARTS = {
@@ -105,7 +105,7 @@ class CarState:
         """The values of COLUMNS, with the controls that are applied from now on."""
         row = list(_in_order(_read_all(self._record)))
         row[1] = self.time_s
-        for index, value in zip(_CONTROL_COLUMNS, controls, strict=True):
+        for index, value in zip(_CONTROL_COLUMNS, Controls._make(controls).row, strict=True):
             row[index] = value
         for index in _SURFACE_COLUMNS:
             row[index] = self._surface_name(row[index])

@@ -88,7 +88,7 @@ class Vehicle:
     def step(self, controls: Controls = inputs.RELEASED) -> None:
         """Applies the car's forces for the world's next step."""
         try:
-            row = inputs.ROW.unpack(inputs.ROW.pack(*controls))
+            row = inputs.ROW.unpack(inputs.ROW.pack(*inputs.row_of(controls)))
         except (struct.error, TypeError):
             row = (math.nan,)
         if any(map(math.isnan, row)):

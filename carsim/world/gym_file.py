@@ -76,6 +76,7 @@ class SurfaceTable(Table):
     rolling: Annotated[float, Field(ge=0, le=100)] | None = None
     roughness: Roughness | None = None
     color: Paint | None = None
+    boost: bool | None = None
 
 
 class PointTable(Table):

@@ -1,7 +1,6 @@
 """The kinds of value in a gym file, and how a table of them is checked."""
 
 import json
-import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
@@ -14,6 +13,7 @@ from pydantic import (
     ValidationError,
 )
 
+from carsim.colors import color_parts
 from carsim.errors import InputError, suggestion, unknown
 from carsim.files.reading import BACKSLASH_REMEDY
 from carsim.world.gym import Point
@@ -121,24 +121,6 @@ def _without_escapes(path: str) -> str:
     return path
 
 
-def _color_parts(value: object) -> tuple[object, ...]:
-    if isinstance(value, list) and len(value) == 3:
-        return tuple(value)
-    rule = 'must be a name such as "orange", "#rrggbb", or [red, green, blue] from 0 to 1'
-    if not isinstance(value, str):
-        raise ValueError(rule)
-    text = value.strip().lower()
-    if re.fullmatch("#[0-9a-f]{6}", text):
-        return tuple(part / 255 for part in bytes.fromhex(text[1:]))
-    from PIL import ImageColor  # Slow to import, and the built-in gyms don't need it.
-
-    try:
-        return tuple(part / 255 for part in ImageColor.getrgb(text)[:3])
-    except ValueError:
-        hint = suggestion(text, ImageColor.colormap)
-        raise ValueError(f"{rule}. {hint}" if hint.endswith("?") else rule) from None
-
-
 Name = Annotated[str, Field(min_length=1, max_length=100)]
 FileName = Annotated[str, Field(min_length=1, max_length=4096), AfterValidator(_without_escapes)]
 Length = Annotated[float, Field(ge=MIN_LENGTH_M, le=2 * MAX_COORDINATE_M)]
@@ -148,7 +130,7 @@ Angle = Annotated[float, Field(ge=-3600, le=3600)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Position = Annotated[tuple[Coordinate, Coordinate, Coordinate], parts("x, y, z")]
 Rotation = Annotated[tuple[Angle, Angle, Angle], parts("roll, pitch, yaw")]
-Paint = Annotated[tuple[Share, Share, Share], BeforeValidator(_color_parts)]
+Paint = Annotated[tuple[Share, Share, Share], BeforeValidator(color_parts)]
 Roughness = Annotated[str, one_of(*ROUGHNESS_CLASSES, SMOOTH)]
 
 ORIGIN: Point = (0.0, 0.0, 0.0)

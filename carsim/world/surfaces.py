@@ -24,6 +24,8 @@ class Surface:
     """The class of every piece that doesn't name its own. None is smooth."""
     color: Color | None = None
     """In place of the usual colour of `like`."""
+    boost: bool = False
+    """It is a boost pad."""
 
 
 RESERVED_SURFACES = (
@@ -34,5 +36,8 @@ RESERVED_SURFACES = (
 )
 """Every gym begins with these. Never add one: stored gyms and users' names depend on the list."""
 
-BUILT_IN_SURFACES = (*RESERVED_SURFACES,)
+BUILT_IN_SURFACES = (
+    *RESERVED_SURFACES,
+    Surface("boost", "asphalt", color=(1.0, 0.62, 0.05), boost=True),
+)
 """A new one goes here. It joins only the gyms that use it and have none of that name."""

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from carsim import Controls, Start
 from carsim.car.controls import LOWEST
 from carsim.car.parameters import PARAMETERS
+from carsim.car.size import STANDARD, contradictions
 from carsim.lab.manoeuvre import Manoeuvre, perform, steps
 from tests.car.energy import energy_jpkg
 
@@ -15,6 +16,11 @@ from tests.car.energy import energy_jpkg
 def allowed(declared):
     if isinstance(declared.default, bool):
         return st.booleans()
+    if declared.is_curve:
+        points = st.dictionaries(
+            st.floats(0, 200), st.floats(declared.low, declared.high), max_size=3
+        )
+        return points.map(lambda values: tuple(sorted(values.items())))
     if declared.choices:
         return st.sampled_from(declared.choices)
     if isinstance(declared.default, int):
@@ -23,8 +29,18 @@ def allowed(declared):
     return usual | st.floats(declared.low, declared.high)
 
 
-tunes = st.fixed_dictionaries({k: allowed(p) for k, p in PARAMETERS.items() if k != "sound.pack"})
-controls = st.builds(Controls, *(st.sampled_from([0.0, 1.0]) | st.floats(low, 1) for low in LOWEST))
+def possible(values):
+    """With the standard size in place of one that contradicts itself."""
+    usual = {k: PARAMETERS[k].default for k in values if k.startswith(("rear.", "body.mass_h"))}
+    return values | STANDARD.as_values() | usual if any(contradictions(values)) else values
+
+
+tunes = st.fixed_dictionaries(
+    {k: allowed(p) for k, p in PARAMETERS.items() if p.choices or not isinstance(p.default, str)}
+).map(possible)
+controls = st.tuples(*(st.sampled_from([0.0, 1.0]) | st.floats(low, 1) for low in LOWEST.row)).map(
+    Controls._make
+)
 scripts = st.lists(controls, min_size=4, max_size=4)
 angles, speeds = st.floats(-180, 180), st.floats(-40, 40)
 starts = st.one_of(

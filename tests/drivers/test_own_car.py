@@ -1,7 +1,5 @@
 """A driver reads the model and surfaces of its own car, and the sizes of the others."""
 
-from dataclasses import replace
-
 import pytest
 from pytest import approx
 
@@ -55,7 +53,7 @@ def test_a_driver_stops_a_metre_behind_a_car_of_any_length(length_m):
             return 10.0, 0.0
 
     with Simulation("flat", cars=2) as sim:
-        sim.models[0] = build_model(sim.tune.values, replace(STANDARD, length_m=length_m))[0]
+        sim.models[0] = build_model(sim.tune.changed({"body.length_m": length_m}).values)[0]
         sim.cars["position"][1, :2] = sim.cars["position"][0, :2] - (30.0, 0.0)
         driver = Onward(1)
         while sim.tick < 60 or (sim.tick < 1000 and sim.states[1].speed_mps > 0.05):

@@ -17,13 +17,16 @@ SIZES = {
 _TOY_SPRINGS = {"suspension.travel_m": 0.05, "suspension.frequency_hz": 4.0}
 
 
+def sized(tune, name):
+    return tune.changed(SIZES[name].as_values() | (_TOY_SPRINGS if name == "toy" else {}))
+
+
 def use_sizes(monkeypatch, *names):
     """Simulations that are made from now on have cars of these sizes, by turns."""
 
     def models(tunes, cars):
         chosen = [names[number % len(names)] for number in range(cars)]
-        springs = {name: _TOY_SPRINGS if name == "toy" else {} for name in names}
-        built = {n: build_model(tunes.first.changed(springs[n]).values, SIZES[n]) for n in names}
+        built = {name: build_model(sized(tunes.first, name).values) for name in names}
         return np.concatenate([built[name] for name in chosen])
 
     monkeypatch.setattr(TuneSet, "models", models)

@@ -9,7 +9,7 @@ from carsim.app.tuning.pad_menu import Item, nudged
 from carsim.app.window.sliders import Cursor, matching, sliders
 from carsim.app.window.theme import ACCENT, COOL, MUTED, font
 from carsim.car.parameters import PARAMETERS
-from carsim.parameters import Value
+from carsim.parameters import Value, number_of
 from carsim.play.tuning.editor import TuneEditor, in_words
 
 _BUTTON = (72.0, 0.0)
@@ -167,7 +167,9 @@ def air_notes(values: Mapping[str, Value]) -> dict[str, str]:
     """Each air axis's steady rate and time constant, by the key that they are shown under."""
     notes = {}
     for axis in ("roll", "pitch", "yaw"):
-        efficiency, damping = (float(values[f"air.{axis}.{k}"]) for k in ("efficiency", "damping"))
+        efficiency, damping = (
+            number_of(values[f"air.{axis}.{k}"]) for k in ("efficiency", "damping")
+        )
         notes[f"air.{axis}.damping"] = (
             f"k {efficiency / damping:.2f} rad/s    T {1 / damping:.2f} s"
             if damping > 0.0

@@ -9,6 +9,7 @@ from imgui_bundle import imgui
 from carsim.app.tuning.what_if_view import WhatIfView, color_of
 from carsim.app.window.sliders import Cursor, bar
 from carsim.app.window.theme import ACCENT, FIXED_WINDOW, MARGIN, MUTED, font
+from carsim.parameters import number_of
 from carsim.play.speed_units import SpeedUnit
 from carsim.play.tuning.comparison import SECONDS, ComparedRun, Comparison
 from carsim.play.what_if import Trace
@@ -90,7 +91,7 @@ def _heading(
     imgui.same_line()
     imgui.set_next_item_width(104)
     if (seconds := bar(f"##{SECONDS_ITEM}", SECONDS, comparison.seconds, "last %d s")) is not None:
-        comparison.seconds = int(seconds)
+        comparison.seconds = int(number_of(seconds))
     cursor.outline(SECONDS_ITEM)
     imgui.same_line()
     _, what_if_view.framing = imgui.checkbox("Frame", what_if_view.framing)

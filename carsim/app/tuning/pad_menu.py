@@ -77,6 +77,8 @@ def nudged(declared: Parameter, value: Value, way: int) -> Value:
     """The next round value up or down, the next choice, or the switch's other position."""
     if isinstance(value, bool):
         return not value
+    if isinstance(value, tuple):
+        return value
     if isinstance(value, str):
         choices = declared.choices or (value,)
         return choices[(choices.index(value) + way) % len(choices)]

@@ -17,7 +17,7 @@ from carsim.app.tuning.what_if_view import WhatIfView
 from carsim.app.window.sliders import USAGE, Cursor
 from carsim.app.window.theme import FIXED_WINDOW, MARGIN
 from carsim.car.parameters import PARAMETERS
-from carsim.parameters import Value
+from carsim.parameters import Value, number_of
 from carsim.play.notices import Notices
 from carsim.play.speed_units import SpeedUnit
 from carsim.play.tuning.comparison import SECONDS, Comparison
@@ -224,7 +224,7 @@ class TuningPanel:
 
     def _pad_items(self) -> list[Item]:
         def turn_seconds(way: int) -> None:
-            self.comparison.seconds = int(nudged(SECONDS, self.comparison.seconds, way))
+            self.comparison.seconds = int(number_of(nudged(SECONDS, self.comparison.seconds, way)))
 
         seconds = [Item(legend.SECONDS_ITEM, turn_seconds, True)] if self.comparing else []
         return [*seconds, *self._car_tab.items()]

@@ -9,7 +9,7 @@ from itertools import groupby
 from imgui_bundle import imgui
 
 from carsim.app.window.theme import ACCENT, COOL, MUTED, TEXT, faded, font
-from carsim.parameters import Parameter, Schema, Value, in_short
+from carsim.parameters import Parameter, Schema, Value, in_full, in_short, number_of
 
 _LABEL_SHARE = 0.44
 _FOOTER_LINES = 4.6
@@ -131,7 +131,7 @@ def bar(
     imgui.pop_style_color(2)
     chosen = chosen if changed else None
     if not (imgui.is_item_active() and imgui.get_io().want_text_input):
-        _fill(declared, value if chosen is None else float(chosen), saved)
+        _fill(declared, value if chosen is None else number_of(chosen), saved)
     return chosen
 
 
@@ -191,10 +191,11 @@ def _widget(name: str, declared: Parameter, value: Value, saved: Value) -> Value
         words = [choice.replace("_", " ") for choice in declared.choices]
         changed, at = imgui.combo(name, declared.choices.index(str(value)), words)
         return declared.choices[at] if changed else None
-    if isinstance(declared.default, str):
-        changed, text = imgui.input_text(name, str(value), imgui.InputTextFlags_.enter_returns_true)
+    if not declared.is_number:
+        text = value if isinstance(value, str) else in_full(value)
+        changed, text = imgui.input_text(name, text, imgui.InputTextFlags_.enter_returns_true)
         return declared.parse(text.strip()) if changed else None
-    return bar(name, declared, float(value), _format(declared), float(saved))
+    return bar(name, declared, number_of(value), _format(declared), number_of(saved))
 
 
 def _format(declared: Parameter) -> str:

@@ -11,7 +11,7 @@ from carsim.lab import ranges
 from carsim.lab.catalogue import find_metric
 from carsim.lab.manoeuvre import Reading
 from carsim.lab.measurement import Metric
-from carsim.parameters import Value
+from carsim.parameters import Value, number_of
 
 TOLERANCE = 0.05
 MAX_KEYS = 16
@@ -66,7 +66,7 @@ class VariedKey:
 
     def distance(self, value: Value, base: Value) -> float:
         if self.is_number:
-            return self.place(float(value)) - self.place(float(base))
+            return self.place(number_of(value)) - self.place(number_of(base))
         return 0.5 * (value != base)
 
     @property

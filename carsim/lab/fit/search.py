@@ -17,7 +17,7 @@ from carsim.lab.catalogue import measure
 from carsim.lab.extras import missing_extra
 from carsim.lab.fit.goal import NO_NUMBER_ERROR, TOLERANCE, Target, VariedKey
 from carsim.lab.manoeuvre import Reading, Series
-from carsim.parameters import Value
+from carsim.parameters import Value, number_of
 
 NEARNESS = 0.04
 """Moving a parameter across its whole range costs as much as missing a target by this share."""
@@ -89,8 +89,8 @@ class Search:
 
     def _start(self, varied: VariedKey) -> Value:
         value = self._base.values[varied.key]
-        if varied.is_number and not varied.low <= float(value) <= varied.high:
-            return varied.value(varied.place(float(value)))
+        if varied.is_number and not varied.low <= number_of(value) <= varied.high:
+            return varied.value(varied.place(number_of(value)))
         return value
 
     def _try(self, changes: Mapping[str, Value]) -> MeasuredTune:
@@ -174,7 +174,7 @@ class Search:
 
 def _coordinate(varied: VariedKey, candidate: MeasuredTune) -> Value:
     value = candidate.changes[varied.key]
-    return varied.place(float(value)) if varied.is_number else value
+    return varied.place(number_of(value)) if varied.is_number else value
 
 
 def _new_study(seed: int) -> Any:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from carsim.car.parameters import PARAMETERS
 from carsim.car.tune import Tune
 from carsim.errors import InputError
-from carsim.parameters import Parameter
+from carsim.parameters import Parameter, number_of
 from carsim.play.tuning.editor import in_words
 from carsim.play.tuning.target import TuningTarget
 from carsim.play.what_if import FAN, MAX_FLIGHT_TICKS, Changes, Trace, WhatIf, fanned, with_run_up
@@ -32,7 +32,7 @@ class ComparedRun(NamedTuple):
 
 class Comparison:
     def __init__(self, target: TuningTarget) -> None:
-        self.seconds = int(SECONDS.default)
+        self.seconds = int(number_of(SECONDS.default))
         self.fan_key: str | None = None
         """The parameter that is fanned out."""
         self.what_if: WhatIf | None = None
