@@ -1,5 +1,9 @@
 """`carsim drive` and `carsim doctor`, heard through a private PulseAudio."""
 
+import time
+
+import numpy as np
+
 from carsim.audio.samples import RATE_HZ
 from carsim.cli.checks import CHECKS
 from tests.app.desktop import Window, python, x_server
@@ -63,3 +67,21 @@ def test_the_doctor_names_the_output(server):
 
 def test_the_doctor_says_when_there_is_no_output():
     assert '[false, "No sound: there is no output device."]' in sound_check()
+
+
+def test_the_window_plays_a_knock_on_the_side_where_a_prop_lands(server, carsim_home, tmp_path):
+    def is_knocked():
+        left, right = np.abs(server.captured()).max(axis=0, initial=0.0)
+        return right > 0.15 and right > 1.5 * left
+
+    (tmp_path / "gym.toml").write_text(
+        'piece = [{ type = "plane", size = [99, 99] }]\n'
+        'prop = [{ type = "ball", position = [0, -5, 4], mass_kg = 90, bounce = 1 }]'
+    )
+    line = ("drive", tmp_path / "gym.toml")
+    with (
+        x_server() as display,
+        Window(display, carsim_home, "tests.app.probed_carsim", *line) as window,
+    ):
+        window.settle()
+        wait_for(lambda: is_knocked() or window.press("r", "s") or time.sleep(1.5))
