@@ -11,7 +11,7 @@ from carsim.records import Array
 from carsim.sim.overlap import meets_box
 from carsim.sim.state import CRASHES, Car
 from carsim.units import TICK_S
-from carsim.vector import Axes, add, clamp, dot, load, sub, to_world
+from carsim.vector import Axes, add, clamp, dot, load, sub, to_local, to_world
 from carsim.world.gym import Rules
 from carsim.world.road.road import STATION_M, Station
 
@@ -85,6 +85,19 @@ def judge_road(car: Car, model: Model, station: Station) -> None:
     fallen = car.position[2] < station.position[2] - BELOW_ROAD_M
     if car.off_road_s > OFF_ROAD_S or beyond_m > OFF_ROAD_M or fallen:
         car.crashed = OFF_ROAD
+
+
+@kernel
+def overhang_m(car: Car, model: Model, axes: Axes, station: Station, within_s: float) -> float:
+    """How far past the road's edge the hull may reach within a time."""
+    left = (-math.sin(station.heading_rad), math.cos(station.heading_rad), 0.0)
+    x, y, z = to_local(axes, left)
+    hull = model.hull
+    reach_m = dot((abs(x), abs(y), abs(z)), load(hull.box_half))
+    reach_m += abs(station.curvature) * hull.radius_m**2 / 2
+    middle_m = car.road_offset_m + dot((x, y, z), load(hull.box_centre))
+    later_m = middle_m + dot(left, load(car.velocity)) * within_s
+    return max(abs(middle_m), abs(later_m)) + reach_m - station.width_m / 2
 
 
 @kernel

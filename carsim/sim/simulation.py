@@ -129,6 +129,7 @@ class Simulation:
     @property
     def ground(self) -> tuple[Records, Records]:
         """The loaded nodes and triangles, for compiled rays. On a road they change as cars move."""
+        self._terrain.load_roadside()
         return self._terrain.nodes, self._terrain.triangles
 
     @property
@@ -394,7 +395,11 @@ class Simulation:
     def _attend(self, needs: int) -> None:
         self._crashed = bool(needs & tick.CRASHED)
         if needs & tick.NEW_SECTION:
-            self._terrain.surround(self.cars["road_m"])
+            self._terrain.follow(self.cars["road_m"])
+        if needs & tick.AT_ROADSIDE:
+            self._terrain.load_roadside()
+        elif needs & tick.NEAR_ROADSIDE and not needs & tick.NEW_SECTION:
+            self._terrain.approach_roadside()
         if needs & tick.LOST:
             self._put_back(self.cars["position"][:, 2] < self._context["lost_below_m"][0])
 

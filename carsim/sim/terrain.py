@@ -1,27 +1,28 @@
 """The ground that is loaded: a gym's pieces, and the chunks of road around each car.
 
 Which chunks those are follows from the cars' state alone, so how they got there changes nothing.
+What stands beside the road is dear to build, so it is loaded only once a car or a ray may meet it.
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
 from carsim.car.model import Model
-from carsim.collision.ground import Hit, build_ground, cast_ray, join_grounds
+from carsim.collision.ground import Ground, Hit, build_ground, cast_ray, join_grounds
 from carsim.collision.hull import mark_near
 from carsim.compiler import Records, announced, bound
 from carsim.errors import InputError
 from carsim.sim.boxes import OrientedBox
 from carsim.sim.bullet_world import BulletWorld
 from carsim.sim.overlap import check_box, count_exits
-from carsim.sim.road_chunks import ChunkBuilder, SolidChunk
+from carsim.sim.road_chunks import ChunkBuilder
 from carsim.sim.state import CAR
 from carsim.units import TICK_S
 from carsim.vector import UP, Vector
 from carsim.world.gym import Gym
-from carsim.world.road.road import CHUNK_M, STATION, Road
+from carsim.world.road.road import CHUNK_M, STATION, STATION_M, Road
 
 CHUNKS_AROUND = 2
 SLICE_TRIANGLES = 112
@@ -46,7 +47,14 @@ class Terrain:
         """For each triangle of the road."""
         self._builder = None if self.road is None else ChunkBuilder(self.road)
         self._window: list[int] = []
-        self._chunks: dict[int, SolidChunk] = {}
+        self._grounds: dict[int, Ground] = {}
+        self._roadsides: dict[int, Ground] = {}
+        self._has_props = bool(gym.props)
+        self._lacks_roadside = False
+        self._roadside_used = False
+        """Since the window last moved."""
+        self._steps_ahead: Iterator[Callable[[], object]] = iter(())
+        self._steps_now: Iterator[Callable[[], object]] = iter(())
         self._cast = bound(cast_ray, self.nodes, self.triangles, UP, UP, 1.0)
         self._check_box = bound(check_box, self.nodes, self.triangles, UP, (UP, UP, UP), UP)
         self._count_exits = bound(count_exits, self.nodes, self.triangles, UP, UP)
@@ -66,20 +74,28 @@ class Terrain:
             ) from None
         if not size > 0.0:
             return None
+        self.load_roadside()
         heading = (u / size, v / size, w / size)
         hit = Hit(*self._cast(self.nodes, self.triangles, (x, y, z), heading, length_m))
         return hit if hit.surface >= 0 else None
 
     def meets(self, box: OrientedBox) -> bool:
+        self.load_roadside()
         return self._check_box(self.nodes, self.triangles, *box)
 
     def exits(self, origin: Vector, direction: Vector) -> int:
         """As `count_exits`. The direction's x and y must not be 0."""
+        self.load_roadside()
         return self._count_exits(self.nodes, self.triangles, origin, direction)
 
     def surround(self, road_m: Iterable[float]) -> None:
         """Loads the road around these distances along it, and drops the rest."""
-        if self._builder is None:
+        self.follow(road_m)
+        self.load_roadside()
+
+    def follow(self, road_m: Iterable[float]) -> None:
+        """The same within a tick. It may leave the roadside for `load_roadside`."""
+        if self.road is None or (builder := self._builder) is None:
             return
         middles = {math.floor(distance_m / CHUNK_M) for distance_m in road_m}
         near = range(-CHUNKS_AROUND, CHUNKS_AROUND + 1)
@@ -88,20 +104,34 @@ class Terrain:
             # Emptying PyBullet is slow too, so it waits for a call that builds nothing.
             if any(k != _PIECES_KEY and k // SLICES not in window for k in self._bullet.loaded):
                 self._empty_bullet()
-            else:
-                self._builder.work_ahead()
+            elif step := next(self._steps_ahead, None):
+                step()
             return
-        chunks = {n: self._chunks.get(n) or self._builder.chunk(n) for n in window}
-        self._builder.expect([n + way for way in (1, -1) for n in window if n + way not in chunks])
-        self._chunks, self._window = chunks, window
-        grounds = [chunk.ground for chunk in chunks.values()]
-        roadsides = [chunk.roadside for chunk in chunks.values()]
-        self.nodes, self.triangles = join_grounds([*grounds, *roadsides, self._pieces])
-        first = sum(len(ground.nodes) for ground in grounds)
-        self.roadside = self.nodes[first : len(self.nodes) - len(self._pieces.nodes)]
-        self._cut_slices(chunks)
-        stations = np.concatenate([chunk.stations.view(np.int64) for chunk in chunks.values()])
-        self.stations = stations.view(STATION)
+        in_use = self._roadside_used or self._has_props
+        self._grounds = {n: self._grounds.get(n) or builder.ground(n) for n in window}
+        self._roadsides = {n: each for n, each in self._roadsides.items() if n in window}
+        coming = [n + way for way in (1, -1) for n in window if n + way not in window]
+        self._steps_ahead = builder.steps(coming, roadside=in_use)
+        self._steps_now = builder.steps([n for n in window if n not in self._roadsides], True)
+        parts = [self.road.stations(n * CHUNK_M, (n + 1) * CHUNK_M - STATION_M) for n in window]
+        self.stations = np.concatenate([part.view(np.int64) for part in parts]).view(STATION)
+        self._window, self._lacks_roadside = window, True
+        if in_use:
+            self.load_roadside()
+        else:
+            self._join({})
+        self._roadside_used = False
+
+    def approach_roadside(self) -> None:
+        """Does one tick's share of `load_roadside`."""
+        (next(self._steps_now, None) or self.load_roadside)()
+
+    def load_roadside(self) -> None:
+        self._roadside_used = True
+        if self._lacks_roadside and (builder := self._builder) is not None:
+            kept, self._lacks_roadside, self._steps_now = self._roadsides, False, iter(())
+            self._roadsides = {n: kept.get(n) or builder.roadside(n) for n in self._window}
+            self._join(self._roadsides)
 
     def prepare_contacts(self, cars: Records, models: Records) -> None:
         """Gives PyBullet the road that hulls may touch in this tick."""
@@ -110,10 +140,13 @@ class Terrain:
         for key in set(self._slice_keys[near].tolist()).difference(self._bullet.loaded):
             self._bullet.add_ground(key, self._slices[key])
 
-    def _cut_slices(self, chunks: dict[int, SolidChunk]) -> None:
-        """In the order of the joined triangles."""
-        parts = [(n * SLICES, chunk.ground) for n, chunk in chunks.items()]
-        parts += [(n * SLICES + SLICES // 2, chunk.roadside) for n, chunk in chunks.items()]
+    def _join(self, roadsides: dict[int, Ground]) -> None:
+        grounds = list(self._grounds.values())
+        self.nodes, self.triangles = join_grounds([*grounds, *roadsides.values(), self._pieces])
+        first = sum(len(ground.nodes) for ground in grounds)
+        self.roadside = self.nodes[first : len(self.nodes) - len(self._pieces.nodes)]
+        parts = [(n * SLICES, ground) for n, ground in self._grounds.items()]
+        parts += [(n * SLICES + SLICES // 2, roadside) for n, roadside in roadsides.items()]
         self._slices = {
             key + number: part.triangles[first : first + SLICE_TRIANGLES]
             for key, part in parts

@@ -26,6 +26,11 @@ from carsim.world.road.road import CHUNK_M, Station
 BAD_CONTROLS = -1
 LOST, CRASHED, NEW_SECTION = 1, 2, 4
 """The bits that `after_step` returns."""
+NEAR_ROADSIDE, AT_ROADSIDE = 256, 512
+"""Two more: a car may meet what stands beside the road soon, or in the next tick."""
+SOON_S = 0.2
+AT_ROADSIDE_M = 1.0
+"""Past the road's edge. The nearest post is 0.8 m further, which a tick's surprises fit in."""
 SECTION_M = CHUNK_M / 10
 """The loaded road is looked at again whenever a car enters another section of this length."""
 LOOK_AHEAD_S = 3 * TICK_S
@@ -126,6 +131,9 @@ def after_step(
             if ticks:
                 rules.judge_road(car, model, station)
                 rules.judge_hits(car, model, axes, roadside, triangles)
+            soon = rules.overhang_m(car, model, axes, station, SOON_S) > AT_ROADSIDE_M / 2
+            now = rules.overhang_m(car, model, axes, station, 2 * TICK_S) > AT_ROADSIDE_M
+            needs |= NEAR_ROADSIDE * (soon or car.overturned_s > 0.0) | AT_ROADSIDE * now
             needs |= NEW_SECTION * (section != math.floor(car.road_m / SECTION_M))
         needs |= LOST * (car.position[2] < context.lost_below_m) | CRASHED * (car.crashed != 0)
     return needs

@@ -7,6 +7,7 @@ import pytest
 from scipy.spatial import KDTree
 
 from carsim import Controls, Simulation, Start
+from carsim.drivers.built_in import make_driver
 from carsim.render.road.scenery import scenery_vertices
 from carsim.sim.state import CRASHES
 from carsim.vector import DOWN
@@ -144,3 +145,19 @@ def test_the_roadside_is_where_the_first_release_drew_it(sim):
     assert small[:, :3].mean(axis=0, dtype=float) == pytest.approx(
         (2.6962, 0.2063, -0.255), abs=1e-3
     )
+
+
+@pytest.mark.parametrize("steer", [0.08, -0.3, 1.0])
+def test_loading_the_roadside_late_changes_nothing(steer):
+    ends = []
+    for looks in (False, True):
+        with Simulation("road", seed=2) as sim:
+            driver = make_driver("autopilot")
+            while not sim.state.crashed:
+                if sim.tick == 1800:
+                    assert bool(len(sim._terrain.roadside)) == looks
+                if looks:
+                    sim.ray((0, 0, 1), DOWN, 1)
+                sim.step(driver.controls(sim) if sim.tick < 1800 else Controls(1, steer=steer))
+            ends.append((sim.digest(), sim.cars["impacts_mps"][0] > 5))
+    assert ends[0] == ends[1] and ends[0][1]
