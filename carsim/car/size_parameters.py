@@ -63,6 +63,9 @@ class Bodywork:
     model: str = parameter(
         "", help="A glTF or OBJ file to draw in place of the built-in body, from the car's file.",
     )
+    model_reversed: bool = parameter(
+        False, help="Turns the model round, if carsim took its tail for its nose.",
+    )
 
 
 @dataclass(frozen=True)

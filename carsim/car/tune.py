@@ -1,41 +1,73 @@
 """A tune is a value for every parameter. It is read from a preset or a car file, and saved."""
 
 import os
+import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from carsim.car.model_size import sizing
 from carsim.car.parameters import PARAMETERS
 from carsim.car.size import contradictions
-from carsim.errors import InputError, located
+from carsim.errors import CarsimWarning, InputError, located
 from carsim.files.editing import save_values
 from carsim.files.folders import find_file, stored_name, toml_files, user_folder
 from carsim.files.reading import read_toml
+from carsim.files.writing import replacing
+from carsim.meshes.model_file import ModelFile, full_place, is_model, recorded_hash
 from carsim.parameters import Value, number_of
+
+if TYPE_CHECKING:
+    from carsim.meshes.car_mesh import CarMesh
 
 PRESET_FOLDER = Path(__file__).resolve().parent / "presets"
 DEFAULT_PRESET = "arcade"
 MAX_BASES = 32
+MODEL, REVERSED = "body.model", "body.model_reversed"
+
+_NOT_HANDLING = ("sound.", MODEL, "body.color", "body.style")
 
 
 @dataclass(frozen=True)
 class Tune:
     name: str
     values: Mapping[str, Value]
-    """Every parameter, by dotted key."""
+    """Every parameter, by dotted key. `body.model` is a full path, wherever it was written."""
     files: tuple[Path, ...] = ()
     """What it was read from: its own file, then each base in turn."""
     origin: str = DEFAULT_PRESET
     """Its preset where no file says so, as in a recording."""
+    known_model: ModelFile | None = field(default=None, compare=False, repr=False)
+    """Stands for `body.model` while that names it, so that it isn't read again."""
 
     def changed(self, values: Mapping[str, object], where: str = "") -> "Tune":
         """This tune with some values replaced. They may be typed text, and are checked."""
-        whole = {**self.values, **PARAMETERS.check(values, where)}
-        return replace(self, values=_possible(whole, where))
+        whole = _possible({**self.values, **_checked(values, where, Path())}, where)
+        return replace(self, values=whole, known_model=self.model or self.known_model)
 
     def number(self, key: str) -> float:
         return number_of(self.values[key])
+
+    @cached_property
+    def model(self) -> ModelFile | None:
+        place, reverse = str(self.values.get(MODEL, "")), bool(self.values.get(REVERSED))
+        known = self.known_model
+        if known and known.place == place:
+            return known if known.reverse == reverse else replace(known, reverse=reverse)
+        return ModelFile(place, reverse) if place else None
+
+    @property
+    def mesh(self) -> "CarMesh | None":
+        """What to draw. None means the built-in body: `model.warning` says why, if it has one."""
+        return self.model.loaded.mesh if self.model else None
+
+    @property
+    def handling(self) -> dict[str, Value]:
+        """What differs from the defaults, other than in looks and sound."""
+        changes = PARAMETERS.non_defaults(self.values)
+        return {key: value for key, value in changes.items() if not key.startswith(_NOT_HANDLING)}
 
     @cached_property
     def preset(self) -> str:
@@ -63,14 +95,14 @@ def is_preset(path: Path) -> bool:
 
 
 def load_tune(car: str | os.PathLike[str] = DEFAULT_PRESET) -> Tune:
-    """Reads a preset, a car file or a saved car, with everything that it inherits."""
+    """Reads a preset, a car file, a saved car or a model, with everything that it inherits."""
     saved = {name: path for name, path in toml_files(cars_folder()).items() if not _is_here(name)}
     first = path = find_file("car", car, presets(), saved=saved)
     files: list[Path] = []
     values: dict[str, Value] = {}
     while True:
         files.append(path.resolve())
-        table = read_toml(path)
+        table = _model_table(path) if is_model(path) else read_toml(path)
         if not table and not is_preset(path):
             raise InputError(f'{path}: it sets nothing. Write at least base = "{DEFAULT_PRESET}".')
         if table.keys() & {"piece", "spawn", "road"}:
@@ -78,7 +110,7 @@ def load_tune(car: str | os.PathLike[str] = DEFAULT_PRESET) -> Tune:
         base = table.pop("base", None)
         if any(isinstance(group, dict) and "base" in group for group in table.values()):
             raise InputError(f'{path}: "base" must come before the first [table]. Move it up.')
-        values = PARAMETERS.check(table, str(path)) | values
+        values = _checked(table, str(path), files[-1].parent) | values
         if base is None:
             return Tune(
                 files[0].stem, _possible(PARAMETERS.defaults() | values, str(first)), tuple(files)
@@ -90,15 +122,58 @@ def save_tune(tune: Tune, path: Path) -> Tune:
     """Writes what differs from the tune's base, and returns the tune as that file now gives it."""
     if is_preset(path):
         raise InputError(f"{path}: a preset cannot be changed. Save under another name.")
-    if _is_other_kind(path):
+    if is_model(path) or _is_other_kind(path):
         raise InputError(f"{path}: not saved, since that is not a car file. Choose another name.")
     # Saving over one of its own bases must not make that file inherit from itself.
     target = path.resolve()
     bases = tune.files[tune.files.index(target) + 1 :] if target in tune.files else tune.files
-    base = load_tune(bases[0] if bases else DEFAULT_PRESET)
+    base = load_drivable(bases[0] if bases else DEFAULT_PRESET)
     changes = {key: value for key, value in tune.values.items() if value != base.values[key]}
-    save_values(path, {"base": _base_name(base.files[0], target), **changes})
+    if tune.model and MODEL in changes:
+        changes[MODEL] = _saved_model(tune.model, target)
+    save_values(path, {"base": base_name(base.files[0], target), **changes})
     return load_tune(path)
+
+
+def load_drivable(car: str | os.PathLike[str]) -> Tune:
+    """For a window: a broken model gives the default car, until the model is mended."""
+    path = Path(car)
+    if is_model(path) and os.path.isfile(path):  # noqa: PTH113  (never raises)
+        tune = load_tune().changed({MODEL: str(path)})
+        if tune.mesh is None:
+            return replace(tune, name=path.stem, files=(path.resolve(), *tune.files))
+    return load_tune(car)
+
+
+def _model_table(path: Path) -> dict[str, Any]:
+    """What a car file for it would say."""
+    loaded = ModelFile(full_place(str(path), Path())).loaded
+    if loaded.mesh is None:
+        raise InputError(loaded.error)
+    sized = sizing(loaded.mesh, path, load_tune().values)
+    if sized.warning:
+        warnings.warn(sized.warning, CarsimWarning, stacklevel=1)
+    return {"base": DEFAULT_PRESET, MODEL: full_place(str(path), Path()), **sized.values}
+
+
+def _checked(table: Mapping[str, object], where: str, folder: Path) -> dict[str, Value]:
+    values = PARAMETERS.check(table, where)
+    if MODEL in values:
+        values[MODEL] = full_place(str(values[MODEL]), folder)
+    return values
+
+
+def _saved_model(model: ModelFile, target: Path) -> str:
+    """A model out of a recording has no file yet, and gets one in the user's folder."""
+    if not (digest := recorded_hash(model.place)):
+        return path_from(Path(model.place), target)
+    if model.archive is None:
+        return ""
+    path = cars_folder().resolve() / "models" / f"{digest}.zip"
+    if not path.exists():
+        with replacing(path) as draft:
+            draft.write_bytes(model.archive)
+    return path_from(path, target)
 
 
 def _possible(values: dict[str, Value], where: str) -> dict[str, Value]:
@@ -135,8 +210,11 @@ def _base_file(path: Path, base: object, files: list[Path]) -> Path:
     return found
 
 
-def _base_name(base: Path, target: Path) -> str:
-    if is_preset(base):
-        return stored_name("base", base.stem)
-    same_drive = base.anchor == target.anchor
-    return Path(os.path.relpath(base, target.parent) if same_drive else base).as_posix()
+def base_name(base: Path, target: Path) -> str:
+    """What the car file at `target` calls it."""
+    return stored_name("base", base.stem) if is_preset(base) else path_from(base, target)
+
+
+def path_from(path: Path, target: Path) -> str:
+    same_drive = path.anchor == target.anchor
+    return Path(os.path.relpath(path, target.parent) if same_drive else path).as_posix()

@@ -12,6 +12,7 @@ from carsim.cli.doctor import doctor
 from carsim.cli.drive import drive
 from carsim.cli.fit import fit
 from carsim.cli.gyms import gyms
+from carsim.cli.importing import importing
 from carsim.cli.params import params
 from carsim.cli.playground import playground
 from carsim.cli.replay import replay
@@ -57,3 +58,4 @@ for command in (
 ):
     app.command()(command)
 app.add_typer(study, name="study")
+app.add_typer(importing, name="import")

@@ -56,11 +56,12 @@ def drive(
     """Drive in a window, with keyboard or gamepad. F1 shows the keys, Escape the menu."""
     from carsim.audio.packs.pack import check_loops
     from carsim.audio.packs.pack_file import read_pack, tune_pack
+    from carsim.car.tune import load_drivable
     from carsim.drivers.built_in import make_driver
     from carsim.render.picture import picture_format
     from carsim.world.gym_file import load_gym
 
-    tune = options.chosen_tune(car, settings)
+    tune = load_drivable(car).changed(options.parse_overrides(settings))
     start = options.parse_start(spawn, at, rpy, velocity, spin)
     chosen_driver = None if driver is None else make_driver(driver)
     others = options.chosen_rivals(rivals, rival_kind, rival_cars)

@@ -21,7 +21,7 @@ GymName = Annotated[
 ]
 Car = Annotated[
     str,
-    Option("--car", metavar="CAR", help="arcade, drift, realistic, stunt, a saved car or a file."),
+    Option("--car", metavar="CAR", help="A preset, a saved car, a car file or a model."),
 ]
 Settings = Annotated[
     list[str] | None,

@@ -87,6 +87,8 @@ def replay(
             "--verify, --csv, --wav, --video, --record and --json."
         )
     check_output("--screenshot", screenshot, in_use)
+    if video and other and other.model and other.model.warning:
+        tell(f"warning: {other.model.warning}")
     aside = is_stdout(csv) or is_stdout(record)
     if as_json and aside:
         raise InputError("Only --json can go to stdout. Give --csv and --record a file.")

@@ -1,5 +1,6 @@
 """`carsim runs`: the automatic recordings."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -8,6 +9,7 @@ from typer import Argument, Option
 from carsim.cli import options
 from carsim.cli.outputs import print_json, tell
 from carsim.cli.summaries import described, printable, warn
+from carsim.errors import InputError
 
 if TYPE_CHECKING:
     from carsim.recording.library import Entry
@@ -26,6 +28,10 @@ Limit = Annotated[
     float | None,
     Option("--limit-mb", metavar="N", help="Prune the oldest runs above this size, from now on."),
 ]
+Copy = Annotated[
+    tuple[str, Path] | None,
+    Option("--copy", metavar="RUN FILE", help="Copy a run, with the models that it uses."),
+]
 
 _HEADINGS = ("run", "date", "gym", "tune", "time", "distance", "score", "ending", "notes")
 _NUMBERS = ("time", "distance", "score")
@@ -36,11 +42,16 @@ def runs(
     release: Release = None,
     limit_mb: Limit = None,
     as_json: options.Json = False,
+    copy: Copy = None,
 ) -> None:
     """List the recorded runs, oldest first."""
     from carsim.recording.library import Library, best_runs
 
     library = Library()
+    if copy:
+        _copy(library.find(copy[0]), copy[1])
+        if not (keep or release or as_json) and limit_mb is None:
+            return
     marks = [(library.find(name), True) for name in keep or ()]
     for path, kept in [*marks, *((library.find(name), False) for name in release or ())]:
         library.keep(path, kept)
@@ -64,10 +75,19 @@ def runs(
         )
     elif listed:
         typer.echo(_table([_row(entry, summary, entry.path in best) for entry, summary in listed]))
-        size_mb = sum(entry.size for entry in entries) / 1e6
+        size_mb = (sum(entry.size for entry in entries) + library.models.size) / 1e6
         typer.echo(f"\n{size_mb:.1f} MB of {limit_mb:g} MB in {library.folder}")
     else:
         typer.echo(f"No runs in {library.folder} yet. `carsim drive` records every attempt.")
+
+
+def _copy(source: Path, target: Path) -> None:
+    from carsim.recording.copying import copy_whole
+
+    if target.is_file() and not target.samefile(source):
+        raise InputError(f"--copy: {target} exists. Choose another name, or delete it.")
+    copy_whole(source, target)
+    tell(f"Wrote {target}, which stands alone.")
 
 
 def _row(entry: "Entry", summary: "Summary", is_best: bool) -> list[str]:

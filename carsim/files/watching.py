@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+Stamp = tuple[int, int] | None
+"""When a file was changed, and its size. None if it isn't there."""
+
 
 class Watch:
     """Polls a few files. A change counts once it has held for two polls: editors save in steps."""
@@ -19,11 +22,11 @@ class Watch:
         self._reported = self._seen
         return True
 
-    def _stamps(self) -> list[tuple[int, int] | None]:
-        return [_stamp(path) for path in self._paths]
+    def _stamps(self) -> list[Stamp]:
+        return [stamp(path) for path in self._paths]
 
 
-def _stamp(path: Path) -> tuple[int, int] | None:
+def stamp(path: Path) -> Stamp:
     try:
         status = path.stat()
     except OSError:

@@ -18,7 +18,7 @@ class CarMesh:
     """Front left, front right, rear left and rear right, each about its own hub. Empty if the
     model has none: the measures below then say where ours would suit it."""
     bounds: Floats
-    """(2, 3): the low and the high corner of the box around the body."""
+    """(2, 3): the low and the high corner of a box around the body that reaches both axles."""
     wheelbase: float
     tracks: tuple[float, float]
     """Front and rear, as are the radii and widths."""

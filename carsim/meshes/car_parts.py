@@ -8,13 +8,14 @@ import numpy as np
 
 from carsim.errors import InputError
 from carsim.meshes.arches import wheel_places
+from carsim.meshes.archive import content_hash
 from carsim.meshes.car_mesh import CarMesh
 from carsim.meshes.formats import UP_AXES
 from carsim.meshes.islands import Islands, bounds_of, islands_of
 from carsim.meshes.names import end_named, is_unseen, words
 from carsim.meshes.parts import Floats, MeshPart
 from carsim.meshes.reading import no_triangles, read_parts
-from carsim.meshes.sources import MeshSources, content_hash
+from carsim.meshes.sources import MeshSources
 from carsim.meshes.wheels import Axle, find_axles, rolling_faces
 
 Parts = tuple[MeshPart, ...]
@@ -51,6 +52,11 @@ def read_car_mesh(sources: MeshSources, *, reverse: bool = False) -> CarMesh:
         *(mesh.findings or _wheel_findings(wheels, axles)),
         f"The nose points along {_axis_name(end * frame[0])} ({reason}), "
         f"and {_axis_name(frame[2])} is up.",
+    )
+    # A buggy's wheels may stand before and behind its body, but a car is never shorter than that.
+    mesh.bounds[:, 0] = (
+        min(mesh.bounds[0, 0], -mesh.wheelbase / 2),
+        max(mesh.bounds[1, 0], mesh.wheelbase / 2),
     )
     identity = content_hash(sources.contents) + "r" * reverse
     return replace(mesh, content_hash=identity, findings=findings, warnings=tuple(sources.warnings))

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carsim.errors import InputError
-from carsim.meshes.gltf_data import DRACO, GltfData, gltf_tree
+from carsim.meshes.gltf_data import DRACO, GltfData, buffer_names, gltf_tree
 from carsim.meshes.gltf_materials import GltfMaterials
 from carsim.meshes.parts import (
     UNPAINTED,
@@ -38,7 +38,10 @@ _AT_REST = {"TRANSLATION": (0, 0, 0), "ROTATION": (0, 0, 0, 1), "SCALE": (1, 1, 
 
 def gltf_parts(sources: MeshSources, *, appearance: bool) -> list[MeshPart]:
     path = sources.path
-    _check_extensions(gltf_tree(sources.read(path.name), path), path)
+    tree = gltf_tree(sources.read(path.name), path)
+    _check_extensions(tree, path)
+    if appearance:
+        _check_buffers(tree, path)
     data = GltfData(sources)
     check_objects(len(data.tree.get("nodes", ())), path)
     uses = [use for use in _walk(data) if "mesh" in data.item("nodes", use[0][-1])]
@@ -70,6 +73,15 @@ def _check_extensions(tree: dict[str, Any], path: Path) -> None:
             raise InputError(
                 f"{path}: it needs the extension {name!r:.80}, which carsim cannot read. "
                 "Export it without that, as plain triangles or with Draco."
+            )
+
+
+def _check_buffers(tree: dict[str, Any], path: Path) -> None:
+    """A recording holds what a model names, so a model must not name just any file."""
+    for name in buffer_names(tree):
+        if not name.lower().endswith((".bin", ".glbin", ".glbuf")):
+            raise InputError(
+                f"{path}: its buffer {name!r:.200} is not a .bin file. Export it as one .glb file."
             )
 
 

@@ -1,18 +1,22 @@
 """A car's model file, read when it is first needed. Importing this is quick."""
 
+import os
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from carsim.errors import InputError
+from carsim.files.reading import BACKSLASH_REMEDY, read_bytes
+from carsim.files.watching import Stamp, stamp
+from carsim.meshes.formats import MODEL_SUFFIXES
 
 if TYPE_CHECKING:
     from carsim.meshes.car_mesh import CarMesh
 
-MAX_MODEL_BYTES = 50_000_000
-"""With the buffers, materials and images that it names. Recordings hold it."""
+_RECORDED = re.compile(r"recorded:([0-9a-f]{32})/(.{1,255})", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -22,28 +26,26 @@ class LoadedModel:
     """Why there is no mesh."""
     contents: Mapping[str, bytes] = field(default_factory=dict)
     """The files that the mesh was made from, by their paths from its folder. Its own is first."""
-    paths: tuple[Path, ...] = ()
-    """The files whose saving would change it."""
+    stamps: Mapping[Path, Stamp] = field(default_factory=dict)
+    """The files whose saving would change it, as they were then."""
 
 
 @dataclass(frozen=True, eq=False)
 class ModelFile:
-    path: Path
+    place: str
+    """A full path. Or, out of a recording, `recorded:HASH/NAME`, which is never opened."""
     reverse: bool = False
-    stored: Mapping[str, bytes] | None = None
-    """A recording's copy of its files. With it, `path` is only a name and is never opened."""
+    archive: bytes | None = field(default=None, repr=False)
+    """The recording's copy."""
 
     @cached_property
     def loaded(self) -> LoadedModel:
-        from carsim.meshes.car_parts import read_car_mesh
-        from carsim.meshes.sources import MeshSources
-
-        sources = MeshSources(self.path, MAX_MODEL_BYTES, self.stored)
-        try:
-            mesh = read_car_mesh(sources, reverse=self.reverse)
-        except InputError as error:
-            return LoadedModel(None, str(error), paths=tuple(sources.paths))
-        return LoadedModel(mesh, "", sources.contents, tuple(sources.paths))
+        """It stays as it is from then on, whatever becomes of the files."""
+        if recorded := _RECORDED.fullmatch(self.place):
+            if self.archive is None:
+                return LoadedModel(None, f"{recorded[2]!r}: the recording lacks this model.")
+            return _load(Path("recording"), self.reverse, self.archive)
+        return _cached(Path(self.place), self.reverse).current()
 
     @property
     def warning(self) -> str:
@@ -53,6 +55,79 @@ class ModelFile:
         more = f" ({len(mesh.warnings) - 1} more like it.)" if len(mesh.warnings) > 1 else ""
         return "".join(mesh.warnings[:1]) + more
 
+    @property
+    def recorded_place(self) -> str:
+        """What a recording calls it. Nothing for a model that can't be drawn."""
+        if recorded_hash(self.place):
+            return self.place if self.archive else ""
+        mesh, name = self.loaded.mesh, next(iter(self.loaded.contents), "")
+        return f"recorded:{mesh.content_hash[:32]}/{name[-255:]}" if mesh else ""
+
+    def packed(self) -> bytes:
+        from carsim.meshes.archive import packed
+
+        return self.archive or packed(self.loaded.contents)
+
+    def again(self) -> Self:
+        """The same place, as its files are now."""
+        return replace(self)
+
     def __getstate__(self) -> dict[str, Any]:
-        """A sweep's workers are sent tunes, and never draw them."""
+        """A tune that goes to another process leaves the triangles behind."""
         return {name: value for name, value in vars(self).items() if name != "loaded"}
+
+
+def is_model(path: Path) -> bool:
+    return path.suffix.lower() in MODEL_SUFFIXES
+
+
+def recorded_hash(place: object) -> str:
+    """Nothing, unless it is the place of a model in a recording."""
+    found = _RECORDED.fullmatch(str(place))
+    return found[1] if found else ""
+
+
+def full_place(text: str, folder: Path) -> str:
+    """A path as someone wrote it in `folder`, so that it means the same from anywhere."""
+    if not text.strip() or recorded_hash(text):
+        return text.strip() and text
+    path = folder / os.path.expanduser(text.strip().replace("\\", "/"))  # noqa: PTH111
+    if min(text.strip()) < " ":
+        return os.path.abspath(path)  # noqa: PTH100  (never raises)
+    return os.path.join(os.path.realpath(path.parent), path.name)  # noqa: PTH118
+
+
+class _CachedModel:
+    """A car is loaded again whenever a change to it is kept, and its model seldom differs."""
+
+    def __init__(self, path: Path, reverse: bool) -> None:
+        self._path, self._reverse = path, reverse
+        self._last: LoadedModel | None = None
+
+    def current(self) -> LoadedModel:
+        last = self._last
+        if last is None or any(stamp(path) != then for path, then in last.stamps.items()):
+            last = self._last = _load(self._path, self._reverse)
+        return last
+
+
+_cached = lru_cache(maxsize=8)(_CachedModel)
+
+
+def _load(path: Path, reverse: bool, archive: bytes | None = None) -> LoadedModel:
+    from carsim.meshes.archive import MAX_ARCHIVE_BYTES, MAX_MODEL_BYTES, unpacked
+    from carsim.meshes.car_parts import read_car_mesh
+    from carsim.meshes.sources import MeshSources
+
+    if min(str(path)) < " ":
+        return LoadedModel(None, f"No model file at {str(path)!r:.200}. {BACKSLASH_REMEDY}")
+    sources = MeshSources(path, MAX_MODEL_BYTES)
+    stamps = {} if archive else {path: stamp(path)}
+    try:
+        if archive or path.suffix.lower() == ".zip":
+            stored = unpacked(archive or read_bytes(path, MAX_ARCHIVE_BYTES), path)
+            sources = MeshSources(path / next(iter(stored)), MAX_MODEL_BYTES, stored)
+        mesh = read_car_mesh(sources, reverse=reverse)
+    except InputError as error:
+        return LoadedModel(None, str(error), stamps=sources.stamps | stamps)
+    return LoadedModel(mesh, "", sources.contents, sources.stamps | stamps)

@@ -1,6 +1,5 @@
 """The files that one mesh is read from: on the disk, or as a recording stores them."""
 
-import hashlib
 import io
 import re
 import warnings
@@ -12,6 +11,8 @@ from numpy.typing import NDArray
 
 from carsim.errors import InputError
 from carsim.files.reading import read_bytes
+from carsim.files.watching import Stamp, stamp
+from carsim.meshes.archive import member_name
 
 MAX_MESH_BYTES = 200_000_000
 MAX_IMAGE_SIDE = 8192
@@ -36,14 +37,15 @@ class MeshSources:
         self.path = path
         self.contents: dict[str, bytes] = {}
         """What was read, by its path from the mesh's folder. The mesh's own file is the first."""
-        self.paths: list[Path] = []
+        self.stamps: dict[Path, Stamp] = {}
         """Every file that was looked for, found or not."""
         self.warnings: list[str] = []
         self._max_bytes, self._stored, self._pixels = max_bytes, stored, 0
 
     def read(self, name: str) -> bytes:
+        spelled, name = name, member_name(name)
         if name not in self.contents:
-            data = self._fetch(name)
+            data = self._fetch(spelled)
             if len(data) + sum(map(len, self.contents.values())) > self._max_bytes:
                 raise InputError(
                     f"{self.path}: with the files that it names, it has more than "
@@ -56,12 +58,12 @@ class MeshSources:
         self, name: str, embedded: Callable[[], bytes] | None = None
     ) -> NDArray[np.uint8] | None:
         """An image's pixels. One that can't be read gives None and a warning."""
-        known = name in self.contents
+        known = member_name(name) in self.contents
         try:
             return self._decoded(embedded() if embedded else self.read(name), name)
         except InputError as error:
             if not known:  # whatever file it is, it must not get into a recording
-                self.contents.pop(name, None)
+                self.contents.pop(member_name(name), None)
             self.warn(f"{error} A plain colour is drawn in place of that texture.")
             return None
 
@@ -76,11 +78,12 @@ class MeshSources:
                 "Put that file beside the mesh, and export it again."
             )
         if self._stored is not None:
-            if name not in self._stored:
-                raise InputError(f"{self.path}: {name!r:.200} was missing when it was recorded.")
-            return self._stored[name]
-        self.paths.append(self.path.parent / name)
-        return read_bytes(self.paths[-1], self._max_bytes)
+            if member_name(name) not in self._stored:
+                raise InputError(f"{self.path}: {name!r:.200} is not stored with it.")
+            return self._stored[member_name(name)]
+        path = self.path.parent / name
+        self.stamps.setdefault(path, stamp(path))
+        return read_bytes(path, self._max_bytes)
 
     def _decoded(self, data: bytes, name: str) -> NDArray[np.uint8]:
         from PIL import Image  # Slow to import, and the built-in gyms don't need it.
@@ -113,12 +116,3 @@ class MeshSources:
                 f"{self.path}: the image {name!r:.200} is damaged, or not PNG, JPEG or WebP. "
                 "Save it as one of those."
             ) from error
-
-
-def content_hash(contents: Mapping[str, bytes]) -> str:
-    """The same for the same files under the same names, in whatever folder they are."""
-    digest = hashlib.sha256()
-    for name, data in contents.items():
-        digest.update(f"{name!a} {len(data)}\n".encode())
-        digest.update(data)
-    return digest.hexdigest()[:32]

@@ -79,6 +79,10 @@ class DriveSession:
         """The recorder's, which may come from its other thread."""
         if drive.recorder is not None:
             drive.recorder.warn = self._warnings.append
+        models = [tune.model for tune in self.sim.tune_set.own.values() if tune.model]
+        if troubles := "\n".join(dict.fromkeys(m.warning for m in models if m.warning)):
+            notices.problems["rival model"] = f"Trouble with a rival's model.\n{troubles}"
+            print(troubles, file=sys.stderr)
         self.frame_state = self._make_frame_state()
         """What picture, sound and rumble present, as of the last `advance`."""
 

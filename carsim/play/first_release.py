@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from types import MappingProxyType
 from typing import Any
 
-from carsim.car.parameters import PARAMETERS
 from carsim.car.tune import Tune
 from carsim.errors import InputError
 from carsim.files.reading import read_toml
@@ -109,9 +108,8 @@ def study_digest(gym: Gym) -> str:
 
 def score_terms(gym: Gym, tune: Tune) -> str | None:
     """What a best score stored as `terms`. None if the gym or the car uses something newer."""
-    changed = (key for key in PARAMETERS.non_defaults(tune.values) if not key.startswith("sound."))
     names = _surface_names(gym)
-    if names is None or not set(changed) <= set(_PARAMETERS):
+    if names is None or not set(tune.handling) <= set(_PARAMETERS):
         return None
     by_name = {surface.name: surface for surface in gym.surfaces}
     surfaces = ", ".join(_repr("Surface", by_name[name]) for name in names)

@@ -46,10 +46,8 @@ class Contest:
         former = first_release.score_terms(gym, tune)
         if former and not gym.digest:  # a gym out of the first release's recordings has none
             return cls(gym.name, seed, tune.name, former)
-        changes = PARAMETERS.non_defaults(tune.values)
-        handling = {key: value for key, value in changes.items() if not key.startswith("sound.")}
         ground = gym.digest or first_release.score_terms(gym, Tune("", PARAMETERS.defaults()))
-        terms = hashlib.blake2b(json.dumps([ground, handling]).encode(), digest_size=8)
+        terms = hashlib.blake2b(json.dumps([ground, tune.handling]).encode(), digest_size=8)
         return cls(gym.name, seed, tune.name, terms.hexdigest(), former)
 
 

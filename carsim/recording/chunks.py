@@ -86,6 +86,10 @@ class ChunkFile:
         except (zstandard.ZstdError, struct.error) as error:
             raise ValueError(str(error)) from None
 
+    def chunk(self, offset: int) -> bytes:
+        """As it is in the file."""
+        return self._read(offset, self._sizes(offset)[0])
+
     def last_messages(self) -> Messages:
         """Those of a finished file's last chunk, found by its index. Raises ValueError."""
         tail = self._read(max(self.size - _TAIL, 0), _TAIL)

@@ -21,6 +21,7 @@ from carsim.recording.messages import (
     decode,
     parse,
 )
+from carsim.recording.stored_models import HASH_LENGTH, models_used
 from carsim.units import TICK_HZ
 
 CUT_OFF = "cut off"
@@ -33,6 +34,8 @@ class Contents:
         """Of each block's chunk."""
         self.gyms: dict[int, int] = {}
         """Offsets by number."""
+        self.models: dict[str, int] = {}
+        """Offsets by hash."""
         self.settings: list[tuple[int, Setting]] = []
         """With the tick from which each holds."""
         self.commands: list[Command] = []
@@ -57,7 +60,12 @@ class Contents:
             return replace(self._summary, ticks=last.last)
         rewound = header.rewound or any(command.name == "restore" for command in self.commands)
         totals = (last.last, last.distance_m, last.score, CUT_OFF, rewound, header.driver)
-        return Summary(header.date, header.gym, self.settings[-1][1].car, *totals)
+        summary = Summary(header.date, header.gym, self.settings[-1][1].car, *totals)
+        return replace(summary, models=list(self.models_used))
+
+    @property
+    def models_used(self) -> dict[str, str]:
+        return models_used(self.header.tune, (setting for _, setting in self.settings))
 
     @property
     def gaps(self) -> list[tuple[int, int]]:
@@ -93,6 +101,8 @@ class Contents:
                 self.events.append(decode(Event, data))
             elif channel == Topic.GYM:
                 self.gyms[int.from_bytes(data[:4], "little")] = offset
+            elif channel == Topic.MODEL:
+                self.models[data[:HASH_LENGTH].decode()] = offset
             elif channel == Topic.SUMMARY:
                 self._summary = decode(Summary, data)
 

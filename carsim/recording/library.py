@@ -6,6 +6,7 @@ The folder is the only index, so several instances of carsim can share it withou
 import os
 import re
 import time
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ from carsim.files.writing import write_text
 from carsim.parameters import Schema, number_of, parameter
 from carsim.recording.contents import CUT_OFF, read_summary
 from carsim.recording.messages import Summary
+from carsim.recording.stored_models import SharedModels
 
 IN_USE_S = 86_400
 """A file with no end that changed this lately may belong to a drive that is only paused."""
@@ -48,11 +50,16 @@ class Entry:
     problem: str = ""
     """Why not."""
 
+    @property
+    def models(self) -> list[str]:
+        return self.summary.models if self.summary else []
+
 
 class Library:
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or user_folder() / "runs"
         self._settings = self.folder / "library.toml"
+        self.models = SharedModels(self.folder)
 
     @property
     def limit_mb(self) -> float:
@@ -115,19 +122,27 @@ class Library:
             raise InputError(f"{_marker(path)}: cannot delete it ({error.strerror}).") from None
 
     def prune(self) -> list[Path]:
-        """Deletes the oldest runs while all together are above the limit, and returns them."""
-        excess = sum(self._sizes().values()) - self.limit_mb * 1e6
+        """Deletes the oldest runs while all together are above the limit, and returns them.
+
+        A model goes with the last run that uses it.
+        """
+        excess = sum(self._sizes().values()) + self.models.size - self.limit_mb * 1e6
         if excess <= 0:
             return []
         entries, deleted = self.entries(), []
         spared = {entry.path for entry in (*best_runs(entries), *entries[-1:])}
+        users = Counter(digest for entry in entries for digest in entry.models)
+        excess -= self.models.delete_unused(users)
         for entry in entries:
             if excess > 0 and entry.path not in spared:
                 with suppress(OSError):  # another instance was quicker, or has it open
                     if _is_disposable(entry):
                         entry.path.unlink()
                         deleted.append(entry.path)
-                excess -= 0 if entry.path.exists() else entry.size
+                if not entry.path.exists():
+                    users -= Counter(entry.models)
+                    unused = not all(digest in users for digest in entry.models)
+                    excess -= entry.size + (self.models.delete_unused(users) if unused else 0)
         return deleted
 
     def _sizes(self) -> dict[Path, int]:

@@ -35,6 +35,7 @@ class Topic(IntEnum):
     EVENT = 5
     CAR = 6
     SUMMARY = 7
+    MODEL = 8
 
 
 @dataclass(frozen=True)
@@ -136,6 +137,8 @@ class Summary:
     """The simulation's at the end, unless a restart ended it."""
     next_controls: list[FiniteFloat] = field(default_factory=list)
     """For the last row of telemetry, from which no step was taken. In the header's order."""
+    models: list[str] = field(default_factory=list)
+    """The hashes of the cars' models that the run uses."""
 
     @property
     def time_s(self) -> float:

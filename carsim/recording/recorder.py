@@ -106,7 +106,9 @@ class Recorder:
         gym = self._sim.gym
         if self._gym is None or self._gym[0] is not gym:
             self._gym = gym, gym_chunk(gym, 0, 0)
-        self._writer, self._attached = RunWriter(self._sim, clock, self._driver, rewound), False
+        shared = self._target.models if isinstance(self._target, Library) else None
+        self._writer = RunWriter(self._sim, clock, self._driver, rewound, shared)
+        self._attached = False
         try:
             self._writer.begin(self._gym[1])
         except OSError as error:

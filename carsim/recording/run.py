@@ -5,19 +5,23 @@ was rewound stays in it. The simulation's own tick is in the cars' records.
 """
 
 from bisect import bisect_left, bisect_right
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 from carsim.car.parameters import PARAMETERS
-from carsim.car.tune import DEFAULT_PRESET, Tune, presets
+from carsim.car.tune import DEFAULT_PRESET, MODEL, REVERSED, Tune, presets
 from carsim.compiler import Records
 from carsim.errors import InputError
+from carsim.meshes.model_file import ModelFile, recorded_hash
 from carsim.recording.block import Block, read_block
 from carsim.recording.chunks import ChunkFile
 from carsim.recording.contents import Contents
+from carsim.recording.library import Library
 from carsim.recording.messages import Command, Event, OwnTune, Setting, Topic
 from carsim.recording.stored_gym import read_gym
+from carsim.recording.stored_models import HASH_LENGTH, SharedModels
 from carsim.recording.teleports import Teleports
 from carsim.sim.prop_state import MovedProps
 from carsim.sim.simulation import Simulation
@@ -53,6 +57,17 @@ class Run:
         self._tunes: tuple[object, TuneSet] | None = None
         if {setting.gym for _, setting in contents.settings} - contents.gyms.keys():
             self.problems.append("damaged: it lacks a gym, so the car plays without its ground.")
+        self._models: dict[tuple[str, bool], ModelFile] = {}
+        self._shared = SharedModels(path.parent), Library().models
+        used = contents.models_used
+        self.models_elsewhere = [digest for digest in used if digest not in contents.models]
+        """The hashes of those that it uses and doesn't hold, as in the library."""
+        for digest in self.models_elsewhere:
+            if not any(shared.has(digest) for shared in self._shared):
+                self.problems.append(
+                    f"it lacks the model {used[digest].partition('/')[2]!r:.80}, so the built-in "
+                    "body is drawn. `carsim runs --copy` takes a run out of a library whole."
+                )
 
     @cached_property
     def events(self) -> list[Event]:
@@ -89,6 +104,13 @@ class Run:
 
     def models_at(self, tick: int) -> Records:
         return self.tunes_at(tick).models(self.header.cars)
+
+    def model_archive(self, digest: str) -> bytes | None:
+        if digest in self._contents.models:
+            with suppress(ValueError, KeyError):
+                messages = self._file.messages(self._contents.models[digest])
+                return dict(messages)[Topic.MODEL][HASH_LENGTH:]
+        return next(filter(None, (shared.read(digest) for shared in self._shared)), None)
 
     def gym_at(self, tick: int) -> Gym:
         """The same object from tick to tick, until the gym changes."""
@@ -176,7 +198,17 @@ class Run:
             if (value := PARAMETERS[key].parse(stored[key])) is not None:
                 values[key] = value
         known = (name for name in (setting.preset, setting.car) if name in presets())
-        return Tune(setting.car, values, origin=next(known, DEFAULT_PRESET))
+        model = self._model(str(values[MODEL]), bool(values[REVERSED]))
+        values[MODEL] = model.place if model else ""
+        return Tune(setting.car, values, origin=next(known, DEFAULT_PRESET), known_model=model)
+
+    def _model(self, place: str, reverse: bool) -> ModelFile | None:
+        """Only ever one that is stored by its hash. A path in a recording counts for nothing."""
+        if (place, reverse) not in self._models:
+            if not ((digest := recorded_hash(place)) and (archive := self.model_archive(digest))):
+                return None
+            self._models[place, reverse] = ModelFile(place, reverse, archive)
+        return self._models[place, reverse]
 
     def _gym(self, number: int) -> Gym:
         if number not in self._gyms:

@@ -14,7 +14,8 @@ import numpy as np
 from mcap.records import Channel, Schema
 
 from carsim.car.controls import NAMES
-from carsim.car.tune import Tune
+from carsim.car.tune import MODEL, Tune
+from carsim.meshes.model_file import ModelFile, recorded_hash
 from carsim.parameters import Value
 from carsim.recording import layout
 from carsim.recording.block import Head, pack_block, sample_ticks
@@ -34,6 +35,7 @@ from carsim.recording.messages import (
 from carsim.recording.props import pack_props
 from carsim.recording.readable import PLOT_SCHEMA, find_events, plot_rows
 from carsim.recording.stored_gym import pack_gym
+from carsim.recording.stored_models import SharedModels, model_chunk
 from carsim.sim.prop_state import MovedProps
 from carsim.sim.simulation import Simulation
 from carsim.units import TICK_HZ
@@ -53,7 +55,7 @@ def this_build() -> tuple[str, str]:
 
 
 @cache
-def _definitions() -> bytes:
+def definitions() -> bytes:
     kinds = {Topic.RUN: Header, Topic.COMMAND: Command, Topic.EVENT: Event, Topic.SUMMARY: Summary}
     schemas = {topic: schema(kind) for topic, kind in kinds.items()} | {Topic.CAR: PLOT_SCHEMA}
     parts: list[Schema | Channel] = [
@@ -77,14 +79,25 @@ def gym_chunk(gym: Gym, number: int, tick: int) -> bytes:
 class RunWriter:
     """Nothing reaches the disk before `attach`. Any method but `close` may raise OSError."""
 
-    def __init__(self, sim: Simulation, clock: int, driver: str, rewound: bool) -> None:
+    def __init__(
+        self,
+        sim: Simulation,
+        clock: int,
+        driver: str,
+        rewound: bool,
+        shared: SharedModels | None = None,
+    ) -> None:
+        """Models go into `shared`, or else into the file."""
+        self._shared, self._attached = shared, False
+        self._unstored: dict[str, ModelFile] = {}
+        self._models: list[str] = []
         self.header = Header(
             FORMAT,
             *this_build(),
             date=datetime.now().astimezone(),
             gym=sim.gym.name,
             car=sim.tune.name,
-            tune=dict(sim.tune.values),
+            tune=self._stored(sim.tune),
             cars=len(sim.cars),
             columns=list(layout.COLUMNS),
             whole=np.flatnonzero(layout.IS_WHOLE).tolist(),
@@ -96,7 +109,7 @@ class RunWriter:
         )
         self.head = Head(0, 0, clock, 0.0, 0.0)
         """Of the last block."""
-        self._sim, self._packer, self._stream = sim, Packer(), McapStream(_definitions())
+        self._sim, self._packer, self._stream = sim, Packer(), McapStream(definitions())
         self._gym, self._gym_number = sim.gym, 0
         self._setting = self._described()
         self._setting_text = encode(self._setting)
@@ -110,9 +123,12 @@ class RunWriter:
         """`first_gym` is the gym's chunk, which the attempts in one gym share."""
         self._add([message(Topic.RUN, 0, encode(self.header))], 0, 0)
         self._stream.add(first_gym)
+        self._store_models(0)
 
     def attach(self, file: IO[bytes]) -> None:
         self._stream.attach(file)
+        self._attached = True
+        self._store_models(0)
 
     def set_keyframe(self, clock: int) -> None:
         """The next block begins with the simulation as it is now."""
@@ -128,6 +144,7 @@ class RunWriter:
             self._stream.add(gym_chunk(sim.gym, self._gym_number, tick))
         before, self._setting = self._setting, self._described()
         self._setting_text = encode(self._setting)
+        self._store_models(tick)
         self._rewound |= name == "restore"
         if name == "set_tune" and self._setting == before:
             return
@@ -177,7 +194,11 @@ class RunWriter:
         totals = (head.last, head.distance_m, head.score, "crash" if crashed else ending)
         summary = Summary(header.date, header.gym, self._setting.car, *totals, self._rewound)
         summary = replace(
-            summary, driver=header.driver, digest=digest, next_controls=list(next_controls)
+            summary,
+            driver=header.driver,
+            digest=digest,
+            next_controls=list(next_controls),
+            models=self._models,
         )
         self._add([message(Topic.SUMMARY, head.last, encode(summary))], head.last, head.last)
         self._stream.finish()
@@ -208,7 +229,27 @@ class RunWriter:
 
     def _changes(self, tune: Tune) -> dict[str, Value]:
         first = self.header.tune
-        return {key: value for key, value in tune.values.items() if first.get(key) != value}
+        return {key: value for key, value in self._stored(tune).items() if first.get(key) != value}
+
+    def _stored(self, tune: Tune) -> dict[str, Value]:
+        """Its values, with its model's hash in place of a path. That model is stored next."""
+        if tune.model is None:
+            return dict(tune.values)
+        place = tune.model.recorded_place
+        if place and (digest := recorded_hash(place)) not in self._models:
+            self._unstored[digest] = tune.model
+        return {**tune.values, MODEL: place}
+
+    def _store_models(self, tick: int) -> None:
+        if self._shared and not self._attached:
+            return
+        for digest, model in self._unstored.items():
+            if self._shared:
+                self._shared.add(digest, model)
+            else:
+                self._stream.add(model_chunk(digest, model.packed(), tick))
+            self._models.append(digest)
+        self._unstored.clear()
 
     def _take_commands(self) -> list[bytes]:
         commands, self._commands = self._commands, []

@@ -55,7 +55,9 @@ def test_the_mcap_library_reads_every_channel_and_json_has_schemas(path, reader)
     record_eventful(path)
     with path.open("rb") as file:
         found = list(reader(file, validate_crcs=True).iter_messages())
-    assert {channel.topic for _, channel, _ in found} == {f"/{t.name.lower()}" for t in Topic}
+    assert {channel.topic for _, channel, _ in found} == {
+        f"/{t.name.lower()}" for t in Topic if t != Topic.MODEL
+    }
     for schema, channel, message in found:
         if channel.message_encoding == "json":
             assert json.loads(message.data).keys() == json.loads(schema.data)["properties"].keys()

@@ -2,14 +2,23 @@
 
 import re
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from carsim.car.parameters import PARAMETERS
-from carsim.car.tune import Tune, cars_folder, is_preset, load_tune, presets, save_tune
+from carsim.car.tune import (
+    Tune,
+    cars_folder,
+    is_preset,
+    load_drivable,
+    load_tune,
+    presets,
+    save_tune,
+)
 from carsim.errors import InputError
 from carsim.files.folders import toml_files
 from carsim.files.watching import Watch
+from carsim.meshes.model_file import ModelFile, is_model
 from carsim.parameters import Value
 from carsim.play.tuning.drafts import unused_path
 from carsim.play.tuning.edits import Edits, differences
@@ -33,6 +42,8 @@ class EditedCar:
         self.slot, self.other = (TuneSlot(name, tune, Edits(tune.values)) for name in "AB")
         self._overrides = PARAMETERS.check(overrides)
         self._watch = Watch(saved.files)
+        self._watched_model: ModelFile | None = None
+        self._model_watch = Watch(())
 
     @property
     def tune(self) -> Tune:
@@ -55,8 +66,9 @@ class EditedCar:
 
     @property
     def own_file(self) -> Path | None:
-        """The user's file that it came from. A preset has none."""
-        return next((path for path in self.saved.files[:1] if not is_preset(path)), None)
+        """The user's file that it came from. A preset has none, nor has a bare model."""
+        first = self.saved.files[:1]
+        return next((path for path in first if not (is_preset(path) or is_model(path))), None)
 
     def change(self, changes: Mapping[str, Value]) -> None:
         self.slot.tune = self.tune.changed(changes)
@@ -87,10 +99,25 @@ class EditedCar:
             slot.edits.pass_over(slot.tune.values)
 
     def reload_if_saved(self) -> bool:
-        """Takes up the file if it was saved. A bad file raises, and changes nothing."""
-        if not self._watch.changed():
+        """Takes up its files if one was saved. A bad file raises, and changes nothing."""
+        model = self.tune.model
+        if model is not self._watched_model:
+            self._watched_model, self._model_watch = (
+                model,
+                Watch(model.loaded.stamps if model else ()),
+            )
+        car_saved, model_saved = self._watch.changed(), self._model_watch.changed()
+        if not (car_saved or model_saved):
             return False
-        self.rebase(load_tune(self.saved.files[0]))
+        newer = model.again() if model and model_saved else model
+        if model_saved and newer:
+            self._model_watch = Watch(newer.loaded.stamps)  # It may name other files now.
+            if newer.loaded.error:
+                raise InputError(newer.loaded.error)
+        if self.saved.files:
+            self.rebase(replace(load_tune(self.saved.files[0]), known_model=newer))
+        else:
+            self.rebase(replace(self.saved, known_model=newer))
         return True
 
     def was_saved_as(self, saved: Tune) -> None:
@@ -104,7 +131,7 @@ class CarList:
     """The car that the drive began with, the presets, and the cars in the user's folder."""
 
     def __init__(self, tune: Tune, overrides: Mapping[str, Value]) -> None:
-        self.car = EditedCar(load_tune(tune.files[0]) if tune.files else tune, overrides)
+        self.car = EditedCar(load_drivable(tune.files[0]) if tune.files else tune, overrides)
         tune = tune.changed(overrides)
         self.car.slot = TuneSlot("A", tune, Edits(tune.values))
         self._at = tune.files[0] if tune.files else Path(tune.name)

@@ -26,6 +26,7 @@ class TuneEditor:
         self.car_list = CarList(tune, overrides)
         self._drafts = Drafts()
         self._apply, self._notices = apply, notices
+        self._model_warning = ""
 
     @property
     def car(self) -> EditedCar:
@@ -103,6 +104,13 @@ class TuneEditor:
             if self.car.reload_if_saved():
                 self._apply(self.car.tune)
                 self._notices.resolved("car", f"Reloaded the car {self.car.tune.name}")
+        model = self.car.tune.model
+        if (warning := model.warning if model else "") != self._model_warning:
+            self._model_warning = warning
+            self._notices.problems.pop("model", None)
+            if warning:
+                self._notices.problems["model"] = f"Trouble with the car's model.\n{warning}"
+                print(warning, file=sys.stderr)
 
     def close(self) -> None:
         """For quitting, which a stray key can do."""

@@ -1,0 +1,61 @@
+"""`carsim import`: writes what carsim guesses about a user's file, so that it can be corrected."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from carsim.cli.outputs import check_output, is_stdout
+from carsim.cli.summaries import printable, warn
+from carsim.errors import InputError
+
+importing = typer.Typer(
+    help="Make a car file from your own model.", no_args_is_help=True, rich_markup_mode=None
+)
+
+ModelPath = Annotated[
+    Path, Argument(metavar="MODEL", help="A .glb, .gltf, .obj or .stl file, or a .zip with one.")
+]
+CarOutput = Annotated[
+    Path | None,
+    Option("-o", "--output", metavar="FILE", help="The car file. By default, beside the model."),
+]
+BaseCar = Annotated[
+    str, Option("--base", metavar="CAR", help="The car that it drives like: a preset or a file.")
+]
+Length = Annotated[
+    float | None,
+    Option("--length", metavar="METRES", help="Scale the model to this length."),
+]
+Reverse = Annotated[bool, Option("--reverse", help="Take the other end for the nose.")]
+Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")]
+
+
+@importing.command()
+def car(
+    model: ModelPath,
+    output: CarOutput = None,
+    base: BaseCar = "arcade",
+    length: Length = None,
+    reverse: Reverse = False,
+    force: Force = False,
+) -> None:
+    """Find a model's wheels and size, and write a car file that uses it."""
+    from carsim.car.imported import ImportedCar
+    from carsim.car.tune import load_tune
+    from carsim.files.writing import write_text
+
+    imported = ImportedCar(model, load_tune(base), length, reverse=reverse)
+    output = output or model.with_suffix(".toml")
+    if output.suffix.lower() != ".toml" and not is_stdout(output):
+        raise InputError(f"-o: {output} must end in .toml, as a car file does. Rename it.")
+    check_output("-o", output, imported.files)
+    if os.path.isfile(output) and not (force or is_stdout(output)):  # noqa: PTH113
+        raise InputError(f"{output}: it exists. Choose another name with -o, or add --force.")
+    write_text(output, imported.text(Path("car.toml") if is_stdout(output) else output))
+    for warning in imported.warnings:
+        warn(f"warning: {warning}")
+    for line in (*imported.findings, f"Wrote {output}. Give it to `carsim drive` with --car."):
+        typer.echo(printable(line), err=is_stdout(output))
