@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from carsim.world.surfaces import BUILT_IN_SURFACES, Surface
+from carsim.world.surfaces import BUILT_IN_SURFACES, RESERVED_SURFACES, Surface
 
-SURFACES = tuple(surface.name for surface in BUILT_IN_SURFACES)
+SURFACES = tuple(surface.name for surface in RESERVED_SURFACES)
 MAX_RPM = 16_000.0
 MAX_SPEED_MPS = 200.0
 
