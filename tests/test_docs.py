@@ -18,6 +18,7 @@ from carsim.cli.commands import app
 from carsim.files.writing import write_text
 from carsim.recording.library import Library
 from carsim.units import TICK_HZ
+from tests.meshes.models import save
 from tools.virtual_screen import virtual_screen
 
 ROOT = Path(__file__).parents[1]
@@ -55,6 +56,7 @@ def a_users_folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reader") / "première heure"
     write_text(folder / "home/cars/my-arcade.toml", "inertia.pitch = 5")
     trimesh.creation.box((8, 1, 8)).export(folder / "kicker.obj")
+    save(folder / "van.glb")
     (folder / "my-motor").mkdir()
     soundfile.write(folder / "my-motor/engine.wav", np.arange(48_000) % 480 / 480 - 0.5, 48_000)
     with pytest.MonkeyPatch.context() as patch:

@@ -96,13 +96,22 @@ def is_preset(path: Path) -> bool:
 
 def load_tune(car: str | os.PathLike[str] = DEFAULT_PRESET) -> Tune:
     """Reads a preset, a car file, a saved car or a model, with everything that it inherits."""
+    return _load(car, strict=True)
+
+
+def load_drivable(car: str | os.PathLike[str]) -> Tune:
+    """The same for a window, where a bare model that is broken gives a car of the default size."""
+    return _load(car, strict=False)
+
+
+def _load(car: str | os.PathLike[str], *, strict: bool) -> Tune:
     saved = {name: path for name, path in toml_files(cars_folder()).items() if not _is_here(name)}
     first = path = find_file("car", car, presets(), saved=saved)
     files: list[Path] = []
     values: dict[str, Value] = {}
     while True:
         files.append(path.resolve())
-        table = _model_table(path) if is_model(path) else read_toml(path)
+        table = _model_table(path, strict=strict) if is_model(path) else read_toml(path)
         if not table and not is_preset(path):
             raise InputError(f'{path}: it sets nothing. Write at least base = "{DEFAULT_PRESET}".')
         if table.keys() & {"piece", "spawn", "road"}:
@@ -132,28 +141,21 @@ def save_tune(tune: Tune, path: Path) -> Tune:
     if tune.model and MODEL in changes:
         changes[MODEL] = _saved_model(tune.model, target)
     save_values(path, {"base": base_name(base.files[0], target), **changes})
-    return load_tune(path)
+    return load_drivable(path)
 
 
-def load_drivable(car: str | os.PathLike[str]) -> Tune:
-    """For a window: a broken model gives the default car, until the model is mended."""
-    path = Path(car)
-    if is_model(path) and os.path.isfile(path):  # noqa: PTH113  (never raises)
-        tune = load_tune().changed({MODEL: str(path)})
-        if tune.mesh is None:
-            return replace(tune, name=path.stem, files=(path.resolve(), *tune.files))
-    return load_tune(car)
-
-
-def _model_table(path: Path) -> dict[str, Any]:
+def _model_table(path: Path, *, strict: bool) -> dict[str, Any]:
     """What a car file for it would say."""
-    loaded = ModelFile(full_place(str(path), Path())).loaded
-    if loaded.mesh is None:
-        raise InputError(loaded.error)
-    sized = sizing(loaded.mesh, path, load_tune().values)
+    model = ModelFile(full_place(str(path), Path()))
+    table = {"base": DEFAULT_PRESET, MODEL: model.place}
+    if model.loaded.mesh is None:
+        if strict:
+            raise InputError(model.loaded.error)
+        return table
+    sized = sizing(model.loaded.mesh, path, load_tune().values)
     if sized.warning:
         warnings.warn(sized.warning, CarsimWarning, stacklevel=1)
-    return {"base": DEFAULT_PRESET, MODEL: full_place(str(path), Path()), **sized.values}
+    return {**table, **sized.values}
 
 
 def _checked(table: Mapping[str, object], where: str, folder: Path) -> dict[str, Value]:
