@@ -82,7 +82,7 @@ def draw(shot: Shot) -> Pixels:
         while sim.tick < shot.at_s * TICK_HZ:
             sim.step(driving(sim))
             if sim.tick % TICKS_A_FRAME == 0:
-                scene.track(sim.cars)
+                scene.track(sim.cars, sim.tune)
         car = sim.cars[0]
         ahead = unit(car["velocity"] * (1, 1, 0))
         eye, aim = car["position"] + np.array([shot.eye, shot.aim]) @ [ahead, cross(UP, ahead), UP]

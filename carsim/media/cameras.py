@@ -6,6 +6,7 @@ from functools import lru_cache
 from carsim.media.clip import Clip
 from carsim.play.shots import TRACKSIDE, Shot, shot_at
 from carsim.render.camera import MODES, Camera, CameraSettings
+from carsim.render.car_fit import fit_of
 from carsim.render.space import Vector
 from carsim.render.trackside import trackside_view
 from carsim.render.view import View
@@ -24,9 +25,12 @@ def clip_camera(clip: Clip, name: str = CAMERAS[0]) -> ClipCamera:
 
 def following(clip: Clip, camera: Camera, settings: CameraSettings) -> ClipCamera:
     playback = clip.playback
-    return lambda tick, elapsed_s: camera.follow(
-        playback.cars_at(tick)[0], elapsed_s, settings, playback.world_at(tick).ray
-    )
+
+    def view(tick: int, elapsed_s: float) -> View:
+        world = playback.world_at(tick)
+        return camera.follow(playback.cars_at(tick)[0], elapsed_s, settings, world.ray, world.tune)
+
+    return view
 
 
 def _trackside(clip: Clip) -> ClipCamera:
@@ -40,6 +44,7 @@ def _trackside(clip: Clip) -> ClipCamera:
         tick = max(tick, clip.first)
         whole = playback.run.teleports.unbroken(tick)
         shown = range(max(whole.start, clip.first), min(whole.stop, clip.last + 1))
-        return trackside_view(stand(shot_at(tick, shown)), playback.cars_at(tick)[0])
+        scale = fit_of(playback.run.tune_at(tick)).scale
+        return trackside_view(stand(shot_at(tick, shown)), playback.cars_at(tick)[0], scale)
 
     return view

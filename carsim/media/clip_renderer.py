@@ -45,7 +45,7 @@ class ClipRenderer:
                 scene.load(*shown)
             elapsed_s, before = (tick - before) * TICK_S, tick
             view = camera(tick, elapsed_s)
-            scene.track(cars)
+            scene.track(cars, world.tune_set)
             if tick >= clip.first:
                 scene.pose_props(playback.props_at(tick))
                 ghosts = [clip.ghost(tick)] if clip.ghost else []

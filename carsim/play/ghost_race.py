@@ -29,8 +29,9 @@ class GhostRace:
     def ghost_at(self, clock: int, share: float) -> GhostCar:
         """Between the tick before and this one."""
         ghost = self._ghost
-        car = between(ghost.car_at(clock - 1), ghost.car_at(clock), share)[0]
-        return GhostCar(car, tune=ghost.playback.run.tune_at(ghost.tick_at(clock)))
+        tune = ghost.playback.run.tune_at(ghost.tick_at(clock))
+        car = between(ghost.car_at(clock - 1), ghost.car_at(clock), share, tune)[0]
+        return GhostCar(car, tune=tune)
 
     def gap_s(self, sim: Simulation, clock: int) -> float | None:
         """How far the first car is behind the ghost. None if it is far from the ghost's line."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from carsim.play.playback import Playback
+from carsim.render.car_fit import fit_of
 from carsim.render.space import Vector, axes
 from carsim.render.trackside import choose_stand
 from carsim.units import TICK_HZ
@@ -27,7 +28,8 @@ class Shot(NamedTuple):
         cars = [playback.cars_at(tick)[0] for playback, tick in places]
         path, nose = np.array([car["position"] for car in cars]), axes(cars[middle]["orientation"])
         playback, tick = places[middle]
-        return choose_stand(path, nose[0], self.side, playback.world_at(tick).ray)
+        world = playback.world_at(tick)
+        return choose_stand(path, nose[0], self.side, world.ray, fit_of(world.tune).scale)
 
 
 def shot_at(tick: int, unbroken: range) -> Shot:

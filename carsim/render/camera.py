@@ -1,14 +1,16 @@
-"""The chase, bonnet and orbit cameras. Lengths are for the standard car, and grow with a car."""
+"""The chase, bonnet and orbit cameras. Lengths are for the coupé, and grow with a car."""
 
 import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from carsim.car.size import STANDARD, Size
+from carsim.car.tune import Tune
 from carsim.easing import smoothstep
 from carsim.parameters import parameter
+from carsim.render.bodies.styles import landmarks_of
 from carsim.render.boom import Boom
+from carsim.render.car_fit import fit_of
 from carsim.render.heading import Heading
 from carsim.render.shake import Shake
 from carsim.render.space import UP, Vector, axes, cross, eased, flattened, rotated, unit
@@ -17,7 +19,6 @@ from carsim.render.view import View
 
 MODES = ("chase", "bonnet", "orbit")
 
-BONNET_EYE = np.array([0.62, 0.0, 0.80])
 AIM_ABOVE_M = 1.0
 WIDEST_AT_MPS = 65.0
 WIDENING_LAG_S = 0.4
@@ -93,10 +94,11 @@ class Camera:
         elapsed_s: float,
         settings: CameraSettings,
         ray: Ray,
-        size: Size = STANDARD,
+        tune: Tune,
     ) -> View:
         """The view of one CAR record, `elapsed_s` after the last. A car that was placed cuts."""
-        scale = _diagonal_m(size) / _diagonal_m(STANDARD)
+        fit = fit_of(tune)
+        scale = fit.scale
         pace = smoothstep(float(car["speed_mps"]), 0.0, WIDEST_AT_MPS)
         if self._placement != car["placements"]:
             self._placement = int(car["placements"])
@@ -113,7 +115,7 @@ class Camera:
         if self.mode == "orbit":
             return replace(self._orbiting(around, elapsed_s, settings), scale=scale)
         if self.mode == "bonnet":
-            view = _from_bonnet(car, fov_deg + 8, scale)
+            view = _from_bonnet(car, fov_deg + 8, landmarks_of(fit).eye)
         else:
             view = self._chasing(around, car["velocity"] / scale, elapsed_s, settings, fov_deg)
         return replace(self._shake.applied(view, settings.shake), scale=scale)
@@ -155,10 +157,6 @@ class Camera:
         return replace(view, eye=around.centre + eye * around.scale)
 
 
-def _diagonal_m(size: Size) -> float:
-    return math.hypot(size.length_m, size.width_m, size.height_m)
-
-
 def _with_way_ahead(view: View, heading: Heading, share: float) -> View:
     """Widened and turned to hold both the way ahead and the car, which is at the origin."""
     to_car = unit(-view.eye)
@@ -182,10 +180,10 @@ def _with_horizon(view: View, heading: Heading) -> View:
     return View.looking(view.eye, view.eye + aim, view.up, view.fov_deg)
 
 
-def _from_bonnet(car: np.void, fov_deg: float, scale: float) -> View:
+def _from_bonnet(car: np.void, fov_deg: float, place: Vector) -> View:
     """Fixed to the car, with the glance toward the direction of travel that a driver gives."""
     frame = axes(car["orientation"])
     nose, left, up = frame
     glance = 0.3 * float(car["velocity"] @ left) / max(float(car["speed_mps"]), 10.0)
-    eye = car["position"] + scale * BONNET_EYE @ frame
+    eye = car["position"] + place @ frame
     return View.looking(eye, eye + unit(nose + glance * left) - 0.07 * up, up, fov_deg)

@@ -1,61 +1,71 @@
 """Draws the cars."""
 
-import moderngl
-import numpy as np
+from collections.abc import Callable, Sequence
 
-from carsim.car.tune import DEFAULT_PRESET, Tune
-from carsim.render.car_mesh import MOUNTS, car_mesh
+import moderngl
+
+from carsim.car.tune import DEFAULT_PRESET
+from carsim.render.car_fit import CarFit
+from carsim.render.car_shapes import CarShapes
 from carsim.render.gpu import Resources, set_uniform
 from carsim.render.interpolation import Cars
 from carsim.render.palette import LIVERIES, RIVAL_LIVERIES
-from carsim.render.space import Vector, axes
+from carsim.render.space import Vector
 from carsim.sim.tunes import TuneSet
 from carsim.world.surfaces import Color
 
-BLURRED_AT_MPS = 14.0
-"""Faster spokes would seem to stand still or run backward, so they are smeared."""
+LEAST_CONTRAST = 0.3
+"""Stripes that differ less than this from the user's paint, in every part, are inverted."""
 
 
 class CarRenderer:
-    def __init__(self, resources: Resources) -> None:
-        self.program = resources.program("car", "sun_shadow", "livery", "car_pose")
-        self._resources = resources
-        self._vertices, self._faces = map(resources.buffer, car_mesh())
-        self._array = self.array_for(self.program)
+    def __init__(self, resources: Resources, shapes: CarShapes) -> None:
+        self._resources, self._shapes = resources, shapes
+        self._programs: dict[str, moderngl.Program] = {}
+        """One for each livery, since software OpenGL pays for every branch of a shader."""
 
-    def array_for(self, program: moderngl.Program) -> moderngl.VertexArray:
-        """The mesh, for any program that includes car_pose.glsl."""
-        layout: tuple[str, ...] = ("3f 3f 2f", "in_position", "in_normal", "in_part")
-        if "in_normal" not in program:
-            layout = ("3f 12x 2f", "in_position", "in_part")
-        return self._resources.array(program, self._vertices, *layout, indices=self._faces)
-
-    def draw(self, cars: Cars, tunes: TuneSet, eye: Vector) -> None:
-        for number, car in enumerate(cars):
+    def draw(
+        self,
+        cars: Cars,
+        tunes: TuneSet,
+        fits: Sequence[CarFit],
+        eye: Vector,
+        light: Callable[[moderngl.Program], None],
+    ) -> None:
+        """`light` sets a program's uniforms of sun_shadow.glsl."""
+        lit = set()
+        for number, (car, fit) in enumerate(zip(cars, fits, strict=True)):
+            program = self._program(livery := "model" if fit.mesh else fit.style)
+            if livery not in lit:
+                light(program)
+                lit.add(livery)
             lamps = min(4 * max(car["brake"], car["handbrake"]), 1), car["gear"] < 0
-            self.pose(self.program, car, tunes.of(number), eye)
-            set_uniform(self.program, "livery", _livery(number, tunes))
-            set_uniform(self.program, "lamps", lamps)
-            self._array.render()
+            set_uniform(program, "livery", _livery(number, tunes))
+            set_uniform(program, "lamps", lamps)
+            # A user's model may have single sheets that are meant to show from both sides.
+            culling = moderngl.NOTHING if fit.mesh else moderngl.CULL_FACE
+            self._resources.ctx.enable_only(moderngl.DEPTH_TEST | culling)
+            self._shapes.draw(program, car, fit, eye)
 
-    @staticmethod
-    def pose(program: moderngl.Program, car: np.void, tune: Tune, eye: Vector) -> None:
-        wheels = car["wheels"]
-        hubs, turns = np.zeros((2, 5, 3))
-        hubs[:4] = MOUNTS
-        hubs[:4, 2] -= tune.number("suspension.travel_m") - wheels["compression_m"]
-        turns[:4, 0] = np.radians(wheels["steer_deg"])
-        turns[:4, 1] = wheels["turn_rad"]
-        turns[:4, 2] = np.minimum(np.abs(wheels["rim_mps"]) / BLURRED_AT_MPS, 1)
-        set_uniform(program, "pose", [*axes(car["orientation"]), car["position"] - eye])
-        set_uniform(program, "hubs", hubs)
-        set_uniform(program, "turns", turns)
+    def _program(self, livery: str) -> moderngl.Program:
+        if livery not in self._programs:
+            shared = "sun_shadow", "coats", f"livery_{livery}", "car_pose"
+            self._programs[livery] = self._resources.program("car", *shared)
+        return self._programs[livery]
 
 
 def _livery(number: int, tunes: TuneSet) -> tuple[Color, Color]:
-    """A rival with its own tune has that preset's paint, and stripes that tell it from others."""
-    preset = LIVERIES.get(tunes.of(number).preset, LIVERIES[DEFAULT_PRESET])
-    if not number:
-        return preset
-    rival = RIVAL_LIVERIES[(number - 1) % len(RIVAL_LIVERIES)]
-    return (preset[0], rival[0]) if number in tunes.own else rival
+    """A rival with its own tune has that tune's paint, and stripes that tell it from others."""
+    tune = tunes.of(number)
+    paint, stripes = LIVERIES.get(tune.preset, LIVERIES[DEFAULT_PRESET])
+    if number:
+        rival = RIVAL_LIVERIES[(number - 1) % len(RIVAL_LIVERIES)]
+        if number not in tunes.own:
+            return rival
+        stripes = rival[0]
+    if chosen := str(tune.values["body.color"]):
+        red, green, blue = (part / 255 for part in bytes.fromhex(chosen[1:]))
+        paint = red, green, blue
+        if max(abs(a - b) for a, b in zip(paint, stripes, strict=True)) < LEAST_CONTRAST:
+            stripes = 1 - stripes[0], 1 - stripes[1], 1 - stripes[2]
+    return paint, stripes

@@ -8,7 +8,8 @@ import numpy as np
 
 from carsim.car.tune import Tune
 from carsim.easing import smoothstep
-from carsim.render.cars import CarRenderer
+from carsim.render.car_fit import fit_of
+from carsim.render.car_shapes import CarShapes
 from carsim.render.gpu import Resources, set_uniform
 from carsim.render.interpolation import Cars
 from carsim.render.space import Vector, length
@@ -27,14 +28,13 @@ class GhostCar(NamedTuple):
     """One CAR record."""
     color: Color = GHOST_BLUE
     tune: Tune | None = None
-    """For its wheels' travel, if that isn't the scene's tune."""
+    """For its size and body, if that isn't the scene's tune."""
 
 
 class GhostRenderer:
-    def __init__(self, resources: Resources, model: CarRenderer) -> None:
-        self._ctx, self._model = resources.ctx, model
+    def __init__(self, resources: Resources, shapes: CarShapes) -> None:
+        self._ctx, self._shapes = resources.ctx, shapes
         self._program = resources.program("ghost", "car_pose")
-        self._array = model.array_for(self._program)
 
     def draw(
         self,
@@ -47,16 +47,15 @@ class GhostRenderer:
         """Blends them over the bound target, furthest first. They cast no shadow."""
         self._ctx.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND | moderngl.CULL_FACE)
         for ghost in sorted(ghosts, key=lambda ghost: -length(ghost.car["position"] - eye)):
-            position = ghost.car["position"]
-            opacity = smoothstep(length(position - eye), *CLEAR_OF_THE_EYE_M)
+            position, fit = ghost.car["position"], fit_of(ghost.tune or tune)
+            opacity = smoothstep(length(position - eye) / fit.scale, *CLEAR_OF_THE_EYE_M)
             if len(cars):
-                apart_m = length(position - cars["position"][0])
+                apart_m = length(position - cars["position"][0]) / fit.scale
                 opacity *= max(smoothstep(apart_m, *CLEAR_OF_THE_CAR_M), FAINTEST)
             if not opacity:
                 continue
-            self._model.pose(self._program, ghost.car, ghost.tune or tune, eye)
             set_uniform(self._program, "tint", (*ghost.color, opacity))
             # Depth goes first, so that only the outer skin shows and not the parts within.
             for shown in (False, True):
                 target.color_mask = (shown,) * 4
-                self._array.render()
+                self._shapes.draw(self._program, ghost.car, fit, eye)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from carsim.render.boost_pads import markings
 from carsim.render.palette import LOOKS
 from carsim.world.gym import Piece
 from carsim.world.meshes import Points
@@ -43,6 +44,7 @@ class Triangles:
 
 
 def triangles_of(pieces: Sequence[Piece], surfaces: Sequence[Surface]) -> Triangles:
+    pieces = [each for piece in pieces for each in _marked(piece, surfaces)]
     counts = [len(piece.mesh.faces) for piece in pieces]
     styles = np.array([_style(piece, surfaces[piece.surface]) for piece in pieces], np.uint8)
     meshes = (piece.mesh for piece in pieces)
@@ -85,6 +87,10 @@ def vertices_of(triangles: Triangles, origin: Points) -> NDArray[np.void]:
     facing = (np.abs(normals.sum(axis=1)) * (1, 1.01, 1.2)).argmax(axis=1)
     vertices["finish"][..., 2:] = 255 * (facing[:, None, None] == (0, 1))
     return vertices
+
+
+def _marked(piece: Piece, surfaces: Sequence[Surface]) -> list[Piece]:
+    return [piece, *markings(piece)] if surfaces[piece.surface].boost and piece.solid else [piece]
 
 
 def _style(piece: Piece, surface: Surface) -> list[int]:

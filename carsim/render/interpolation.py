@@ -5,7 +5,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from carsim.car.size import STANDARD
+from carsim.car.tune import Tune
+from carsim.render.car_fit import fits_of
+from carsim.sim.tunes import TuneSet
 from carsim.units import TICK_S
 
 Cars = NDArray[np.void]
@@ -14,7 +16,7 @@ Props = NDArray[np.void]
 """An array of `carsim.sim.prop_state.PROP`."""
 
 
-def between(before: Cars, after: Cars, share: float) -> Cars:
+def between(before: Cars, after: Cars, share: float, tune: Tune | TuneSet) -> Cars:
     """A copy of `after`, with all that is seen to move only `share` of the way from `before`."""
     # Copying as bytes is many times faster than copying field by field.
     cars = np.frombuffer(bytearray(after.tobytes()), after.dtype)
@@ -38,7 +40,7 @@ def between(before: Cars, after: Cars, share: float) -> Cars:
     stayed = back * (earlier["contact"] == wheels["contact"])
     wheels["point"] += stayed[..., None] * (earlier["point"] - wheels["point"])
     # A fast wheel makes over half a turn in a tick, so its speed decides which way it went.
-    expected = wheels["rim_mps"] * (TICK_S / STANDARD.wheel_radius_m)
+    expected = wheels["rim_mps"] * TICK_S / [fit.radii for fit in fits_of(tune, len(cars))]
     surplus = (wheels["turn_rad"] - earlier["turn_rad"] - expected + math.pi) % math.tau - math.pi
     wheels["turn_rad"] = (wheels["turn_rad"] - back * (expected + surplus)) % math.tau
     return cars

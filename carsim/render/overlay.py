@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from carsim.car.tune import Tune
-from carsim.render.car_mesh import MOUNTS
+from carsim.render.car_fit import fit_of
 from carsim.render.gpu import Resources, quad_indices
 from carsim.render.interpolation import Cars
 from carsim.render.space import Vector, axes, cross, length, unit
@@ -62,19 +62,23 @@ class Overlay:
 
 
 def _lines(car: np.void, tune: Tune, view: View) -> Iterator[Line]:
-    frame = axes(car["orientation"])
+    frame, fit = axes(car["orientation"]), fit_of(tune)
     around = np.linspace(0, 2 * np.pi, 13)[:, None]
-    ring = 0.3 * (np.cos(around) * frame[0] + np.sin(around) * frame[1])
+    ring = 0.88 * fit.radii[0] * (np.cos(around) * frame[0] + np.sin(around) * frame[1])
     m_per_n = ARROW_M_PER_WEIGHT / (tune.number("body.mass_kg") * GRAVITY)
-    for mount, wheel in zip(car["position"] + MOUNTS @ frame, car["wheels"], strict=True):
+    for mount, wheel in zip(
+        car["position"] + (fit.origin + fit.mounts) @ frame, car["wheels"], strict=True
+    ):
         point, color = wheel["point"], LEGEND[_state(wheel)]
         if wheel["contact"]:
             load = wheel["normal"] * wheel["load_n"]
-            yield from _arrow(point, load * m_per_n, "suspension force", view)
-            yield from _arrow(point, wheel["tire_force_n"] * m_per_n, "tire force", view)
+            yield from _arrow(point, load * m_per_n, "suspension force", view, fit.scale)
+            yield from _arrow(point, wheel["tire_force_n"] * m_per_n, "tire force", view, fit.scale)
         yield mount, point, color
         yield from ((start, end, color) for start, end in pairwise(point + ring))
-    yield from _arrow(car["position"], car["velocity"] * ARROW_M_PER_MPS, "velocity", view)
+    yield from _arrow(
+        car["position"], car["velocity"] * ARROW_M_PER_MPS, "velocity", view, fit.scale
+    )
 
 
 def _state(wheel: np.void) -> str:
@@ -85,10 +89,10 @@ def _state(wheel: np.void) -> str:
     return "sliding" if wheel["sliding"] else "gripping"
 
 
-def _arrow(start: Vector, span: Vector, meaning: str, view: View) -> Iterator[Line]:
-    size_m = min(length(span), LONGEST_ARROW_M)
-    if size_m > 0.03:
-        along, head_m = unit(span), min(0.16, size_m / 2)
+def _arrow(start: Vector, span: Vector, meaning: str, view: View, scale: float) -> Iterator[Line]:
+    size_m = scale * min(length(span), LONGEST_ARROW_M)
+    if size_m > 0.03 * scale:
+        along, head_m = unit(span), min(0.16 * scale, size_m / 2)
         tip, barb = start + along * size_m, unit(cross(along, view.forward)) / 2
         for tail in (start, tip - (along + barb) * head_m, tip - (along - barb) * head_m):
             yield tail, tip, LEGEND[meaning]

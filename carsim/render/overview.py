@@ -34,9 +34,11 @@ class Region(NamedTuple):
 
 
 class Overview:
-    def __init__(self, points: NDArray[np.float64], elevation_deg: float, ray: Ray) -> None:
+    def __init__(
+        self, points: NDArray[np.float64], elevation_deg: float, ray: Ray, scale: float
+    ) -> None:
         """Takes the side from which the least is hidden, and rises as far as it must to see."""
-        self._points, self._zoom = points, 1.0
+        self._points, self._zoom, self._scale = points, 1.0, scale
         self.others = points[:0]
         """More points to keep in view. The camera follows them gently."""
         self._eye: Vector | None = None
@@ -61,15 +63,15 @@ class Overview:
 
     def view(self, aspect: float, region: Region, elapsed_s: float) -> View:
         end, points = self._points[-1], np.concatenate([self._points, self.others])
-        view = _fitted(end + (points - end) / self._zoom, self._stand, aspect, region)
+        view = _fitted(end + (points - end) / self._zoom, self._stand, aspect, region, self._scale)
         before = view.eye if self._eye is None else self._eye
         self._eye = before + (view.eye - before) * eased(elapsed_s, LAG_S)
         return replace(view, eye=self._eye)
 
     def _hidden(self, stand: tuple[float, float], ray: Ray) -> int:
-        eye = _fitted(self._points, stand, 1.0, Region()).eye
+        eye = _fitted(self._points, stand, 1.0, Region(), self._scale).eye
         sample = self._points[:: max(len(self._points) // _SIGHT_LINES, 1)]
-        sights = [(point, eye - point) for point in sample + UP]
+        sights = [(point, eye - point) for point in sample + UP * self._scale]
         return sum(ray(point, unit(way), length(way)) is not None for point, way in sights)
 
 
@@ -77,7 +79,7 @@ def raised(view: View, region: Region) -> View:
     """Tilted down, so that what was in the middle stays midway to the window's bottom."""
     slope = (1.0 - region.bottom) * math.tan(math.radians(view.fov_deg / 2))
     aim = view.eye + view.forward - slope * view.up
-    return View.looking(view.eye, aim, view.up, view.fov_deg) if slope else view
+    return View.looking(view.eye, aim, view.up, view.fov_deg, view.scale) if slope else view
 
 
 def blended(start: View, end: View, share: float) -> View:
@@ -90,11 +92,15 @@ def blended(start: View, end: View, share: float) -> View:
         for a, b in ((start.eye, end.eye), (start.forward, end.forward), (start.up, end.up))
     )
     fov_deg = start.fov_deg + (end.fov_deg - start.fov_deg) * share
-    return View.looking(eye, eye + forward, up, fov_deg)
+    return View.looking(eye, eye + forward, up, fov_deg, end.scale)
 
 
 def _fitted(
-    points: NDArray[np.float64], stand: tuple[float, float], aspect: float, region: Region
+    points: NDArray[np.float64],
+    stand: tuple[float, float],
+    aspect: float,
+    region: Region,
+    scale: float,
 ) -> View:
     """The nearest view from that direction in which the window holds every point."""
     around, elevation = map(math.radians, stand)
@@ -111,9 +117,10 @@ def _fitted(
         ]
     )
     offsets = local[:, :2, None] - slopes * local[:, 2, None, None]
-    low, high = offsets[..., 0].min(axis=0) - ROOM_M, offsets[..., 1].max(axis=0) + ROOM_M
+    room_m = ROOM_M * scale
+    low, high = offsets[..., 0].min(axis=0) - room_m, offsets[..., 1].max(axis=0) + room_m
     depth = float(((low - high) / (slopes[:, 1] - slopes[:, 0])).min())
     across = (low + high + slopes.sum(axis=1) * depth) / 2
     eye: Vector = points[0] + np.append(across, depth) @ frame
     eye[2] = max(eye[2], float(points[:, 2].min()))  # never from under the ground
-    return View(eye, facing.forward, facing.up, FOV_DEG)
+    return View(eye, facing.forward, facing.up, FOV_DEG, scale)

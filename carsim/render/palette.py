@@ -47,8 +47,15 @@ LIVERIES: dict[str, tuple[Color, Color]] = {
     "realistic": ((0.10, 0.36, 0.85), (0.86, 0.89, 0.94)),
     "drift": ((0.62, 0.22, 0.92), (0.25, 0.96, 0.88)),
     "stunt": ((1.00, 0.78, 0.08), (0.08, 0.08, 0.10)),
+    "kart": ((0.20, 0.80, 0.22), (1.00, 0.86, 0.15)),
+    "rally": ((0.96, 0.96, 0.94), (0.05, 0.42, 0.90)),
+    "truck": ((0.06, 0.50, 0.46), (1.00, 0.55, 0.08)),
+    "rocket": ((1.00, 0.42, 0.62), (0.12, 0.10, 0.30)),
 }
 """Paint and stripes, by preset."""
+
+DRIFT_SPARKS: tuple[Color, ...] = ((0.3, 0.75, 1.3), (1.3, 0.6, 0.1), (1.1, 0.3, 1.3))
+"""For each level of a drift's charge. Past 1, so that they stay bright as they fade."""
 
 RIVAL_LIVERIES: tuple[tuple[Color, Color], ...] = (
     ((0.08, 0.72, 0.62), (0.98, 0.96, 0.92)),

@@ -7,6 +7,8 @@ import moderngl
 import numpy as np
 
 from carsim.car.tune import Tune
+from carsim.render.car_fit import CarFit, fits_of
+from carsim.render.flames import flame_rows
 from carsim.render.ghosts import GhostCar
 from carsim.render.gpu import Resources
 from carsim.render.ground import layer_offset
@@ -78,12 +80,13 @@ class Scene:
         self._road = None if gym.road is None else Road(gym.road, gym.surfaces, seed)
         self._show_ground()
 
-    def track(self, cars: Cars) -> None:
+    def track(self, cars: Cars, tune: Tune | TuneSet) -> None:
         """Lays skid marks and raises smoke. Call it once a frame. Going back takes marks up."""
         if len(cars):
-            scuffs = scuffing(cars, [LOOKS[surface.like] for surface in self._surfaces])
-            self._skids.track(cars, scuffs)
-            self._particles.track(cars, scuffs)
+            fits = fits_of(tune, len(cars))
+            scuffs = scuffing(cars, fits, [LOOKS[surface.like] for surface in self._surfaces])
+            self._skids.track(cars, fits, scuffs)
+            self._particles.track(cars, fits, scuffs)
 
     def pose_props(self, props: Props) -> None:
         """Until this is called, the props are drawn where the gym's file puts them."""
@@ -109,11 +112,12 @@ class Scene:
         self._frame.write(_frame_block(view, cars, width / height))
         self._frame.bind_to_uniform_block(0)
         scene_buffer.fit(width, height, self.coarser)
-        self._solids.draw(view, cars, tunes, width / height)
+        fits = fits_of(tunes, len(cars))
+        self._solids.draw(view, cars, tunes, fits, width / height)
         ctx.enable_only(moderngl.DEPTH_TEST)
         self._rings.draw(int(cars[0]["checkpoints"]) if len(cars) else 0, view.eye)
         self._sky.draw()
-        self._draw_translucent(view)
+        self._draw_translucent(view, cars, fits)
         self._paths.draw(paths, view, scene_buffer.solid)
         self._solids.ghosts.draw(ghosts, cars, tunes.first, view.eye, scene_buffer.solid)
         ctx.enable_only(moderngl.NOTHING)
@@ -131,7 +135,7 @@ class Scene:
         self._solids.show_road(self._road)
         self._solids.pose_props(self._prop_states)
 
-    def _draw_translucent(self, view: View) -> None:
+    def _draw_translucent(self, view: View, cars: Cars, fits: Sequence[CarFit]) -> None:
         ctx, scene_buffer = self._ctx, self._solids.scene_buffer
         ctx.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
         ctx.blend_func = _OVER
@@ -144,7 +148,7 @@ class Scene:
         scene_buffer.smooth()
         ctx.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
         scene_buffer.solid.depth_mask = False
-        self._particles.draw(view)
+        self._particles.draw(view, flame_rows(cars, fits))
         scene_buffer.solid.depth_mask = True
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from carsim.car.size import STANDARD
+from carsim.render.car_fit import CarFit
 from carsim.render.gpu import Resources, quad_indices
 from carsim.render.interpolation import Cars
 from carsim.render.palette import SurfaceStyle
@@ -22,16 +22,18 @@ Scuff = tuple[int, int, SurfaceStyle, float]
 """Car, wheel, surface, and strength from 0 to 1."""
 
 
-def scuffing(cars: Cars, looks: Sequence[SurfaceStyle]) -> list[Scuff]:
+def scuffing(cars: Cars, fits: Sequence[CarFit], looks: Sequence[SurfaceStyle]) -> list[Scuff]:
     """Each tire that disturbs the ground."""
     wheels = cars["wheels"]
     fields = (wheels[name].tolist() for name in ("contact", "surface", "slip_mps"))
     found = []
     for car, (speed_mps, *rows) in enumerate(zip(cars["speed_mps"].tolist(), *fields, strict=True)):
+        pace = min(fits[car].scale, 1.0) ** 0.5  # A small car does the same at lower speeds.
         for wheel, (contact, surface, slip_mps) in enumerate(zip(*rows, strict=True)):
             if contact and 0 <= surface < len(looks):
                 look = looks[surface]
-                strength = max(slip_mps / FULL_SLIP_MPS, look.loose * min(speed_mps / 12, 1))
+                strength = look.loose * min(speed_mps / (12 * pace), 1)
+                strength = max(slip_mps / (FULL_SLIP_MPS * pace), strength)
                 if strength > 0.1:
                     found.append((car, wheel, look, min(strength, 1.0)))
     return found
@@ -66,23 +68,23 @@ class Skids:
     def clear(self) -> None:
         self._laid, self._ends = 0, {}
 
-    def track(self, cars: Cars, scuffs: list[Scuff]) -> None:
+    def track(self, cars: Cars, fits: Sequence[CarFit], scuffs: list[Scuff]) -> None:
         if (tick := int(cars["tick"][0])) < self._tick:
             self._take_up(tick)
         self._tick = tick
         wheels, ends = cars["wheels"], {}
         points, normals, bumps = wheels["point"], wheels["normal"], wheels["bump_m"]
         for car, wheel, look, strength in scuffs:
-            normal = normals[car, wheel]
-            point = points[car, wheel] + normal * (LIFT_M - bumps[car, wheel])
+            normal, scale = normals[car, wheel], min(fits[car].scale, 1.0)
+            point = points[car, wheel] + normal * (LIFT_M * scale - bumps[car, wheel])
             key = car, wheel, int(cars["placements"][car])
             end = self._ends.get(key)
             if end is None or length(point - end.point) > LONGEST_SEGMENT_M:
                 ends[key] = _End(point, None, 0.0)
-            elif length(point - end.point) < SEGMENT_M:
+            elif length(point - end.point) < SEGMENT_M * scale:
                 ends[key] = end
             else:
-                half = unit(cross(normal, point - end.point)) * (STANDARD.wheel_width_m * 0.6)
+                half = unit(cross(normal, point - end.point)) * (fits[car].widths[wheel] * 0.6)
                 ends[key] = _End(point, half, look.mark[3] * strength)
                 self._lay(end, ends[key], half, look)
         self._ends = ends

@@ -1,11 +1,14 @@
 """Ground, road, props and cars with their shadows: all whose shaders depend on the quality."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import moderngl
 
+from carsim.render.car_fit import CarFit
 from carsim.render.car_outline import CarOutline
 from carsim.render.car_shadows import CarShadows
+from carsim.render.car_shapes import CarShapes
 from carsim.render.cars import CarRenderer
 from carsim.render.ghosts import GhostRenderer
 from carsim.render.gpu import Resources
@@ -36,9 +39,10 @@ class Solids:
         self._sun_map = SunMap(resources, quality.sun_map_size, quality.soft_light)
         self._prop_map = PropMap(resources, quality.prop_map_size)
         self._props: PropRenderer | None = None
-        self._cars = CarRenderer(resources)
-        self.ghosts = GhostRenderer(resources, self._cars)
-        outline = CarOutline(resources, self._cars) if quality.soft_light else None
+        self._shapes = shapes = resources.keep(CarShapes(ctx))
+        self._cars = CarRenderer(resources, shapes)
+        self.ghosts = GhostRenderer(resources, shapes)
+        outline = CarOutline(resources, shapes) if quality.soft_light else None
         self._car_shadows = CarShadows(resources, outline)
 
     def show_road(self, road: Road | None) -> None:
@@ -62,13 +66,15 @@ class Solids:
         if self._props:
             self._props.pose(props)
 
-    def draw(self, view: View, cars: Cars, tunes: TuneSet, aspect: float) -> None:
+    def draw(
+        self, view: View, cars: Cars, tunes: TuneSet, fits: Sequence[CarFit], aspect: float
+    ) -> None:
         """Starts the canvas's picture, and leaves its `solid` bound."""
+        self._shapes.sweep()
         self._draw_ground(view, cars, aspect)
-        self._car_shadows.draw(cars, tunes, view.eye, self.scene_buffer)
+        self._car_shadows.draw(cars, fits, view.eye, self.scene_buffer)
         self.scene_buffer.solid.use()
-        self._ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
-        self._cars.draw(cars, tunes, view.eye)
+        self._cars.draw(cars, tunes, fits, view.eye, partial(self._share_shadows, view=view))
         self.scene_buffer.occlude(view)
 
     def release(self) -> None:
@@ -84,7 +90,7 @@ class Solids:
         self._sun_map.update(self.ground, self.road, view)
         subject = cars["position"][0] if len(cars) else view.eye
         self._prop_map.update(self._props, subject + view.forward * (18 * view.scale), view.scale)
-        for part in (self.ground, self._car_shadows, self._cars):
+        for part in (self.ground, self._car_shadows):
             self._share_shadows(part.program, view)
         self.scene_buffer.begin()
         if self._props:

@@ -1,4 +1,7 @@
-"""A camera that stands beside the car's way, and pans and zooms as it goes by."""
+"""A camera that stands beside the car's way, and pans and zooms as it goes by.
+
+Lengths are for the coupé, and are multiplied by the car's scale.
+"""
 
 import math
 from itertools import product
@@ -17,27 +20,30 @@ FRAMED_M = 7.5
 FOV_RANGE_DEG = (5.0, 55.0)
 
 
-def choose_stand(path: Matrix, nose: Vector, side: int, ray: Ray) -> Vector:
+def choose_stand(path: Matrix, nose: Vector, side: int, ray: Ray, scale: float) -> Vector:
     """The place near the middle of a path that sees most of it. It prefers `side`: 1 is left."""
     middle = path[len(path) // 2]
     ahead = unit(flattened(path[-1] - path[0] + nose, UP), np.array([1.0, 0.0, 0.0]))
-    beside = middle + 3.0 * ahead
+    beside = middle + 3.0 * scale * ahead
     stands = [
-        _above_ground(beside + cross(UP, ahead) * (way * aside_m) + UP * above_m, ray)
+        _above_ground(
+            beside + (cross(UP, ahead) * way * aside_m + UP * above_m) * scale, ray, scale
+        )
         for (aside_m, above_m), way in product(STANDS_M, (side, -side))
     ]
     return max(stands, key=lambda eye: sum(_sees(eye, point, ray) for point in path))
 
 
-def trackside_view(eye: Vector, car: np.void) -> View:
-    aim = car["position"] + 0.3 * UP
-    fov_deg = math.degrees(2 * math.atan2(FRAMED_M / 2, length(aim - eye)))
-    return View.looking(eye, aim, UP, min(max(fov_deg, FOV_RANGE_DEG[0]), FOV_RANGE_DEG[1]))
+def trackside_view(eye: Vector, car: np.void, scale: float) -> View:
+    aim = car["position"] + 0.3 * scale * UP
+    fov_deg = math.degrees(2 * math.atan2(FRAMED_M * scale / 2, length(aim - eye)))
+    narrowest, widest = FOV_RANGE_DEG
+    return View.looking(eye, aim, UP, min(max(fov_deg, narrowest * min(scale, 1)), widest), scale)
 
 
-def _above_ground(eye: Vector, ray: Ray) -> Vector:
-    reach_m = 2 * ABOVE_GROUND_M
-    hit = ray(tuple((eye + UP * ABOVE_GROUND_M).tolist()), (0.0, 0.0, -1.0), reach_m)
+def _above_ground(eye: Vector, ray: Ray, scale: float) -> Vector:
+    reach_m = 2 * ABOVE_GROUND_M * scale
+    hit = ray(tuple((eye + UP * reach_m / 2).tolist()), (0.0, 0.0, -1.0), reach_m)
     return eye if hit is None else eye + UP * (reach_m - hit.distance_m)
 
 

@@ -21,13 +21,15 @@ class View:
     fov_deg: float = 60.0
     """From the bottom of the picture to its top."""
     scale: float = 1.0
-    """The size of the car that it shows, over the standard car's."""
+    """The size of the car that it shows, over the coupé's."""
 
     @classmethod
-    def looking(cls, eye: Vector, at: Vector, up: Vector = UP, fov_deg: float = 60.0) -> "View":
+    def looking(
+        cls, eye: Vector, at: Vector, up: Vector = UP, fov_deg: float = 60.0, scale: float = 1.0
+    ) -> "View":
         north = np.array([0.0, 1.0, 0.0])
         forward = unit(at - eye, north)
-        return cls(eye, forward, unit(flattened(up, forward), north), fov_deg)
+        return cls(eye, forward, unit(flattened(up, forward), north), fov_deg, scale)
 
     @property
     def right(self) -> Vector:

@@ -40,8 +40,10 @@ class EnvDisplay(ABC):
         elapsed_s = 0.0 if self._tick is None else (sim.tick - self._tick) * TICK_S
         if sim.tick != self._tick:
             self._tick = sim.tick
-            self._view = self._camera.follow(sim.cars[0], elapsed_s, CameraSettings(), sim.ray)
-            self._scene.track(sim.cars.copy())
+            self._view = self._camera.follow(
+                sim.cars[0], elapsed_s, CameraSettings(), sim.ray, sim.tune
+            )
+            self._scene.track(sim.cars.copy(), sim.tune)
         self._scene.pose_props(sim.prop_states)
         self._scene.draw(framebuffer, self._view, sim.cars, sim.tune)
         return elapsed_s

@@ -99,7 +99,9 @@ def test_a_car_at_a_steady_speed_is_drawn_moving_evenly_between_ticks(open_sessi
     for _ in range(20):
         session.advance(1 / 165, lambda _: Controls())
         drawn.append(
-            between(session.before, session.sim.cars, session.pacer.share)[0]["position"][0]
+            between(session.before, session.sim.cars, session.pacer.share, session.sim.tune)[0][
+                "position"
+            ][0]
         )
     steps = [after - before for before, after in pairwise(drawn)]
     assert steps == pytest.approx([20 / 165] * 19, rel=0.02)

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from carsim.car.size import STANDARD
+from carsim.car.size import SIZE_KEYS
 from carsim.car.tune import load_tune
-from carsim.render.car_mesh import MOUNTS
+from carsim.render.car_fit import fit_of
 from carsim.render.space import axes
 from carsim.render.view import View
 from carsim.sim.state import CAR
@@ -17,7 +17,9 @@ from carsim.world.meshes import moved
 
 WIDTH, HEIGHT = 320, 180
 TUNE = load_tune()
-RIDE_M = STANDARD.wheel_radius_m + 0.14
+HANGING = 0.14 / 0.34
+"""How far a posed car's wheels hang, in their radii."""
+RIDE_M = 0.34 * (1 + HANGING)
 NO_CARS = np.zeros(0, CAR)
 GREEN = (0.1, 0.9, 0.1)
 SHAPES = {
@@ -29,7 +31,7 @@ SHAPES = {
 }
 
 
-def posed(at=(0, 0, 0), yaw_deg=0.0, pitch_deg=0.0, velocity=(0, 0, 0), **fields):
+def posed(at=(0, 0, 0), yaw_deg=0.0, pitch_deg=0.0, velocity=(0, 0, 0), tune=TUNE, **fields):
     """One car with its wheels on the ground at `at`. Other fields go to the car or its wheels."""
     cars = np.zeros(1, CAR)
     car, wheels = cars[0], cars["wheels"][0]
@@ -37,15 +39,23 @@ def posed(at=(0, 0, 0), yaw_deg=0.0, pitch_deg=0.0, velocity=(0, 0, 0), **fields
     sy, cy, sp, cp = math.sin(yaw), math.cos(yaw), math.sin(pitch), math.cos(pitch)
     car["orientation"] = -sy * sp, cy * sp, sy * cp, cy * cp
     frame = axes(car["orientation"])
-    car["position"] = np.add(at, frame[2] * RIDE_M)
+    fit = fit_of(tune)
+    ride_m = fit.radii[0] * (1 + HANGING)
+    car["position"] = np.add(at, frame[2] * ride_m - fit.origin @ frame)
     car["velocity"], car["speed_mps"] = velocity, np.linalg.norm(velocity)
     car["grounded"], car["gear"] = 4, 1
     wheels["contact"], wheels["normal"] = 1, frame[2]
-    wheels["point"] = np.add(at, MOUNTS @ frame)
-    wheels["compression_m"] = TUNE.number("suspension.travel_m") - 0.14
+    wheels["point"] = np.add(at, fit.mounts * (1, 1, 0) @ frame)
+    wheels["compression_m"] = fit.travels - (ride_m + fit.mounts[:, 2] - fit.radii)
     for name, value in fields.items():
         (cars if name in CAR.names else wheels)[name] = value
     return cars
+
+
+def scaled(factor, tune=TUNE):
+    """The same car, larger or smaller, even past the sliders' ends."""
+    keys = (*SIZE_KEYS, "suspension.travel_m")
+    return replace(tune, values={**tune.values, **{key: factor * tune.number(key) for key in keys}})
 
 
 def plane(length_m, width_m, at=(0, 0, 0), **traits):

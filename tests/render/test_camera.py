@@ -9,7 +9,7 @@ from pytest import approx
 
 from carsim.parameters import Schema
 from carsim.render.camera import MODES, Camera, CameraSettings
-from tests.render.scenes import posed
+from tests.render.scenes import TUNE, posed
 
 SETTINGS = CameraSettings()
 LIMITS = Schema(SETTINGS)
@@ -33,7 +33,7 @@ FLOOR = solid_behind((0, 0, 0), (0, 0, 1))
 def filmed(car_at, seconds, fps=60, settings=SETTINGS, ray=FLOOR, mode="chase"):
     camera = Camera(mode)
     frames = range(round(seconds * fps) + 1)
-    return [camera.follow(car_at(i / fps)[0], 1 / fps, settings, ray) for i in frames]
+    return [camera.follow(car_at(i / fps)[0], 1 / fps, settings, ray, TUNE) for i in frames]
 
 
 def bearing_deg(view):
@@ -119,14 +119,14 @@ def test_a_restart_cuts_to_the_new_place():
 
 def test_the_orbit_camera_turns_zooms_and_keeps_above_the_ground():
     camera, (car,) = Camera("orbit"), posed()
-    start = camera.follow(car, 1, SETTINGS, FLOOR)
+    start = camera.follow(car, 1, SETTINGS, FLOOR, TUNE)
     camera.orbit(90, 0)
     camera.zoom(2)
-    turned = camera.follow(car, 0, SETTINGS, FLOOR)
+    turned = camera.follow(car, 0, SETTINGS, FLOOR, TUNE)
     assert (bearing_deg(turned) - bearing_deg(start)) % 360 == approx(90)
     assert np.linalg.norm(turned.eye) < 0.85 * np.linalg.norm(start.eye)
     camera.orbit(0, -500)
-    assert min(camera.follow(car, 0.02, SETTINGS, FLOOR).eye[2] for _ in range(50)) > 0.3
+    assert min(camera.follow(car, 0.02, SETTINGS, FLOOR, TUNE).eye[2] for _ in range(50)) > 0.3
 
 
 def test_the_bonnet_camera_rides_on_the_car_and_glances_into_a_slide():
@@ -148,7 +148,7 @@ def test_any_motion_gives_a_sound_view_above_the_ground(mode, moments, settings,
     camera = Camera(mode)
     for yaw, pitch, velocity, grounded in moments:
         (car,) = posed((0, 0, 2), yaw, pitch, velocity, grounded=grounded)
-        view = camera.follow(car, elapsed_s, settings, FLOOR)
+        view = camera.follow(car, elapsed_s, settings, FLOOR, TUNE)
         frame = np.array([view.forward, view.up, view.right])
         assert frame @ frame.T == approx(np.eye(3), abs=1e-6)
         assert view.eye[2] > 0.2

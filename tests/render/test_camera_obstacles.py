@@ -1,7 +1,6 @@
 """What the chase camera shows beside walls, under ceilings and behind poles."""
 
 import math
-from dataclasses import astuple
 from itertools import pairwise, product
 
 import numpy as np
@@ -9,12 +8,11 @@ import pytest
 from pytest import approx
 
 from carsim import Simulation
-from carsim.car.size import STANDARD, Size
 from carsim.render.camera import Camera, CameraSettings
 from carsim.world import shapes
 from carsim.world.gym import Gym, Piece
 from carsim.world.meshes import moved
-from tests.render.scenes import RIDE_M, pixel_of, plane, posed
+from tests.render.scenes import RIDE_M, pixel_of, plane, posed, scaled
 
 SETTINGS = CameraSettings(shake=0)
 CABIN = np.array([[-1.05, -0.58, -0.3], [0.45, 0.58, 0.78]])
@@ -41,13 +39,13 @@ def ceiling(height_m, until_x=-10):
 
 def film(sim, start, yaw_deg, speed_mps, seconds, scale=1.0):
     """Views at 30 frames a second of a car that moves along its nose, with its centre and nose."""
-    camera, size = Camera(), Size(*np.multiply(astuple(STANDARD), scale))
+    camera, tune = Camera(), scaled(scale)
     nose = np.array([math.cos(math.radians(yaw_deg)), math.sin(math.radians(yaw_deg)), 0])
     for frame in range(round(30 * seconds) + 1):
         (car,) = posed(start + nose * speed_mps * frame / 30, yaw_deg, 0, nose * speed_mps * scale)
         car["position"] *= scale
         car["gear"] = math.copysign(1, speed_mps)
-        yield camera.follow(car, 1 / 30, SETTINGS, sim.ray, size), car["position"], nose
+        yield camera.follow(car, 1 / 30, SETTINGS, sim.ray, tune), car["position"], nose
 
 
 def shows(sim, view, point):

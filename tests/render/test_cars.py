@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -15,7 +16,8 @@ DOOR = (0.1, 0.9, 0.55)
 
 
 def test_each_preset_has_its_own_colour(renderer):
-    colors = [around(renderer.shot(SIDE, posed(), load_tune(car)), SIDE, DOOR) for car in presets()]
+    coupes = (replace(load_tune(car), values=TUNE.values) for car in presets())
+    colors = [around(renderer.shot(SIDE, posed(), tune), SIDE, DOOR) for tune in coupes]
     assert min(np.linalg.norm(a - b) for a, b in combinations(colors, 2)) > 60
 
 
@@ -73,12 +75,12 @@ def slide(renderer, **fields):
     """Slides along x from -10 m to 10 m, and returns the last state."""
     for tick in range(0, 121, 4):
         cars = posed((tick / 6 - 10, 0, 0), velocity=(20, 0, 0), tick=tick, **fields)
-        renderer.scene.track(cars)
+        renderer.scene.track(cars, TUNE)
     return cars
 
 
 def wait(renderer, seconds):
-    renderer.scene.track(posed(tick=120 + 120 * seconds))
+    renderer.scene.track(posed(tick=120 + 120 * seconds), TUNE)
 
 
 @pytest.mark.parametrize(("surface", "sign"), [(0, -1), (1, -1), (2, 1), (3, -1)])
@@ -101,8 +103,8 @@ def test_gripping_on_asphalt_leaves_nothing(renderer):
 
 def test_no_mark_joins_the_places_before_and_after_a_restart(renderer):
     bare = renderer.shot(ABOVE)
-    renderer.scene.track(posed((-4, 0, 0), slip_mps=10))
-    renderer.scene.track(posed((4, 0, 0), slip_mps=10, placements=1))
+    renderer.scene.track(posed((-4, 0, 0), slip_mps=10), TUNE)
+    renderer.scene.track(posed((4, 0, 0), slip_mps=10, placements=1), TUNE)
     assert np.array_equal(renderer.shot(ABOVE), bare)
 
 
@@ -111,7 +113,7 @@ def test_smoke_hangs_in_a_pause_and_then_clears(renderer):
     last = slide(renderer, slip_mps=10)
     smoky = renderer.shot(ABOVE)
     assert (smoky - bare > 30).all(axis=-1).sum() > 100
-    renderer.scene.track(last)
+    renderer.scene.track(last, TUNE)
     assert np.array_equal(renderer.shot(ABOVE), smoky)
     wait(renderer, 3)
     assert (renderer.shot(ABOVE) <= bare).all()
@@ -129,7 +131,7 @@ def test_the_oldest_marks_make_room_for_new_ones(renderer):
     bare = renderer.shot(ABOVE)
     slide(renderer, slip_mps=10)
     for step in range(700):
-        renderer.scene.track(posed((step, 500, 0), slip_mps=10, tick=999))
+        renderer.scene.track(posed((step, 500, 0), slip_mps=10, tick=999), TUNE)
     assert np.array_equal(renderer.shot(ABOVE), bare)
 
 

@@ -17,7 +17,7 @@ from tests.render.scenes import changed, posed, prop
 def test_the_car_shows_through_a_crown(renderer, model):
     def paint(cars):
         """How many pixels of it show: those that change with the livery."""
-        view = Camera().follow(cars[0], 0.0, CameraSettings(), sim.ray)
+        view = Camera().follow(cars[0], 0.0, CameraSettings(), sim.ray, sim.tune)
         red, blue = (renderer.shot(view, cars, load_tune(name)) for name in ("arcade", "realistic"))
         return changed(red, blue, 40).sum()
 
@@ -41,7 +41,7 @@ def test_the_car_shows_through_a_crown(renderer, model):
 
 def test_a_prop_on_the_road_casts_a_shadow_after_a_road_without_props(renderer):
     with Simulation("road") as sim:
-        view = Camera().follow(sim.cars[0], 0.0, CameraSettings(), sim.ray)
+        view = Camera().follow(sim.cars[0], 0.0, CameraSettings(), sim.ray, sim.tune)
         renderer.scene.load(sim.gym, sim.seed)
         bare = renderer.shot(view)
         overhead = prop("box", tuple(np.add(sim.cars["position"][0], (-6, 8, 10))), 3.0)

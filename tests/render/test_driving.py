@@ -30,7 +30,7 @@ def film(request, tmp_path):
             for _ in range(2):
                 sim.step(Controls(throttle=float(request.param == "loop")))
             centre = sim.cars["position"][0].copy()
-            view = camera.follow(sim.cars[0], 1 / 60, CameraSettings(shake=0), sim.ray)
+            view = camera.follow(sim.cars[0], 1 / 60, CameraSettings(shake=0), sim.ray, sim.tune)
             reach_m = np.linalg.norm(view.eye - centre)
             hit = sim.ray(tuple(centre), tuple((view.eye - centre) / reach_m), reach_m + 0.3)
             frames.append((view, centre, hit is not None))
@@ -56,7 +56,7 @@ def test_the_horizon_and_the_car_stay_in_the_picture_through_a_long_jump(speed_m
         for _ in range(210):
             for _ in range(4):
                 sim.step(Controls(throttle=1.0))
-            view = camera.follow(car, 1 / 30, CameraSettings(), sim.ray)
+            view = camera.follow(car, 1 / 30, CameraSettings(), sim.ray, sim.tune)
             assert pixel_of(view, view.eye + view.forward * (1, 1, 0), 100, 100)[1] > 5
             assert pixel_of(view, car["position"], 100, 100)[1] < 75
             longest_m = max(longest_m, car["jump_m"])

@@ -36,8 +36,8 @@ def test_a_ghost_around_the_camera_hides_nothing(renderer):
 def test_going_back_in_time_takes_up_the_marks_laid_since(renderer):
     bare = renderer.shot(ABOVE)
     for tick in range(11):
-        renderer.scene.track(posed((tick, 0, 0), tick=tick, slip_mps=9.0))
-    renderer.scene.track(posed((4, 0, 0), tick=4))
+        renderer.scene.track(posed((tick, 0, 0), tick=tick, slip_mps=9.0), TUNE)
+    renderer.scene.track(posed((4, 0, 0), tick=4), TUNE)
     marked = changed(bare, renderer.shot(ABOVE)).any(axis=0)
     early, late = (int(pixel_of(ABOVE, np.array((x, 0.0, 0.0)), 320, 180)[0]) for x in (2, 9))
     assert marked[early] and not marked[late]

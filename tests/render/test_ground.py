@@ -10,7 +10,7 @@ from carsim.world import shapes
 from carsim.world.gym import Piece
 from carsim.world.gym_file import built_in_gyms, load_gym
 from carsim.world.meshes import moved, turned
-from carsim.world.surfaces import BUILT_IN_SURFACES, Surface
+from carsim.world.surfaces import BUILT_IN_SURFACES, RESERVED_SURFACES, Surface
 from tests.render.scenes import around, changed, looking, plane, posed
 
 RED, GREEN = (0.9, 0.1, 0.1), (0.1, 0.9, 0.1)
@@ -44,7 +44,7 @@ def test_the_four_surfaces_are_textured_and_unlike_in_colour(renderer):
 
 def test_a_gyms_own_surface_has_its_own_colour(renderer):
     grass = Surface("grass", "dirt", color=GREEN)
-    renderer.load(plane(100, 100, surface=4), surfaces=(*BUILT_IN_SURFACES, grass))
+    renderer.load(plane(100, 100, surface=4), surfaces=(*RESERVED_SURFACES, grass))
     red, green, _ = renderer.shot(DOWNWARD).mean(axis=(0, 1))
     assert green > 3 * red
 

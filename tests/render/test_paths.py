@@ -34,7 +34,7 @@ def test_a_path_under_the_ground_shows_faintly(renderer):
 @given(st.lists(st.tuples(*[st.floats(-200, 200)] * 3), min_size=2, max_size=9))
 def test_the_overview_holds_every_point_in_the_free_window(points):
     points = np.array(points)
-    view = Overview(points, 20, lambda *_: None).view(16 / 9, Region(0.3, 0.2, 1, 0.8), 0)
+    view = Overview(points, 20, lambda *_: None, 1.0).view(16 / 9, Region(0.3, 0.2, 1, 0.8), 0)
     for point in points:
         x, y = pixel_of(view, point, 1600, 900)
         assert 480 < x < 1600 and 180 < y < 720
@@ -46,4 +46,4 @@ def test_the_overview_takes_the_side_that_no_wall_hides(wall_side):
         return Hit._make([1.0] * len(Hit._fields)) if direction[1] * wall_side > 0 else None
 
     points = np.linspace((0, 0, 1), (60, 0, 1), 20)
-    assert Overview(points, 20, ray).view(1, Region(), 0).eye[1] * wall_side < 0
+    assert Overview(points, 20, ray, 1.0).view(1, Region(), 0).eye[1] * wall_side < 0

@@ -16,7 +16,17 @@ from carsim.world import shapes
 from carsim.world.gym import Piece, RoadSettings
 from carsim.world.gym_file import load_gym
 from carsim.world.meshes import moved
-from tests.render.scenes import HEIGHT, WIDTH, SceneRenderer, around, changed, looking, plane, posed
+from tests.render.scenes import (
+    HEIGHT,
+    TUNE,
+    WIDTH,
+    SceneRenderer,
+    around,
+    changed,
+    looking,
+    plane,
+    posed,
+)
 
 VIEW = looking((-7, 2, 3), (0, 0, 0.5))
 WHITE = (0.9, 0.9, 0.9)
@@ -55,7 +65,7 @@ def test_a_change_of_quality_keeps_the_road_the_pieces_and_skid_marks(renderer):
     bare = renderer.shot(VIEW)
     renderer.load(plane(2, 2, (0, 3, 0.5), color=WHITE), road=RoadSettings())
     for tick in range(4):
-        renderer.scene.track(posed((tick - 3, 0, 0), slip_mps=9, tick=tick))
+        renderer.scene.track(posed((tick - 3, 0, 0), slip_mps=9, tick=tick), TUNE)
     low, high, again = shots(renderer, (LOW, HIGH, LOW))
     assert changed(bare, low).sum() > 300
     assert 0 < changed(low, high, by=40).mean() < 0.1

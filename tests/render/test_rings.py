@@ -43,7 +43,7 @@ def test_in_flight_the_chase_camera_looks_along_a_climb():
     with Simulation("air") as sim:
         for tick in range(300):
             sim.step(Controls(air_pitch=-1.0 if tick < 90 else 0.0))
-            view = camera.follow(sim.cars[0], 1 / 120, CameraSettings(), sim.ray)
+            view = camera.follow(sim.cars[0], 1 / 120, CameraSettings(), sim.ray, sim.tune)
         assert sim.state.pitch_deg < -20
         _, row = pixel_of(view, sim.cars[0]["position"] + 2 * sim.cars[0]["velocity"], *SIZE)
     assert 0.15 < row / SIZE[1] < 0.5

@@ -31,7 +31,7 @@ def measure() -> None:
         for prop in PROP_TYPES[kind].model_validate(table).copies(Path(), "")
     )
     with Simulation("flat") as sim, Offscreen(864, 486) as screen:
-        view = Camera().follow(sim.cars[0], 0.0, CameraSettings(), sim.ray)
+        view = Camera().follow(sim.cars[0], 0.0, CameraSettings(), sim.ray, sim.tune)
 
         def drawing(gym: Gym, moving: bool) -> Callable[[], None]:
             scene, states = Scene(screen.ctx, LOW), placed_records(gym.props)

@@ -47,10 +47,12 @@ class StudyScreen(Screen):
             self._scene.load(sim.gym, sim.seed)  # which also wipes the last car's skid marks
             self._shown, self._camera = sim, Camera(session.participant_session.design.camera)
         moment = session.before, sim.cars, session.pacer.share if driving else 1.0
-        cars = between(*moment)
+        cars = between(*moment, sim.tune)
         self._scene.pose_props(props_between(sim.prop_states, *moment))
-        view = self._camera.follow(cars[0], min(elapsed_s, MAX_CATCH_UP_S), CAMERA, sim.ray)
-        self._scene.track(cars)
+        view = self._camera.follow(
+            cars[0], min(elapsed_s, MAX_CATCH_UP_S), CAMERA, sim.ray, sim.tune
+        )
+        self._scene.track(cars, sim.tune)
         self._scene.draw(framebuffer, view, cars, sim.tune)
         on_pad = devices.pads.in_hand is not None
         layout = devices.bindings.gamepad if on_pad else devices.bindings.keyboard

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from carsim.app.window.theme import ACCENT, COOL, GOOD, TEXT, Color
 from carsim.play.tuning.comparison import ComparedRun
 from carsim.play.what_if import Trace
+from carsim.render.car_fit import fit_of
 from carsim.render.ghosts import GhostCar
 from carsim.render.overview import Overview, Region, blended, raised
 from carsim.render.paths import PathLine
@@ -76,7 +77,7 @@ class WhatIfView:
             cars, width = trace.cars[ticks], 0.006 if trace is original else 0.004
             cars["position"] += aside * lane
             self.paths.append(PathLine(_segments(trace) + aside * lane, color[:3], width))
-            self.paths.append(PathLine(_needles(cars), color[:3], 0.003))
+            self.paths.append(PathLine(_needles(cars, _scale(trace)), color[:3], 0.003))
             self.ghosts += [GhostCar(car, color[:3], trace.tune) for car in cars]
 
     def clear(self) -> None:
@@ -89,6 +90,11 @@ class WhatIfView:
             return usual
         self._arrived += elapsed_s / MOVE_S
         return blended(usual, self.overview.view(aspect, self.region, elapsed_s), self._arrived)
+
+
+def _scale(trace: Trace) -> float:
+    """Lengths here are for the coupé, and are multiplied by this."""
+    return fit_of(trace.tune).scale
 
 
 def _span(trace: Trace, whole: bool) -> tuple[int, int]:
@@ -113,25 +119,26 @@ def _aside(trace: Trace) -> Vector:
     if trace.jump is None:
         return np.zeros(3)
     left = axes(trace.cars["orientation"][trace.jump.takeoff])[1]
-    return -LANE_M * unit(flattened(left, UP))
+    return -LANE_M * _scale(trace) * unit(flattened(left, UP))
 
 
 def _framed(trace: Trace, whole: bool, ray: Ray) -> Overview | None:
     points = _driven_points(trace, *_span(trace, whole))
-    if np.ptp(points, axis=0).max() < MIN_TRAVEL_M:
+    if np.ptp(points, axis=0).max() < MIN_TRAVEL_M * _scale(trace):
         return None
     aside = _aside(trace)
     points = (points[:, None] + np.array([0 * aside, aside, -aside, 0 * aside]) * 2.2).reshape(
         -1, 3
     )
-    return Overview(points, JUMP_ELEVATION_DEG if trace.jump else GROUND_ELEVATION_DEG, ray)
+    elevation_deg = JUMP_ELEVATION_DEG if trace.jump else GROUND_ELEVATION_DEG
+    return Overview(points, elevation_deg, ray, _scale(trace))
 
 
 def _ghost_ticks(trace: Trace, first: int, last: int, count: int) -> list[int]:
     """Evenly spaced, with one at the touchdown and none on top of the next."""
     step = max((last - first) // count, 1)
     anchor = trace.jump.landing if trace.jump else last
-    ticks, positions = [anchor], trace.cars["position"]
+    ticks, positions = [anchor], trace.cars["position"] / _scale(trace)
     for tick in (last, *range(anchor + step, last, step), *range(anchor - step, first, -step)):
         if np.linalg.norm(positions[ticks] - positions[tick], axis=1).min() >= GHOST_GAP_M:
             ticks.append(tick)
@@ -148,7 +155,7 @@ def _segments(trace: Trace) -> NDArray[np.float64]:
     return segments
 
 
-def _needles(cars: NDArray[np.void]) -> NDArray[np.float64]:
+def _needles(cars: NDArray[np.void], scale: float) -> NDArray[np.float64]:
     noses = np.array([axes(orientation)[0] for orientation in cars["orientation"]])
-    needles: NDArray[np.float64] = np.multiply.outer(NEEDLE_M, noses) + cars["position"]
+    needles: NDArray[np.float64] = np.multiply.outer(NEEDLE_M, noses * scale) + cars["position"]
     return needles.swapaxes(0, 1)

@@ -88,16 +88,18 @@ class Viewport:
             self._scene.load(sim.gym, sim.seed)
             self._shown = sim.gym, sim.seed
         moment = frame_state.before, frame_state.cars, frame_state.share
-        cars = between(*moment)
+        cars = between(*moment, sim.tune_set)
         self._scene.pose_props(props_between(frame_state.props, *moment))
-        view = self.camera.follow(cars[0], elapsed_s * frame_state.rate, settings.camera, sim.ray)
+        view = self.camera.follow(
+            cars[0], elapsed_s * frame_state.rate, settings.camera, sim.ray, sim.tune
+        )
         if self._menu_camera:
             self._menu_camera.orbit(MENU_CAMERA_DPS * elapsed_s, 0.0)
-            view = self._menu_camera.follow(cars[0], elapsed_s, CameraSettings(), sim.ray)
+            view = self._menu_camera.follow(cars[0], elapsed_s, CameraSettings(), sim.ray, sim.tune)
             view = _aside(view, self._covered * framebuffer.width / framebuffer.height)
         if self.stand is not None:
-            view = trackside_view(self.stand, cars[0])
-        self._scene.track(cars)
+            view = trackside_view(self.stand, cars[0], view.scale)
+        self._scene.track(cars, sim.tune_set)
         self.dynamic_resolution.follow(time.perf_counter(), len(self.quality.fewer_pixels))
         self._scene.coarser = 0 if frame_state.paused else self.dynamic_resolution.step
         view = what_if_view.view(view, framebuffer.width / framebuffer.height, elapsed_s)
@@ -114,5 +116,5 @@ def _aside(view: View, half_heights: float) -> View:
     """Turned so that what was in the middle is this far to the right."""
     past = half_heights * math.tan(math.radians(MENU_CAMERA_FOV_DEG / 2))
     return View.looking(
-        view.eye, view.eye + view.forward - past * view.right, UP, MENU_CAMERA_FOV_DEG
+        view.eye, view.eye + view.forward - past * view.right, UP, MENU_CAMERA_FOV_DEG, view.scale
     )

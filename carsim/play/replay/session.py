@@ -109,8 +109,9 @@ class ReplaySession:
         self._shown_tick = tick
         ghosts = []
         if ghost := source.ghost_at(tick):
-            car = between(*_last_step(*ghost), transport.share)[0]
-            ghosts.append(GhostCar(car, tune=source.original.run.tune_at(ghost[1])))
+            tune = source.original.run.tune_at(ghost[1])
+            car = between(*_last_step(*ghost), transport.share, tune)[0]
+            ghosts.append(GhostCar(car, tune=tune))
         playback, own_tick = source.at(tick)
         before, cars = (after_cuts(each, self._cuts) for each in _last_step(playback, own_tick))
         running = transport.is_running and self.redrive_job is None

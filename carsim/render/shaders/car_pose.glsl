@@ -2,11 +2,11 @@
 
 #ifdef VERTEX
 uniform mat4x3 pose;
-uniform vec3 hubs[5];   // by slot: four wheels, then the body
-uniform vec3 turns[5];  // steering angle, angle around the axle, blur
+uniform vec3 hubs[9];   // by slot: four wheels, the body, and what rises with each wheel
+uniform vec3 turns[9];  // steering angle, angle around the axle, blur
 in vec3 in_position;
 in vec3 in_normal;
-in vec2 in_part;  // material, slot
+in vec2 in_part;  // finish, slot
 
 void place(out vec3 placed, out vec3 facing) {
     int slot = int(in_part.y);

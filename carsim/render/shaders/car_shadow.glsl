@@ -17,15 +17,16 @@ flat between vec3 body, cabin_centre, cabin;
 
 #ifdef VERTEX
 uniform mat4x3 volume;
-uniform mat4x3 pose;
+uniform mat4x3 pose;    // its axes are divided by the car's size, as the strips are
+uniform float per_m;
 uniform mat3 strips;    // seen from the sun a box is the overlap of three strips: their normals
 uniform vec3 boxes[3];  // in those: the body's half widths, the cabin's centre and half widths
 in vec3 in_corner;
 
 void main() {
     vec3 ray = volume * vec4(in_corner, 1.0), start = -pose[3];
-    ray_in_strips = vec4(ray * strips, -dot(ray, SUN));
-    start_in_strips = vec4(start * strips, -dot(start, SUN));
+    ray_in_strips = vec4(ray * strips, -dot(ray, SUN) * per_m);
+    start_in_strips = vec4(start * strips, -dot(start, SUN) * per_m);
     ray_in_car = ray * mat3(pose);
     start_in_car = start * mat3(pose);
     ray_in_map = to_sun_map * vec4(ray, 0.0);

@@ -5,7 +5,7 @@ flat between float shade;
 #ifdef VERTEX
 void main() {
     place(position, normal);
-    shade = in_part.x == 0.0 || in_part.x == 2.0 ? 1.0 : 0.5;  // car_mesh.Material: painted or not
+    shade = in_part.x == 0.0 || in_part.x == 2.0 ? 1.0 : 0.5;  // assembly.Finish: painted or not
     gl_Position = to_clip * vec4(position, 1.0);
 }
 #else
