@@ -41,8 +41,8 @@ def wheel_places(body: Sequence[MeshPart]) -> WheelPlaces:
         (rear_x, *rear), (front_x, *front) = arches[0], arches[-1]
         half_width, top = np.minimum(front, rear)
         radius = float(0.9 * half_width)
-        # At least a quarter of the wheel is below the body, whatever the arch's height.
-        hub_z = min(top - half_width, low[2] + radius / 2)
+        # A quarter of the wheel or more is below the body, and a quarter or more within it.
+        hub_z = np.clip(top - half_width, low[2] - radius / 2, low[2] + radius / 2)
         return WheelPlaces(float(front_x), float(rear_x), float(hub_z), radius, in_arches=True)
     middle, radius = (low[0] + high[0]) / 2, min(0.085 * length, max(0.05 * length, 0.5 * height))
     front_x, rear_x = middle + 0.31 * length, middle - 0.31 * length

@@ -138,9 +138,12 @@ def _without_wheels(body: Parts) -> CarMesh:
     places, (low, high) = wheel_places(body), bounds_of(body)
     origin = ((places.front_x + places.rear_x) / 2, (low[1] + high[1]) / 2, places.hub_z)
     body = _placed(body, offset=-np.array(origin))
-    width = float(min(0.75 * places.radius, (high[1] - low[1]) / 4))
+    points = np.concatenate([part.vertices for part in body])
+    # Mirrors are no part of the width down where the wheels are.
+    sides = max(np.ptp(points[points[:, 2] <= places.radius, 1]), 0.8 * (high[1] - low[1]))
+    width = float(min(0.75 * places.radius, sides / 4))
     # Without arches to show them, wheels stand out a little from the sides.
-    track = float(high[1] - low[1]) - width * (1.25 if places.in_arches else 0.5)
+    track = float(sides) - width * (1.0 if places.in_arches else 0.5)
     where = "in its wheel arches" if places.in_arches else "where an ordinary car has them"
     return CarMesh(
         body,

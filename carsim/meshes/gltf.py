@@ -5,7 +5,7 @@ trimesh misreads quantised positions and instances without a word, and changes n
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +24,7 @@ from carsim.meshes.parts import (
     MeshPart,
     check_objects,
     check_triangles,
+    renumbered,
 )
 from carsim.meshes.sources import MeshSources
 
@@ -53,10 +54,10 @@ def gltf_parts(sources: MeshSources, *, appearance: bool) -> list[MeshPart]:
         return [_part(data, primitive, materials) for primitive in _surfaces(data, number)]
 
     parts: list[MeshPart] = []
-    triangles = 0
+    triangles, name = 0, cache(partial(_name, data))
     for nodes, matrix in uses:
         node = data.item("nodes", nodes[-1])
-        names = tuple(_name(data, number) for number in nodes)
+        names = tuple(map(name, nodes))
         for instance in _instances(data, node):
             placing = matrix @ instance
             for part in mesh_parts(node["mesh"]):
@@ -179,7 +180,7 @@ def _part(data: GltfData, primitive: dict[str, Any], materials: GltfMaterials | 
         )
         faces = _faces(indices, primitive.get("mode", _TRIANGLES))
     # Primitives may share one long list of vertices, of which each uses a few.
-    used, corners = np.unique(faces, return_inverse=True)
+    used, corners = renumbered(faces)
 
     def values(name: str, *widths: int) -> Floats:
         rows = unpacked[name] if name in unpacked else data.array(attributes[name])
@@ -187,7 +188,7 @@ def _part(data: GltfData, primitive: dict[str, Any], materials: GltfMaterials | 
             raise ValueError(f"its {name} is not of the right type")
         return data.floats(attributes[name], rows[used])
 
-    part = MeshPart(values("POSITION", 3), corners.reshape(-1, 3))
+    part = MeshPart(values("POSITION", 3), corners)
     if materials is None:
         return part
     number = primitive.get("material")

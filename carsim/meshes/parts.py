@@ -81,8 +81,7 @@ class MeshPart:
 
     def only(self, faces: NDArray[np.bool_]) -> "MeshPart":
         """The chosen faces, with the vertices that they use."""
-        used, corners = np.unique(self.faces[faces], return_inverse=True)
-        return self._with_vertices(used, corners.reshape(-1, 3))
+        return self._with_vertices(*renumbered(self.faces[faces]))
 
     def with_normals(self) -> "MeshPart":
         """Itself, or with flat faces if the file gives no normals that can be used."""
@@ -100,6 +99,15 @@ class MeshPart:
         return replace(
             self, vertices=vertices, faces=faces, normals=normals, uvs=uvs, colors=colors
         )
+
+
+def renumbered(faces: Indices) -> tuple[Indices, Indices]:
+    """The vertices that are used, and the faces with indices into those."""
+    if faces.max(initial=0) >= faces.size:  # Then sorting is quicker than counting.
+        used, corners = np.unique(faces, return_inverse=True)
+        return used, corners.reshape(-1, 3)
+    is_used = np.bincount(faces.ravel()) > 0
+    return np.flatnonzero(is_used), (np.cumsum(is_used) - 1)[faces]
 
 
 def unit_rows(rows: Floats) -> Floats:

@@ -122,9 +122,11 @@ def test_a_body_without_wheels_gets_places_in_its_arches_or_else_under_it(read):
     blocks = {
         f"{a}": box((b - a, 1.8, 1.3 - z), ((a + b) / 2, 0, (1.3 + z) / 2)) for a, b, z in spans
     }
-    arched, plain = read(blocks), read({"body": car()["body"]})
+    mirrors = {"mirrors": box((0.1, 2.2, 0.1), (0.5, 0, 1.2))}
+    arched, plain = read(blocks | mirrors), read({"body": car()["body"]})
     assert (arched.wheels, plain.wheels) == ((), ())
     assert [arched.wheelbase, *arched.bounds[:, 0]] == approx([2.4, -2.1, 1.9], abs=0.05)
+    assert arched.tracks[0] + arched.wheel_widths[0] == approx(1.8)
     assert 0.3 < arched.wheel_radii[0] < 0.4
     assert 2 < plain.wheelbase < 3 and plain.bounds[0, 2] > -0.8 * plain.wheel_radii[0]
 
