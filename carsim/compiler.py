@@ -160,7 +160,7 @@ def _notice(listener: Any) -> Any:
         def on_start(self, _: object) -> None:
             if not self.said:
                 self.said = True
-                message = "Compiling the physics for its first use. This takes up to 15 seconds."
+                message = "Compiling the physics for its first use. This takes up to a minute."
                 print(message, file=sys.stderr, flush=True)
 
         def on_end(self, _: object) -> None:

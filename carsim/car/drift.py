@@ -5,7 +5,7 @@ import math
 
 from carsim.car.body import Body, accelerate, kinetic_jpkg
 from carsim.car.drivetrain import top_speed_mps
-from carsim.car.grip import AVERAGED, HANDBRAKE_ON
+from carsim.car.grip import AVERAGED, HANDBRAKE_ON, power_oversteer
 from carsim.car.model import Model
 from carsim.car.parameters import CarParameters
 from carsim.car.solver import impulse_of
@@ -84,7 +84,7 @@ def assist(body: Body, car: State, model: Model) -> None:
     kick = -tune.drift.kick * body.steer * body.handbrake * fade * body.dt
     # The handbrake is the driver's own rotation, and a spin past sideways is left to finish.
     firmness = slide * fade * (1.0 - body.handbrake) * ramp(abs(car.slip_deg), 120.0, 90.0)
-    control = firmness * _yaw_toward_angle(body, car, tune)
+    control = firmness * _yaw_toward_angle(body, car, model)
     store(body.spin, along(load(body.spin), normal, kick + control))
     car.kick_dps += math.degrees(kick)
     car.control_dps += math.degrees(control)
@@ -134,11 +134,12 @@ def _hold_line(body: Body, car: State, model: Model, velocity: Vector, fade: flo
 
 
 @kernel
-def _yaw_toward_angle(body: Body, car: State, tune: CarParameters) -> float:
+def _yaw_toward_angle(body: Body, car: State, model: Model) -> float:
     """This tick's change of yaw rate, for a critically damped approach to the wanted slip."""
     # A slide that the driver didn't ask for ends, unless only a slide can turn on this surface.
     share = 1.0 if car.drifting else max(1.0 - body.surface.grip, 0.0)
     share *= COASTING_ANGLE + (1.0 - COASTING_ANGLE) * max(body.throttle, 0.0)
+    tune, share = model.tune, share * (1.0 + 0.6 * power_oversteer(body, model))
     error = math.radians(car.slip_deg - body.steer * tune.drift.angle_deg * share)
     normal = load(body.normal)
     velocity = flatten(load(body.velocity), normal)

@@ -7,7 +7,7 @@ from carsim.car.parameters import CarParameters, Drivetrain
 from carsim.car.state import State
 from carsim.compiler import kernel
 from carsim.units import GRAVITY
-from carsim.vector import clamp
+from carsim.vector import clamp, ramp
 
 CLUTCH_SHARE = 0.45
 """Of the redline: full throttle slips the clutch up to here."""
@@ -115,9 +115,9 @@ def _follow_curve(
     is_against = sense * car.forward_mps < 0.0
     load = pedal if is_against or speed_mps < top_mps else 0.0
     losses = tune.aero.drag * speed_mps**2 + drivetrain.rolling_resistance * GRAVITY
-    drive = value_at(drivetrain.acceleration_curve, 0.0 if is_against else speed_mps) + losses
+    drive = value_at(drivetrain.acceleration_curve, 0.0 if is_against else speed_mps)
     braking = drivetrain.engine_braking * (1.0 - load) * min(speed_mps / top_mps, 1.5)
-    return sense * load * drive, braking
+    return sense * (load * drive + ramp(load, 0.0, 0.2) * losses), braking
 
 
 @kernel

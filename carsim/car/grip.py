@@ -59,10 +59,11 @@ def add_side_friction(body: Body, car: State, model: Model) -> None:
     tune, dt = model.tune, body.dt
     lean = FULL_LEAN_MPS2 / max(car.grip * abs(body.velocity[1]), FULL_LEAN_MPS2)
     depth_m = tune.grip.roll_lever * lean * body.height_m
+    bias = clamp(tune.grip.bias + 0.5 * power_oversteer(body, model), -0.8, 0.8)
     softness, lag_s = viscous(car.grip, dt)
     for index in range(4):
         contact, (x, y, _) = body.contacts[index], load(model.wheels[index].mount)
-        share = (1.0 + (1.0 if index < 2 else -1.0) * tune.grip.bias) / 4.0
+        share = (1.0 + (1.0 if index < 2 else -1.0) * bias) / 4.0
         share *= model.wheels[index].weight
         share *= 1.0 if car.wheels[index].contact else tune.grip.lifted_share
         if share > 1e-9:
@@ -91,6 +92,13 @@ def add_side_friction(body: Body, car: State, model: Model) -> None:
             )
             target = 0.5 * dot(side, add(load(left.ground_velocity), load(right.ground_velocity)))
             add_row(body, (x, 0.0, -depth_m), side, target, 0.0, -limit, limit)
+
+
+@kernel
+def power_oversteer(body: Body, model: Model) -> float:
+    """Up to 1 at full throttle with rear drive, and down to -1 with front drive."""
+    rearward = model.wheels[2].driven - model.wheels[0].driven
+    return model.tune.grip.throttle_steer * max(body.throttle, 0.0) * rearward
 
 
 @kernel

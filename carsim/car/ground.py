@@ -34,7 +34,7 @@ NO_GROUND = -1e9
 ABOVE_MOUNT_M = 0.2
 """Ground that is higher than this is a wall or a ceiling, which the hull deals with.
 
-It is for the standard wheel, and grows with the radius.
+It shrinks with a wheel that is smaller than the standard one.
 """
 LOOK_BELOW_M = 0.12
 """Beyond one tick's travel. Bumps rise this far above the mesh."""
@@ -126,7 +126,9 @@ def wheel_ray(
     """Its start and its end. `ray` is an index into RAY_OFFSETS."""
     level = along(mount_of(car, settings, axes), axes[0], RAY_OFFSETS[ray] * settings.radius_m)
     depth_m = settings.travel_m + settings.radius_m + look_below_m(car, dt)
-    return along(level, axes[2], ABOVE_MOUNT_M * settings.scale), along(level, axes[2], -depth_m)
+    return along(level, axes[2], ABOVE_MOUNT_M * min(settings.scale, 1.0)), along(
+        level, axes[2], -depth_m
+    )
 
 
 @kernel

@@ -96,7 +96,7 @@ def derive(model: Model) -> None:
         )
         store(wheel.mount, add(origin, (ahead_m, left_m, raised_m)))
         outside_m = max(outside_m, abs(left_m) + TREAD_IN_HULL * wheel.width_m)
-        reach_m = max(reach_m, abs(ahead_m) + wheel.radius_m)
+        reach_m = max(reach_m, abs(ahead_m) + 1.15 * wheel.radius_m)
     fit_hull(model.hull, size, origin, reach_m, outside_m)
 
 

@@ -43,6 +43,11 @@ class Grip:
         0.0, unit="share", low=-0.8, high=0.8,
         help="Moves the averaged grip to the front. Higher oversteers, lower understeers.",
     )
+    throttle_steer: float = parameter(
+        0.0, unit="share", low=0.0, high=1.0,
+        help="How much throttle takes from the driven wheels' side grip. Rear drive then swings "
+             "wide under power, and front drive pulls straight.",
+    )
     traction_mps2: float = parameter(
         16.0, unit="m/s²", low=1.0, high=50.0,
         help="The most that averaged tires can drive or brake on asphalt. Lower spins the wheels.",
@@ -188,7 +193,7 @@ class Suspension:
         help="Damping while a wheel extends. Lower springs back and bounces; higher stays low.",
     )
     travel_m: float = parameter(
-        0.25, unit="m", low=0.01, high=1.2,
+        0.25, unit="m", low=0.005, high=1.2,
         help="From hanging free to the bump stop. Higher swallows more, and rides taller.",
     )
     anti_roll: float = parameter(

@@ -71,11 +71,11 @@ class Bodywork:
 @dataclass(frozen=True)
 class Wheels:
     radius_m: float = parameter(
-        STANDARD.wheel_radius_m, unit="m", low=0.02, high=1.5,
+        STANDARD.wheel_radius_m, unit="m", low=0.01, high=1.5,
         help="Larger wheels ride taller, and roll over higher kerbs and wider gaps.",
     )
     width_m: float = parameter(
-        STANDARD.wheel_width_m, unit="m", low=0.01, high=1.3,
+        STANDARD.wheel_width_m, unit="m", low=0.005, high=1.3,
         help="Wider wheels bridge wider slots and leave wider marks. It changes no grip.",
     )
 

@@ -5,13 +5,15 @@ from carsim.car.model import Model
 from carsim.car.parameters import CarParameters
 from carsim.car.state import State
 from carsim.compiler import kernel
-from carsim.vector import FORWARD, length, load, ramp
+from carsim.vector import FORWARD, clamp, length, load, ramp
 
 SLOW_MPS = 5.0
 """The aids fade out toward this speed."""
 CRAB_MPS = 3.0
 CRAB_RATE = 2.0
 """1/s."""
+MOST_PINNED = 6.0
+"""Weights."""
 ROCKING = 0.3
 """The push on a beached car beyond its bodywork's friction, as a share of its weight."""
 
@@ -37,10 +39,16 @@ def steer_off_wall(body: Body, car: State, model: Model) -> float:
 
 @kernel
 def rock_free(body: Body, car: State, tune: CarParameters) -> None:
-    """The throttle drags a car off whatever holds its driven wheels in the air."""
+    """The throttle drags a car off what holds its wheels up, or out from under what pins it."""
     weight = length(load(body.gravity))
-    if car.scraping and car.grounded < 4 and body.gravity[2] < -0.5 * weight:
-        push_mps2 = car.throttle * (tune.body.friction + ROCKING) * weight
+    if car.scraping and body.gravity[2] < -0.5 * weight:
+        pinned_mps2 = -weight
+        for wheel in car.wheels:
+            pinned_mps2 += wheel.load_n / tune.body.mass_kg
+        push_mps2 = tune.body.friction * clamp(pinned_mps2, 0.0, MOST_PINNED * weight)
+        if car.grounded < 4:
+            push_mps2 = (tune.body.friction + ROCKING) * weight
+        push_mps2 *= car.throttle
         before = kinetic_jpkg(body)
         accelerate(body, FORWARD, push_mps2 * ramp(body.speed_mps, SLOW_MPS, 2.0) * body.dt)
         car.work_jpkg += max(kinetic_jpkg(body) - before, 0.0)

@@ -37,7 +37,7 @@ def drive(
     seed: options.Seed = 0,
     driver: options.DriverName = None,
     ghost: GhostRun = None,
-    rivals: options.Rivals = None,
+    rivals: options.Rivals = 0,
     rival_kind: options.RivalKind = None,
     rival_cars: options.RivalCars = None,
     sound: Sound = None,

@@ -42,7 +42,7 @@ DriverName = Annotated[
     Option("--driver", metavar="NAME", help="Who drives: autopilot, human, roam or demo."),
 ]
 Rivals = Annotated[
-    int | None,
+    int,
     Option("--rivals", metavar="N", min=0, max=MAX_RIVALS, help="Add cars that drive themselves."),
 ]
 RivalCars = Annotated[
@@ -120,12 +120,12 @@ class ChosenRivals(NamedTuple):
         return [path for tune in self.tunes for path in tune.files]
 
 
-def chosen_rivals(count: int | None, kind: str | None, cars: list[str] | None) -> ChosenRivals:
+def chosen_rivals(count: int, kind: str | None, cars: list[str] | None) -> ChosenRivals:
     """What --rivals, --rival-kind and --rival-car describe."""
     cars = cars or []
     if len(cars) > MAX_RIVALS:
         raise InputError(f"--rival-car: give it at most {MAX_RIVALS} times, not {len(cars)}.")
-    count = len(cars) if count is None else count
+    count = count or len(cars)
     if len(cars) > count:
         raise InputError(
             f"--rival-car: there are more cars ({len(cars)}) than rivals ({count}). "

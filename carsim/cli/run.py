@@ -41,7 +41,7 @@ def run(
     seconds: Seconds = None,
     inputs: Inputs = None,
     driver: options.DriverName = None,
-    rivals: options.Rivals = None,
+    rivals: options.Rivals = 0,
     rival_kind: options.RivalKind = None,
     rival_cars: options.RivalCars = None,
     car: options.Car = "arcade",

@@ -203,6 +203,7 @@ def _touch_edge(
     if time_s < 0.0:
         return
     point, way = along(core, normal, -radius_m - gap_m), normal
+    on_edge = point
     velocity = ground_speed(body, car, axes, point)
     then = along(load(car.position), to_world(axes, velocity), time_s)
     world_core, world_point = add(then, to_world(axes, core)), add(then, to_world(axes, point))
@@ -213,7 +214,7 @@ def _touch_edge(
         face, surface = load(triangles[seam].normal), triangles[seam].surface
         signed_m = dot(face, sub(world_core, load(triangles[seam].a)))
         normal = to_local(axes, scale(face, math.copysign(1.0, signed_m)))
-        gap_m = abs(signed_m) - radius_m
+        gap_m, point = abs(signed_m) - radius_m, along(core, normal, -abs(signed_m))
         if WALL_UPRIGHT <= dot(floor, normal) < 0.98:
             return  # a slope, which the spheres have judged
     else:
@@ -231,14 +232,16 @@ def _touch_edge(
     start, end = along(edge[0], velocity, -time_s), along(edge[1], velocity, -time_s)
     lengthways = unit(sub(end, start))
     for tilt in (TILT, -TILT):
-        tilted = along(start, way, tilt * dot(sub(start, point), lengthways))
+        tilted = along(start, way, tilt * dot(sub(start, on_edge), lengthways))
         other, _ = hull_to_edge(
-            hull, tilted, along(end, way, tilt * dot(sub(end, point), lengthways))
+            hull, tilted, along(end, way, tilt * dot(sub(end, on_edge), lengthways))
         )
         shift = sub(other, core)
         if abs(dot(shift, lengthways)) > SEAM * radius_m:
             further_m = max(dot(shift, way), 0.0) / max(dot(way, normal), 0.1)
             there = along(point, lengthways, dot(shift, lengthways))
+            if seam >= 0:
+                further_m, there = max(dot(shift, normal), 0.0), add(point, shift)
             _add(found, there, normal, gap_m + further_m, time_s, surface, is_kerb)
 
 

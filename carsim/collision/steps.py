@@ -48,12 +48,17 @@ def is_short_slope(
 
 
 @kernel
-def step_cost_jpkg(settings: WheelSettings, reach_m: float, step_m: float) -> float:
+def step_cost_jpkg(
+    settings: WheelSettings, reach_m: float, step_m: float, gravity_scale: float
+) -> float:
     """The energy that a step gives a wheel: to its spring, and past the stop as height."""
     travel_m = settings.travel_m
     before_m, after_m = clamp(reach_m - step_m, 0.0, travel_m), clamp(reach_m, 0.0, travel_m)
     lift_m = clamp(reach_m - travel_m, 0.0, step_m)
-    return 0.5 * settings.stiffness * (after_m**2 - before_m**2) + 0.5 * GRAVITY * lift_m
+    return (
+        0.5 * settings.stiffness * (after_m**2 - before_m**2)
+        + 0.5 * GRAVITY * gravity_scale * lift_m
+    )
 
 
 @kernel

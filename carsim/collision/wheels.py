@@ -103,7 +103,7 @@ def find_ground(
         normal = contact_normal(triangle, point, spoke, axes, settings.radius_m)
         last_normal = load(wheel.mesh_normal)
         if wheel.ground_near:
-            if car.grounded and is_short_slope(
+            if car.air_s < WALL_AIR_S and is_short_slope(
                 car, nodes, triangles, point, normal, last_normal, settings.radius_m, dt
             ):
                 normal = last_normal
@@ -111,7 +111,9 @@ def find_ground(
             step_m = reach_m - before_m - _sinking_mps(car, wheel, point, normal, axes[2]) * dt
             on_edge = _off_face(triangle, spoke, axes, settings.radius_m)
             if step_m > settings.radius_m * (0.1 * STEP if on_edge else STEP):
-                cost_jpkg += step_cost_jpkg(settings, reach_m - wheel.slack_m, step_m)
+                cost_jpkg += step_cost_jpkg(
+                    settings, reach_m - wheel.slack_m, step_m, model.tune.body.gravity_scale
+                )
                 if not can_climb(car, cost_jpkg):
                     is_stopped = True
                     continue  # with the reading of the tick before
@@ -233,7 +235,7 @@ def _cast_rim(
     """Where the wheel's centre comes to rest above its mount, the contact, and its triangle."""
     ahead, _, up = axes
     top, bottom = (
-        along(mount, up, ABOVE_MOUNT_RADII * radius_m),
+        along(mount, up, min(ABOVE_MOUNT_RADII * radius_m, ABOVE_MOUNT_M)),
         along(mount, up, -depth_m - radius_m),
     )
     extent = (abs(ahead[0]), abs(ahead[1]), abs(ahead[2]))
@@ -248,7 +250,7 @@ def _cast_rim(
         clearance = dot(load(triangle.normal), sub(inside, load(triangle.a)))
         if abs(upright) >= MIN_UPRIGHT and upright * clearance > 0.0:
             height, x, z = _rest_on(triangle, mount, axes, radius_m)
-            if z < ABOVE_MOUNT_RADII * radius_m and height > best + (
+            if z < min(ABOVE_MOUNT_RADII * radius_m, ABOVE_MOUNT_M) and height > best + (
                 -COPLANAR_M if number > found else COPLANAR_M
             ):
                 best, best_x, best_z, found = height, x, z, number

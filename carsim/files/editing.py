@@ -25,6 +25,7 @@ def save_values(path: Path, values: Mapping[str, object]) -> None:
             f"{path}: not saved, because the file there is not valid TOML ({error}). "
             "Mend it, or save under another name."
         ) from error
+    values = {key: _as_lists(value) for key, value in values.items()}
     missing = dict(values)
     _update(document, "", missing)
     text = tomlkit.dumps(document)
@@ -33,6 +34,11 @@ def save_values(path: Path, values: Mapping[str, object]) -> None:
     if _values(text) != values:
         raise InputError(f"{path}: its layout cannot be edited. Save under another name.")
     write_text(path, text)
+
+
+def _as_lists(value: object) -> object:
+    """As TOML reads it back."""
+    return [_as_lists(part) for part in value] if isinstance(value, tuple) else value
 
 
 def _update(container: Container, prefix: str, missing: dict[str, object]) -> None:

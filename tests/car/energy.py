@@ -10,4 +10,6 @@ def energy_jpkg(run):
     inertia = build_model(run.tune.values)["inertia"][0]
     spin = np.radians([run[f"{axis}_rate_dps"] for axis in axes])
     moving = 0.5 * (run["speed_mps"] ** 2 + inertia @ spin**2)
-    return np.asarray(moving + GRAVITY * run["position"][:, 2])
+    return np.asarray(
+        moving + GRAVITY * run.tune.number("body.gravity_scale") * run["position"][:, 2]
+    )

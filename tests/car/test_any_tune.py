@@ -1,5 +1,7 @@
 """Whatever the sliders and the driver do."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import Phase, given, settings
@@ -7,8 +9,10 @@ from hypothesis import strategies as st
 
 from carsim import Controls, Start
 from carsim.car.controls import LOWEST
+from carsim.car.model import build_model
 from carsim.car.parameters import PARAMETERS
 from carsim.car.size import STANDARD, contradictions
+from carsim.car.tune import load_tune
 from carsim.lab.manoeuvre import Manoeuvre, perform, steps
 from tests.car.energy import energy_jpkg
 
@@ -60,6 +64,7 @@ starts = st.one_of(
 )
 NO_SOURCES = {
     **{"drift.kick": 0, "drift.control": 0, "air.leveling": 0, "aero.downforce": 0},
+    **{"boost.strength_mps2": 0, "jump.speed_mps": 0, "drift.mode": "tap", "body.stick": 0},
     **{f"air.{axis}.efficiency": 0 for axis in ("roll", "pitch", "yaw")},
 }
 # Shrinking a hundred parameters takes minutes.
@@ -67,20 +72,21 @@ quickly = settings(max_examples=150, phases=[Phase.generate])
 
 
 def drive(tune, script, start):
+    if start.at:  # clear of the ground, however large the car
+        reach_m = build_model(load_tune().changed(tune).values)["hull"]["radius_m"][0]
+        start = replace(start, at=(0, 0, start.at[2] + reach_m))
     return perform(Manoeuvre(start, 4, steps(*enumerate(script)), dict), overrides=tune)
 
 
 def stored_jpkg(run):
     """In the springs, the bars and the contact patches."""
     wheels, number = run["wheels"], run.tune.number
-    spring = (2 * np.pi * number("suspension.frequency_hz")) ** 2 / 4
-    compression = wheels["compression_m"]
+    settings, compression = build_model(run.tune.values)["wheels"][0], wheels["compression_m"]
     twist = compression[:, ::2] - compression[:, 1::2]
-    bars = number("suspension.anti_roll") * (twist**2).sum(axis=1)
-    patches = (
-        (2 * np.pi * number("tire.carcass_hz")) ** 2 / 4 * (wheels["patch_m"] ** 2).sum((1, 2))
-    )
-    return 0.5 * (spring * ((compression**2).sum(axis=1) + bars) + patches)
+    bars = twist**2 @ (settings["stiffness"] * settings["anti_roll"])[::2]
+    carcass = (2 * np.pi * number("tire.carcass_hz")) ** 2 / 4 * settings["weight"]
+    patches = (wheels["patch_m"] ** 2).sum(axis=2) @ carcass
+    return 0.5 * (compression**2 @ settings["stiffness"] + bars + patches)
 
 
 def assert_no_gain(run, added_jpkg):

@@ -24,7 +24,6 @@ def test_each_kind_of_rival_gives_its_own_run_which_verifies(carsim):
         ("--rivals 2 --rival-kind flok", '"flock"'),
         ("--rival-kind flock", "--rivals 4"),
         ("--rivals 1 --rival-car drift --rival-car stunt", "--rivals 2"),
-        ("--rivals 0 --rival-car drift", "--rivals 1"),
         ("--rival-car drift " * 65, "at most 64"),
         ("--rival-car drift --rival-car stnut", "--rival-car 2 of 2"),
         ("--rival-car stnut", '"stunt"'),

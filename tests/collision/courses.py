@@ -58,6 +58,15 @@ def ride_height_m(sim):
     return float(placing.ride_height_m(model_at(sim.models), 9.81))
 
 
+def half_size(sim):
+    """Of the hull: along, across and up."""
+    return sim.models["hull"]["box_half"][0]
+
+
+def roof_m(sim):
+    return ride_height_m(sim) + sim.models["hull"]["box_centre"][0, 2] + half_size(sim)[2]
+
+
 def log(sim, seconds, controls=COAST):
     """The car's record before the first tick, and after each."""
     rows = bytearray(sim.cars.data)
@@ -72,7 +81,12 @@ def energy_jpkg(sim, cars):
     spin = np.radians([cars[f"{axis}_rate_dps"] for axis in ("roll", "pitch", "yaw")])
     moving = 0.5 * ((cars["velocity"] ** 2).sum(axis=1) + sim.models["inertia"][0] @ spin**2)
     springs = 0.5 * cars["wheels"]["compression_m"] ** 2 @ sim.models["wheels"]["stiffness"][0]
-    return moving + springs + 9.81 * cars["position"][:, 2] - cars["work_jpkg"]
+    return (
+        moving
+        + springs
+        + 9.81 * sim.tune.number("body.gravity_scale") * cars["position"][:, 2]
+        - cars["work_jpkg"]
+    )
 
 
 def largest_gain_jpkg(sim, cars):

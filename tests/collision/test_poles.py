@@ -13,6 +13,7 @@ from tests.collision.courses import (
     cone,
     course,
     depth_m,
+    half_size,
     largest_gain_jpkg,
     log,
     rolling,
@@ -46,7 +47,7 @@ def test_a_hit_from_any_side_stays_out_of_the_body_and_adds_no_energy(name, pres
         for speed_mps, (yaw_deg, y) in product(
             (3, 80), ((0, 0), (40, 0.35), (90, 0.8), (180, 0.8))
         ):
-            rolling(sim, 6.5, y, speed_mps, 0, yaw_deg)
+            rolling(sim, 6, y * half_size(sim)[1] / 0.9, speed_mps, 0, yaw_deg)
             cars, case = log(sim, 1.5), (speed_mps, yaw_deg)
             assert depth_m(sim, cars, axis_of(name)) < 0.2, case
             assert largest_gain_jpkg(sim, cars) < 1, case
@@ -58,7 +59,12 @@ def test_a_hit_from_any_side_stays_out_of_the_body_and_adds_no_energy(name, pres
 def test_a_car_that_lands_on_one_is_not_impaled_or_beached(name, preset):
     with Simulation(course(THINGS[name][0]), preset) as sim:
         for speed_mps, (x, y) in product((3, 80), ((0, 0), (0.7, 0.5), (1.9, 0))):
-            sim.restart(Start(at=(10 + x, y, 2), velocity=(0, 0, -speed_mps)))
+            sim.restart(
+                Start(
+                    at=(10 + x * half_size(sim)[0] / 2.08, y * half_size(sim)[1] / 0.9, 3),
+                    velocity=(0, 0, -speed_mps),
+                )
+            )
             assert depth_m(sim, log(sim, 2), axis_of(name)) < 0.2, (speed_mps, x)
             for _ in range(10):  # `realistic` bounces high
                 if log(sim, 1)["velocity"][:, 2].min() > -1 and sim.state.z_m < 2:
