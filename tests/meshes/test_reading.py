@@ -126,7 +126,12 @@ def test_a_textures_transform_moves_the_uvs(path):
 
 @pytest.mark.parametrize(
     ("name", "said"),
-    [("gone.png", "cannot read"), ("notes.txt", "not PNG"), ("big.png", "too large")],
+    [
+        ("gone.png", "cannot read"),
+        ("file:///a.png", "not a file on this"),
+        ("notes.txt", "not PNG"),
+        ("big.png", "too large"),
+    ],
 )
 def test_a_bad_texture_gives_one_warning_and_is_not_kept(path, monkeypatch, name, said):
     (path.parent / "notes.txt").write_text("private")
