@@ -93,7 +93,9 @@ class Controls(_Seven):
         raise AttributeError(f"Controls cannot change. Use _replace({name}=...) for a copy.")
 
     def __eq__(self, other: object) -> bool:
-        return tuple.__eq__(self, other) is True and self.extra == getattr(other, "extra", (0, 0))
+        if not isinstance(other, tuple):
+            return NotImplemented  # the other may know how, as pytest.approx does
+        return tuple.__eq__(self, other) and self.extra == getattr(other, "extra", (0, 0))
 
     def __ne__(self, other: object) -> bool:
         return not self == other
