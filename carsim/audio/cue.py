@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from carsim.car.size import STANDARD
 from carsim.world.surfaces import BUILT_IN_SURFACES, RESERVED_SURFACES, Surface
 
 SURFACES = tuple(surface.name for surface in RESERVED_SURFACES)
 MAX_RPM = 16_000.0
 MAX_SPEED_MPS = 200.0
+SIZES = (0.07, 3.4)
 
 
 class Cue(NamedTuple):
@@ -42,11 +44,27 @@ class Cue(NamedTuple):
     """Across a change of this, the counters are no events."""
     rate: float = 1.0
     """Simulated seconds in a real one: 0 is paused."""
+    size: float = 1.0
+    """The car's length, as a multiple of the standard one."""
+    boosting: float = 0.0
+    burst_s: float = 0.0
+    hops: float = 0.0
+    drift_level: float = 0.0
+
+    @property
+    def pitch(self) -> float:
+        """Of what its body and wheels sound like: a toy is higher, and a lorry lower."""
+        return math.pow(max(self.size, SIZES[0]), -0.4)
+
+    @property
+    def weight(self) -> float:
+        """The gain of those sounds."""
+        return math.pow(max(self.size, SIZES[0]), 0.2)
 
     def events(self) -> "Cue":
         """Without anything that sounds steadily."""
         kept = ("gear", "jumps", "landing_mps", "bottom_outs", "impacts_mps", "placements")
-        return Cue(**{name: getattr(self, name) for name in kept})
+        return Cue(**{name: getattr(self, name) for name in (*kept, "size", "hops", "drift_level")})
 
     def bounded(self) -> "Cue":
         """With every number finite and within what the voices are made for."""
@@ -61,12 +79,19 @@ class Cue(NamedTuple):
 _HIGHEST = Cue._make(MAX_SPEED_MPS if name.endswith("_mps") else 1.0 for name in Cue._fields)
 _HIGHEST = _HIGHEST._replace(
     rpm=MAX_RPM,
-    **dict.fromkeys(("gear", "jumps", "bottom_outs", "impacts_mps", "placements"), 1e15),
+    size=SIZES[1],
+    burst_s=60.0,
+    drift_level=3.0,
+    **dict.fromkeys(("gear", "jumps", "bottom_outs", "impacts_mps", "placements", "hops"), 1e15),
 )
 
 
-def car_cue(car: np.void, surfaces: Sequence[Surface] = BUILT_IN_SURFACES) -> Cue:
-    """The cue for one CAR record, in a gym that has these surfaces."""
+def car_cue(
+    car: np.void,
+    surfaces: Sequence[Surface] = BUILT_IN_SURFACES,
+    length_m: float = STANDARD.length_m,
+) -> Cue:
+    """The cue for one CAR record of a car this long, in a gym that has these surfaces."""
     shares = dict.fromkeys(SURFACES, 0.0)
     slips = dict.fromkeys(("left", "right", "dirt", "ice"), 0.0)
     wheels = car["wheels"][["contact", "surface", "slip_mps"]].tolist()
@@ -92,6 +117,8 @@ def car_cue(car: np.void, surfaces: Sequence[Surface] = BUILT_IN_SURFACES) -> Cu
         bottom_outs=float(car["bottom_outs"]),
         impacts_mps=float(car["impacts_mps"]),
         placements=float(car["placements"]),
+        size=length_m / STANDARD.length_m,
+        **{name: float(car[name]) for name in ("boosting", "burst_s", "hops", "drift_level")},
         **shares,
         **{f"{place}_slip_mps": slip_mps for place, slip_mps in slips.items()},
     )

@@ -14,6 +14,7 @@ from carsim.audio.samples import BLOCK, Signal
 from carsim.audio.voices.engine import Engine
 from carsim.audio.voices.ice import Ice
 from carsim.audio.voices.impacts import Impacts
+from carsim.audio.voices.moves import Moves
 from carsim.audio.voices.parts import is_quiet
 from carsim.audio.voices.props import PropKnocks
 from carsim.audio.voices.rival import RivalEngine
@@ -36,6 +37,7 @@ class Mixer:
         self._wind = Wind(wind)
         self._impacts = Impacts(impacts)
         self._props = PropKnocks(*impacts.spawn(1))
+        self._moves = Moves(*impacts.spawn(1))
         self._last: Cue | None = None
         self._rate = 1.0
         self._fade = np.zeros(2)
@@ -83,4 +85,5 @@ class Mixer:
         self._wind.add(mix, cue, wind)
         self._impacts.add(mix, cue, last, impact)
         self._props.add(mix, cue.rate, impact)
+        self._moves.add(mix, cue, last, engine * layers[0], impact)
         return mix

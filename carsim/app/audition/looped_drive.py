@@ -56,5 +56,12 @@ def recorded_track(path: Path, warn: Callable[[str], None]) -> LoopedDrive:
         if last < playback.ticks:
             warn(f"{path}: warning: only its first {MAX_RUN_S} s are played.")
         ticks = range(max(last, 1))
-        cues = [car_cue(playback.cars_at(tick)[0], run.gym_at(tick).surfaces) for tick in ticks]
+        cues = [
+            car_cue(
+                playback.cars_at(tick)[0],
+                run.gym_at(tick).surfaces,
+                run.tune_at(tick).number("body.length_m"),
+            )
+            for tick in ticks
+        ]
     return LoopedDrive("run", cues)

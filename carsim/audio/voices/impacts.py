@@ -25,8 +25,11 @@ class Impacts:
 
     def add(self, out: Signal, cue: Cue, last: Cue, level: float) -> None:
         if cue.jumps > last.jumps:
-            self._shots.play(self._landings, 0.55 * _force(cue.landing_mps), cue.rate, 0.1)
+            self._shots.play(
+                self._landings, 0.55 * _force(cue.landing_mps), cue.rate, 0.1, cue.pitch
+            )
         self._knock(cue, last)
+        level *= cue.weight
         self._shots.add(out, level)
 
         gain = level * cue.scraping * smoothstep(cue.speed_mps, 0.3, 20.0) ** 0.5
@@ -38,6 +41,7 @@ class Impacts:
             (1450.0 + 130.0 * wander, 7.0, 0.035 * gain * (1.0 + 0.5 * wander)),
             (3400.0 - 250.0 * wander, 3.0, 0.022 * gain),
             grains_hz=400.0 + 40.0 * cue.speed_mps,
+            pitch=cue.pitch,
         )
 
     def _knock(self, cue: Cue, last: Cue) -> None:
@@ -50,7 +54,7 @@ class Impacts:
         sounds = (
             self._stops if bottomed or not (cue.scraping or absorbed_mps > 4) else self._crashes
         )
-        self._shots.play(sounds, 0.65 * _force(absorbed_mps), cue.rate)
+        self._shots.play(sounds, 0.65 * _force(absorbed_mps), cue.rate, pitch=cue.pitch)
 
 
 def _force(speed_mps: float) -> float:

@@ -32,13 +32,15 @@ class Noise:
         self._states = [np.zeros(dsp.BAND_STATE) for _ in range(bands)]
         self._is_sounding = False
 
-    def add(self, out: Signal, rate: float, *bands: Band, grains_hz: float = 0.0) -> None:
+    def add(
+        self, out: Signal, rate: float, *bands: Band, grains_hz: float = 0.0, pitch: float = 1.0
+    ) -> None:
         """With `grains_hz` the noise is that many clicks a second, as of gravel, and no hiss."""
         if not (self._is_sounding or any(gain >= SILENT for _, _, gain in bands)):
             return
         noise = self._random.random((BLOCK, 2))
         dsp.shape_noise(noise, grains_hz * max(rate, 0.25))
-        pitch = pitch_at(rate)
+        pitch *= pitch_at(rate)
         self._is_sounding, sign = False, 1.0
         for state, (hz, q, gain) in zip(self._states, bands, strict=True):
             dsp.add_band(out, noise, sign, state, hz * pitch, q, gain)
@@ -79,12 +81,19 @@ class Shots:
         """Whether something that happens at random, `hz` times a second, does in this block."""
         return hz > 0.0 and self._random.random() < hz * BLOCK_S
 
-    def play(self, takes: tuple[Signal, ...], gain: float, rate: float, width: float = 0.3) -> None:
+    def play(
+        self,
+        takes: tuple[Signal, ...],
+        gain: float,
+        rate: float,
+        width: float = 0.3,
+        pitch: float = 1.0,
+    ) -> None:
         """Starts one of the takes, within `width` of the middle."""
         take, pan, delay = self._random.random(3).tolist()
         aside = width * (2 * pan - 1)
         gains = gain * (1.0 - aside), gain * (1.0 + aside)
-        self.start(takes[int(take * len(takes))], gains, pitch_at(min(rate, 1.0)), delay)
+        self.start(takes[int(take * len(takes))], gains, pitch * pitch_at(min(rate, 1.0)), delay)
 
     def start(self, sound: Signal, gains: tuple[float, float], pitch: float, delay: float) -> None:
         """`gains` are left and right, and `delay` is a share of a block."""

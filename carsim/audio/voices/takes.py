@@ -100,6 +100,30 @@ def ball_bounce(random: Random) -> Signal:
     return thump + 0.1 * air + 0.1 * _burst(random, t, 700, 0.006)
 
 
+def whoosh(random: Random) -> Signal:
+    """A flame that catches: a thump, and a rush of air that swells and rises."""
+    t = _times(0.7)
+    rush = sum(
+        _burst(random, t, hz, 10.0) * np.exp(-(((t - peak_s) / (0.05 + peak_s)) ** 2))
+        for hz, peak_s in ((350, 0.03), (900, 0.1), (2400, 0.2))
+    )
+    return np.asarray(_ring(t, random.uniform(60, 80), 0.07) + 0.35 * rush)
+
+
+def spring_kick(random: Random) -> Signal:
+    """Springs that let go: a note that rises in pitch, and a puff."""
+    t = _times(0.25)
+    note = _ring(t + 6.0 * t * t, random.uniform(150, 175), 0.13)
+    return note + 0.2 * _burst(random, t, 1100, 0.025)
+
+
+def chime(random: Random) -> Signal:
+    """A small bell. Every take has the same note, since its pitch tells the level."""
+    t = _times(0.5)
+    overtones = random.uniform(0.25, 0.35) * _ring(t, 2640, 0.08) + 0.12 * _ring(t, 3960, 0.04)
+    return _ring(t, 1320, 0.16) + overtones
+
+
 def _times(seconds: float) -> Signal:
     return np.arange(round(seconds * RATE_HZ), dtype=np.float64) / RATE_HZ
 

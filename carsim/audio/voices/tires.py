@@ -83,17 +83,18 @@ class Rolling:
 
     def add(self, out: Signal, cue: Cue, level: float) -> None:
         speed_mps = min(cue.speed_mps, 60.0)
-        gain = level * smoothstep(speed_mps, 0.1, 2.0) * (speed_mps / 30.0) ** 0.7
+        gain = cue.weight * level * smoothstep(speed_mps, 0.1, 2.0) * (speed_mps / 30.0) ** 0.7
         asphalt, dirt, bumpy = gain * cue.asphalt, gain * cue.dirt, gain * cue.bumpy
-        ice = gain * cue.ice
+        ice, pitch = gain * cue.ice, cue.pitch
         self._roar.add(
             out,
             cue.rate,
             (75.0 + speed_mps, 0.9, 0.014 * asphalt + 0.016 * dirt + 0.03 * bumpy),
             (300.0, 0.7, 0.004 * asphalt + 0.022 * dirt + 0.008 * bumpy + 0.007 * ice),
             (750.0 + 5.0 * speed_mps, 1.1, 0.009 * asphalt + 0.003 * bumpy),
+            pitch=pitch,
         )
         gravel = (2100.0, 0.6, 0.011 * dirt)
-        self._gravel.add(out, cue.rate, gravel, grains_hz=40.0 + 14.0 * speed_mps)
+        self._gravel.add(out, cue.rate, gravel, grains_hz=40.0 + 14.0 * speed_mps, pitch=pitch)
         thuds = (58.0, 2.0, 0.028 * bumpy), (170.0, 2.5, 0.014 * bumpy)
-        self._thuds.add(out, cue.rate, *thuds, grains_hz=4.0 + 0.7 * speed_mps)
+        self._thuds.add(out, cue.rate, *thuds, grains_hz=4.0 + 0.7 * speed_mps, pitch=pitch)
