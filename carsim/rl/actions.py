@@ -11,6 +11,7 @@ from carsim.errors import InputError, unknown
 
 DRIVING = ("steer", "pedal", "handbrake")
 FLYING = ("air_roll", "air_pitch", "air_yaw")
+MOVES = ("boost", "jump")
 _NAMES = ("pedal", *NAMES)
 """`pedal` is the throttle above 0 and the brake below."""
 

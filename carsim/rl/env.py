@@ -19,7 +19,7 @@ from carsim.drivers.checkpoints import crash_of
 from carsim.drivers.fly import is_flown
 from carsim.errors import InputError, unknown
 from carsim.play.drive import Drive
-from carsim.rl.actions import DRIVING, FLYING, Actions
+from carsim.rl.actions import DRIVING, FLYING, MOVES, Actions
 from carsim.rl.observations import Observation, Observer
 from carsim.sim.simulation import Simulation
 from carsim.sim.start import Start
@@ -76,7 +76,9 @@ class CarEnv(gymnasium.Env[Observation, Any], ABC):
         self.recording: Path | None = None
         """The newest episode's file, which is complete once that episode has ended."""
         self._gym, self._car, self._fresh = gym, self.sim.cars[0], self.sim.snapshot()
-        self._observer = Observer(self.sim, self.layout)
+        has_moves = not set(MOVES).isdisjoint(self._actions.names)
+        self._observer = Observer(self.sim, self.layout, moves=has_moves)
+        self.layout = self._observer.layout
         self.action_space, self.observation_space = self._actions.space, self._observer.space
         self._per_step, self._size = int(ticks_per_step), size
         self._folder = None if record is None else Path(record)

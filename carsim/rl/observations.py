@@ -11,6 +11,8 @@ from gymnasium.spaces import Box
 from numpy.typing import NDArray
 
 from carsim.car.body import Friction
+from carsim.car.model import Model
+from carsim.car.size import STANDARD
 from carsim.collision.bvh import Node
 from carsim.collision.ground import Triangle, cast_ray
 from carsim.compiler import Records, bound, entry, kernel
@@ -42,6 +44,8 @@ RAY_M = 100.0
 AHEAD_M = (0.0, 5.0, 10.0, 20.0, 30.0, 45.0, 60.0, 80.0, 110.0, 150.0)
 CHECKPOINTS_AHEAD = 3
 _SECTION_M = 500.0
+_STANDARD_LENGTH_M, _STANDARD_WIDTH_M = STANDARD.length_m, STANDARD.width_m
+_MOVES = np.dtype([(name, np.float32) for name in ("boost_left", "burst", "drift_level", "kicks")])
 
 _Triple = Annotated[Array[Float32], 3]
 
@@ -88,11 +92,14 @@ ON_ROAD, AMONG_CHECKPOINTS = SeenOnRoad.dtype, SeenAmongCheckpoints.dtype
 
 
 class Observer:
-    def __init__(self, sim: Simulation, layout: np.dtype[Any]) -> None:
-        self._sim = sim
+    def __init__(self, sim: Simulation, layout: np.dtype[Any], *, moves: bool = False) -> None:
+        """With `moves`, the state of boost, drift and jump comes after the rest."""
+        self._sim, self._moves = sim, moves
+        parts = [(name, layout[name]) for name in layout.names or ()]
+        self.layout = np.dtype([*parts, ("moves", _MOVES)]) if moves else layout
         self._seen: Records = np.zeros(1, layout)
         self._flat = self._seen.view(np.float32)
-        self.space = Box(-LIMIT, LIMIT, self._flat.shape, np.float32)
+        self.space = Box(-LIMIT, LIMIT, (self.layout.itemsize // self._flat.itemsize,), np.float32)
         self._ahead: Records = np.zeros(0, STATION) if layout is ON_ROAD else np.zeros((0, 3))
         self._section: tuple[object, int] | None = None
         self._on_road = layout is ON_ROAD
@@ -108,11 +115,15 @@ class Observer:
         elif (sim.gym, 0) != self._section:
             self._section, self._ahead = (sim.gym, 0), np.array(sim.gym.checkpoints, np.float64)
         self._look(*self._arguments())
-        return self._flat.copy()
+        if not self._moves:
+            return self._flat.copy()
+        car = sim.cars[0]
+        moves = car["boost_left"], car["burst_s"] > 0.0, car["drift_level"] / 3, car["kicks"] / 2
+        return np.append(self._flat, np.array(moves, np.float32))
 
     def _arguments(self) -> tuple[Records, ...]:
         sim = self._sim
-        return self._seen, self._flat, sim.cars, sim.surfaces, *sim.ground, self._ahead
+        return self._seen, self._flat, sim.cars, sim.models, sim.surfaces, *sim.ground, self._ahead
 
 
 @entry
@@ -120,13 +131,14 @@ def _see_road(
     seen: Array[SeenOnRoad],
     flat: Array[float],
     cars: Array[Car],
+    models: Array[Model],
     surfaces: Array[Friction],
     nodes: Array[Node],
     triangles: Array[Triangle],
     stations: Array[Station],
 ) -> None:
     car = cars[0]
-    axes = _see_car(seen[0], car, surfaces, nodes, triangles)
+    axes = _see_car(seen[0], car, models[0], surfaces, nodes, triangles)
     seen[0].offset = car.road_offset_m / WIDTH_M
     for place, ahead_m in enumerate(AHEAD_M):
         steps = (car.road_m + ahead_m - stations[0].distance_m) / STATION_M
@@ -145,13 +157,14 @@ def _see_checkpoints(
     seen: Array[SeenAmongCheckpoints],
     flat: Array[float],
     cars: Array[Car],
+    models: Array[Model],
     surfaces: Array[Friction],
     nodes: Array[Node],
     triangles: Array[Triangle],
     points: Array[Vector3],
 ) -> None:
     car = cars[0]
-    axes = _see_car(seen[0], car, surfaces, nodes, triangles)
+    axes = _see_car(seen[0], car, models[0], surfaces, nodes, triangles)
     for place in range(CHECKPOINTS_AHEAD):
         gap = sub(load(points[(car.checkpoints + place) % len(points)]), load(car.position))
         # A far one keeps its direction, which clipping would bend.
@@ -162,7 +175,12 @@ def _see_checkpoints(
 
 @kernel
 def _see_car(
-    seen: Seen, car: Car, surfaces: Array[Friction], nodes: Array[Node], triangles: Array[Triangle]
+    seen: Seen,
+    car: Car,
+    model: Model,
+    surfaces: Array[Friction],
+    nodes: Array[Node],
+    triangles: Array[Triangle],
 ) -> Axes:
     axes, own = axes_of(car.orientation), seen.car
     _put(own.velocity, to_local(axes, load(car.velocity)), SPEED_MPS)
@@ -178,10 +196,20 @@ def _see_car(
     for index, angle_deg in enumerate(RAY_DEG):
         angle = math.radians(angle_deg)
         way = to_world(axes, (math.cos(angle), math.sin(angle), 0.0))
-        hit_m, normal, surface = cast_ray(nodes, triangles, load(car.position), way, RAY_M)
-        seen.rays[index].distance = hit_m / RAY_M if surface >= 0 else 1.0
+        # The same gap to the bodywork reads the same in a car of any size.
+        larger_m = _outline_m(angle, model.dimensions.length_m, model.dimensions.width_m)
+        larger_m -= _outline_m(angle, _STANDARD_LENGTH_M, _STANDARD_WIDTH_M)
+        reach_m = RAY_M + larger_m
+        hit_m, normal, surface = cast_ray(nodes, triangles, load(car.position), way, reach_m)
+        seen.rays[index].distance = (hit_m - larger_m) / RAY_M if surface >= 0 else 1.0
         seen.rays[index].steepness = 1.0 - abs(normal[2]) if surface >= 0 else 0.0
     return axes
+
+
+@kernel
+def _outline_m(angle: float, length_m: float, width_m: float) -> float:
+    """From the middle of a rectangle to its edge."""
+    return 0.5 / max(abs(math.cos(angle)) / length_m, abs(math.sin(angle)) / width_m)
 
 
 @kernel

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from carsim import CarsimError, Simulation
+from carsim.car.tune import load_tune
 from carsim.rl.observations import AHEAD_M, RAY_DEG
 from tests.app.desktop import python, x_server
 
@@ -229,3 +230,32 @@ def test_the_manuals_example_drives_for_a_minute_without_a_crash(capsys):
     exec(re.search("```python\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)[1], names := {})
     assert (names["terminated"], names["truncated"]) == (False, True)
     assert float(capsys.readouterr().out.split()[0]) > 800
+
+
+def test_boost_and_jump_are_actions_only_when_named_and_are_then_observed():
+    with gymnasium.make("carsim.rl:carsim/Checkpoints-v0", gym="flat", car="rocket") as env:
+        assert (env.action_space.shape, env.observation_space.shape) == ((3,), (44,))
+    options = {"gym": "flat", "car": "rocket", "actions": ("boost", "jump")}
+    with gymnasium.make("carsim.rl:carsim/Checkpoints-v0", **options) as env:
+        env.reset(seed=1)
+        resting = [env.step([-1, -1]) for _ in range(3)][-1][0]
+        observation = [env.step([1, 1]) for _ in range(15)][-1][0]
+        assert observation in env.observation_space
+        before, after = (each.view(env.unwrapped.layout)[0] for each in (resting, observation))
+    assert before["moves"].tolist() == (1, 0, 0, 0)
+    assert after["moves"].tolist() == pytest.approx((1 - 0.5 / 3, 0, 0, 0.5), abs=0.01)
+    assert not after["car"]["contact"].any()
+
+
+def test_the_same_gap_to_a_wall_reads_the_same_in_a_car_of_any_size(tmp_path):
+    path, readings = tmp_path / "wall.toml", []
+    for car in ("rocket", "arcade", "truck"):
+        wall_m = load_tune(car).values["body.length_m"] / 2 + 3.0
+        path.write_text(
+            '[[piece]]\ntype = "box"\nposition = [0, 0, -1]\nsize = [200, 200, 2]\n'
+            f'[[piece]]\ntype = "box"\nposition = [{wall_m + 1}, 0, 3]\nsize = [2, 40, 6]\n'
+        )
+        with gymnasium.make("carsim.rl:carsim/Checkpoints-v0", gym=path, car=car) as env:
+            seen = env.reset(seed=1)[0].view(env.unwrapped.layout)[0]
+        readings.append(100 * seen["rays"]["distance"][4])
+    assert readings == pytest.approx([3.0 + 4.2 / 2] * 3, abs=0.05)
