@@ -11,7 +11,7 @@ import typer
 from carsim.cli import options
 from carsim.cli.outputs import print_json
 from carsim.errors import InputError
-from carsim.parameters import Parameter, Value
+from carsim.parameters import MAX_POINTS, Parameter, Value
 
 if TYPE_CHECKING:
     from carsim.car.tune import Tune
@@ -52,8 +52,10 @@ def _entry(declared: Parameter, value: Value) -> dict[str, object]:
         "unit": declared.unit,
         "help": declared.help,
     }
-    if declared.is_number:
+    if declared.is_number or declared.is_curve:
         entry |= {"min": declared.low, "max": declared.high}
+    if declared.is_curve:
+        entry["max_points"] = MAX_POINTS
     if declared.choices:
         entry["choices"] = declared.choices
     return entry

@@ -39,5 +39,7 @@ class CruiseControl:
         if moved or controls.brake > 0.0 or controls.throttle < 0.0:
             self.kmh = None
             return controls
+        if self._sim.cars[0]["boosting"]:  # or it would brake against the boost
+            return controls
         held = self._cruise.hold(self._sim, controls)
         return controls if controls.throttle > max(held.throttle, 0.0) else held

@@ -17,6 +17,7 @@ from carsim.play.frame_state import FrameState, after_cuts
 from carsim.play.ghost_race import GhostRace
 from carsim.play.gym_switcher import GymSwitcher
 from carsim.play.latency_prediction import LatencyPrediction
+from carsim.play.moves import shortest_jump_s
 from carsim.play.notices import Notices
 from carsim.play.pacing import Pacer
 from carsim.play.rewinding import Rewinding
@@ -123,7 +124,7 @@ class DriveSession:
         if self.rewinding.follow(rewind, elapsed_s):
             self._went_back()
         self.scored_run.follow()
-        self.waiting = self.waiting and not any(controls(self.car))
+        self.waiting = self.waiting and not any(controls(self.car).row)
         if not (self.rewinding.active or self.waiting or self.in_menu):
             self._run(self.pacer.ticks(elapsed_s), controls)
         self.frame_state = self._make_frame_state()
@@ -153,6 +154,7 @@ class DriveSession:
         self.editor.close()
 
     def _run(self, ticks: int, controls: Callable[[np.void], Controls]) -> None:
+        jump_s = shortest_jump_s(self.sim.tune, self.sim.gym.rules.gravity_mps2)
         for left in reversed(range(ticks)):
             if self.scored_run.result:
                 break
@@ -161,7 +163,7 @@ class DriveSession:
             if not left:
                 self.before = self.sim.cars.copy()
             self._drive.tick(self.cruise_control.applied(controls(self.car)))
-            self.stunts.follow(self.car)
+            self.stunts.follow(self.car, jump_s)
             self.scored_run.follow()
         if self.scored_run.result:
             self.cruise_control.kmh = None

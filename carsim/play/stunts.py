@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from carsim.play.moves import MIN_JUMP_S
 from carsim.units import TICK_S
 
-MIN_JUMP_S = 0.35
-"""Anything shorter is a hop over a kerb."""
 DRIFT_DEG = (12.0, 100.0)
 """Less slip is cornering, and more is a spin or reversing."""
 MIN_DRIFT_MPS = 5.0
@@ -72,21 +71,22 @@ class Stunts:
     def drift(self) -> DriftReport | None:
         return self._drift if self._drift and self._drift.time_s >= MIN_DRIFT_S else None
 
-    def follow(self, car: np.void) -> None:
-        """Call after every tick."""
+    def follow(self, car: np.void, shortest_s: float = MIN_JUMP_S) -> None:
+        """Call after every tick. A flight of less than `shortest_s` is no jump."""
         if car["placements"] != self._placements:
             self._placements, self._jumps = int(car["placements"]), int(car["jumps"])
             self.jump = self._drift = self._hit_s = None
-        self._follow_jump(car)
+        self._follow_jump(car, shortest_s)
         self._follow_drift(car)
-        lying = not car["grounded"] and car["speed_mps"] < STRANDED_MPS
+        hovering = (car["kicks"] or car["boosting"]) and not car["tumbling"]
+        lying = not (car["grounded"] or hovering) and car["speed_mps"] < STRANDED_MPS
         self._lying_s = self._lying_s + TICK_S if lying else 0.0
 
-    def _follow_jump(self, car: np.void) -> None:
+    def _follow_jump(self, car: np.void, shortest_s: float) -> None:
         landed, self._jumps = car["jumps"] > self._jumps, int(car["jumps"])
         if self._hit_s is not None:
             self._hit_s += TICK_S
-        elif car["scraping"] and car["air_s"] >= MIN_JUMP_S:
+        elif car["scraping"] and car["air_s"] >= shortest_s:
             self._hit_s = 0.0
         crashed = self._hit_s is not None and self._hit_s >= CRASH_S
         if car["grounded"]:
@@ -94,9 +94,9 @@ class Stunts:
 
         if crashed and self.jump and not self.jump.landing:
             self.jump.landing = "Crash"
-        elif landed and not crashed and car["jump_s"] >= MIN_JUMP_S:
+        elif landed and not crashed and car["jump_s"] >= shortest_s:
             self.jump = _landed(car)
-        elif car["air_s"] >= MIN_JUMP_S and self._hit_s is None:
+        elif car["air_s"] >= shortest_s and self._hit_s is None:
             flown_m = math.dist(car["position"][:2], car["takeoff"][:2])
             self.jump = JumpReport(float(car["air_s"]), flown_m)
         elif self.jump:
@@ -107,7 +107,7 @@ class Stunts:
     def _follow_drift(self, car: np.void) -> None:
         slip_deg, drift = float(car["slip_deg"]), self._drift
         fast = car["grounded"] and car["speed_mps"] >= MIN_DRIFT_MPS
-        if fast and DRIFT_DEG[0] <= abs(slip_deg) <= DRIFT_DEG[1]:
+        if fast and (car["drift_side"] or DRIFT_DEG[0] <= abs(slip_deg) <= DRIFT_DEG[1]):
             if drift is None or drift.over:
                 drift = self._drift = DriftReport()
             drift.time_s += drift.since_s + TICK_S

@@ -9,7 +9,9 @@ import numpy as np
 
 from carsim.car.tune import Tune
 from carsim.compiler import Records
+from carsim.errors import InputError
 from carsim.parameters import Parameter, Value
+from carsim.play.moves import MIN_JUMP_S, shortest_jump_s
 from carsim.play.segment import Segment, Step
 from carsim.sim.prop_state import PROP
 from carsim.sim.simulation import Simulation
@@ -23,7 +25,6 @@ Changes = Mapping[str, Value]
 FAN = 5
 PROP_TICKS = 3
 """A moving prop takes about as long as this many ticks without one."""
-MIN_JUMP_S = 0.35
 MAX_FLIGHT_TICKS = 6 * TICK_HZ
 RUN_OUT_TICKS = TICK_HZ
 """A segment that ends in the air goes on to the landing, and for this long after it."""
@@ -48,6 +49,7 @@ class Trace:
     tune: Tune
     cars: Records
     """The first car at the start, and after each tick."""
+    shortest_jump_s: float = MIN_JUMP_S
 
     @cached_property
     def jump(self) -> TracedJump | None:
@@ -58,7 +60,7 @@ class Trace:
         landing = int(landings[np.argmax(self.cars["jump_s"][landings])])
         air_s, tilt_deg = (float(self.cars[key][landing]) for key in ("jump_s", "landing_tilt_deg"))
         takeoff = max(landing - round(air_s * TICK_HZ) - 1, 0)
-        if air_s < MIN_JUMP_S:
+        if air_s < self.shortest_jump_s:
             return None
         nose_drop_dps = float(self.cars["pitch_rate_dps"][min(takeoff + 2, landing)])
         return TracedJump(takeoff, landing, air_s, nose_drop_dps, tilt_deg)
@@ -128,7 +130,10 @@ class WhatIf:
         return next((changes for changes in self._wanted if changes not in made), None)
 
     def _trace(self, changes: Changes) -> Iterator[None]:
-        sim, segment = self._sim, self._segment.retuned(lambda tune: tune.changed(changes))
+        sim, segment = (
+            self._sim,
+            self._segment.retuned(lambda tune: with_changes(tune, changes, self.tune)),
+        )
         first_car = sim.cars[:1].view(np.uint8).data
         frames = bytearray(segment.start.cars[: CAR.itemsize])
         for _ in segment.play(sim):
@@ -139,7 +144,8 @@ class WhatIf:
                 frames += first_car
                 yield
             del frames[(len(self._steps) + 1) * CAR.itemsize :]
-        trace = Trace(changes, sim.tune, np.frombuffer(frames, CAR))
+        shortest_s = shortest_jump_s(sim.tune, sim.gym.rules.gravity_mps2)
+        trace = Trace(changes, sim.tune, np.frombuffer(frames, CAR), shortest_s)
         if self.original is None:
             self.original = trace
         else:
@@ -163,6 +169,14 @@ class WhatIf:
                 return
         if left == RUN_OUT_TICKS:  # it lies on its roof, or flies for good
             del self._steps[self.ticks :]
+
+
+def with_changes(tune: Tune, changes: Changes, meant_for: Tune) -> Tune:
+    """If the changes contradict this tune's sizes, it also takes the rest of `meant_for`."""
+    try:
+        return tune.changed(changes)
+    except InputError:
+        return tune.changed({**meant_for.values, **changes})
 
 
 def with_run_up(cars: Records, ticks: int) -> int:

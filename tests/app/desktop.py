@@ -115,10 +115,12 @@ class Window:
         finally:
             self.xdotool("keyup", *keys)
 
-    def point_at(self, widget, along=0.5):
+    def point_at(self, widget, along=0.5, down=0.5):
         self.until(lambda report: widget in report["widgets"])
         left, top, right, bottom = self.settle(2)["widgets"][widget]
-        self.xdotool("mousemove", round(left + along * (right - left)), round((top + bottom) / 2))
+        self.xdotool(
+            "mousemove", round(left + along * (right - left)), round(top + down * (bottom - top))
+        )
         self.settle(3)
 
     def click(self, widget, along=0.5, button=1):

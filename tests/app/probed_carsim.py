@@ -1,11 +1,11 @@
 """The `carsim` command, with its driving screen under the probe."""
 
 from carsim.app.drive.screen import DrivingScreen
-from carsim.car.controls import Controls
+from carsim.car.controls import NAMES
 from carsim.cli import main
 from tests.app.probe import watch
 
-FIELDS = (*Controls._fields, "forward_mps", "speed_mps", "yaw_deg", "placements", "grounded")
+FIELDS = (*NAMES, "forward_mps", "speed_mps", "yaw_deg", "placements", "grounded")
 
 
 def describe(screen):

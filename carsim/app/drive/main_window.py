@@ -117,9 +117,9 @@ class MainWindow(ScreenSwitcher):
         ]
 
     def _rival_page(self) -> Page:
-        files = self.driving.session.editor.car_list.files
-        offered = [self._first_rival_cars, *((path,) for path in files)]
-        return rival_page(self._rival_choice, offered, self._ask_for)
+        labels = self.driving.session.editor.car_list.labels
+        offered = [self._first_rival_cars, *((path,) for path in labels)]
+        return rival_page(self._rival_choice, offered, self._ask_for, labels)
 
     def _replay_page(self) -> Page:
         return replay_page(self.driving.session, self._recorder, self._ask_for)

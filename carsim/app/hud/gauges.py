@@ -4,10 +4,10 @@ import numpy as np
 
 from carsim.app.hud.canvas import RIGHT, Canvas, Point
 from carsim.app.window.theme import ACCENT, BAD, COOL, GOOD, MARGIN, MUTED, TEXT, Color, faded
-from carsim.car.controls import LOWEST, Controls
+from carsim.car.controls import LOWEST, NAMES
 from carsim.sim.simulation import Simulation
 
-_WIDTH, _HEIGHT, _PAD, _LINE = 232.0, 364.0, 12.0, 17.0
+_WIDTH, _HEIGHT, _PAD, _LINE = 232.0, 398.0, 12.0, 17.0
 _SIZE = 14.0
 
 
@@ -25,16 +25,19 @@ def draw_gauges(canvas: Canvas, sim: Simulation, fps: float, below: float = 0.0)
         canvas.text((x + inner, y), right, TEXT, _SIZE, align=RIGHT)
         y += _LINE
     y += 8
-    for name, lowest in zip(Controls._fields, LOWEST, strict=True):
+    for name, lowest in zip(NAMES, LOWEST.row, strict=True):
         canvas.text((x, y), name, MUTED, _SIZE)
         _bar(canvas, (x + 78, y + 5), inner - 78, float(car[name]), COOL, lowest)
         y += _LINE
     for place, wheel in enumerate(car["wheels"]):
         at = (x + place % 2 * (inner + _PAD) / 2, y + 12 + place // 2 * 88)
-        _wheel(canvas, at, (inner - _PAD) / 2, wheel, sim)
+        travel_m = float(sim.models[0]["wheels"]["travel_m"][place])
+        _wheel(canvas, at, (inner - _PAD) / 2, wheel, travel_m, sim)
 
 
-def _wheel(canvas: Canvas, at: Point, width: float, wheel: np.void, sim: Simulation) -> None:
+def _wheel(
+    canvas: Canvas, at: Point, width: float, wheel: np.void, travel_m: float, sim: Simulation
+) -> None:
     x, y = at
     state, color = ("sliding", ACCENT) if wheel["sliding"] else ("gripping", GOOD)
     if not wheel["contact"]:
@@ -42,10 +45,12 @@ def _wheel(canvas: Canvas, at: Point, width: float, wheel: np.void, sim: Simulat
     canvas.text(at, state, color, _SIZE, bold=True)
     if wheel["contact"]:
         surface = sim.gym.surfaces[wheel["surface"]].name
-        lines = (f"{surface:.14}", f"{wheel['grip']:.1f} /s", f"{wheel['load_n'] / 1000:.1f} kN")
+        load_n = float(wheel["load_n"])
+        load = f"{load_n / 1000:.1f} kN" if load_n >= 1000.0 else f"{load_n:.0f} N"
+        lines = (f"{surface:.14}", f"{wheel['grip']:.1f} /s", load)
         for number, line in enumerate(lines, 1):
             canvas.text((x, y + number * _LINE), line, TEXT, _SIZE)
-    used = float(wheel["compression_m"]) / sim.tune.number("suspension.travel_m")
+    used = float(wheel["compression_m"]) / travel_m
     _bar(canvas, (x, y + 4 * _LINE + 2), width, used, BAD if wheel["bottomed"] else color)
 
 

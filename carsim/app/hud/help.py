@@ -4,17 +4,18 @@ import re
 from collections.abc import Mapping, Sequence
 
 from carsim.app.hud.canvas import CENTRE, KEY_HEIGHT, RIGHT, Canvas
-from carsim.app.input.actions import GROUPS, Action
+from carsim.app.input.actions import Action
 from carsim.app.input.bindings import Bindings, Layout
 from carsim.app.input.names import label
 from carsim.app.window.theme import ACCENT, COOL, INK, MARGIN, MUTED, TEXT, Color, faded
+from carsim.car.tune import Tune
+from carsim.play.moves import has_boost, has_jump, holds_drift
 
 Hint = tuple[str, list[str]]
 """What to do, and the labels of the keys for it."""
 
 FIRST_HINTS = {
     "drive": ("throttle", "steer_left", "brake", "steer_right"),
-    "drift": ("handbrake",),
     "restart": ("restart",),
     "rewind": ("rewind",),
     "tune": ("panel",),
@@ -30,14 +31,17 @@ WAITING_PAD_HINTS = WAITING_HINTS | {"back to the replay": ("recover",)}
 RESULT_HINTS = {"drive again": ("restart",), "rewind": ("rewind",)}
 ROAD_RESULT_HINTS = RESULT_HINTS | {"next road": ("next_spawn",), "practice": ("practice",)}
 
+_TAP_TO_DRIFT = "tap to drift (holding it spins)"
+_TAP_TIP = "To drift, tap the handbrake while you steer, then stay on the throttle."
+_HOLD_TIP = "To drift, hold the handbrake while you steer. Let go for a burst of speed."
 _TIPS = (
-    "To drift, tap the handbrake while you steer, then stay on the throttle.",
     "In the air, throttle, brake and steering turn the car too, if pressed after take-off.",
     "With the orbit camera, drag to look around and scroll to zoom.",
+    "Change any of these in the menu, under Controls. F11 is fullscreen.",
 )
 _KEY_GAP, _HINT_GAP = 4.0, 18.0
-_ROW, _HEADING, _COLUMN, _PAD = 25.0, 34.0, 520.0, 28.0
-_KEYS_AT, _PAD_AT = 150.0, 262.0
+_ROW, _HEADING, _COLUMN, _PAD = 24.0, 34.0, 520.0, 28.0
+_KEYS_AT, _PAD_AT = 150.0, 272.0
 
 
 def hints(layout: Layout, wanted: Mapping[str, tuple[str, ...]] = FIRST_HINTS) -> list[Hint]:
@@ -49,8 +53,24 @@ def hints(layout: Layout, wanted: Mapping[str, tuple[str, ...]] = FIRST_HINTS) -
     return [(text, _by_stick(keys)) for text, keys in found if keys]
 
 
-def draw_hint(canvas: Canvas, items: list[Hint]) -> None:
-    draw_hint_row(canvas, items, canvas.bottom - MARGIN - KEY_HEIGHT - 10)
+def move_hints(tune: Tune) -> dict[str, tuple[str, ...]]:
+    """How this car drifts, and its other moves."""
+    drift = "hold to drift, let go for a burst" if holds_drift(tune) else _TAP_TO_DRIFT
+    wanted: dict[str, tuple[str, ...]] = {drift: ("handbrake",)}
+    if has_boost(tune):
+        wanted["boost"] = ("boost",)
+    if has_jump(tune):
+        wanted["jump, twice for a double" if tune.number("jump.double_mps") else "jump"] = ("jump",)
+    return wanted
+
+
+def driving_tips(tune: Tune) -> tuple[str, ...]:
+    return (_HOLD_TIP if holds_drift(tune) else _TAP_TIP, *_TIPS)
+
+
+def draw_hint(canvas: Canvas, items: list[Hint], row: int = 0) -> None:
+    """Rows count from the bottom of the window."""
+    draw_hint_row(canvas, items, canvas.bottom - MARGIN - KEY_HEIGHT - 10 - row * (KEY_HEIGHT + 26))
 
 
 def draw_hint_row(canvas: Canvas, items: list[Hint], y: float) -> None:
@@ -70,11 +90,9 @@ def draw_hint_row(canvas: Canvas, items: list[Hint], y: float) -> None:
 def draw_help(
     canvas: Canvas,
     bindings: Bindings,
-    actions: Mapping[str, Sequence[Action]] = GROUPS,
-    tips: Sequence[str] = (),
+    actions: Mapping[str, Sequence[Action]],
+    tips: Sequence[str],
 ) -> None:
-    """The driving window's, unless other `actions` and `tips` are given."""
-    tips = tips or (*_TIPS, "Change any of these in the menu, under Controls. F11 is fullscreen.")
     groups = list(actions.items())
     columns = groups[: (len(groups) + 1) // 2], groups[(len(groups) + 1) // 2 :]
     table = max(sum(_HEADING + _ROW * len(rows) for _, rows in column) for column in columns)

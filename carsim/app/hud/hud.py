@@ -15,9 +15,12 @@ from carsim.app.hud.help import (
     WAITING_PAD_HINTS,
     draw_help,
     draw_hint,
+    driving_tips,
     hints,
+    move_hints,
 )
 from carsim.app.hud.messages import draw_notices, draw_status
+from carsim.app.hud.move_gauges import draw_move_gauges
 from carsim.app.hud.reports import draw_reports
 from carsim.app.hud.scoreboard import (
     SCORE_HEIGHT,
@@ -28,7 +31,7 @@ from carsim.app.hud.scoreboard import (
 )
 from carsim.app.hud.speedometer import RADIUS, draw_cruise, draw_speedometer
 from carsim.app.hud.timing import draw_gap, draw_rewind
-from carsim.app.input.actions import WHILE_REWINDING
+from carsim.app.input.actions import GROUPS, WHILE_REWINDING
 from carsim.app.input.devices import InputDevices
 from carsim.app.window.theme import ACCENT, COOL, MUTED, TEXT, Color
 from carsim.drivers.fly import is_flown
@@ -46,6 +49,8 @@ class Hud:
         self.has_menu = False
         self._session, self._notices, self._devices = session, notices, devices
         self._hint_s = HINT_S
+        self._moves = move_hints(session.sim.tune)
+        """A car with other moves brings the hint back."""
 
     def toggle_help(self) -> None:
         self.help_open = not self.help_open
@@ -56,10 +61,11 @@ class Hud:
         canvas = Canvas.of_window(left=covered, floor=floor)
         redline_rpm = session.sim.tune.number("drivetrain.redline_rpm")
         draw_speedometer(canvas, session.frame_state.cars[0], redline_rpm, session.speed_unit)
+        gauges = draw_move_gauges(canvas, session.frame_state.cars[0], session.sim.tune)
         if session.race:
             draw_gap(canvas, session.gap_s)
         if session.cruise_control.kmh is not None:
-            draw_cruise(canvas, session.cruise_control.kmh, session.speed_unit)
+            draw_cruise(canvas, session.cruise_control.kmh, session.speed_unit, gauges)
         scored_run = session.scored_run
         on_road = session.sim.gym.road is not None
         free = replace(canvas, right=canvas.right - SCORE_ROOM) if on_road and covered else canvas
@@ -70,7 +76,7 @@ class Hud:
         draw_notices(canvas, self._notices, max(status_end, reports_end if covered else 0.0))
         if overlay:
             card = not scored_run.result and (on_road or bool(session.sim.gym.checkpoints))
-            crowded = floor or (card and session.cruise_control.kmh)  # it would cover the dial
+            crowded = floor or card or gauges  # it would cover the dial, or what is on it
             beside = replace(canvas, right=canvas.right - 2 * RADIUS - 8) if crowded else canvas
             draw_gauges(beside, session.sim, imgui.get_io().framerate, SCORE_HEIGHT * card)
         if on_road and not scored_run.result:
@@ -79,6 +85,8 @@ class Hud:
             draw_course(canvas, session.sim.gym, session.car)
         if not (scored_run.result or session.rewinding.active):
             draw_off_road(canvas, float(session.car["off_road_s"]))
+        if self._moves != (moves := move_hints(session.sim.tune)):
+            self._moves, self._hint_s = moves, HINT_S
         if session.car["speed_mps"] > _MOVING_MPS:
             self._hint_s -= elapsed_s
         on_pad = self._devices.pads.in_hand
@@ -99,16 +107,21 @@ class Hud:
             if self.has_menu:
                 keys += hints(layout, {"menu": ("pause" if on_pad else "quit",)})
             draw_hint(canvas.fading(self._hint_s, 1.0), keys)
-        if self.help_open:
-            draw_help(Canvas.of_window(on_top=True), bindings)
+            if not flying:
+                draw_hint(canvas.fading(self._hint_s, 1.0), hints(layout, moves), row=1)
+        self._draw_help()
 
     def draw_bare(self, covered: float, top: float) -> None:
         """Only the words, for when a what-if has the scene. Notices begin at `top`."""
         canvas = Canvas.of_window(left=covered)
         draw_status(canvas, [("PAUSED" if self._session.pacer.paused else "STOPPED", ACCENT)])
         draw_notices(canvas, self._notices, top)
+        self._draw_help()
+
+    def _draw_help(self) -> None:
         if self.help_open:
-            draw_help(Canvas.of_window(on_top=True), self._devices.bindings)
+            tips = driving_tips(self._session.sim.tune)
+            draw_help(Canvas.of_window(on_top=True), self._devices.bindings, GROUPS, tips)
 
     def _status(self) -> list[tuple[str, Color]]:
         sim, pacer = self._session.sim, self._session.pacer

@@ -29,14 +29,17 @@ def draw_speedometer(canvas: Canvas, car: np.void, redline_rpm: float, unit: Spe
     speed, gear = readout(car, unit)
     canvas.disc(centre, RADIUS, faded(INK, 0.78))
     _rev_counter(canvas, centre, rpm, redline_rpm)
-    draw_figures(canvas, (x, y - 10), speed, 52, TEXT)
+    draw_figures(
+        canvas, (x, y - 10), speed, 52, ACCENT if car["boosting"] or car["burst_s"] else TEXT
+    )
     canvas.text((x, y + 21), unit.name, MUTED, 14, align=CENTRE)
     draw_figures(canvas, (x, y + 59), gear, 32, BAD if car["limiter_s"] > 0 else ACCENT)
     canvas.text((x, y + 81), f"{round(rpm, -1):.0f} rpm", MUTED, 14, align=CENTRE)
 
 
-def draw_cruise(canvas: Canvas, kmh: int, unit: SpeedUnit) -> None:
-    x, top = canvas.right - MARGIN - RADIUS, canvas.bottom - MARGIN - 2 * RADIUS - 38
+def draw_cruise(canvas: Canvas, kmh: int, unit: SpeedUnit, above: float) -> None:
+    """`above` is how much room is taken over the dial."""
+    x, top = canvas.right - MARGIN - RADIUS, canvas.bottom - MARGIN - 2 * RADIUS - 38 - above
     canvas.card((x - 76, top), (152, 32))
     words = f"CRUISE {unit.words(kmh / KMH_PER_MPS)}"
     canvas.text((x, top + 8), words, GOOD, bold=True, align=CENTRE)

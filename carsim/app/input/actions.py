@@ -17,6 +17,8 @@ GROUPS = {
         Action("steer_left", "Steer left", ("a", "left"), ("left_stick_left",)),
         Action("steer_right", "Steer right", ("d", "right"), ("left_stick_right",)),
         Action("handbrake", "Handbrake", ("space",), ("a",)),
+        Action("boost", "Boost", ("lshift",), ("left_stick_up",)),
+        Action("jump", "Jump", ("q", "semicolon"), ("left_stick_down",)),
         Action("cruise", "Cruise control", ("e",), ("right_stick_click",)),
     ),
     "In the air": (

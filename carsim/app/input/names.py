@@ -28,8 +28,12 @@ PAD_INPUTS = (
       for way in ("left", "right", "up", "down")),
 )  # fmt: skip
 
+_SIDED = {
+    side[0] + key: f"{side}_{key}" for side in ("left", "right") for key in ("shift", "ctrl", "alt")
+}
 _OTHER_SPELLINGS = {sign: name for name, sign in SIGNS.items()}
 _OTHER_SPELLINGS |= {"esc": "escape", "return": "enter"}
+_OTHER_SPELLINGS |= {long: short for short, long in _SIDED.items()}
 
 
 def canonical(typed: str) -> str:
@@ -40,5 +44,7 @@ def canonical(typed: str) -> str:
 
 def label(name: str) -> str:
     """A name as the window shows it."""
-    words = name.replace("_", " ").replace("dpad", "d-pad").replace("page", "page ")
+    words = (
+        _SIDED.get(name, name).replace("_", " ").replace("dpad", "d-pad").replace("page", "page ")
+    )
     return SIGNS.get(name) or words.capitalize()

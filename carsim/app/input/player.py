@@ -7,8 +7,15 @@ from carsim.app.input.keyboard import KeyboardSettings, smoothed_steer
 from carsim.app.input.levels import Levels
 from carsim.app.input.pedals import Pedals
 from carsim.car.controls import Controls
+from carsim.car.hold_drift import CHOOSE_S
 
-_ALSO_IN_THE_AIR = ("throttle", "brake", "steer_left", "steer_right")
+PRESSED = 0.5
+"""Boost and jump are on from this level, so that a stick that steers a little askew is neither."""
+JUMP_GRACE_S = 0.25
+"""Throttle or steering that comes this soon after a jump was meant for the ground."""
+
+_GOING = ("throttle", "steer_left", "steer_right")
+_ALSO_IN_THE_AIR = (*_GOING, "brake")
 
 
 class PlayerControls:
@@ -23,9 +30,8 @@ class PlayerControls:
     def controls(self, car: np.void, settings: KeyboardSettings) -> Controls:
         """Call once for each tick, with the car as it is before that tick."""
         keys, pad = self._keys, self._pad
-        if car["grounded"]:
-            keys.touch_ground()
-            pad.touch_ground()
+        for device in (keys, pad):
+            device.keep_for_the_ground(_meant_for_the_ground(car))
         self._key_steer = smoothed_steer(self._key_steer, keys.steering(), settings)
         throttle, brake = self._pedals.apply(self._level("throttle"), self._level("brake"), car)
         controls = Controls(
@@ -36,6 +42,8 @@ class PlayerControls:
             air_roll=self._level("roll_right") - self._level("roll_left"),
             air_pitch=self._turn("nose_down", "throttle") - self._turn("nose_up", "brake"),
             air_yaw=self._turn("yaw_left", "steer_left") - self._turn("yaw_right", "steer_right"),
+            boost=float(self._level("boost") >= PRESSED),
+            jump=float(self._level("jump") >= PRESSED),
         )
         keys.levels.end_tick()
         pad.levels.end_tick()
@@ -52,6 +60,13 @@ class PlayerControls:
         )
 
 
+def _meant_for_the_ground(car: np.void) -> tuple[str, ...]:
+    """The actions that, if pressed now, are not to rotate the car."""
+    if car["grounded"] or 0.0 < car["held_s"] < CHOOSE_S:  # in a hop, steering chooses a side
+        return _ALSO_IN_THE_AIR
+    return _GOING if car["kicks"] == 1 and car["kick_s"] < JUMP_GRACE_S else ()
+
+
 class _Device:
     def __init__(self, layout: Layout, levels: Levels) -> None:
         self.levels = levels
@@ -66,9 +81,10 @@ class _Device:
     def steering(self) -> float:
         return self.level("steer_right") - self.level("steer_left")
 
-    def touch_ground(self) -> None:
-        for name in self._presses_at_takeoff:
-            self._presses_at_takeoff[name] = self.levels.presses[name]
+    def keep_for_the_ground(self, actions: tuple[str, ...]) -> None:
+        for action in actions:
+            for name in self._layout[action]:
+                self._presses_at_takeoff[name] = self.levels.presses[name]
 
     def pressed_in_flight(self, action: str) -> float:
         presses, before = self.levels.presses, self._presses_at_takeoff

@@ -1,4 +1,4 @@
-"""Gamepad rumble: slides on the light motor, rough ground and impacts on the heavy one."""
+"""Gamepad rumble: slides and flames on the light motor, bumps and kicks on the heavy one."""
 
 import math
 
@@ -16,6 +16,10 @@ _SMOOTH_ROAD_M, _ROUGHEST_ROAD_M = 0.004, 0.05
 _FULL_BLOW_MPS = 10.0
 _FADE_S = 0.12
 _FAINTEST = 0.03
+_BOOST, _BURST = 0.5, 0.3
+"""On the light motor, while they last."""
+_KICKS = {"hops": 0.35, "drift_level": 0.45, "burst_s": 0.7}
+"""On the heavy motor, when one of these grows."""
 
 
 class Rumble:
@@ -23,12 +27,17 @@ class Rumble:
         self._jumps, self._impacts_mps = int(car["jumps"]), float(car["impacts_mps"])
         self._placements = int(car["placements"])
         self._blow = self._uneven_m = 0.0
+        self._moves = {name: float(car[name]) for name in _KICKS}
 
     def motors(self, before: np.void, car: np.void, elapsed_s: float) -> tuple[float, float]:
         """Heavy and light motor, 0..1. `before` is one tick before `car`. Call once a frame."""
         blow_mps = float(car["impacts_mps"]) - self._impacts_mps
         if car["jumps"] > self._jumps:
             blow_mps = max(blow_mps, float(car["landing_mps"]))
+        for name, strength in _KICKS.items():
+            if car[name] > self._moves[name]:
+                blow_mps = max(blow_mps, strength * _FULL_BLOW_MPS)
+            self._moves[name] = float(car[name])
         if car["placements"] != self._placements:
             self._placements, blow_mps = int(car["placements"]), 0.0
         self._jumps, self._impacts_mps = int(car["jumps"]), float(car["impacts_mps"])
@@ -41,7 +50,8 @@ class Rumble:
         slide = float((wheels["slip_mps"] * down).max()) / _FULL_SLIDE_MPS
         self._uneven_m += (unevenness_m(car) - self._uneven_m) * eased(elapsed_s, _FADE_S)
         road = (self._uneven_m - _SMOOTH_ROAD_M) / _ROUGHEST_ROAD_M
-        return _motor(max(self._blow, bump, road)), _motor(slide)
+        flame = max(_BOOST * float(car["boosting"]), _BURST * bool(car["burst_s"]))
+        return _motor(max(self._blow, bump, road)), _motor(max(slide, flame))
 
 
 def _motor(strength: float) -> float:

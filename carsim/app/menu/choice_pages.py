@@ -47,7 +47,7 @@ class Choices:
 
     def car_page(self) -> Page:
         editor = self._session.editor
-        cars = {path: path.stem for path in editor.car_list.files}
+        cars = editor.car_list.labels
         return Page.of_choices("Car", self._listing(cars, self._car_files, editor.choose_car))
 
     def sound_page(self) -> Page:

@@ -1,7 +1,8 @@
 """The page that chooses how many rivals there are, of what kind, and in which car."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from types import MappingProxyType
 from typing import NamedTuple
 
 from carsim.app.menu.rows import MenuRow, Page
@@ -23,8 +24,12 @@ class RivalChoice(NamedTuple):
 
 
 def rival_page(
-    now: RivalChoice, offered: Sequence[RivalFleet], set_rivals: Callable[[RivalChoice], None]
+    now: RivalChoice,
+    offered: Sequence[RivalFleet],
+    set_rivals: Callable[[RivalChoice], None],
+    labels: Mapping[Path, str] = MappingProxyType({}),
 ) -> Page:
+    """`labels` are what to call car files, where that is not their name."""
     counts, kinds = sorted({*COUNTS, now.rivals}), list(KINDS)
     fleets = [(), *(fleet for fleet in offered if fleet)]
     if now.cars not in fleets:
@@ -49,14 +54,16 @@ def rival_page(
         return [
             MenuRow("How many", str(wanted.rivals), "Cars that drive themselves.", turn=turn_count),
             MenuRow("Kind", wanted.kind, about, turn=turn_kind),
-            MenuRow("Car", _named(wanted.cars), tuning, turn=turn_car),
+            MenuRow("Car", _named(wanted.cars, labels), tuning, turn=turn_car),
             MenuRow("Start", help="Begins a new run with them.", choose=lambda: set_rivals(wanted)),
         ]
 
     return Page("Rivals", rows)
 
 
-def _named(cars: RivalFleet) -> str:
-    names = dict.fromkeys(car.name if isinstance(car, Tune) else car.stem for car in cars)
+def _named(cars: RivalFleet, labels: Mapping[Path, str]) -> str:
+    names = dict.fromkeys(
+        car.name if isinstance(car, Tune) else labels.get(car, car.stem) for car in cars
+    )
     listed = ", ".join(names) or "yours"
     return listed if len(names) < 2 or len(listed) <= LONGEST_LIST else f"{len(names)} different"

@@ -5,6 +5,8 @@ import math
 from carsim.app.hud.canvas import CENTRE, Canvas, Point
 from carsim.app.window.theme import ACCENT, BAD, COOL, GOOD, MUTED, TEXT, Color, faded
 from carsim.car.controls import Controls
+from carsim.car.tune import Tune
+from carsim.play.moves import has_boost, has_jump
 
 SIZE = (300.0, 96.0)
 
@@ -13,9 +15,11 @@ _TALL, _TOP = 56.0, 12.0
 _TRACK = faded(MUTED, 0.22)
 
 
-def draw_inputs(canvas: Canvas, corner: Point, controls: Controls) -> None:
+def draw_inputs(canvas: Canvas, corner: Point, controls: Controls, tune: Tune) -> None:
+    """The card grows to the right for each move that the car has."""
     left, top = corner
-    canvas.card(corner, SIZE)
+    moves = ["boost"] * has_boost(tune) + ["jump"] * has_jump(tune)
+    canvas.card(corner, (SIZE[0] + 40 * len(moves), SIZE[1]))
     _wheel(canvas, (left + 44, top + _TOP + _TALL / 2), controls.steer)
     reversing = controls.throttle < 0
     pedals = ((controls.handbrake, ACCENT), (controls.brake, BAD), (abs(controls.throttle), GOOD))
@@ -29,6 +33,9 @@ def draw_inputs(canvas: Canvas, corner: Point, controls: Controls) -> None:
         184: "back" if reversing else "go",
         252: "air",
     }
+    for place, move in enumerate(moves):
+        captions[x := 312 + 40 * place] = move
+        _pedal(canvas, (left + x, top + _TOP), getattr(controls, move), COOL)
     for x, caption in captions.items():
         canvas.text((left + x, top + 75), caption, MUTED, 13, align=CENTRE)
 

@@ -1,6 +1,7 @@
 """The text and gauges that the replay viewer draws over the scene."""
 
 import math
+from dataclasses import replace
 
 from imgui_bundle import imgui
 
@@ -8,6 +9,7 @@ from carsim.app.hud import speedometer
 from carsim.app.hud.canvas import CENTRE, Canvas
 from carsim.app.hud.gauges import draw_gauges
 from carsim.app.hud.messages import draw_notices, draw_status
+from carsim.app.hud.move_gauges import draw_move_gauges
 from carsim.app.hud.scoreboard import points
 from carsim.app.replay import inputs
 from carsim.app.window.theme import ACCENT, BAD, COOL, MARGIN, MUTED, TEXT, Color, faded
@@ -26,15 +28,17 @@ def draw_overlay(
     playback, tick = session.source.at(session.transport.tick)
     redline_rpm = frame_state.world.tune.number("drivetrain.redline_rpm")
     speedometer.draw_speedometer(canvas, frame_state.cars[0], redline_rpm, unit)
+    moves = draw_move_gauges(canvas, frame_state.cars[0], frame_state.world.tune)
     corner = (canvas.left + MARGIN, canvas.bottom - MARGIN - inputs.SIZE[1])
     if not canvas.left:  # beside a panel they would cover the car
-        inputs.draw_inputs(canvas, corner, playback.inputs_at(tick))
+        inputs.draw_inputs(canvas, corner, playback.inputs_at(tick), frame_state.world.tune)
     top = draw_status(canvas, _status(session))
     if more := _context_words(session):
         top = draw_status(canvas, more, top)
     draw_notices(canvas, notices, top)
     if gauges:
-        draw_gauges(canvas, frame_state.world, imgui.get_io().framerate)
+        beside = replace(canvas, right=canvas.right - 2 * speedometer.RADIUS - 8)
+        draw_gauges(beside if moves else canvas, frame_state.world, imgui.get_io().framerate)
     if session.redrive_job is not None:
         _progress(canvas, session.redrive_job.progress)
 

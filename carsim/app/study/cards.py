@@ -4,7 +4,7 @@ import math
 
 from carsim.app.hud.canvas import CENTRE, Canvas
 from carsim.app.hud.course import FLYING_HINTS, draw_course
-from carsim.app.hud.help import FIRST_HINTS, Hint, draw_hint, draw_hint_row, hints
+from carsim.app.hud.help import FIRST_HINTS, Hint, draw_hint, draw_hint_row, hints, move_hints
 from carsim.app.hud.messages import draw_status
 from carsim.app.input.bindings import Layout
 from carsim.app.study.session import COUNTDOWN_S, Phase, StudySession
@@ -12,7 +12,7 @@ from carsim.app.window.theme import ACCENT, BAD, COOL, GOOD, INK, MARGIN, MUTED,
 from carsim.drivers.fly import is_flown
 from carsim.lab.study.record import RATINGS
 
-_DRIVING_HINTS = {name: FIRST_HINTS[name] for name in ("drive", "drift")}
+_DRIVING_HINTS = {"drive": FIRST_HINTS["drive"]}
 _SIZE = (600.0, 262.0)
 _CELL, _CELL_GAP = 52.0, 10.0
 _LAST_S = 5.0
@@ -34,7 +34,8 @@ def draw_session(canvas: Canvas, session: StudySession, layout: Layout, on_pad: 
         top = _draw_card(canvas, "THANK YOU", GOOD, [("close", ["Esc"])])
         _draw_lines(canvas, top + 104, "That was the last pass, and all of them are saved.")
     if phase is Phase.BRIEFING or (phase is Phase.DRIVING and session.is_practice):
-        draw_hint(canvas, hints(layout, FLYING_HINTS if is_flown(gym) else _DRIVING_HINTS))
+        driving = _DRIVING_HINTS | move_hints(session.attempt.sim.tune)
+        draw_hint(canvas, hints(layout, FLYING_HINTS if is_flown(gym) else driving))
     if session.problem:
         text = f"Not saved. Mend this, and confirm again.\n{session.problem:.400}"
         width, height = canvas.measure(text, wrap=_SIZE[0])

@@ -5,12 +5,17 @@ from functools import partial
 
 from imgui_bundle import imgui
 
+from carsim.app.tuning.curve_editor import CurveEditor
 from carsim.app.tuning.pad_menu import Item, nudged
 from carsim.app.window.sliders import Cursor, matching, sliders
 from carsim.app.window.theme import ACCENT, COOL, MUTED, font
 from carsim.car.parameters import PARAMETERS
+from carsim.car.tune import Tune
+from carsim.car.warnings import ON_STOPS, rests_on_stops
 from carsim.parameters import Value, number_of
+from carsim.play.tuning.curves import curve_of
 from carsim.play.tuning.editor import TuneEditor, in_words
+from carsim.play.tuning.target import TuningTarget
 
 _BUTTON = (72.0, 0.0)
 
@@ -19,12 +24,21 @@ class CarTab:
     def __init__(
         self,
         editor: TuneEditor,
+        target: TuningTarget,
         cursor: Cursor,
         tune: Callable[[str, Value], None],
         next_plots: Callable[[], None],
     ) -> None:
         """`tune` gets each value that is chosen here."""
         self._editor, self._cursor, self._tune = editor, cursor, tune
+        self._target = target
+        self.curves = {
+            key: CurveEditor(key, cursor, lambda: float(target.recent_cars(0.0)[-1]["speed_mps"]))
+            for key, declared in PARAMETERS.items()
+            if declared.is_curve
+        }
+        self._warned_of: tuple[Tune, float] | None = None
+        self._warning = ""
         self._search = self._name = ""
         self._only_changed = False
         self._buttons: Mapping[str, Callable[[], None]] = {
@@ -46,11 +60,15 @@ class CarTab:
                 for name in self._buttons
                 if name not in hidden
             ),
-            *(
-                Item(key, partial(self._nudge, key), PARAMETERS[key].is_number)
-                for key in self._keys()
-            ),
+            *(item for key in self._keys() for item in self._items_of(key)),
         ]
+
+    @property
+    def warning(self) -> str:
+        """What is likely a mistake in the tune, if anything."""
+        if self._warned_of != (case := (self._editor.car.tune, self._target.gravity_mps2)):
+            self._warned_of, self._warning = case, ON_STOPS * rests_on_stops(*case)
+        return self._warning
 
     def draw(self, swap_key: str, usage: str) -> None:
         """`swap_key` is the label of the key or button that swaps the slots."""
@@ -66,19 +84,32 @@ class CarTab:
         self._button("Plots", "Motion, wheels and assists, all, or none.")
         car = self._editor.car
         values = car.tune.values
+        curves = {key: partial(each.draw, car.tune, car.saved) for key, each in self.curves.items()}
         changes = sliders(
             PARAMETERS, values, car.saved.values, search=self._search, notes=air_notes(values),
-            keys=self._keys(), cursor=self._cursor, usage=usage,
+            keys=self._keys(), cursor=self._cursor, usage=usage, warning=self.warning,
+            own_widgets=curves,
         )  # fmt: skip
         for key, value in changes.items():
             self._tune(key, value)
+
+    def _items_of(self, key: str) -> list[Item]:
+        declared = PARAMETERS[key]
+        items = [Item(key, partial(self._nudge, key), declared.is_number or declared.is_curve)]
+        if declared.is_curve:
+            items.append(Item(self.curves[key].clear_item, partial(self._clear, key)))
+        return items
 
     def _keys(self) -> list[str]:
         keys = matching(PARAMETERS, self._search)
         if not self._only_changed:
             return keys
         # A slider that is dragged across its saved value must not vanish under the mouse.
-        held = {self._cursor.key} if imgui.is_any_item_active() or self._cursor.shown else set()
+        held = (
+            {self._cursor.key.removesuffix(".clear")}
+            if imgui.is_any_item_active() or self._cursor.shown
+            else set()
+        )
         wanted = self._editor.car.changes.keys() | held
         return [key for key in keys if key in wanted]
 
@@ -112,7 +143,7 @@ class CarTab:
             _, self._name = imgui.input_text_with_hint("##name", self._offered_name, self._name)
             if imgui.is_item_deactivated() and imgui.is_key_pressed(imgui.Key.enter):
                 self._save()
-            imgui.set_item_tooltip("The name of the new car. A preset itself never changes.")
+            imgui.set_item_tooltip("The name of the new car. One that is taken gets a number.")
         imgui.same_line()
         self._button("Save")
         imgui.same_line()
@@ -160,7 +191,13 @@ class CarTab:
             self._buttons[name]()
 
     def _nudge(self, key: str, way: int) -> None:
-        self._tune(key, nudged(PARAMETERS[key], self._editor.car.tune.values[key], way))
+        tune = self._editor.car.tune
+        value = curve_of(key, tune) if key in self.curves else tune.values[key]
+        self._tune(key, nudged(PARAMETERS[key], value, way))
+
+    def _clear(self, key: str, way: int) -> None:
+        if way > 0:
+            self._tune(key, ())
 
 
 def air_notes(values: Mapping[str, Value]) -> dict[str, str]:

@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carsim.car.size import WHEEL_NAMES
+from carsim.car.tune import Tune
 from carsim.compiler import Records
+from carsim.play.moves import has_boost, holds_drift
 from carsim.play.speed_units import KMH, SpeedUnit
 from carsim.units import TICK_HZ
 
@@ -67,6 +69,13 @@ def speed_in(unit: SpeedUnit) -> PlotSpec:
     return PlotSpec("Speed", unit.name, (0, 20), _field("speed_mps", unit.per_mps))
 
 
+def move_plots(tune: Tune) -> tuple[PlotSpec, ...]:
+    """The tank, or else a drift's charge. A row has room for one."""
+    if has_boost(tune):
+        return (PlotSpec("Boost", "%", (0, 100), _field("boost_left", 100.0)),)
+    return (PlotSpec("Charge", "s", (0, 1), _field("drift_charge_s")),) * holds_drift(tune)
+
+
 SPEED = speed_in(KMH)
 MOTION = (
     SPEED,
@@ -76,7 +85,7 @@ MOTION = (
 )
 CHASSIS = (
     PlotSpec("Grip", "/s", (0, 5), _field("grip"), _wheels("grip")),
-    PlotSpec("Travel", "cm", (0, 20), _deepest_cm, _wheels("compression_m", 100.0), _bottomed),
+    PlotSpec("Travel", "cm", (0, 5), _deepest_cm, _wheels("compression_m", 100.0), _bottomed),
     PlotSpec(
         "Assists", "°/s²", (-20, 20), None,
         {name: _rate(f"{name}_dps") for name in ("kick", "control", "leveling")},

@@ -7,10 +7,23 @@ from typing import NamedTuple
 from carsim.app.input.levels import Levels
 from carsim.app.window.sliders import Cursor
 from carsim.parameters import Parameter, Value
+from carsim.play.tuning.curves import scaled
 
 REPEAT_AFTER_S, REPEAT_EVERY_S = 0.35, 0.06
 STEPS = 40
 """About this many presses cross a slider."""
+CURVE_STEP = 1.05
+COLORS = (
+    "",
+    "#d8322b",
+    "#f08a1c",
+    "#f2cf2a",
+    "#38a84a",
+    "#2a74d8",
+    "#8a45c8",
+    "#f0f0f0",
+    "#24262b",
+)
 
 _MOVES = {"dpad_up": -1, "dpad_down": 1}
 _TURNS = {"dpad_left": -1, "dpad_right": 1}
@@ -74,13 +87,17 @@ class PadMenu:
 
 
 def nudged(declared: Parameter, value: Value, way: int) -> Value:
-    """The next round value up or down, the next choice, or the switch's other position."""
+    """The next round value up or down, the next choice, or the switch's other position.
+
+    A curve is raised or lowered as a whole.
+    """
     if isinstance(value, bool):
         return not value
     if isinstance(value, tuple):
-        return value
+        return scaled(declared, value, CURVE_STEP**way)
     if isinstance(value, str):
-        choices = declared.choices or (value,)
+        offered = COLORS if declared.is_color else declared.choices
+        choices = offered if value in offered else (value, *offered)
         return choices[(choices.index(value) + way) % len(choices)]
     low, high = declared.low, declared.high
     wanted = value * math.log(high / low) if declared.is_logarithmic else high - low

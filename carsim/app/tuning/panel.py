@@ -10,6 +10,7 @@ from carsim.app.input.devices import InputDevices
 from carsim.app.input.names import label
 from carsim.app.tuning import legend
 from carsim.app.tuning.car_tab import CarTab
+from carsim.app.tuning.charts import move_plots
 from carsim.app.tuning.hint import Hint
 from carsim.app.tuning.pad_menu import Item, PadMenu, nudged
 from carsim.app.tuning.plots import LIVE_S, TuningPlots
@@ -22,8 +23,8 @@ from carsim.play.notices import Notices
 from carsim.play.speed_units import SpeedUnit
 from carsim.play.tuning.comparison import SECONDS, Comparison
 from carsim.play.tuning.editor import TuneEditor
+from carsim.play.tuning.fan import fan_of
 from carsim.play.tuning.target import TuningTarget
-from carsim.play.what_if import fanned
 from carsim.render.overview import Region
 
 WIDTH = 390.0
@@ -63,7 +64,7 @@ class TuningPanel:
         }
         """By the name of their action."""
         self._target, self._editor, self._devices, self._notices = target, editor, devices, notices
-        self._car_tab = CarTab(editor, self.cursor, self._tune, self._next_plots)
+        self._car_tab = CarTab(editor, target, self.cursor, self._tune, self._next_plots)
         self._tabs = {_CAR: self._draw_car_tab, **tabs}
         self._tab, self._show_car_tab = _CAR, False
         self._floor, self._hint = floor, Hint(target, notices)
@@ -108,7 +109,7 @@ class TuningPanel:
         size, (left, floor) = imgui.get_io().display_size, self.covered
         top, bottom = self.legend_bottom, size.y - floor * self.open
         self.what_if_view.region = Region(left / size.x, top / size.y, 1.0, bottom / size.y)
-        self.plots.speed_unit = unit
+        self.plots.speed_unit, self.plots.extra = unit, move_plots(self._editor.car.tune)
         if self.comparing:
             self._compare(unit)
             return
@@ -154,6 +155,7 @@ class TuningPanel:
     def _draw_car_tab(self) -> None:
         self.cursor.shown &= self._devices.pads.in_hand is not None
         usage = _PAD_USAGE if self._devices.pads.in_hand else USAGE
+        self.plots.make_current()
         self._car_tab.draw(self._key_for("swap_tune"), usage)
 
     def _compare(self, unit: SpeedUnit) -> None:
@@ -182,8 +184,8 @@ class TuningPanel:
         key = key if key in PARAMETERS else FIRST_KEY
         if self.comparison.fan_key == key or (self.comparison.fan_key and not self._pointing):
             self.comparison.fan_key = None
-        elif not fanned(PARAMETERS[key]):
-            self._notices.tell("tune", f"{key} has no values to fan out")
+        elif not fan_of(key, self._editor.car.tune):
+            self._notices.tell("tune", f"{key} is text, so it has no values to fan out")
         else:
             self._target.pause()
             self._open_car_tab()

@@ -38,6 +38,8 @@ class TuningPlots:
         """`floor` is how much of the window's bottom is taken already."""
         self._floor = floor
         self.page, self.speed_unit = next(iter(PAGES)), KMH
+        self.extra: tuple[PlotSpec, ...] = ()
+        """What this car adds to the motion's plots."""
         self.pointed: int | None = None
         """In a comparison, the tick that the mouse is over."""
         self._context = implot.create_context()
@@ -54,6 +56,10 @@ class TuningPlots:
         """How much of the window's bottom is covered, up to its top."""
         rows = len(PAGES[self.page])
         return self._floor + (rows * _ROW_HEIGHT + _PAD + MARGIN if rows else 0.0)
+
+    def make_current(self) -> None:
+        """Lends its context and style to plots elsewhere in the panel."""
+        implot.set_current_context(self._context)
 
     def next_page(self) -> None:
         pages = list(PAGES)
@@ -86,21 +92,23 @@ class TuningPlots:
         rows, size, pointed_s = PAGES[self.page], imgui.get_io().display_size, None
         if not rows:
             return None
-        implot.set_current_context(self._context)
+        self.make_current()
         imgui.set_next_window_pos((left + MARGIN, size.y - self.height))
         imgui.set_next_window_size((size.x - left - 2 * MARGIN, self.height - self._floor - MARGIN))
         imgui.push_style_var(imgui.StyleVar_.window_padding, (_PAD + 2, _PAD))
         imgui.begin("Live plots", flags=FIXED_WINDOW)
         imgui.push_font(None, _FONT_SIZE)
-        width = (imgui.get_content_region_avail().x + _PAD) / len(rows[0]) - _PAD
-        for row in rows:
+        room = imgui.get_content_region_avail().x + _PAD
+        for usual in rows:
+            row = (*usual, *self.extra) if usual is MOTION else usual
+            width = room / len(row) - _PAD
             for place, listed in enumerate(row):
                 chart = speed_in(self.speed_unit) if listed is SPEED else listed
                 if place:
                     imgui.same_line()
                 imgui.begin_group()
                 _heading(chart, runs, now if self.pointed is None else self.pointed)
-                if implot.begin_plot(f"##{chart.title}", (width, _ROW_HEIGHT - 23), _BARE):
+                if implot.begin_plot(f"##{chart.title}", (width, _ROW_HEIGHT - 23), BARE_PLOT):
                     self._plot(chart, runs, now, span_s)
                     if implot.is_plot_hovered():
                         pointed_s = implot.get_plot_mouse_pos().x
@@ -122,7 +130,7 @@ class TuningPlots:
         low = min(chart.least[0], *(float(line.values.min()) for line in lines))
         high = max(chart.least[1], *(float(line.values.max()) for line in lines))
         room = 0.06 * (high - low)
-        implot.setup_axes("", "", _FIXED_AXIS, _FIXED_AXIS)
+        implot.setup_axes("", "", FIXED_AXIS, FIXED_AXIS)
         implot.setup_axes_limits(*span_s, low - room, high + room, implot.Cond_.always)
         every_s = max(round((span_s[1] - span_s[0]) / 3), 1)
         marks_s = range(math.ceil(span_s[0] / every_s) * every_s, int(span_s[1]) + 1, every_s)
@@ -141,8 +149,8 @@ class TuningPlots:
             implot.plot_inf_lines("##pointed", times[self.pointed : self.pointed + 1], spec)
 
 
-_BARE = implot.Flags_.canvas_only
-_FIXED_AXIS = implot.AxisFlags_.lock | implot.AxisFlags_.no_highlight | implot.AxisFlags_.no_label
+BARE_PLOT = implot.Flags_.canvas_only
+FIXED_AXIS = implot.AxisFlags_.lock | implot.AxisFlags_.no_highlight | implot.AxisFlags_.no_label
 
 
 def _lines(chart: PlotSpec, runs: Sequence[tuple[Records, Color]]) -> list[_Line]:

@@ -2,25 +2,32 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 
 from imgui_bundle import imgui
 
-from carsim.app.window.theme import ACCENT, COOL, MUTED, TEXT, faded, font
-from carsim.parameters import Parameter, Schema, Value, in_full, in_short, number_of
+from carsim.app.window.theme import ACCENT, BAD, COOL, MUTED, TEXT, faded, font
+from carsim.parameters import Parameter, Schema, Value, in_short, number_of
 
 _LABEL_SHARE = 0.44
 _FOOTER_LINES = 4.6
 _UNIT_IN_A_KEY = re.compile(r"_(m|s|ms|kg|hz|rpm|deg|mps2?|wpkg)$")
 _SPELLED_OUT = {"fov": "field of view", "ui": "interface", "rpm": "RPM"}
+_SPELLED_OUT |= {f"level{number}": f"level {number}" for number in (1, 2, 3)}
+_LABELS = {"jump.hold_mps2": "Hold push", "jump.hold_s": "Hold time"}
+"""For keys that differ only in their unit."""
 _UNITS_SHOWN = {"share": "", "ratio": "", "strength": "", "power": "", "deg": "°", "°": "°"}
 """Beside a number. Any other follows it after a space."""
 USAGE = (
     "Point at a parameter to see what it does.\n"
     "Ctrl+click types a value. A right click puts it back."
 )
+
+Widget = Callable[[], Value | None]
+"""Draws a parameter, and returns the value that the user has just chosen, if any."""
 
 
 @dataclass
@@ -55,24 +62,32 @@ def sliders(
     keys: Sequence[str] | None = None,
     cursor: Cursor | None = None,
     usage: str = USAGE,
+    warning: str = "",
+    own_widgets: Mapping[str, Widget] | None = None,
 ) -> dict[str, Value]:
     """Fills the rest of the window with the parameters that match `search`, and returns changes.
 
     A value that differs from `saved` is highlighted, and a right click puts it back. Each of the
-    `notes` is shown under the parameter with its key. `keys` narrows the list further.
+    `notes` is shown under the parameter with its key. `keys` narrows the list further. A curve
+    needs one of the `own_widgets`. Typed text is returned as it is, for the caller to check.
     """
     changes: dict[str, Value] = {}
     keys = matching(schema, search) if keys is None else keys
     cursor = cursor or Cursor()
     cursor.pointed = None
-    imgui.begin_child("sliders", (0, -_FOOTER_LINES * imgui.get_text_line_height_with_spacing()))
+    # A warning takes its room from the bottom, so that no slider moves under the mouse.
+    footer = _FOOTER_LINES * imgui.get_text_line_height_with_spacing()
+    if warning:
+        footer += imgui.calc_text_size(warning, wrap_width=imgui.get_content_region_avail().x).y + 8
+    imgui.begin_child("sliders", (0, -footer))
     for group, members in groupby(keys, _group):
         if cursor.reveal and _group(cursor.reveal) == group and not search.strip():
             imgui.set_next_item_open(True)
         if group and not _header(group, searching=bool(search.strip())):
             continue
         for key in members:
-            value = _row(key, schema[key], values[key], saved[key])
+            usual = partial(_widget, f"##{key}", schema[key], values[key], saved[key])
+            value = _row(key, (own_widgets or {}).get(key, usual), values[key], saved[key])
             _follow(cursor, key)
             if value != values[key]:
                 changes[key] = value
@@ -82,6 +97,10 @@ def sliders(
     if not keys:
         imgui.text_disabled("Nothing matches.")
     imgui.end_child()
+    if warning:
+        imgui.push_text_wrap_pos(0.0)
+        imgui.text_colored(BAD, warning)
+        imgui.pop_text_wrap_pos()
     # A tooltip would cover the scene for as long as the mouse rests on a slider.
     imgui.separator()
     pointed = cursor.key if cursor.shown and cursor.key in schema else cursor.pointed
@@ -108,7 +127,7 @@ def label_of(key: str) -> str:
     """A key in words, without its group and its unit: `air.fade_in_s` is "Fade in"."""
     words = re.split(r"[._]", _UNIT_IN_A_KEY.sub("", key.partition(".")[2] or key))
     text = " ".join(_SPELLED_OUT.get(word, word) for word in words)
-    return text[:1].upper() + text[1:]
+    return _LABELS.get(key) or text[:1].upper() + text[1:]
 
 
 def bar(
@@ -168,16 +187,16 @@ def _header(group: str, *, searching: bool) -> bool:
     return is_open
 
 
-def _row(key: str, declared: Parameter, value: Value, saved: Value) -> Value:
+def _row(key: str, widget: Widget, value: Value, saved: Value) -> Value:
     imgui.begin_group()
     column = _column()
     imgui.align_text_to_frame_padding()
     imgui.text_colored(TEXT if value == saved else ACCENT, label_of(key))
     imgui.same_line(column)
     imgui.set_next_item_width(-1)
-    chosen = _widget(f"##{key}", declared, value, saved)
+    chosen = widget()
     imgui.end_group()
-    if imgui.is_item_clicked(imgui.MouseButton_.right):
+    if chosen is None and imgui.is_item_clicked(imgui.MouseButton_.right):
         return saved
     return value if chosen is None else chosen
 
@@ -191,11 +210,26 @@ def _widget(name: str, declared: Parameter, value: Value, saved: Value) -> Value
         words = [choice.replace("_", " ") for choice in declared.choices]
         changed, at = imgui.combo(name, declared.choices.index(str(value)), words)
         return declared.choices[at] if changed else None
-    if not declared.is_number:
-        text = value if isinstance(value, str) else in_full(value)
-        changed, text = imgui.input_text(name, text, imgui.InputTextFlags_.enter_returns_true)
-        return declared.parse(text.strip()) if changed else None
+    if isinstance(value, str):
+        return _color(name, value) if declared.is_color else _text(name, value, "none")
     return bar(name, declared, number_of(value), _format(declared), number_of(saved))
+
+
+def _text(name: str, value: str, if_empty: str) -> str | None:
+    flags = imgui.InputTextFlags_.enter_returns_true
+    entered, text = imgui.input_text_with_hint(name, if_empty, value, flags)
+    return text.strip() if entered else None
+
+
+def _color(name: str, value: str) -> str | None:
+    """A swatch that opens a picker, and the colour as text."""
+    parts = [part / 255 for part in bytes.fromhex(value[1:])] or list(MUTED[:3])
+    flags = imgui.ColorEditFlags_.no_inputs | imgui.ColorEditFlags_.no_options
+    picked, parts = imgui.color_edit3(f"{name} swatch", parts, flags)
+    imgui.same_line()
+    imgui.set_next_item_width(-1)
+    typed = _text(name, value, "the preset's")
+    return "#" + bytes(round(255 * part) for part in parts).hex() if picked else typed
 
 
 def _format(declared: Parameter) -> str:
@@ -241,6 +275,6 @@ def _column() -> float:
 
 def _summary(declared: Parameter, value: Value, saved: Value) -> str:
     parts = [f"{declared.low:g} to {declared.high:g}"] if declared.is_number else []
-    if value != saved:
-        parts.append(f"was {in_short(saved)}")
+    if value != saved and not declared.is_curve:
+        parts.append(f"was {in_short(saved) or 'empty'}")
     return ", ".join(parts)

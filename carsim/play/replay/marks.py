@@ -1,9 +1,9 @@
 """A run's events as the timeline marks them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from carsim.play.stunts import MIN_JUMP_S
+from carsim.play.moves import MIN_JUMP_S
 from carsim.recording.messages import Event
 from carsim.units import TICK_HZ
 
@@ -32,13 +32,15 @@ class Mark(NamedTuple):
     text: str
 
 
-def marks_of(events: Iterable[Event]) -> list[Mark]:
+def marks_of(
+    events: Iterable[Event], shortest_jump_s: Callable[[int], float] = lambda _tick: MIN_JUMP_S
+) -> list[Mark]:
     """In the order in which they begin. A jump lasts from its take-off to its landing."""
     marks: list[Mark] = []
     newest: dict[str, int] = {}
     for event in events:
         kind, tick = event.kind, event.tick
-        if kind not in _TEXTS or (kind == "jump" and event.size < MIN_JUMP_S):
+        if kind not in _TEXTS or (kind == "jump" and event.size < shortest_jump_s(tick)):
             continue
         if kind != "jump" and kind in newest and tick - marks[newest[kind]].last <= MERGED_TICKS:
             marks[newest[kind]] = marks[newest[kind]]._replace(last=tick)

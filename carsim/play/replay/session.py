@@ -30,7 +30,7 @@ class ReplaySession:
         """It begins at the first of the `ticks`, and shows nothing after the second."""
         first, self._last = ticks
         self.source = ReplaySource(playback, self._last)
-        self.marks: list[Mark] = marks_of(self.source.events)
+        self.marks: list[Mark] = marks_of(self.source.events, self.source.shortest_jump_s)
         self.transport = transport = Transport(self._last, first)
         self.redrive_job: RedriveJob | None = None
         """The re-drive in progress. Until it is done, `source` stays as it was."""
@@ -92,7 +92,7 @@ class ReplaySession:
         with self._notices.reporting("redrive", _NOT_DRIVEN):
             if (source := redrive_job.work(REDRIVE_SLICE_S)) is None:
                 return
-            self.source, self.marks = source, marks_of(source.events)
+            self.source, self.marks = source, marks_of(source.events, source.shortest_jump_s)
             self.transport.last = source.last
             self.transport.seek(self.transport.position)
             self._notices.problems.pop("redrive", None)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carsim.play.ghost import Ghost
+from carsim.play.moves import shortest_jump_s
 from carsim.play.playback import Playback
 from carsim.recording.messages import Event
 from carsim.recording.teleports import Teleports
@@ -47,6 +48,10 @@ class ReplaySource:
             return tick
         playback, own_tick = self.at(tick)
         return self._by_clock.tick_at(playback.clock_at(own_tick))
+
+    def shortest_jump_s(self, tick: int) -> float:
+        playback, at = self.at(tick)
+        return shortest_jump_s(playback.run.tune_at(at), playback.run.gym_at(at).rules.gravity_mps2)
 
     def speeds_mps(self, count: int) -> list[float]:
         """The mean speed in each of so many equal parts, without reading any block."""

@@ -22,6 +22,7 @@ from carsim.meshes.model_file import ModelFile, is_model
 from carsim.parameters import Value
 from carsim.play.tuning.drafts import unused_path
 from carsim.play.tuning.edits import Edits, differences
+from carsim.play.what_if import with_changes
 
 MAX_NAME_LENGTH = 60
 
@@ -82,19 +83,28 @@ class EditedCar:
         self.slot, self.other = self.other, self.slot
 
     def rebase(self, fresh: Tune) -> None:
-        """Puts another tune under the changes. Where both changed a value, that tune wins."""
+        """Puts another tune under the changes. Where both changed a value, that tune wins.
+
+        If its sizes contradict the changed ones it raises, and changes nothing.
+        """
         kept = [key for key, value in fresh.values.items() if value == self.saved.values[key]]
-        for slot in (self.slot, self.other):
-            slot.tune = fresh.changed({key: slot.tune.values[key] for key in kept})
-        self.slot.tune = self.tune.changed(self._overrides)
+        tune, other = (
+            fresh.changed({key: slot.tune.values[key] for key in kept})
+            for slot in (self.slot, self.other)
+        )
+        self.slot.tune, self.other.tune = tune.changed(self._overrides), other
         if fresh.files != self.saved.files:
             self._watch = Watch(fresh.files)
         self.saved = fresh
 
     def set_recorded(self, recorded: Tune, changes: Mapping[str, Value]) -> None:
         """For a replay that has come to another tune. The changes win, and it is no edit."""
-        self.rebase(recorded)
-        self.slot.tune = recorded.changed(changes)
+        tune = with_changes(recorded, changes, self.tune)
+        try:
+            self.rebase(recorded)
+        except InputError:  # the other slot keeps all of its values
+            self.other.tune, self.saved = recorded.changed(self.other.tune.values), recorded
+        self.slot.tune = tune
         for slot in (self.slot, self.other):
             slot.edits.pass_over(slot.tune.values)
 
@@ -142,6 +152,21 @@ class CarList:
         offered = (*presets().values(), *toml_files(cars_folder()).values())
         return list(dict.fromkeys([*(path.resolve() for path in offered), *self._driven]))
 
+    @property
+    def labels(self) -> dict[Path, str]:
+        """A name for each of `files`. A preset and a user's car of its name are told apart."""
+        files = self.files
+        shared = {path.stem.lower() for path in files if not is_preset(path)} & presets().keys()
+        return {
+            path: path.stem
+            + (" (built-in)" if is_preset(path) else " (yours)") * (path.stem.lower() in shared)
+            for path in files
+        }
+
+    @property
+    def label(self) -> str:
+        return self.labels.get(self._at, self.car.tune.name)
+
     def next_car(self) -> None:
         """A car that won't load raises, and the next call passes over it."""
         paths = self.files
@@ -156,8 +181,12 @@ class CarList:
         self.car = self._driven[path]
 
     def save(self, name: str) -> Path:
-        """Saves to the car's own file. A preset becomes a new car, in a new file of this name."""
-        path = self.car.own_file or unused_path(cars_folder(), _checked(name))
+        """Saves to the car's own file. A preset becomes a new car, in a new file of this name.
+
+        The name gets a number if `--car` would take it for a preset or for another saved car.
+        """
+        taken = (*presets(), *toml_files(cars_folder()))
+        path = self.car.own_file or unused_path(cars_folder(), _checked(name), taken)
         if path.exists():
             load_tune(path)  # raises over edits that did not load, which saving would wipe out
         self.car.was_saved_as(save_tune(self.car.tune, path))

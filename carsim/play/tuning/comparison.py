@@ -3,13 +3,13 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from carsim.car.parameters import PARAMETERS
 from carsim.car.tune import Tune
 from carsim.errors import InputError
-from carsim.parameters import Parameter, number_of
+from carsim.parameters import Parameter, Value, number_of
 from carsim.play.tuning.editor import in_words
+from carsim.play.tuning.fan import fan_of
 from carsim.play.tuning.target import TuningTarget
-from carsim.play.what_if import FAN, MAX_FLIGHT_TICKS, Changes, Trace, WhatIf, fanned, with_run_up
+from carsim.play.what_if import FAN, MAX_FLIGHT_TICKS, Changes, Trace, WhatIf, with_run_up
 from carsim.sim.simulation import Simulation
 from carsim.units import TICK_HZ
 
@@ -42,6 +42,8 @@ class Comparison:
         self._sim: Simulation | None = None
         self._begun_at: Hashable = None
         self._seconds_before: int | None = None
+        self._fan: dict[Value, str] = {}
+        self._fan_for: tuple[str | None, Tune] | None = None
 
     @property
     def entries(self) -> list[ComparedRun]:
@@ -61,6 +63,9 @@ class Comparison:
         """Does a frame's share of the work. Call it while the target is halted."""
         if (self._target.moment, self.seconds) != self._begun_at:
             self._begin()
+        if (self.fan_key, tune) != self._fan_for:
+            self._fan_for = self.fan_key, tune
+            self._fan = fan_of(self.fan_key, tune) if self.fan_key else {}
         if self.what_if is not None:
             self.what_if.ask(*self._variants(self.what_if.changes_to(tune)))
             self.what_if.work(max(CAR_TICKS_A_FRAME // len(self.world.cars), MIN_TICKS_A_FRAME))
@@ -92,12 +97,12 @@ class Comparison:
     def _variants(self, changes: Changes) -> list[Changes]:
         if (key := self.fan_key) is None:
             return [changes] if changes else []
-        return [{**changes, key: value} for value in fanned(PARAMETERS[key])]
+        return [{**changes, key: value} for value in self._fan]
 
     def _entry(self, trace: Trace) -> ComparedRun:
         key = self.fan_key
-        if key is None or trace.changes.get(key) not in (values := fanned(PARAMETERS[key])):
+        if key is None or trace.changes.get(key) not in self._fan:
             return ComparedRun(trace, in_words(trace.changes, 1), 2)
-        value = trace.changes[key]
-        place = values.index(value) * (FAN - 1) // (len(values) - 1)
-        return ComparedRun(trace, in_words({key: value}), FAN_LANES[place], place)
+        value, values = trace.changes[key], list(self._fan)
+        place = values.index(value) * (FAN - 1) // max(len(values) - 1, 1)
+        return ComparedRun(trace, f"{key} {self._fan[value]}", FAN_LANES[place], place)

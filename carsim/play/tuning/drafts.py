@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -61,9 +61,11 @@ class Drafts:
         _remove(leftover.path)
 
 
-def unused_path(folder: Path, stem: str) -> Path:
+def unused_path(folder: Path, stem: str, taken: Iterable[str] = ()) -> Path:
+    """Numbered if there is such a file, or if the name is one of `taken` in any letter case."""
+    names = {name.lower() for name in taken}
     paths = (folder / (f"{stem}-{n}.toml" if n > 1 else f"{stem}.toml") for n in count(1))
-    return next(path for path in paths if not os.path.lexists(path))
+    return next(path for path in paths if not (os.path.lexists(path) or path.stem.lower() in names))
 
 
 def _stem(name: str) -> str:

@@ -26,6 +26,10 @@ class DriveTarget:
     def moment(self) -> Hashable:
         return self.drive.sim.snapshot().cars
 
+    @property
+    def gravity_mps2(self) -> float:
+        return self.drive.sim.gym.rules.gravity_mps2
+
     def pause(self) -> None:
         if not self.session.halted:
             self.session.pacer.toggle_pause()

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from carsim.car.tune import Tune
+from carsim.errors import InputError
 from carsim.parameters import Value, in_short
 from carsim.play.notices import Notices
 from carsim.play.tuning.car_list import CarList, EditedCar
@@ -37,9 +38,16 @@ class TuneEditor:
         """Changes to this car that an earlier window did not save."""
         return self._drafts.leftover(self.car.saved)
 
-    def tune(self, changes: Mapping[str, Value]) -> None:
-        self.car.change(changes)
+    def tune(self, changes: Mapping[str, Value]) -> bool:
+        """False if they are refused, as sizes that contradict each other are. A notice says why."""
+        try:
+            self.car.change(changes)
+        except InputError as error:
+            self._notices.tell("refused", f"Not changed: {error}")
+            return False
+        self._notices.news.pop("refused", None)
         self._apply(self.car.tune)
+        return True
 
     def settle(self) -> None:
         """Call it whenever no slider is held: it ends a step for undo, and writes the drafts."""
@@ -74,8 +82,7 @@ class TuneEditor:
             self._apply(self.car.tune)
 
     def restore(self) -> None:
-        if leftover := self.leftover:
-            self.tune(leftover.changes)
+        if (leftover := self.leftover) and self.tune(leftover.changes):
             self.settle()  # which writes them again, before their old file goes
             if "draft" not in self._notices.problems:
                 self._drafts.discard(leftover)
@@ -89,7 +96,7 @@ class TuneEditor:
         with self._notices.reporting("car", "That car won't load. Press again for the next."):
             self.car_list.next_car()
             self._apply(self.car.tune)
-            self._notices.resolved("car", f"Car: {self.car.tune.name}")
+            self._notices.resolved("car", f"Car: {self.car_list.label}")
 
     def choose_car(self, path: Path) -> None:
         """`path` is one of `car_list.files`."""
@@ -121,14 +128,21 @@ class TuneEditor:
                 print(f"Unsaved changes are kept in {path}", file=sys.stderr)
 
     def _step(self, way: str, changes: Mapping[str, Value]) -> None:
-        if changes:
-            self.tune(changes)
+        if changes and not self.tune(changes):
+            self.car.slot.edits.pass_over(self.car.tune.values)
+            return
         said = f"{way.capitalize()}: {in_words(changes)}" if changes else f"Nothing to {way}"
         self._notices.tell("tune", said)
 
 
 def in_words(changes: Mapping[str, Value], listed: int = _LISTED) -> str:
     """`inertia.pitch 2, grip.hold false and 3 more`."""
-    parts = [f"{key} {in_short(value)}" for key, value in changes.items()]
+    parts = [f"{key} {_in_brief(value)}" for key, value in changes.items()]
     more = f" and {len(parts) - listed} more" if len(parts) > listed else ""
     return ", ".join(parts[:listed]) + more
+
+
+def _in_brief(value: Value) -> str:
+    if isinstance(value, tuple):
+        return f"{len(value)} point{'s' * (len(value) > 1)}" if value else "cleared"
+    return in_short(value) or "cleared"

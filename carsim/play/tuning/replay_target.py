@@ -1,6 +1,7 @@
 """A replay as a TuningTarget. The sliders' changes are applied over the recorded tune."""
 
 from collections.abc import Hashable
+from functools import partial
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from carsim.play.replay.session import ReplaySession
 from carsim.play.segment import Segment
 from carsim.play.tuning.editor import TuneEditor
 from carsim.play.tuning.edits import differences
+from carsim.play.what_if import with_changes
 from carsim.sim.state import CAR
 from carsim.units import TICK_HZ
 
@@ -46,6 +48,10 @@ class ReplayTarget:
     @property
     def moment(self) -> Hashable:
         return self._session.source, self._session.transport.tick
+
+    @property
+    def gravity_mps2(self) -> float:
+        return self._session.frame_state.world.gym.rules.gravity_mps2
 
     def pause(self) -> None:
         self._session.transport.playing = False
@@ -81,7 +87,8 @@ class ReplayTarget:
             return
         self._tried = changes
         with self._notices.reporting("redrive", "The run was not driven again."):
-            session.try_tune(lambda tune: tune.changed(changes), session.transport.tick)
+            retune = partial(with_changes, changes=changes, meant_for=self._recorded)
+            session.try_tune(retune, session.transport.tick)
 
     def _recorded_now(self) -> Tune:
         return self._session.source.original.run.tune_at(self._session.transport.tick)

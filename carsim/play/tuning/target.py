@@ -20,6 +20,10 @@ class TuningTarget(Protocol):
     def moment(self) -> Hashable:
         """It differs whenever `recent` would."""
 
+    @property
+    def gravity_mps2(self) -> float:
+        """The gym's."""
+
     def pause(self) -> None: ...
 
     def recent(self, seconds: float) -> Segment:

@@ -44,7 +44,7 @@ def seat(car):
         ("s", Controls(brake=1)), ("down", Controls(brake=1)),
         ("a", Controls(steer=-1)), ("left", Controls(steer=-1)),
         ("d", Controls(steer=1)), ("right", Controls(steer=1)), ("a d", Controls()),
-        ("space", Controls(handbrake=1)),
+        ("space", Controls(handbrake=1)), ("lshift", Controls(boost=1)), ("q", Controls(jump=1)),
         ("i", Controls(air_pitch=1)), ("k", Controls(air_pitch=-1)),
         ("j", Controls(air_roll=-1)), ("l", Controls(air_roll=1)),
         ("u", Controls(air_yaw=1)), ("o", Controls(air_yaw=-1)),

@@ -15,15 +15,18 @@ from carsim.app.window.settings import SettingsFile
 from carsim.app.window.theme import apply_theme
 from carsim.car.parameters import PARAMETERS
 from carsim.car.tune import load_tune
+from carsim.car.warnings import ON_STOPS
 from carsim.play.drive import Drive
 from carsim.play.drive_session import DriveSession
 from carsim.play.notices import Notices
 from carsim.play.speed_units import KMH, MPH
+from carsim.play.tuning.curves import formula_curve
 from carsim.play.tuning.drive_target import DriveTarget
 from carsim.sim.start import Start
 from carsim.units import TICK_HZ
 from tests.app.input.test_gamepad import FULL, Pad
 
+RADIUS = "steering.radius_curve"
 PITCH = "inertia.pitch"
 DPAD = {"up": ("hat_y", -1), "down": ("hat_y", 1), "left": ("hat_x", -1), "right": ("hat_x", 1)}
 
@@ -127,7 +130,7 @@ def test_the_fan_pauses_and_comes_over_a_few_frames_and_a_new_value_folds_it(rig
     rig.frames()
     assert rig.session.halted and 1 <= len(rig.labels) < 6
     rig.frames(3)
-    assert rig.labels[1:] == [f"{PITCH} {value}" for value in (0.5, 1.1, 2.2, 4.7, 10)]
+    assert rig.labels[1:] == [f"{PITCH} {value}" for value in (0.2, 0.53, 1.4, 3.8, 10)]
     rig.press("left", "left")
     assert len(rig.labels) == 2
 
@@ -160,7 +163,7 @@ def test_legend_and_plots_give_speeds_in_the_unit_that_is_chosen(rig, monkeypatc
     monkeypatch.setattr(imgui, "text_colored", lambda _color, text: texts.append(text))
     rig.frames(unit=MPH)
     mph = f"{rig.sim.state.speed_mps / 0.44704:.1f}"
-    assert f"{mph} mph" in texts and texts[texts.index("Speed") :][:3] == ["Speed", "mph", mph]
+    assert f"{mph} mph" in texts and texts[texts.index("mph") - 1 :][:3] == ["Speed", "mph", mph]
 
 
 @pytest.mark.parametrize("ticks", [0, 1, 700])
@@ -201,3 +204,28 @@ def test_nudges_reach_the_end_of_every_slider_in_allowed_steps(way):
             value = nudged(declared, value, way)
             assert declared.parse(value) == value, key
         assert not declared.is_number or value == (declared.low, declared.high)[way > 0], key
+
+
+def test_the_pad_begins_a_curve_from_the_formula_scales_it_fans_it_out_and_clears_it(rig):
+    formula = np.array(formula_curve(RADIUS, rig.sim.tune))
+    rig.jump()
+    rig.press("back")
+    rig.panel.cursor.move_to(RADIUS)
+    rig.press("right", "right")
+    assert np.array(rig.sim.tune.values[RADIUS]) == pytest.approx(formula * (1, 1.05**2), rel=0.01)
+    rig.press("leftstick")
+    rig.frames(4)
+    assert rig.labels[1:] == [f"{RADIUS} × {factor}" for factor in (0.5, 0.75, 1, 1.5, 2)]
+    rig.press("down", "right")
+    assert rig.sim.tune.values[RADIUS] == ()
+
+
+def test_the_panel_warns_while_the_car_rests_on_its_stops(rig, monkeypatch):
+    rig.press("back")
+    texts = []
+    monkeypatch.setattr(imgui, "text_colored", lambda _color, text: texts.append(text))
+    for hz, warned in ((1.8, False), (0.9, True), (1.1, False)):
+        rig.session.editor.tune({"suspension.frequency_hz": hz})
+        texts.clear()
+        rig.frames()
+        assert (ON_STOPS in texts) is warned

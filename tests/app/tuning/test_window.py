@@ -47,3 +47,26 @@ def test_a_newcomer_is_led_to_what_if_and_the_changes_outlast_a_kill(display, tm
         window.press("Tab")
         assert window.shows("Unsaved from last time")["tune"][PITCH] == saved
         assert window.click("Restore")["tune"][PITCH] == dragged
+
+
+def test_a_curve_is_edited_with_the_mouse_and_each_edit_is_undone(display, tmp_path):
+    key, command = "steering.radius_curve", ("drive", "flat", "--mute", "--car", "kart")
+    saved = [list(point) for point in load_tune("kart").values[key]]
+    with Window(display, tmp_path, "tests.app.probed_carsim", *command) as window:
+        window.press("Tab")
+        window.click("search")
+        window.enter("radius_curve")
+        window.point_at(key, 0.7, 0.7)
+        window.xdotool("mousedown", 1)
+        added = window.until(lambda now: len(now["tune"][key]) == len(saved) + 1)["tune"][key]
+        window.point_at(key, 0.75, 0.5)
+        window.xdotool("mouseup", 1)
+        moved = window.settle()["tune"][key]
+        assert moved[:3] + moved[4:] == saved
+        assert moved[3][0] > added[3][0] and moved[3][1] > added[3][1]
+        window.xdotool("click", 3)
+        window.until(lambda now: now["tune"][key] == saved)
+        for before in (moved, saved):
+            window.press("ctrl+z")
+            window.until(lambda now, before=before: now["tune"][key] == before)
+        assert "Traceback" not in window.errors
