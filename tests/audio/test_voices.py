@@ -7,7 +7,7 @@ from scipy import signal
 from carsim.audio.cue import SURFACES, Cue, car_cue, steady_cue
 from carsim.audio.samples import RATE_HZ
 from carsim.sim.state import CAR
-from carsim.world.surfaces import BUILT_IN_SURFACES, Surface
+from carsim.world.surfaces import RESERVED_SURFACES, Surface
 from tests.audio.listening import (
     distance_db,
     envelope_db,
@@ -54,7 +54,7 @@ def test_the_sliding_side_is_the_louder_one(v8):
 
 
 def test_a_gym_s_own_surface_sounds_as_the_one_that_it_is_like():
-    surfaces = (*BUILT_IN_SURFACES, Surface("snow", like="ice"))
+    surfaces = (*RESERVED_SURFACES, Surface("snow", like="ice"))
     assert car_cue(car(surface=4, slip_mps=3), surfaces) == car_cue(car(surface=2, slip_mps=3))
     assert car_cue(car(surface=[4, 0, 4, 0]), surfaces).ice == 0.5
 

@@ -40,7 +40,7 @@ _TIPS = (
     "Change any of these in the menu, under Controls. F11 is fullscreen.",
 )
 _KEY_GAP, _HINT_GAP = 4.0, 18.0
-_ROW, _HEADING, _COLUMN, _PAD = 24.0, 34.0, 520.0, 28.0
+_ROW, _HEADING, _COLUMN, _PAD = 24.0, 31.0, 520.0, 28.0
 _KEYS_AT, _PAD_AT = 150.0, 272.0
 
 
@@ -108,7 +108,7 @@ def draw_help(
     for place, column in enumerate(columns):
         x, y = left + _PAD + place * _COLUMN, top + 52
         for heading, rows in column:
-            canvas.text((x, y + 14), heading.upper(), ACCENT, 14, bold=True)
+            canvas.text((x, y + 12), heading.upper(), ACCENT, 14, bold=True)
             y += _HEADING
             for action in rows:
                 _row(canvas, x, y, action, bindings)

@@ -7,17 +7,19 @@ from imgui_bundle import imgui
 
 from carsim.app.tuning.curve_editor import CurveEditor
 from carsim.app.tuning.pad_menu import Item, nudged
-from carsim.app.window.sliders import Cursor, matching, sliders
+from carsim.app.window.sliders import Cursor, Widget, color_field, matching, sliders
 from carsim.app.window.theme import ACCENT, COOL, MUTED, font
 from carsim.car.parameters import PARAMETERS
-from carsim.car.tune import Tune
+from carsim.car.tune import DEFAULT_PRESET, Tune
 from carsim.car.warnings import ON_STOPS, rests_on_stops
 from carsim.parameters import Value, number_of
 from carsim.play.tuning.curves import curve_of
 from carsim.play.tuning.editor import TuneEditor, in_words
 from carsim.play.tuning.target import TuningTarget
+from carsim.render.palette import LIVERIES
 
 _BUTTON = (72.0, 0.0)
+_PAINT = "body.color"
 
 
 class CarTab:
@@ -84,14 +86,21 @@ class CarTab:
         self._button("Plots", "Motion, wheels and assists, all, or none.")
         car = self._editor.car
         values = car.tune.values
-        curves = {key: partial(each.draw, car.tune, car.saved) for key, each in self.curves.items()}
         changes = sliders(
             PARAMETERS, values, car.saved.values, search=self._search, notes=air_notes(values),
             keys=self._keys(), cursor=self._cursor, usage=usage, warning=self.warning,
-            own_widgets=curves,
+            own_widgets=self._own_widgets(),
         )  # fmt: skip
         for key, value in changes.items():
             self._tune(key, value)
+
+    def _own_widgets(self) -> dict[str, Widget]:
+        tune, saved = self._editor.car.tune, self._editor.car.saved
+        paint, _ = LIVERIES.get(tune.preset, LIVERIES[DEFAULT_PRESET])
+        return {
+            **{key: partial(curve.draw, tune, saved) for key, curve in self.curves.items()},
+            _PAINT: partial(color_field, f"##{_PAINT}", str(tune.values[_PAINT]), paint),
+        }
 
     def _items_of(self, key: str) -> list[Item]:
         declared = PARAMETERS[key]

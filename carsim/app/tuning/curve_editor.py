@@ -18,26 +18,44 @@ from carsim.play.tuning.curves import formula_curve, with_point_added, with_poin
 
 HEIGHT = 140.0
 GRAB_DISTANCE = 10.0
+WIDE_RATIO = 25.0
+"""Values that span more get a logarithmic axis, or the small ones could not be dragged apart."""
 _ROOM = 0.04
 """Of each axis, below 0, so that a point on the axis shows whole."""
+_LOG_TICKS = [digit * 10.0**power for power in range(-1, 4) for digit in (1, 3)]
 
 Pair = tuple[float, float]
+
+
+class _Axis(NamedTuple):
+    low: float
+    high: float
+    is_log: bool = False
+
+    def share(self, value: float) -> float:
+        if self.is_log:
+            return math.log(value / self.low, self.high / self.low)
+        return (value - self.low) / (self.high - self.low)
+
+    def value(self, share: float) -> float:
+        if self.is_log:
+            return self.low * math.pow(self.high / self.low, share)
+        return self.low + share * (self.high - self.low)
 
 
 class _PlotArea(NamedTuple):
     corner: Pair
     size: Pair
-    highest: Pair
-    """The speed and the value at its top right."""
+    speeds: _Axis
+    values: _Axis
 
     def pixel(self, point: Pair) -> Pair:
-        x, y = ((point[axis] / self.highest[axis] + _ROOM) / (1 + _ROOM) for axis in (0, 1))
-        return self.corner[0] + x * self.size[0], self.corner[1] + (1 - y) * self.size[1]
+        x, y = self.speeds.share(point[0]), 1.0 - self.values.share(point[1])
+        return self.corner[0] + x * self.size[0], self.corner[1] + y * self.size[1]
 
     def point(self, pixel: Pair) -> Pair:
         x, y = ((pixel[axis] - self.corner[axis]) / self.size[axis] for axis in (0, 1))
-        x, y = (share * (1 + _ROOM) - _ROOM for share in (x, 1 - y))
-        return x * self.highest[0], y * self.highest[1]
+        return self.speeds.value(x), self.values.value(1.0 - y)
 
 
 class CurveEditor:
@@ -45,7 +63,7 @@ class CurveEditor:
         """`speed_mps` gives the car's present speed."""
         self.clear_item = f"{key}.clear"
         """The name of its Clear button for the cursor."""
-        self.area: _PlotArea | None = None
+        self._area: _PlotArea | None = None
         """Where the plot was last drawn."""
         self._key, self._declared = key, PARAMETERS[key]
         self._cursor, self._speed_mps = cursor, speed_mps
@@ -97,29 +115,40 @@ class CurveEditor:
 
     def _plot(self, curve: Curve, saved: Curve, *, is_own: bool) -> _PlotArea:
         now_mps = self._speed_mps()
-        if self._held is not None and self.area:  # axes that grew would pull the point along
-            highest = self.area.highest
+        if self._held is not None and self._area:  # axes that grew would pull the point along
+            speeds, values = self._area.speeds, self._area.values
         else:
-            speeds, values = zip(*curve, *saved, strict=True)
-            highest = 1.1 * max(*speeds, now_mps, 5.0), 1.2 * max(*values, 1.0)
+            speeds, values = self._axes_for((*curve, *saved), now_mps)
         implot.setup_axes("", "", FIXED_AXIS, FIXED_AXIS)
-        (right, top), always = highest, implot.Cond_.always
-        implot.setup_axes_limits(-_ROOM * right, right, -_ROOM * top, top, always)
+        if values.is_log:
+            implot.setup_axis_scale(implot.ImAxis_.y1, implot.Scale_.log10)
+            implot.setup_axis_ticks(implot.ImAxis_.y1, _LOG_TICKS, [f"{t:g}" for t in _LOG_TICKS])
+        implot.setup_axes_limits(
+            speeds.low, speeds.high, values.low, values.high, implot.Cond_.always
+        )
         color = MUTED if not is_own else COOL if curve == saved else ACCENT
         if saved and saved != curve:
-            _line(saved, right, faded(TEXT, 0.4), 1.0)
-        _line(curve, right, color, 2.0)
+            _line(saved, speeds.high, faded(TEXT, 0.4), 1.0)
+        _line(curve, speeds.high, color, 2.0)
         _dots(curve, color, 4.0 if is_own else 2.0)
         spec = implot.Spec(line_color=imgui.ImVec4(*GOOD))
         implot.plot_inf_lines("##now", np.array([now_mps]), spec)
         (left, upper), (width, height) = implot.get_plot_pos(), implot.get_plot_size()
-        self.area = _PlotArea((left, upper), (width, height), highest)
+        self._area = _PlotArea((left, upper), (width, height), speeds, values)
         there = value_at(curve, now_mps)
         words = f"now {self._in_words((now_mps, there))}"
-        x, room = self.area.pixel((now_mps, 0.0))[0], imgui.calc_text_size(words).x + 4
+        x, room = self._area.pixel((now_mps, there))[0], imgui.calc_text_size(words).x + 4
         at = (x - room if x - room > left else x + 4, upper + 2)
         implot.get_plot_draw_list().add_text(at, imgui.get_color_u32(GOOD), words)
-        return self.area
+        return self._area
+
+    def _axes_for(self, points: Curve, now_mps: float) -> tuple[_Axis, _Axis]:
+        right = 1.1 * max(*(speed for speed, _ in points), now_mps, 5.0)
+        least, most = (end(value for _, value in points) for end in (min, max))
+        if self._declared.is_logarithmic and most > WIDE_RATIO * least:
+            return _Axis(-_ROOM * right, right), _Axis(least / 1.5, 2.0 * most, is_log=True)
+        top = 1.3 * max(most, 1.0)
+        return _Axis(-_ROOM * right, right), _Axis(-_ROOM * top, top)
 
     @staticmethod
     def _nearest(area: _PlotArea, curve: Curve) -> int | None:
@@ -160,10 +189,10 @@ def _mouse() -> Pair:
 
 def _line(curve: Curve, to_mps: float, color: Color, weight: float) -> None:
     """Level beyond the first point and the last, as the car takes it."""
-    points = ((0.0, curve[0][1]), *curve, (max(to_mps, curve[-1][0]), curve[-1][1]))
     spec = implot.Spec(line_color=imgui.ImVec4(*color), line_weight=weight)
-    speeds, values = np.array(points).T.copy()
-    implot.plot_line("##line", speeds, values, spec)
+    speeds, values = np.array(curve).T
+    between = np.union1d(np.linspace(0.0, to_mps, 60), speeds)  # a logarithmic axis bends it
+    implot.plot_line("##line", between, np.interp(between, speeds, values), spec)
 
 
 def _dots(curve: Curve, color: Color, size: float) -> None:

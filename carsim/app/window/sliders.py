@@ -211,7 +211,7 @@ def _widget(name: str, declared: Parameter, value: Value, saved: Value) -> Value
         changed, at = imgui.combo(name, declared.choices.index(str(value)), words)
         return declared.choices[at] if changed else None
     if isinstance(value, str):
-        return _color(name, value) if declared.is_color else _text(name, value, "none")
+        return color_field(name, value) if declared.is_color else _text(name, value, "none")
     return bar(name, declared, number_of(value), _format(declared), number_of(saved))
 
 
@@ -221,9 +221,9 @@ def _text(name: str, value: str, if_empty: str) -> str | None:
     return text.strip() if entered else None
 
 
-def _color(name: str, value: str) -> str | None:
-    """A swatch that opens a picker, and the colour as text."""
-    parts = [part / 255 for part in bytes.fromhex(value[1:])] or list(MUTED[:3])
+def color_field(name: str, value: str, usual: Sequence[float] = MUTED[:3]) -> str | None:
+    """A swatch that opens a picker, and the colour as text. With none it shows the `usual`."""
+    parts = [part / 255 for part in bytes.fromhex(value[1:])] or list(usual)
     flags = imgui.ColorEditFlags_.no_inputs | imgui.ColorEditFlags_.no_options
     picked, parts = imgui.color_edit3(f"{name} swatch", parts, flags)
     imgui.same_line()

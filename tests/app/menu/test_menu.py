@@ -42,10 +42,10 @@ class Rig:
 def test_a_new_key_drives_at_once_and_the_file_keeps_its_comments(car):
     bindings_path().write_text('# mine\n[keyboard]\nhandbrake = "space"  # thumb\n')
     rig = Rig()
-    rig.bind("Handbrake", "q")
-    rig.press("escape", "q")
+    rig.bind("Handbrake", "y")
+    rig.press("escape", "y")
     assert rig.devices.controls(car).handbrake == 1
-    assert bindings_path().read_text() == '# mine\n[keyboard]\nhandbrake = ["q"]  # thumb\n'
+    assert bindings_path().read_text() == '# mine\n[keyboard]\nhandbrake = ["y"]  # thumb\n'
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_escape_waiting_or_an_unknown_key_binds_nothing_and_the_menu_keeps_its_k
     rig.bind("Handbrake", "capslock")
     rig.press("enter")
     rig.menu.follow(LISTEN_S)
-    rig.press("q")
+    rig.press("y")
     rig.go_to(ACTIONS["quit"].label)
     rig.press("delete")
     assert "opens this menu" in rig.menu.said
@@ -94,18 +94,18 @@ def test_restoring_the_defaults_asks_first():
 
 def test_a_key_that_another_window_has_bound_meanwhile_leaves_a_file_that_loads():
     rig = Rig()
-    save_layout("keyboard", {"restart": ("q",)})
-    rig.bind("Handbrake", "q")
-    assert load_bindings().keyboard["handbrake"] == ("q",)
+    save_layout("keyboard", {"restart": ("y",)})
+    rig.bind("Handbrake", "y")
+    assert load_bindings().keyboard["handbrake"] == ("y",)
 
 
 def test_a_spoilt_file_is_left_as_it_is_and_the_binding_still_applies():
     rig = Rig()
     bindings_path().write_text("[keyboard]\nhandbrke = 1\n")
-    rig.bind("Handbrake", "q")
+    rig.bind("Handbrake", "y")
     assert bindings_path().read_text() == "[keyboard]\nhandbrke = 1\n"
     assert "not saved" in rig.notices.problems["bindings"]
-    assert rig.devices.bindings.keyboard["handbrake"] == ("q",)
+    assert rig.devices.bindings.keyboard["handbrake"] == ("y",)
 
 
 def test_keys_that_were_tapped_in_the_menu_do_not_reach_the_car(car):
