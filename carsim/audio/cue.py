@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from carsim.car.size import STANDARD
+from carsim.car.tune import Tune
 from carsim.world.surfaces import BUILT_IN_SURFACES, RESERVED_SURFACES, Surface
 
 SURFACES = tuple(surface.name for surface in RESERVED_SURFACES)
@@ -89,9 +90,12 @@ _HIGHEST = _HIGHEST._replace(
 def car_cue(
     car: np.void,
     surfaces: Sequence[Surface] = BUILT_IN_SURFACES,
-    length_m: float = STANDARD.length_m,
+    tune: Tune | None = None,
 ) -> Cue:
-    """The cue for one CAR record of a car this long, in a gym that has these surfaces."""
+    """The cue for one CAR record of a car with this tune, in a gym that has these surfaces."""
+    length_m = tune.number("body.length_m") if tune else STANDARD.length_m
+    # A car that follows a curve cruises at its redline, where it would stutter all the time.
+    cruising = tune and tune.values["drivetrain.acceleration_curve"] and car["limiter_s"] > 0
     shares = dict.fromkeys(SURFACES, 0.0)
     slips = dict.fromkeys(("left", "right", "dirt", "ice"), 0.0)
     wheels = car["wheels"][["contact", "surface", "slip_mps"]].tolist()
@@ -106,10 +110,10 @@ def car_cue(
             slips[side] += abs(slip_mps) / 2
     return Cue(
         rpm=float(car["rpm"]),
-        load=float(car["engine_load"]),
+        load=float(abs(car["throttle"]) if cruising else car["engine_load"]),
         gear=float(max(car["gear"], 0)),
         shifting=float(car["shift_s"] > 0),
-        limiting=float(car["limiter_s"] > 0),
+        limiting=float(car["limiter_s"] > 0 and not cruising),
         speed_mps=float(car["speed_mps"]),
         scraping=float(car["scraping"]),
         jumps=float(car["jumps"]),

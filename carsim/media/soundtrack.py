@@ -46,7 +46,7 @@ class Soundtrack:
                 levels = pack.file.mix_levels().levels()
             cars = clip.playback.cars_at(tick)
             gym = run.gym_at(tick)
-            cue = car_cue(cars[0], gym.surfaces, run.tune_at(tick).number("body.length_m"))
+            cue = car_cue(cars[0], gym.surfaces, run.tune_at(tick))
             knocks = listener.hear(gym.props, clip.playback.props_at(tick), cars[0])
             if clip.hold and clip.first + index > clip.last:
                 yield mixer.block(cue.events(), levels, knocks=knocks)

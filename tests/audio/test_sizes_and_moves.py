@@ -56,9 +56,18 @@ def test_a_move_is_heard_beside_the_engine_in_a_real_drive(v8, car, controls, fi
     with Simulation("flat", car) as sim:
         for tick in range(5 * TICK_HZ):
             sim.step(controls if 3 <= tick / TICK_HZ < 4.5 else Controls(throttle=1))
-            cues.append(car_cue(sim.cars[0], sim.gym.surfaces, sim.tune.number("body.length_m")))
+            cues.append(car_cue(sim.cars[0], sim.gym.surfaces, sim.tune))
     cues = cues[round((at_s - 0.3) * TICK_HZ) : round((at_s + 0.3) * TICK_HZ)]
     without = play(v8, [cue._replace(**{field: 0.0}) for cue in cues])
     move, begins = play(v8, cues) - without, round(0.3 * RATE_HZ)
     assert not move[: begins - 2000].any()
     assert level_db(move[begins:]) > level_db(without[begins:]) - 10
+
+
+def test_a_kart_at_its_top_speed_pulls_steadily_and_does_not_stutter():
+    with Simulation("flat", "kart") as sim:
+        for _ in range(6 * TICK_HZ):
+            sim.step(Controls(throttle=1))
+        cue = car_cue(sim.cars[0], sim.gym.surfaces, sim.tune)
+    assert (cue.load, cue.limiting, cue.size) == (1, 0, 0.5)
+    assert cue.speed_mps == pytest.approx(25, rel=0.02)

@@ -55,7 +55,7 @@ class CarSound:
                 self.live.choose(tune_pack(sim.tune))
                 self._notices.problems.pop("sound", None)
         self.live.knock(self._listener.hear(sim.gym.props, frame_state.props, frame_state.cars[0]))
-        cue = car_cue(frame_state.cars[0], sim.gym.surfaces, sim.tune.number("body.length_m"))
+        cue = car_cue(frame_state.cars[0], sim.gym.surfaces, sim.tune)
         self._revving_s = (
             max(self._revving_s - elapsed_s * self.live.is_settled, 0) * frame_state.paused
         )

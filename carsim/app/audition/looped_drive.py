@@ -60,7 +60,7 @@ def recorded_track(path: Path, warn: Callable[[str], None]) -> LoopedDrive:
             car_cue(
                 playback.cars_at(tick)[0],
                 run.gym_at(tick).surfaces,
-                run.tune_at(tick).number("body.length_m"),
+                run.tune_at(tick),
             )
             for tick in ticks
         ]

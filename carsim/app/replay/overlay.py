@@ -28,7 +28,10 @@ def draw_overlay(
     playback, tick = session.source.at(session.transport.tick)
     redline_rpm = frame_state.world.tune.number("drivetrain.redline_rpm")
     speedometer.draw_speedometer(canvas, frame_state.cars[0], redline_rpm, unit)
-    moves = draw_move_gauges(canvas, frame_state.cars[0], frame_state.world.tune)
+    # Beside the dial, since the plots are above it.
+    dial = 2 * speedometer.RADIUS
+    beside = replace(canvas, right=canvas.right - dial - 8, bottom=canvas.bottom + dial + 6)
+    draw_move_gauges(beside, frame_state.cars[0], frame_state.world.tune)
     corner = (canvas.left + MARGIN, canvas.bottom - MARGIN - inputs.SIZE[1])
     if not canvas.left:  # beside a panel they would cover the car
         inputs.draw_inputs(canvas, corner, playback.inputs_at(tick), frame_state.world.tune)
@@ -37,8 +40,7 @@ def draw_overlay(
         top = draw_status(canvas, more, top)
     draw_notices(canvas, notices, top)
     if gauges:
-        beside = replace(canvas, right=canvas.right - 2 * speedometer.RADIUS - 8)
-        draw_gauges(beside if moves else canvas, frame_state.world, imgui.get_io().framerate)
+        draw_gauges(canvas, frame_state.world, imgui.get_io().framerate)
     if session.redrive_job is not None:
         _progress(canvas, session.redrive_job.progress)
 
