@@ -1,20 +1,23 @@
 """Draws the README's pictures into docs/pictures: `.venv/bin/python tools/pictures.py [NAME ...]`.
 
-Each is a moment of a real drive, drawn at high quality without a window.
+They are drawn at high quality without a window. Each of SHOTS is a moment of a real drive.
 """
 
 import io
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
 from carsim import Controls, Simulation
+from carsim.car.tune import load_preset, presets
 from carsim.drivers.built_in import make_driver
 from carsim.files.writing import replacing
+from carsim.render.car_fit import fit_of
 from carsim.render.offscreen import Offscreen
 from carsim.render.picture import Pixels
 from carsim.render.quality import HIGH
@@ -24,10 +27,16 @@ from carsim.render.view import View
 from carsim.sim.start import Start
 from carsim.units import TICK_HZ
 from carsim.world.gym import Point
+from carsim.world.meshes import quaternion_of
 
 FOLDER = Path(__file__).resolve().parents[1] / "docs" / "pictures"
 MAX_BYTES = 150_000
 TICKS_A_FRAME = 4
+PARKED = (
+    (-4.2, 1.5), (-4.0, -1.3), (-2.6, 5.2), (-2.8, -5.2),
+    (6.5, 7.6), (5.0, 2.9), (3.5, -1.6), (6.5, -7.0),
+)  # fmt: skip
+PARKED_DEG = 148.0
 
 Driving = Callable[[Simulation], Controls]
 
@@ -91,6 +100,21 @@ def draw(shot: Shot) -> Pixels:
         return screen.pixels()
 
 
+def draw_presets() -> Pixels:
+    """All of them at rest, to one scale, with the smaller ones in front."""
+    tunes = sorted(map(load_preset, presets()), key=lambda tune: fit_of(tune).scale)
+    with Offscreen(1440, 560) as screen, Simulation("flat", cars=tunes) as sim:
+        scene = Scene(screen.ctx, HIGH)
+        scene.load(sim.gym, sim.seed)
+        for _ in range(TICK_HZ):
+            sim.step()
+        cars = sim.cars.copy()
+        cars["position"][:, :2], cars["orientation"] = PARKED, quaternion_of((0, 0, PARKED_DEG))
+        view = View.looking(np.array([-17.0, 0.0, 5.2]), np.array([0.6, 0.0, 0.75]), UP, 23.0)
+        scene.draw(screen.framebuffer, view, cars, sim.tune_set)
+        return screen.pixels()
+
+
 def jpeg(pixels: Pixels) -> bytes:
     """At the best quality that stays under MAX_BYTES."""
     for quality in range(92, 0, -2):
@@ -102,10 +126,14 @@ def jpeg(pixels: Pixels) -> bytes:
 
 
 def main(names: list[str]) -> None:
-    if unknown := [name for name in names if name not in SHOTS]:
-        sys.exit(f'Unknown picture "{unknown[0]}". Choose from {", ".join(SHOTS)}.')
-    for name in names or SHOTS:
-        path, data = FOLDER / f"{name}.jpg", jpeg(draw(SHOTS[name]))
+    pictures: dict[str, Callable[[], Pixels]] = {
+        name: partial(draw, shot) for name, shot in SHOTS.items()
+    }
+    pictures["presets"] = draw_presets
+    if unknown := [name for name in names if name not in pictures]:
+        sys.exit(f'Unknown picture "{unknown[0]}". Choose from {", ".join(pictures)}.')
+    for name in names or pictures:
+        path, data = FOLDER / f"{name}.jpg", jpeg(pictures[name]())
         with replacing(path) as draft:
             draft.write_bytes(data)
         print(f"{path}: {len(data) // 1000} kB")

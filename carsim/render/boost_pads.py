@@ -17,7 +17,7 @@ def markings(pad: Piece) -> list[Piece]:
     triangles = pad.mesh.vertices[pad.mesh.faces]
     normals = doubled_areas(triangles)
     top = triangles[normals[:, 2] > 0.5 * np.linalg.norm(normals, axis=1)]
-    if len(top) != 2 or (sides := _sides(top, pad.kind == "plane")) is None:
+    if len(top) != 2 or (sides := _sides(top, pad.kind)) is None:
         return []
     middle, (along, across) = (top.min(axis=(0, 1)) + top.max(axis=(0, 1))) / 2, sides
     border = 0.06 * min(length(along), length(across))
@@ -39,14 +39,17 @@ def markings(pad: Piece) -> list[Piece]:
     ]
 
 
-def _sides(top: Points, is_plane: bool) -> tuple[Points, Points] | None:
-    """Along and across. A plane points along its own length, and another shape along the longer."""
+def _sides(top: Points, kind: str) -> tuple[Points, Points] | None:
+    """Along and across. A plane or a box points along its own x, and anything else uphill."""
     edges = np.roll(top[0], -1, axis=0) - top[0]
     along, across = sorted(edges, key=length)[1::-1]
     if abs(unit(along) @ unit(across)) > 1e-6 or not np.allclose(*doubled_areas(top)):
         return None
-    if is_plane:
-        along, across = edges[:2]
+    if kind in ("plane", "box"):
+        along, across = edges[:2] if kind == "plane" else (-edges[1], edges[0])
+    elif max(abs(along[2]), abs(across[2])) > 1e-6:
+        across, along = sorted((along, across), key=lambda side: abs(side[2]))
+        along = along * np.sign(along[2])
     return along, across * np.sign(cross(along, across)[2])
 
 

@@ -15,7 +15,8 @@ from carsim.sim.tunes import TuneSet
 from carsim.world.surfaces import Color
 
 LEAST_CONTRAST = 0.3
-"""Stripes that differ less than this from the user's paint, in every part, are inverted."""
+"""Stripes that differ less than this from the paint, in every part, become dark or light."""
+DARK, LIGHT = (0.08, 0.08, 0.1), (0.98, 0.96, 0.92)
 
 
 class CarRenderer:
@@ -55,17 +56,16 @@ class CarRenderer:
 
 
 def _livery(number: int, tunes: TuneSet) -> tuple[Color, Color]:
-    """A rival with its own tune has that tune's paint, and stripes that tell it from others."""
-    tune = tunes.of(number)
+    """A rival with its own tune has that tune's paint. If an earlier car has too, other stripes."""
+    tune, rival = tunes.of(number), RIVAL_LIVERIES[(number - 1) % len(RIVAL_LIVERIES)]
+    if number and number not in tunes.own:
+        return rival
     paint, stripes = LIVERIES.get(tune.preset, LIVERIES[DEFAULT_PRESET])
-    if number:
-        rival = RIVAL_LIVERIES[(number - 1) % len(RIVAL_LIVERIES)]
-        if number not in tunes.own:
-            return rival
+    if any(tunes.of(earlier).preset == tune.preset for earlier in range(number)):
         stripes = rival[0]
     if chosen := str(tune.values["body.color"]):
         red, green, blue = (part / 255 for part in bytes.fromhex(chosen[1:]))
         paint = red, green, blue
-        if max(abs(a - b) for a, b in zip(paint, stripes, strict=True)) < LEAST_CONTRAST:
-            stripes = 1 - stripes[0], 1 - stripes[1], 1 - stripes[2]
+    if max(abs(a - b) for a, b in zip(paint, stripes, strict=True)) < LEAST_CONTRAST:
+        stripes = DARK if sum(paint) > 1.5 else LIGHT
     return paint, stripes

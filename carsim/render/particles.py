@@ -125,7 +125,7 @@ class Particles:
             for _ in self._due(DRIFT_SPARKS_PER_S * bool(wheel["contact"])):
                 # They keep most of the car's speed, and so stay in view around the tire.
                 kick = 0.4 * car["velocity"] / fit.scale + uniform((-5, -3, 1), (0, 3, 5)) @ frame
-                traits = uniform(0.12, 0.3), 0.13, -9.0, 0.4 * STREAK_S
+                traits = uniform(0.12, 0.3), 0.085, -9.0, 0.6 * STREAK_S
                 self._emit(wheel["point"], car["velocity"], kick, fit.scale, color, traits)
 
     def _hop(self, car: np.void, fit: CarFit) -> None:

@@ -36,7 +36,7 @@ class Finish(IntEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Batch:
+class ShapeBatch:
     vertices: NDArray[np.float32]
     """Rows of ATTRIBUTES."""
     faces: NDArray[np.int32]
@@ -64,11 +64,11 @@ class Assembly:
         rows[:, 7], rows[:, 8:11], rows[:, 11:] = slot, design, color
         self._parts.setdefault(texture, []).append((mesh, rows))
 
-    def batches(self) -> list[Batch]:
+    def batches(self) -> list[ShapeBatch]:
         batches = []
         for texture, parts in self._parts.items():
             meshes, rows = zip(*parts, strict=True)
-            batches.append(Batch(np.concatenate(rows), joined(meshes).faces, texture))
+            batches.append(ShapeBatch(np.concatenate(rows), joined(meshes).faces, texture))
         return batches
 
     def link(
@@ -80,7 +80,7 @@ class Assembly:
         self.add(finish, rod, np.where(follows, BODY_SLOT + 1 + wheel, BODY_SLOT))
 
 
-class Bodywork(Assembly):
+class BodyBuilder(Assembly):
     """Takes parts at a design's size, and fits them to a car."""
 
     def __init__(self, design: Size, fit: CarFit) -> None:
@@ -104,7 +104,7 @@ class Bodywork(Assembly):
         self.add(finish, both, design=self.stretch.to_design(both.vertices))
 
     def rigid(self, finish: Finish, anchor: Point, mesh: Mesh) -> None:
-        """A part that keeps its shape about a point, as a helmet or a round lamp must."""
+        """A part that keeps its shape about a point, as a round lamp must."""
         vertices = self.stretch.to_car(anchor) + (mesh.vertices - anchor) * self.scale
         self.add(finish, Mesh(vertices, mesh.normals, mesh.faces), design=mesh.vertices)
 
@@ -114,7 +114,7 @@ class Style:
     """A generated body. Its livery is shaders/livery_NAME.glsl. Points are at the design's size."""
 
     design: Size
-    build: Callable[[Bodywork], None]
+    build: Callable[[BodyBuilder], None]
     eye: Point
     """Of the bonnet camera."""
     exhausts: tuple[Point, ...]

@@ -1,6 +1,6 @@
 """A mid-engined coupé."""
 
-from carsim.render.bodies.assembly import Bodywork, Finish, Style
+from carsim.render.bodies.assembly import BodyBuilder, Finish, Style
 from carsim.render.bodies.forms import block
 from carsim.render.bodies.shell import Profile, add_shell, cabin
 from carsim.render.bodies.wheels import add_axles, add_wheels
@@ -21,7 +21,7 @@ CABIN_WIDTH = ((-1.75, 0.52), (-0.9, 0.74), (0.0, 0.79), (0.6, 0.76), (1.02, 0.5
 # fmt: on
 
 
-def _build(body: Bodywork) -> None:
+def _build(body: BodyBuilder) -> None:
     body.pair(Finish.CABIN, cabin(ROOF, CABIN_WIDTH, 0.32))
     add_shell(body, PROFILE)
     body.pair(

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from carsim.car.size import Size
-from carsim.render.bodies.assembly import Bodywork, Finish, Style
+from carsim.render.bodies.assembly import BodyBuilder, Finish, Style
 from carsim.render.bodies.forms import block, drum, lathed, pebble, tube
 from carsim.render.bodies.wheels import add_axles, add_wheels
 
@@ -13,10 +13,9 @@ FRAME = ((2.0, 0.0, -0.2), (1.95, 0.45, -0.2), (0.8, 0.42, -0.2), (0.4, 0.66, -0
 ARM = ((-0.52, 0.38, 0.52), (-0.1, 0.5, 0.3), (0.3, 0.25, 0.46))
 LEG = ((-0.4, 0.2, -0.02), (0.45, 0.3, 0.2), (1.15, 0.24, -0.06))
 # fmt: on
-NECK = (-0.52, 0.0, 0.66)
 
 
-def _build(body: Bodywork) -> None:
+def _build(body: BodyBuilder) -> None:
     body.pair(
         Finish.METAL,
         *(tube(start, end, 0.05) for start, end in pairwise(FRAME)),
@@ -48,13 +47,13 @@ def _build(body: Bodywork) -> None:
     add_axles(body, body.fit, 0.0)
 
 
-def _add_driver(body: Bodywork) -> None:
+def _add_driver(body: BodyBuilder) -> None:
     limbs = [tube(start, end, 0.115) for limb in (ARM, LEG) for start, end in pairwise(limb)]
     joints = [pebble(at, (0.25, 0.25, 0.25), 1.0) for at in (*ARM[:2], LEG[1])]
     body.pair(Finish.STRIPE, *limbs, *joints)
     body.single(Finish.STRIPE, pebble((-0.55, 0.0, 0.3), (0.48, 0.76, 0.82), 0.7, -10))
     body.pair(Finish.TRIM, pebble(ARM[2], (0.22, 0.2, 0.22), 1.0), block(LEG[2], (0.2, 0.2, 0.3)))
-    body.rigid(Finish.CABIN, NECK, pebble((-0.5, 0.0, 0.98), (0.76, 0.7, 0.72), 1.0))
+    body.single(Finish.CABIN, pebble((-0.5, 0.0, 0.98), (0.76, 0.7, 0.72), 1.0))
 
 
 STYLE = Style(

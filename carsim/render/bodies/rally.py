@@ -1,7 +1,7 @@
 """A rally hatchback, with a roof wing, spot lamps and mud flaps."""
 
 from carsim.car.size import Size
-from carsim.render.bodies.assembly import Bodywork, Finish, Style
+from carsim.render.bodies.assembly import BodyBuilder, Finish, Style
 from carsim.render.bodies.forms import block, drum, pebble
 from carsim.render.bodies.shell import SQUARE_CABIN, Profile, add_shell, cabin
 from carsim.render.bodies.wheels import add_axles, add_wheels
@@ -19,7 +19,7 @@ CABIN_WIDTH = ((-1.97, 0.72), (-1.4, 0.82), (0.5, 0.81), (1.08, 0.70))
 # fmt: on
 
 
-def _build(body: Bodywork) -> None:
+def _build(body: BodyBuilder) -> None:
     add_shell(body, PROFILE)
     body.pair(Finish.CABIN, cabin(ROOF, CABIN_WIDTH, 0.38, SQUARE_CABIN))
     body.pair(

@@ -1,7 +1,7 @@
 """A low rocket car, with a canopy, two fins and a nozzle."""
 
 from carsim.car.size import Size
-from carsim.render.bodies.assembly import Bodywork, Finish, Style
+from carsim.render.bodies.assembly import BodyBuilder, Finish, Style
 from carsim.render.bodies.forms import block, drum, lathed
 from carsim.render.bodies.shell import Profile, add_shell, cabin
 from carsim.render.bodies.wheels import add_axles, add_wheels
@@ -16,14 +16,14 @@ PROFILE = Profile(
     deck=((-2.1, 0.3), (-1.2, 0.42), (0.7, 0.32), (1.5, 0.14), (2.1, -0.08)),
     floor=((-2.1, -0.12), (-1.7, -0.26), (1.7, -0.26), (2.1, -0.22)),
 )
-ROOF = ((-1.4, 0.4), (-0.7, 0.8), (-0.1, 0.86), (0.5, 0.66), (1.25, 0.18))
+ROOF = ((-1.4, 0.4), (-0.7, 0.86), (-0.1, 0.94), (0.5, 0.7), (1.25, 0.18))
 CABIN_WIDTH = ((-1.4, 0.36), (-0.6, 0.6), (0.3, 0.6), (1.25, 0.3))
 FIN = ((-1.1, 0.0), (-2.0, 0.0), (-2.2, 0.62), (-1.85, 0.62))
 # fmt: on
 NOZZLE_Z = 0.38
 
 
-def _build(body: Bodywork) -> None:
+def _build(body: BodyBuilder) -> None:
     add_shell(body, PROFILE)
     body.pair(Finish.CABIN, cabin(ROOF, CABIN_WIDTH, 0.16))
     left, right = ([(x, y, z) for x, z in FIN] for y in (0.025, -0.025))
@@ -45,6 +45,6 @@ def _build(body: Bodywork) -> None:
 
 
 STYLE = Style(
-    Size(4.2, 2.6, 1.26, 2.55, 2.1, 0.42, 0.39), _build, (0.7, 0.0, 0.95),
+    Size(4.2, 2.6, 1.26, 2.55, 2.1, 0.42, 0.39), _build, (0.6, 0.0, 0.9),
     ((-2.25, 0.0, NOZZLE_Z),), 0.36,
 )  # fmt: skip

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from carsim.easing import smoothstep
-from carsim.render.bodies.assembly import Bodywork, Finish
+from carsim.render.bodies.assembly import BodyBuilder, Finish
 from carsim.render.bodies.forms import curve
 from carsim.world.gym import Mesh
 from carsim.world.meshes import Points, points, sheet
@@ -35,7 +35,7 @@ class Profile:
     """Ahead of the middle, and as far behind it. The arches and the ends add their own."""
 
 
-def add_shell(body: Bodywork, profile: Profile) -> None:
+def add_shell(body: BodyBuilder, profile: Profile) -> None:
     """The arches are cut at the car's own size, so that they are round and at its wheels."""
     fit, stretch = body.fit, body.stretch
     arches = [_arch(body, wheel) for wheel in (0, 2)]
@@ -69,7 +69,7 @@ def cabin(roof: Line, width: Line, base_m: float, shares: Line = ROUND_CABIN) ->
     return sheet(grid, _normals(grid))
 
 
-def _arch(body: Bodywork, wheel: int) -> tuple[float, float, float]:
+def _arch(body: BodyBuilder, wheel: int) -> tuple[float, float, float]:
     """Its centre's x and z, and its radius."""
     fit = body.fit
     (x, y, z), radius = fit.mounts[wheel], fit.radii[wheel]
@@ -78,7 +78,9 @@ def _arch(body: Bodywork, wheel: int) -> tuple[float, float, float]:
     return x, z - ARCH_DROP * radius, share * radius
 
 
-def _sections(body: Bodywork, profile: Profile, arches: list[tuple[float, float, float]]) -> Points:
+def _sections(
+    body: BodyBuilder, profile: Profile, arches: list[tuple[float, float, float]]
+) -> Points:
     end = profile.width[-1][0]
     ahead = np.concatenate([profile.sections, end - np.array([0.3, 0.2, 0.11, 0.05, 0.015])])
     around = np.cos(np.linspace(0, np.pi, 13))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from carsim.render.bodies import coupe, kart, rally, rocket, truck
-from carsim.render.bodies.assembly import Batch, Bodywork
+from carsim.render.bodies.assembly import BodyBuilder, ShapeBatch
 from carsim.render.bodies.user_model import assemble_model, model_stretch
 from carsim.render.car_fit import MAX_MODELS, CarFit
 from carsim.render.space import Matrix, Vector
@@ -28,11 +28,11 @@ class Landmarks(NamedTuple):
     flame_m: float
 
 
-def shape_of(fit: CarFit) -> list[Batch]:
+def shape_of(fit: CarFit) -> list[ShapeBatch]:
     if fit.mesh:
         return assemble_model(fit.mesh, fit).batches()
     style = STYLES[fit.style]
-    style.build(body := Bodywork(style.design, fit))
+    style.build(body := BodyBuilder(style.design, fit))
     return body.batches()
 
 
@@ -45,6 +45,6 @@ def landmarks_of(fit: CarFit) -> Landmarks:
         exhaust = np.array([[tail, 0.0, floor + 0.25 * (roof - floor)]])
         return Landmarks(fit.origin + eye, fit.origin + exhaust, 0.24 * fit.scale)
     style = STYLES[fit.style]
-    body = Bodywork(style.design, fit)
+    body = BodyBuilder(style.design, fit)
     places = fit.origin + body.stretch.to_car([style.eye, *style.exhausts])
     return Landmarks(places[0], places[1:], style.flame_m * body.scale)

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from carsim.car.size import Size
-from carsim.render.bodies.assembly import BODY_SLOT, Bodywork, Finish, Style
+from carsim.render.bodies.assembly import BODY_SLOT, BodyBuilder, Finish, Style
 from carsim.render.bodies.forms import block, drum, lathed, pebble, tube
 from carsim.render.bodies.shell import SQUARE_CABIN, Profile, add_shell, cabin
 from carsim.render.bodies.wheels import add_wheels
@@ -23,7 +23,7 @@ ROLL_BAR = ((-0.88, 0.9, 0.7), (-0.84, 0.82, 1.26), (-0.84, 0.7, 1.35), (-0.84, 
 # fmt: on
 
 
-def _build(body: Bodywork) -> None:
+def _build(body: BodyBuilder) -> None:
     add_shell(body, PROFILE)
     body.pair(Finish.CABIN, cabin(ROOF, CABIN_WIDTH, 0.62, SQUARE_CABIN))
     body.pair(
@@ -55,7 +55,7 @@ def _build(body: Bodywork) -> None:
     add_wheels(body, body.fit, 0.165, lugs=True)
 
 
-def _add_suspension(body: Bodywork, wheel: int) -> None:
+def _add_suspension(body: BodyBuilder, wheel: int) -> None:
     fit = body.fit
     hub, radius, slot = fit.hubs[wheel], fit.radii[wheel], BODY_SLOT + 1 + wheel
     ahead, left = np.sign(hub[:2])

@@ -1,7 +1,7 @@
 #ifdef FRAGMENT
 Coat body(vec3 p, float pixel_m) {
     float tail = p.x + 2.0;
-    float arrow = max(abs(p.x + 1.3 * p.y - 1.9) * 0.6 - 0.09, p.y - 0.62);
+    float arrow = max(p.y - 0.3 * (2.05 - p.x), 0.6 - p.x);
     float wing = max(abs(p.y - 0.96) - 0.07, 0.3 - p.z);
     vec3 paint = mix(livery[0], livery[1], inside(min(arrow, wing), pixel_m));
     float intake = max(panel(vec2(p.x + 0.6 * p.z, p.z), vec2(-0.45, 0.05), vec2(0.16, 0.13), 0.05), 0.85 - p.y);
