@@ -139,9 +139,10 @@ def drive_and_brake(
         target = lag_s * dot(load(body.gravity), ahead)
     elif body.speed_mps < STANDSTILL_MPS:
         # Parked, the handbrake holds like the brake. Pulling away, the car cannot roll back.
+        pulling = 0.0 if car.scraping else body.throttle  # to turn off a wall it must give way
         parked = body.handbrake > HANDBRAKE_ON and body.throttle == 0.0
-        forward_limit = traction * dt if parked or body.throttle > 0.0 else forward_limit
-        backward_limit = traction * dt if parked or body.throttle < 0.0 else backward_limit
+        forward_limit = traction * dt if parked or pulling > 0.0 else forward_limit
+        backward_limit = traction * dt if parked or pulling < 0.0 else backward_limit
     if forward_limit + backward_limit > 0.0:
         row = add_row(body, point, ahead, target, softness, -backward_limit, forward_limit)
         body.contacts[0].ahead_row = row

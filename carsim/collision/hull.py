@@ -19,9 +19,11 @@ from carsim.car.step import store_velocities
 from carsim.collision.bvh import Node, next_in_box
 from carsim.collision.ground import Triangle
 from carsim.collision.hull_contacts import (
+    WALL_UPRIGHT,
     HullContact,
     HullContacts,
     find_contacts,
+    floor_normal,
     ground_speed,
     keep_earliest,
 )
@@ -29,6 +31,7 @@ from carsim.collision.steps import slowed
 from carsim.compiler import entry, kernel
 from carsim.records import Array, Struct
 from carsim.vector import (
+    UP,
     ZERO,
     Axes,
     Vector,
@@ -142,7 +145,9 @@ def _stop(found: HullContacts, body: Body, car: State, axes: Axes, dent_m: float
             normal = load(contact.normal)
             target = -max(contact.gap_m + dent_m, 0.0) / body.dt
             target -= dot(normal, to_local(axes, load(car.ground_velocity)))
-            contact.row = add_row(body, _lever(contact), normal, target, 0.0, 0.0, UNLIMITED)
+            contact.row = add_row(
+                body, _lever(contact, floor_normal(car, axes)), normal, target, 0.0, 0.0, UNLIMITED
+            )
     solve(body)
 
 
@@ -162,7 +167,7 @@ def _rub(
             contact = found.items[index]
             limit = friction * surfaces[contact.surface].traction * impulse_of(body, contact.row)
             if contact.rub_row < 0 and limit > 0.0 and body.row_count + 2 <= MAX_ROWS:
-                point, normal = _lever(contact), load(contact.normal)
+                point, normal = _lever(contact, floor_normal(car, axes)), load(contact.normal)
                 sliding = add(ground_speed(body, car, axes, point), (1e-6, 2e-6, 3e-6))
                 first, contact.rub_row = unit(flatten(sliding, normal)), body.row_count
                 for direction in (first, cross(normal, first)):
@@ -174,10 +179,11 @@ def _rub(
 
 
 @kernel
-def _lever(contact: HullContact) -> Vector:
+def _lever(contact: HullContact, floor: Vector) -> Vector:
     """A wall pushes at the height of the centre of mass, or it would stand the car on end."""
-    x, y, z = load(contact.point)
-    return (x, y, 0.0 if abs(contact.normal[2]) < 0.5 else z)
+    up = floor if dot(floor, floor) > 0.0 else UP
+    is_wall = abs(dot(load(contact.normal), up)) < WALL_UPRIGHT
+    return flatten(load(contact.point), up) if is_wall else load(contact.point)
 
 
 @kernel
@@ -212,7 +218,13 @@ def _separate(guard: Guard, body: Body, car: State, axes: Axes, slop_m: float) -
         depth_m = max(-contact.gap_m - slop_m, 0.0) * (1.0 if contact.is_kerb else RECOVERY)
         climbs = climbs or contact.is_kerb != 0
         add_row(
-            shift, _lever(contact), load(contact.normal), min(depth_m, most_m), 1e-3, 0.0, UNLIMITED
+            shift,
+            _lever(contact, floor_normal(car, axes)),
+            load(contact.normal),
+            min(depth_m, most_m),
+            1e-3,
+            0.0,
+            UNLIMITED,
         )
     solve(shift)
     moved, turned = load(shift.velocity), load(shift.spin)

@@ -150,7 +150,7 @@ def _touch_face(
     face: Vector,
     surface: int,
 ) -> None:
-    radius_m, floor = hull.rounding_m, _floor_normal(car, axes)
+    radius_m, floor = hull.rounding_m, floor_normal(car, axes)
     for sphere in hull.spheres:
         centre = load(sphere.centre)
         signed_m = dot(face, sub(centre, corners[0]))
@@ -208,7 +208,7 @@ def _touch_edge(
     then = along(load(car.position), to_world(axes, velocity), time_s)
     world_core, world_point = add(then, to_world(axes, core)), add(then, to_world(axes, point))
     seam = _seam_face(nodes, triangles, world_core, world_point, radius_m)
-    floor, surface, is_kerb = _floor_normal(car, axes), triangle.surface, False
+    floor, surface, is_kerb = floor_normal(car, axes), triangle.surface, False
     found.at_edge = True
     if seam >= 0:
         face, surface = load(triangles[seam].normal), triangles[seam].surface
@@ -297,7 +297,7 @@ def _seam_face(
 
 
 @kernel
-def _floor_normal(car: State, axes: Axes) -> Vector:
+def floor_normal(car: State, axes: Axes) -> Vector:
     """Of the ground that the car drives on, or zero if it flies or tumbles."""
     normal = to_local(axes, load(car.ground_normal))
     return normal if car.air_s < DRIVING_AIR_S and normal[2] > 0.8 else ZERO

@@ -34,7 +34,7 @@ def is_short_slope(
     before_mps, closing_mps = -dot(velocity, last_normal), -dot(velocity, normal)
     if closing_mps < max(before_mps, 0.0) + KINK_MPS:
         return False
-    spacing_m = max(2.0 * car.speed_mps * dt, 3.0 * radius_m) / PROBES
+    spacing_m = max(3.0 * car.speed_mps * dt, 3.0 * radius_m) / PROBES
     uphill, above = unit(flatten(velocity, normal)), along(point, normal, radius_m)
     count = 0
     for sense in (1.0, -1.0):

@@ -110,7 +110,9 @@ def find_ground(
             before_m -= clamp(wheel.reach_m - settings.travel_m, 0.0, MAX_LIFT_MPS * dt)  # lifted
             step_m = reach_m - before_m - _sinking_mps(car, wheel, point, normal, axes[2]) * dt
             on_edge = _off_face(triangle, spoke, axes, settings.radius_m)
-            if step_m > settings.radius_m * (0.1 * STEP if on_edge else STEP):
+            # Under throttle the engine pays for a crawl, or a kerb would take seconds to climb.
+            least = (0.1 if car.throttle != 0.0 else 0.002) if on_edge else 1.0
+            if step_m > settings.radius_m * STEP * least:
                 cost_jpkg += step_cost_jpkg(
                     settings, reach_m - wheel.slack_m, step_m, model.tune.body.gravity_scale
                 )

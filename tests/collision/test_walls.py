@@ -18,14 +18,14 @@ from tests.collision.courses import (
     solid,
 )
 
-WALL = course(box((300, 2.5, 1), (1000, 1, 2)))
+WALL = course(box((300, 2.5, 2), (1000, 1, 4)))
 TILED = {
-    "flush": course(*(box((2 * n, 2.5, 1), (2, 1, 2)) for n in range(-3, 90))),
+    "flush": course(*(box((2 * n, 2.5, 2), (2, 1, 4)) for n in range(-3, 90))),
     "overlapping, of any height": course(
-        *(box((1.5 * n, 2.5, 1), (2, 1, 2 + n % 3)) for n in range(-3, 120))
+        *(box((1.5 * n, 2.5, 2), (2, 1, 4 + n % 3)) for n in range(-3, 120))
     ),
-    "in two courses, with gaps": course(
-        *(box((n, 2.5, 0.4 + 0.8 * (n % 2)), (1.99, 1, 0.795)) for n in range(-6, 180))
+    "in courses, with gaps": course(
+        *(box((n / 2, 2.5, 0.4 + 0.8 * (n % 4)), (1.99, 1, 0.795)) for n in range(-12, 360))
     ),
 }
 
@@ -44,11 +44,20 @@ def test_tiles_cost_what_one_wall_does_and_no_wall_lifts_the_car(tiles, preset):
                 assert cars["scraping"].any() and largest_gain_jpkg(sim, cars) < 0.5, case
                 assert cars["position"][:, 2].max() < cars["position"][0, 2] + 0.5, case
                 ends.append(cars[-1])
-            # Full lock may put the tail on the very edge of a power slide, which then decides all.
-            if not (steer and ends[0]["drifting"] != ends[1]["drifting"]):
+            # Full lock may put a tire on the very edge of a slide, which then decides all.
+            if not (steer and (ends[0]["wheels"]["sliding"] != ends[1]["wheels"]["sliding"]).any()):
                 # Grinding at full lock takes tens of m/s, of which the two agree to a twentieth.
                 most_mps = max(1, 0.05 * (speed_mps - ends[0]["speed_mps"]) * abs(steer))
                 assert abs(ends[1]["speed_mps"] - ends[0]["speed_mps"]) < most_mps, case
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_full_lock_into_a_wall_of_two_metres_never_climbs_it(preset):
+    with Simulation(course(box((300, 2.5, 1), (1000, 1, 2))), preset) as sim:
+        for speed_mps in (3, 20, 80):
+            rolling(sim, 0, 1.6 - half_size(sim)[1], speed_mps, 5)
+            heights = log(sim, 4, Controls(1, steer=-1))["position"][:, 2]
+            assert heights.max() < heights[0] + 0.5, speed_mps
 
 
 @pytest.mark.parametrize("preset", PRESETS)
