@@ -11,6 +11,10 @@ from carsim.files.reading import read_toml
 def allowed(declared):
     if isinstance(declared.default, bool):
         return st.booleans()
+    if declared.is_curve:
+        return st.sampled_from([(), ((0.0, 2.5), (10.0, 1 / 3))])
+    if declared.is_color:
+        return st.sampled_from(["", "#12ab00"])
     if declared.choices:
         return st.sampled_from(declared.choices)
     if isinstance(declared.default, str):
@@ -20,8 +24,10 @@ def allowed(declared):
     return st.floats(declared.low, declared.high)
 
 
+# A model must exist, and has tests of its own.
+KEYS = [key for key in PARAMETERS if key != "body.model"]
 CHANGES = st.lists(
-    st.one_of([st.tuples(st.just(key), allowed(PARAMETERS[key])) for key in PARAMETERS])
+    st.sampled_from(KEYS).flatmap(lambda key: st.tuples(st.just(key), allowed(PARAMETERS[key])))
 ).map(dict)
 
 
@@ -40,8 +46,10 @@ def test_every_default_is_allowed_and_arcade_is_the_defaults():
     assert PARAMETERS.check(PARAMETERS.defaults()) == load_tune("arcade").values
 
 
-def test_the_presets_are_the_four_of_the_manual_with_arcade_first():
-    assert [load_tune(name).name for name in presets()] == ["arcade", "drift", "realistic", "stunt"]
+def test_the_presets_are_those_of_the_manual_with_arcade_first():
+    assert " ".join(load_tune(name).name for name in presets()) == (
+        "arcade drift kart rally realistic rocket stunt truck"
+    )
 
 
 def test_a_file_wins_over_its_base_which_is_found_beside_it(write):
