@@ -1,8 +1,9 @@
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from carsim.car.parameters import PARAMETERS
+from carsim.car.size import contradictions
 from carsim.car.tune import MAX_BASES, cars_folder, load_tune, presets, save_tune
 from carsim.errors import InputError
 from carsim.files.reading import read_toml
@@ -109,6 +110,7 @@ def test_a_saved_tune_lists_only_what_differs_from_its_preset(tmp_path):
 def test_any_tune_reads_back_exactly_after_each_save(tmp_path, first, second):
     tune = load_tune("stunt")
     for changes in (first, second):
+        assume(not any(contradictions(tune.values | changes)))
         wanted = tune.changed(changes)
         tune = save_tune(wanted, tmp_path / "mine.toml")
         assert tune.values == wanted.values
