@@ -10,6 +10,7 @@ from carsim.compiler import Records, bound, entry, kernel
 from carsim.drivers import pid
 from carsim.drivers.course import wrapped
 from carsim.drivers.driver import MAX_RUN_S, check_number
+from carsim.drivers.footprint import spacing_of
 from carsim.drivers.limits import limits_of, pedal_limits, underfoot
 from carsim.drivers.line import MAX_REACH_M
 from carsim.drivers.memory import Memory
@@ -81,11 +82,11 @@ def _drive(
     tune = model.tune
     x, y = state.point[0] - car.position[0], state.point[1] - car.position[1]
     distance_m, astray = math.hypot(x, y), wrapped(math.atan2(y, x) - travel_rad(car))
-    moved = state.placements != car.placements
+    moved, near_m = state.placements != car.placements, NEAR_M * spacing_of(model)
     if moved:
         state.placements, state.arrived_s = car.placements, -1.0
         pid.reset(state.pid)
-    if state.arrived_s < 0.0 and distance_m < NEAR_M and abs(astray) > 0.5 * math.pi:
+    if state.arrived_s < 0.0 and distance_m < near_m and abs(astray) > 0.5 * math.pi:
         state.arrived_s = car.tick * TICK_S
     grip, traction = underfoot(car, surfaces)
     limits, turn = limits_of(model, grip, traction), 0.0
@@ -95,7 +96,7 @@ def _drive(
         if moved or car.tick % ADJUST_TICKS == 0:
             state.speed_mps = _timely_mps(state, car, distance_m, astray)
         most = 0.6 * limits.cornering_mps2
-        turn = turn_toward(car, model, grip, astray, most) * ramp(distance_m, 0.5, NEAR_M)
+        turn = turn_toward(car, model, grip, astray, most) * ramp(distance_m, near_m / 6.0, near_m)
     drive, braking = pedal_limits(car, tune, limits, turn, 1.0)
     throttle, brake = pedals(state.pid, car, tune, state.speed_mps, 0.0, drive, braking)
     return throttle, brake, steer_for(car, model, grip, turn, 0.0, 0.0)

@@ -49,7 +49,8 @@ class Demo:
             if not (jumped or gave_up):
                 return Controls(throttle=1.0 if car["speed_mps"] < RUN_UP_MPS else 0.2)
             self._landed = sim.tick
-        controls = _after_landing((sim.tick - self._landed) * TICK_S)
+        holds = sim.tunes[self.number].values["drift.mode"] == "hold"
+        controls = _after_landing((sim.tick - self._landed) * TICK_S, holds)
         self.is_done = bool(controls.brake and car["speed_mps"] < STOPPED_MPS)
         return controls
 
@@ -62,11 +63,12 @@ class Demo:
         self._placements, self._began, self._jumps, self._landed, self.is_done = state
 
 
-def _after_landing(elapsed_s: float) -> Controls:
+def _after_landing(elapsed_s: float, holds: bool) -> Controls:
+    """In hold mode a drift lasts only while the handbrake is down."""
     if elapsed_s < SETTLE_S:
         return Controls(throttle=0.5)
     if elapsed_s < SETTLE_S + FLICK_S:
         return Controls(handbrake=1.0, steer=DRIFT_STEER)
     if elapsed_s < SETTLE_S + FLICK_S + DRIFT_S:
-        return Controls(throttle=1.0, steer=DRIFT_STEER)
+        return Controls(throttle=1.0, handbrake=float(holds), steer=DRIFT_STEER)
     return Controls(brake=1.0)

@@ -17,9 +17,10 @@ from carsim.drivers.course import (
     station_at,
     wrapped,
 )
+from carsim.drivers.footprint import nose_m, width_m
 from carsim.drivers.limits import is_averaged, limits_of, pedal_limits, underfoot
 from carsim.drivers.line import LineStation
-from carsim.drivers.pedals import SLIDING_THROTTLE, pedals
+from carsim.drivers.pedals import SLIDING_THROTTLE, pedals, steadied
 from carsim.drivers.wheel import SLOWEST_MPS, response, steer_for, travel_rad
 from carsim.records import Array, Struct
 from carsim.sim.state import Car
@@ -51,11 +52,14 @@ DAMPING_RATIO = 0.9
 STEEPEST_RETURN_RAD = 0.6
 TURNING_MPS = 4.0
 """Its speed when it points the wrong way."""
+LEAST_VERGE_M = 1.5
+"""Its middle keeps its own width from the edge, or this, since a small car strays as far."""
 HEADWAY_M = 3.0
 STUCK_S = 8.0
 ON_ROOF_S = 2.0
 BLOCKED_S = 1.0
 BACKING_S = 1.5
+ACROSS = math.sin(math.radians(50.0))
 
 
 @kernel
@@ -76,7 +80,7 @@ def follow(
     if pilot.finished:
         return 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0
     here = stations[station_at(stations, course, pilot.along_m)[0]]
-    room_m = max(0.5 * here.width_m - model.dimensions.width_m, 0.0)
+    room_m = max(0.5 * here.width_m - max(width_m(model), LEAST_VERGE_M), 0.0)
     lane_m = clamp(pilot.lane_m, -room_m, room_m)
     grip, traction = underfoot(car, surfaces)
     # It sees a worse surface coming, and is ready for it.
@@ -95,8 +99,10 @@ def follow(
     back = clamp(back, -STEEPEST_RETURN_RAD, STEEPEST_RETURN_RAD)
     astray = wrapped(heading + back - travel_rad(car))
     wanted = speed * speed * bend + 2.0 * DAMPING_RATIO * omega * speed * astray
-    pull = -course.gravity_mps2 * math.sin(here.bank_rad)
+    gravity = course.gravity_mps2 * tune.body.gravity_scale
+    pull = -gravity * (1.0 - tune.body.stick) * math.sin(here.bank_rad)
     most = limits.cornering_mps2 * (1.5 if is_averaged(tune) else 0.95)
+    most = min(most, limits.rolling_over_mps2)
     steer = steer_for(car, model, grip, clamp(wanted, pull - most, pull + most), pull, reaction_s)
 
     pace = pilot.pace * haste
@@ -108,14 +114,17 @@ def follow(
     goal += trouble * min(TURNING_MPS - goal, 0.0)
     change *= ramp(abs(goal - car.speed_mps), 4.0, 1.0) * (1.0 - trouble)
     crest = max(here.crest, ahead.crest)
-    load = clamp(1.0 - speed * speed * crest / max(course.gravity_mps2, 0.1), 0.2, 1.0)
+    load = clamp(1.0 - speed * speed * crest / max(gravity, 0.1), 0.2, 1.0)
     cornering = max(abs(wanted - pull), abs(car.accel_lat_mps2 - pull))
     drive, braking = pedal_limits(car, tune, limits, cornering, load)
     throttle, brake = pedals(pilot.pid, car, tune, goal, change, drive, braking)
+    throttle = steadied(throttle, car, model, limits, grip)
     if tune.drift.power_slide and (
         car.wheels[2].sliding or cornering > 0.8 * limits.cornering_mps2
     ):
         throttle = min(throttle, SLIDING_THROTTLE)
+    if course.key == ROAD and _runs_out_of_road(car, model, here, offset_m, heading):
+        pilot.backing_s = BACKING_S
     if _backs_up(pilot, car, throttle):
         return -0.5, 0.0, 0.0, math.copysign(1.0, astray), 0.0, 0.0, 0.0
     if car.grounded:
@@ -157,6 +166,16 @@ def _watch(pilot: Pilot, car: Car) -> None:
         overturned = abs(car.roll_deg) > 70.0 and car.speed_mps < 2.0
         pilot.stalled_s += TICK_S * (STUCK_S / ON_ROOF_S if overturned else 1.0)
     pilot.stuck = pilot.stalled_s > STUCK_S
+
+
+@kernel
+def _runs_out_of_road(
+    car: Car, model: Model, here: LineStation, offset_m: float, heading: float
+) -> bool:
+    """Turning round, it has its nose at the edge, beyond which are posts and banks."""
+    outward = math.sin(math.radians(car.yaw_deg) - heading) * math.copysign(1.0, offset_m)
+    is_at_edge = abs(offset_m) + nose_m(model) * outward > 0.5 * here.width_m
+    return bool(is_at_edge and outward > ACROSS and 0.0 < car.forward_mps < 1.5 * TURNING_MPS)
 
 
 @kernel

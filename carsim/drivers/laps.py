@@ -8,7 +8,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from carsim.car.model import model_at
+from carsim.car.steering import lock_rad
 from carsim.compiler import Records
+from carsim.drivers.footprint import width_m
 from carsim.drivers.line import Line, has_length, line_through
 from carsim.vector import DOWN, UP, Vector, along, cross, length, sub, unit
 from carsim.world.gym import Gym, Spawn
@@ -21,10 +24,10 @@ OVALS_M = ((240.0, 60.0), (120.0, 30.0), (60.0, 16.0), (30.0, 10.0), (0.0, 10.0)
 """The straight and the radius of each oval to try, in order."""
 SHARPEST_CREST = 0.016
 """1/m. A ramp's lip counts as this, which gives about 22 m/s: a crawl would not clear a gap."""
-_PROBE_M = 2.5
+_MARGIN_M = 0.7
 
 
-def gym_lap(sim: "Simulation") -> Line:
+def gym_lap(sim: "Simulation", number: int = 0) -> Line:
     """Through the waypoints or the checkpoints, or else round the spawn's largest clear oval."""
     gym, wanted = sim.gym, str(sim.start.spawn).lower()
     spawn = next((s for s in gym.spawns if s.name.lower() == wanted), gym.spawns[0])
@@ -34,8 +37,18 @@ def gym_lap(sim: "Simulation") -> Line:
             return lap
     if has_length(points := (spawn.position, *gym.checkpoints)):
         return line_through(points, closed=True)
-    ovals = [list(_oval(spawn, *size, side)) for size in OVALS_M for side in (1.0, -1.0)]
-    return line_through(next((o for o in ovals if _is_clear(sim, o)), ovals[-1]), closed=True)
+    aside_m, tightest_m = oval_needs_m(sim, number)
+    sizes = [(straight_m, max(radius_m, tightest_m)) for straight_m, radius_m in OVALS_M]
+    ovals = [list(_oval(spawn, *size, side)) for size in sizes for side in (1.0, -1.0)]
+    clear = (oval for oval in ovals if _is_clear(sim, oval, aside_m))
+    return line_through(next(clear, ovals[-1]), closed=True)
+
+
+def oval_needs_m(sim: "Simulation", number: int) -> tuple[float, float]:
+    """The clear ground that this car needs to either side, and the least radius it can follow."""
+    model = model_at(sim.models, number)
+    tightest_m = model.dimensions.wheelbase_m / math.tan(lock_rad(0.0, model))
+    return float(width_m(model) + _MARGIN_M), max(math.ceil(1.3 * tightest_m), OVALS_M[-1][1])
 
 
 def _passes(lap: Line, gym: Gym) -> bool:
@@ -99,11 +112,11 @@ def _oval(spawn: Spawn, straight_m: float, radius_m: float, side: float) -> Iter
         yield along(along(spawn.position, ahead, x), inward, side * y)
 
 
-def _is_clear(sim: "Simulation", points: list[Vector]) -> bool:
-    """Whether the ground is level and free, to a car's width either side."""
+def _is_clear(sim: "Simulation", points: list[Vector], aside_m: float) -> bool:
+    """Whether the ground is level and free, this far to either side."""
     for here, there in pairwise([*points, points[0]]):
         way = sub(there, here)
-        for left_m in (-_PROBE_M, 0.0, _PROBE_M):
+        for left_m in (-aside_m, 0.0, aside_m):
             eye = along(along(here, UP, 0.2), unit(cross(UP, way)), left_m)
             if sim.ray(eye, way, length(way)) or not sim.ray(eye, DOWN, 0.5):
                 return False

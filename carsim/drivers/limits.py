@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from carsim.car.body import Friction
-from carsim.car.grip import AVERAGED, TWO_WHEEL_TRACTION
+from carsim.car.grip import AVERAGED, FULL_LEAN_MPS2, TWO_WHEEL_TRACTION
 from carsim.car.model import FRONT, REAR, Model
 from carsim.car.parameters import CarParameters, Tire
 from carsim.compiler import kernel
@@ -13,6 +13,13 @@ from carsim.sim.state import Car
 from carsim.units import GRAVITY
 from carsim.vector import ramp
 
+UPRIGHT_SHARE = 0.8
+"""Of the acceleration that would tip a rigid car over. A sprung one leans, and goes sooner."""
+UPRIGHT_CORNERING_SHARE = 0.55
+"""Of that again, for a turn that it chooses: no correction brings a car back from rolling."""
+SHORT_M = 2.0
+"""With a shorter wheelbase, a spin or a rollover at speed comes too fast to be caught."""
+
 
 class Limits(NamedTuple):
     """Each on its own, on level ground, with nothing in reserve."""
@@ -20,6 +27,9 @@ class Limits(NamedTuple):
     cornering_mps2: float
     braking_mps2: float
     drive_mps2: float
+    rolling_over_mps2: float
+    """The cornering, and below it the braking, that a driver never asks for, even in trouble."""
+    nosing_over_mps2: float
 
 
 @kernel
@@ -30,25 +40,41 @@ def is_averaged(tune: CarParameters) -> bool:
 @kernel
 def limits_of(model: Model, grip: float, traction: float) -> Limits:
     """On a surface with this grip and traction."""
-    tune, size = model.tune, model.dimensions
-    height_m = size.wheel_radius_m + 0.7 * tune.suspension.travel_m
-    tipping = GRAVITY * 0.5 * size.track_m / max(tune.grip.roll_lever * height_m, 0.01)
-    layout = tune.drivetrain.layout
+    tune, size, front_weight = model.tune, model.dimensions, model.tune.body.front_weight
+    gravity = GRAVITY * tune.body.gravity_scale
+    height_m = max(size.wheel_radius_m + 0.7 * tune.suspension.travel_m - model.origin[2], 0.0)
+    track_m = size.track_m * (front_weight + (1.0 - front_weight) * tune.rear.track)
+    tipping = gravity * 0.5 * track_m / max(tune.grip.roll_lever * height_m, 1e-3)
+    # The share of the weight that braking at 1 g moves to the front axle.
+    moved = max(tune.grip.pitch_lever * height_m / size.wheelbase_m, 1e-3)
+    layout, upright = tune.drivetrain.layout, UPRIGHT_SHARE * tipping
     if is_averaged(tune):
         cornering = tune.grip.let_go_mps * tune.grip.gripping * grip * (1.0 - abs(tune.grip.bias))
         braking = tune.grip.traction_mps2 * traction
         drive = braking * (TWO_WHEEL_TRACTION if layout in (FRONT, REAR) else 1.0)
+        drive = min(drive, UPRIGHT_SHARE * gravity * front_weight / moved)
+        upright = math.inf if tipping > FULL_LEAN_MPS2 else upright
     else:
         friction, rear_grip = tune.tire.static_friction, tune.tire.rear_grip
-        cornering = friction * min(rear_grip, 1.0) * grip * GRAVITY
+        cornering = friction * min(rear_grip * _rear_reserve(tune), 1.0) * grip * gravity
         front, rear = friction * traction, friction * traction * rear_grip
-        # Each axle's load is half the weight, give or take what the acceleration moves.
-        moved = tune.grip.pitch_lever * height_m / size.wheelbase_m
+        on_front, on_rear = front_weight * gravity, (1.0 - front_weight) * gravity
         share = tune.brakes.front_share
-        braking = min(_axle(front, share, moved), _axle(rear, 1.0 - share, -moved))
+        braking = min(
+            _axle(front, on_front, share, moved), _axle(rear, on_rear, 1.0 - share, -moved)
+        )
         share = 1.0 if layout == FRONT else 0.0 if layout == REAR else 0.5
-        drive = min(_axle(front, share, -moved), _axle(rear, 1.0 - share, 0.0))
-    return Limits(min(cornering, tipping), min(braking, tune.brakes.strength_mps2), drive)
+        drive = min(_axle(front, on_front, share, -moved), _axle(rear, on_rear, 1.0 - share, 0.0))
+        drive = min(drive, UPRIGHT_SHARE * on_front / moved)
+    stoppie = UPRIGHT_SHARE * gravity * (1.0 - front_weight) / moved
+    braking = min(braking, tune.brakes.strength_mps2, stoppie)
+    return Limits(min(cornering, tipping, upright), braking, drive, upright, stoppie)
+
+
+@kernel
+def shortness(model: Model) -> float:
+    """1 for all but a short car."""
+    return min(model.dimensions.wheelbase_m / SHORT_M, 1.0)
 
 
 @kernel
@@ -92,7 +118,7 @@ def pedal_limits(
 ) -> tuple[float, float]:
     """The most drive and braking to ask for now, with this share of the weight on the wheels."""
     if is_averaged(tune):
-        return limits.drive_mps2, math.inf
+        return limits.drive_mps2, limits.nosing_over_mps2
     spare = left_over(tune, cornering_mps2 / max(0.9 * load * limits.cornering_mps2, 0.01))
     sliding = ramp(abs(car.slip_deg) * ramp(car.speed_mps, 5.0, 10.0), 3.0, 7.0)
     drive = 0.75 * load * max(spare, 0.15) * (1.0 - sliding)
@@ -101,6 +127,14 @@ def pedal_limits(
 
 
 @kernel
-def _axle(friction: float, share: float, moved: float) -> float:
+def _rear_reserve(tune: CarParameters) -> float:
+    """A rear axle that takes more of the lean unloads its inner wheel, and lets go sooner."""
+    rear, bar = tune.rear, 2.0 * tune.suspension.anti_roll
+    stiffer = rear.spring * rear.track**2 * (1.0 + bar * rear.anti_roll) / (1.0 + bar)
+    return float(max(stiffer, 1.0) ** -0.3)
+
+
+@kernel
+def _axle(friction: float, weight_mps2: float, share: float, moved: float) -> float:
     """The car's acceleration at which an axle that does this share of the work lets go."""
-    return 0.5 * friction * GRAVITY / max(share - friction * moved, 0.01)
+    return friction * weight_mps2 / max(share - friction * moved, 0.01)

@@ -12,10 +12,11 @@ from carsim.compiler import Records, bound
 from carsim.drivers.course import ROAD, CourseInfo
 from carsim.drivers.driver import check_number
 from carsim.drivers.fly import is_flown, ring_line
-from carsim.drivers.laps import gym_lap, surveyed
+from carsim.drivers.laps import gym_lap, oval_needs_m, surveyed
 from carsim.drivers.line import STATION, Line
 from carsim.drivers.plan import plan_speeds
 from carsim.world.road.road import STATION_M
+from carsim.world.roughness import class_scale
 
 if TYPE_CHECKING:
     from carsim.sim.simulation import Simulation
@@ -50,7 +51,9 @@ class Route:
         if not line.has_speeds:
             own, surfaces = sim.models[self._number :], sim.car_surfaces[self._number]
             models = own if self._paced_by is None else self._paced_by
-            known = (line.stations, line.spacing_m, line.closed, models, surfaces, gravity)
+            roughness = np.array([class_scale(each.roughness) for each in sim.gym.surfaces])
+            ground = (surfaces, roughness, gravity)
+            known = (line.stations, line.spacing_m, line.closed, models, *ground)
             if self._plan is None:
                 self._plan = bound(plan_speeds, *known)
             self._plan(*known)
@@ -62,9 +65,9 @@ class Route:
             return self._section(sim)
         course = self.course[0]
         course["first_m"], course["from_m"], course["to_m"] = 0.0, -math.inf, math.inf
-        ground = (sim.gym, sim.seed, sim.start.spawn)
+        ground = (sim.gym, sim.seed, sim.start.spawn, oval_needs_m(sim, self._number))
         if self._lap is None or ground != self._ground:
-            line = self._given or gym_lap(sim)
+            line = self._given or gym_lap(sim, self._number)
             self._ground, self._lap = ground, surveyed(line, sim)
         return self._lap
 

@@ -33,7 +33,7 @@ def response(
     steering = tune.steering
     delay_s = reaction_s + 0.02 + steering.damping_ratio / (math.pi * steering.frequency_hz)
     side_rate = 0.5 * (front + rear)
-    lever = (model.dimensions.wheelbase_m / 2) ** 2 / model.natural_inertia[2]
+    lever = -model.wheels[0].mount[0] * model.wheels[2].mount[0] / model.natural_inertia[2]
     yaw_rate = side_rate * lever / tune.inertia.yaw
     yaw_gain = clamp(YAW_HURRY / (delay_s * yaw_rate) - 0.5, 0.0, 8.0)
     slip_gain = max(SLIP_HURRY / delay_s - 0.3 * side_rate, 0.0)
@@ -62,15 +62,16 @@ def steer_for(
     slip = math.radians(car.slip_deg) * ramp(car.forward_mps, 1.0, SLOWEST_MPS)
     yaw_rate = math.radians(car.yaw_rate_dps)
     # Even with no tire sliding, the middle of a turning car moves inward of its nose.
-    rear_slip = slip - 0.5 * wheelbase_m * yaw_rate / speed
+    rear_slip = slip + model.wheels[2].mount[0] * yaw_rate / speed
     wanted_slip = clamp(-tires / (rear * speed), -0.5, 0.5)
     wanted_rate = turn_mps2 / speed + slip_gain * (rear_slip - wanted_slip)
     wanted_rate += yaw_gain * (wanted_rate - yaw_rate)
     angle = math.atan(wheelbase_m * wanted_rate / speed) + tires * (1 / front - 1 / rear) / speed
     if not is_averaged(tune):
         # Past its peak a tire gives less, not more. In a slide, this is what counter-steers.
-        rolling = slip + 0.5 * wheelbase_m * yaw_rate / speed
-        peak = (1.5 * tune.tire.static_friction * grip * GRAVITY / front + 1.0 / speed) / speed
+        rolling = slip + model.wheels[0].mount[0] * yaw_rate / speed
+        gravity = GRAVITY * tune.body.gravity_scale
+        peak = (1.5 * tune.tire.static_friction * grip * gravity / front + 1.0 / speed) / speed
         angle = clamp(angle, rolling - peak, rolling + peak)
     slide = slip - clamp(slip, -CORNERING_SLIP_RAD, CORNERING_SLIP_RAD)
     angle -= tune.steering.counter_steer * slide

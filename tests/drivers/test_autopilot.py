@@ -7,16 +7,21 @@ from scipy.spatial import KDTree
 from carsim import Simulation
 from carsim.car.controls import LOWEST
 from carsim.car.parameters import PARAMETERS
-from carsim.car.tune import load_tune
+from carsim.car.size import contradictions
+from carsim.car.tune import load_tune, presets
+from carsim.car.warnings import rests_on_stops
 from carsim.drivers.autopilot import Autopilot
 from carsim.drivers.built_in import make_driver
 from carsim.drivers.line import line_through
 from carsim.errors import InputError
 from carsim.sim.start import Start
-from carsim.units import TICK_HZ
+from carsim.units import GRAVITY, TICK_HZ
 from carsim.world.gym_file import built_in_gyms, load_gym
 from tests.drivers.figures import PRESETS, trip
+from tests.drivers.random_cars import random_car
+from tests.sim.sizes import sized
 
+RANDOM_CARS = [(base, seed, None) for base in ("arcade", "realistic") for seed in (2, 11, 12)]
 PLANE = '[[piece]]\ntype = "plane"\nsize = [4000, 4000]\n'
 
 
@@ -33,6 +38,15 @@ def gym_file(folder, text, waypoints=()):
     text += "".join(f"[[waypoint]]\nposition = [{x}, {y}, 0]\n" for x, y in waypoints)
     (folder / "gym.toml").write_text(text)
     return folder / "gym.toml"
+
+
+def possible(car, changes):
+    """The car with each of the changes that does not contradict those before it."""
+    tune = load_tune(car)
+    for key, value in changes.items():
+        if not any(contradictions(tune.values | {key: value})):
+            tune = tune.changed({key: value})
+    return tune
 
 
 def gaps_m(points, line):
@@ -53,17 +67,66 @@ def test_the_other_presets_keep_to_the_road_too(car):
     assert (crashes, speed_mps > 25, widest_m < 3) == (0, True, True)
 
 
+@pytest.mark.parametrize("car", [name for name in presets() if name not in PRESETS])
+def test_the_karts_and_trucks_keep_to_the_road_on_several_seeds(car):
+    trips = [trip(Autopilot(), car, seed, 1.5) for seed in range(3)]
+    assert [(each.crashes, each.widest_m < 3) for each in trips] == [(0, True)] * 3
+
+
+@pytest.mark.parametrize("layout", ["front", "rear"])
+def test_it_eases_a_throttle_that_steers_the_car(layout):
+    changes = {"drivetrain.layout": layout, "grip.throttle_steer": 0.7}
+    _, crashes, widest_m = trip(Autopilot(), "rally", 0, 2, changes)
+    assert (crashes, widest_m < 3) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("base", "seed", "length_m"),
+    [("arcade", 0, 0.4), ("arcade", 1, 12), ("realistic", 1, 12), *RANDOM_CARS],
+)
+def test_a_car_of_any_size_and_gravity_keeps_to_the_road(base, seed, length_m):
+    speed_mps, crashes, widest_m = trip(Autopilot(), random_car(seed, base, length_m), seed, 1)
+    assert (crashes, widest_m < 3, speed_mps > 4) == (0, True, True)
+
+
+def test_it_slows_for_a_bend_that_a_radius_curve_or_a_high_load_cannot_take(tmp_path):
+    angles = np.linspace(0, 2 * np.pi, 24, endpoint=False)
+    gym = gym_file(tmp_path, PLANE, 30 * np.column_stack([np.sin(angles), 1 - np.cos(angles)]))
+
+    def circling_mps(changes):
+        with Simulation(gym, overrides=changes) as sim:
+            track = drive(sim, Autopilot(), 12)
+        assert np.hypot(*(track[-1]["position"][:2] - (0, 30))) == pytest.approx(30, abs=1)
+        assert np.abs(track["roll_deg"]).max() < 15
+        return track[-1]["speed_mps"]
+
+    # With 30% of the lock in reserve, the bend needs a radius of 21 m.
+    assert circling_mps({"steering.radius_curve": [[0, 5], [20, 45]]}) == pytest.approx(8, rel=0.05)
+    assert 7 < circling_mps({"body.mass_height_m": 0.8, "grip.roll_lever": 1}) < 10
+
+
+def test_a_bus_that_faces_the_wrong_way_turns_round_within_the_road():
+    start = Start(at=(30, 0, 0.8), rpy=(0, 0, 180))
+    with Simulation("road", sized(load_tune(), "bus"), start=start) as sim:
+        last = drive(sim, Autopilot(), 25)[-1]
+    assert (last["resets"], last["forward_mps"] > 15) == (0, True)
+
+
 @settings(max_examples=12)
 @given(st.sampled_from(PRESETS), st.integers(0, 10**6))
 def test_a_tune_with_every_number_changed_by_up_to_half_keeps_to_the_road(car, seed):
     random, changes = np.random.default_rng(seed), {}
     for key, value in load_tune(car).values.items():
-        if isinstance(value, float):
+        if isinstance(value, float) and key != "body.front_weight":
             low, high = PARAMETERS[key].low, PARAMETERS[key].high
             changes[key] = float(np.clip(value * 1.5 ** random.uniform(-1, 1), low, high))
     changes["grip.bias"] = random.uniform(-0.25, 0.25)
     changes["tire.rear_grip"] = random.uniform(1.0, 1.3)
-    _, crashes, widest_m = trip(Autopilot(), car, seed, 2, changes)
+    changes["body.front_weight"] = random.uniform(0.4, 0.6)
+    tune = possible(car, changes)
+    if rests_on_stops(tune, GRAVITY):  # per-wheel tires then grip only by what the springs carry
+        tune = tune.changed(dict.fromkeys(("body.gravity_scale", "rear.spring", "rear.travel"), 1))
+    _, crashes, widest_m = trip(Autopilot(), tune, seed, 2)
     assert (crashes, widest_m < 4) == (0, True)
 
 
@@ -228,7 +291,7 @@ def test_any_tune_and_gravity_get_controls_within_their_ranges(tmp_path, seed):
     rules = f"[rules]\ngravity_mps2 = {random.choice([0, 1.6, 9.81, 100])}\n"
     driver = make_driver(random.choice(["autopilot", "human"]))
     gym = gym_file(tmp_path, rules + random.choice([PLANE, "[road]\n"]))
-    with Simulation(gym, overrides=changes, start=Start(velocity=(15, 3, 0))) as sim:
+    with Simulation(gym, possible("arcade", changes), start=Start(velocity=(15, 3, 0))) as sim:
         for _ in range(3 * TICK_HZ):
             sim.step(controls := driver.controls(sim))
             assert all(low <= value <= 1 for low, value in zip(LOWEST, controls, strict=True))

@@ -59,3 +59,11 @@ def test_a_speed_of_zero_stops_the_car_on_a_slope(tmp_path):
 def test_an_impossible_speed_is_refused(speed):
     with pytest.raises(InputError, match="must be from 0 to 500 m/s"):
         Cruise(speed)
+
+
+@pytest.mark.parametrize("car", ["kart", "rocket"])
+@pytest.mark.parametrize("grade", [0.1, -0.1])
+def test_cruise_holds_a_car_with_an_acceleration_curve(tmp_path, car, grade):
+    with Simulation(slope(tmp_path, grade), car) as sim:
+        seen = speeds(sim, Cruise(8.0), 6)
+    assert (max(seen) - 8.0) * KMH_PER_MPS < 3 and abs(seen[-1] - 8.0) * KMH_PER_MPS < 1

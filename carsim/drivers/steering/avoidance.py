@@ -3,8 +3,9 @@
 import math
 
 from carsim.car.model import Model
-from carsim.car.size import STANDARD, Size
+from carsim.car.size import STANDARD
 from carsim.compiler import kernel
+from carsim.drivers.footprint import nose_m, spacing_of, touching_m
 from carsim.drivers.steering.behaviours import position_of, toward, velocity_of
 from carsim.drivers.steering.ray_sensors import Clearance
 from carsim.records import Array, Struct
@@ -24,16 +25,16 @@ class WallChoice(Struct):
 
 
 @kernel
-def critical_m(size: Size) -> float:
+def critical_m(model: Model) -> float:
     """It brakes to stop with its middle this far from a wall, and backs away from a nearer one."""
-    return size.length_m / 2 + WALL_GAP_M
+    return nose_m(model) + WALL_GAP_M * spacing_of(model)
 
 
 @kernel
-def reach_for(speed_mps: float, braking_mps2: float) -> float:
+def reach_for(speed_mps: float, braking_mps2: float, spacing: float) -> float:
     """How far to look: a little more than it takes to stop."""
     stopping_m = 0.4 * speed_mps + speed_mps * speed_mps / (2.0 * braking_mps2)
-    return min(SHORTEST_REACH_M + stopping_m, LONGEST_REACH_M)
+    return min(SHORTEST_REACH_M * spacing + stopping_m, LONGEST_REACH_M)
 
 
 @kernel
@@ -62,15 +63,9 @@ def turn_from_walls(plan: WallChoice, room: Clearance, reach_m: float, turn_rad:
 
 
 @kernel
-def speed_for_walls(room: Clearance, size: Size, braking_mps2: float) -> float:
-    return max(math.sqrt(2.0 * braking_mps2 * max(room.front - critical_m(size), 0.0)), CRAWL_MPS)
-
-
-@kernel
-def touching_m(models: Array[Model], number: int, other: int) -> tuple[float, float]:
-    """Between the middles of two cars that touch: nose to tail, and side by side."""
-    one, two = models[number].dimensions, models[other].dimensions
-    return 0.5 * (one.length_m + two.length_m), 0.5 * (one.width_m + two.width_m)
+def speed_for_walls(room: Clearance, model: Model, braking_mps2: float) -> float:
+    stopping_mps = math.sqrt(2.0 * braking_mps2 * max(room.front - critical_m(model), 0.0))
+    return max(stopping_mps, CRAWL_MPS * min(math.sqrt(spacing_of(model)), 1.0))
 
 
 @kernel
@@ -80,18 +75,21 @@ def speed_for_traffic(
     """The speed that doesn't run into a car ahead. It may hit the one numbered `spared`."""
     position, own = position_of(cars, number), velocity_of(cars, number)
     ahead, most_mps = toward(math.radians(cars[number].yaw_deg), 1.0), math.inf
+    spacing = spacing_of(models[number])
     for other in range(len(cars)):
         offset, velocity = sub(position_of(cars, other), position), velocity_of(cars, other)
         ahead_m = dot(offset, ahead)
-        if ahead_m < 1.0 or ahead_m > LONGEST_REACH_M or other == spared:
+        if ahead_m < min(spacing * spacing, 1.0) or ahead_m > LONGEST_REACH_M or other == spared:
             continue
         length_m, width_m = touching_m(models, number, other)
-        gap_m = max(ahead_m - length_m - 1.0, 0.0)
+        gap_m = max(ahead_m - length_m - spacing, 0.0)
         reached_s = min(gap_m / max(dot(sub(own, velocity), ahead), 0.1), 2.0)
         left_m = cross(ahead, offset)[2] + cross(ahead, velocity)[2] * reached_s
         crosswise = abs(math.sin(math.radians(cars[other].yaw_deg - cars[number].yaw_deg)))
-        is_level = abs(cars[other].position[2] - cars[number].position[2]) < 2.0 + 0.2 * ahead_m
-        if is_level and abs(left_m) < width_m + 0.5 + 1.5 * crosswise:
+        larger = max(spacing, spacing_of(models[other]))
+        above_m = abs(cars[other].position[2] - cars[number].position[2])
+        aside_m = width_m + 0.5 * spacing + 1.5 * larger * crosswise
+        if above_m < 2.0 * larger + 0.2 * ahead_m and abs(left_m) < aside_m:
             closing_mps = min(math.sqrt(2.0 * braking_mps2 * gap_m), 1.2 * gap_m)
             most_mps = min(most_mps, 0.95 * max(dot(velocity, ahead), 0.0) + closing_mps)
     return most_mps

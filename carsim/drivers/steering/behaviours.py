@@ -22,7 +22,7 @@ PREDICTION_S = 4.0
 """The furthest ahead that another car's position is predicted."""
 DODGE_S = 2.5
 PASSING_M = 5.0
-"""Between the centres of two cars that pass each other."""
+"""Between the centres of two cars of the standard size that pass each other."""
 
 
 @kernel
@@ -86,8 +86,10 @@ def wander(heading_rad: float, time_s: float, seed: int, speed_mps: float) -> Ve
 
 
 @kernel
-def separation(cars: Array[Car], number: int, radius_m: float, speed_mps: float) -> Vector:
-    """Away from the cars within a radius, and aside from those on a collision course."""
+def separation(
+    cars: Array[Car], number: int, radius_m: float, speed_mps: float, passing_m: float = PASSING_M
+) -> Vector:
+    """Away from the cars within a radius, and aside from those that would pass too near."""
     position, velocity, total = position_of(cars, number), velocity_of(cars, number), ZERO
     for other in range(len(cars)):
         if other == number:
@@ -99,7 +101,7 @@ def separation(cars: Array[Car], number: int, radius_m: float, speed_mps: float)
         nearest_s = -dot(away, parting) / max(dot(parting, parting), 1e-6)
         if 0.0 < nearest_s < DODGE_S:
             miss = along(away, parting, nearest_s)
-            urgency = ramp(length(miss), PASSING_M, 0.5 * PASSING_M) * ramp(nearest_s, DODGE_S, 0.0)
+            urgency = ramp(length(miss), passing_m, 0.5 * passing_m) * ramp(nearest_s, DODGE_S, 0.0)
             # Dead ahead there is no side to prefer, so both keep right.
             aside = along(miss, unit((parting[1], -parting[0], 0.0)), 0.05)
             total = along(total, unit(aside), urgency)

@@ -7,10 +7,10 @@ from carsim.car.model import Model
 from carsim.compiler import entry, kernel
 from carsim.drivers.autopilot import OFF_PLAN, Autopilot, AutopilotState, is_off_plan
 from carsim.drivers.course import CourseInfo, speed_at, station_at
-from carsim.drivers.follow import Output, follow
+from carsim.drivers.follow import LEAST_VERGE_M, Output, follow
+from carsim.drivers.footprint import spacing_of, touching_m, width_m
 from carsim.drivers.limits import limits_of, underfoot
 from carsim.drivers.line import LineStation
-from carsim.drivers.steering.avoidance import touching_m
 from carsim.records import Array
 from carsim.sim.state import Car
 from carsim.units import TICK_S
@@ -51,7 +51,7 @@ def _race(
     waiting = ramp(car.road_m - cars[0].road_m, LEAD_M[0], LEAD_M[1])
     free_mps = planned_mps * (1.0 - waiting * (1.0 - WAITING_SHARE))
     wide_m = stations[station_at(stations, course, car.road_m)[0]].width_m
-    room_m = max(0.5 * wide_m - (model.dimensions.width_m + VERGE_M), 0.0)
+    room_m = max(0.5 * wide_m - (max(width_m(model), LEAST_VERGE_M) + VERGE_M), 0.0)
     lane_m = _best_lane_m(cars, models, number, pilot.lane_m, room_m, free_mps, braking)
     step_m = LANE_CHANGE_MPS * TICK_S * min(grip, 1.0)
     pilot.lane_m += clamp(lane_m - pilot.lane_m, -step_m, step_m)
@@ -75,11 +75,10 @@ def _best_lane_m(
     car, least_m, most_m = cars[number], -room_m, room_m
     for index in range(len(cars)):
         other = cars[index]
-        length_m, width_m = touching_m(models, number, index)
-        if index != number and _is_beside(car, other, length_m):
+        if index != number and _is_beside(cars, models, number, index):
             # Only half of the room between them, since the other may take the rest.
             apart_m = other.road_offset_m - car.road_offset_m
-            spare_m = abs(apart_m) - (width_m + SIDE_GAP_M) - 0.5
+            spare_m = abs(apart_m) - (touching_m(models, number, index)[1] + SIDE_GAP_M) - 0.5
             spare_m = min(spare_m, 0.5 * spare_m)
             if apart_m > 0.0:
                 most_m = min(most_m, car.road_offset_m + spare_m)
@@ -99,11 +98,13 @@ def _best_lane_m(
 
 
 @kernel
-def _is_beside(car: Car, other: Car, length_m: float) -> bool:
+def _is_beside(cars: Array[Car], models: Array[Model], number: int, index: int) -> bool:
     """Now, or within a second."""
+    car, other = cars[number], cars[index]
     ahead_m = other.road_m - car.road_m
     soon_m = ahead_m + max(other.forward_mps - car.forward_mps, 0.0)
-    return bool(ahead_m < length_m + 0.5 and soon_m > -length_m - 1.5)
+    front_m, back_m = touching_m(models, number, index)[0], touching_m(models, index, number)[0]
+    return bool(ahead_m < front_m + 0.5 and soon_m > -back_m - 1.5)
 
 
 @kernel
@@ -112,12 +113,14 @@ def _lane_mps(
 ) -> float:
     """The speed from which it can still fall in behind every car ahead in a lane."""
     road_m, squared = cars[number].road_m, math.inf
+    spacing = spacing_of(models[number])
     for index in range(len(cars)):
         other = cars[index]
-        length_m, width_m = touching_m(models, number, index)
-        if other.road_m > road_m + 1.0 and abs(other.road_offset_m - lane_m) < width_m + SIDE_GAP_M:
+        length_m, across_m = touching_m(models, number, index)
+        is_ahead = other.road_m > road_m + min(spacing * spacing, 1.0)
+        if is_ahead and abs(other.road_offset_m - lane_m) < across_m + SIDE_GAP_M:
             speed = max(other.forward_mps, 0.0)
-            gap_m = other.road_m - road_m - length_m - 3.0 - 0.3 * speed
+            gap_m = other.road_m - road_m - length_m - 3.0 * spacing - 0.3 * speed
             squared = min(squared, speed * speed + 2.0 * braking_mps2 * gap_m)
     return math.sqrt(max(squared, 0.0))
 

@@ -3,9 +3,11 @@
 import math
 from typing import NamedTuple
 
+from carsim.car.model import Model
 from carsim.collision.bvh import Node
 from carsim.collision.ground import Triangle, cast_ray
 from carsim.compiler import kernel
+from carsim.drivers.footprint import width_m
 from carsim.records import Array
 from carsim.sim.state import Car
 from carsim.vector import DOWN, UP, Vector, along, axes_of, cross, dot, flatten, load, scale, unit
@@ -14,7 +16,9 @@ STEEPEST = math.cos(math.radians(42.0))
 """Ground that is steeper is a wall, even at the end of a smooth curve."""
 SHARPEST = math.cos(math.radians(31.0))
 """So is a sharper kink than the bumpers clear."""
-BELOW_CENTRE_M = 0.1
+BELOW_MOUNTS_M = 0.1
+ABOVE_RAMP_M = 0.3
+"""How high the rays run, for wheels of the standard size."""
 LEGS = 5
 DEEPEST_DROP_M = 40.0
 SIDE_RAD = (0.4, 1.0)
@@ -34,16 +38,16 @@ class Clearance(NamedTuple):
 
 @kernel
 def look_around(
-    car: Car, width_m: float, nodes: Array[Node], triangles: Array[Triangle], reach_m: float
+    car: Car, model: Model, nodes: Array[Node], triangles: Array[Triangle], reach_m: float
 ) -> Clearance:
-    left = clear_distance(car, nodes, triangles, 0.0, 0.6 * width_m, reach_m)
-    right = clear_distance(car, nodes, triangles, 0.0, -0.6 * width_m, reach_m)
+    left = clear_distance(car, model, nodes, triangles, 0.0, 0.6 * width_m(model), reach_m)
+    right = clear_distance(car, model, nodes, triangles, 0.0, -0.6 * width_m(model), reach_m)
     return Clearance(
-        clear_distance(car, nodes, triangles, 0.0, 0.0, min(left, right)),
-        clear_distance(car, nodes, triangles, SIDE_RAD[0], 0.0, reach_m),
-        clear_distance(car, nodes, triangles, -SIDE_RAD[0], 0.0, reach_m),
-        clear_distance(car, nodes, triangles, SIDE_RAD[1], 0.0, reach_m),
-        clear_distance(car, nodes, triangles, -SIDE_RAD[1], 0.0, reach_m),
+        clear_distance(car, model, nodes, triangles, 0.0, 0.0, min(left, right)),
+        clear_distance(car, model, nodes, triangles, SIDE_RAD[0], 0.0, reach_m),
+        clear_distance(car, model, nodes, triangles, -SIDE_RAD[0], 0.0, reach_m),
+        clear_distance(car, model, nodes, triangles, SIDE_RAD[1], 0.0, reach_m),
+        clear_distance(car, model, nodes, triangles, -SIDE_RAD[1], 0.0, reach_m),
         left - right,
     )
 
@@ -51,6 +55,7 @@ def look_around(
 @kernel
 def clear_distance(
     car: Car,
+    model: Model,
     nodes: Array[Node],
     triangles: Array[Triangle],
     angle_rad: float,
@@ -62,7 +67,9 @@ def clear_distance(
     normal = load(car.ground_normal) if car.grounded else UP
     ahead = unit(flatten(axes_of(car.orientation)[0], normal))
     left = cross(normal, ahead)
-    start = along(along(load(car.position), left, left_m), normal, -BELOW_CENTRE_M)
+    wheel_scale = model.wheels[0].scale
+    start = along(load(car.position), left, left_m)
+    start = along(start, normal, model.origin[2] - BELOW_MOUNTS_M * wheel_scale)
     direction = along(scale(ahead, math.cos(angle_rad)), left, math.sin(angle_rad))
     free_m = 0.0
     for _ in range(LEGS):
@@ -75,7 +82,7 @@ def clear_distance(
         free_m += leg_m
         if met[2] < STEEPEST or (dot(met, normal) < SHARPEST and met[2] < normal[2]):
             return free_m
-        start = along(along(start, direction, leg_m), met, 0.3)
+        start = along(along(start, direction, leg_m), met, ABOVE_RAMP_M * wheel_scale)
         direction, normal = unit(flatten(direction, met)), met
     return reach_m
 

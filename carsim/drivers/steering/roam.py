@@ -9,6 +9,7 @@ from carsim.compiler import Records, bound, entry, kernel
 from carsim.drivers.driver import check_snapshot
 from carsim.drivers.steering.avoidance import LONGEST_REACH_M
 from carsim.drivers.steering.behaviours import (
+    PASSING_M,
     flee,
     position_of,
     separation,
@@ -80,8 +81,8 @@ class Roam(Steered):
 
     def prepare(self, sim: "Simulation") -> None:
         super().prepare(sim)
-        territory = territory_of(sim.gym)
-        self._given = (self._past, sim.cars, self.number, self._seed, territory, self._explores)
+        manner = (self._seed, territory_of(sim.gym), self._explores, self._spacing)
+        self._given = (self._past, sim.cars, self.number, *manner)
         self._roam = bound(_roam, *self._given)
 
     def velocity(self, sim: "Simulation") -> Vector:
@@ -112,6 +113,7 @@ def _roam(
     seed: int,
     territory: Territory,
     explores: bool,
+    spacing: float,
 ) -> Vector:
     past, car, position = pasts[0], cars[number], position_of(cars, number)
     if past.placements != car.placements:
@@ -125,7 +127,7 @@ def _roam(
         wanted = add(wanted, flee(position, load(past.average), FLEEING * ramp(length(gone), 0, 5)))
         wanted = along(wanted, _freshest_way(past.visits_s, position, yaw, territory), CURIOSITY)
     wanted = add(wanted, homeward(position, territory, 1.0))
-    wanted = add(wanted, separation(cars, number, 10.0, 1.0))
+    wanted = add(wanted, separation(cars, number, 10.0 * spacing, 1.0, PASSING_M * spacing))
     return scale(unit(wanted), _speed_mps(time_s, seed))
 
 

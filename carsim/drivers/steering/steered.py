@@ -10,6 +10,7 @@ import numpy as np
 from carsim.car.controls import Controls
 from carsim.compiler import Records, bound
 from carsim.drivers.driver import check_number
+from carsim.drivers.footprint import spacing_among
 from carsim.drivers.memory import Memory
 from carsim.drivers.steering.avoidance import LONGEST_REACH_M, SHORTEST_SIGHT_M
 from carsim.drivers.steering.velocity_controller import (
@@ -58,6 +59,7 @@ class Steered(Memory, ABC):
         check_number(self.number, sim)
         self._config["number"] = self.number
         self._seed = (sim.seed * 1009 + self.number) % 2**31  # each car wanders in its own way
+        self._spacing = float(spacing_among(sim.models.view(np.recarray), self.number))
         self._config["weightless"] = sim.gym.rules.gravity_mps2 <= 0.0
         surfaces = sim.car_surfaces[self.number]
         self._arguments = arguments = (self._state, self._config, sim.cars, sim.models, surfaces)

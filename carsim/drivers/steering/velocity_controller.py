@@ -11,8 +11,15 @@ from carsim.compiler import entry, kernel
 from carsim.drivers import pid
 from carsim.drivers.course import wrapped
 from carsim.drivers.follow import Output
-from carsim.drivers.limits import is_averaged, limits_of, pedal_limits, underfoot
-from carsim.drivers.pedals import SLIDING_THROTTLE, STANDING_MPS, pedals
+from carsim.drivers.footprint import nose_m, spacing_of, tail_m
+from carsim.drivers.limits import (
+    UPRIGHT_CORNERING_SHARE,
+    is_averaged,
+    limits_of,
+    pedal_limits,
+    underfoot,
+)
+from carsim.drivers.pedals import SLIDING_THROTTLE, STANDING_MPS, pedals, steadied
 from carsim.drivers.steering import avoidance
 from carsim.drivers.steering.behaviours import position_of
 from carsim.drivers.steering.ray_sensors import clear_distance, look_around
@@ -73,24 +80,24 @@ def make_plan(
     plan, config = plans[0], configs[0]
     car, speed = cars[config.number], math.hypot(wanted[0], wanted[1])
     model = models[config.number]
-    size = model.dimensions
-    _watch(plan, car, position_of(cars, config.number), speed)
+    spacing, critical_m = spacing_of(model), avoidance.critical_m(model)
+    _watch(plan, car, position_of(cars, config.number), speed, HEADWAY_M * spacing)
     grip, traction = underfoot(car, surfaces)
     limits = limits_of(model, grip, traction)
     braking = max(BRAKING_SHARE * limits.braking_mps2, 0.1)
-    reach_m = avoidance.reach_for(car.speed_mps, braking)
+    reach_m = avoidance.reach_for(car.speed_mps, braking, spacing)
     # Creeping up to a goal, it has no reason to fear a wall beyond it.
     reach_m *= max(ramp(max(speed, car.speed_mps), 0.0, 2.0 * SHUNTING_MPS), 0.3)
-    reach_m = min(reach_m, config.sight_m)
-    room, yaw = look_around(car, size.width_m, nodes, triangles, reach_m), math.radians(car.yaw_deg)
+    reach_m = max(min(reach_m, config.sight_m), critical_m)
+    room, yaw = look_around(car, model, nodes, triangles, reach_m), math.radians(car.yaw_deg)
     turn = wrapped(math.atan2(wanted[1], wanted[0]) - yaw) if speed else 0.0
     turn = avoidance.turn_from_walls(plan, room, reach_m, turn)
 
-    turning_mps = math.sqrt(0.6 * limits.cornering_mps2 * TURNING_RADIUS_M)
+    turning_mps = math.sqrt(0.6 * limits.cornering_mps2 * TURNING_RADIUS_M * spacing)
     plan.heading_rad = yaw + turn
     plan.speed_mps = min(
         speed + ramp(abs(turn), 0.35, 1.4) * min(turning_mps - speed, 0.0),
-        avoidance.speed_for_walls(room, size, braking) if room.front < reach_m else math.inf,
+        avoidance.speed_for_walls(room, model, braking) if room.front < reach_m else math.inf,
         avoidance.speed_for_traffic(cars, models, config.number, config.rams, braking),
     )
 
@@ -99,13 +106,13 @@ def make_plan(
     plan.blocked_s = plan.blocked_s + PLAN_S if is_blocked else 0.0
     if plan.backing_s:
         is_turned = turn * plan.backing_side < 0.3 and plan.backing_s < BACKING_S - 1.2
-        behind_m = clear_distance(car, nodes, triangles, math.pi, 0.0, reach_m)
-        is_walled = behind_m < avoidance.critical_m(size) - 0.5
+        behind_m = clear_distance(car, model, nodes, triangles, math.pi, 0.0, reach_m)
+        is_walled = behind_m < critical_m - nose_m(model) + tail_m(model) - 0.5 * spacing
         plan.backing_s = max(plan.backing_s - PLAN_S, 0.0)
         if is_turned or is_walled or not speed or plan.blocked_s > BLOCKED_S:
             plan.backing_s, plan.blocked_s = 0.0, 0.0
     elif is_moving_off and car.forward_mps > -0.5:
-        is_cornered = room.front < avoidance.critical_m(size)
+        is_cornered = room.front < critical_m
         is_past = speed < SHUNTING_MPS and abs(turn) > 1.2
         if is_cornered or is_past or plan.blocked_s > BLOCKED_S:
             plan.backing_s, plan.backing_side = BACKING_S, plan.side or math.copysign(1.0, turn)
@@ -133,16 +140,21 @@ def follow_plan(
         return throttle, 0.0, 0.0, plan.backing_side, 0.0, 0.0, 0.0
     limits = limits_of(model, grip, traction)
     most = (1.0 if is_averaged(tune) else 0.75) * limits.cornering_mps2
+    if is_averaged(tune):
+        most = min(most, UPRIGHT_CORNERING_SHARE * limits.rolling_over_mps2)
     turn = turn_toward(car, model, grip, wrapped(plan.heading_rad - travel_rad(car)), most)
     drive, braking = pedal_limits(car, tune, limits, abs(car.accel_lat_mps2), 1.0)
     throttle, brake = pedals(plan.pid, car, tune, plan.speed_mps, 0.0, drive, braking)
+    throttle = steadied(throttle, car, model, limits, grip)
     if tune.drift.power_slide and car.wheels[2].sliding:
         throttle = min(throttle, SLIDING_THROTTLE)
     return throttle, brake, 0.0, steer_for(car, model, grip, turn, 0.0, 0.0), 0.0, 0.0, 0.0
 
 
 @kernel
-def _watch(plan: SteeringPlan, car: Car, position: Vector, wanted_mps: float) -> None:
+def _watch(
+    plan: SteeringPlan, car: Car, position: Vector, wanted_mps: float, headway_m: float
+) -> None:
     """Stuck is lying overturned, or wanting to go and staying in one place."""
     moved = plan.placements != car.placements
     if moved:
@@ -151,7 +163,7 @@ def _watch(plan: SteeringPlan, car: Car, position: Vector, wanted_mps: float) ->
         pid.reset(plan.pid)
     if car.grounded < 2 and car.speed_mps < 1.0 and not moved:
         plan.stalled_s += PLAN_S * STUCK_S / OVERTURNED_S
-    elif moved or wanted_mps < SHUNTING_MPS or length(sub(position, load(plan.mark))) > HEADWAY_M:
+    elif moved or wanted_mps < SHUNTING_MPS or length(sub(position, load(plan.mark))) > headway_m:
         store(plan.mark, position)
         plan.stalled_s = 0.0
     else:
