@@ -71,7 +71,7 @@ def fit(
     # One --target or --vary may be followed by several. Only a parameter's name has a dot.
     keys = [text for text in more or () if "." in text.partition("=")[0]]
     goals = parse_targets([*(targets or ()), *(text for text in more or () if text not in keys)])
-    varied_keys = parse_varied_keys([*(vary or ()), *keys] or usual_keys(goals, base))
+    varied_keys = parse_varied_keys([*(vary or ()), *keys] or usual_keys(goals, base), base)
     if not varied_keys:
         raise InputError("--vary is missing. Name the parameters that may change.")
     _check_car_file(output)
@@ -138,4 +138,6 @@ def _table(
 
 
 def _change(key: str, base: "Tune", tune: "Tune") -> str:
-    return f"{key} = {tune.values[key]}  (was {base.values[key]})".lower()
+    from carsim.parameters import in_full
+
+    return f"{key} = {in_full(tune.values[key])}  (was {in_full(base.values[key])})"

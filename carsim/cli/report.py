@@ -60,6 +60,8 @@ def report(
             html = page(result, advance)
     if output:
         write_text(output, html)
+        for warning in result.warnings:
+            tell(f"Warning for {warning}")
         tell(f"Wrote {output}")
     if as_json:
         print_json(_document(result))
@@ -80,7 +82,12 @@ def _document(result: "Report") -> dict[str, object]:
     from carsim.lab.catalogue import METRICS
 
     first, last = result.columns[0], result.columns[-1]
-    document = {"car": first.label, "metrics": first.numbers, "reasons": first.reasons}
+    document = {
+        "car": first.label,
+        "metrics": first.numbers,
+        "reasons": first.reasons,
+        "warnings": first.warnings,
+    }
     if not result.compares:
         return dict(document)
     return {
@@ -88,5 +95,6 @@ def _document(result: "Report") -> dict[str, object]:
         "vs_car": last.label,
         "vs": last.numbers,
         "vs_reasons": last.reasons,
+        "vs_warnings": last.warnings,
         "differences": {name: result.difference(metric) for name, metric in METRICS.items()},
     }

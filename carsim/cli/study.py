@@ -75,7 +75,8 @@ def new(
         raise InputError(f"{file}: the study's own file comes first. End its name with .json.")
     base, ground = options.chosen_tune(car, settings), load_gym(gym)
     try:
-        factors, candidates = parse_candidates(tunes, base, options.parse_overrides(settings))
+        overrides = options.parse_overrides(settings)
+        factors, candidates = parse_candidates(tunes, base, overrides, tell)
         design = Design(
             gym=gym_reference(ground, file),
             gym_digest=ground.digest,

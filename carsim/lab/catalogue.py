@@ -1,20 +1,26 @@
 """Every metric by name, and the measuring of a tune."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 
+from carsim.car.parameters import PARAMETERS
+from carsim.car.size import contradictions
 from carsim.car.tune import Tune
 from carsim.errors import unknown
 from carsim.lab.manoeuvre import Reading
 from carsim.lab.manoeuvres import (
     acceleration,
     air_response,
+    boosting,
     braking,
     drift_recovery,
     half_pipe_turn,
+    held_drift,
     ice_patch,
+    jumping,
     linked_drifts,
     one_wheel_landing,
+    past_the_limit,
     ramp_exit,
     road_trip,
     skidpad,
@@ -23,8 +29,10 @@ from carsim.lab.manoeuvres import (
     split_braking,
     steering_release,
     step_steer,
+    turning_radius,
 )
 from carsim.lab.measurement import Metric
+from carsim.parameters import Value
 
 SECTIONS = MappingProxyType(
     {
@@ -43,6 +51,8 @@ SECTIONS = MappingProxyType(
             air_response.GROUP,
         ),
         "On the road": (road_trip.GROUP,),
+        "At full lock": (turning_radius.GROUP, past_the_limit.GROUP),
+        "Arcade moves": (boosting.GROUP, jumping.GROUP, held_drift.GROUP),
     }
 )
 GROUPS = tuple(group for groups in SECTIONS.values() for group in groups)
@@ -64,3 +74,12 @@ def measure(tune: Tune, names: Iterable[str] = METRICS, seed: int = 0) -> dict[s
         if any(metric.name in wanted for metric in measurement.metrics):
             readings |= measurement.attempt(tune, seed).readings
     return {name: readings[name] for name in wanted}
+
+
+def measure_changed(
+    base: Tune, changes: Mapping[str, Value], names: Iterable[str], seed: int
+) -> dict[str, Reading]:
+    """A point of a sweep or a fit. If its sizes contradict each other, that is every reason."""
+    for problem in contradictions({**base.values, **PARAMETERS.check(changes)}):
+        return dict.fromkeys(names, problem)
+    return measure(base.changed(changes), names, seed)

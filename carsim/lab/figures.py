@@ -52,7 +52,7 @@ def styled() -> Iterator[None]:
 
 
 def chart_row(
-    panels: Sequence[tuple[RunChart, Sequence[RunLog]]],
+    panels: Sequence[tuple[RunChart, Sequence[RunLog | None]]],
     shared_scale: bool = False,
     legend: Sequence[str] = (),
 ) -> Figure:
@@ -88,10 +88,12 @@ def rendered(figure: Figure, kind: Literal["svg", "png"]) -> bytes:
     return file.getvalue()
 
 
-def _draw(axes: Axes, chart: RunChart, runs: Sequence[RunLog]) -> None:
+def _draw(axes: Axes, chart: RunChart, runs: Sequence[RunLog | None]) -> None:
     # The first line is the wider one, so that it shows behind a second that equals it.
     widths = (2.0,) if len(runs) == 1 else (2.8, 1.5)
     for run, color, width in zip(runs, COLORS, widths, strict=False):
+        if run is None:
+            continue
         shown = run.time_s <= chart.until_s
         axes.plot(chart.x(run)[shown], chart.y(run)[shown], color=color, linewidth=width)
     low, high = axes.get_ylim()

@@ -11,7 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carsim.car.controls import Controls
-from carsim.car.tune import DEFAULT_PRESET, Tune
+from carsim.car.drivetrain import top_speed_mps
+from carsim.car.model import Model, build_model, model_at
+from carsim.car.tune import DEFAULT_PRESET, Tune, load_tune
 from carsim.compiler import Record, Records
 from carsim.sim.simulation import Simulation
 from carsim.sim.start import Start
@@ -28,10 +30,13 @@ Readings = Mapping[str, Reading]
 COASTING: Mapping[str, object] = {
     "aero.drag": 0.0,
     "aero.downforce": 0.0,
+    "boost.fade_mps2": 0.0,
     "drivetrain.engine_braking": 0.0,
     "drivetrain.rolling_resistance": 0.0,
 }
 """Nothing slows the car but what the manoeuvre is about."""
+USUAL_LENGTHS_M = (1.0, 7.0)
+"""A shorter or longer vehicle gets a ramp and a pipe of another size."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,8 @@ class Manoeuvre:
     """By default, `manoeuvres/ground.toml`."""
     row_ticks: int = 1
     """Ticks from one row of the track to the next. A long run can do with fewer rows."""
+    fitted: Callable[["Manoeuvre", Tune], "Manoeuvre"] | None = None
+    """Suits it to a car's size, gravity or moves. It is called afresh for each run."""
 
 
 @dataclass(frozen=True)
@@ -122,8 +129,11 @@ def perform(
     overrides: Mapping[str, object] | None = None,
     seed: int = 0,
 ) -> RunLog:
-    values = {**(overrides or {}), **manoeuvre.conditions}
-    with Simulation(_gym(manoeuvre.gym), car, values, seed, start=manoeuvre.start) as sim:
+    tune = car if isinstance(car, Tune) else load_tune(car)
+    tune = tune.changed({**(overrides or {}), **manoeuvre.conditions})
+    if manoeuvre.fitted is not None:
+        manoeuvre = manoeuvre.fitted(manoeuvre, tune)
+    with Simulation(_gym(manoeuvre.gym), tune, seed=seed, start=manoeuvre.start) as sim:
         record, live = sim.cars[0], sim.cars.view(np.uint8).data
         rows = bytearray(live)
         driver = manoeuvre.driver
@@ -135,6 +145,23 @@ def perform(
             if manoeuvre.until is not None and manoeuvre.until(record):
                 break
         return RunLog(manoeuvre, sim.tune, np.frombuffer(rows, CAR))
+
+
+def model_of(tune: Tune) -> Model:
+    return model_at(build_model(tune.values))
+
+
+def top_speed_of(tune: Tune) -> float:
+    """Where its engine stops pushing. Drag may hold it below that."""
+    return float(top_speed_mps(model_of(tune).tune.drivetrain))
+
+
+def rig_for(tune: Tune, spawn: str) -> tuple[str, float]:
+    """The spawn of the ramp or pipe that suits the car, and its scale."""
+    length_m = tune.number("body.length_m")
+    if length_m < USUAL_LENGTHS_M[0]:
+        return f"small-{spawn}", 0.25
+    return (f"large-{spawn}", 3.0) if length_m > USUAL_LENGTHS_M[1] else (spawn, 1.0)
 
 
 def or_else(value: float, reason: str) -> Reading:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from carsim.car.tune import Tune
-from carsim.lab.manoeuvre import Manoeuvre, Reading, RunLog, Series, perform
+from carsim.lab.manoeuvre import Manoeuvre, Reading, RunLog, Series, perform, top_speed_of
 from carsim.units import KMH_PER_MPS
 
 ROLLED_DEG = 80.0
@@ -57,12 +57,15 @@ def too_slow_or_rollover(run: RunLog) -> str | None:
     speed_mps = run["speed_mps"][0]
     if run.tune.number("drivetrain.top_gear_mps") < speed_mps - 1e-6:
         return f"Its top gear does not reach {speed_mps * KMH_PER_MPS:.0f} km/h."
+    if top_speed_of(run.tune) < speed_mps - 1e-6:
+        return f"Its acceleration curve ends below {speed_mps * KMH_PER_MPS:.0f} km/h."
     return rollover(run)
 
 
 @dataclass(frozen=True)
 class Outcome:
-    run: RunLog
+    run: RunLog | None
+    """None for a car that lacks the move."""
     readings: dict[str, Reading]
 
 
@@ -73,12 +76,16 @@ class Measurement:
     charts: tuple[RunChart, ...]
     why_invalid: Callable[[RunLog], str | None] = rollover
     """Why none of a run's numbers count, or None."""
+    why_not_run: Callable[[Tune], str | None] = lambda _: None
+    """Which move the car lacks, or None."""
 
     def attempt(self, tune: Tune, seed: int = 0) -> Outcome:
+        if reason := self.why_not_run(tune):
+            return Outcome(None, {metric.name: reason for metric in self.metrics})
         run = perform(self.manoeuvre, tune, seed=seed)
         if reason := self.why_invalid(run):
             return Outcome(run, {metric.name: reason for metric in self.metrics})
-        found = self.manoeuvre.measure(run)
+        found = run.manoeuvre.measure(run)
         return Outcome(run, {metric.name: _plain(found[metric.name]) for metric in self.metrics})
 
 

@@ -7,9 +7,11 @@ from xml.etree import ElementTree
 
 import pytest
 
-from carsim.lab.catalogue import GROUPS, METRICS
+from carsim.car.warnings import ON_STOPS
+from carsim.lab.catalogue import GROUPS, METRICS, SECTIONS
 from carsim.lab.figures import COLORS
 
+SOFT = "suspension.frequency_hz = 0.9"
 PROMISED = {
     *("zero_to_100_s", "top_speed_mps", "braking_100_m", "skidpad_mps2", "drift_recovery_s"),
     *("split_yaw_deg", "ramp_pitch_rate_dps", "landing_yaw_deg", "crashes_per_km"),
@@ -33,16 +35,17 @@ class Page(HTMLParser):
 
 
 def test_the_table_explains_every_metric_and_says_why_one_has_no_number(carsim):
-    status, out, _ = carsim("report --set drivetrain.top_gear_mps=20")
+    status, out, _ = carsim("report --set drivetrain.top_gear_mps=20 --set body.gravity_scale=4")
     words = " ".join(out.split())
     assert status == 0
+    assert words.startswith(f"Warning for arcade (changed): {ON_STOPS}")
     assert "zero_to_100_s – s 0 to 100 km/h It reaches only 72 km/h" in words
     assert float(re.search(r"top_speed_mps (\S+) m/s", words)[1]) == pytest.approx(20, rel=0.01)
     assert all(m.meaning in words and m.moved_by[0] in words for m in METRICS.values())
 
 
 def test_a_comparison_gives_json_and_a_page_that_stands_alone(carsim):
-    Path("<b>&$x$.toml").write_text("inertia.pitch = 1\nair.roll.efficiency = 0")
+    Path("<b>&$x$.toml").write_text("inertia.pitch = 1\nair.roll.efficiency = 0\n" + SOFT)
     status, out, _ = carsim("report --vs <b>&$x$.toml -o new/r.html --json")
     document, page = json.loads(out), Page("new/r.html")
     mine, theirs, differences = (document[part] for part in ("metrics", "vs", "differences"))
@@ -51,7 +54,10 @@ def test_a_comparison_gives_json_and_a_page_that_stands_alone(carsim):
     nose = "ramp_pitch_rate_dps"
     assert differences[nose] == theirs[nose] - mine[nose] > 10
     assert theirs["air_roll_t_s"] is differences["air_roll_t_s"] is None
-    assert (document["reasons"], list(document["vs_reasons"])) == ({}, ["air_roll_t_s"])
+    assert document["vs_reasons"].keys() - document["reasons"].keys() == {"air_roll_t_s"}
+    assert all(reason.startswith("It has no") for reason in document["reasons"].values())
+    assert (document["warnings"], document["vs_warnings"]) == ([], [ON_STOPS])
+    assert f"<b>&$x$: {ON_STOPS}" in page.text
 
     assert f"{theirs[nose]:.1f}" in page.text
     assert "<b>&$x$: It has no control on this axis." in page.text
@@ -60,7 +66,7 @@ def test_a_comparison_gives_json_and_a_page_that_stands_alone(carsim):
     assert len(ids) == len(set(ids))
     assert {*METRICS, "parameters"} <= set(ids)
     assert set(page.values("href")) <= {f"#{name}" for name in ids}
-    assert len(page.values("src")) == len(GROUPS)
+    assert len(page.values("src")) == len(GROUPS) - len(SECTIONS["Arcade moves"])
     for source in page.values("src"):
         svg = base64.b64decode(source.removeprefix("data:image/svg+xml;base64,")).decode()
         assert ElementTree.fromstring(svg).tag.endswith("svg")

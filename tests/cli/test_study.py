@@ -224,3 +224,23 @@ def test_any_damage_gives_a_study_or_a_message(carsim):
         assert result.status == 0 or (result.status == 2 and result.err.strip())
 
     check()
+
+
+def test_a_grid_of_curves_is_stored_driven_and_reported(carsim):
+    curves = "[[0,2],[10,7.5],[25,15],[45,30]],[[0,2],[10,7.5],[25,15],[45,40]]"
+    carsim(f"study new s.json steering.radius_curve={curves} inertia.yaw=1,2 --gym flat --car kart")
+    session, met = join("s.json", "a"), set()
+    for _ in range(4):
+        with session.simulation() as sim:
+            met.add(sim.tune.values["steering.radius_curve"][-1])
+        session.add(Pass(score=1, seconds=1.0, crash=""))
+    assert met == {(45, 30), (45, 40)}
+    play("s.json", "b", turns=12)
+    report = json.loads(carsim("study report s.json --json -o s.html").out)
+    assert len({tune["name"] for tune in report["tunes"]}) == 4
+
+
+def test_a_tune_whose_sizes_contradict_each_other_is_named_and_left_out(carsim):
+    status, out, err = carsim("study new s.json body.wheelbase_m=2,3,9 --gym flat")
+    assert (status, "2 tunes" in out) == (0, True)
+    assert "Left out body.wheelbase_m=9" in err and "body.length_m" in err

@@ -1,7 +1,9 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
+from carsim import InputError
 from carsim.car.parameters import PARAMETERS
 from carsim.car.tune import load_tune
 from carsim.lab.catalogue import measure
@@ -11,8 +13,9 @@ from carsim.lab.fit.search import Search
 NUMBERS = [key for key, declared in PARAMETERS.items() if declared.is_number]
 
 
-def fitted(targets, keys, trials):
-    search = Search(load_tune(), parse_targets(targets), parse_varied_keys(keys))
+def fitted(targets, keys, trials, changes=None):
+    base = load_tune().changed(changes or {})
+    search = Search(base, parse_targets(targets), parse_varied_keys(keys, base))
     best = search.run(trials)
     assert search.trials <= trials
     return best
@@ -20,7 +23,7 @@ def fitted(targets, keys, trials):
 
 @given(st.sampled_from(NUMBERS), st.floats(0, 1))
 def test_every_place_is_a_valid_value_that_leads_back_to_it(key, place):
-    (varied,) = parse_varied_keys([key])
+    (varied,) = parse_varied_keys([key], load_tune())
     value = varied.value(place)
     assert PARAMETERS[key].parse(value) == value
     assert varied.place(value) == approx(place, abs=0.2 if varied.is_whole else 0.002)
@@ -51,6 +54,28 @@ def test_a_target_out_of_reach_does_not_spoil_the_others():
     assert best.readings["release_s"] == approx(0.3, rel=0.05)
 
 
+def test_it_scales_a_curve_as_a_whole():
+    key = "steering.radius_curve"
+    best = fitted(["radius_40_m=15"], [key], 20, {key: [[0, 4], [20, 14]]})
+    (_, slow), (speed, fast) = best.changes[key]
+    assert best.readings["radius_40_m"] == approx(15, rel=0.01)
+    assert (speed, fast / slow) == approx((20, 3.5))
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [("drivetrain.acceleration_curve", "no values"), ("steering.radius_curve=0:2", "factors")],
+)
+def test_a_curve_that_cannot_be_scaled_is_refused(text, said):
+    with pytest.raises(InputError, match=said):
+        parse_varied_keys([text], load_tune().changed({"steering.radius_curve": [[0, 4]]}))
+
+
+def test_it_steers_clear_of_sizes_that_contradict_each_other():
+    best = fitted(["radius_20_m=6"], ["body.wheelbase_m"], 25)
+    assert best.readings["radius_20_m"] == approx(6, rel=0.02)
+
+
 def test_it_searches_choices_too():
     assert fitted(["split_yaw_deg=12"], ["grip.model"], 20).changes == {"grip.model": "per_wheel"}
 
@@ -59,3 +84,6 @@ def test_by_default_it_varies_what_moves_the_targets_in_this_grip_model():
     targets = parse_targets(["braking_100_m=30"])
     assert usual_keys(targets, load_tune()) == ["brakes.strength_mps2", "grip.traction_mps2"]
     assert usual_keys(targets, load_tune("realistic"))[1:] == ["tire.static_friction"]
+    targets = parse_targets(["radius_40_m=9"])
+    assert usual_keys(targets, load_tune()) == ["steering.cornering_mps2"]
+    assert usual_keys(targets, load_tune("kart")) == ["steering.radius_curve"]

@@ -16,7 +16,7 @@ from carsim.files.folders import PACKAGE, shipped_folder
 STORED = Path(__file__).parents[1] / "released/stored"
 FIELD = "novelty: float = 0.5"
 NEW_FIELDS = {
-    "Body": 'novelty: float = parameter(0.5, high=1.0, help="New.")',
+    "Bodywork": 'novelty: float = parameter(0.5, high=1.0, help="New.")',
     "GymTable": "novelty: object = None",
     **dict.fromkeys(["Gym", "Piece", "Spawn", "Rules", "Surface", "RoadSettings"], FIELD),
     **dict.fromkeys([f"{n}Table" for n in ("Piece", "Spawn", "Rules", "Surface", "Road")], FIELD),
@@ -79,7 +79,7 @@ EXPECTED = {
 
 def grow_code(package):
     waiting = dict(NEW_FIELDS)
-    for path in [*package.glob("world/*.py"), *package.glob("car/parameters*.py")]:
+    for path in [*package.glob("world/*.py"), *package.glob("car/*parameters.py")]:
         text = path.read_text("utf-8")
         lines = text.split("\n")
         for node in reversed(ast.parse(text).body):

@@ -48,6 +48,26 @@ def test_lists_choices_and_decimals_come_out_as_typed():
     assert [axis.values for axis in axes[1:]] == [("averaged", "per_wheel"), (True, False), (4, 1)]
 
 
+@pytest.mark.parametrize(
+    ("given", "said"),
+    [("", "whole curves"), ("1:2:3", "whole curves"), ("[[0,2]],[[9,2],[3,4]]", "bad point 2")],
+)
+def test_curves_that_cannot_be_read_are_refused(given, said):
+    with pytest.raises(InputError, match=said):
+        parse_axes([f"steering.radius_curve={given}"])
+
+
+def test_curves_and_contradicting_sizes_go_into_the_table_and_are_not_measured_again(tmp_path):
+    axes = ["steering.radius_curve=[[0,6],[25,6]],[[0,9], [25,9]]", "body.wheelbase_m=1.3,9"]
+    grid = Grid(load_tune("kart"), parse_axes(axes), ("radius_20_m",))
+    count, rows = swept(grid, tmp_path)
+    assert json.loads(rows[2]["steering.radius_curve"]) == [[0, 9], [25, 9]]
+    assert [float(row["radius_20_m"]) for row in rows[::2]] == pytest.approx([6, 9], rel=0.03)
+    assert all("body.wheelbase_m" in r["note"] and "body.length_m" in r["note"] for r in rows[1::2])
+    assert (count, swept(grid, tmp_path)) == (4, (0, rows))
+    assert Sweep(grid, tmp_path).draw()[0].stat().st_size > 0
+
+
 def test_the_size_limit_is_exact():
     assert len(parse_axes([f"inertia.yaw=1:2:{MAX_POINTS}"])[0].values) == MAX_POINTS
     with pytest.raises(InputError, match="limit is 100,000"):

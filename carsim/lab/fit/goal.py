@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from carsim.car.parameters import PARAMETERS
@@ -11,12 +12,18 @@ from carsim.lab import ranges
 from carsim.lab.catalogue import find_metric
 from carsim.lab.manoeuvre import Reading
 from carsim.lab.measurement import Metric
-from carsim.parameters import Value, number_of
+from carsim.parameters import Curve, Value, number_of
 
 TOLERANCE = 0.05
 MAX_KEYS = 16
 MAX_TARGET = 1e6
 _AVERAGED_ONLY = ("grip.gripping", "grip.sliding", "grip.let_go", "grip.bias", "grip.traction")
+_REPLACED_BY_CURVE = {
+    "steering.radius_curve": ("steering.lock_deg", "steering.cornering_mps2"),
+    "drivetrain.acceleration_curve": ("drivetrain.power_wpkg", "drivetrain.shift_s"),
+}
+FACTORS = (0.25, 4.0)
+"""The usual range of the factor on a curve."""
 NO_NUMBER_ERROR = 20.0
 """A metric without a number is as wrong as any can be."""
 
@@ -39,34 +46,50 @@ class Target:
 
 @dataclass(frozen=True)
 class VariedKey:
-    """A parameter that may change. A number is searched by its place, 0..1, within its range."""
+    """A parameter that may change. A number is searched by its place, 0..1, within its range.
+
+    So is a curve, whose number is a factor on all of its values.
+    """
 
     key: str
     low: float
     high: float
+    curve: Curve = ()
+    """At a factor of 1."""
 
     @property
     def is_number(self) -> bool:
-        return PARAMETERS[self.key].is_number
+        return PARAMETERS[self.key].is_number or bool(self.curve)
 
     @property
     def is_whole(self) -> bool:
         return isinstance(PARAMETERS[self.key].default, int)
 
-    def place(self, value: float) -> float:
-        inside = min(max(value, self.low), self.high)
+    def number(self, value: Value) -> float:
+        if isinstance(value, tuple):
+            return sum(point[1] for point in value) / sum(point[1] for point in self.curve)
+        return number_of(value)
+
+    def place(self, value: Value) -> float:
+        inside = min(max(self.number(value), self.low), self.high)
         return math.log1p((inside - self.low) / self._knee) / self._span
 
-    def value(self, place: float) -> float:
+    def value(self, place: float) -> Value:
         """Rounded as a person would write it, so that the file holds just what was measured."""
         exact = self.low + self._knee * math.expm1(place * self._span)
         rounded = round(exact) if self.is_whole else float(f"{exact:.4g}")
         inside = min(max(rounded, self.low), self.high)
+        if self.curve:
+            allowed = PARAMETERS[self.key]
+            return tuple(
+                (speed, min(max(float(f"{inside * height:.6g}"), allowed.low), allowed.high))
+                for speed, height in self.curve
+            )
         return int(inside) if self.is_whole else inside
 
     def distance(self, value: Value, base: Value) -> float:
         if self.is_number:
-            return self.place(number_of(value)) - self.place(number_of(base))
+            return self.place(value) - self.place(base)
         return 0.5 * (value != base)
 
     @property
@@ -102,23 +125,25 @@ def parse_targets(texts: Sequence[str]) -> tuple[Target, ...]:
     return tuple(targets.values())
 
 
-def parse_varied_keys(texts: Sequence[str]) -> tuple[VariedKey, ...]:
-    """Each is KEY, or KEY=LO:HI to keep it within a range."""
+def parse_varied_keys(texts: Sequence[str], base: Tune) -> tuple[VariedKey, ...]:
+    """Each is KEY, or KEY=LO:HI to keep it within a range. A curve's range is of its factor."""
     varied_keys: dict[str, VariedKey] = {}
     for text in texts:
         spelled, equals, given = text.partition("=")
         key = ranges.physical_key(spelled, "--vary")
-        low, high = PARAMETERS[key].low, PARAMETERS[key].high
+        curve = _curve_to_scale(key, base)
+        low, high = FACTORS if curve else (PARAMETERS[key].low, PARAMETERS[key].high)
         if equals:
             if given.count(":") != 1:
                 raise InputError(f'--vary: write {key} or {key}=LOW:HIGH, not "{text:.80}".')
             first, _, last = given.partition(":")
-            low, high = sorted(ranges.ends(key, first, last, "--vary"))
+            ends = _factors(key, first, last) if curve else ranges.ends(key, first, last, "--vary")
+            low, high = sorted(ends)
             if low == high:
                 raise InputError(f'--vary: "{text:.80}" leaves no room. To fix it, use --set.')
         if key in varied_keys:
             raise InputError(f'--vary: "{key}" is given twice. Keep one.')
-        varied_keys[key] = VariedKey(key, low, high)
+        varied_keys[key] = VariedKey(key, low, high, curve)
     if len(varied_keys) > MAX_KEYS:
         raise InputError(
             f"--vary: {len(varied_keys)} keys, and the limit is {MAX_KEYS}. Name fewer."
@@ -127,7 +152,29 @@ def parse_varied_keys(texts: Sequence[str]) -> tuple[VariedKey, ...]:
 
 
 def usual_keys(targets: Sequence[Target], tune: Tune) -> list[str]:
-    """The parameters that are declared to move the targets, less the other grip model's."""
-    unused = "tire." if tune.values["grip.model"] == "averaged" else _AVERAGED_ONLY
+    """The parameters declared to move the targets, less those that this car doesn't use."""
+    unused = ("tire.",) if tune.values["grip.model"] == "averaged" else _AVERAGED_ONLY
+    ignored = [each if tune.values[key] else (key,) for key, each in _REPLACED_BY_CURVE.items()]
     keys = (key for target in targets for key in target.metric.moved_by)
-    return [key for key in dict.fromkeys(keys) if not key.startswith(unused)]
+    return [key for key in dict.fromkeys(keys) if not key.startswith(sum(ignored, unused))]
+
+
+def _curve_to_scale(key: str, base: Tune) -> Curve:
+    """Empty for a parameter that is no curve."""
+    if not isinstance(curve := base.values[key], tuple):
+        return ()
+    if not any(height for _, height in curve):
+        raise InputError(
+            f'--vary: "{key}" has no values to scale. Give it a shape, as in '
+            f"--set {key}=[[0,5],[25,15]]."
+        )
+    return curve
+
+
+def _factors(key: str, low: str, high: str) -> tuple[float, float]:
+    with suppress(ValueError):
+        if all(0.01 <= float(end) <= 100.0 for end in (low, high)):
+            return float(low), float(high)
+    raise InputError(
+        f"--vary: the range of a curve is two factors from 0.01 to 100, as in {key}=0.5:2."
+    )

@@ -13,11 +13,11 @@ import numpy as np
 
 from carsim.car.tune import Tune
 from carsim.lab import ranges
-from carsim.lab.catalogue import measure
+from carsim.lab.catalogue import measure_changed
 from carsim.lab.extras import missing_extra
 from carsim.lab.fit.goal import NO_NUMBER_ERROR, TOLERANCE, Target, VariedKey
 from carsim.lab.manoeuvre import Reading, Series
-from carsim.parameters import Value, number_of
+from carsim.parameters import Value
 
 NEARNESS = 0.04
 """Moving a parameter across its whole range costs as much as missing a target by this share."""
@@ -89,8 +89,8 @@ class Search:
 
     def _start(self, varied: VariedKey) -> Value:
         value = self._base.values[varied.key]
-        if varied.is_number and not varied.low <= number_of(value) <= varied.high:
-            return varied.value(varied.place(number_of(value)))
+        if varied.is_number and not varied.low <= varied.number(value) <= varied.high:
+            return varied.value(varied.place(value))
         return value
 
     def _try(self, changes: Mapping[str, Value]) -> MeasuredTune:
@@ -99,7 +99,7 @@ class Search:
             if self.trials >= self._limit:
                 raise _OutOfTrials
             names = [target.metric.name for target in self._targets]
-            readings = measure(self._base.changed(changes), names, self._seed)
+            readings = measure_changed(self._base, changes, names, self._seed)
             errors = np.array([t.error(readings[t.metric.name]) for t in self._targets])
             # Squashed, so that a target far out of reach leaves the others their say.
             errors = np.clip(np.arcsinh(errors), -NO_NUMBER_ERROR, NO_NUMBER_ERROR)
@@ -174,7 +174,7 @@ class Search:
 
 def _coordinate(varied: VariedKey, candidate: MeasuredTune) -> Value:
     value = candidate.changes[varied.key]
-    return varied.place(number_of(value)) if varied.is_number else value
+    return varied.place(value) if varied.is_number else value
 
 
 def _new_study(seed: int) -> Any:

@@ -41,6 +41,7 @@ GROUP = MetricGroup("Acceleration", "Full throttle from a standstill, for two mi
             "zero_to_100_s", "0 to 100 km/h", "s", "How eagerly it pulls away.",
             rises_with=("drivetrain.shift_s",),
             falls_with=("drivetrain.power_wpkg", "grip.traction_mps2"),
+            depends_on=("drivetrain.acceleration_curve",),
         ),),
         (replace(SPEED, title="Speed up to 100 km/h"),),
     ),

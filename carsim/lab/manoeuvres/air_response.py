@@ -1,11 +1,13 @@
 """How the car answers its controls in the air."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from carsim.car.controls import Controls
 from carsim.car.step import MAX_SPIN
+from carsim.car.tune import Tune
 from carsim.lab.manoeuvre import COASTING, Manoeuvre, Readings, RunLog, steps
 from carsim.lab.measurement import Measurement, Metric, MetricGroup, RunChart, never
 from carsim.sim.start import Start
@@ -28,7 +30,11 @@ def air_response(axis: str, seconds: float = 6.0) -> Manoeuvre:
         return {k: rate[-1], t: float(np.interp((1 - 1 / math.e) * rate[-1], rate, run.time_s))}
 
     driver = steps((0, Controls(**{f"air_{axis}": 1.0})))
-    return Manoeuvre(Start(at=(0, 0, 1000)), seconds, driver, measure, COASTING)
+    return Manoeuvre(Start(), seconds, driver, measure, COASTING, fitted=_high_enough)
+
+
+def _high_enough(manoeuvre: Manoeuvre, tune: Tune) -> Manoeuvre:
+    return replace(manoeuvre, start=Start(at=(0, 0, 1000 * tune.number("body.gravity_scale"))))
 
 
 # fmt: off

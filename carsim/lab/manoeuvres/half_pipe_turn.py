@@ -4,9 +4,10 @@ import math
 from dataclasses import replace
 
 from carsim.car.controls import Controls
+from carsim.car.tune import Tune
 from carsim.compiler import Record
 from carsim.lab.charts import HEIGHT, SPEED
-from carsim.lab.manoeuvre import COASTING, Manoeuvre, Readings, RunLog, or_else
+from carsim.lab.manoeuvre import COASTING, Manoeuvre, Readings, RunLog, or_else, rig_for
 from carsim.lab.measurement import Measurement, Metric, MetricGroup
 from carsim.sim.start import Start
 
@@ -14,13 +15,17 @@ ON_ITS_ROOF_DEG = 120.0
 
 
 def half_pipe_turn(speed_mps: float = 21.0) -> Manoeuvre:
-    """Flies out of a half-pipe, yaws until the nose points down, and drops back in."""
+    """Flies out of a half-pipe, yaws until the nose points down, and drops back in.
+
+    The speed is for the usual pipe and gravity. With others, the car flies as high for its pipe.
+    """
 
     def measure(run: RunLog) -> Readings:
         down_s = run.first_s(run["jumps"] > 0)
-        back_s = run.first_s(run["position"][:, 0] < 10.0, after_s=down_s)
+        on_floor = run["position"][:, 0] < 10.0 * rig_for(run.tune, "half-pipe")[1]
+        back_s = run.first_s(on_floor, after_s=down_s)
         tilt = run.at(run["landing_tilt_deg"], down_s)
-        kept = run.at(run["forward_mps"], back_s) / speed_mps
+        kept = run.at(run["forward_mps"], back_s) / run["speed_mps"][0]
         away = "It does not come back to the pipe's floor."
         return {
             "half_pipe_tilt_deg": or_else(tilt, "It never lands on its wheels."),
@@ -36,7 +41,14 @@ def half_pipe_turn(speed_mps: float = 21.0) -> Manoeuvre:
         turned_deg = math.degrees(math.atan2(nose_left, nose_up) + 0.5) % 360 - math.degrees(0.5)
         return Controls(air_yaw=(180 - turned_deg - 0.2 * car["yaw_rate_dps"]) / 20)
 
-    return Manoeuvre(Start("half-pipe", velocity=(speed_mps, 0, 0)), 8.0, driver, measure, COASTING)
+    def fitted(manoeuvre: Manoeuvre, tune: Tune) -> Manoeuvre:
+        (spawn, scale), gravity = rig_for(tune, "half-pipe"), tune.number("body.gravity_scale")
+        start = Start(spawn, velocity=(speed_mps * math.sqrt(scale * gravity), 0, 0))
+        # A car that sticks loses less speed on the wall, and so flies for longer.
+        slower = math.sqrt(scale / gravity) * (1.0 + 0.5 * tune.number("body.stick"))
+        return replace(manoeuvre, start=start, seconds=manoeuvre.seconds * slower)
+
+    return Manoeuvre(Start(), 8.0, driver, measure, COASTING, fitted=fitted)
 
 
 # fmt: off

@@ -1,8 +1,11 @@
 """Holding a drift, and changing its side."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from carsim.car.controls import Controls
+from carsim.car.tune import Tune
 from carsim.lab.charts import PATH, SLIP, SPEED
 from carsim.lab.manoeuvre import Manoeuvre, Reading, Readings, RunLog, or_else, steps
 from carsim.lab.measurement import Measurement, Metric, MetricGroup, too_slow_or_rollover
@@ -38,14 +41,26 @@ def linked_drifts() -> Manoeuvre:
         (TAP_S + HOLD_S, Controls(handbrake=1, steer=-1)),
         (2 * TAP_S + HOLD_S, Controls(throttle=1, steer=-1)),
     )
-    return Manoeuvre(Start(velocity=(30, 0, 0)), 10.0, driver, measure)
+    return Manoeuvre(Start(velocity=(30, 0, 0)), 10.0, driver, measure, fitted=_held_if_needed)
+
+
+def _held_if_needed(manoeuvre: Manoeuvre, tune: Tune) -> Manoeuvre:
+    """In hold mode the handbrake stays down, but for a moment between the two drifts."""
+    if tune.values["drift.mode"] != "hold":
+        return manoeuvre
+    driver = steps(
+        (0, Controls(throttle=1, handbrake=1, steer=1)),
+        (TAP_S + HOLD_S, Controls(throttle=1, steer=-1)),
+        (TAP_S + HOLD_S + 0.05, Controls(throttle=1, handbrake=1, steer=-1)),
+    )
+    return replace(manoeuvre, driver=driver)
 
 
 # fmt: off
 GROUP = MetricGroup(
     "Linked drifts",
     "From 108 km/h: a tap of the handbrake, then full throttle and right lock. "
-    "After 6 s, the same to the left.",
+    "After 6 s, the same to the left. In hold mode the handbrake stays down.",
     (Measurement(
         linked_drifts(),
         (

@@ -3,11 +3,19 @@
 import math
 from dataclasses import replace
 
+from carsim.car.tune import Tune
 from carsim.lab.charts import HEADING, HEIGHT
-from carsim.lab.manoeuvre import COASTING, Manoeuvre, Readings, RunLog, or_else, steps
+from carsim.lab.manoeuvre import COASTING, Manoeuvre, Readings, RunLog, model_of, or_else, steps
 from carsim.lab.measurement import Measurement, Metric, MetricGroup, RunChart
 from carsim.sim.start import Start
 from carsim.units import GRAVITY
+from carsim.vector import dot, load
+
+TILT_DEG = 15.0
+LEAST_GAP_M = 0.273
+"""Under the lowest wheel at full compression."""
+GIVE_M = 0.15
+"""A long spring may begin compressed by this much."""
 
 
 def one_wheel_landing(drop_m: float = 3.0) -> Manoeuvre:
@@ -24,8 +32,21 @@ def one_wheel_landing(drop_m: float = 3.0) -> Manoeuvre:
             "landing_settle_s": or_else(settle_s, "It is not on four wheels after 4 s."),
         }
 
-    start = Start(at=(0, 0, 1.15), rpy=(15, 15, 0), velocity=(20, 0, -falling_mps))
-    return Manoeuvre(start, 4.0, steps(), measure, COASTING)
+    start = Start(rpy=(TILT_DEG, TILT_DEG, 0), velocity=(20, 0, -falling_mps))
+    return Manoeuvre(start, 4.0, steps(), measure, COASTING, fitted=_just_above_ground)
+
+
+def _just_above_ground(manoeuvre: Manoeuvre, tune: Tune) -> Manoeuvre:
+    model, tilt = model_of(tune), math.radians(TILT_DEG)
+    sine, cosine = math.sin(tilt), math.cos(tilt)
+    down = (sine, -sine * cosine, -cosine * cosine)
+    wheel_m = max(
+        dot(load(wheel.mount), down) + wheel.radius_m + max(LEAST_GAP_M, wheel.travel_m - GIVE_M)
+        for wheel in model.wheels
+    )
+    hull_m = max(dot(load(ball.centre), down) + ball.radius_m for ball in model.hull.spheres)
+    height_m = round(float(max(wheel_m, hull_m + LEAST_GAP_M)), 2)
+    return replace(manoeuvre, start=replace(manoeuvre.start, at=(0, 0, height_m)))
 
 
 # fmt: off

@@ -19,6 +19,10 @@ def skidpad_metric(surface: str) -> str:
     return "skidpad_mps2" if surface == "asphalt" else f"skidpad_{surface}_mps2"
 
 
+def spun(car: Record) -> bool:
+    return bool(abs(car["slip_deg"]) > SPUN_DEG)
+
+
 def skidpad(surface: str = "asphalt") -> Manoeuvre:
     """At a held speed, winds on left lock until it is full or the car spins.
 
@@ -35,9 +39,6 @@ def skidpad(surface: str = "asphalt") -> Manoeuvre:
         # Slowly at first: on ice the limit comes at a tenth of the lock.
         steer = -(min(time_s / WIND_ON_S, 1.0) ** 2)
         return Controls(throttle=cruising(car, SKIDPAD_MPS), steer=steer)
-
-    def spun(car: Record) -> bool:
-        return bool(abs(car["slip_deg"]) > SPUN_DEG)
 
     start = Start(surface, velocity=(SKIDPAD_MPS, 0, 0))
     return Manoeuvre(start, WIND_ON_S + 2.0, driver, measure, until=spun)

@@ -50,7 +50,8 @@ GROUP = MetricGroup("Step steer", "Full left lock at once, at a held 108 km/h.",
             ),
             Metric(
                 "step_radius_m", "Turning radius", "m", "The radius of its path after a second.",
-                falls_with=("steering.cornering_mps2", "grip.bias"), decimals=1,
+                falls_with=("steering.cornering_mps2", "grip.bias"),
+                depends_on=("steering.radius_curve",), decimals=1,
             ),
             Metric(
                 "step_slip_deg", "Slip at full lock", "deg",

@@ -7,9 +7,10 @@ from carsim.car.tune import load_preset
 from carsim.lab import figures, pages
 from carsim.lab.catalogue import GROUPS, METRICS, SECTIONS
 from carsim.lab.measurement import MetricGroup
+from carsim.lab.ranges import in_label
 from carsim.lab.report.report import Report
 from carsim.lab.report.text import arrows
-from carsim.parameters import Value, in_short
+from carsim.parameters import Value
 
 HEADLINES = (
     "zero_to_100_s",
@@ -30,7 +31,7 @@ def page(report: Report, advance: Callable[[], None] = lambda: None) -> str:
     headings, values = _tunes(report)
     return pages.filled(
         "report.html",
-        {"anchor": _anchor, "arrows": arrows, "setting": in_short},
+        {"anchor": _anchor, "arrows": arrows, "setting": in_label},
         report=report,
         sections=SECTIONS,
         headlines=[METRICS[name] for name in HEADLINES],
@@ -41,12 +42,16 @@ def page(report: Report, advance: Callable[[], None] = lambda: None) -> str:
     )
 
 
-def _picture(report: Report, group: MetricGroup) -> str:
+def _picture(report: Report, group: MetricGroup) -> str | None:
+    """None where no car has the move."""
     panels = [
         (chart, [column.run_of(measurement) for column in report.columns])
         for measurement in group.measurements
+        if any(column.run_of(measurement) is not None for column in report.columns)
         for chart in measurement.charts
     ]
+    if not panels:
+        return None
     with figures.styled():
         return pages.embedded(figures.chart_row(panels, group.shared_scale))
 

@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from carsim.car.tune import Tune
+from carsim.car.warnings import ON_STOPS, rests_on_stops
 from carsim.lab.catalogue import MEASUREMENTS
 from carsim.lab.manoeuvre import Reading, RunLog
 from carsim.lab.measurement import Measurement, Metric
 from carsim.parameters import Value
+from carsim.units import GRAVITY
 
 
 @dataclass(frozen=True)
@@ -17,11 +19,15 @@ class CarResults:
     label: str
     tune: Tune
     readings: dict[str, Reading]
-    runs: Sequence[RunLog]
+    runs: Sequence[RunLog | None]
     """In the order of the catalogue's measurements."""
 
-    def run_of(self, measurement: Measurement) -> RunLog:
+    def run_of(self, measurement: Measurement) -> RunLog | None:
         return self.runs[MEASUREMENTS.index(measurement)]
+
+    @property
+    def warnings(self) -> list[str]:
+        return [ON_STOPS] if rests_on_stops(self.tune, GRAVITY) else []
 
     @property
     def numbers(self) -> dict[str, float | None]:
@@ -41,6 +47,10 @@ class Report:
     @property
     def compares(self) -> bool:
         return len(self.columns) > 1
+
+    @property
+    def warnings(self) -> list[str]:
+        return [f"{car.label}: {warning}" for car in self.columns for warning in car.warnings]
 
     def difference(self, metric: Metric) -> float | None:
         """The last car's number less the first's, if both have one."""

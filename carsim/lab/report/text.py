@@ -20,6 +20,8 @@ def table(report: Report, explained: bool = True) -> str:
         return f"{name:<{name_width}}{numbers}  {unit}".rstrip()
 
     lines = []
+    for warning in report.warnings:
+        lines += ["", *textwrap.wrap(f"Warning for {warning}", WIDTH)]
     for section, groups in SECTIONS.items():
         lines += ["", row(section, headings)]
         for metric in (metric for group in groups for metric in group.metrics):

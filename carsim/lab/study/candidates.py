@@ -2,26 +2,33 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from itertools import product
 
 from carsim.car.parameters import PARAMETERS
+from carsim.car.size import contradictions
 from carsim.car.tune import Tune, load_tune
 from carsim.errors import InputError
+from carsim.lab.ranges import in_label
 from carsim.lab.study.record import MAX_TUNES, Candidate, Factor
 from carsim.lab.sweep.grid import parse_axes
-from carsim.parameters import Value, in_short
+from carsim.parameters import Value
 
 
 def parse_candidates(
-    texts: Sequence[str], base: Tune, overrides: Mapping[str, Value]
+    texts: Sequence[str], base: Tune, overrides: Mapping[str, Value], tell: Callable[[str], None]
 ) -> tuple[list[Factor], list[Candidate]]:
     """Each text is a car, or else each is a side of a grid, as for a sweep. A key may have a *."""
     sides = [text for text in texts if "=" in text and not text.lower().endswith(".toml")]
     if sides and len(sides) < len(texts):
         raise InputError("Give either cars or a grid, not both. --car sets the car of a grid.")
     factors, candidates = _grid(sides) if sides else ([], _cars(texts, base, overrides))
+    for candidate in tuple(candidates):
+        if problem := next(contradictions({**base.values, **candidate.changes}), None):
+            tell(f"Left out {candidate.name}: {problem}")
+            candidates.remove(candidate)
+            factors = []  # a grid with a hole is only a list
     if len(candidates) < 2:
         raise InputError("A study compares two tunes or more. Give more cars, or more values.")
     return factors, candidates
@@ -59,7 +66,7 @@ def _grid(texts: Sequence[str]) -> tuple[list[Factor], list[Candidate]]:
     _check_count(math.prod(len(factor.levels) for factor in factors))
     return factors, [
         Candidate(
-            name=", ".join(f"{f.name}={in_short(v)}" for f, v in zip(factors, point, strict=True)),
+            name=", ".join(f"{f.name}={in_label(v)}" for f, v in zip(factors, point, strict=True)),
             changes={key: value for side, value in zip(keys, point, strict=True) for key in side},
         )
         for point in product(*(factor.levels for factor in factors))

@@ -42,7 +42,7 @@ def intervals(findings: Findings) -> Figure:
 def has_map(findings: Findings) -> bool:
     sides = _sides(findings)
     levels = [level for side in sides for level in side.levels]
-    return len(sides) == 2 and not any(isinstance(level, bool | str) for level in levels)
+    return len(sides) == 2 and not any(isinstance(level, bool | str | tuple) for level in levels)
 
 
 def contours(findings: Findings) -> Figure:

@@ -3,9 +3,10 @@
 import unicodedata
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from carsim.car.parameters import PARAMETERS
+from carsim.lab.ranges import from_json
 from carsim.parameters import Value
 
 FORMAT = "carsim study"
@@ -33,7 +34,8 @@ def _parameters(values: dict[str, Value]) -> dict[str, Value]:
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME), AfterValidator(_plain)]
 Label = Annotated[str, Field(min_length=1, max_length=1000), AfterValidator(_plain)]
 Count = Annotated[int, Field(ge=0, le=2**32)]
-Values = Annotated[dict[str, Value], AfterValidator(_parameters)]
+StoredValue = Annotated[Value, BeforeValidator(from_json)]
+Values = Annotated[dict[str, StoredValue], AfterValidator(_parameters)]
 
 
 class _Part(BaseModel):
@@ -51,7 +53,7 @@ class Factor(_Part):
 
     name: Label
     unit: str
-    levels: list[Value] = Field(min_length=1)
+    levels: list[StoredValue] = Field(min_length=1)
 
 
 class Design(_Part):

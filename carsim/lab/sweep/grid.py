@@ -61,7 +61,9 @@ def _axis(text: str) -> Axis:
     where = f"{text:.80}"
     key = ranges.physical_key(spelled, where)
     parts = given.split(":")
-    if not given and not PARAMETERS[key].is_number:
+    if PARAMETERS[key].is_curve:
+        values = ranges.curves(key, given, where)
+    elif not given and not PARAMETERS[key].is_number:
         values = list(ranges.choices(key))
     elif given and len(parts) == 1:
         values = [ranges.checked(key, part.strip(" \"'"), where) for part in given.split(",")]

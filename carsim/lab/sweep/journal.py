@@ -17,6 +17,7 @@ from carsim.errors import InputError
 from carsim.files.reading import read_text
 from carsim.files.writing import write_text
 from carsim.lab.catalogue import METRICS
+from carsim.lab.ranges import from_json
 from carsim.lab.sweep.grid import Grid
 from carsim.lab.sweep.points import Point, build
 from carsim.lab.sweep.results import write_results
@@ -97,7 +98,7 @@ class Journal:
         stored, self._build = _identity(entries[0]), str(entries[0].get(_BUILD))
         if _was_all_metrics(stored.get("metrics"), self.grid):
             self.grid = replace(self.grid, metrics=tuple(stored["metrics"]))
-        identity = _identity(_description(self.grid))
+        identity = _identity(json.loads(json.dumps(_description(self.grid))))
         if others := [name for name, value in identity.items() if stored.get(name) != value]:
             raise InputError(
                 f"{self._path.parent}: it holds a sweep that differs in its "
@@ -125,8 +126,11 @@ def _description(grid: Grid) -> dict[str, object]:
 
 
 def _identity(description: dict[str, Any]) -> dict[str, Any]:
-    car = description.get("car")
-    return description | {"car": PARAMETERS.non_defaults(car) if isinstance(car, dict) else None}
+    """Of a description as JSON gives it back."""
+    if not isinstance(car := description.get("car"), dict):
+        return description | {"car": None}
+    values = {key: from_json(value) for key, value in car.items()}
+    return description | {"car": PARAMETERS.non_defaults(values)}
 
 
 def _was_all_metrics(stored: object, grid: Grid) -> bool:

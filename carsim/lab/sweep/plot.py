@@ -1,5 +1,6 @@
 """Draws one metric of a sweep: a curve over one key, a heat map over two."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 
 import matplotlib
@@ -12,9 +13,10 @@ from numpy.typing import NDArray
 from carsim.car.parameters import PARAMETERS
 from carsim.lab import figures
 from carsim.lab.measurement import Metric
+from carsim.lab.ranges import in_label
 from carsim.lab.sweep.grid import Axis, Grid
 from carsim.lab.sweep.points import Point
-from carsim.parameters import in_full
+from carsim.parameters import Value
 
 MAX_LABELLED_CELLS = 12
 """Along a side. Beyond that, their numbers would not fit."""
@@ -56,7 +58,7 @@ def _curve(axes: Axes, axis: Axis, values: Values, metric: Metric) -> None:
         axes.margins(x=0.03)
     else:
         places = np.arange(len(values), dtype=float)
-        labels = [in_full(value) for value in axis.values]
+        labels = [_tick(value) for value in axis.values]
         bars = axes.bar(places, np.nan_to_num(values), 0.5, color=figures.COLORS[0], zorder=2)
         axes.bar_label(bars, ["" if np.isnan(v) else metric.text(v) for v in values], padding=3)
         axes.set_xticks(places, labels)
@@ -82,8 +84,7 @@ def _heat_map(axes: Axes, sides: Sequence[Axis], values: Values, metric: Metric)
     for drawn, side in zip((axes.xaxis, axes.yaxis), sides, strict=True):
         ticks = MaxNLocator(MAX_LABELLED_CELLS, integer=True).tick_values(0, len(side.values) - 1)
         shown = {int(at): side.values[int(at)] for at in ticks if 0 <= at < len(side.values)}
-        labels = [f"{v:.4g}" if isinstance(v, float) else in_full(v) for v in shown.values()]
-        drawn.set_ticks(list(shown), labels)
+        drawn.set_ticks(list(shown), [_tick(value) for value in shown.values()])
         drawn.set_label_text(_label(side))
     if max(values.shape) <= MAX_LABELLED_CELLS:
         for x, y in np.argwhere(np.isfinite(values)):
@@ -95,6 +96,10 @@ def _visible_span(low: float, high: float, metric: Metric) -> tuple[float, float
     """Widened, so that differences too small to print don't look like a trend."""
     short = max(2 * 10.0**-metric.decimals - (high - low), 0.0)
     return low - short / 2, high + short / 2
+
+
+def _tick(value: Value) -> str:
+    return f"{value:.4g}" if isinstance(value, float) else textwrap.fill(in_label(value), 18)
 
 
 def _label(axis: Axis) -> str:

@@ -8,7 +8,7 @@ from functools import cache
 from carsim.car.tune import Tune
 from carsim.errors import CarsimError
 from carsim.files.folders import PACKAGE, shipped_folder
-from carsim.lab.catalogue import measure
+from carsim.lab.catalogue import measure_changed
 from carsim.lab.manoeuvre import Reading
 from carsim.parameters import Value
 
@@ -52,8 +52,8 @@ def build() -> str:
 
 def _measure_point(batch: PointBatch, index: int) -> Point:
     try:
-        tune = Tune("sweep", batch.values).changed(batch.changes[index])
-        return Point(index, measure(tune, batch.metrics, batch.seed))
+        base = Tune("sweep", batch.values)
+        return Point(index, measure_changed(base, batch.changes[index], batch.metrics, batch.seed))
     except Exception as error:  # one bad point must not cost a night's sweep
         reason = f"Failed with {type(error).__name__}: {error}"
         return Point(index, dict.fromkeys(batch.metrics, reason), failed=True)
