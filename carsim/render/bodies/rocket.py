@@ -32,7 +32,7 @@ def _build(body: BodyBuilder) -> None:
     body.pair(Finish.STRIPE, moved(fin, (0.0, 0.8, 0.33)))
     body.pair(
         Finish.TRIM,
-        block((-0.1, 0.38, -0.07), (3.4, 0.76, 0.38)),  # floor and wheel wells
+        block((-0.1, 0.38, -0.11), (3.4, 0.76, 0.3)),  # floor and wheel wells
         block((1.9, 0.5, -0.24), (0.44, 1.0, 0.03)),  # splitter
     )
     front, back = (-0.9, 0.0, NOZZLE_Z), (-1.9, 0.0, NOZZLE_Z)
