@@ -78,17 +78,18 @@ class CurveEditor:
         chosen = self._buttons(tune, curve)
         imgui.push_font(None, 13.0)
         corner, pointed = imgui.get_cursor_screen_pos(), None
+        shown, area = curve, None
         if implot.begin_plot("##curve", (-1, HEIGHT), BARE_PLOT | implot.Flags_.no_inputs):
             shown = curve or self._formula_of(tune)
             area = self._plot(shown, before, is_own=bool(curve))
             implot.end_plot()
-            imgui.set_cursor_screen_pos(corner)
-            imgui.invisible_button(f"##{self._key}", (-1, HEIGHT))
-            if imgui.is_item_hovered() or imgui.is_item_active():
-                index = self._nearest(area, shown) if self._held is None else self._held
-                edited = self._follow_mouse(area, shown, index)
-                chosen = curve if edited is None else edited
-                pointed = None if index is None else shown[min(index, len(shown) - 1)]
+        imgui.set_cursor_screen_pos(corner)
+        imgui.invisible_button(f"##{self._key}", (-1, HEIGHT))
+        if area and (imgui.is_item_hovered() or imgui.is_item_active()):
+            index = self._nearest(area, shown) if self._held is None else self._held
+            edited = self._follow_mouse(area, shown, index)
+            chosen = curve if edited is None else edited
+            pointed = None if index is None else shown[min(index, len(shown) - 1)]
         if not imgui.is_mouse_down(imgui.MouseButton_.left):
             self._held = None
         imgui.text_colored(MUTED if pointed is None else TEXT, self._caption(curve, pointed))
