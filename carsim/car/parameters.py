@@ -78,11 +78,11 @@ class Inertia:
         help="Higher leans more slowly and is thrown less by a one-sided bump.",
     )
     pitch: float = parameter(
-        4.0, unit="× natural", low=0.2, high=10.0,
+        4.0, unit="× natural", low=0.5, high=10.0,
         help="Higher keeps the nose from dropping at a ramp's lip.",
     )
     yaw: float = parameter(
-        1.0, unit="× natural", low=0.2, high=10.0,
+        1.0, unit="× natural", low=0.5, high=10.0,
         help="Higher turns in more lazily and carries a spin further.",
     )
     gyroscopic: bool = parameter(

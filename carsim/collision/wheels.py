@@ -124,10 +124,12 @@ def find_ground(
         wheel.roughness += (triangle.roughness - wheel.roughness) * blend
         if wheel.roughness > 0.01:
             rise_m, slope = bump(point, seed, stride_m)
-            wheel.bump_m = wheel.roughness * rise_m
+            # Only wheels feel bumps, so a dip must never be deeper than a toy's floor is high.
+            roughness = wheel.roughness * min(2.0 * settings.scale, 1.0)
+            wheel.bump_m = roughness * rise_m
             reach_m += wheel.bump_m / max(dot(normal, axes[2]), MIN_UPRIGHT)
             point = along(point, normal, wheel.bump_m)
-            normal = unit(along(normal, flatten(slope, normal), -wheel.roughness))
+            normal = unit(along(normal, flatten(slope, normal), -roughness))
         else:
             wheel.roughness = max(wheel.roughness - 1e-4, 0.0)
         set_hit(wheel, settings, reach_m, point, normal, triangle.surface, ZERO)

@@ -39,7 +39,7 @@ def test_telemetry_has_the_public_columns_with_exact_floats_and_flags_as_digits(
             drive.tick(Controls(throttle=1.0))
     last = rows(path)[-1]
     wheels = [f"{at}_{name}" for at in ("fl", "fr", "rl", "rr") for name in OF_A_WHEEL.split()]
-    assert list(last) == HEADER.split() + wheels
+    assert list(last) == [*HEADER.split(), *wheels, "boost", "jump", "boost_left", "drift_level"]
     assert float(last["x_m"]) == sim.state.x_m > 0
     assert (last["fl_contact"], last["fl_bottomed"], last["fl_surface"]) == ("1", "0", "asphalt")
 
