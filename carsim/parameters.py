@@ -181,7 +181,7 @@ class Schema(Mapping[str, Parameter]):
         if not isinstance(values, Mapping):
             raise InputError(located(where, f"give values by key in a dict, not {values!r:.60}."))
         checked: dict[str, Value] = {}
-        for spelled, value in _flatten(values, ""):
+        for spelled, value in _flatten(values, "", self):
             key = spelled.lower()
             if key not in self:
                 raise unknown("key", spelled, self, where)
@@ -200,10 +200,11 @@ class Schema(Mapping[str, Parameter]):
 
 
 def _color(value: object) -> str:
+    value = value.tolist() if hasattr(value, "tolist") else value
     if value == "":
         return ""
     parts: Any = color_parts(list(value) if isinstance(value, tuple) else value)
-    if not all(isinstance(part, Real) and 0 <= float(part) <= 1 for part in parts):
+    if not all(isinstance(part, int | float) and 0 <= part <= 1 for part in parts):
         raise ValueError(f"must be {COLOR_RULE}")
     return "#" + bytes(round(255 * part) for part in parts).hex()
 
@@ -218,11 +219,13 @@ def _declarations(group: Any, prefix: str) -> Iterator[tuple[str, Parameter]]:
             yield prefix + field.name, dataclasses.replace(declared, default=value)
 
 
-def _flatten(table: Mapping[str, object], prefix: str) -> Iterator[tuple[str, object]]:
+def _flatten(
+    table: Mapping[str, object], prefix: str, known: Schema
+) -> Iterator[tuple[str, object]]:
     for name, value in table.items():
         key = prefix + str(name).strip()
-        if isinstance(value, Mapping):
-            yield from _flatten(value, key + ".")
+        if isinstance(value, Mapping) and key.lower() not in known:
+            yield from _flatten(value, key + ".", known)
         else:
             yield key, value
 

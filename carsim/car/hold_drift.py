@@ -47,6 +47,13 @@ def update_drifting(body: Body, car: State, tune: CarParameters) -> None:
 
 
 @kernel
+def let_go(car: State) -> None:
+    """In tap mode, since the tune may have changed in the middle of a held drift."""
+    car.held_s = car.drift_side = car.drift_charge_s = 0.0
+    car.drift_level = 0
+
+
+@kernel
 def _level(drift: Drift, charge_s: float) -> int:
     charge_s += 1e-9  # a sum of time steps may fall a hair short
     if 0.0 < drift.level3.after_s <= charge_s:

@@ -46,6 +46,8 @@ class Model(Struct):
     # `derive` computes the rest from that.
     dimensions: Annotated[Size, float_fields(Size)]
     origin: Vector3  # midway between the axles, at the height of the front wheels' mounts
+    hub_m: float  # how high the centre of mass is on the bump stops
+    ride_m: float  # and at rest, under the usual gravity
     natural_inertia: Vector3  # roll, pitch and yaw per kilogram, of a solid box of this size
     inertia: Vector3  # the same with the tune's multiples
     wheels: Annotated[Array[WheelSettings], 4]
@@ -97,6 +99,8 @@ def derive(model: Model) -> None:
         store(wheel.mount, add(origin, (ahead_m, left_m, raised_m)))
         outside_m = max(outside_m, abs(left_m) + TREAD_IN_HULL * wheel.width_m)
         reach_m = max(reach_m, abs(ahead_m) + 1.15 * wheel.radius_m)
+    model.hub_m = size.wheel_radius_m - origin[2]
+    model.ride_m = standing_m(model.wheels[0], GRAVITY * tune.body.gravity_scale) - origin[2]
     fit_hull(model.hull, size, origin, reach_m, outside_m)
 
 

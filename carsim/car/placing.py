@@ -1,10 +1,11 @@
 """Starts a car: how high it stands, and in which gear it rolls."""
 
 from carsim.car.drivetrain import gear_mps, matching_gear
-from carsim.car.model import Model, standing_m
+from carsim.car.model import Model, sag_m, standing_m
 from carsim.car.state import State
 from carsim.compiler import kernel
-from carsim.vector import UP, Vector, axes_of, dot, load, store
+from carsim.units import GRAVITY
+from carsim.vector import UP, Vector, along, axes_of, dot, load, store
 
 
 @kernel
@@ -16,8 +17,22 @@ def ride_height_m(model: Model, gravity_mps2: float) -> float:
 
 
 @kernel
+def follow_new_size(car: State, model: Model, up: Vector) -> None:
+    """A car that gets other wheels while it stands on them is put at its new height, not thrown."""
+    if car.grounded and car.seated_hub_m > 0.0 and car.seated_hub_m != model.hub_m:
+        store(car.position, along(load(car.position), up, model.ride_m - car.seated_ride_m))
+        for index in range(4):
+            wheel, settings = car.wheels[index], model.wheels[index]
+            if wheel.contact:
+                rest_m = sag_m(settings, GRAVITY * model.tune.body.gravity_scale)
+                wheel.reach_m = wheel.compression_m = rest_m
+    car.seated_hub_m, car.seated_ride_m = model.hub_m, model.ride_m
+
+
+@kernel
 def start_rolling(car: State, model: Model, velocity: Vector) -> None:
     """For a state that is all zeros but for its pose. The wheels must then find the ground."""
+    car.seated_hub_m, car.seated_ride_m = model.hub_m, model.ride_m
     store(car.takeoff, load(car.position))
     store(car.ground_normal, UP)
     store(car.velocity, velocity)

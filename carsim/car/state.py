@@ -108,6 +108,8 @@ class Physics(Struct):
     kicks: int  # 1 after a jump and 2 after a double jump, until the landing
     kick_s: float  # time since the last of them
     push_s: float  # time left in which a held jump pushes
+    seated_hub_m: float  # the model's `hub_m` and `ride_m` in the last tick, or 0
+    seated_ride_m: float
     last_velocity: Vector3  # at the start of the last tick
     aimed_velocity: Vector3  # after the laws and before collisions
 

@@ -24,6 +24,7 @@ from carsim.car import (
     hold_drift,
     jump,
     landing,
+    placing,
     readouts,
     steering,
     suspension,
@@ -89,6 +90,7 @@ def apply_laws(
     `landing_normal` is the normal of the first hit along the flight path, or zero.
     """
     tune = model.tune
+    placing.follow_new_size(car, model, axes[2])
     load_body(body, car, model, axes, scale(gravity, tune.body.gravity_scale), dt)
     landing.aid_landing(body, car, tune, axes, landing_normal, gravity)
     bottom_out.lift_off_stops(body, car, model, axes)
@@ -96,6 +98,7 @@ def apply_laws(
     if tune.drift.mode == HOLD:
         hold_drift.update_drifting(body, car, tune)
     else:
+        hold_drift.let_go(car)
         drift.update_drifting(body, car, tune)
     steering.steer(body, car, model)
     crab_mps = unstick.steer_off_wall(body, car, model)

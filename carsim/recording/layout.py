@@ -21,6 +21,7 @@ _UNTRACKED = {
     *("ground_normal", "ground_spin", "last_velocity", "aimed_velocity", *NAMES),
     *("ground_near", "mesh_normal", "bend", "reach_m", "roughness", "slide_blend", "patch_m"),
     *("tire_force_n", "slack_m", "was_near", "hull_friction", "ground_velocity", "hit_mps"),
+    *("seated_hub_m", "seated_ride_m"),
     *("stands_on", "drift_asked", "pushing_s", "pad_s", "jump_down", "kick_s", "push_s"),
 }
 

@@ -42,7 +42,7 @@ _KEPT = (
     *("tick", "jumps", "jump_s", "jump_m", "landing_mps", "landing_tilt_deg", "bottom_outs"),
     *("impacts_mps", "road_m", "resets", "placements", "work_jpkg"),
 )
-_PROGRESS = ("distance_m", "score", "checkpoints", "road_best_m")
+_PROGRESS = ("boost_used", "distance_m", "score", "checkpoints", "road_best_m")
 
 
 Ray = Callable[[Vector, Vector, float], Hit | None]

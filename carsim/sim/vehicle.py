@@ -61,6 +61,10 @@ class Vehicle:
         self._elapsed_s, self._seconds = 0.0, 0.0
         placement.check_place(position, yaw_deg)
         self._read_world()
+        if not isinstance(surfaces or {}, Mapping):
+            raise InputError(
+                f'"surfaces" must be a dict, as in {{3: "ice"}}, not {surfaces!r:.60}.'
+            )
         for body, name in (surfaces or {}).items():
             self._surface_of[body] = _surface_number(name)
         arguments = (self._cars, self._models, self._exchanges)
@@ -69,7 +73,7 @@ class Vehicle:
         self._drive = bound(ray_tick.drive, *arguments, self._surfaces)
         self._tag = uuid.uuid4().hex
         self.body = self._create_body()
-        """PyBullet's id of the car's body."""
+        """PyBullet's id of the car's body. It may change with the car's size."""
         self.set_tune(self._tune)
         self.place(position, yaw_deg)
 
@@ -112,8 +116,10 @@ class Vehicle:
 
     def set_tune(self, tune: CarName) -> None:
         with self._checked():
-            self._tune = as_tune(tune)
+            self._tune, hull = as_tune(tune), self._models["hull"].tobytes()
             self._models[:] = build_model(self._tune.values)
+            if self._models["hull"].tobytes() != hull:
+                self._replace_body()
             self._surfaces = pack_surfaces(BUILT_IN_SURFACES, self._tune.values)
             mass_kg, friction = map(self._tune.number, ("body.mass_kg", "body.friction"))
             inertia = bullet.inertia_of(self._models[0])
@@ -186,6 +192,16 @@ class Vehicle:
         pybullet.setCollisionFilterGroupMask(body, -1, self._group, -1, client)
         pybullet.addUserData(body, _TAG, self._tag, physicsClientId=client)
         return body
+
+    def _replace_body(self) -> None:
+        """A body cannot change its shape."""
+        client = self._client
+        pose = pybullet.getBasePositionAndOrientation(self.body, client)
+        velocity, spin = pybullet.getBaseVelocity(self.body, client)
+        pybullet.removeBody(self.body, physicsClientId=client)
+        self.body = self._create_body()
+        pybullet.resetBasePositionAndOrientation(self.body, *pose, client)
+        pybullet.resetBaseVelocity(self.body, velocity, spin, client)
 
     def _read_world(self) -> None:
         world = pybullet.getPhysicsEngineParameters(self._client)

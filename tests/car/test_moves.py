@@ -59,6 +59,7 @@ def test_an_acceleration_curve_is_what_the_car_does(preset):
         ([[-1, 2]], "point 1.*speed must be from 0 to 200"),
         ([[0, float("nan")]], "point 1.*value must be from 0.1 to 1000 m"),
         ([[n, 1] for n in range(17)], "17 points, and the most is 16"),
+        ({}, r"must be \[\[speed_mps, value\]"),
         ("0,2", r"must be \[\[speed_mps, value\]"),
     ],
 )
@@ -126,6 +127,30 @@ def test_a_slow_or_straight_hop_earns_nothing_and_the_handbrake_still_parks():
     assert not run("kart", 2, Controls(1, 0, 1), 25)["drifting"].any()
     assert not run("kart", 3, Controls(0.02, 0, 1, 1), 8)["drift_level"].any()
     assert run("kart", 2, Controls(handbrake=1), 4)["speed_mps"][-1] < 0.01
+
+
+def test_leaving_hold_mode_in_a_drift_ends_it_and_pays_nothing():
+    with Simulation(field(), "kart") as sim:
+        assert run_in(sim, 1.5, Controls(1, 0, 1, 1), 25)["drift_level"][-1] == 1
+        for mode in ("tap", "hold"):
+            sim.set("drift.mode", mode)
+            sim.step(Controls(1))
+            assert sim.cars[["drift_level", "drift_side", "burst_s"]].tolist() == [(0, 0, 0)]
+
+
+def test_only_a_restart_fills_the_tank():
+    with Simulation(field(), "rocket") as sim:
+        run_in(sim, 1.5, Controls(boost=1))
+        sim.recover()
+        assert sim.state.boost_left == approx(0.5)
+        sim.restart()
+        assert sim.state.boost_left == 1
+
+
+@pytest.mark.parametrize("color", [[10**400, 0, 0], np.array([2.0, 0, 0]), "redd", {}])
+def test_a_bad_colour_says_what_is_allowed(color):
+    with pytest.raises(InputError, match=r'"body\.color" must be a name'):
+        load_tune().changed({"body.color": color})
 
 
 def test_boost_jumps_curves_and_a_new_size_are_recorded(tmp_path):

@@ -10,7 +10,15 @@ from carsim import Controls, InputError, Simulation, Start
 from carsim.car.size import Size
 from carsim.car.tune import load_tune
 from tests.car.runs import field, radius_at, run, run_in
-from tests.collision.courses import box, course, depth_m, largest_gain_jpkg, log, rolling
+from tests.collision.courses import (
+    box,
+    course,
+    depth_m,
+    largest_gain_jpkg,
+    log,
+    ride_height_m,
+    rolling,
+)
 
 
 @st.composite
@@ -86,6 +94,16 @@ def test_a_new_size_collides_at_once():
             )
             sim.restart(Start(at=(-50, 0, 2), rpy=(180, 0, 0)))
             assert log(sim, 1.5)["position"][-1, 2] == approx(0.9, abs=0.01)
+
+
+@pytest.mark.parametrize("names", [("arcade", "truck"), ("truck", "rocket"), ("kart", "realistic")])
+def test_a_new_size_stands_at_its_own_height_without_a_jolt(names):
+    with Simulation(field(), names[0]) as sim:
+        run_in(sim, 0.1, Controls(), 20)
+        sim.set_tune(names[1])
+        cars = log(sim, 1)
+        assert abs(cars["velocity"][:, 2]).max() < 0.3 and cars["speed_mps"][3] > 19.5
+        assert cars["position"][1, 2] == approx(ride_height_m(sim), abs=0.02)
 
 
 def test_the_wheelbase_sets_the_tightest_turn():

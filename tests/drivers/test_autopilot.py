@@ -82,7 +82,13 @@ def test_it_eases_a_throttle_that_steers_the_car(layout):
 
 @pytest.mark.parametrize(
     ("base", "seed", "length_m"),
-    [("arcade", 0, 0.4), ("arcade", 1, 12), ("realistic", 1, 12), *RANDOM_CARS],
+    [
+        ("arcade", 0, 0.4),
+        ("realistic", 0, 0.4),
+        ("arcade", 1, 12),
+        ("realistic", 1, 12),
+        *RANDOM_CARS,
+    ],
 )
 def test_a_car_of_any_size_and_gravity_keeps_to_the_road(base, seed, length_m):
     speed_mps, crashes, widest_m = trip(Autopilot(), random_car(seed, base, length_m), seed, 1)

@@ -165,6 +165,18 @@ def test_it_pushes_a_box_and_is_slowed_by_its_mass(make_world):
     assert ends[0] > ends[1] + 3
 
 
+@pytest.mark.parametrize(("first", "second"), [("kart", "truck"), ("truck", "rocket")])
+def test_a_new_size_gets_its_own_hull(make_world, first, second):
+    world = make_world()
+    world.box((1, 9, 3), (11, 0, 3))
+    car = Vehicle(world.client, first)
+    car.step()
+    car.set_tune(second)
+    world.drive(5, {car: Controls(throttle=0.25)})
+    assert car.state.x_m == approx(10 - car.tune.number("body.length_m") / 2, abs=0.2)
+    assert car.state.grounded == 4 and pybullet.getNumBodies(world.client) == 3
+
+
 def test_it_rolls_up_a_kerb_and_over_a_gap(make_world):
     world = make_world()
     for middle in (20, 40.05):
@@ -255,6 +267,7 @@ def test_every_method_says_when_the_car_is_gone(make_world, ending):
         ({"yaw_deg": "north"}, '"yaw_deg" must be a number'),
         ({"surfaces": {0: "ise"}}, 'Did you mean "ice"'),
         ({"overrides": {"grip.slidin": 1}}, 'Did you mean "grip.sliding"'),
+        ({"surfaces": ["ice"]}, "must be a dict"),
         ({"client": "direct"}, "what pybullet.connect returned"),
     ],
 )
