@@ -103,6 +103,7 @@ def run(words):
             assert Path(path).stat().st_size, words
 
 
+@pytest.mark.manual
 @pytest.mark.parametrize("name", [name for name, (_, text) in PAGES.items() if commands(text)])
 def test_a_pages_commands_succeed_in_turn(name, reader):
     text = PAGES[name][1]
@@ -118,6 +119,7 @@ def test_a_pages_commands_succeed_in_turn(name, reader):
             run([*words[:3], "--driver", "human", "--runs", "1"])
 
 
+@pytest.mark.manual
 @pytest.mark.parametrize("name", [n for n, (_, text) in PAGES.items() if blocks(text, "python")])
 def test_a_pages_python_runs_and_prints_how_far_it_got(name, reader, capsys):
     for block in blocks(PAGES[name][1], "python"):

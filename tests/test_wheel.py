@@ -38,6 +38,7 @@ def test_the_wheel_holds_every_file_of_the_package_and_every_gym(site):
     assert files(site / "carsim") >= files(ROOT / "carsim") | gyms
 
 
+@pytest.mark.manual
 def test_the_installed_command_runs_outside_the_checkout_and_writes_nothing_there(site, tmp_path):
     def carsim(line):
         variables = {**os.environ, "PYTHONPATH": str(site), "CARSIM_CACHE": str(tmp_path)}

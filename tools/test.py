@@ -1,6 +1,7 @@
-"""`python3 tools/test.py` sets up whatever is missing, then runs the linters and every test.
+"""`python3 tools/test.py` sets up whatever is missing, then runs the linters and the tests.
 
-With arguments it runs pytest alone, and hands them on: `python3 tools/test.py tests/car -k drift`.
+`--manual` runs the rest: every command that the manual shows, and the installed wheel.
+Other arguments go to pytest alone: `python3 tools/test.py tests/car -k drift`.
 """
 
 from __future__ import annotations
@@ -25,6 +26,8 @@ PYTEST = "pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile --no-loads
 def main(arguments: list[str]) -> int:
     prepare(to_test=True)
     linters = [] if arguments else [step.split() for step in LINTERS]
+    if arguments in ([], ["--manual"]):
+        arguments = ["-m", "manual" if arguments else "not manual"]
     with virtual_screen() if sys.platform == "linux" else nullcontext("") as display:
         path = os.pathsep.join([str(PYTHON.parent), os.environ.get("PATH", os.defpath)])
         variables = {**os.environ, "DISPLAY": display, "PATH": path}

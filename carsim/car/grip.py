@@ -98,7 +98,7 @@ def add_side_friction(body: Body, car: State, model: Model) -> None:
 def power_oversteer(body: Body, model: Model) -> float:
     """Up to 1 at full throttle with rear drive, and down to -1 with front drive."""
     rearward = model.wheels[2].driven - model.wheels[0].driven
-    return model.tune.grip.throttle_steer * max(body.throttle, 0.0) * rearward
+    return model.tune.drift.throttle_steer * max(body.throttle, 0.0) * rearward
 
 
 @kernel

@@ -43,11 +43,6 @@ class Grip:
         0.0, unit="share", low=-0.8, high=0.8,
         help="Moves the averaged grip to the front. Higher oversteers, lower understeers.",
     )
-    throttle_steer: float = parameter(
-        0.0, unit="share", low=0.0, high=1.0,
-        help="How much throttle takes from the driven wheels' side grip. Rear drive then swings "
-             "wide under power, and front drive pulls straight.",
-    )
     traction_mps2: float = parameter(
         16.0, unit="m/s²", low=1.0, high=50.0,
         help="The most that averaged tires can drive or brake on asphalt. Lower spins the wheels.",
@@ -112,6 +107,11 @@ class Drift:
     )
     power_slide: bool = parameter(
         False, help="A slide under throttle and steering becomes a drift without the handbrake.",
+    )
+    throttle_steer: float = parameter(
+        0.0, unit="share", low=0.0, high=1.0,
+        help="How much throttle takes from the driven wheels' side grip. Rear drive then swings "
+             "wide under power, and front drive pulls straight.",
     )
     mode: str = parameter(
         "tap", choices=("tap", "hold"),

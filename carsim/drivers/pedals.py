@@ -69,11 +69,11 @@ def steadied(throttle: float, car: Car, model: Model, limits: Limits, grip: floa
         drive, coasting = _engine_mps2(car, tune)
         locks = coasting > 0.85 * limits.drive_mps2 * shortness(model)
         return max(throttle, 0.8 * coasting / (drive + coasting)) if locks else throttle
-    if tune.grip.throttle_steer == 0.0 or model.wheels[0].driven == model.wheels[2].driven:
+    if tune.drift.throttle_steer == 0.0 or model.wheels[0].driven == model.wheels[2].driven:
         return throttle
     # At this shift of grip to the front, the car would turn without steering.
     critical = tune.grip.gripping * grip * model.dimensions.wheelbase_m / max(2 * car.speed_mps, 1)
-    return min(throttle, max(critical / tune.grip.throttle_steer, 0.2))
+    return min(throttle, max(critical / tune.drift.throttle_steer, 0.2))
 
 
 @kernel

@@ -164,6 +164,11 @@ class BulletWorld:
             _set_pose(body, (x, y, z), (i, j, k, w), client)
             _set_velocity(body, (vx, vy, vz), (sx, sy, sz), client)
         _step(client)
+        if not (touching or self._gyroscopic or self.reads_every_velocity):
+            for body, offset in cars:
+                position, orientation = _get_pose(body, client)
+                _write_pose(memory, offset, *(position + orientation))
+            return
         for car in cars:
             body, offset = car
             (x, y, z), (i, j, k, w) = _get_pose(body, client)

@@ -75,7 +75,7 @@ def test_the_karts_and_trucks_keep_to_the_road_on_several_seeds(car):
 
 @pytest.mark.parametrize("layout", ["front", "rear"])
 def test_it_eases_a_throttle_that_steers_the_car(layout):
-    changes = {"drivetrain.layout": layout, "grip.throttle_steer": 0.7}
+    changes = {"drivetrain.layout": layout, "drift.throttle_steer": 0.7}
     _, crashes, widest_m = trip(Autopilot(), "rally", 0, 2, changes)
     assert (crashes, widest_m < 3) == (0, True)
 

@@ -1,6 +1,7 @@
 """The menu in the real window, worked with xdotool and a simulated gamepad."""
 
 import os
+from itertools import pairwise
 
 import pytest
 
@@ -37,7 +38,9 @@ def tap(window, buttons):
 
 def test_the_hint_names_the_key_that_opens_the_menu_which_stops_time(window):
     with window.holding("w"):
-        window.until(lambda now: now["speed_mps"] > 1 and now["texts"][-2:] == ["Escape", "menu"])
+        window.until(
+            lambda now: now["speed_mps"] > 1 and ("Escape", "menu") in pairwise(now["texts"])
+        )
     window.press("Escape")
     tick = window.shows("Resume")["tick"]
     assert window.settle()["tick"] == tick

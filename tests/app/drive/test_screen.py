@@ -185,7 +185,7 @@ def test_a_first_drive_hints_at_the_keys_changes_car_and_gym_and_quits_cleanly(d
     with telemetry.open() as file:
         assert [int(row["tick"]) for row in csv.DictReader(file)] == list(range(last["tick"] + 1))
     assert (tmp_path / "bindings.toml").exists()
-    assert load_tune(tmp_path / "unsaved" / "arcade.toml").values == tuned
+    assert load_tune(tmp_path / "unsaved" / "arcade.toml").values == PARAMETERS.check(tuned)
 
 
 def test_frames_and_screenshot_give_a_picture_with_the_speedometer(display, tmp_path):

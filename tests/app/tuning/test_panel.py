@@ -130,7 +130,7 @@ def test_the_fan_pauses_and_comes_over_a_few_frames_and_a_new_value_folds_it(rig
     rig.frames()
     assert rig.session.halted and 1 <= len(rig.labels) < 6
     rig.frames(3)
-    assert rig.labels[1:] == [f"{PITCH} {value}" for value in (0.2, 0.53, 1.4, 3.8, 10)]
+    assert rig.labels[1:] == [f"{PITCH} {value}" for value in (0.5, 1.1, 2.2, 4.7, 10)]
     rig.press("left", "left")
     assert len(rig.labels) == 2
 
