@@ -21,7 +21,7 @@ class Ledger:
     """Finds the most that the car's energy has grown by, from any tick to any later one."""
 
     def __init__(self, tune: Tune, model: Record, gravity_mps2: float) -> None:
-        self._tune, self._gravity = tune, gravity_mps2
+        self._tune, self._gravity = tune, gravity_mps2 * tune.number("body.gravity_scale")
         self._model = model
         self._balance_jpkg = 0.0
 
@@ -39,10 +39,6 @@ class Ledger:
             gains.append(self._balance_jpkg)
         return np.array(gains)
 
-    @property
-    def _stiffness(self) -> float:
-        return (2 * math.pi * self._tune.number("suspension.frequency_hz")) ** 2 / 4
-
     def _energy_jpkg(self, track: Records) -> Series:
         """Of motion and height, and in the springs, the bars and the contact patches."""
         number, wheels = self._tune.number, track["wheels"]
@@ -54,16 +50,20 @@ class Ledger:
             energy += 0.5 * inertia * number(f"inertia.{axis}") * spin**2
         energy += self._sprung_jpkg(wheels["compression_m"])
         carcass = (2 * math.pi * number("tire.carcass_hz")) ** 2 / 4
-        return np.asarray(energy + 0.5 * carcass * (wheels["patch_m"] ** 2).sum(axis=(1, 2)))
+        return np.asarray(
+            energy
+            + 0.5 * carcass * (wheels["patch_m"] ** 2).sum(axis=2) @ self._model["wheels"]["weight"]
+        )
 
     def _sprung_jpkg(self, compression_m: Series) -> Series:
         twist_m = compression_m[:, ::2] - compression_m[:, 1::2]
-        bars = self._tune.number("suspension.anti_roll") * (twist_m**2).sum(axis=1)
-        return np.asarray(0.5 * self._stiffness * ((compression_m**2).sum(axis=1) + bars))
+        settings = self._model["wheels"]
+        bars = twist_m**2 @ (settings["stiffness"] * settings["anti_roll"])[::2]
+        return np.asarray(0.5 * (compression_m**2 @ settings["stiffness"] + bars))
 
     def _lifted_jpkg(self, track: Records) -> Series:
         """What ground that rose under a wheel has put into its spring, or into the car's height."""
-        wheels, travel_m = track["wheels"], self._tune.number("suspension.travel_m")
+        wheels, travel_m = track["wheels"], self._model["wheels"]["travel_m"]
         axes = Rotation.from_quat(track["orientation"]).as_matrix()
         ups, reach_m, normals = axes[:, None, :, 2], wheels["reach_m"], wheels["normal"][:-1]
         mounts = track["position"][:, None] + np.einsum(
@@ -78,5 +78,5 @@ class Ledger:
         sprung = self._sprung_jpkg(wheels["compression_m"][1:]) - self._sprung_jpkg(unstepped_m)
         # A step past the bump stop moves the car, by more than its velocity does.
         moved_m = np.diff(track["position"][:, 2]) - track["velocity"][1:, 2] * TICK_S
-        raised_m = np.clip(moved_m, 0.0, np.maximum(reach_m[:-1].max(axis=1) - travel_m, 0.0))
+        raised_m = np.clip(moved_m, 0.0, np.maximum((reach_m[:-1] - travel_m).max(axis=1), 0.0))
         return np.asarray(np.maximum(sprung, 0.0) + self._gravity * raised_m)
