@@ -174,7 +174,8 @@ def _touch_face(
             touch = add(load(car.position), to_world(axes, along(point, velocity, arrival_s)))
             slope, level = to_world(axes, normal), to_world(axes, floor)
             is_wall = is_short_slope(car, nodes, triangles, touch, slope, level, radius_m, body.dt)
-            if is_wall and point[2] < hull.climb_z_m:  # the side of a kerb
+            top_m = max(corners[0][2], corners[1][2], corners[2][2]) - radius_m
+            if is_wall and max(point[2], top_m) < hull.climb_z_m:  # the side of a kerb
                 found.at_edge = True
                 if gap_m < 0.0:
                     _add(found, point, floor, gap_m, 0.0, surface, True)

@@ -1,5 +1,9 @@
 """A car of any size, with its weight anywhere."""
 
+from itertools import product
+from carsim.world import shapes
+from tests.sim.sizes import sized
+from tests.collision.courses import piece
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -82,6 +86,17 @@ def test_poles_tiles_and_kerbs_treat_every_size_alike(size, speed_mps, offset):
             rolling(sim, -0.6 * length_m - phase * speed_mps / 120, -80, speed_mps)
             hops.append(log(sim, 1.5)["position"][:, 2].max())
         assert np.ptp(hops) < 0.5
+
+
+@pytest.mark.parametrize("speed_mps", [20, 35, 60])
+def test_a_fast_toy_never_passes_through_a_mound_that_is_short_for_its_speed(speed_mps):
+    mound = piece(shapes.cone(0.95, 0.68), (0, 0, 0))
+    with Simulation(course(mound), sized(load_tune(), "toy")) as sim:
+        for y, z in product((0, 0.2, 0.37), (0.1, 0.3, 0.55)):
+            sim.restart(Start(at=(-0.22 * speed_mps, y, z), velocity=(speed_mps, 0, 0)))
+            places = log(sim, 0.4)["position"]
+            surface_m = 0.68 * (1 - np.hypot(places[:, 0], places[:, 1]) / 0.95)
+            assert (places[:, 2] > surface_m - 0.01).all(), (y, z)
 
 
 def test_a_new_size_collides_at_once():
