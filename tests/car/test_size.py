@@ -1,9 +1,7 @@
 """A car of any size, with its weight anywhere."""
 
 from itertools import product
-from carsim.world import shapes
-from tests.sim.sizes import sized
-from tests.collision.courses import piece
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -13,6 +11,7 @@ from pytest import approx
 from carsim import Controls, InputError, Simulation, Start
 from carsim.car.size import Size
 from carsim.car.tune import load_tune
+from carsim.world import shapes
 from tests.car.runs import field, radius_at, run, run_in
 from tests.collision.courses import (
     box,
@@ -20,9 +19,11 @@ from tests.collision.courses import (
     depth_m,
     largest_gain_jpkg,
     log,
+    piece,
     ride_height_m,
     rolling,
 )
+from tests.sim.sizes import sized
 
 
 @st.composite

@@ -4,7 +4,7 @@ from carsim.car.tune import load_tune
 from tests.app.desktop import Window
 
 PITCH = "inertia.pitch"
-IN_THE_AIR = ("--at", "0,0,3", "--velocity", "20,0,4", "--spin", "0,40,0")
+IN_THE_AIR = ("--at", "0,0,3", "--velocity", "20,0,4", "--spin", "0,120,0")
 
 
 def drive(display, home):
