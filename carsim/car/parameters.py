@@ -367,6 +367,9 @@ class Surfaces:
     dirt: OnSurface = OnSurface()
     ice: OnSurface = OnSurface()
     bumpy: OnSurface = OnSurface()
+    grass: OnSurface = OnSurface()
+    sand: OnSurface = OnSurface()
+    boost: OnSurface = OnSurface()
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,25 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from carsim.meshes.parts import UNPAINTED, Material
 from carsim.units import GRAVITY
 from carsim.world.surfaces import RESERVED_SURFACES, Color, Surface
 
 Point = tuple[float, float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Appearance:
+    """How a mesh's file says that it looks. Each array has a row for each vertex."""
+
+    material: Material = UNPAINTED
+    """Shared between meshes, as its texture is. If it has no colour, the surface's look shows."""
+    normals: NDArray[np.float32] | None = None
+    """(n, 3), of unit length: the file's own, for light. None means those that wheels feel."""
+    uvs: NDArray[np.float32] | None = None
+    """(n, 2). A mesh whose material has a texture always has them."""
+    colors: NDArray[np.float32] | None = None
+    """(n, 4): linear red, green, blue and alpha."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +37,8 @@ class Mesh:
     """(n, 3), of unit length. Wheels feel them, so a curved piece has its true normals."""
     faces: NDArray[np.int32]
     """(m, 3) indices of vertices."""
+    appearance: Appearance | None = None
+    """None unless it comes from a mesh file."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,9 +52,11 @@ class Piece:
     roughness: str | None = None
     """Its ISO 8608 class, which may come from its surface. None is smooth."""
     color: Color | None = None
-    """Paint, in place of the surface's colour."""
+    """Paint, in place of the surface's colour, and of the mesh's colours and texture."""
     solid: bool = True
     """False for markings and scenery, which are drawn and never touched."""
+    visible: bool = True
+    """False for a collision mesh, which is touched and never drawn."""
 
 
 @dataclass(frozen=True, eq=False)

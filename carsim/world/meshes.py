@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -81,7 +82,7 @@ def mirrored(mesh: Mesh) -> Mesh:
 
 
 def moved(mesh: Mesh, offset: ArrayLike) -> Mesh:
-    return Mesh(mesh.vertices + np.asarray(offset), mesh.normals, mesh.faces)
+    return replace(mesh, vertices=mesh.vertices + np.asarray(offset))
 
 
 def turned(mesh: Mesh, rotation_deg: Point) -> Mesh:
@@ -93,7 +94,10 @@ def turned(mesh: Mesh, rotation_deg: Point) -> Mesh:
     pitch = np.array([[cp, 0, sp], [0, 1, 0], [-sp, 0, cp]])
     yaw = np.array([[cy, -sy, 0], [sy, cy, 0], [0, 0, 1]])
     transposed = (yaw @ pitch @ roll).T
-    return Mesh(mesh.vertices @ transposed, mesh.normals @ transposed, mesh.faces)
+    look = mesh.appearance
+    if look and look.normals is not None:
+        look = replace(look, normals=(look.normals @ transposed).astype(np.float32))
+    return Mesh(mesh.vertices @ transposed, mesh.normals @ transposed, mesh.faces, look)
 
 
 def quaternion_of(rotation_deg: Point) -> tuple[float, float, float, float]:
