@@ -8,9 +8,10 @@ import numpy as np
 
 from carsim.car.size import STANDARD
 from carsim.car.tune import Tune
-from carsim.world.surfaces import BUILT_IN_SURFACES, RESERVED_SURFACES, Surface
+from carsim.world.surfaces import BUILT_IN_SURFACES, Surface
 
-SURFACES = tuple(surface.name for surface in RESERVED_SURFACES)
+SURFACES = ("asphalt", "dirt", "ice", "bumpy", "grass", "sand", "boost")
+LOOSE_SURFACES = ("dirt", "grass", "sand")
 MAX_RPM = 16_000.0
 MAX_SPEED_MPS = 200.0
 SIZES = (0.07, 3.4)
@@ -35,6 +36,7 @@ class Cue(NamedTuple):
     """On asphalt and bumpy road."""
     right_slip_mps: float = 0.0
     dirt_slip_mps: float = 0.0
+    """On all LOOSE_SURFACES."""
     ice_slip_mps: float = 0.0
     scraping: float = 0.0
     jumps: float = 0.0
@@ -51,6 +53,15 @@ class Cue(NamedTuple):
     burst_s: float = 0.0
     hops: float = 0.0
     drift_level: float = 0.0
+    grass: float = 0.0
+    sand: float = 0.0
+    boost: float = 0.0
+    """The share of the wheels on a boost pad. They count for the surface that it is like, too."""
+
+    @property
+    def slip_mps(self) -> float:
+        """On hard roads."""
+        return (self.left_slip_mps + self.right_slip_mps) / 2
 
     @property
     def pitch(self) -> float:
@@ -102,10 +113,12 @@ def car_cue(
     for side, (contact, surface, slip_mps) in zip(("left", "right") * 2, wheels, strict=True):
         if not contact:
             continue
-        like = surfaces[surface].like if 0 <= surface < len(surfaces) else "asphalt"
+        ground = surfaces[surface] if 0 <= surface < len(surfaces) else BUILT_IN_SURFACES[0]
+        like = ground.like if ground.like in shares and ground.like != "boost" else "asphalt"
         shares[like] += 0.25
-        if like in slips:
-            slips[like] += abs(slip_mps) / 4
+        shares["boost"] += 0.25 * ground.boost
+        if like == "ice" or like in LOOSE_SURFACES:
+            slips["ice" if like == "ice" else "dirt"] += abs(slip_mps) / 4
         else:
             slips[side] += abs(slip_mps) / 2
     return Cue(
@@ -136,6 +149,8 @@ def steady_cue(
     surface: str = "asphalt",
 ) -> Cue:
     """The cue for a car with all four wheels on one of the SURFACES."""
-    places = (surface,) if surface in ("dirt", "ice") else ("left", "right")
+    hard_places = ("ice",) if surface == "ice" else ("left", "right")
+    places = ("dirt",) if surface in LOOSE_SURFACES else hard_places
     slips = {f"{place}_slip_mps": slip_mps for place in places}
-    return Cue(rpm=rpm, load=load, speed_mps=speed_mps, **{surface: 1.0}, **slips)
+    shares = {"asphalt": float(surface == "boost"), surface: 1.0}
+    return Cue(rpm=rpm, load=load, speed_mps=speed_mps, **shares, **slips)

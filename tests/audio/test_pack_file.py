@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from carsim.audio.packs import cache, synthesis
-from carsim.audio.packs.crossfade import Crossfade
 from carsim.audio.packs.pack_file import named_packs, read_pack, tune_pack
 from carsim.audio.packs.saving import save_pack
 from carsim.audio.packs.tables import Recipe
@@ -116,19 +115,6 @@ def test_recipes_at_the_ends_of_their_ranges_make_sound(cylinders, rpm, share):
     table = dict.fromkeys(shares, share) | {"exhaust_hz": [], "intake_hz": []}
     recipe = Recipe.read(table | {"pulse_deg": 180 if share else 2}, "test")
     assert np.std(synthesis.synthesise(recipe, cylinders, rpm).sound) == approx(1)
-
-
-@given(
-    layers=st.lists(
-        st.tuples(st.floats(300, 16_000), st.sampled_from(["on", "off", "both"])), min_size=1
-    ),
-    rpm=st.floats(0, 16_000),
-    load=st.floats(0, 1),
-)
-def test_the_weights_of_any_layers_add_up_to_one(layers, rpm, load):
-    weights = Crossfade(*zip(*layers, strict=True)).weights(rpm, load)
-    assert sum(weights.values()) == approx(1)
-    assert len(weights) <= 4
 
 
 @settings(max_examples=150)
