@@ -1,6 +1,7 @@
 """`python3 tools/test.py` sets up whatever is missing, then runs the linters and the tests.
 
-`--manual` runs the rest: every command that the manual shows, and the installed wheel.
+`--manual` runs every command that the manual shows, and the installed wheel.
+`--engines` installs Godot, Node's packages, Chromium and Mono, and runs the exports in them.
 Other arguments go to pytest alone: `python3 tools/test.py tests/car -k drift`.
 """
 
@@ -13,6 +14,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 
+import engines
 from environment import PROGRAMS, PYTHON, ROOT, prepare
 from system_packages import tell
 from virtual_screen import virtual_screen
@@ -21,13 +23,18 @@ LINTERS = ("ruff check .", "ruff format --check .", "mypy", "lint-imports")
 # Otherwise each of pytest's processes would compile the tick for itself.
 COMPILE = "carsim run flat --seconds 0.1"
 PYTEST = "pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile --no-loadscope-reorder"
+SUITES = {"--manual": "manual", "--engines": "engines"}
+"""The marker of each one's tests. The plain command runs all that have neither."""
 
 
 def main(arguments: list[str]) -> int:
     prepare(to_test=True)
     linters = [] if arguments else [step.split() for step in LINTERS]
-    if arguments in ([], ["--manual"]):
-        arguments = ["-m", "manual" if arguments else "not manual"]
+    if "--engines" in arguments:
+        engines.install()
+    markers = " or ".join(SUITES[word] for word in arguments if word in SUITES)
+    markers = markers or ("not engines" if arguments else "not manual and not engines")
+    arguments = ["-m", markers, *(word for word in arguments if word not in SUITES)]
     with virtual_screen() if sys.platform == "linux" else nullcontext("") as display:
         path = os.pathsep.join([str(PYTHON.parent), os.environ.get("PATH", os.defpath)])
         variables = {**os.environ, "DISPLAY": display, "PATH": path}
@@ -54,5 +61,7 @@ if __name__ == "__main__":
     signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))  # stops Xvfb
     try:
         sys.exit(main(sys.argv[1:]))
+    except engines.MissingEngine as problem:
+        sys.exit(str(problem))
     except KeyboardInterrupt:
         sys.exit(130)

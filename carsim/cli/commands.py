@@ -10,6 +10,7 @@ from carsim.cli.audition import audition
 from carsim.cli.bloopers import bloopers
 from carsim.cli.doctor import doctor
 from carsim.cli.drive import drive
+from carsim.cli.export_car import export
 from carsim.cli.fit import fit
 from carsim.cli.gyms import gyms
 from carsim.cli.importing import importing
@@ -52,6 +53,7 @@ for command in (
     sweep,
     fit,
     audition,
+    export,
     params,
     gyms,
     doctor,
