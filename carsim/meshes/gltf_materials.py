@@ -51,6 +51,8 @@ class GltfMaterials:
             self._texture(use["index"]) if use else None,
             float(material.get("alphaCutoff", 0.5)) if mode == "MASK" else 0.0,
             blended=mode == "BLEND",
+            one_sided=not material.get("doubleSided"),
+            unlit="KHR_materials_unlit" in material.get("extensions", {}),
         )
 
     def _new_texture(self, number: int) -> TextureImage | None:

@@ -37,6 +37,10 @@ class Material:
     """Where alpha is less, nothing is drawn."""
     blended: bool = False
     """Whether alpha lets what is behind show through, as in glass."""
+    one_sided: bool = False
+    """Whether its triangles cannot be seen from behind."""
+    unlit: bool = False
+    """Whether its light is already painted in."""
 
 
 UNPAINTED = Material()

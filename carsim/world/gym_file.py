@@ -7,23 +7,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-import numpy as np
 from pydantic import Field
 
 from carsim.errors import InputError, unknown
 from carsim.files.folders import find_file, shipped_folder, stored_name, toml_files
 from carsim.files.reading import MAX_TOML_BYTES, read_text, read_toml
-from carsim.meshes.parts import MAX_TRIANGLES
-from carsim.world.gym import Gym, Mesh, Piece, Point, Prop, Spawn
+from carsim.world.assembly import Assembly, roughness_of, too_many
+from carsim.world.gym import Gym, Point, Prop, Spawn
 from carsim.world.gym_hash import gym_hash
-from carsim.world.meshes import moved, turned
-from carsim.world.pieces import MAX_PIECES, PIECE_TYPES, FromFile, PieceTable
+from carsim.world.piece_table import MAX_PIECES, PieceTable
+from carsim.world.pieces import PIECE_TYPES, FromFile
 from carsim.world.props import MAX_PROP_TRIANGLES, MAX_PROPS, PROP_TYPES, PropTable
 from carsim.world.rules_file import RoadTable, RulesTable, read_road, read_rules
 from carsim.world.schema import (
-    MAX_COORDINATE_M,
     ORIGIN,
-    SMOOTH,
     Angle,
     Name,
     Paint,
@@ -43,6 +40,8 @@ MAX_ENTRIES = {
     "waypoint": 10_000,
     "checkpoint": 10_000,
 }
+
+CENTRE_LINE_SUFFIXES = (".csv", ".tsv")
 
 T = TypeVar("T", bound=Table)
 Factor = Annotated[float, Field(ge=0, le=10)]
@@ -98,7 +97,7 @@ def built_in_name(file: Path) -> str | None:
 def load_gym(gym: str | os.PathLike[str]) -> Gym:
     """Reads a built-in gym or a gym file, with its meshes."""
     path = find_file("gym", gym, built_in_gyms())
-    document = read_toml(path)
+    document = _document(path)
     if not document:
         raise InputError(f'{path}: the gym is empty. Add a [[piece]] with type = "plane".')
     if "base" in document:
@@ -107,25 +106,32 @@ def load_gym(gym: str | os.PathLike[str]) -> Gym:
     surfaces = _surfaces(head.surface, path)
     tables = _typed_tables("piece", head.piece, PIECE_TYPES, path)
     props = _typed_tables("prop", head.prop, PROP_TYPES, path)
-    surfaces = _with_used_built_ins(surfaces, tables)
+    assembly = _assembled(tables, surfaces, path)
     meshes = (t.path(path.parent) for _, t in (*tables, *props) if isinstance(t, FromFile))
     built = Gym(
         name=head.name or path.stem,
         description=head.description,
-        spawns=_spawns(head.spawn, path),
-        surfaces=surfaces,
-        waypoints=_points("waypoint", head.waypoint, path),
+        spawns=_spawns(head.spawn, path) or assembly.spawns or (Spawn("start"),),
+        surfaces=assembly.surfaces,
+        waypoints=_points("waypoint", head.waypoint, path) or assembly.waypoints,
         checkpoints=_points("checkpoint", head.checkpoint, path),
         rules=read_rules(head.rules, path),
         road=read_road(head.road, path),
         props=_props(props, path),
-        pieces=_pieces(tables, surfaces, path),
-        files=tuple(dict.fromkeys(file.resolve() for file in (path, *meshes))),
+        pieces=tuple(assembly.pieces),
+        files=tuple(dict.fromkeys(file.resolve() for file in (path, *meshes, *assembly.files))),
     )
     contents = document | _checked_tables(document, path) | {"piece": [t for _, t in tables]}
     contents["prop"] = [table for _, table in props]
     digest = gym_hash(contents, path.parent, built_in=built_in_name(path) is not None)
     return replace(built, digest=digest)
+
+
+def _document(path: Path) -> dict[str, Any]:
+    """A centre line stands for a gym with that one piece."""
+    if path.suffix.lower() in CENTRE_LINE_SUFFIXES:
+        return {"piece": [{"type": "track", "file": f"./{path.name}"}]}
+    return read_toml(path)
 
 
 def _checked_tables(document: Mapping[str, Any], path: Path) -> dict[str, object]:
@@ -156,7 +162,7 @@ def _entries(kind: str, value: object, path: Path) -> Iterator[tuple[str, dict[s
             f"Start each {kind} with the line [[{kind}]], and put its keys below."
         )
     if len(entries) > MAX_ENTRIES[kind]:
-        raise _too_many(str(path), f"{kind}s", MAX_ENTRIES[kind])
+        raise too_many(str(path), f"{kind}s", MAX_ENTRIES[kind])
     lines = _header_lines(kind, path) if entries else []
     for number, entry in enumerate(entries, 1):
         line = f", line {lines[number - 1]}" if len(lines) == len(entries) else ""
@@ -167,6 +173,8 @@ def _entries(kind: str, value: object, path: Path) -> Iterator[tuple[str, dict[s
 
 def _header_lines(kind: str, path: Path) -> list[int]:
     """The lines that say [[kind]]. tomllib keeps no positions."""
+    if path.suffix.lower() in CENTRE_LINE_SUFFIXES:
+        return []
     header = re.compile(rf"\s*\[\[\s*{kind}\s*]]", re.IGNORECASE)
     lines = read_text(path, MAX_TOML_BYTES).split("\n")
     return [number for number, line in enumerate(lines, 1) if header.match(line)]
@@ -180,7 +188,7 @@ def _spawns(value: object, path: Path) -> tuple[Spawn, ...]:
         if name.lower() in spawns:
             raise InputError(f'{where}: another spawn is called "{name}". Rename one of them.')
         spawns[name.lower()] = Spawn(name, table.position, table.yaw_deg, given=True)
-    return tuple(spawns.values()) or (Spawn("start"),)
+    return tuple(spawns.values())
 
 
 def surface_entries(value: Any) -> Any:
@@ -201,17 +209,9 @@ def _surfaces(value: object, path: Path) -> tuple[Surface, ...]:
             raise InputError(f'{where}: another surface is called "{name}". Rename one of them.')
         base = built_in[table.like] if table.like else reserved.get(name, RESERVED_SURFACES[0])
         changes = table.model_dump(exclude={"name", "like", "roughness"}, exclude_none=True)
-        roughness = _roughness(table.roughness, base)
+        roughness = roughness_of(table.roughness, base)
         own[name] = replace(base, name=name, roughness=roughness, **changes)
     return tuple((reserved | own).values())
-
-
-def _with_used_built_ins(
-    surfaces: tuple[Surface, ...], tables: list[tuple[str, PieceTable]]
-) -> tuple[Surface, ...]:
-    """So a gym stays just as it was when carsim gains a surface."""
-    wanted = {table.surface.lower() for _, table in tables} - {each.name for each in surfaces}
-    return (*surfaces, *(each for each in BUILT_IN_SURFACES if each.name in wanted))
 
 
 def _points(kind: str, value: object, path: Path) -> tuple[Point, ...]:
@@ -236,37 +236,24 @@ def _typed(entry: Mapping[str, object], types: Mapping[str, type[T]], where: str
     return types[name].read({**entry, "type": name}, where)
 
 
-def _pieces(
+def _assembled(
     tables: list[tuple[str, PieceTable]], surfaces: tuple[Surface, ...], path: Path
-) -> tuple[Piece, ...]:
+) -> Assembly:
     if sum(table.repeat for _, table in tables) > MAX_PIECES:
-        raise _too_many(str(path), "pieces, counting repeats", MAX_PIECES)
-    indices = {surface.name: index for index, surface in enumerate(surfaces)}
-    pieces: list[Piece] = []
-    triangles = 0
+        raise too_many(str(path), "pieces, counting repeats", MAX_PIECES)
+    assembly = Assembly(surfaces)
     for where, table in tables:
-        index = indices.get(table.surface.lower())
-        if index is None:
-            known = [*indices, *(surface.name for surface in BUILT_IN_SURFACES)]
-            raise unknown("surface", table.surface, known, where)
         try:
-            shape = table.shape(path.parent)
+            built = table.build(path.parent)
         except InputError as error:
             raise InputError(f"{where}: {error}") from error
-        triangles += len(shape.faces) * table.repeat
-        if triangles > MAX_TRIANGLES:
-            raise _too_many(where, "triangles", MAX_TRIANGLES)
-        roughness = _roughness(table.roughness, surfaces[index])
-        pieces += [
-            Piece(table.type, mesh, index, roughness, table.color, table.solid)
-            for mesh in _copies(shape, table, where)
-        ]
-    return tuple(pieces)
+        assembly.add(table, built, where)
+    return assembly
 
 
 def _props(tables: list[tuple[str, PropTable]], path: Path) -> tuple[Prop, ...]:
     if sum(table.repeat for _, table in tables) > MAX_PROPS:
-        raise _too_many(str(path), "props, counting repeats", MAX_PROPS)
+        raise too_many(str(path), "props, counting repeats", MAX_PROPS)
     props: list[Prop] = []
     known: dict[bytes, Prop] = {}
     triangles = 0
@@ -279,29 +266,5 @@ def _props(tables: list[tuple[str, PropTable]], path: Path) -> tuple[Prop, ...]:
         props += [replace(prop, mesh=like.mesh, hull=like.hull) for prop in copies]
         triangles += len(like.mesh.faces) * table.repeat
         if triangles > MAX_PROP_TRIANGLES:
-            raise _too_many(where, "triangles in its props", MAX_PROP_TRIANGLES)
+            raise too_many(where, "triangles in its props", MAX_PROP_TRIANGLES)
     return tuple(props)
-
-
-def _copies(shape: Mesh, table: PieceTable, where: str) -> list[Mesh]:
-    """The piece in the world's frame, once for each repeat."""
-    if not len(shape.faces):
-        raise InputError(f"{where}: it is too small to have any area. Make it larger.")
-    shape = turned(shape, table.rotation_deg)
-    offsets = np.arange(table.repeat)[:, None] * table.step + table.position
-    copies = [moved(shape, offset) for offset in offsets]
-    reach_m = max(np.abs(mesh.vertices).max() for mesh in (copies[0], copies[-1]))
-    if reach_m > MAX_COORDINATE_M:
-        raise InputError(
-            f"{where}: it reaches {reach_m:,.0f} m from the origin, and the limit is "
-            f"{MAX_COORDINATE_M:,} m. Make it smaller, or move it."
-        )
-    return copies
-
-
-def _roughness(given: str | None, surface: Surface) -> str | None:
-    return None if given == SMOOTH else given or surface.roughness
-
-
-def _too_many(where: str, things: str, limit: int) -> InputError:
-    return InputError(f"{where}: the gym has more than {limit:,} {things}. Use fewer.")

@@ -14,7 +14,7 @@ from typing import Any
 from carsim.files.reading import read_bytes
 from carsim.meshes.reading import buffer_files
 from carsim.meshes.sources import MAX_MESH_BYTES
-from carsim.world.pieces import FromFile
+from carsim.world.piece_table import named_path
 from carsim.world.schema import Table
 
 _LABELS = ("name", "description")
@@ -44,8 +44,8 @@ def _plain(value: object, folder: Path) -> object:
     # Paint changes no drive. Nor does a name, unless it is required: then others refer to it.
     labels = {key for key, field in type(value).model_fields.items() if not field.is_required()}
     keys = value.model_dump(exclude_defaults=True, exclude=labels & {"color", *_LABELS})
-    if isinstance(value, FromFile):
-        path = value.path(folder)
+    if "file" in keys:
+        path = named_path(keys["file"], folder)
         keys["file"] = [_file_hash(file) for file in (path, *buffer_files(path))]
     return keys
 

@@ -89,15 +89,19 @@ def turned(mesh: Mesh, rotation_deg: Point) -> Mesh:
     """Turned about its origin by roll, pitch and yaw, as a car is."""
     if not any(rotation_deg):
         return mesh
-    (cr, sr), (cp, sp), (cy, sy) = map(cos_sin, rotation_deg)
-    roll = np.array([[1, 0, 0], [0, cr, -sr], [0, sr, cr]])
-    pitch = np.array([[cp, 0, sp], [0, 1, 0], [-sp, 0, cp]])
-    yaw = np.array([[cy, -sy, 0], [sy, cy, 0], [0, 0, 1]])
-    transposed = (yaw @ pitch @ roll).T
+    transposed = rotation_matrix(rotation_deg).T
     look = mesh.appearance
     if look and look.normals is not None:
         look = replace(look, normals=(look.normals @ transposed).astype(np.float32))
     return Mesh(mesh.vertices @ transposed, mesh.normals @ transposed, mesh.faces, look)
+
+
+def rotation_matrix(rotation_deg: Point) -> Points:
+    (cr, sr), (cp, sp), (cy, sy) = map(cos_sin, rotation_deg)
+    roll = np.array([[1, 0, 0], [0, cr, -sr], [0, sr, cr]])
+    pitch = np.array([[cp, 0, sp], [0, 1, 0], [-sp, 0, cp]])
+    yaw = np.array([[cy, -sy, 0], [sy, cy, 0], [0, 0, 1]])
+    return np.asarray(yaw @ pitch @ roll)
 
 
 def quaternion_of(rotation_deg: Point) -> tuple[float, float, float, float]:

@@ -1,7 +1,6 @@
 """The types of piece that a gym file can list: their keys, defaults and limits."""
 
 import math
-import os
 from abc import abstractmethod
 from pathlib import Path
 from types import MappingProxyType
@@ -10,24 +9,19 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from carsim.world import shapes
+from carsim.world.built import Built, Section
 from carsim.world.gym import Mesh
 from carsim.world.mesh_file import read_mesh
+from carsim.world.piece_table import PieceTable, named_path
 from carsim.world.schema import (
-    ORIGIN,
     FileName,
     Length,
     LengthOrZero,
-    Name,
-    Paint,
-    Position,
-    Rotation,
-    Roughness,
     Table,
     one_of,
     parts,
 )
 
-MAX_PIECES = 10_000
 MIN_BANK_RUN = 5
 """A bank's length over its height. A shorter one would be a wall across the road."""
 
@@ -35,49 +29,32 @@ Size = Annotated[tuple[Length, Length, Length], parts("length, width, height")]
 Turn = Annotated[str, one_of("left", "right")]
 
 
-class Placed(Table):
-    """The keys that every piece and every prop has."""
-
-    type: str
-    name: Name | None = None
-    position: Position = ORIGIN
-    rotation_deg: Rotation = ORIGIN
-    color: Paint | None = None
-    repeat: Annotated[int, Field(ge=1, le=MAX_PIECES)] = 1
-    step: Position = ORIGIN
-
-    @model_validator(mode="after")
-    def _copies_lie_apart(self) -> Self:
-        if self.repeat > 1 and not any(self.step):
-            raise ValueError('"repeat" needs "step", the [x, y, z] from one copy to the next.')
-        return self
-
-
-class PieceTable(Placed):
-    surface: Name = "asphalt"
-    roughness: Roughness | None = None
-    solid: bool = True
+class Shape(PieceTable):
+    """A piece that is one mesh."""
 
     @abstractmethod
     def shape(self, folder: Path) -> Mesh:
-        """The piece in its own frame. `folder` holds the gym's file."""
+        """In its own frame."""
+
+    def build(self, folder: Path) -> Built:
+        return Built((Section(self.shape(folder), color=self.color),))
 
 
-class Plane(PieceTable):
+class Plane(Shape):
     size: Annotated[tuple[Length, Length], parts("length, width")] = (400.0, 400.0)
 
     def shape(self, folder: Path) -> Mesh:
         return shapes.plane(*self.size)
 
 
-class Box(PieceTable):
+class Box(Shape):
     size: Size = (4.0, 4.0, 2.0)
 
     def shape(self, folder: Path) -> Mesh:
         return shapes.box(*self.size)
 
 
-class Ramp(PieceTable):
+class Ramp(Shape):
     size: Annotated[tuple[Length, ...], parts("length, width", "length, width, height")] = (12, 10)
     angle_deg: Annotated[float, Field(ge=0.1, le=85)] = 15.0
     deck_m: LengthOrZero = 0.0
@@ -112,7 +89,7 @@ class Ramp(PieceTable):
         )
 
 
-class Quarterpipe(PieceTable):
+class Quarterpipe(Shape):
     radius_m: Length = 8.0
     width_m: Length = 20.0
     angle_deg: Annotated[float, Field(ge=1, le=90)] = 90.0
@@ -132,7 +109,7 @@ class Halfpipe(Quarterpipe):
         )
 
 
-class Loop(PieceTable):
+class Loop(Shape):
     radius_m: Annotated[Length, Field(ge=1)] = 10.0
     width_m: Length = 10.0
     dish_deg: Annotated[float, Field(ge=0, le=25)] = 15.0
@@ -147,7 +124,7 @@ class Loop(PieceTable):
         return shapes.handed(shapes.loop(self.radius_m, self.width_m, self.dish_deg), self.turn)
 
 
-class Bank(PieceTable):
+class Bank(Shape):
     radius_m: Length = 60.0
     width_m: Length = 20.0
     angle_deg: Annotated[float, Field(gt=0, le=70)] = 25.0
@@ -175,7 +152,7 @@ class Bank(PieceTable):
         return shapes.handed(curve, self.turn)
 
 
-class Hill(PieceTable):
+class Hill(Shape):
     size: Size = (60.0, 60.0, 4.0)
 
     @model_validator(mode="after")
@@ -191,7 +168,7 @@ class Hill(PieceTable):
         return shapes.hill(*self.size)
 
 
-class Ring(PieceTable):
+class Ring(Shape):
     radius_m: Length = 30.0
     width_m: Length = 0.5
     arc_deg: Annotated[float, Field(ge=1, le=360)] = 360.0
@@ -205,7 +182,7 @@ class Ring(PieceTable):
         return shapes.ring(self.radius_m, self.width_m, self.arc_deg)
 
 
-class Cone(PieceTable):
+class Cone(Shape):
     radius_m: Length = 0.3
     height_m: Length = 0.9
 
@@ -221,14 +198,13 @@ class FromFile(Table):
     scale: Annotated[float, Field(ge=1e-6, le=1e6)] = 1.0
 
     def path(self, folder: Path) -> Path:
-        # A gym that was written on Windows has backslashes.
-        return folder / os.path.expanduser(self.file.replace("\\", "/"))  # noqa: PTH111
+        return named_path(self.file, folder)
 
     def mesh(self, folder: Path) -> Mesh:
         return read_mesh(self.path(folder), self.up, self.scale)
 
 
-class MeshFile(PieceTable, FromFile):
+class MeshFile(Shape, FromFile):
     def shape(self, folder: Path) -> Mesh:
         return self.mesh(folder)
 

@@ -13,7 +13,8 @@ from carsim.errors import InputError
 from carsim.world import solids
 from carsim.world.gym import Mesh, Prop
 from carsim.world.meshes import moved, quaternion_of
-from carsim.world.pieces import FromFile, Placed
+from carsim.world.piece_table import Placed
+from carsim.world.pieces import FromFile
 from carsim.world.schema import MAX_COORDINATE_M, Share, parts
 from carsim.world.shapes import box
 from carsim.world.surfaces import Color

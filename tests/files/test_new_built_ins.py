@@ -12,7 +12,7 @@ from carsim.errors import InputError
 from carsim.files import folders
 from carsim.recording import stored_gym
 from carsim.recording.stored_gym import pack_gym, read_gym
-from carsim.world import gym_file
+from carsim.world import assembly, gym_file
 from carsim.world.gym_file import load_gym
 from carsim.world.surfaces import BUILT_IN_SURFACES, Surface
 
@@ -53,7 +53,7 @@ def package(tmp_path, monkeypatch):
 @pytest.fixture
 def add_moss(monkeypatch):
     def add():
-        for module in (gym_file, stored_gym):
+        for module in (assembly, gym_file, stored_gym):
             monkeypatch.setattr(module, "BUILT_IN_SURFACES", (*BUILT_IN_SURFACES, MOSS))
 
     return add

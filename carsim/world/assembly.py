@@ -1,0 +1,95 @@
+"""Builds a gym file's pieces, and puts them in the world's frame."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from carsim.errors import InputError, unknown
+from carsim.meshes.parts import MAX_TRIANGLES
+from carsim.world.built import Built
+from carsim.world.gym import Mesh, Piece, Point, Spawn
+from carsim.world.meshes import Points, moved, rotation_matrix, turned
+from carsim.world.piece_table import PieceTable
+from carsim.world.schema import MAX_COORDINATE_M, SMOOTH
+from carsim.world.surfaces import BUILT_IN_SURFACES, Surface
+
+
+@dataclass
+class Assembly:
+    """What the pieces so far give the gym."""
+
+    surfaces: tuple[Surface, ...]
+    pieces: list[Piece] = field(default_factory=list)
+    files: list[Path] = field(default_factory=list)
+    spawns: tuple[Spawn, ...] = ()
+    """Those of the first piece that has any, as the waypoints are."""
+    waypoints: tuple[Point, ...] = ()
+    triangles: int = 0
+
+    def add(self, table: PieceTable, built: Built, where: str) -> None:
+        self.triangles += table.repeat * sum(len(each.mesh.faces) for each in built.sections)
+        if self.triangles > MAX_TRIANGLES:
+            raise too_many(where, "triangles", MAX_TRIANGLES)
+        if not any(len(section.mesh.faces) for section in built.sections):
+            raise InputError(f"{where}: it is too small to have any area. Make it larger.")
+        self._surface_index(table.surface, where)
+        for section in built.sections:
+            index = self._surface_index(section.surface or table.surface, where)
+            roughness = roughness_of(table.roughness, self.surfaces[index])
+            solid, color = table.solid and section.solid, section.color
+            if len(section.mesh.faces) and (solid or section.visible):
+                self.pieces += [
+                    Piece(table.type, mesh, index, roughness, color, solid, section.visible)
+                    for mesh in _copies(section.mesh, table, where)
+                ]
+        self.files += built.files
+        self.spawns = self.spawns or tuple(_placed_spawn(each, table) for each in built.spawns)
+        self.waypoints = self.waypoints or tuple(_placed(each, table) for each in built.waypoints)
+
+    def _surface_index(self, name: str, where: str) -> int:
+        """A built-in surface joins the gym once it is used, and only if the name is free."""
+        names = [surface.name for surface in self.surfaces]
+        if name.lower() in names:
+            return names.index(name.lower())
+        built_in = {surface.name: surface for surface in BUILT_IN_SURFACES}
+        if name.lower() not in built_in:
+            raise unknown("surface", name, [*names, *built_in], where)
+        self.surfaces += (built_in[name.lower()],)
+        return len(names)
+
+
+def roughness_of(given: str | None, surface: Surface) -> str | None:
+    return None if given == SMOOTH else given or surface.roughness
+
+
+def too_many(where: str, things: str, limit: int) -> InputError:
+    return InputError(f"{where}: the gym has more than {limit:,} {things}. Use fewer.")
+
+
+def _copies(shape: Mesh, table: PieceTable, where: str) -> list[Mesh]:
+    """The piece in the world's frame, once for each repeat."""
+    shape = turned(shape, table.rotation_deg)
+    offsets = np.arange(table.repeat)[:, None] * table.step + table.position
+    copies = [moved(shape, offset) for offset in offsets]
+    reach_m = max(_reach_m(mesh.vertices) for mesh in copies[:: max(1, len(copies) - 1)])
+    if reach_m > MAX_COORDINATE_M:
+        raise InputError(
+            f"{where}: it reaches {reach_m:,.0f} m from the origin, and the limit is "
+            f"{MAX_COORDINATE_M:,} m. Make it smaller, or move it."
+        )
+    return copies
+
+
+def _reach_m(vertices: Points) -> float:
+    return float(max(vertices.max(), -vertices.min()))
+
+
+def _placed(point: Point, table: PieceTable) -> Point:
+    x, y, z = (rotation_matrix(table.rotation_deg) @ point + table.position).tolist()
+    return x, y, z
+
+
+def _placed_spawn(spawn: Spawn, table: PieceTable) -> Spawn:
+    yaw_deg = spawn.yaw_deg + table.rotation_deg[2]
+    return replace(spawn, position=_placed(spawn.position, table), yaw_deg=yaw_deg)

@@ -1,0 +1,30 @@
+"""What one [[piece]] of a gym's file gives the gym, in the piece's own frame."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from carsim.world.gym import Mesh, Point, Spawn
+from carsim.world.surfaces import Color
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    """Becomes a `Piece`, once for each repeat."""
+
+    mesh: Mesh
+    surface: str | None = None
+    """None is the piece's own."""
+    color: Color | None = None
+    """The piece's own `color` counts only if it is passed on here."""
+    solid: bool = True
+    visible: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Built:
+    sections: tuple[Section, ...]
+    spawns: tuple[Spawn, ...] = ()
+    """For a gym that has none of its own, as the waypoints are."""
+    waypoints: tuple[Point, ...] = ()
+    files: tuple[Path, ...] = ()
+    """Those that it was read from, and those that it looked for and missed."""
