@@ -41,7 +41,7 @@ class CarRenderer:
                 light(program)
                 lit.add(livery)
             lamps = min(4 * max(car["brake"], car["handbrake"]), 1), car["gear"] < 0
-            set_uniform(program, "livery", _livery(number, tunes))
+            set_uniform(program, "livery", livery_of(number, tunes))
             set_uniform(program, "lamps", lamps)
             # A user's model may have single sheets that are meant to show from both sides.
             culling = moderngl.NOTHING if fit.mesh else moderngl.CULL_FACE
@@ -55,7 +55,7 @@ class CarRenderer:
         return self._programs[livery]
 
 
-def _livery(number: int, tunes: TuneSet) -> tuple[Color, Color]:
+def livery_of(number: int, tunes: TuneSet) -> tuple[Color, Color]:
     """A rival with its own tune has that tune's paint. If an earlier car has too, other stripes."""
     tune, rival = tunes.of(number), RIVAL_LIVERIES[(number - 1) % len(RIVAL_LIVERIES)]
     if number and number not in tunes.own:

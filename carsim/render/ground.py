@@ -136,8 +136,8 @@ class GroundRenderer:
     def __init__(self, resources: Resources, fine_textures: bool) -> None:
         self.program = resources.program("ground", "sun_shadow", "grain")
         self.caster = resources.program("caster")
-        self._grain = resources.texture(textures.ground_grain())
-        self._patches = resources.texture(textures.ground_patches())
+        self._grain = resources.texture(textures.ground_grain(0))
+        self._patches = resources.texture(textures.ground_patches(0))
         if not fine_textures:
             self._grain.filter = moderngl.NEAREST_MIPMAP_NEAREST, moderngl.NEAREST
         name_textures(self.program)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from carsim.render.boost_pads import markings
 from carsim.render.palette import LOOKS
+from carsim.render.textures import CHANNELS, place_of
 from carsim.world.gym import Piece
 from carsim.world.meshes import Points
 from carsim.world.surfaces import Surface
@@ -98,7 +99,7 @@ def _style(piece: Piece, surface: Surface) -> list[int]:
     painted = piece.color is not None and surface.like == "asphalt"
     paint = (*(piece.color or surface.color or look.color), float(painted))
     finish = (look.seams * (1.0 if piece.solid else 0.6), look.gloss, 0, 0)
-    pattern = (float(name == surface.like) for name in LOOKS)
+    pattern = np.eye(CHANNELS)[place_of(surface.like)[1]]
     return [round(255 * part) for part in (*paint, *finish, *pattern)]
 
 

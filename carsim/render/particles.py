@@ -1,4 +1,4 @@
-"""Tire smoke, dust, ice spray, sparks and the puff of a jump."""
+"""Tire smoke, dust, ice spray, grass cuttings, sparks and the puff of a jump."""
 
 from collections.abc import Sequence
 
@@ -99,13 +99,14 @@ class Particles:
         self, car: np.void, fit: CarFit, wheel: int, look: SurfaceStyle, strength: float
     ) -> None:
         uniform, scale = self._random.uniform, float(fit.scale * fit.wheel_scales[wheel]) ** 0.5
-        for _ in self._due(PUFFS_PER_S * (1.0 if wheel >= 2 else 0.3) / min(scale, 1.0) ** 0.5):
+        life_s, radius_m, rise, kick_mps, streak_s, often = look.puff
+        per_s = often * PUFFS_PER_S * (1.0 if wheel >= 2 else 0.3) / min(scale, 1.0) ** 0.5
+        for _ in self._due(per_s):
             normal = car["wheels"]["normal"][wheel]
             point = car["wheels"]["point"][wheel] + 0.18 * scale * normal
             color = (*look.spray[:3], look.spray[3] * strength)
-            life_s, radius_m, rise = (0.55, 0.5, -3.0) if look.gloss else (1.1, 0.95, 0.9)
-            traits = life_s * uniform(0.7, 1.2), radius_m * uniform(0.7, 1.2), rise, 0.0
-            self._emit(point, car["velocity"], normal, scale, color, traits)
+            traits = life_s * uniform(0.7, 1.2), radius_m * uniform(0.7, 1.2), rise, streak_s
+            self._emit(point, car["velocity"], kick_mps * normal, scale, color, traits)
 
     def _scrape(self, car: np.void, fit: CarFit) -> None:
         uniform, frame = self._random.uniform, axes(car["orientation"])

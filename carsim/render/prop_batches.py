@@ -10,7 +10,7 @@ from carsim.world.gym import Mesh, Prop
 from carsim.world.meshes import Points
 
 PATTERNS = ("mesh", "box", "cone", "barrel", "ball")
-"""By their numbers in prop.glsl. A kind that isn't here is as plain as a mesh."""
+"""By their numbers in prop_patterns.glsl. A kind that isn't here is as plain as a mesh."""
 VERTEX_LAYOUT = ("3f 3f", "in_position", "in_normal")
 INSTANCE = np.dtype(
     [

@@ -41,7 +41,8 @@ class PropRenderer:
     def __init__(self, resources: Resources, props: Sequence[Prop]) -> None:
         """`resources` lends its context and switches, and doesn't own this."""
         self._resources = resources = resources.child()
-        self.program = resources.program("prop", "sun_shadow", "cutaway", "prop_pose")
+        shared = "sun_shadow", "cutaway", "prop_pose", "prop_patterns"
+        self.program = resources.program("prop", *shared)
         self.caster = resources.program("prop_caster", "prop_pose")
         batches, self._instances = batches_of(props)
         programs = self.program, self.caster

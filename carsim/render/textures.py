@@ -5,13 +5,49 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from carsim.render.palette import LOOKS
+
 Field = NDArray[np.float64]
 Texels = NDArray[np.uint8]
 
 
+CHANNELS = 4
+"""The looks are packed into pages of this many, in the order of LOOKS."""
+_PATCHINESS = ((0.028, 0.05, 0.035, 0.04), (0.05, 0.025, 0.0, 0.0))
+
+
+def place_of(like: str) -> tuple[int, int]:
+    """A look's page and channel."""
+    return divmod(list(LOOKS).index(like), CHANNELS)
+
+
+def grain_of(like: str) -> Texels:
+    """Eight metres of one look, (n, n). Mid-grey is neutral."""
+    page, channel = place_of(like)
+    return ground_grain(page)[..., channel]
+
+
 @cache
-def ground_grain(size: int = 512) -> Texels:
-    """Eight metres of asphalt, dirt, ice and cobbles, one to a channel. Mid-grey is neutral."""
+def ground_grain(page: int, size: int = 512) -> Texels:
+    """Eight metres of each of a page's looks, one to a channel."""
+    return _packed(*(_road_grains, _other_grains)[page](size))
+
+
+@cache
+def ground_patches(page: int, size: int = 256) -> Texels:
+    """The same channels over a far wider area, which hides that the grain repeats."""
+    random = np.random.default_rng(2)
+    return _packed(*(each * _noise(random, size, 3, 100, 0.9) for each in _PATCHINESS[page]))
+
+
+def clouds(size: int = 512) -> Texels:
+    """Density in the first channel, and in the second how much sun each part catches."""
+    density = _noise(np.random.default_rng(11), size, 3, 140, 1.75)
+    lit = 0.8 + 0.5 * (density - np.roll(density, (-3, 3), axis=(0, 1))) - 0.16 * density
+    return _texels(np.stack([0.5 * density, lit, lit, lit], axis=-1))
+
+
+def _road_grains(size: int) -> tuple[Field, ...]:
     random = np.random.default_rng(1)
     grit, fine, coarse = (_noise(random, size, *band) for band in ((90, 256), (20, 90), (2, 20)))
     asphalt = 0.045 * grit + 0.018 * fine + 0.012 * coarse
@@ -24,22 +60,20 @@ def ground_grain(size: int = 512) -> Texels:
     joint, stone = _cells(random, size, 14, 0.3)
     cobbles = 0.32 * (1 - np.exp(-joint * 8)) + 0.12 * stone + 0.02 * grit
     cobbles += 0.5 * (joint - np.roll(joint, -2, axis=0))
-    return _packed(asphalt, dirt, ice, cobbles)
+    return asphalt, dirt, ice, cobbles
 
 
-@cache
-def ground_patches(size: int = 256) -> Texels:
-    """The same channels over a far wider area, which hides that the grain repeats."""
-    random = np.random.default_rng(2)
-    strengths = (0.028, 0.05, 0.035, 0.04)
-    return _packed(*(strength * _noise(random, size, 3, 100, 0.9) for strength in strengths))
-
-
-def clouds(size: int = 512) -> Texels:
-    """Density in the first channel, and in the second how much sun each part catches."""
-    density = _noise(np.random.default_rng(11), size, 3, 140, 1.75)
-    lit = 0.8 + 0.5 * (density - np.roll(density, (-3, 3), axis=(0, 1))) - 0.16 * density
-    return _texels(np.stack([0.5 * density, lit, lit, lit], axis=-1))
+def _other_grains(size: int) -> tuple[Field, ...]:
+    random = np.random.default_rng(3)
+    grit, tufts, coarse = (_noise(random, size, *band) for band in ((90, 256), (18, 70), (2, 12)))
+    blades = sum(np.roll(grit, (step, step // 2), axis=(0, 1)) for step in range(4)) / 2
+    grass = 0.05 * blades + 0.03 * grit + 0.04 * tufts + 0.022 * coarse
+    y, x = 2 * np.pi * np.mgrid[:size, :size] / size
+    phase = 17 * x + 9 * y + 2.2 * _noise(random, size, 1, 7, 1.5)
+    ripples = (np.sin(phase) + 0.35 * np.sin(2 * phase)) * np.clip(0.8 + 0.4 * coarse, 0, 1.3)
+    sand = 0.022 * ripples + 0.016 * grit + 0.006 * tufts
+    studs = 0.09 * np.tanh(3 * (np.cos(16 * x) + np.cos(16 * y)))
+    return grass, sand, studs + 0.01 * grit, np.zeros_like(grit)
 
 
 def _noise(

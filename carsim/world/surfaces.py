@@ -38,7 +38,7 @@ RESERVED_SURFACES = (
 
 BUILT_IN_SURFACES = (
     *RESERVED_SURFACES,
-    Surface("boost", "asphalt", color=(1.0, 0.62, 0.05), boost=True),
+    Surface("boost", "boost", color=(1.0, 0.62, 0.05), boost=True),
     Surface("grass", "grass", grip=0.5, traction=0.55, rolling=8.0),
     Surface("sand", "sand", grip=0.45, traction=0.45, rolling=18.0),
 )

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from carsim.render.palette import LOOKS, SUN
 from carsim.render.road.seasons import SNOW, ground_colors
+from carsim.render.textures import CHANNELS
 from carsim.world.meshes import Points
 from carsim.world.road.land import COLUMNS, CONTEXT, LEFT_EDGE, RIGHT_EDGE, ROWS, Land
 from carsim.world.road.road import STATION_M
@@ -21,7 +22,7 @@ KERB_RADIUS_M = 150.0
 """Tighter turns have red and white kerbs."""
 
 _SHOULDERS = np.array([(0.62, 0.56, 0.45), (0.60, 0.42, 0.26), SNOW, (0.44, 0.41, 0.37)])
-"""In the order of LOOKS."""
+"""For the first page of LOOKS, which has all that the road is paved with."""
 
 
 def terrain_vertices(land: Land) -> NDArray[np.float32]:
@@ -32,7 +33,7 @@ def terrain_vertices(land: Land) -> NDArray[np.float32]:
 def roadway_vertices(land: Land, surfaces: Sequence[Surface]) -> NDArray[np.float32]:
     stations, left_m = land.stations, _left_m(land)
     paints = np.array([surface.color or LOOKS[surface.like].color for surface in surfaces])
-    likes = (land.likes[CONTEXT:-CONTEXT, None] == np.array(list(LOOKS))).astype(float)
+    likes = (land.likes[CONTEXT:-CONTEXT, None] == np.array(list(LOOKS)[:CHANNELS])).astype(float)
     by_row = np.hstack([paints[stations["surface"]], likes @ _SHOULDERS, likes])
     lane = np.empty((ROWS, COLUMNS, 4))
     lane[..., 0] = STATION_M * np.arange(ROWS)[:, None]
