@@ -8,8 +8,8 @@ from pytest import approx
 
 from carsim.audio.packs import cache, synthesis
 from carsim.audio.packs.pack_file import named_packs, read_pack, tune_pack
+from carsim.audio.packs.recipe import Recipe
 from carsim.audio.packs.saving import save_pack
-from carsim.audio.packs.tables import Recipe
 from carsim.car.tune import load_tune
 from carsim.errors import InputError
 from tests.audio.listening import recording, write_pack

@@ -8,7 +8,7 @@ import numpy as np
 
 from carsim.audio.packs import synthesis
 from carsim.audio.packs.loop import EngineLoop
-from carsim.audio.packs.tables import Recipe
+from carsim.audio.packs.recipe import Recipe
 from carsim.errors import InputError
 from carsim.files.folders import cache_folder
 from carsim.files.writing import replacing

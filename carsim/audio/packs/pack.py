@@ -8,10 +8,11 @@ import numpy as np
 
 from carsim.audio.cue import MAX_RPM
 from carsim.audio.packs.cache import synthesised_loop
-from carsim.audio.packs.crossfade import Crossfade
+from carsim.audio.packs.crossfade import Crossfade, stack_numbers
 from carsim.audio.packs.loop import EngineLoop
 from carsim.audio.packs.pack_file import DEFAULT_PACK, LayerEntry, PackFile, read_pack
 from carsim.audio.samples import rms
+from carsim.audio.voices.sampled import Sample
 from carsim.audio.wavetable import Spectrum, Wavetable, octave_tables
 
 MATCHED_HARMONICS = 256
@@ -34,6 +35,11 @@ class Pack:
     likeness: list[list[float]]
     """The correlation of each two layers. It decides how loud their sum is."""
     warnings: tuple[str, ...]
+    channels: tuple[int, ...]
+    """For each layer, its place among the layers of the mix levels."""
+    layer_names: tuple[str, ...]
+    stacks: tuple[int, ...]
+    samples: tuple[Sample, ...] = ()
 
 
 def load_pack(pack: str | os.PathLike[str] | PackFile = DEFAULT_PACK) -> Pack:
@@ -55,12 +61,17 @@ def load_pack(pack: str | os.PathLike[str] | PackFile = DEFAULT_PACK) -> Pack:
     # Only what repeats in every cycle is shared between layers. The rest is each one's own noise.
     likeness = np.einsum("ihs,jhs->ij", orders, orders.conj()).real
     np.fill_diagonal(likeness, 1.0)
+    loads = [entry.load for entry in file.layers]
+    stacks = stack_numbers([entry.rpm for entry in file.layers], loads)
     return Pack(
         file,
         tuple(layers[index] for index in range(len(loops))),
-        Crossfade([loop.rpm for loop in loops], [entry.load for entry in file.layers]),
+        Crossfade([loop.rpm for loop in loops], loads, file.curves.crossfade, stacks),
         likeness.tolist(),
         tuple(filter(None, warnings)),
+        tuple(range(len(loops))),
+        tuple(entry.name for entry in file.layers),
+        tuple(stacks),
     )
 
 

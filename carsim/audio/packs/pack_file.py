@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from carsim.audio.curves import Curves, Effects
 from carsim.audio.mix_levels import BUSES, MASTER, MAX_LAYERS, MixLevels
-from carsim.audio.packs.tables import LayerTable, MixTable, PackTable, Recipe
+from carsim.audio.packs.recipe import Recipe
+from carsim.audio.packs.tables import LayerTable, MixTable, PackTable
 from carsim.car.tune import Tune
 from carsim.errors import InputError, suggestion, unknown
 from carsim.files.folders import find_file, is_reserved, named_files, shipped_folder, user_folder
@@ -36,6 +38,8 @@ class PackFile:
     cylinders: int
     layers: tuple[LayerEntry, ...]
     gains_db: Mapping[str, float]
+    curves: Curves
+    effects: Effects
 
     @property
     def name(self) -> str:
@@ -92,7 +96,9 @@ def read_pack(pack: str | os.PathLike[str] = DEFAULT_PACK, relative_to: Path = P
         _check_apart(layer, layers, where)
         layers.append(layer)
         gains_db[layer.name] = table.gain_db
-    return PackFile(path, head.cylinders, tuple(layers), gains_db)
+    curves = Curves.read(_table("curves", head.curves, path), f"{path}: curves")
+    effects = Effects.read(_table("effects", head.effects, path), f"{path}: effects")
+    return PackFile(path, head.cylinders, tuple(layers), gains_db, curves, effects)
 
 
 def tune_pack(tune: Tune) -> PackFile:

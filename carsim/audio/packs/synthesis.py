@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carsim.audio.packs.loop import CYCLE_S_AT_1_RPM, EngineLoop
-from carsim.audio.packs.tables import Recipe
+from carsim.audio.packs.recipe import Recipe
 from carsim.audio.samples import RATE_HZ, Signal, rms
 
 LOOP_S = 2.6
