@@ -1,0 +1,1 @@
+"""Writes cars, gyms and runs as binary glTF."""

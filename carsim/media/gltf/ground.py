@@ -1,0 +1,114 @@
+"""A gym's pieces as glTF: what is seen, and what is solid."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from carsim.media.gltf.document import LitMaterial, opaque
+from carsim.meshes.parts import Floats, MeshPart, TextureImage
+from carsim.render.ground_mesh import _layers, _marked, _style
+from carsim.render.palette import LOOKS
+from carsim.render.textures import ground_grain
+from carsim.world.gym import Mesh, Piece
+from carsim.world.meshes import joined
+from carsim.world.surfaces import Color, Surface
+
+LAYER_M = 0.004
+"""A piece that lies in the plane of another is drawn this far above it. It collides where it is."""
+MAX_LAYER = 8
+TILE_M = 16.0
+LONGEST_EDGE_M = 200.0
+"""Near the start. Engines work in 32 bits, which is too coarse for a triangle of kilometres."""
+_HEADROOM = 1.15
+"""A texture can only darken. So it is this much darker, and the colour this much brighter."""
+_ACROSS = np.array([(1, 2), (0, 2), (0, 1)])
+
+
+def seen_parts(
+    pieces: Sequence[Piece], surfaces: Sequence[Surface], focus: Floats
+) -> list[MeshPart]:
+    """One part for each look."""
+    pieces = [each for piece in pieces for each in _marked(piece, surfaces)]
+    if not pieces:
+        return []
+    styles = np.array([_style(piece, surfaces[piece.surface]) for piece in pieces], np.uint8)
+    looks: dict[tuple[int, Color | None], list[Mesh]] = {}
+    for piece, layer in zip(pieces, _layers(pieces, styles), strict=True):
+        mesh, lift_m = piece.mesh, LAYER_M * min(layer, MAX_LAYER)
+        lifted = replace(mesh, vertices=mesh.vertices + lift_m * mesh.normals)
+        looks.setdefault((piece.surface, piece.color), []).append(lifted)
+    return [
+        _projected(split_far_from(joined(meshes), focus), _material(surfaces[surface], color))
+        for (surface, color), meshes in looks.items()
+    ]
+
+
+def solid_parts(pieces: Sequence[Piece], focus: Floats) -> dict[int, MeshPart]:
+    """By surface."""
+    meshes: dict[int, list[Mesh]] = {}
+    for piece in pieces:
+        if piece.solid:
+            meshes.setdefault(piece.surface, []).append(piece.mesh)
+    return {
+        surface: part_of(split_far_from(joined(each), focus))
+        for surface, each in sorted(meshes.items())
+    }
+
+
+def part_of(mesh: Mesh) -> MeshPart:
+    return MeshPart(mesh.vertices, mesh.faces.astype(np.intp), mesh.normals)
+
+
+def split_far_from(mesh: Mesh, focus: Floats) -> Mesh:
+    """Halves each edge that is long for its distance from the focus, until none is.
+
+    The rule looks at the edge alone, so that neighbours agree and no crack opens between them.
+    """
+    rows, faces, done = np.hstack([mesh.vertices, mesh.normals]), mesh.faces, []
+    while len(faces):
+        start, end = rows[faces, :3], rows[faces[:, (1, 2, 0)], :3]
+        edges = np.linalg.norm(end - start, axis=2)
+        away = np.linalg.norm((start + end) / 2 - focus, axis=2)
+        edges[edges <= np.maximum(away / 2, LONGEST_EDGE_M)] = 0
+        long = edges.any(axis=1)
+        done.append(faces[~long])
+        a, b, c = faces[np.flatnonzero(long), (edges[long].argmax(axis=1) + np.c_[:3]) % 3]
+        middle = len(rows) + np.arange(len(a))
+        rows = np.vstack([rows, (rows[a] + rows[b]) / 2])
+        faces = np.vstack([np.column_stack([a, middle, c]), np.column_stack([middle, b, c])])
+    return Mesh(rows[:, :3], rows[:, 3:], np.vstack([faces, *done]).astype(np.int32))
+
+
+def _projected(mesh: Mesh, material: LitMaterial) -> MeshPart:
+    """The texture is laid along the axis that each triangle faces most, as ground.glsl lays it."""
+    facing = (np.abs(mesh.normals[mesh.faces].sum(axis=1)) * (1, 1.01, 1.2)).argmax(axis=1)
+    keys, faces = np.unique(3 * mesh.faces.astype(np.intp) + facing[:, None], return_inverse=True)
+    vertices, normals = mesh.vertices[keys // 3], mesh.normals[keys // 3]
+    uvs = np.take_along_axis(vertices, _ACROSS[keys % 3], axis=1) / TILE_M
+    return MeshPart(vertices, faces.reshape(-1, 3), normals, uvs, material=material)
+
+
+def _material(surface: Surface, paint: Color | None) -> LitMaterial:
+    look = LOOKS[surface.like]
+    color = np.array(paint or surface.color or look.color)
+    return LitMaterial(
+        surface.name,
+        opaque(color * min(_HEADROOM, 1 / max(color.max(), 0.01))),
+        _texture(surface.like, painted=paint is not None and surface.like == "asphalt"),
+        roughness=0.95 - 0.7 * look.gloss,
+        lossy=True,
+    )
+
+
+@cache
+def _texture(like: str, painted: bool) -> TextureImage:
+    """The grain, and slabs in two tones with joints between them."""
+    grain = np.tile(ground_grain()[..., list(LOOKS).index(like)] / 255 - 0.5, (2, 2))
+    cells = (np.arange(len(grain)) + 0.5) * TILE_M / len(grain) / (2.0 if painted else 8.0)
+    side, joint = np.where(cells % 2 < 1, 1, -1), np.abs(cells - cells.round()) < 0.008
+    slabs = 0.04 * np.outer(side, side) + (joint | joint[:, None]) * (-0.22 if painted else 0.2)
+    tone = 1 + (0.8 if painted else 2.0) * grain + LOOKS[like].seams * slabs
+    gray = np.clip(255 * tone / _HEADROOM, 0, 255).astype(np.uint8)
+    return TextureImage(np.dstack([gray, gray, gray, np.full_like(gray, 255)]))
