@@ -29,17 +29,19 @@ _ACROSS = np.array([(1, 2), (0, 2), (0, 1)])
 def seen_parts(
     pieces: Sequence[Piece], surfaces: Sequence[Surface], focus: Floats
 ) -> list[MeshPart]:
-    """One part for each look."""
-    pieces = [each for piece in pieces for each in _marked(piece, surfaces)]
-    if not pieces:
-        return []
-    styles = np.array([_style(piece, surfaces[piece.surface]) for piece in pieces], np.uint8)
+    """One part for each of our looks, and for each piece that has its own."""
+    pieces = [each for piece in pieces if piece.visible for each in _marked(piece, surfaces)]
     looks: dict[tuple[int, Color | None], list[Mesh]] = {}
-    for piece, layer in zip(pieces, _layers(pieces, styles), strict=True):
-        mesh, lift_m = piece.mesh, LAYER_M * min(layer, MAX_LAYER)
-        lifted = replace(mesh, vertices=mesh.vertices + lift_m * mesh.normals)
-        looks.setdefault((piece.surface, piece.color), []).append(lifted)
-    return [
+    parts = []
+    for piece, lift in zip(pieces, _lifts(pieces, surfaces), strict=True):
+        part = shown_part(piece.mesh)
+        part = replace(part, vertices=part.vertices + lift)
+        if part.material.color and not piece.color:
+            parts.append(part)
+        else:
+            mesh = Mesh(part.vertices, np.asarray(part.normals), piece.mesh.faces)
+            looks.setdefault((piece.surface, piece.color), []).append(mesh)
+    return parts + [
         _projected(split_far_from(joined(meshes), focus), _material(surfaces[surface], color))
         for (surface, color), meshes in looks.items()
     ]
@@ -61,6 +63,19 @@ def part_of(mesh: Mesh) -> MeshPart:
     return MeshPart(mesh.vertices, mesh.faces.astype(np.intp), mesh.normals)
 
 
+def shown_part(mesh: Mesh) -> MeshPart:
+    """As its file says that it looks, if it comes from one."""
+    part, look = part_of(mesh), mesh.appearance
+    if look is None:
+        return part
+    normals, uvs, colors = (
+        None if rows is None else rows.astype(float)
+        for rows in (look.normals, look.uvs, look.colors)
+    )
+    normals = mesh.normals if normals is None else normals
+    return MeshPart(part.vertices, part.faces, normals, uvs, colors, look.material)
+
+
 def split_far_from(mesh: Mesh, focus: Floats) -> Mesh:
     """Halves each edge that is long for its distance from the focus, until none is.
 
@@ -79,6 +94,21 @@ def split_far_from(mesh: Mesh, focus: Floats) -> Mesh:
         rows = np.vstack([rows, (rows[a] + rows[b]) / 2])
         faces = np.vstack([np.column_stack([a, middle, c]), np.column_stack([middle, b, c])])
     return Mesh(rows[:, :3], rows[:, 3:], np.vstack([faces, *done]).astype(np.int32))
+
+
+def _lifts(pieces: Sequence[Piece], surfaces: Sequence[Surface]) -> list[Floats]:
+    """The pieces of mesh files all rise together, so that no crack opens between them."""
+    if not pieces:
+        return []
+    from_file = np.array([piece.mesh.appearance is not None for piece in pieces])
+    styles = np.array([_style(piece, surfaces[piece.surface]) for piece in pieces], np.uint8)
+    styles[from_file] = 0
+    heights_m = LAYER_M * np.minimum(_layers(pieces, styles), MAX_LAYER)
+    together = np.array([0.0, 0.0, heights_m[from_file].max(initial=0.0)])
+    return [
+        together if is_mesh else height_m * piece.mesh.normals
+        for piece, height_m, is_mesh in zip(pieces, heights_m, from_file, strict=True)
+    ]
 
 
 def _projected(mesh: Mesh, material: LitMaterial) -> MeshPart:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from carsim.media.gltf.document import Document, LitMaterial, opaque
-from carsim.media.gltf.ground import part_of
+from carsim.media.gltf.ground import shown_part
+from carsim.meshes.parts import MeshPart
 from carsim.sim.prop_state import placed_records
 from carsim.world.gym import Mesh, Prop
 from carsim.world.surfaces import Color
@@ -19,8 +20,14 @@ def add_props(document: Document, props: Sequence[Prop]) -> list[int]:
     nodes = []
     for number, (prop, record) in enumerate(zip(props, placed_records(props), strict=True)):
         if (key := (prop.mesh, prop.color)) not in meshes:
-            material = LitMaterial(prop.kind, opaque(prop.color), roughness=0.6)
-            meshes[key] = document.mesh(prop.kind, [replace(part_of(prop.mesh), material=material)])
+            meshes[key] = document.mesh(prop.kind, [_painted(prop)])
         pose = {"position": record["position"], "orientation": record["orientation"]}
         nodes.append(document.node(prop_node_name(number), meshes[key], **pose))
     return nodes
+
+
+def _painted(prop: Prop) -> MeshPart:
+    part = shown_part(prop.mesh)
+    if part.material.color:
+        return part
+    return replace(part, material=LitMaterial(prop.kind, opaque(prop.color), roughness=0.6))
