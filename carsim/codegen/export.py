@@ -12,7 +12,7 @@ from carsim.codegen.folder import (
     exported_target,
     write_folder,
 )
-from carsim.codegen.job import ADAPTERS, TUNE_FILE, ExportJob, tune_json
+from carsim.codegen.job import TUNE_FILE, ExportJob, tune_json
 from carsim.codegen.targets import TARGETS
 from carsim.codegen.traces import trace_files
 from carsim.errors import InputError, unknown
@@ -29,7 +29,6 @@ def export(
     job = ExportJob(tune, gym, pack or tune_pack(tune), seed)
     files = importlib.import_module(f"carsim.codegen.targets.{target}").files(job)
     files |= {TUNE_FILE: tune_json(tune), **trace_files(tune)}
-    files["traces/README.md"] = (ADAPTERS / "traces.md").read_bytes()
     return job.notes + _notes(folder, write_folder(folder, target, files))
 
 

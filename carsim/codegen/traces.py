@@ -10,6 +10,7 @@ import numpy as np
 
 from carsim.car.controls import Controls
 from carsim.car.tune import Tune
+from carsim.codegen.job import ADAPTERS, TUNE_FILE, tune_json
 from carsim.compiler import Records
 from carsim.sim.simulation import Simulation
 from carsim.units import GRAVITY, TICK_HZ
@@ -73,8 +74,10 @@ def reference_traces(tune: Tune) -> list[Trace]:
 
 
 def trace_files(tune: Tune) -> dict[str, bytes]:
-    """By their paths in an export."""
-    return {f"traces/{trace.name}.txt": trace.text().encode() for trace in reference_traces(tune)}
+    """By their paths in an export. They have their own copy of the tune, which no slider moves."""
+    files = {f"{trace.name}.txt": trace.text().encode() for trace in reference_traces(tune)}
+    files |= {TUNE_FILE: tune_json(tune), "README.md": (ADAPTERS / "traces.md").read_bytes()}
+    return {f"traces/{name}": data for name, data in files.items()}
 
 
 def _slalom(tune: Tune) -> Trace:
