@@ -1,4 +1,4 @@
-"""The options of the commands that write sound and video."""
+"""The options of the commands that write sound, video and animated scenes."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from carsim.audio.samples import Signal
     from carsim.media.clip import Clip
     from carsim.media.formats import Video
+    from carsim.media.gltf.animation import Animation
     from carsim.play.playback import Playback
 
 Wav = Annotated[
@@ -28,11 +29,15 @@ VideoFile = Annotated[
     Path | None,
     Option("--video", metavar="F.mp4", readable=False, help="Write an MP4 with sound, or a GIF."),
 ]
+Gltf = Annotated[
+    Path | None,
+    Option("--gltf", metavar="F.glb", readable=False, help="Write an animated 3D scene."),
+]
 Size = Annotated[
     str | None, Option("--size", metavar="WxH", help="1280x720 by default, or 480x270 for a GIF.")
 ]
 Fps = Annotated[
-    int | None, Option("--fps", metavar="N", help="Pictures a second: 30, or 20 for a GIF.")
+    int | None, Option("--fps", metavar="N", help="Pictures a second: 30; GIF 20; glTF 60.")
 ]
 CameraName = Annotated[
     str | None, Option("--camera", metavar="NAME", help="chase, bonnet, orbit or trackside.")
@@ -43,17 +48,19 @@ SHORTEN = "Choose a part with --from and --to."
 
 @dataclass(frozen=True)
 class Media:
-    """The sound and the video that were asked for."""
+    """The sound, the video and the scene that were asked for."""
 
     wav: Path | None
     video: "Video | None"
     pack: "PackFile | None"
     car_files: tuple[Path, ...]
     """Of --car, which may name a pack beside it."""
+    animation: "Animation | None" = None
 
     def __str__(self) -> str:
         """Lines to go under a run's summary."""
         paths = {"sound": self.wav, "video": self.video.path if self.video else None}
+        paths["scene"] = self.animation.path if self.animation else None
         return "\n".join(f"{kind:<11}{path}" for kind, path in paths.items() if path)
 
     def _check_length(self, ticks: int) -> None:
@@ -65,6 +72,8 @@ class Media:
             raise InputError(f"{self.wav}: a WAV file lasts at most {MAX_WAV_S} s. {SHORTEN}")
         if self.video:
             self.video.check_length(ticks, SHORTEN)
+        if self.animation:
+            self.animation.check_length(ticks)
 
     def write(self, playback: "Playback", ticks: tuple[int, int]) -> None:
         from carsim.media.clip import Clip
@@ -83,7 +92,9 @@ class Media:
 
         self._check_length(ticks[1] - ticks[0])
         if record and record.exists() and not record.is_file():
-            raise InputError("--record: with --wav or --video it is read back. Give it a file.")
+            raise InputError(
+                "--record: with --wav, --video or --gltf it is read back. Give a file."
+            )
         with TemporaryDirectory(prefix="carsim-") as scratch:
             record = record or Path(scratch, "again.mcap")
             yield record
@@ -95,6 +106,11 @@ class Media:
         from carsim.media.soundtrack import Soundtrack
 
         self._check_length(clip.length)
+        if self.animation:
+            from carsim.media.gltf.animation import write_animation
+
+            with progress_bar("Animating", clip.length) as advance:
+                write_animation(self.animation, clip, advance)
         soundtrack = Soundtrack(self.pack, warn, self.car_files)
         if self.wav:
             with progress_bar("Mixing", clip.length) as advance:
@@ -113,11 +129,14 @@ def chosen_media(
     looks: tuple[str | None, int | None, str | None],
     car_files: tuple[Path, ...],
     in_use: Sequence[Path | None],
+    gltf: Path | None = None,
 ) -> Media | None:
     """Checks the options before any work is done. `looks` is --size, --fps and --camera."""
-    if video is None and looks != (None, None, None):
+    if video is None and looks != (None, None, None) and gltf is None:
         raise InputError("--size, --fps and --camera are for a video. Add --video F.mp4.")
-    if wav is None and video is None:
+    if video is None and looks[0] is not None:
+        raise InputError("--size is for a video. Leave it out, or add --video F.mp4.")
+    if wav is None and video is None and gltf is None:
         return None
     from carsim.audio.packs.pack_file import read_pack
 
@@ -128,7 +147,12 @@ def chosen_media(
     in_use = [*in_use, *(pack.files if pack else ())]
     check_output("--wav", wav, in_use)
     check_output("--video", video, [wav, *in_use])
-    return Media(wav, planned, pack, car_files)
+    check_output("--gltf", gltf, [wav, video, *in_use])
+    if gltf is None:
+        return Media(wav, planned, pack, car_files)
+    from carsim.media.gltf.animation import plan_animation
+
+    return Media(wav, planned, pack, car_files, plan_animation(gltf, *looks[1:]))
 
 
 def chosen_video(path: Path, size: str | None, fps: int | None, camera: str | None) -> "Video":

@@ -60,6 +60,7 @@ def replay(
     mute: Mute = False,
     frames: Frames = None,
     screenshot: Screenshot = None,
+    gltf: export.Gltf = None,
 ) -> None:
     """Watch, verify or export a recorded run, or drive it again with another tune."""
     from carsim.recording.library import Library
@@ -77,17 +78,16 @@ def replay(
     in_use = [path, *(other.files if other else ())]
     check_output("--csv", csv, in_use)
     check_output("--record", record, [csv, *in_use])
-    media = export.chosen_media(
-        wav, video, sound, (size, fps, camera), other.files if other else (), [csv, record, *in_use]
-    )
+    looks, car_files = (size, fps, camera), other.files if other else ()
+    media = export.chosen_media(wav, video, sound, looks, car_files, [csv, record, *in_use], gltf)
     in_window = not (check or csv or media or record or as_json)
     if (mute or frames or screenshot) and not in_window:
         raise InputError(
             "--mute, --frames and --screenshot are for the viewer, which opens only without "
-            "--verify, --csv, --wav, --video, --record and --json."
+            "--verify, --csv, --wav, --video, --gltf, --record and --json."
         )
     check_output("--screenshot", screenshot, in_use)
-    if video and other and other.model and other.model.warning:
+    if (video or gltf) and other and other.model and other.model.warning:
         tell(f"warning: {other.model.warning}")
     aside = is_stdout(csv) or is_stdout(record)
     if as_json and aside:

@@ -62,12 +62,17 @@ def plan_video(
     if fps is not None and fps not in kind.rates:
         rates = ", ".join(map(str, kind.rates))
         raise InputError(f"--fps: {kind.name} can't have {fps}. Choose from: {rates}.")
-    mode = CAMERAS[0] if camera is None else camera.strip().lower()
-    if mode not in CAMERAS:
-        raise unknown("camera", mode, CAMERAS, "--camera")
+    mode = camera_named(camera)
     return Video(
         path, kind, kind.size if size is None else _size(size, kind), fps or kind.fps, mode
     )
+
+
+def camera_named(camera: str | None) -> str:
+    mode = CAMERAS[0] if camera is None else camera.strip().lower()
+    if mode not in CAMERAS:
+        raise unknown("camera", mode, CAMERAS, "--camera")
+    return mode
 
 
 def _size(text: str, kind: Format) -> tuple[int, int]:

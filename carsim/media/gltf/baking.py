@@ -26,9 +26,10 @@ class Atlas:
 
 
 def unwrap(corners: Floats, kinds: NDArray[np.integer], texels_per_unit: float) -> Atlas:
-    """Lays triangles, (n, 3, 3), flat in charts. Those that are alike, as wheels are, share one.
+    """Lays triangles, (n, 3, 3), flat in charts.
 
-    A chart is a patch of one kind that faces along one axis, as seen along that axis.
+    A chart is a patch of one kind that faces along one axis, as seen along that axis. Copies in one
+    place, as the four wheels are, share their charts.
     """
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     axes = (np.abs(normals) * (1.0, 1.01, 1.02)).argmax(axis=1)

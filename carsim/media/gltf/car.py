@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 from carsim.car.tune import Tune
 from carsim.errors import DeviceError
 from carsim.media.gltf.baking import bake, unwrap
-from carsim.media.gltf.document import Document, LitMaterial, linear, opaque
+from carsim.media.gltf.document import Document, LitMaterial, linear, opaque, y_up
 from carsim.meshes.parts import WHITE, Floats, MeshPart, renumbered
 from carsim.render.bodies.assembly import BODY_SLOT, Finish, ShapeBatch
 from carsim.render.bodies.styles import shape_of
 from carsim.render.car_fit import CarFit, fit_of
-from carsim.render.cars import _livery as livery_of
+from carsim.render.cars import livery_of
 from carsim.sim.tunes import TuneSet
 from carsim.world.surfaces import Color
 
@@ -53,12 +53,19 @@ def add_car_nodes(
         for wheel, mesh, hub in zip(WHEEL_NODES, meshes.wheels, fit.hubs, strict=True)
     ]
     body = document.node(prefix + "body", meshes.body)
-    return CarNodes(document.node(name, children=[body, *wheels]), wheels)
+    size = fit.size
+    measures = {
+        "size": y_up([size.length_m, size.width_m, size.height_m]).tolist(),
+        "origin": y_up(fit.origin).tolist(),
+        "wheel_radii": fit.radii.tolist(),
+        "wheel_widths": fit.widths.tolist(),
+    }
+    return CarNodes(document.node(name, children=[body, *wheels], extras=measures), wheels)
 
 
 def add_car_meshes(document: Document, fit: CarFit, livery: Livery) -> CarMeshes:
     slots: list[list[MeshPart]] = [[] for _ in range(BODY_SLOT + 1)]
-    plain = _plain_materials(livery, double_sided=fit.mesh is not None)
+    plain = _plain_materials(livery, one_sided=fit.mesh is None)
     for batch in shape_of(fit):
         for rows, part in _painted(batch, fit, livery, plain):
             # What rises with a wheel, as an axle does, stays with the body.
@@ -78,7 +85,9 @@ def _painted(
     cutoffs = batch.vertices[batch.faces[:, 0], _DESIGN.stop - 1]
     for cutoff in np.unique(cutoffs[is_users]).tolist():
         rows, part = _part(batch, is_users & (cutoffs == cutoff))
-        material = LitMaterial("model", WHITE, batch.texture, max(cutoff, 0.0), cutoff < 0, 0.55)
+        material = LitMaterial(
+            "model", WHITE, batch.texture, max(cutoff, 0.0), blended=cutoff < 0, roughness=0.55
+        )
         colors = np.column_stack([linear(rows[:, _COLOR][:, :3]), rows[:, _COLOR][:, 3]])
         yield rows, replace(part, material=material, uvs=rows[:, _DESIGN][:, :2], colors=colors)
     left = ~is_users
@@ -111,7 +120,7 @@ def _liveried(corners: Rows, fit: CarFit, livery: Livery) -> Iterator[tuple[Rows
         (is_wheel, LitMaterial("wheel", WHITE, color, roughness=0.7)),
     ):
         if chosen.any():
-            yield _welded(corners[chosen], atlas.uvs[chosen], replace(material, double_sided=False))
+            yield _welded(corners[chosen], atlas.uvs[chosen], replace(material, one_sided=True))
 
 
 def _welded(corners: Rows, uvs: Floats, material: LitMaterial) -> tuple[Rows, MeshPart]:
@@ -121,7 +130,7 @@ def _welded(corners: Rows, uvs: Floats, material: LitMaterial) -> tuple[Rows, Me
     return rows, part
 
 
-def _plain_materials(livery: Livery, double_sided: bool) -> dict[Finish, LitMaterial]:
+def _plain_materials(livery: Livery, one_sided: bool) -> dict[Finish, LitMaterial]:
     """As car.glsl has them: colour, roughness, how metallic, and whether it glows."""
     coats = {
         Finish.BODY: (livery[0], 0.3, 0.0, False),
@@ -142,7 +151,7 @@ def _plain_materials(livery: Livery, double_sided: bool) -> dict[Finish, LitMate
             roughness=roughness,
             metallic=metallic,
             glow_color=opaque(color)[:3] if glows else None,
-            double_sided=double_sided,
+            one_sided=one_sided,
         )
         for finish, (color, roughness, metallic, glows) in coats.items()
     }

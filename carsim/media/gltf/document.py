@@ -16,6 +16,7 @@ Json = dict[str, Any]
 
 _COMPONENTS = {np.dtype("<u2"): 5123, np.dtype("<u4"): 5125, np.dtype("<f4"): 5126}
 _TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4"}
+_UNLIT = "KHR_materials_unlit"
 _VERTICES, _INDICES = 34962, 34963
 _NEAREST, _LINEAR, _TRILINEAR, _CLAMP, _REPEAT = 9728, 9729, 9987, 33071, 10497
 
@@ -29,7 +30,6 @@ class LitMaterial(Material):
     glow: TextureImage | None = None
     glow_color: tuple[float, ...] | None = None
     """Linear, for a glow without a texture."""
-    double_sided: bool = True
     lossy: bool = False
     """Its texture is noise, which may be stored as a JPEG."""
 
@@ -104,11 +104,18 @@ class Document:
         return self._accessor(np.asarray(seconds, "<f4")[:, None], bounded=True)
 
     def animate(self, node: int, path: str, times: int, values: ArrayLike) -> None:
-        """`path` is "translation", "rotation" or "scale"."""
+        """`path` is "translation", "rotation", or "scale", which changes in steps."""
         keys = _rotations(values) if path == "rotation" else y_up(values)
         target = {"node": node, "path": path}
         self._channels.append({"sampler": len(self._samplers), "target": target})
-        self._samplers.append({"input": times, "output": self._accessor(keys.astype("<f4"))})
+        way = "STEP" if path == "scale" else "LINEAR"
+        output = self._accessor(keys.astype("<f4"))
+        self._samplers.append({"input": times, "output": output, "interpolation": way})
+
+    def show_only(self, node: int, seconds: Sequence[float], shown: Sequence[bool]) -> None:
+        """From each time on, the node has its size or none. glTF has no other way to hide one."""
+        self._lists["nodes"][node]["scale"] = [float(shown[0])] * 3
+        self.animate(node, "scale", self.times(seconds), np.outer(shown, (1.0, 1.0, 1.0)))
 
     def glb(self, name: str, roots: Sequence[int]) -> bytes:
         scene = {"name": name, "nodes": list(roots)} if roots else {"name": name}
@@ -118,6 +125,8 @@ class Document:
             head["animations"] = [
                 {"name": "run", "samplers": self._samplers, "channels": self._channels}
             ]
+        if any(material.unlit for material in self._materials):
+            head["extensionsUsed"] = [_UNLIT]
         if self._binary:
             head["buffers"] = [{"byteLength": len(self._binary)}]
         text = json.dumps(head, separators=(",", ":"), allow_nan=False).encode()
@@ -188,7 +197,8 @@ class Document:
                 emissiveFactor=WHITE[:3] if material.glow else material.glow_color,
                 alphaMode="BLEND" if material.blended else "MASK" if is_cut else None,
                 alphaCutoff=material.alpha_cutoff if is_cut else None,
-                doubleSided=material.double_sided,
+                doubleSided=not material.one_sided,
+                extensions={_UNLIT: {}} if material.unlit else None,
             )
         return self._materials[given]
 

@@ -10,13 +10,15 @@ from carsim.media.gltf.document import LitMaterial, opaque
 from carsim.meshes.parts import Floats, MeshPart, TextureImage
 from carsim.render.ground_mesh import _layers, _marked, _style
 from carsim.render.palette import LOOKS
-from carsim.render.textures import ground_grain
+from carsim.render.textures import grain_of
 from carsim.world.gym import Mesh, Piece
 from carsim.world.meshes import joined
 from carsim.world.surfaces import Color, Surface
 
 LAYER_M = 0.004
-"""A piece that lies in the plane of another is drawn this far above it. It collides where it is."""
+"""A piece that lies in the plane of another is drawn this far above it."""
+SOLID_LAYER_M = 0.001
+"""And it collides this far above it, so that an engine's ray finds the later piece."""
 MAX_LAYER = 8
 TILE_M = 16.0
 LONGEST_EDGE_M = 200.0
@@ -47,12 +49,15 @@ def seen_parts(
     ]
 
 
-def solid_parts(pieces: Sequence[Piece], focus: Floats) -> dict[int, MeshPart]:
+def solid_parts(
+    pieces: Sequence[Piece], surfaces: Sequence[Surface], focus: Floats
+) -> dict[int, MeshPart]:
     """By surface."""
+    pieces = [replace(piece, color=None) for piece in pieces if piece.solid]
     meshes: dict[int, list[Mesh]] = {}
-    for piece in pieces:
-        if piece.solid:
-            meshes.setdefault(piece.surface, []).append(piece.mesh)
+    for piece, lift in zip(pieces, _lifts(pieces, surfaces), strict=True):
+        lifted = piece.mesh.vertices + lift * (SOLID_LAYER_M / LAYER_M)
+        meshes.setdefault(piece.surface, []).append(replace(piece.mesh, vertices=lifted))
     return {
         surface: part_of(split_far_from(joined(each), focus))
         for surface, each in sorted(meshes.items())
@@ -135,7 +140,7 @@ def _material(surface: Surface, paint: Color | None) -> LitMaterial:
 @cache
 def _texture(like: str, painted: bool) -> TextureImage:
     """The grain, and slabs in two tones with joints between them."""
-    grain = np.tile(ground_grain()[..., list(LOOKS).index(like)] / 255 - 0.5, (2, 2))
+    grain = np.tile(grain_of(like) / 255 - 0.5, (2, 2))
     cells = (np.arange(len(grain)) + 0.5) * TILE_M / len(grain) / (2.0 if painted else 8.0)
     side, joint = np.where(cells % 2 < 1, 1, -1), np.abs(cells - cells.round()) < 0.008
     slabs = 0.04 * np.outer(side, side) + (joint | joint[:, None]) * (-0.22 if painted else 0.2)

@@ -12,6 +12,7 @@ from carsim.media.gltf.document import Document, Json, y_up
 from carsim.media.gltf.ground import seen_parts, solid_parts
 from carsim.media.gltf.props import add_props, prop_node_name
 from carsim.media.gltf.road import RoadStretch, road_stretch
+from carsim.meshes.parts import Floats
 from carsim.sim.prop_state import placed_records
 from carsim.sim.simulation import LOST_BELOW_M, Simulation
 from carsim.sim.start import Start
@@ -34,7 +35,8 @@ def gym_files(gym: Gym, tune: Tune, seed: int = 0) -> GymFiles:
     stretch = stretch_of(gym, seed, range(-1, round(ROAD_M / CHUNK_M)))
     seen, solid = Document(), Document()
     roots = [add_ground(seen, gym, stretch), *add_props(seen, gym.props)]
-    parts = solid_parts([*gym.pieces, *stretch.roadway, *stretch.hidden], _focus(gym))
+    pieces = [*gym.pieces, *stretch.roadway, *stretch.hidden]
+    parts = solid_parts(pieces, gym.surfaces, _focus(gym))
     surfaces = [
         solid.node(
             f"surface_{index}",
@@ -81,7 +83,7 @@ def add_ground(document: Document, gym: Gym, stretch: RoadStretch) -> int:
 _SURFACE_KEYS = ("name", "like", "grip", "traction", "rolling", "boost")
 
 
-def _focus(gym: Gym) -> np.ndarray:
+def _focus(gym: Gym) -> Floats:
     return np.array(gym.spawns[0].position)
 
 
