@@ -8,6 +8,7 @@ import numpy as np
 from carsim.errors import InputError, unknown
 from carsim.meshes.parts import MAX_TRIANGLES
 from carsim.world.built import Built
+from carsim.world.course import Course
 from carsim.world.gym import Mesh, Piece, Point, Spawn
 from carsim.world.meshes import Points, moved, rotation_matrix, turned
 from carsim.world.piece_table import PieceTable
@@ -23,8 +24,9 @@ class Assembly:
     pieces: list[Piece] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)
     spawns: tuple[Spawn, ...] = ()
-    """Those of the first piece that has any, as the waypoints are."""
+    """Those of the first track, or else of the first piece that has any."""
     waypoints: tuple[Point, ...] = ()
+    course: Course | None = None
     triangles: int = 0
 
     def add(self, table: PieceTable, built: Built, where: str) -> None:
@@ -44,8 +46,10 @@ class Assembly:
                     for mesh in _copies(section.mesh, table, where)
                 ]
         self.files += built.files
-        self.spawns = self.spawns or tuple(_placed_spawn(each, table) for each in built.spawns)
-        self.waypoints = self.waypoints or tuple(_placed(each, table) for each in built.waypoints)
+        if self.course is None and (built.course or not self.spawns):
+            self.spawns = tuple(_placed_spawn(each, table) for each in built.spawns)
+            self.waypoints = tuple(_placed(each, table) for each in built.waypoints)
+            self.course = built.course and _placed_course(built.course, table)
 
     def _surface_index(self, name: str, where: str) -> int:
         """A built-in surface joins the gym once it is used, and only if the name is free."""
@@ -93,3 +97,9 @@ def _placed(point: Point, table: PieceTable) -> Point:
 def _placed_spawn(spawn: Spawn, table: PieceTable) -> Spawn:
     yaw_deg = spawn.yaw_deg + table.rotation_deg[2]
     return replace(spawn, position=_placed(spawn.position, table), yaw_deg=yaw_deg)
+
+
+def _placed_course(course: Course, table: PieceTable) -> Course:
+    turn = rotation_matrix(table.rotation_deg).T
+    points = course.points @ turn + table.position
+    return replace(course, points=points, normals=course.normals @ turn)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from carsim.world.course import Course
 from carsim.world.gym import Mesh, Point, Spawn
 from carsim.world.surfaces import Color
 
@@ -28,3 +29,4 @@ class Built:
     waypoints: tuple[Point, ...] = ()
     files: tuple[Path, ...] = ()
     """Those that it was read from, and those that it looked for and missed."""
+    course: Course | None = None

@@ -119,6 +119,7 @@ def load_gym(gym: str | os.PathLike[str]) -> Gym:
         road=read_road(head.road, path),
         props=_props(props, path),
         pieces=tuple(assembly.pieces),
+        course=assembly.course,
         files=tuple(dict.fromkeys(file.resolve() for file in (path, *meshes, *assembly.files))),
     )
     contents = document | _checked_tables(document, path) | {"piece": [t for _, t in tables]}
