@@ -17,7 +17,7 @@ from carsim.world.schema import MAX_COORDINATE_M
 from carsim.world.solids import is_solid
 from carsim.world.surfaces import BUILT_IN_SURFACES, RESERVED_SURFACES, ROUGHNESS_CLASSES
 
-_APART = ("pieces", "props", "mesh", "hull", "where", "files")
+_APART = ("pieces", "props", "mesh", "hull", "where", "files", "course")
 _FARTHEST_M = 1e9
 _LARGEST_FACTOR = 100.0
 
