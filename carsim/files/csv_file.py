@@ -3,7 +3,7 @@
 import csv
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -18,13 +18,24 @@ _MAY_BE_THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 _COMMENT = re.compile(r"\s*#(?![A-Z][A-Z0-9/]*[!?]|N/[AV]\b|NV\b|#+\s*[,;\t|])")
 _SWITCHES = {"true": 1.0, "false": 0.0}
 
+HeaderTest = Callable[[list[str]], bool]
+
 
 class CsvFile:
     """The rows under the first line that names the column `key`. Lines above it are a title."""
 
-    def __init__(self, path: Path, lines: Iterator[str], key: str) -> None:
+    def __init__(
+        self, path: Path, lines: Iterator[str], key: str, is_header: HeaderTest | None = None
+    ) -> None:
+        """`is_header` judges a line's column names instead, even those in a comment."""
         self._path = path
-        self.line, self._separator, cells = _find_header(path, lines, key)
+        header = find_header(lines, is_header or (lambda names: key in names), bool(is_header))
+        if header is None:
+            raise InputError(
+                f'{path}: no column is called "{key}". '
+                f'Name the columns in a line above the first row, starting with "{key},".'
+            )
+        self.line, self._separator, cells = header
         """The line that was read last, counted from 1."""
         self.headings = [cell.strip() for cell in _without_blank_end(cells)]
         self.names = [column_name(heading) for heading in self.headings]
@@ -118,18 +129,20 @@ def column_name(heading: str) -> str:
     return re.sub(r"[\s()\[\]\u200b\ufeff_-]+", "_", heading.lower()).strip("_")
 
 
-def _find_header(path: Path, lines: Iterator[str], key: str) -> tuple[int, str, list[str]]:
+def find_header(
+    lines: Iterable[str], is_header: HeaderTest, in_comments: bool
+) -> tuple[int, str, list[str]] | None:
+    """Its line's number, its separator and its cells."""
     for number, line in enumerate(islice(lines, MAX_TITLE_LINES + 1), 1):
-        if _COMMENT.match(line):
+        if _COMMENT.match(line) and not in_comments:
             continue
         for separator in _SEPARATORS:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            if key in map(column_name, cells):
+            if in_comments and cells:
+                cells[0] = cells[0].lstrip("# ").strip('"')
+            if is_header([column_name(cell) for cell in cells]):
                 return number, separator, cells
-    raise InputError(
-        f'{path}: no column is called "{key}". '
-        f'Name the columns in a line above the first row, starting with "{key},".'
-    )
+    return None
 
 
 def _without_blank_end(cells: list[str]) -> list[str]:

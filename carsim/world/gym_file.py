@@ -131,7 +131,7 @@ def load_gym(gym: str | os.PathLike[str]) -> Gym:
 def _document(path: Path) -> dict[str, Any]:
     """A centre line stands for a gym with that one piece."""
     if path.suffix.lower() in CENTRE_LINE_SUFFIXES:
-        return {"piece": [{"type": "track", "file": f"./{path.name}"}]}
+        return {"piece": [{"type": "track", "file": f"./{path.name}", "land": "grass"}]}
     return read_toml(path)
 
 

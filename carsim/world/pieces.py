@@ -21,6 +21,7 @@ from carsim.world.schema import (
     one_of,
     parts,
 )
+from carsim.world.track.table import TrackTable
 
 MIN_BANK_RUN = 5
 """A bank's length over its height. A shorter one would be a wall across the road."""
@@ -222,6 +223,7 @@ PIECE_TYPES: MappingProxyType[str, type[PieceTable]] = MappingProxyType(
         "ring": Ring,
         "cone": Cone,
         "mesh": MeshFile,
+        "track": TrackTable,
     }
 )
 

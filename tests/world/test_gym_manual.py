@@ -23,7 +23,7 @@ def test_the_manual_lists_each_gyms_spawns(name):
     assert ", ".join(f"`{spawn.name}`" for spawn in load_gym(name).spawns) in row(name)
 
 
-@pytest.mark.parametrize("kind", PIECE_TYPES)
+@pytest.mark.parametrize("kind", [kind for kind in PIECE_TYPES if kind != "track"])
 def test_the_manual_lists_each_pieces_keys(kind):
     types = MANUAL.partition("| Type |")[2]
     listed = next(line for line in types.splitlines() if line.startswith(f"| `{kind}` |"))

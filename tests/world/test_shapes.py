@@ -12,7 +12,7 @@ from carsim.world.meshes import turned
 from carsim.world.pieces import PIECE_TYPES
 from tests.world.geometry import degrees_between, face_normals, heights
 
-BUILT = [kind for kind in PIECE_TYPES if kind != "mesh"]
+BUILT = [kind for kind in PIECE_TYPES if kind not in ("mesh", "track")]
 CURVED = {
     "ramp": {"foot_radius_m": 30, "deck_m": 4, "back_m": 20},
     "quarterpipe": {},

@@ -1,0 +1,1 @@
+"""The `track` piece: a smooth road through points."""
