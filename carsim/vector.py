@@ -1,11 +1,14 @@
-"""Vectors and rotations for kernels, as tuples, which stay in registers."""
+"""Vectors and rotations."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 from carsim.compiler import kernel
+from carsim.records import Quaternion
 
 Vector = tuple[float, float, float]
+"""A tuple, which stays in registers."""
 Axes = tuple[Vector, Vector, Vector]
 """A body's forward, left and up, in the world's frame."""
 
@@ -102,7 +105,7 @@ def ramp(value: float, zero_at: float, one_at: float) -> float:
 
 
 @kernel
-def axes_of(quaternion: Any) -> Axes:
+def axes_of(quaternion: Quaternion | Sequence[float]) -> Axes:
     x, y, z, w = quaternion[0], quaternion[1], quaternion[2], quaternion[3]
     return (
         (1.0 - 2.0 * (y * y + z * z), 2.0 * (x * y + z * w), 2.0 * (x * z - y * w)),
@@ -122,10 +125,11 @@ def to_world(axes: Axes, a: Vector) -> Vector:
 
 
 @kernel
-def turn(quaternion: Any, angle: Vector) -> None:
+def turn(quaternion: Quaternion, angle: Vector) -> None:
     """Rotates a quaternion in place by a small angle about the world's axes."""
-    half, axis, w = scale(angle, 0.5), load(quaternion), quaternion[3]
+    half, axis, w = scale(angle, 0.5), (quaternion[0], quaternion[1], quaternion[2]), quaternion[3]
     turned, w = add(along(axis, half, w), cross(half, axis)), w - dot(half, axis)
     size = math.sqrt(dot(turned, turned) + w * w)
-    store(quaternion, scale(turned, 1.0 / size))
+    turned = scale(turned, 1.0 / size)
+    quaternion[0], quaternion[1], quaternion[2] = turned
     quaternion[3] = w / size

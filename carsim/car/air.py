@@ -11,6 +11,7 @@ from carsim.vector import (
     ZERO,
     Axes,
     Vector,
+    add,
     clamp,
     cross,
     dot,
@@ -20,6 +21,7 @@ from carsim.vector import (
     scale,
     store,
     sub,
+    times,
     to_local,
     unit,
 )
@@ -43,14 +45,15 @@ def control(body: Body, car: State, tune: CarParameters) -> None:
     if tune.air.fade_in_s == 0.0:
         fade = 1.0
     before = kinetic_jpkg(body)
-    body.spin[0] = _channel(body.spin[0], car.air_roll, tune.air.roll, fade, body.dt)
-    body.spin[1] = _channel(body.spin[1], car.air_pitch, tune.air.pitch, fade, body.dt)
-    body.spin[2] = _channel(body.spin[2], car.air_yaw, tune.air.yaw, fade, body.dt)
+    roll = _axis_rate(body.spin[0], car.air_roll, tune.air.roll, fade, body.dt)
+    pitch = _axis_rate(body.spin[1], car.air_pitch, tune.air.pitch, fade, body.dt)
+    yaw = _axis_rate(body.spin[2], car.air_yaw, tune.air.yaw, fade, body.dt)
+    store(body.spin, (roll, pitch, yaw))
     car.work_jpkg += max(kinetic_jpkg(body) - before, 0.0)
 
 
 @kernel
-def _channel(rate: float, command: float, axis: AirAxis, fade: float, dt: float) -> float:
+def _axis_rate(rate: float, command: float, axis: AirAxis, fade: float, dt: float) -> float:
     damping = axis.damping * max(fade, ramp(abs(command), 0.0, FULL_INPUT))
     # The exact solution over a tick, written so that it holds at zero damping too.
     span_s = -math.expm1(-damping * dt) / damping if damping > 1e-9 else dt
@@ -68,12 +71,14 @@ def catch_lip(body: Body, tune: CarParameters, wall: Vector) -> None:
 @kernel
 def aim_at(body: Body, car: State, tune: CarParameters, normal: Vector) -> None:
     """Before touchdown: turns the wheels toward the surface ahead. It never bends the path."""
-    free = (
+    weights = (
         ramp(abs(car.air_roll), FULL_INPUT, 0.0),
         ramp(abs(car.air_pitch), FULL_INPUT, 0.0),
         0.0,
     )
-    _pull(body, car, tune.air.leveling, normal, ZERO, free, AID_LIMIT * tune.air.leveling)
+    _pull_upright(
+        body, car, tune.air.leveling, normal, ZERO, weights, AID_LIMIT * tune.air.leveling
+    )
 
 
 @kernel
@@ -83,11 +88,11 @@ def settle(body: Body, car: State, tune: CarParameters, axes: Axes) -> None:
     weights = (fade, fade, fade * (1.0 - abs(car.steer)))
     # In a pipe the car has to keep turning with the wall.
     ground_spin = to_local(axes, load(car.ground_spin))
-    _pull(body, car, tune.air.leveling, load(body.normal), ground_spin, weights, 1e9)
+    _pull_upright(body, car, tune.air.leveling, load(body.normal), ground_spin, weights, 1e9)
 
 
 @kernel
-def _pull(
+def _pull_upright(
     body: Body,
     car: State,
     strength: float,
@@ -104,12 +109,21 @@ def _pull(
     axis, omega, before = cross(UP, normal), AID_RATE * strength, kinetic_jpkg(body)
     error = scale(unit(axis), math.atan2(length(axis), normal[2]))
     spin, dt = load(body.spin), body.dt
-    for index in range(3):
-        rate = body.spin[index] - normal_spin[index]
-        pulled = (rate + omega * omega * error[index] * dt) / (1.0 + omega * dt) ** 2
-        body.spin[index] += weights[index] * clamp(pulled - rate, -limit * dt, limit * dt)
+    rate = sub(spin, normal_spin)
+    change = (
+        _rate_change(rate[0], error[0], omega, limit, dt),
+        _rate_change(rate[1], error[1], omega, limit, dt),
+        _rate_change(rate[2], error[2], omega, limit, dt),
+    )
+    store(body.spin, add(spin, times(weights, change)))
     car.leveling_dps += math.degrees(length(sub(load(body.spin), spin)))
     car.work_jpkg += max(kinetic_jpkg(body) - before, 0.0)
+
+
+@kernel
+def _rate_change(rate: float, error: float, omega: float, limit: float, dt: float) -> float:
+    pulled = (rate + omega * omega * error * dt) / (1.0 + omega * dt) ** 2
+    return clamp(pulled - rate, -limit * dt, limit * dt)
 
 
 @kernel

@@ -107,6 +107,6 @@ class Controls(_Seven):
 
 
 NAMES = (*Controls._fields, "boost", "jump")
-"""Every control, in the order of a row of inputs. Files store the names, and never this order."""
+"""Every control, in the order of `state.Inputs`. Files store the names, and never this order."""
 LOWEST = Controls(-1.0, 0.0, 0.0, -1.0, -1.0, -1.0, -1.0)
 """The low end of each control's range. The high end is always 1."""

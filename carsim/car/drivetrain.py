@@ -75,10 +75,10 @@ def run_engine(body: Body, car: State, model: Model) -> tuple[float, float]:
     if not engaged or car.shift_s > 0.0:
         return 0.0, 0.0
     # The limiter holds the car back only when the car itself is that fast, not its wheelspin.
-    load = pedal if rolling < 1.0 and not _slides_too_fast(body, drivetrain) else 0.0
+    opening = pedal if rolling < 1.0 and not _slides_too_fast(body, drivetrain) else 0.0
     torque = torque_share(min(revs, 1.0), drivetrain.torque_peak)
-    braking = drivetrain.engine_braking * (1.0 - load) * min(rolling, 1.5)
-    return sense * load * torque * drivetrain.power_wpkg / top_mps, braking
+    braking = drivetrain.engine_braking * (1.0 - opening) * min(rolling, 1.5)
+    return sense * opening * torque * drivetrain.power_wpkg / top_mps, braking
 
 
 @kernel
@@ -113,11 +113,11 @@ def _follow_curve(
     if sense > 0.0:
         top_mps = max(drivetrain.top_gear_mps, top_mps)
     is_against = sense * car.forward_mps < 0.0
-    load = pedal if is_against or speed_mps < top_mps else 0.0
+    opening = pedal if is_against or speed_mps < top_mps else 0.0
     losses = tune.aero.drag * speed_mps**2 + drivetrain.rolling_resistance * GRAVITY
     drive = value_at(drivetrain.acceleration_curve, 0.0 if is_against else speed_mps)
-    braking = drivetrain.engine_braking * (1.0 - load) * min(speed_mps / top_mps, 1.5)
-    return sense * (load * drive + ramp(load, 0.0, 0.2) * losses), braking
+    braking = drivetrain.engine_braking * (1.0 - opening) * min(speed_mps / top_mps, 1.5)
+    return sense * (opening * drive + ramp(opening, 0.0, 0.2) * losses), braking
 
 
 @kernel

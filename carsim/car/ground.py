@@ -1,7 +1,7 @@
 """Between the wheels and the host's ground: a hit for each wheel comes in, and an impulse goes out.
 
 A host that can cast a wheel's shape calls `set_hit` or `set_miss`. One that has only rays casts
-each `wheel_ray`, and calls `set_ray_hit` for the ray whose `resting_height_m` is the greatest.
+one from each `ray_start`, and calls `set_ray_hit` for the ray with the greatest `resting_height_m`.
 """
 
 import math
@@ -36,7 +36,7 @@ ABOVE_MOUNT_M = 0.2
 
 It shrinks with a wheel that is smaller than the standard one.
 """
-LOOK_BELOW_M = 0.12
+LOOK_MARGIN_M = 0.12
 """Beyond one tick's travel. Bumps rise this far above the mesh."""
 CREASE_RATE = 14.4
 """rad/s. Ground that turns faster than this under a wheel has an edge, not a curve."""
@@ -52,7 +52,7 @@ MAX_PRESS_MPS2 = 200.0
 @kernel
 def look_below_m(car: State, dt: float) -> float:
     """How far below a hanging wheel to look, so that no landing comes unseen."""
-    return LOOK_BELOW_M + car.speed_mps * dt + 1.6 * length(load(car.spin)) * dt
+    return LOOK_MARGIN_M + car.speed_mps * dt + 1.6 * length(load(car.spin)) * dt
 
 
 @kernel
@@ -108,7 +108,7 @@ def ease_in(
     if is_steep and dot(lever, axes[1]) * settings.mount[1] < 0.0:
         # Past the tipping point it would prop the car up on its side, which is the hull's job.
         wheel.contact = wheel.ground_near = False
-        wheel.surface, wheel.reach_m, wheel.compression_m = -1, -LOOK_BELOW_M, 0.0
+        wheel.surface, wheel.reach_m, wheel.compression_m = -1, -LOOK_MARGIN_M, 0.0
     if wheel.ground_near and not wheel.was_near:
         wheel.slack_m = wheel.reach_m - (0.0 if is_steep else settings.travel_m)
     elif not is_steep:
@@ -120,22 +120,23 @@ def ease_in(
 
 
 @kernel
-def wheel_ray(
-    car: State, settings: WheelSettings, axes: Axes, ray: int, dt: float
-) -> tuple[Vector, Vector]:
-    """Its start and its end. `ray` is an index into RAY_OFFSETS."""
+def ray_start(car: State, settings: WheelSettings, axes: Axes, ray: int) -> Vector:
+    """A wheel's rays run from here along the car's down. `ray` is an index into `RAY_OFFSETS`."""
     level = along(mount_of(car, settings, axes), axes[0], RAY_OFFSETS[ray] * settings.radius_m)
-    depth_m = settings.travel_m + settings.radius_m + look_below_m(car, dt)
-    return along(level, axes[2], ABOVE_MOUNT_M * min(settings.scale, 1.0)), along(
-        level, axes[2], -depth_m
-    )
+    return along(level, axes[2], ABOVE_MOUNT_M * min(settings.scale, 1.0))
+
+
+@kernel
+def ray_length_m(car: State, settings: WheelSettings, dt: float) -> float:
+    above_m = ABOVE_MOUNT_M * min(settings.scale, 1.0)
+    return above_m + settings.travel_m + settings.radius_m + look_below_m(car, dt)
 
 
 @kernel
 def resting_height_m(
     car: State, settings: WheelSettings, axes: Axes, ray: int, point: Vector, normal: Vector
 ) -> float:
-    """How far above its mount the wheel's centre rests on a ray's hit, or NO_GROUND."""
+    """How far above its mount the wheel's centre rests on a ray's hit, or `NO_GROUND`."""
     if to_local(axes, normal)[2] < MIN_UPRIGHT:
         return NO_GROUND
     x, _, z = _rim_contact(car, settings, axes, ray, point, normal)

@@ -16,7 +16,7 @@ CHOOSE_S = 0.6
 
 
 @kernel
-def update_drifting(body: Body, car: State, tune: CarParameters) -> None:
+def update_held_drift(body: Body, car: State, tune: CarParameters) -> None:
     """In a drift the handbrake doesn't brake, and steering only tightens or widens the turn."""
     drift, is_down = tune.drift, car.handbrake > HANDBRAKE_ON
     is_fast = car.forward_mps > 0.0 and body.speed_mps >= min(MIN_DRIFT_MPS, drift.charge_from_mps)
@@ -27,7 +27,7 @@ def update_drifting(body: Body, car: State, tune: CarParameters) -> None:
         car.work_jpkg += max(kinetic_jpkg(body) - before, 0.0)
     car.held_s = car.held_s + body.dt if is_down else 0.0
     if not is_down and car.drift_level > 0:
-        _pay(car, drift)
+        _pay_level(car, drift)
     if not (is_down and is_fast):
         car.drift_side, car.drift_charge_s = 0.0, 0.0
     elif car.drift_side == 0.0 and car.held_s < CHOOSE_S and abs(car.steer) > STEERING_HELD:
@@ -41,7 +41,7 @@ def update_drifting(body: Body, car: State, tune: CarParameters) -> None:
         )
         if body.speed_mps >= drift.charge_from_mps:
             car.drift_charge_s += body.dt
-    car.drift_level = _level(drift, car.drift_charge_s)
+    car.drift_level = _earned_level(drift, car.drift_charge_s)
     if is_fast or body.throttle != 0.0:
         body.handbrake = 0.0
 
@@ -54,7 +54,7 @@ def let_go(car: State) -> None:
 
 
 @kernel
-def _level(drift: Drift, charge_s: float) -> int:
+def _earned_level(drift: Drift, charge_s: float) -> int:
     charge_s += 1e-9  # a sum of time steps may fall a hair short
     if 0.0 < drift.level3.after_s <= charge_s:
         return 3
@@ -64,7 +64,7 @@ def _level(drift: Drift, charge_s: float) -> int:
 
 
 @kernel
-def _pay(car: State, drift: Drift) -> None:
+def _pay_level(car: State, drift: Drift) -> None:
     if car.drift_level == 1:
         start_burst(car, drift.level1.speed_mps, drift.level1.time_s)
     elif car.drift_level == 2:

@@ -47,8 +47,8 @@ def fit_hull(hull: Hull, size: Size, origin: Vector, reach_m: float, outside_m: 
     y, z = size.width_m / _STANDARD_BOX[1], size.height_m / _STANDARD_BOX[2]
     r = hull.rounding_m = 0.36 * min(x, y, z)
     nose, side = max(2.08 * x, reach_m) - r, max(0.9 * y, outside_m) - r
-    floor = r - 0.24 * min(z, wheel)
-    bumper, roof = floor + 0.17 * min(z, wheel), floor + 1.14 * z - 2.0 * r
+    belly = r - 0.24 * min(z, wheel)
+    bumper, roof = belly + 0.17 * min(z, wheel), belly + 1.14 * z - 2.0 * r
     keel = clamp(0.5 * size.wheelbase_m + 0.08 * wheel - r, 0.1 * nose, nose)
     # A coupé's roof is small. A body that is as high as it is wide is a van's, and a box.
     boxy = ramp(size.height_m / size.width_m, 0.7, 1.1)
@@ -57,7 +57,7 @@ def fit_hull(hull: Hull, size: Size, origin: Vector, reach_m: float, outside_m: 
     for index in range(4):
         ahead, left = 1.0 if index < 2 else -1.0, -1.0 if index % 2 else 1.0
         store(hull.spheres[index].centre, add(origin, (ahead * nose, left * side, bumper)))
-        store(hull.spheres[4 + index].centre, add(origin, (ahead * keel, left * side, floor)))
+        store(hull.spheres[4 + index].centre, add(origin, (ahead * keel, left * side, belly)))
         roof_x = roof_front if index < 2 else roof_back
         store(hull.spheres[8 + index].centre, add(origin, (roof_x, left * roof_side, roof)))
     for sphere in hull.spheres:
@@ -67,12 +67,12 @@ def fit_hull(hull: Hull, size: Size, origin: Vector, reach_m: float, outside_m: 
     deep, rise = r * (1.0 - BOX_INSET), 0.3 * r
     _span(hull.fillers[0], -nose - deep, nose + deep, side, bumper - rise, bumper + rise)
     _span(hull.fillers[1], -nose, nose, side + deep, bumper - rise, bumper + rise)
-    _span(hull.fillers[2], -keel, keel, side, floor - deep, bumper + deep)
+    _span(hull.fillers[2], -keel, keel, side, belly - deep, bumper + deep)
     _span(hull.fillers[3], roof_back, roof_front, roof_side, bumper, roof + deep)
     for box in hull.fillers:
         store(box.centre, add(origin, load(box.centre)))
-    store(hull.box_centre, add(origin, (0.0, 0.0, 0.5 * (roof + floor))))
-    store(hull.box_half, (nose + r, side + r, 0.5 * (roof - floor) + r))
+    store(hull.box_centre, add(origin, (0.0, 0.0, 0.5 * (roof + belly))))
+    store(hull.box_half, (nose + r, side + r, 0.5 * (roof - belly) + r))
     centre = load(hull.box_centre)
     hull.radius_m = length(add(load(hull.box_half), (abs(centre[0]), 0.0, abs(centre[2]))))
 

@@ -25,10 +25,10 @@ def jump(body: Body, car: State, tune: CarParameters) -> None:
     if car.grounded and car.kick_s > LIFT_OFF_S:
         car.kicks = 0
     if is_pressed and car.kicks == 0 and car.grounded:
-        _kick(body, car, settings.speed_mps, 1)
+        _kick_off(body, car, settings.speed_mps, 1)
         car.push_s = settings.hold_s
     elif is_pressed and car.kicks < 2 and not car.grounded and settings.double_mps > 0.0:
-        _kick(body, car, settings.double_mps, 2)
+        _kick_off(body, car, settings.double_mps, 2)
         car.push_s = 0.0
     if not is_down:
         car.push_s = min(car.push_s, max(MIN_HOLD_S - car.kick_s, 0.0))
@@ -38,7 +38,7 @@ def jump(body: Body, car: State, tune: CarParameters) -> None:
 
 
 @kernel
-def _kick(body: Body, car: State, speed_mps: float, number: int) -> None:
+def _kick_off(body: Body, car: State, speed_mps: float, number: int) -> None:
     accelerate(body, UP, speed_mps)
     car.kicks, car.kick_s = number, 0.0
     car.hops += 1

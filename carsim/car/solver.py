@@ -61,7 +61,7 @@ def add_wheel_row(
 def solve(body: Body) -> None:
     """Changes the body's velocity and spin. After more rows are added, it may be called again."""
     velocity, spin = load(body.velocity), load(body.spin)
-    for _ in range(MAX_SWEEPS):
+    for _sweep in range(MAX_SWEEPS):
         largest = 0.0
         for index in range(body.row_count):
             row = body.rows[index]

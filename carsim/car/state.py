@@ -23,7 +23,7 @@ class WheelHit(Struct):
     compression_m: float  # 0 hangs free; the full travel is on the bump stop
     mesh_normal: Vector3  # the normal without roughness
     bend: Vector3  # how far that turned in the last tick, in radians
-    slack_m: float  # of the reach, what the spring ignores; see `ground.ease_in`
+    slack_m: float  # of the reach, what the spring ignores; see `ease_in`
     was_near: bool
     roughness: float  # scale of the bumps here, if the host has any
     bump_m: float  # their height above the mesh, which `point` includes
@@ -66,17 +66,17 @@ class Motion(Struct):
 
 
 class Inputs(Struct):
-    """The driver writes it. See `Controls`, whose `row` has them in this order."""
+    """The driver writes it. A value past its range acts as the end of the range."""
 
-    throttle: float
-    brake: float
-    handbrake: float
-    steer: float
-    air_roll: float
-    air_pitch: float
-    air_yaw: float
-    boost: float
-    jump: float
+    throttle: float  # -1..1; negative reverses
+    brake: float  # 0..1
+    handbrake: float  # 0..1
+    steer: float  # -1..1; +1 is right
+    air_roll: float  # -1..1; +1 rolls to the right
+    air_pitch: float  # -1..1; +1 lowers the nose
+    air_yaw: float  # -1..1; +1 turns left
+    boost: float  # 0..1
+    jump: float  # 0..1
 
 
 class Physics(Struct):
@@ -164,4 +164,4 @@ class Display(Struct):
 
 
 class State(Motion, Inputs, Physics, Readouts, Display):
-    wheels: Annotated[Array[Wheel], 4]  # in the order of size.WHEEL_NAMES
+    wheels: Annotated[Array[Wheel], 4]  # front left, front right, rear left, rear right

@@ -18,13 +18,13 @@ CORNERING_SLIP_RAD = math.radians(4.0)
 @kernel
 def steer(body: Body, car: State, model: Model) -> None:
     steering, wheelbase_m, dt = model.tune.steering, model.dimensions.wheelbase_m, body.dt
-    lock = lock_rad(body.speed_mps, model)
-    wanted = -body.steer * lock
+    full_lock = lock_rad(body.speed_mps, model)
+    wanted = -body.steer * full_lock
     if steering.counter_steer > 0.0 and car.grounded:
         slip = math.radians(car.slip_deg)
         slide = slip - clamp(slip, -CORNERING_SLIP_RAD, CORNERING_SLIP_RAD)
         wanted += steering.counter_steer * slide * ramp(car.forward_mps, 2.0, 6.0)
-        limit = max(lock, MAX_COUNTER_RAD)
+        limit = max(full_lock, MAX_COUNTER_RAD)
         wanted = clamp(wanted, -limit, limit)
     # A damped spring toward the wanted angle, stepped implicitly:
     # rate' = rate + (ω²·(wanted - angle - rate'·dt) - 2ζω·rate')·dt

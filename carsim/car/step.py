@@ -96,7 +96,7 @@ def apply_laws(
     bottom_out.lift_off_stops(body, car, model, axes)
     boost.burn(body, car, tune)
     if tune.drift.mode == HOLD:
-        hold_drift.update_drifting(body, car, tune)
+        hold_drift.update_held_drift(body, car, tune)
     else:
         hold_drift.let_go(car)
         drift.update_drifting(body, car, tune)
@@ -111,7 +111,7 @@ def apply_laws(
     boost.cross_pad(body, car, tune, body.surface.boost)
     boost.thrust(body, car, tune)
     jump.jump(body, car, tune)
-    _fall(body, car, tune.body.stick)
+    _apply_gravity(body, car, tune.body.stick)
     averaged = tune.grip.model == grip.AVERAGED
     if car.grounded:
         if car.settle_s > 0.0 and car.grounded < 4:
@@ -185,7 +185,7 @@ def finish_step(car: State, model: Model, axes: Axes, elapsed_s: float) -> None:
 
 
 @kernel
-def _fall(body: Body, car: State, stick: float) -> None:
+def _apply_gravity(body: Body, car: State, stick: float) -> None:
     """While wheels are down, `stick` turns that share of gravity toward the ground under them."""
     gravity = load(body.gravity)
     if stick > 0.0 and car.grounded:

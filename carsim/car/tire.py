@@ -45,7 +45,7 @@ def add_tires(
             excess_mps2 += abs(drive - contact.drive_mps2)
     for index in range(4):
         contact = body.contacts[index]
-        point = _lever(contact, tune.grip.pitch_lever)
+        point = _lever_point(contact, tune.grip.pitch_lever)
         push(body, point, load(contact.ahead), contact.drive_mps2 * dt)
     car.work_jpkg += max(driven_jpkg(body) - before, 0.0)
     spin_wheels(car, excess_mps2, dt)
@@ -92,7 +92,7 @@ def _add_tire(
     stiffness, damping = spring_constants(tire.carcass_hz, CARCASS_DAMPING_RATIO)
     stiffness, damping = stiffness * weight, damping * weight
     rate = stiffness * dt + damping
-    point, limit = _lever(contact, tune.grip.pitch_lever), braking_mps2 * dt
+    point, limit = _lever_point(contact, tune.grip.pitch_lever), braking_mps2 * dt
     target, softness = soft_row(-stiffness * wheel.patch_m[0], rate, 1.0, dt)
     contact.ahead_row = add_wheel_row(
         body, contact, point, load(contact.ahead), target, softness, -limit, limit
@@ -101,7 +101,7 @@ def _add_tire(
     peak_stretch_m = tire.static_friction * GRAVITY * weight / (4.0 * stiffness)
     relaxation_m = axle * peak_stretch_m / math.tan(math.radians(tire.peak_slip_deg))
     contact.relaxing = 1.0 + abs(ahead_mps) * dt / relaxation_m
-    point, limit = _lever(contact, tune.grip.roll_lever), most_side * dt
+    point, limit = _lever_point(contact, tune.grip.roll_lever), most_side * dt
     # The damper resists a change of stretch, so in steady cornering it adds nothing.
     pull = (stiffness - damping * (contact.relaxing - 1.0) / dt) * wheel.patch_m[1]
     target, softness = soft_row(-pull, rate, 1.0, dt)
@@ -149,5 +149,5 @@ def read_tires(body: Body, car: State, model: Model, axes: Axes) -> None:
 
 
 @kernel
-def _lever(contact: Contact, share: float) -> Vector:
+def _lever_point(contact: Contact, share: float) -> Vector:
     return (contact.point[0], contact.point[1], share * contact.point[2])

@@ -5,7 +5,7 @@ from carsim.car.model import Model
 from carsim.car.parameters import CarParameters
 from carsim.car.state import State
 from carsim.compiler import kernel
-from carsim.vector import FORWARD, clamp, length, load, ramp
+from carsim.vector import FORWARD, clamp, length, load, ramp, store
 
 SLOW_MPS = 5.0
 """The aids fade out toward this speed."""
@@ -28,7 +28,9 @@ def steer_off_wall(body: Body, car: State, model: Model) -> float:
         return 0.0
     share = -car.steer * car.throttle * ramp(body.speed_mps, SLOW_MPS, 2.0)
     for index in range(2):
-        body.contacts[index].ground_velocity[1] += share * CRAB_MPS
+        contact = body.contacts[index]
+        x, y, z = load(contact.ground_velocity)
+        store(contact.ground_velocity, (x, y + share * CRAB_MPS, z))
     # Tires with little load could not drag the nose along the wall by themselves.
     axle, before = (model.wheels[0].mount[0], 0.0, 0.0), kinetic_jpkg(body)
     lack_mps = share * CRAB_MPS - velocity_at(body, axle)[1]

@@ -12,26 +12,33 @@ import numpy as np
 from carsim.car.controls import Controls
 from carsim.car.landing import up_of
 from carsim.car.model import build_model, model_at
+from carsim.car.rig import Rig
+from carsim.car.state import State
 from carsim.car.tune import DEFAULT_PRESET, Tune
 from carsim.collision.ground import Hit
 from carsim.compiler import Records, bound
 from carsim.errors import CarsimError, InputError, unknown
-from carsim.sim import bullet, inputs, placement, ray_tick
+from carsim.sim import bullet, inputs, placement, rig_step
 from carsim.sim.bullet import pybullet
 from carsim.sim.state import CAR
 from carsim.sim.surfaces import pack_surfaces
 from carsim.sim.telemetry import CarState
 from carsim.sim.tunes import CarName, as_tune
-from carsim.vector import ZERO, Vector, add, cross, length, scale, sub
+from carsim.units import TICK_S
+from carsim.vector import Vector, add, cross, length, scale, sub
 from carsim.world.surfaces import BUILT_IN_SURFACES
 
 TIME_STEPS_S = (1 / 10_000, 1 / 30)
-"""The shortest and the longest that the laws hold for."""
+"""The shortest and the longest. Over a longer step, the hull would pass through things."""
 GROUP_BITS = range(8, 30)
 """Each car's hull is in one of these collision groups, so that its own rays can leave it out."""
 PAINT = (0.8, 0.1, 0.1, 1.0)
 
 _TAG = "carsim"
+_STATE_NAMES = list(State.dtype.names or ())
+
+Part = tuple[int, int]
+"""A body and one of its links."""
 
 
 class Vehicle:
@@ -53,12 +60,10 @@ class Vehicle:
     ) -> None:
         self._client = _connected(client)
         self._tune = as_tune(car).changed(overrides or {})
+        self._rigs: Records = np.zeros(1, Rig.dtype)
         self._models = build_model(self._tune.values)
-        self._cars: Records = np.zeros(1, CAR)
-        self._exchanges: Records = np.zeros(1, ray_tick.Exchange.dtype)
         self._surface_of: dict[int, int] = {}
-        self._surfaces = pack_surfaces(BUILT_IN_SURFACES, self._tune.values)
-        self._elapsed_s, self._seconds = 0.0, 0.0
+        self._steps, self._seconds, self._placements = 0, 0.0, 0
         placement.check_place(position, yaw_deg)
         self._read_world()
         if not isinstance(surfaces or {}, Mapping):
@@ -67,10 +72,7 @@ class Vehicle:
             )
         for body, name in (surfaces or {}).items():
             self._surface_of[body] = _surface_number(name)
-        arguments = (self._cars, self._models, self._exchanges)
-        self._aim_rays = bound(ray_tick.aim_rays, *arguments)
-        self._read_rays = bound(ray_tick.read_rays, *arguments, 0.0)
-        self._drive = bound(ray_tick.drive, *arguments, self._surfaces)
+        self._run = bound(rig_step.run, self._rigs, 0)
         self._tag = uuid.uuid4().hex
         self.body = self._create_body()
         """PyBullet's id of the car's body. It may change with the car's size."""
@@ -85,9 +87,10 @@ class Vehicle:
     def state(self) -> CarState:
         """The car as the world has it now, under the telemetry's names."""
         with self._checked():
-            cars = self._cars.copy()  # so that looking changes nothing
-            self._sense(cars)
-        return CarState(cars.tobytes(), BUILT_IN_SURFACES, self._seconds)
+            rigs = self._rigs.copy()  # so that looking changes nothing
+            rigs["lead_s"], rigs["host"]["dt"] = 0.0, TICK_S
+            self._sense(rigs, rig_step.LOOK)
+        return CarState(self._record(rigs).tobytes(), BUILT_IN_SURFACES, self._seconds)
 
     def step(self, controls: Controls = inputs.RELEASED) -> None:
         """Applies the car's forces for the world's next step."""
@@ -99,16 +102,12 @@ class Vehicle:
             raise inputs.bad_controls((controls,), 1)
         with self._checked():
             self._read_world()
-            cars, exchange = self._cars, self._exchanges[0]
-            bodies = self._sense(cars)
-            self._exchanges["inputs"] = row
-            pose = cars["position"][0].tolist(), cars["orientation"][0].tolist()
-            self._drive(cars, self._models, self._exchanges, self._surfaces)
-            moved = pose != (cars["position"][0].tolist(), cars["orientation"][0].tolist())
-            self._write_motion(exchange["spin"].tolist(), moved)
-            self._apply_forces(bodies)
-            self._elapsed_s = float(exchange["dt"])
-            self._seconds += self._elapsed_s
+            self._rigs["inputs"] = row
+            parts = self._sense(self._rigs, rig_step.ADVANCE)
+            self._write_motion()
+            self._apply_forces(parts)
+            self._steps += 1
+            self._seconds += float(self._rigs["host"]["dt"][0])
 
     def set(self, key: str, value: object) -> None:
         """Changes one parameter, from the next step on."""
@@ -120,7 +119,8 @@ class Vehicle:
             self._models[:] = build_model(self._tune.values)
             if self._models["hull"].tobytes() != hull:
                 self._replace_body()
-            self._surfaces = pack_surfaces(BUILT_IN_SURFACES, self._tune.values)
+            surfaces = pack_surfaces(BUILT_IN_SURFACES, self._tune.values)
+            self._rigs["model"], self._rigs["surfaces"][0, : len(surfaces)] = self._models, surfaces
             mass_kg, friction = map(self._tune.number, ("body.mass_kg", "body.friction"))
             inertia = bullet.inertia_of(self._models[0])
             bullet.set_dynamics(self.body, mass_kg, inertia, friction, self._client)
@@ -139,10 +139,11 @@ class Vehicle:
             up, model = up_of(gravity), model_at(self._models)
             heading = placement.heading_about(up, yaw_deg)
             pose = placement.standing(point, heading, model, length(gravity), self._ray, up)
-            self._cars["tick"] += self._elapsed_s > 0.0
-            placement.place(self._cars, 0, pose, self._models, keep_progress=True)
-            self._elapsed_s = 0.0
-            self._write_motion(ZERO, with_pose=True)
+            cars = self._record(self._rigs)
+            placement.place(cars, 0, pose, self._models, keep_progress=True)
+            self._rigs["car"], self._placements = cars[_STATE_NAMES], self._placements + 1
+            self._run(self._rigs, rig_step.RESTART)
+            self._write_motion()
 
     def close(self) -> None:
         """Removes the car from the world, if that is still there."""
@@ -158,7 +159,7 @@ class Vehicle:
 
     @property
     def _gravity(self) -> Vector:
-        x, y, z = self._exchanges["gravity"][0].tolist()
+        x, y, z = self._rigs["host"]["gravity"][0].tolist()
         return x, y, z
 
     @contextmanager
@@ -211,30 +212,41 @@ class Vehicle:
                 f"The world's time step is {dt:g} s, and a Vehicle needs one from 1/10000 to "
                 "1/30 s. Change it with pybullet.setTimeStep."
             )
-        self._exchanges["dt"] = dt
-        self._exchanges["gravity"] = [world[f"gravityAcceleration{axis}"] for axis in "XYZ"]
+        host = self._rigs["host"]
+        host["dt"] = dt
+        host["gravity"] = [world[f"gravityAcceleration{axis}"] for axis in "XYZ"]
 
-    def _sense(self, cars: Records) -> list[tuple[int, int]]:
-        """Brings a record up to the world's present. Returns each ray's body and link."""
-        client, probes = self._client, self._exchanges["probes"][0]
-        pose = pybullet.getBasePositionAndOrientation(self.body, client)
-        cars["position"], cars["orientation"] = pose
-        cars["velocity"], cars["spin"] = pybullet.getBaseVelocity(self.body, client)
-        cars["touching"] = bool(pybullet.getContactPoints(self.body, physicsClientId=client))
-        self._aim_rays(cars, self._models, self._exchanges)
-        starts, ends = probes["start"].tolist(), probes["end"].tolist()
-        hits = self._cast(starts, ends)
-        found = [hit[:2] for hit in hits]
-        motions = {part: _motion_of(part, client) for part in set(found) if part[0] >= 0}
-        rows = []
-        for start, end, (body, link, _, point, normal) in zip(starts, ends, hits, strict=True):
-            mass_kg, centre, velocity, spin = motions.get((body, link), (0.0, ZERO, ZERO, ZERO))
-            velocity = add(velocity, cross(spin, sub(point, centre)))
-            surface = self._surface_of.get(body, 0)
-            rows.append((start, end, body >= 0, point, normal, velocity, mass_kg, surface, ZERO))
-        probes[:] = rows
-        self._read_rays(cars, self._models, self._exchanges, self._elapsed_s)
-        return found
+    def _record(self, rigs: Records) -> Records:
+        """The car as a Simulation holds it."""
+        cars: Records = np.zeros(1, CAR)
+        cars[_STATE_NAMES] = rigs["car"]
+        cars["tick"], cars["placements"] = self._steps, self._placements
+        return cars
+
+    def _sense(self, rigs: Records, call: int) -> list[Part]:
+        """Runs a rig from the world's present. Returns what the probes' `collider` counts in."""
+        client, host = self._client, rigs["host"]
+        host["position"], host["orientation"] = pybullet.getBasePositionAndOrientation(
+            self.body, client
+        )
+        host["velocity"], host["spin"] = pybullet.getBaseVelocity(self.body, client)
+        host["touching"] = bool(pybullet.getContactPoints(self.body, physicsClientId=client))
+        self._run(rigs, rig_step.BEGIN)
+        motions: dict[Part, tuple[float, Vector, Vector, Vector]] = {}
+        while count := self._run(rigs, call):
+            probes, queue = rigs["probes"][0], rigs["queue"][0, :count]
+            starts, ends = probes["start"][queue].tolist(), probes["end"][queue].tolist()
+            hits = zip(queue, starts, ends, self._cast(starts, ends), strict=True)
+            for number, start, end, (body, link, _, point, normal) in hits:
+                if body < 0:
+                    continue
+                if (body, link) not in motions:
+                    motions[body, link] = _motion_of((body, link), client)
+                mass_kg, centre, velocity, spin = motions[body, link]
+                velocity = add(velocity, cross(spin, sub(point, centre)))
+                found = (self._surface_of.get(body, 0), list(motions).index((body, link)))
+                probes[number] = (start, end, True, point, normal, velocity, mass_kg, *found)
+        return list(motions)
 
     def _cast(self, starts: Sequence[Sequence[float]], ends: Sequence[Sequence[float]]) -> Any:
         return pybullet.rayTestBatch(
@@ -247,26 +259,24 @@ class Vehicle:
         )
         return Hit(share * length_m, normal, 0) if body >= 0 else None
 
-    def _write_motion(self, spin: Sequence[float], with_pose: bool) -> None:
-        car, client = self._cars[0], self._client
-        if with_pose:
-            pose = car["position"].tolist(), car["orientation"].tolist()
+    def _write_motion(self) -> None:
+        host, client = self._rigs["host"][0], self._client
+        if host["moved"]:
+            pose = host["position"].tolist(), host["orientation"].tolist()
             pybullet.resetBasePositionAndOrientation(self.body, *pose, client)
-        pybullet.resetBaseVelocity(self.body, car["velocity"].tolist(), spin, client)
+        pybullet.resetBaseVelocity(
+            self.body, host["velocity"].tolist(), host["spin"].tolist(), client
+        )
 
-    def _apply_forces(self, bodies: list[tuple[int, int]]) -> None:
-        client, exchange, world = self._client, self._exchanges[0], pybullet.WORLD_FRAME
+    def _apply_forces(self, parts: list[Part]) -> None:
+        client, host, world = self._client, self._rigs["host"][0], pybullet.WORLD_FRAME
         # The laws have applied gravity already, so the world's own is cancelled.
         lift = scale(self._gravity, -self._tune.number("body.mass_kg"))
-        pybullet.applyExternalForce(
-            self.body, -1, lift, self._cars["position"][0].tolist(), world, client
-        )
-        for wheel, chosen in zip(self._cars["wheels"][0], exchange["chosen"].tolist(), strict=True):
-            if chosen >= 0 and exchange["probes"]["mass_kg"][chosen] > 0.0:
-                force = (exchange["probes"]["impulse_ns"][chosen] / exchange["dt"]).tolist()
-                pybullet.applyExternalForce(
-                    *bodies[chosen], force, wheel["point"].tolist(), world, client
-                )
+        pybullet.applyExternalForce(self.body, -1, lift, host["position"].tolist(), world, client)
+        for push in self._rigs["pushes"][0]:
+            if push["mass_kg"] > 0.0:
+                force, point = (push["impulse_ns"] / host["dt"]).tolist(), push["point"].tolist()
+                pybullet.applyExternalForce(*parts[push["collider"]], force, point, world, client)
 
 
 def _connected(client: Any) -> int:
@@ -281,7 +291,7 @@ def _connected(client: Any) -> int:
     return int(number)
 
 
-def _motion_of(part: tuple[int, int], client: int) -> tuple[float, Vector, Vector, Vector]:
+def _motion_of(part: Part, client: int) -> tuple[float, Vector, Vector, Vector]:
     """A body's or a link's mass, centre, velocity and spin."""
     body, link = part
     mass_kg = pybullet.getDynamicsInfo(body, link, client)[0]

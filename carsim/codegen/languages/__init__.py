@@ -1,0 +1,1 @@
+"""Writes a translated program in each language."""

@@ -1,0 +1,36 @@
+"""The compiled calls by which `vehicle.py` steps its rig."""
+
+from carsim.car import hosting
+from carsim.car.body import per_inertia
+from carsim.car.rig import Rig
+from carsim.compiler import entry
+from carsim.records import Array
+from carsim.vector import along, axes_of, cross, load, store, times, to_local, to_world
+
+RESTART, BEGIN, ADVANCE, LOOK = range(4)
+
+
+@entry
+def run(rigs: Array[Rig], call: int) -> int:
+    """Returns how many rays it waits for. LOOK advances only until the ground is known.
+
+    They are one function, because each would compile the laws again.
+    """
+    rig = rigs[0]
+    if call == RESTART:
+        hosting.restart(rig)
+    elif call == BEGIN:
+        hosting.begin_step(rig)
+    elif call == LOOK:
+        rig.queued = 0
+        while rig.stage != hosting.STAGE_LAWS and rig.queued == 0:
+            hosting.run_stage(rig)
+    elif hosting.advance(rig) == 0:
+        # PyBullet always adds the gyroscopic torque, -ω × Iω. This takes it away beforehand.
+        axes = axes_of(rig.host.orientation)
+        spin = to_local(axes, load(rig.host.spin))
+        torque = cross(spin, times(spin, load(rig.model.inertia)))
+        store(
+            rig.host.spin, to_world(axes, along(spin, per_inertia(rig.body, torque), rig.host.dt))
+        )
+    return rig.queued
