@@ -1,15 +1,30 @@
 """The arrows that are painted on a boost pad."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from carsim.render.paints import shown_material
 from carsim.render.space import cross, length, unit
 from carsim.world.gym import Piece
 from carsim.world.meshes import Points, doubled_areas, faceted, points
+from carsim.world.surfaces import Surface
 
 ARROW_COLOR, BED_COLOR = (1.0, 0.97, 0.7), (0.16, 0.08, 0.05)
 MOST_ARROWS = 40
 _ARROW = np.array([(0.9, 0.0), (0.4, 0.8), (0.05, 0.8), (0.55, 0.0)])
 """Its left half, in shares of its cell's length and of the pad's half width."""
+
+
+def marked(pieces: Sequence[Piece], surfaces: Sequence[Surface]) -> list[Piece]:
+    """With each pad followed by its markings. A track or a level with materials has its own."""
+    found = []
+    for piece in pieces:
+        found.append(piece)
+        is_bare = piece.kind != "track" and shown_material(piece) is None
+        if surfaces[piece.surface].boost and piece.solid and is_bare:
+            found += markings(piece)
+    return found
 
 
 def markings(pad: Piece) -> list[Piece]:

@@ -6,25 +6,54 @@ from numpy.typing import NDArray
 from carsim.render.space import Vector
 from carsim.world.meshes import Points
 
-SIZE = 8
-"""Triangles that follow each other in a mesh are mostly neighbours, and are tested as one."""
+SIZE = 16
+"""So many neighbouring triangles are tested as one."""
+_BITS = 16
+
+Numbers = NDArray[np.intp]
+
+
+def spatial_order(places: Points, calls: Numbers) -> Numbers:
+    """Sorts by call, and then along Morton's curve through (3, m) places, to join neighbours."""
+    low = places.min(axis=1, keepdims=True)
+    per_m = (2**_BITS - 1) / max(float((places - low).max()), 1e-9)
+    every = np.arange(2**_BITS)
+    spread = sum((every >> bit & 1) << 3 * bit for bit in range(_BITS))
+    x, y, z = np.asarray(spread)[((places - low) * per_m).astype(np.intp)]
+    by_place = np.argsort(x | y << 1 | z << 2)
+    return by_place[np.argsort(calls[by_place].astype(np.uint16), kind="stable")]
 
 
 class Clusters:
-    def __init__(self, corners: NDArray[np.float32], counts: list[int]) -> None:
-        """Takes (n, 3, 3) positions, in runs of these lengths."""
-        runs = np.split(np.arange(3 * len(corners), dtype=np.int32), 3 * np.cumsum(counts)[:-1])
-        # A run's last cluster is filled up with triangles that have no area.
-        runs = [np.pad(run, (0, -len(run) % (3 * SIZE)), "edge") for run in runs]
-        self.indices = np.concatenate(runs).reshape(-1, 3 * SIZE)
-        self._starts = np.cumsum([0, *(len(run) // (3 * SIZE) for run in runs[:-1])])
-        points = corners.reshape(-1, 3)[self.indices]
-        low, high = points.min(axis=1), points.max(axis=1)
-        self._boxes = np.vstack([(low + high).T / 2, (high - low).T / 2])
+    def __init__(self, positions: NDArray[np.float32], faces: Numbers, calls: Numbers) -> None:
+        """Takes faces in their `spatial_order`. No cluster has two calls."""
+        counts = np.bincount(calls)
+        sizes = -(-counts // SIZE)
+        self.calls = np.repeat(np.arange(len(counts)), sizes)
+        slots = (
+            np.arange(len(faces))
+            + (np.cumsum(SIZE * sizes - counts) - SIZE * sizes + counts)[calls]
+        )
+        # A call's last cluster is filled up with triangles that have no area.
+        self.indices = np.repeat(faces[np.cumsum(counts)[self.calls] - 1, :1], 3 * SIZE, 1).astype(
+            np.int32
+        )
+        self.indices.reshape(-1, 3)[slots] = faces
+        ends = [
+            (each.min(axis=0), each.max(axis=0))
+            for each in (axis[self.indices.T] for axis in positions.T)
+        ]
+        low, high = np.swapaxes(ends, 0, 1)
+        self._boxes = np.vstack([low + high, high - low]) / 2
+        self.tops = high[2]
 
-    def seen(self, eye: Vector, inward: Points) -> tuple[NDArray[np.int32], list[int]]:
-        """Indices of what may be inside some planes through the eye, and the length of each run."""
-        reach = np.hstack([inward, np.abs(inward)]).astype(np.float32) @ self._boxes
-        within = (reach >= (inward @ eye)[:, None]).all(axis=0)
-        counts = SIZE * np.add.reduceat(within, self._starts, dtype=int)
-        return self.indices[within], counts.tolist()
+    def within(self, point: Vector, inward: Points, reach: Vector | float = 0.0) -> Numbers:
+        """Those that may be inside all of some planes, which pass this far behind a point."""
+        ahead = np.hstack([inward, np.abs(inward)]).astype(np.float32) @ self._boxes
+        return np.flatnonzero((ahead >= (inward @ point - reach)[:, None]).all(axis=0))
+
+    def gaps_m(self, some: Numbers, point: Vector) -> NDArray[np.float32]:
+        """From the point to the nearest part of each one's box."""
+        boxes = self._boxes[:, some]
+        outside = np.maximum(np.abs(boxes[:3] - point.astype(np.float32)[:, None]) - boxes[3:], 0)
+        return np.sqrt((outside * outside).sum(axis=0))

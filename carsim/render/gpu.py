@@ -26,6 +26,9 @@ class Releasable(Protocol):
     def release(self) -> None: ...
 
 
+Content = tuple[moderngl.Buffer, np.dtype[np.void], str]
+"""A buffer, its records of floats or of bytes that stand for 0 to 1, and "/v" or "/i"."""
+
 R = TypeVar("R", bound=Releasable)
 
 
@@ -74,6 +77,24 @@ class Resources:
     ) -> moderngl.VertexArray:
         content = [(vertices, layout, *names)]
         return self.keep(self.ctx.vertex_array(program, content, index_buffer=indices))
+
+    def array_of(
+        self, program: moderngl.Program, indices: moderngl.Buffer, *contents: Content
+    ) -> moderngl.VertexArray:
+        """Gives each field NAME of the buffers' records to the input in_NAME, if there is one."""
+        described = []
+        for buffer, record, rate in contents:
+            formats, names = [], []
+            for name in record.names or ():
+                field = record[name]
+                if program.get(f"in_{name}", None) is None:
+                    formats.append(f"{field.itemsize}x")
+                else:
+                    formats.append(f"{field.shape[0]}f{field.base.itemsize}")
+                    names.append(f"in_{name}")
+            if names:
+                described.append((buffer, " ".join(formats) + rate, *names))
+        return self.keep(self.ctx.vertex_array(program, described, index_buffer=indices))
 
     def whole_viewport(self, name: str) -> moderngl.VertexArray:
         """A pass of shaders/NAME.glsl over every pixel. Mesa is quickest with a true rectangle."""

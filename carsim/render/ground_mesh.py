@@ -1,58 +1,104 @@
-"""Turns pieces into triangles to draw: in layers, and split where they are too large."""
+"""Turns pieces into triangles to draw, and splits those that are too large."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from carsim.render.boost_pads import markings
-from carsim.render.palette import LOOKS
-from carsim.render.textures import CHANNELS, place_of
+from carsim.meshes.parts import renumbered
+from carsim.render.boost_pads import marked
+from carsim.render.layers import MAX_LAYER, layers_of
+from carsim.render.paints import TRAITS, Coating, coating_of, traits_of
 from carsim.world.gym import Piece
 from carsim.world.meshes import Points
 from carsim.world.surfaces import Surface
 
-MAX_LAYER = 30
 LONGEST_EDGE_M = 500.0
 """Near the camera. The GPU's floats place a longer edge's pixels too coarsely."""
-TOUCH_M = 0.002
-CLOSED_KINDS = ("box", "loop")
 
-VERTEX = np.dtype(
-    [("position", "f4", 3), ("normal", "f4", 3), ("paint", "u1", 4), ("finish", "u1", 4),
-     ("pattern", "u1", 4)]
-)  # fmt: skip
-LAYOUT = ("3f 3f 4f1 4f1 4f1", "in_position", "in_normal", "in_paint", "in_finish", "in_pattern")
+_BYTES = np.dtype((np.void, TRAITS.itemsize))
+"""NumPy copies records many times faster when it doesn't see their fields."""
 
 
 @dataclass(frozen=True, eq=False)
 class Triangles:
-    corners: Points
-    """(n, 3, 6): position in the world, and normal."""
-    styles: NDArray[np.uint8]
-    """(n, 12): paint, finish and pattern, as ground.glsl reads them."""
-    passes: NDArray[np.int64]
-    """Twice the layer, and one more where the back of a triangle can never be seen."""
+    positions: Points
+    """(n, 3), in the world."""
+    traits: NDArray[np.void]
+    """(n,) TRAITS."""
+    faces: NDArray[np.intp]
+    """(m, 3) indices of vertices."""
+    calls: NDArray[np.intp]
+    """(m,) indices of coatings."""
+    coatings: Sequence[Coating]
+    """In the order in which they are best drawn."""
 
-    def picked(self, which: NDArray[np.bool_] | NDArray[np.intp]) -> "Triangles":
-        return Triangles(self.corners[which], self.styles[which], self.passes[which])
+    def picked(self, which: NDArray[np.bool_]) -> "Triangles":
+        if which.all():
+            return self
+        return replace(self, calls=self.calls[which])._using(*renumbered(self.faces[which]))
 
-    def edges_m(self) -> Points:
-        """Edge i runs from corner i to the next."""
-        places = self.corners[..., :3]
-        return np.asarray(np.linalg.norm(places - places[:, (1, 2, 0)], axis=2))
+    @cached_property
+    def boxes(self) -> tuple[Points, Points]:
+        """The lowest and the highest corner of the box around each triangle, each (3, m)."""
+        low, high = np.empty((2, 3, len(self.faces)))
+        for axis, values in enumerate(self.positions.T):
+            a, b, c = values[self.faces.T]
+            np.minimum(np.minimum(a, b), c, out=low[axis])
+            np.maximum(np.maximum(a, b), c, out=high[axis])
+        return low, high
+
+    def _using(self, vertices: NDArray[np.intp], faces: NDArray[np.intp]) -> "Triangles":
+        traits = self.traits.view(_BYTES)[vertices].view(TRAITS)
+        return replace(self, positions=self.positions[vertices], traits=traits, faces=faces)
+
+    def with_projections(self) -> "Triangles":
+        """A surface's pattern is projected along the axis that a triangle faces most.
+
+        A vertex is doubled where its triangles differ in that.
+        """
+        patterned = np.array([not coating.material for coating in self.coatings])[self.calls]
+        if not patterned.any():
+            return self
+        normals = self.traits["normal"][self.faces[patterned].T].sum(axis=0)
+        axes = np.full(len(self.faces), 2)
+        axes[patterned] = (np.abs(normals) * (1, 1.01, 1.2)).argmax(axis=1)
+        used, faces = renumbered(3 * self.faces + axes[:, None])
+        result = self._using(used // 3, faces)
+        result.traits["finish"][:, 2:] = 255 * (used[:, None] % 3 == (0, 1))
+        return result
 
 
 def triangles_of(pieces: Sequence[Piece], surfaces: Sequence[Surface]) -> Triangles:
-    pieces = [each for piece in pieces for each in _marked(piece, surfaces)]
-    counts = [len(piece.mesh.faces) for piece in pieces]
-    styles = np.array([_style(piece, surfaces[piece.surface]) for piece in pieces], np.uint8)
-    meshes = (piece.mesh for piece in pieces)
-    corners = [np.hstack([mesh.vertices, mesh.normals])[mesh.faces] for mesh in meshes]
-    layers = np.minimum(_layers(pieces, styles), MAX_LAYER)
-    passes = 2 * layers + [piece.kind in CLOSED_KINDS for piece in pieces]
-    return Triangles(np.concatenate(corners), styles.repeat(counts, axis=0), passes.repeat(counts))
+    pieces = marked(pieces, surfaces)
+    meshes = [piece.mesh for piece in pieces]
+    starts = np.cumsum([0, *(len(mesh.vertices) for mesh in meshes[:-1])])
+    traits = [traits_of(piece, surfaces[piece.surface]).view(_BYTES) for piece in pieces]
+    return Triangles(
+        np.concatenate([mesh.vertices for mesh in meshes]),
+        np.concatenate(traits).view(TRAITS),
+        np.concatenate([mesh.faces + start for mesh, start in zip(meshes, starts, strict=True)]),
+        *_calls(pieces, surfaces),
+    ).with_projections()
+
+
+def _calls(
+    pieces: Sequence[Piece], surfaces: Sequence[Surface]
+) -> tuple[NDArray[np.intp], list[Coating]]:
+    """Top layers and later pieces come first, so that what they hide is never shaded."""
+    own = [coating_of(piece, surfaces[piece.surface]) for piece in pieces]
+    plain = list(dict.fromkeys(reversed(own)))
+    numbers = {coating: number for number, coating in enumerate(plain)}
+    codes = np.concatenate([
+        (MAX_LAYER - layers) * len(plain) + numbers[coating]
+        for coating, layers in zip(own, layers_of(pieces), strict=True)
+    ])  # fmt: skip
+    used = np.bincount(codes) > 0
+    pairs = (divmod(code, len(plain)) for code in np.flatnonzero(used).tolist())
+    coatings = [plain[number]._replace(layer=MAX_LAYER - depth) for depth, number in pairs]
+    return (np.cumsum(used) - 1)[codes], coatings
 
 
 def split_around(triangles: Triangles, focus: Points) -> Triangles:
@@ -60,7 +106,9 @@ def split_around(triangles: Triangles, focus: Points) -> Triangles:
 
     The rule looks at the edge alone, so that neighbours agree and no crack opens between them.
     """
-    corners, source = triangles.corners, np.arange(len(triangles.corners))
+    source = np.arange(len(triangles.faces))
+    weights = np.broadcast_to(np.eye(3), (len(source), 3, 3))
+    corners = np.concatenate([triangles.positions[triangles.faces], weights], axis=2)
     done = []
     while len(corners):
         start, end = corners[..., :3], corners[:, (1, 2, 0), :3]
@@ -75,47 +123,9 @@ def split_around(triangles: Triangles, focus: Points) -> Triangles:
         corners = np.concatenate([np.stack([a, middle, c], 1), np.stack([middle, b, c], 1)])
         source = np.tile(source[long], 2)
     corners, source = (np.concatenate(part) for part in zip(*done, strict=True))
-    return Triangles(corners, triangles.styles[source], triangles.passes[source])
-
-
-def vertices_of(triangles: Triangles, origin: Points) -> NDArray[np.void]:
-    vertices = np.empty((len(triangles.corners), 3), VERTEX)
-    vertices["position"] = triangles.corners[..., :3] - origin
-    vertices["normal"] = normals = triangles.corners[..., 3:]
-    for index, name in enumerate(("paint", "finish", "pattern")):
-        vertices[name] = triangles.styles[:, None, 4 * index : 4 * index + 4]
-    # Textures are projected along the axis that a triangle faces most.
-    facing = (np.abs(normals.sum(axis=1)) * (1, 1.01, 1.2)).argmax(axis=1)
-    vertices["finish"][..., 2:] = 255 * (facing[:, None, None] == (0, 1))
-    return vertices
-
-
-def _marked(piece: Piece, surfaces: Sequence[Surface]) -> list[Piece]:
-    return [piece, *markings(piece)] if surfaces[piece.surface].boost and piece.solid else [piece]
-
-
-def _style(piece: Piece, surface: Surface) -> list[int]:
-    look = LOOKS[surface.like]
-    painted = piece.color is not None and surface.like == "asphalt"
-    paint = (*(piece.color or surface.color or look.color), float(painted))
-    finish = (look.seams * (1.0 if piece.solid else 0.6), look.gloss, 0, 0)
-    pattern = np.eye(CHANNELS)[place_of(surface.like)[1]]
-    return [round(255 * part) for part in (*paint, *finish, *pattern)]
-
-
-def _layers(pieces: Sequence[Piece], styles: NDArray[np.uint8]) -> NDArray[np.int64]:
-    """Each piece lies a layer above the earlier ones that it may cover, unless they look alike."""
-    low = np.array([piece.mesh.vertices.min(axis=0) for piece in pieces])
-    high = np.array([piece.mesh.vertices.max(axis=0) for piece in pieces])
-    looks = np.unique(styles, axis=0, return_inverse=True)[1].ravel()
-    (west, south, _), (east, north, _) = low.T - TOUCH_M, high.T + TOUCH_M
-    layers = np.zeros(len(pieces), np.int64)
-    for i in range(1, len(pieces)):
-        near = np.flatnonzero(
-            (west[:i] < east[i]) & (east[:i] > west[i]) & (south[:i] < north[i])
-            & (north[:i] > south[i])
-        )  # fmt: skip
-        shared = np.minimum(high[near], high[i]) - np.maximum(low[near], low[i])
-        under = near[(shared > -TOUCH_M).all(axis=1) & ((shared > TOUCH_M).sum(axis=1) >= 2)]
-        layers[i] = (layers[under] + (looks[under] != looks[i])).max(initial=0)
-    return layers
+    traits = triangles.traits[triangles.faces[source]]
+    for name in ("normal", "uv", "paint"):
+        mixed = corners[..., 3:] @ traits[name]
+        traits[name] = mixed.round() if name == "paint" else mixed
+    positions, faces = corners[..., :3].reshape(-1, 3), np.arange(traits.size).reshape(-1, 3)
+    return Triangles(positions, traits.ravel(), faces, triangles.calls[source], triangles.coatings)

@@ -10,7 +10,7 @@ from carsim.render.gpu import Resources
 from carsim.render.interpolation import Props
 from carsim.render.prop_batches import INSTANCE, VERTEX_LAYOUT, Batch, batches_of
 from carsim.render.space import Vector
-from carsim.render.view import View
+from carsim.render.view import Sight, View
 from carsim.sim.prop_state import placed_records
 from carsim.world.gym import Prop
 
@@ -63,9 +63,9 @@ class PropRenderer:
             self.positions, self._instances["turn"] = props["position"].copy(), turns
             self.revision += 1
 
-    def draw(self, view: View, aspect: float) -> None:
-        offsets, inward = self.positions - view.eye, view.inward(aspect)
-        inward /= np.linalg.norm(inward, axis=1, keepdims=True)
+    def draw(self, view: View, sight: Sight) -> None:
+        offsets = self.positions - view.eye
+        inward = sight.inward / np.linalg.norm(sight.inward, axis=1, keepdims=True)
         ahead_m = offsets @ view.forward
         seen = (offsets @ inward.T).min(axis=1) > -self.radii_m
         seen &= self.radii_m > SMALLEST * np.tan(np.radians(view.fov_deg / 2)) * ahead_m

@@ -11,9 +11,8 @@ from carsim.render.car_fit import CarFit, fits_of
 from carsim.render.flames import flame_rows
 from carsim.render.ghosts import GhostCar
 from carsim.render.gpu import Resources
-from carsim.render.ground import layer_offset
-from carsim.render.ground_mesh import MAX_LAYER
 from carsim.render.interpolation import Cars, Props
+from carsim.render.layers import MAX_LAYER, layer_offset
 from carsim.render.overlay import Overlay
 from carsim.render.palette import LOOKS
 from carsim.render.particles import Particles
@@ -24,7 +23,7 @@ from carsim.render.road.stream import RoadStream
 from carsim.render.skids import Skids, scuffing
 from carsim.render.sky import Sky
 from carsim.render.solids import Solids
-from carsim.render.view import View
+from carsim.render.view import Sight, View
 from carsim.sim.tunes import TuneSet
 from carsim.world.gym import Gym, Piece, Prop
 from carsim.world.road.road import Road
@@ -113,11 +112,12 @@ class Scene:
         self._frame.bind_to_uniform_block(0)
         scene_buffer.fit(width, height, self.coarser)
         fits = fits_of(tunes, len(cars))
-        self._solids.draw(view, cars, tunes, fits, width / height)
+        sight = view.sight(width / height, cars["position"][0] if len(cars) else view.eye)
+        self._solids.draw(view, sight, cars, tunes, fits)
         ctx.enable_only(moderngl.DEPTH_TEST)
         self._rings.draw(int(cars[0]["checkpoints"]) if len(cars) else 0, view.eye)
         self._sky.draw()
-        self._draw_translucent(view, cars, fits)
+        self._draw_translucent(view, sight, cars, fits)
         self._paths.draw(paths, view, scene_buffer.solid)
         self._solids.ghosts.draw(ghosts, cars, tunes.first, view.eye, scene_buffer.solid)
         ctx.enable_only(moderngl.NOTHING)
@@ -135,13 +135,16 @@ class Scene:
         self._solids.show_road(self._road)
         self._solids.pose_props(self._prop_states)
 
-    def _draw_translucent(self, view: View, cars: Cars, fits: Sequence[CarFit]) -> None:
+    def _draw_translucent(
+        self, view: View, sight: Sight, cars: Cars, fits: Sequence[CarFit]
+    ) -> None:
         ctx, scene_buffer = self._ctx, self._solids.scene_buffer
         ctx.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
         ctx.blend_func = _OVER
         scene_buffer.solid.depth_mask = False
         ctx.polygon_offset = layer_offset(MAX_LAYER + 1)
         self._skids.draw(view.eye)
+        self._solids.draw_veils(view, sight)
         ctx.polygon_offset = 0.0, 0.0
         scene_buffer.solid.depth_mask = True
         # Smoothing would dim the thin and small things below, which have soft edges anyway.

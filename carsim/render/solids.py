@@ -20,7 +20,7 @@ from carsim.render.quality import Quality
 from carsim.render.road.stream import RoadStream
 from carsim.render.scene_buffer import SceneBuffer
 from carsim.render.sun_map import SunMap
-from carsim.render.view import View
+from carsim.render.view import Sight, View
 from carsim.sim.tunes import TuneSet
 from carsim.world.gym import Prop
 from carsim.world.road.road import Road
@@ -46,12 +46,12 @@ class Solids:
         self._car_shadows = CarShadows(resources, outline)
 
     def show_road(self, road: Road | None) -> None:
-        """Call it after `show_props`. Looking for their shadows takes 5% of a frame in software."""
+        """Call it after `show_props`."""
         with_props = self._props is not None
         if road is not None and (self.road is None or with_props != self._road_has_props):
             self._road_resources.release()
             resources = self._resources.child(**({} if with_props else {"WITHOUT_PROPS": True}))
-            stream = RoadStream(resources, self.ground.caster, self.quality.detail_m)
+            stream = RoadStream(resources, self.ground.programs.caster, self.quality.detail_m)
             self.road, self._road_has_props = resources.keep(stream), with_props
             self._road_resources.keep(resources)
         if self.road:
@@ -61,27 +61,31 @@ class Solids:
         if self._props:
             self._props.release()
         self._props = PropRenderer(self._resources, props) if props else None
+        self.ground.programs.with_props = bool(props)
 
     def pose_props(self, props: Props | None) -> None:
         if self._props:
             self._props.pose(props)
 
     def draw(
-        self, view: View, cars: Cars, tunes: TuneSet, fits: Sequence[CarFit], aspect: float
+        self, view: View, sight: Sight, cars: Cars, tunes: TuneSet, fits: Sequence[CarFit]
     ) -> None:
         """Starts the canvas's picture, and leaves its `solid` bound."""
         self._shapes.sweep()
-        self._draw_ground(view, cars, aspect)
+        self._draw_ground(view, sight, cars)
         self._car_shadows.draw(cars, fits, view.eye, self.scene_buffer)
         self.scene_buffer.solid.use()
         self._cars.draw(cars, tunes, fits, view.eye, partial(self._share_shadows, view=view))
         self.scene_buffer.occlude(view)
 
+    def draw_veils(self, view: View, sight: Sight) -> None:
+        self.ground.draw_veils(sight, partial(self._share_shadows, view=view))
+
     def release(self) -> None:
         self.show_props(())
         self._resources.release()
 
-    def _draw_ground(self, view: View, cars: Cars, aspect: float) -> None:
+    def _draw_ground(self, view: View, sight: Sight, cars: Cars) -> None:
         self._ctx.enable_only(moderngl.DEPTH_TEST)
         self._ctx.depth_func = "<="
         self.ground.approach(view.eye)
@@ -90,20 +94,19 @@ class Solids:
         self._sun_map.update(self.ground, self.road, view)
         subject = cars["position"][0] if len(cars) else view.eye
         self._prop_map.update(self._props, subject + view.forward * (18 * view.scale), view.scale)
-        for part in (self.ground, self._car_shadows):
-            self._share_shadows(part.program, view)
+        self._share_shadows(self._car_shadows.program, view)
         self.scene_buffer.begin()
         if self._props:
             self._ctx.polygon_offset = 0.0, 0.0
             self._share_shadows(self._props.program, view)
-            self._props.draw(view, aspect)
-        inward = view.inward(aspect)
-        self.ground.draw(view.eye, inward)
+            self._props.draw(view, sight)
+        self.ground.draw(sight, partial(self._share_shadows, view=view))
         self._ctx.polygon_offset = 0.0, 0.0
         if self.road:
             for program in self.road.shaded:
                 self._share_shadows(program, view)
-            self.road.draw(view.eye, inward, (subject, view.scale))
+            self.ground.programs.use_page(0)
+            self.road.draw(sight)
 
     def _share_shadows(self, program: moderngl.Program, view: View) -> None:
         self._sun_map.share(program, view.eye)

@@ -57,8 +57,8 @@ class SunMap:
         wanted = view.eye + view.forward * 25
         if self._revision != ground.revision or length(wanted - self.centre) > REDRAW_AFTER_M:
             self.centre, self._revision = self._map.snapped(wanted, MAP_REACH_M), ground.revision
-            self._map.begin(ground.caster, self._scaled)
-            ground.cast(self.centre, MAP_DEPTH_M)
+            self._map.begin(ground.programs.caster, self._scaled)
+            ground.cast(self.centre, MAP_DEPTH_M, self._scaled)
             if road:
                 road.cast(self.centre)
         self._map.depth.use(MAP_UNIT)

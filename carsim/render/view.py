@@ -2,14 +2,28 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from carsim.render.space import UP, Matrix, Vector, cross, flattened, unit
+from carsim.render.space import UP, Matrix, Vector, cross, flattened, length, unit
 
 NEAR_M = 0.2
 FAR_M = 6000.0
 """The haze hides everything before this distance."""
+HOLE_M = 3.6
+"""The radius of the hole in cutaway.glsl."""
+
+
+class Sight(NamedTuple):
+    """What the choice of triangles for a picture goes by."""
+
+    eye: Vector
+    inward: Matrix
+    """See `View.inward`."""
+    middle: Vector
+    radius_m: float
+    """Of a ball around `middle` that holds all that may hide the car."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,3 +68,8 @@ class View:
         """The normals of the four planes through the eye that bound the picture."""
         matrix = self.projection(aspect)[:, :3]
         return np.vstack([matrix[3] + matrix[:2], matrix[3] - matrix[:2]])
+
+    def sight(self, aspect: float, subject: Vector) -> Sight:
+        """`subject` is where the car is."""
+        radius_m = length(self.eye - subject) / 2 + HOLE_M * self.scale
+        return Sight(self.eye, self.inward(aspect), (self.eye + subject) / 2, radius_m)

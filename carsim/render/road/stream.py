@@ -9,11 +9,12 @@ import moderngl
 import numpy as np
 
 from carsim.render.gpu import Resources, set_uniform
-from carsim.render.ground import TEXTURE_PERIOD_M, name_textures
+from carsim.render.ground import TEXTURE_PERIOD_M
+from carsim.render.ground_programs import name_textures
 from carsim.render.road.chunk import Chunk, ChunkResources
 from carsim.render.road.sign_faces import sign_faces
-from carsim.render.space import Vector, length
-from carsim.render.view import FAR_M
+from carsim.render.space import Vector
+from carsim.render.view import FAR_M, Sight
 from carsim.world.meshes import Points
 from carsim.world.road.road import CHUNK_M, Road
 
@@ -25,8 +26,8 @@ FINE_M = 280.0
 """Beyond it the ground skips rows."""
 SHADOWS_M = 200.0
 SIGN_UNIT = 3
-HOLE_M, FACE_M = 3.6, 3.0
-"""The radius of the hole in cutaway.glsl, and how far a face may reach from its corner."""
+FACE_M = 3.0
+"""How far a face may reach from its corner."""
 
 
 class RoadStream:
@@ -66,8 +67,14 @@ class RoadStream:
         for number in missing or soon[:1]:
             self.chunks[number] = Chunk(self._shared, self._road, number)
 
-    def draw(self, eye: Vector, inward: Points, subject: tuple[Vector, float]) -> None:
-        """`subject` is the car's place and scale. The ground's textures must be in use."""
+    def draw(self, sight: Sight) -> None:
+        """The first page of the ground's textures must be in use."""
+        eye, inward, middle, radius_m = (
+            sight.eye,
+            sight.inward,
+            sight.middle,
+            sight.radius_m + FACE_M,
+        )
         shared, chunks = self._shared, list(self.chunks.values())
         if not chunks:
             return
@@ -86,8 +93,6 @@ class RoadStream:
         self._faces.use(SIGN_UNIT)
         _render("signs", fine + coarse, eye)
         ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
-        middle, radius_m = (eye + subject[0]) / 2, length(eye - subject[0]) / 2
-        radius_m += HOLE_M * subject[1] + FACE_M
         around = [chunks[n] for n in np.flatnonzero(_gaps_m(boxes, middle) < radius_m).tolist()]
         for part, some, gone_m in (
             ("small things", near, self._detail_m),

@@ -24,7 +24,7 @@ void main() {
     sun_place = place_in_sun_map(position, in_normal);
     paint = in_paint;
     finish = in_finish.xy;
-    pattern = in_pattern * (2.0 - 1.2 * paint.a);
+    pattern = 2.0 * in_pattern;
     gl_Position = to_clip * vec4(position, 1.0);
 }
 #else
