@@ -21,7 +21,9 @@ def spatial_order(places: Points, calls: Numbers) -> Numbers:
     spread = sum((every >> bit & 1) << 3 * bit for bit in range(_BITS))
     x, y, z = np.asarray(spread)[((places - low) * per_m).astype(np.intp)]
     by_place = np.argsort(x | y << 1 | z << 2)
-    return by_place[np.argsort(calls[by_place].astype(np.uint16), kind="stable")]
+    return by_place[
+        np.argsort(calls.astype(np.min_scalar_type(calls.max()))[by_place], kind="stable")
+    ]
 
 
 class Clusters:

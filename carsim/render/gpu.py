@@ -39,6 +39,7 @@ class Resources:
         self.ctx = ctx
         self._switches = "".join(f"#define {key} {on:d}\n" for key, on in (switches or {}).items())
         self._owned: list[Releasable] = []
+        self._variants: dict[tuple[object, ...], moderngl.Program] = {}
 
     def keep(self, owned: R) -> R:
         self._owned.append(owned)
@@ -63,6 +64,12 @@ class Resources:
                 fragment_shader=head.format("FRAGMENT", "in") + source,
             )
         )
+
+    def variant(self, parts: tuple[str, ...], switches: Mapping[str, bool]) -> moderngl.Program:
+        """The `program` of these parts with these switches too. Each is compiled only once."""
+        if (key := (parts, *switches.items())) not in self._variants:
+            self._variants[key] = self.keep(self.child(**switches)).program(*parts)
+        return self._variants[key]
 
     def buffer(self, data: NDArray[Any]) -> moderngl.Buffer:
         return self.keep(self.ctx.buffer(np.ascontiguousarray(data)))
@@ -113,6 +120,7 @@ class Resources:
         return texture
 
     def release(self) -> None:
+        self._variants.clear()
         while self._owned:
             self._owned.pop().release()
 

@@ -1,4 +1,4 @@
-"""Says which of two pieces shows where they lie in one plane: the later, which is a layer higher."""
+"""Of two pieces in one plane, the later shows. It is drawn a layer higher."""
 
 from collections.abc import Hashable, Sequence
 from itertools import groupby
@@ -30,9 +30,12 @@ def layers_of(pieces: Sequence[Piece]) -> list[Layers]:
 
     A level's parts follow each other and their boxes all overlap, so they count as one piece.
     """
+    if not pieces:
+        return []
     units: list[list[Piece]] = []
     for from_files, run in groupby(pieces, lambda piece: piece.mesh.appearance is not None):
-        units += [list(run)] if from_files else [[piece] for piece in run]
+        parts = list(run)
+        units += [parts] if from_files else [[piece] for piece in parts]
     inner = [_level_layers(unit) for unit in units]
     depths = np.array([max(each.max(initial=0) for each in layers) for layers in inner])
     return [

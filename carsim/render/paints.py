@@ -14,6 +14,8 @@ from carsim.world.surfaces import Color, Surface
 CLOSED_KINDS = ("box", "loop")
 PAINTED_GRAIN, MATERIAL_GRAIN = 0.4, 0.35
 """How much of the surface's grain shows through. Without any, a driver could not judge speed."""
+SHADOW_FROM = 0.5
+"""A blended material with less alpha casts no shadow."""
 OPAQUE_FROM = 0.9
 """Of a blended material, what has this much alpha is drawn as a cut-out, and needs no sorting."""
 
@@ -55,6 +57,17 @@ class Coating(NamedTuple):
     """The camera passes through it, so a hole opens where it would hide the car."""
     layer: int = 0
 
+    @property
+    def switches(self) -> dict[str, bool]:
+        """What base_color.glsl and the shaders that use it test."""
+        return {
+            "MATERIAL": self.material,
+            "TEXTURED": self.texture is not None,
+            "ALPHA": self.cutoff > 0,
+            "BLENDED": self.blended,
+            "UNLIT": self.unlit,
+        }
+
 
 def material_of(mesh: Mesh) -> Material | None:
     """None if the mesh's file gives it no colour of any kind."""
@@ -79,12 +92,14 @@ def coating_of(piece: Piece, surface: Surface) -> Coating:
     page = place_of(surface.like)[0]
     if (material := shown_material(piece)) is None:
         return Coating(page, piece.kind in CLOSED_KINDS)
-    cutoff, (least, most) = material.alpha_cutoff, (1.0, 1.0)
-    if material.blended or cutoff:
-        cutoff = OPAQUE_FROM if material.blended else cutoff
-        least, most = _alpha_range(piece.mesh, material)
+    coating = material_coating(piece.mesh, material)
+    return coating._replace(page=0 if material.texture else page, yielding=not piece.solid)
+
+
+def material_coating(mesh: Mesh, material: Material) -> Coating:
+    cutoff = OPAQUE_FROM if material.blended else material.alpha_cutoff
+    least, most = _alpha_range(mesh, material) if cutoff else (1.0, 1.0)
     return Coating(
-        page=0 if material.texture else page,
         closed=material.one_sided,
         material=True,
         texture=material.texture,
@@ -92,7 +107,6 @@ def coating_of(piece: Piece, surface: Surface) -> Coating:
         opaque=most >= cutoff,
         blended=material.blended and least < cutoff,
         unlit=material.unlit,
-        yielding=not piece.solid,
     )
 
 

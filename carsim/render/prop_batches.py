@@ -6,31 +6,38 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from carsim.render.paints import (
+    Coating,
+    lit_normals,
+    material_coating,
+    material_of,
+    tints_of,
+    uvs_of,
+)
 from carsim.world.gym import Mesh, Prop
 from carsim.world.meshes import Points
 
 PATTERNS = ("mesh", "box", "cone", "barrel", "ball")
 """By their numbers in prop_patterns.glsl. A kind that isn't here is as plain as a mesh."""
-VERTEX_LAYOUT = ("3f 3f", "in_position", "in_normal")
+VERTEX = np.dtype([("position", "f4", 3), ("normal", "f4", 3), ("uv", "f4", 2), ("paint", "f4", 4)])
 INSTANCE = np.dtype(
     [
         ("place", "f4", 3),
         ("turn", "f4", 4),
         ("middle", "f4", 3),
         ("half_size", "f4", 3),
-        ("paint", "f4", 4),
+        ("coat", "f4", 4),
     ]
 )
 
 
 class Batch(NamedTuple):
-    vertices: NDArray[np.float32]
-    """As VERTEX_LAYOUT, and stretched to fill the cube from -1 to 1."""
+    vertices: NDArray[np.void]
+    """VERTEX, stretched to fill the cube from -1 to 1."""
     faces: NDArray[np.int32]
     numbers: NDArray[np.intp]
     """Of its props, in the gym's."""
-    closed: bool
-    """Its faces' backs never show."""
+    coating: Coating
 
 
 def batches_of(props: Sequence[Prop]) -> tuple[list[Batch], NDArray[np.void]]:
@@ -46,11 +53,13 @@ def batches_of(props: Sequence[Prop]) -> tuple[list[Batch], NDArray[np.void]]:
     for key, numbers in members.items():
         mesh = props[numbers[0]].mesh
         middle, half_size = boxes[mesh]
-        vertices = np.hstack([(mesh.vertices - middle) / half_size, mesh.normals * half_size])
-        faces = mesh.faces.astype(np.int32)
-        batches.append(
-            Batch(vertices.astype(np.float32), faces, np.array(numbers), key is not mesh)
-        )
+        vertices, coating = np.zeros(len(mesh.vertices), VERTEX), Coating(closed=key is not mesh)
+        vertices["position"] = (mesh.vertices - middle) / half_size
+        vertices["normal"] = lit_normals(mesh) * half_size
+        if material := material_of(mesh):
+            vertices["uv"], vertices["paint"] = uvs_of(mesh), tints_of(mesh)
+            coating = material_coating(mesh, material)
+        batches.append(Batch(vertices, mesh.faces.astype(np.int32), np.array(numbers), coating))
     return batches, instances
 
 

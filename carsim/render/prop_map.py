@@ -63,5 +63,5 @@ class PropMap:
             low = np.maximum((places - radii)[within].min(axis=0), -1)
             high = np.minimum((places + radii)[within].max(axis=0), 1)
             self._bounds = np.concatenate([low + high, high - low]) / 2
-            depth_map.begin(props.caster, self._scaled)
-            props.cast(within, self._centre)
+            depth_map.begin()
+            props.cast(within, self._centre, self._scaled)

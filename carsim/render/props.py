@@ -1,52 +1,45 @@
 """Draws the props: one call for all crates, one for all cones, and so on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from carsim.render.gpu import Resources
+from carsim.render.gpu import Resources, set_uniform
+from carsim.render.images import Images
 from carsim.render.interpolation import Props
-from carsim.render.prop_batches import INSTANCE, VERTEX_LAYOUT, Batch, batches_of
-from carsim.render.space import Vector
+from carsim.render.prop_batches import INSTANCE, VERTEX, Batch, batches_of
+from carsim.render.space import Matrix, Vector
 from carsim.render.view import Sight, View
 from carsim.sim.prop_state import placed_records
 from carsim.world.gym import Prop
 
 SMALLEST = 0.0015
 """A prop whose radius is under this share of half the picture's height is left out."""
-_PLACING = ("in_place", "in_turn", "in_middle", "in_half_size")
+_SHARED = ("sun_shadow", "cutaway", "prop_pose", "prop_patterns", "base_color")
 
 
 class _BatchArrays:
-    def __init__(self, resources: Resources, programs: Sequence[moderngl.Program], batch: Batch):
-        self.numbers, self.closed = batch.numbers, batch.closed
-        vertices, faces = resources.buffer(batch.vertices), resources.buffer(batch.faces)
+    def __init__(self, resources: Resources, batch: Batch) -> None:
+        self.numbers, self.coating = batch.numbers, batch.coating
         self.instances = resources.buffer(np.zeros(len(batch.numbers), INSTANCE).view(np.uint8))
-        contents = (
-            [
-                (vertices, *VERTEX_LAYOUT),
-                (self.instances, "3f 4f 3f 3f 4f/i", *_PLACING, "in_paint"),
-            ],
-            [(vertices, "3f 12x", "in_position"), (self.instances, "3f 4f 3f 3f 16x/i", *_PLACING)],
+        vertices = resources.buffer(batch.vertices.view(np.uint8))
+        contents = (vertices, VERTEX, "/v"), (self.instances, INSTANCE, "/i")
+        faces, switches = resources.buffer(batch.faces), batch.coating.switches
+        self.lit, self.caster = (
+            resources.array_of(resources.variant(parts, switches), faces, *contents)
+            for parts in (("prop", *_SHARED), ("prop_caster", "prop_pose", "base_color"))
         )
-        self.arrays = {
-            program: resources.keep(resources.ctx.vertex_array(program, content, faces))
-            for program, content in zip(programs, contents, strict=True)
-        }
 
 
 class PropRenderer:
     def __init__(self, resources: Resources, props: Sequence[Prop]) -> None:
         """`resources` lends its context and switches, and doesn't own this."""
         self._resources = resources = resources.child()
-        shared = "sun_shadow", "cutaway", "prop_pose", "prop_patterns"
-        self.program = resources.program("prop", *shared)
-        self.caster = resources.program("prop_caster", "prop_pose")
+        self._images = resources.keep(Images(resources.ctx))
         batches, self._instances = batches_of(props)
-        programs = self.program, self.caster
-        self._batches = [_BatchArrays(resources, programs, batch) for batch in batches]
+        self._batches = [_BatchArrays(resources, batch) for batch in batches]
         self._placed = placed_records(props)
         reach = np.abs(self._instances["middle"]) + self._instances["half_size"]
         self.radii_m = np.linalg.norm(reach, axis=1)
@@ -63,30 +56,40 @@ class PropRenderer:
             self.positions, self._instances["turn"] = props["position"].copy(), turns
             self.revision += 1
 
-    def draw(self, view: View, sight: Sight) -> None:
+    def draw(self, view: View, sight: Sight, light: Callable[[moderngl.Program], None]) -> None:
+        """`light` sets a program's uniforms of sun_shadow.glsl."""
         offsets = self.positions - view.eye
         inward = sight.inward / np.linalg.norm(sight.inward, axis=1, keepdims=True)
         ahead_m = offsets @ view.forward
         seen = (offsets @ inward.T).min(axis=1) > -self.radii_m
         seen &= self.radii_m > SMALLEST * np.tan(np.radians(view.fov_deg / 2)) * ahead_m
-        self._render(self.program, seen, view.eye, ahead_m)
+        for program in {batch.lit.program for batch in self._batches}:
+            if "sun_map" in program:
+                light(program)
+        for batch, count in self._filled(seen, view.eye, ahead_m):
+            culling = moderngl.CULL_FACE if batch.coating.closed else 0
+            self._resources.ctx.enable_only(moderngl.DEPTH_TEST | culling)
+            self._images.bind(batch.lit.program, batch.coating, for_shadow=False)
+            batch.lit.render(instances=count)
 
-    def cast(self, which: NDArray[np.bool_], centre: Vector) -> None:
+    def cast(self, which: NDArray[np.bool_], centre: Vector, to_map: Matrix) -> None:
         """Draws depth alone, for the sun's shadows."""
-        self._render(self.caster, which, centre, -self.positions[:, 2])
+        self._resources.ctx.enable_only(moderngl.DEPTH_TEST)
+        for batch, count in self._filled(which, centre, -self.positions[:, 2]):
+            set_uniform(batch.caster.program, "to_map", to_map.T)
+            self._images.bind(batch.caster.program, batch.coating, for_shadow=True)
+            batch.caster.render(instances=count)
 
     def release(self) -> None:
         self._resources.release()
 
-    def _render(
-        self, program: moderngl.Program, which: NDArray[np.bool_], origin: Vector, order: Vector
-    ) -> None:
-        """Those that are low in `order` come first, so that what they hide is never shaded."""
+    def _filled(
+        self, which: NDArray[np.bool_], origin: Vector, order: Vector
+    ) -> Iterator[tuple[_BatchArrays, int]]:
+        """Batches and their counts. The low in `order` come first: what they hide isn't shaded."""
         self._instances["place"] = self.positions - origin
         for batch in self._batches:
             if len(numbers := batch.numbers[which[batch.numbers]]):
                 batch.instances.orphan()
                 batch.instances.write(self._instances[numbers[order[numbers].argsort()]].tobytes())
-                culling = moderngl.CULL_FACE if batch.closed and program is self.program else 0
-                self._resources.ctx.enable_only(moderngl.DEPTH_TEST | culling)
-                batch.arrays[program].render(instances=len(numbers))
+                yield batch, len(numbers)

@@ -23,11 +23,12 @@ from carsim.render.road.stream import RoadStream
 from carsim.render.skids import Skids, scuffing
 from carsim.render.sky import Sky
 from carsim.render.solids import Solids
+from carsim.render.surface_map import by_surface
 from carsim.render.view import Sight, View
 from carsim.sim.tunes import TuneSet
-from carsim.world.gym import Gym, Piece, Prop
+from carsim.world.gym import Gym
 from carsim.world.road.road import Road
-from carsim.world.surfaces import BUILT_IN_SURFACES, Surface
+from carsim.world.surfaces import BUILT_IN_SURFACES
 
 _OVER: Any = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE
 """Blends colours, and leaves the picture opaque."""
@@ -47,11 +48,9 @@ class Scene:
         self._particles = Particles(resources)
         self._paths = Paths(resources)
         self._overlay = Overlay(resources)
-        self._surfaces: Sequence[Surface] = BUILT_IN_SURFACES
-        self._pieces: Sequence[Piece] = ()
-        self._props: Sequence[Prop] = ()
+        self._gym, self._seed = Gym("", (), surfaces=BUILT_IN_SURFACES), 0
         self._prop_states: Props | None = None
-        self._road: Road | None = None
+        self._by_surface = False
 
     @property
     def quality(self) -> Quality:
@@ -66,6 +65,22 @@ class Scene:
             self._show_ground()
 
     @property
+    def by_surface(self) -> bool:
+        """Whether to colour the ground by surface. `surface_map.surface_legend` has the colours."""
+        return self._by_surface
+
+    @by_surface.setter
+    def by_surface(self, on: bool) -> None:
+        if on != self._by_surface:
+            self._by_surface = on
+            self._show_ground()
+
+    @property
+    def triangles_drawn(self) -> int:
+        """Of the gym's pieces, in the last picture."""
+        return self._solids.ground.drawn
+
+    @property
     def road(self) -> RoadStream | None:
         return self._solids.road
 
@@ -74,16 +89,14 @@ class Scene:
         self._skids.clear()
         self._particles.clear()
         self._rings.load(gym)
-        self._prop_states = None
-        self._pieces, self._surfaces, self._props = gym.pieces, gym.surfaces, gym.props
-        self._road = None if gym.road is None else Road(gym.road, gym.surfaces, seed)
+        self._gym, self._seed, self._prop_states = gym, seed, None
         self._show_ground()
 
     def track(self, cars: Cars, tune: Tune | TuneSet) -> None:
         """Lays skid marks and raises smoke. Call it once a frame. Going back takes marks up."""
         if len(cars):
             fits = fits_of(tune, len(cars))
-            scuffs = scuffing(cars, fits, [LOOKS[surface.like] for surface in self._surfaces])
+            scuffs = scuffing(cars, fits, [LOOKS[surface.like] for surface in self._gym.surfaces])
             self._skids.track(cars, fits, scuffs)
             self._particles.track(cars, fits, scuffs)
 
@@ -130,9 +143,10 @@ class Scene:
         self._resources.release()
 
     def _show_ground(self) -> None:
-        self._solids.ground.show(self._pieces, self._surfaces)
-        self._solids.show_props(self._props)
-        self._solids.show_road(self._road)
+        gym = by_surface(self._gym) if self._by_surface else self._gym
+        self._solids.ground.show(gym.pieces, gym.surfaces)
+        self._solids.show_props(gym.props)
+        self._solids.show_road(gym.road and Road(gym.road, gym.surfaces, self._seed))
         self._solids.pose_props(self._prop_states)
 
     def _draw_translucent(

@@ -94,17 +94,17 @@ class Solids:
         self._sun_map.update(self.ground, self.road, view)
         subject = cars["position"][0] if len(cars) else view.eye
         self._prop_map.update(self._props, subject + view.forward * (18 * view.scale), view.scale)
-        self._share_shadows(self._car_shadows.program, view)
+        light = partial(self._share_shadows, view=view)
+        light(self._car_shadows.program)
         self.scene_buffer.begin()
         if self._props:
             self._ctx.polygon_offset = 0.0, 0.0
-            self._share_shadows(self._props.program, view)
-            self._props.draw(view, sight)
-        self.ground.draw(sight, partial(self._share_shadows, view=view))
+            self._props.draw(view, sight, light)
+        self.ground.draw(sight, light)
         self._ctx.polygon_offset = 0.0, 0.0
         if self.road:
             for program in self.road.shaded:
-                self._share_shadows(program, view)
+                light(program)
             self.ground.programs.use_page(0)
             self.road.draw(sight)
 

@@ -7,7 +7,7 @@ from carsim.render.gpu import Resources, set_uniform
 from carsim.render.ground import GroundRenderer
 from carsim.render.palette import SUN
 from carsim.render.road.stream import RoadStream
-from carsim.render.space import UP, Matrix, Vector, cross, length, unit
+from carsim.render.space import UP, Vector, cross, length, unit
 from carsim.render.view import View
 
 MAP_REACH_M = 170.0
@@ -35,11 +35,10 @@ class DepthMap:
         texel_m = 2 * reach_m / self.depth.width
         return np.asarray((np.round(SUN_AXES @ centre / texel_m) * texel_m) @ SUN_AXES)
 
-    def begin(self, caster: moderngl.Program, to_map: Matrix) -> None:
+    def begin(self) -> None:
         self._framebuffer.use()
         self._framebuffer.clear()
         self._ctx.polygon_offset = 1.5, 4.0
-        set_uniform(caster, "to_map", to_map.T)
 
 
 class SunMap:
@@ -57,10 +56,10 @@ class SunMap:
         wanted = view.eye + view.forward * 25
         if self._revision != ground.revision or length(wanted - self.centre) > REDRAW_AFTER_M:
             self.centre, self._revision = self._map.snapped(wanted, MAP_REACH_M), ground.revision
-            self._map.begin(ground.programs.caster, self._scaled)
+            self._map.begin()
             ground.cast(self.centre, MAP_DEPTH_M, self._scaled)
             if road:
-                road.cast(self.centre)
+                road.cast(self.centre, self._scaled)
         self._map.depth.use(MAP_UNIT)
 
     def share(self, program: moderngl.Program, eye: Vector) -> None:

@@ -110,8 +110,8 @@ def test_a_gym_without_pieces_shows_the_car_in_the_sky(renderer):
 def test_splitting_keeps_the_area_and_leaves_few_triangles_all_small_nearby(length, width, x, y):
     focus = np.array([x * length, y * width, 2.0])
     split = split_around(triangles_of([plane(length, width)], BUILT_IN_SURFACES), focus)
-    a, b, c = split.corners[..., :3].transpose(1, 0, 2)
+    a, b, c = split.positions[split.faces].transpose(1, 0, 2)
     assert np.cross(b - a, c - a)[:, 2].sum() / 2 == pytest.approx(length * width)
     assert len(a) < 3000
     away = np.linalg.norm((a + b) / 2 - focus, axis=1)
-    assert (split.edges_m()[:, 0] <= np.maximum(away, LONGEST_EDGE_M)).all()
+    assert (np.linalg.norm(b - a, axis=1) <= np.maximum(away, LONGEST_EDGE_M)).all()

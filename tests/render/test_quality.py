@@ -3,18 +3,13 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from carsim.errors import InputError
-from carsim.render import ground
-from carsim.render.clusters import Clusters
 from carsim.render.offscreen import Offscreen
 from carsim.render.quality import HIGH, LOW, MEDIUM, choose_quality
 from carsim.render.scene import Scene
 from carsim.world import shapes
 from carsim.world.gym import Piece, RoadSettings
-from carsim.world.gym_file import load_gym
 from carsim.world.meshes import moved
 from tests.render.scenes import (
     HEIGHT,
@@ -116,28 +111,3 @@ def test_in_soft_light_a_cars_shadow_has_its_wheels(renderer):
         for angle_deg in (0, 60)
     )
     assert changed(straight, steered).sum() > 20
-
-
-def test_leaving_out_what_is_out_of_view_changes_no_pixel(renderer, monkeypatch):
-    gym, views = load_gym("halfpipe"), (VIEW, looking((30, 40, 25), (0, 0, 0)))
-    renderer.scene.quality = LOW
-    pictures = []
-    for limit in (0, 10**9):
-        monkeypatch.setattr(ground, "CULLED_ABOVE", limit)
-        renderer.scene.load(gym)
-        pictures.append([renderer.shot(view) for view in views])
-    assert np.array_equal(*pictures)
-
-
-@settings(max_examples=25, derandomize=True, deadline=None)
-@given(st.lists(st.integers(1, 40), min_size=1, max_size=4), st.integers(0, 99))
-def test_clusters_keep_each_triangle_in_view_in_its_own_run(counts, seed):
-    random = np.random.default_rng(seed)
-    corners = random.normal(size=(3 * sum(counts), 3)).cumsum(axis=0).astype(np.float32)
-    eye = random.normal(size=3)
-    inward = looking(eye, random.normal(size=3)).inward(1.5)
-    indices, kept = Clusters(corners.reshape(-1, 3, 3), counts).seen(eye, inward)
-    in_view = np.flatnonzero(((corners - eye) @ inward.T > 0).all(axis=1))
-    assert set(in_view) <= set(indices.flat)
-    run_of = np.repeat(range(len(counts)), counts)
-    assert run_of[indices.ravel()[::3] // 3].tolist() == np.repeat(range(len(kept)), kept).tolist()

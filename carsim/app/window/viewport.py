@@ -29,6 +29,7 @@ class Viewport:
         self.stand: Vector | None = None
         """Where a trackside camera stands. While there is one, it takes the picture."""
         self.overlay = False
+        self.by_surface = False
         self.dynamic_resolution = DynamicResolution()
         self._what_if_view = WhatIfView()
         self._scene = Scene(ctx)
@@ -61,6 +62,9 @@ class Viewport:
     def toggle_overlay(self) -> None:
         self.overlay = not self.overlay
 
+    def toggle_surfaces(self) -> None:
+        self.by_surface = not self.by_surface
+
     def orbit(self, right: float, up: float) -> None:
         """Follows a drag by these shares of the window's height."""
         camera = self._menu_camera or self._what_if_view.overview or self.camera
@@ -87,6 +91,7 @@ class Viewport:
         if (sim.gym, sim.seed) != self._shown:
             self._scene.load(sim.gym, sim.seed)
             self._shown = sim.gym, sim.seed
+        self._scene.by_surface = self.by_surface
         moment = frame_state.before, frame_state.cars, frame_state.share
         cars = between(*moment, sim.tune_set)
         self._scene.pose_props(props_between(frame_state.props, *moment))

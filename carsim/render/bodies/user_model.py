@@ -8,9 +8,8 @@ from carsim.render.bodies.assembly import BODY_SLOT, Assembly, Finish
 from carsim.render.bodies.stretch import Stretch
 from carsim.render.bodies.wheels import add_axles, add_wheels
 from carsim.render.car_fit import CarFit
+from carsim.render.paints import tints
 from carsim.world.gym import Mesh
-
-GAMMA = 2.2
 
 
 def model_stretch(mesh: CarMesh, fit: CarFit) -> Stretch:
@@ -54,8 +53,7 @@ def _add(parts: Assembly, part: MeshPart, stretch: Stretch, slot: int) -> None:
     if material.color is None:
         parts.add(Finish.PAINT if slot == BODY_SLOT else Finish.RUBBER, mesh, slot)
         return
-    color = np.clip(np.multiply(material.color, 1.0 if part.colors is None else part.colors), 0, 1)
-    color[..., :3] **= 1 / GAMMA
+    color = tints(material.color, part.colors)
     design = np.zeros_like(mesh.vertices)
     design[:, :2] = 0.0 if part.uvs is None else part.uvs
     design[:, 2] = -1.0 if material.blended else material.alpha_cutoff

@@ -13,7 +13,7 @@ from carsim.render.ground import TEXTURE_PERIOD_M
 from carsim.render.ground_programs import name_textures
 from carsim.render.road.chunk import Chunk, ChunkResources
 from carsim.render.road.sign_faces import sign_faces
-from carsim.render.space import Vector
+from carsim.render.space import Matrix, Vector
 from carsim.render.view import FAR_M, Sight
 from carsim.world.meshes import Points
 from carsim.world.road.road import CHUNK_M, Road
@@ -111,9 +111,10 @@ class RoadStream:
         _render("terrain", fine, eye)
         _render("coarse terrain", coarse, eye)
 
-    def cast(self, centre: Vector) -> None:
+    def cast(self, centre: Vector, to_map: Matrix) -> None:
         """Draws depth alone, for the sun's shadows. The ground is too gentle to cast any."""
         if chunks := list(self.chunks.values()):
+            set_uniform(self._shared.caster, "to_map", to_map.T)
             gaps_m = _gaps_m(np.array([chunk.box for chunk in chunks]), centre)
             near = [chunk for chunk, gap_m in zip(chunks, gaps_m, strict=True) if gap_m < SHADOWS_M]
             for part in ("trees", "small things", "signs"):

@@ -1,5 +1,6 @@
 // The colour and alpha that a user's material has at a point: its tint times its texture.
 
+#if MATERIAL
 between vec4 tint;
 #if TEXTURED
 between vec2 uv;
@@ -38,4 +39,5 @@ float coverage(float alpha) {
 #endif
     return alpha;
 }
+#endif
 #endif

@@ -18,6 +18,6 @@ float above_subject(vec3 position) {
 bool is_cut_away(vec4 place, float above, float until) {
     float inside = 4.0 * (1.0 - length(place.xyz) / (max(place.w, 0.0) * 0.75 + 0.25));
     inside = min(min(inside, 12.0 * (until - place.w)), 3.0 * above);
-    return inside > fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403)));
+    return inside > dither();
 }
 #endif

@@ -19,6 +19,13 @@ float saturate(float value) {
     return clamp(value, 0.0, 1.0);
 }
 
+#ifdef FRAGMENT
+// From 0 to 1, and unlike in neighbouring pixels.
+float dither() {
+    return fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403)));
+}
+#endif
+
 // How far ahead of the eye a value in the depth buffer is.
 float depth_in_metres(float depth) {
     return FAR_M * near_m / (near_m + (1.0 - depth) * (FAR_M - near_m));

@@ -11,8 +11,7 @@ uniform sampler2D image;
 // A negative cutoff stands for glass. It is dithered, and so needs no sorting.
 Coat textured(vec4 texel, float cutoff) {
     vec4 color = tint * texel;
-    float dither = fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403)));
-    if (color.a < (cutoff < 0.0 ? dither : cutoff)) discard;
+    if (color.a < (cutoff < 0.0 ? dither() : cutoff)) discard;
     return Coat(color.rgb, 0.5, vec3(0.0));
 }
 #endif

@@ -4,8 +4,15 @@
 uniform mat3 to_map;
 
 void main() {
+#if ALPHA
+    pass_base_color();
+#endif
     gl_Position = vec4(to_map * placed(), 1.0);
 }
 #else
-void main() {}
+void main() {
+#if ALPHA
+    if (base_color().a < cutoff) discard;
+#endif
+}
 #endif
