@@ -17,6 +17,7 @@ from carsim.world.road.land import land_of
 from carsim.world.road.plan import VERGE_M
 from carsim.world.road.road import CHUNK_M, STATION_M, Road
 from carsim.world.road.signs import signs_of
+from carsim.world.surfaces import RESERVED_SURFACES
 from tests.render.scenes import HEIGHT, around, changed, looking, plane
 
 GYM = load_gym("road")
@@ -93,7 +94,7 @@ def test_each_surface_is_drawn_in_its_colour_where_the_wheels_find_it(renderer):
     renderer.scene.load(GYM, 0)
     stations = road.stations(0, 4000)
     hues = np.array([look.color / np.sum(look.color) for look in LOOKS.values()])
-    for index in range(len(LOOKS)):
+    for index in range(len(RESERVED_SURFACES)):
         at_m = stations["distance_m"][np.argmax(stations["surface"] == index)] + 20
         view = looking(spot(road, at_m - 10, up_m=20), spot(road, at_m))
         seen = around(renderer.shot(view), view, spot(road, at_m, 3.0), 4) / (1.1, 1.04, 1.03)
