@@ -58,4 +58,4 @@ class Clusters:
         """From the point to the nearest part of each one's box."""
         boxes = self._boxes[:, some]
         outside = np.maximum(np.abs(boxes[:3] - point.astype(np.float32)[:, None]) - boxes[3:], 0)
-        return np.sqrt((outside * outside).sum(axis=0))
+        return np.asarray(np.sqrt((outside * outside).sum(axis=0)))

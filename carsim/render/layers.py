@@ -84,8 +84,8 @@ def _level_layers(parts: Sequence[Piece]) -> list[Layers]:
         levels, which = np.unique(heights, return_inverse=True)
         look = _look(part)
         for level in levels.tolist():
-            below, layer = tops.get(level, (look, 0))
-            tops[level] = look, min(layer + (below != look), MAX_LEVEL_LAYER)
+            latest, layer = tops.get(level, (look, 0))
+            tops[level] = look, min(layer + (latest != look), MAX_LEVEL_LAYER)
         own[faces] = np.array([tops[level][1] for level in levels.tolist()], np.intp)[which]
     if stacks := sorted((level, layer) for level, (_, layer) in tops.items() if layer):
         levels, highest = np.array(stacks).T

@@ -156,7 +156,7 @@ def tints(color: ArrayLike, vertex_colors: ArrayLike | None) -> NDArray[np.float
     linear = np.clip(np.nan_to_num(product), 0, 1)
     encoded = np.where(linear < 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
     encoded[..., 3] = linear[..., 3]
-    return encoded
+    return np.asarray(encoded)
 
 
 def _bytes(shares: ArrayLike) -> NDArray[np.uint8]:

@@ -146,7 +146,7 @@ class Scene:
         gym = by_surface(self._gym) if self._by_surface else self._gym
         self._solids.ground.show(gym.pieces, gym.surfaces)
         self._solids.show_props(gym.props)
-        self._solids.show_road(gym.road and Road(gym.road, gym.surfaces, self._seed))
+        self._solids.show_road(Road(gym.road, gym.surfaces, self._seed) if gym.road else None)
         self._solids.pose_props(self._prop_states)
 
     def _draw_translucent(

@@ -4,7 +4,7 @@ import colorsys
 from dataclasses import replace
 
 from carsim.world.gym import Gym
-from carsim.world.surfaces import RESERVED_SURFACES, Color
+from carsim.world.surfaces import Color
 
 _BUILT_IN: dict[str, Color] = {
     "asphalt": (0.30, 0.34, 0.80),
@@ -40,7 +40,7 @@ def surface_colors(gym: Gym) -> list[Color]:
 def surface_legend(gym: Gym) -> dict[str, Color]:
     """The surfaces that a wheel can meet, by name."""
     used = {piece.surface for piece in gym.pieces if piece.solid}
-    used.update(range(len(RESERVED_SURFACES)) if gym.road else ())
+    used.update(range(len(gym.surfaces)) if gym.road else ())
     colors = surface_colors(gym)
     return {gym.surfaces[number].name: colors[number] for number in sorted(used)}
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from carsim.media.gltf.document import LitMaterial, opaque
 from carsim.meshes.parts import Floats, MeshPart, TextureImage
-from carsim.render.ground_mesh import _layers, _marked, _style
+from carsim.render.boost_pads import marked
+from carsim.render.layers import layers_of
 from carsim.render.palette import LOOKS
 from carsim.render.textures import grain_of
 from carsim.world.gym import Mesh, Piece
@@ -32,10 +33,10 @@ def seen_parts(
     pieces: Sequence[Piece], surfaces: Sequence[Surface], focus: Floats
 ) -> list[MeshPart]:
     """One part for each of our looks, and for each piece that has its own."""
-    pieces = [each for piece in pieces if piece.visible for each in _marked(piece, surfaces)]
+    pieces = marked([piece for piece in pieces if piece.visible], surfaces)
     looks: dict[tuple[int, Color | None], list[Mesh]] = {}
     parts = []
-    for piece, lift in zip(pieces, _lifts(pieces, surfaces), strict=True):
+    for piece, lift in zip(pieces, _lifts(pieces), strict=True):
         part = shown_part(piece.mesh)
         part = replace(part, vertices=part.vertices + lift)
         if part.material.color and not piece.color:
@@ -55,7 +56,7 @@ def solid_parts(
     """By surface."""
     pieces = [replace(piece, color=None) for piece in pieces if piece.solid]
     meshes: dict[int, list[Mesh]] = {}
-    for piece, lift in zip(pieces, _lifts(pieces, surfaces), strict=True):
+    for piece, lift in zip(pieces, _lifts(pieces), strict=True):
         lifted = piece.mesh.vertices + lift * (SOLID_LAYER_M / LAYER_M)
         meshes.setdefault(piece.surface, []).append(replace(piece.mesh, vertices=lifted))
     return {
@@ -101,14 +102,13 @@ def split_far_from(mesh: Mesh, focus: Floats) -> Mesh:
     return Mesh(rows[:, :3], rows[:, 3:], np.vstack([faces, *done]).astype(np.int32))
 
 
-def _lifts(pieces: Sequence[Piece], surfaces: Sequence[Surface]) -> list[Floats]:
+def _lifts(pieces: Sequence[Piece]) -> list[Floats]:
     """The pieces of mesh files all rise together, so that no crack opens between them."""
     if not pieces:
         return []
     from_file = np.array([piece.mesh.appearance is not None for piece in pieces])
-    styles = np.array([_style(piece, surfaces[piece.surface]) for piece in pieces], np.uint8)
-    styles[from_file] = 0
-    heights_m = LAYER_M * np.minimum(_layers(pieces, styles), MAX_LAYER)
+    layers = [each.min(initial=MAX_LAYER) for each in layers_of(pieces)]
+    heights_m = LAYER_M * np.array(layers)
     together = np.array([0.0, 0.0, heights_m[from_file].max(initial=0.0)])
     return [
         together if is_mesh else height_m * piece.mesh.normals
