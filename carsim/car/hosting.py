@@ -58,10 +58,10 @@ def stand(rig: Rig, point: Vector, normal: Vector, heading: Vector, velocity: Ve
     car, host, up = rig.car, rig.host, unit(normal)
     car.orientation[3] = 1.0
     tilt_axis = unit(cross(UP, up)) if abs(up[2]) < 1.0 else FORWARD
-    _rotate(car.orientation, scale(tilt_axis, math.atan2(length(cross(UP, up)), up[2])))
+    rotate(car.orientation, scale(tilt_axis, math.atan2(length(cross(UP, up)), up[2])))
     ahead = axes_of(car.orientation)[0]
     yaw_rad = math.atan2(dot(cross(ahead, heading), up), dot(ahead, heading))
-    _rotate(car.orientation, scale(up, yaw_rad))
+    rotate(car.orientation, scale(up, yaw_rad))
     height_m = placing.ride_height_m(rig.model, -dot(load(host.gravity), up))
     store(car.position, along(point, up, height_m))
     placing.start_rolling(car, rig.model, velocity)
@@ -191,7 +191,7 @@ def _end_step(rig: Rig) -> None:
     host.moved = dot(load(rig.shift), load(rig.shift)) > 0.0
     if host.moved:
         store(host.position, add(load(host.position), load(rig.shift)))
-        _rotate(host.orientation, load(rig.twist))
+        rotate(host.orientation, load(rig.twist))
     angle = _angle_between(axes_of(host.orientation), axes_of(car.orientation))
     store(host.velocity, scale(sub(load(car.position), load(host.position)), 1.0 / host.dt))
     store(host.spin, scale(angle, 1.0 / host.dt))
@@ -205,7 +205,7 @@ def _coast(rig: Rig, seconds: float) -> None:
     car = rig.car
     if abs(seconds) > 1e-9:
         store(car.position, along(load(car.position), load(car.velocity), seconds))
-        _rotate(car.orientation, scale(load(car.spin), seconds))
+        rotate(car.orientation, scale(load(car.spin), seconds))
 
 
 @kernel
@@ -219,7 +219,7 @@ def _precessed(spin: Vector, inertia: Vector) -> Vector:
 
 
 @kernel
-def _rotate(quaternion: Quaternion, angle: Vector) -> None:
+def rotate(quaternion: Quaternion, angle: Vector) -> None:
     """As `turn`, but exact for any angle up to half a turn."""
     half_rad = 0.5 * length(angle)
     turn(quaternion, scale(angle, math.tan(half_rad) / half_rad if half_rad > 1e-9 else 1.0))

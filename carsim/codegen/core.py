@@ -23,7 +23,7 @@ LANGUAGES: dict[str, tuple[type[Writer], str]] = {
     "csharp": (CSharpWriter, "Carsim.cs"),
 }
 RESERVED = frozenset(word for writer, _ in LANGUAGES.values() for word in writer.reserved.split())
-_HOST_CALLS = (
+HOST_CALLS = (
     *(hosting.begin_step, hosting.advance, hosting.stand, probing.queued_probe),
     *(rig.retune, rig.set_surface, rig.from_y_up, rig.to_y_up),
 )
@@ -31,12 +31,16 @@ _HOST_CALLS = (
 
 @cache
 def core_source(language: str) -> str:
+    return written_in(language, core_program())
+
+
+def written_in(language: str, program: Program) -> str:
     writer, name = LANGUAGES[language]
-    parts, frame = writer(core_program()).parts(), (FRAMES / name).read_text(encoding="utf-8")
+    parts, frame = writer(program).parts(), (FRAMES / name).read_text(encoding="utf-8")
     text = re.sub(r"(?m)^[ \t]*(?://|#)@ (\w+)$", lambda place: "\n".join(parts[place[1]]), frame)
     return with_tabs(text) if writer is GDScriptWriter else text
 
 
 @cache
 def core_program() -> Program:
-    return read_program(_HOST_CALLS, RESERVED)
+    return read_program(HOST_CALLS, RESERVED)

@@ -1,0 +1,90 @@
+/*
+ * The smallest engine that can host the car: fixed triangles, rays, and a body that moves.
+ * y is up. Your own engine takes the place of this file.
+ */
+
+#ifndef WORLD_H
+#define WORLD_H
+
+#include "carsim.h"
+
+#define MAX_TRIANGLES 20000
+#define MAX_TUNE_BYTES 1000000
+
+typedef struct Triangle {
+    CarsimVec3 a, b, c;
+} Triangle;
+
+typedef struct World {
+    Triangle triangles[MAX_TRIANGLES];
+    int count;
+} World;
+
+static inline void add_triangle(World *world, CarsimVec3 a, CarsimVec3 b, CarsimVec3 c) {
+    const Triangle triangle = {a, b, c};
+    if (world->count < MAX_TRIANGLES) {
+        world->triangles[world->count++] = triangle;
+    }
+}
+
+/** A CarsimCastRay, by the method of Möller and Trumbore. */
+static inline bool cast_ray(void *context, CarsimProbe *probe) {
+    const World *world = (const World *)context;
+    const CarsimVec3 ray = carsim_sub(probe->end, probe->start);
+    double nearest = 1.0;
+    for (int index = 0; index < world->count; index++) {
+        const Triangle *triangle = &world->triangles[index];
+        const CarsimVec3 ab = carsim_sub(triangle->b, triangle->a);
+        const CarsimVec3 ac = carsim_sub(triangle->c, triangle->a);
+        const CarsimVec3 normal = carsim_cross(ab, ac);
+        const CarsimVec3 offset = carsim_sub(probe->start, triangle->a);
+        const double facing = -carsim_dot(ray, normal);
+        const double share = carsim_dot(offset, normal) / facing;
+        if (!(share >= 0.0 && share < nearest)) {
+            continue;
+        }
+        const CarsimVec3 across = carsim_cross(offset, ray);
+        const double u = carsim_dot(ac, across) / facing, v = -carsim_dot(ab, across) / facing;
+        if (u >= -1e-9 && v >= -1e-9 && u + v <= 1.0 + 1e-9) {
+            nearest = share;
+            probe->point = carsim_along(probe->start, ray, share);
+            probe->normal = carsim_scale(carsim_unit(normal), copysign(1.0, facing));
+        }
+    }
+    return nearest < 1.0;
+}
+
+/** The engine's step. A real engine would also collide the hull, and set `touching`. */
+static inline void move_body(CarsimHostBody *body) {
+    body->position = carsim_along(body->position, body->velocity, body->dt);
+    carsim_rotate(body->orientation, carsim_scale(body->spin, body->dt));
+}
+
+/** Stands the car on the origin, facing +z. */
+static inline void start_car(CarsimRig *rig, CarsimHostBody *body, double hz, double gravity) {
+    memset(body, 0, sizeof *body);
+    body->dt = 1.0 / hz;
+    body->gravity = carsim_vec3(0.0, -gravity, 0.0);
+    carsim_place(rig, body, CARSIM_ZERO, carsim_vec3(0.0, 1.0, 0.0), carsim_vec3(0.0, 0.0, 1.0));
+}
+
+/** Says what is wrong and returns false, if the file is not a tune. */
+static inline bool load_tune_file(CarsimRig *rig, const char *path) {
+    static char json[MAX_TUNE_BYTES + 1];
+    char message[CARSIM_MAX_MESSAGE] = "The file is too large for a tune.";
+    FILE *file = fopen(path, "rb");
+    if (!file) {
+        perror(path);
+        return false;
+    }
+    const size_t length = fread(json, 1, MAX_TUNE_BYTES, file);
+    fclose(file);
+    json[length] = '\0';
+    if (length < MAX_TUNE_BYTES && carsim_load_tune(rig, json, message)) {
+        return true;
+    }
+    fprintf(stderr, "%s: %s\n", path, message);
+    return false;
+}
+
+#endif
