@@ -1,6 +1,7 @@
 """What the mixer needs to know about a car: a few plain numbers."""
 
 import math
+import operator
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from carsim.world.surfaces import BUILT_IN_SURFACES, Surface
 
 SURFACES = ("asphalt", "dirt", "ice", "bumpy", "grass", "sand", "boost")
 LOOSE_SURFACES = ("dirt", "grass", "sand")
+SIGNALS = ("counts", "starts", "laps", "best_laps", "voided_laps")
 MAX_RPM = 16_000.0
 MAX_SPEED_MPS = 200.0
 SIZES = (0.07, 3.4)
@@ -57,6 +59,12 @@ class Cue(NamedTuple):
     sand: float = 0.0
     boost: float = 0.0
     """The share of the wheels on a boost pad. They count for the surface that it is like, too."""
+    # Counters of a race's SIGNALS.
+    counts: float = 0.0
+    starts: float = 0.0
+    laps: float = 0.0
+    best_laps: float = 0.0
+    voided_laps: float = 0.0
 
     @property
     def slip_mps(self) -> float:
@@ -73,14 +81,18 @@ class Cue(NamedTuple):
         """The gain of those sounds."""
         return math.pow(max(self.size, SIZES[0]), 0.2)
 
+    def with_signals(self, counters: Sequence[float]) -> "Cue":
+        return self._replace(**dict(zip(SIGNALS, map(float, counters), strict=True)))
+
     def events(self) -> "Cue":
         """Without anything that sounds steadily."""
         kept = ("gear", "jumps", "landing_mps", "bottom_outs", "impacts_mps", "placements")
-        return Cue(**{name: getattr(self, name) for name in (*kept, "size", "hops", "drift_level")})
+        names = (*kept, "size", "hops", "drift_level", *SIGNALS)
+        return Cue(**{name: getattr(self, name) for name in names})
 
     def bounded(self) -> "Cue":
         """With every number finite and within what the voices are made for."""
-        if all(0.0 <= value <= high for value, high in zip(self, _HIGHEST, strict=True)):
+        if all(map(operator.le, self, _HIGHEST)) and min(self) >= 0.0:
             return self
         return Cue._make(
             0.0 if math.isnan(value) else min(max(value, 0.0), high)
@@ -95,6 +107,7 @@ _HIGHEST = _HIGHEST._replace(
     burst_s=60.0,
     drift_level=3.0,
     **dict.fromkeys(("gear", "jumps", "bottom_outs", "impacts_mps", "placements", "hops"), 1e15),
+    **dict.fromkeys(SIGNALS, 1e15),
 )
 
 

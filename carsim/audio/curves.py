@@ -44,7 +44,7 @@ def gain_at(points_db: Points, x: float) -> float:
     return math.pow(10.0, level_db / 20.0) if level_db > MIN_GAIN_DB else 0.0
 
 
-def sliding(slip_mps: float) -> float:
+def _sliding(slip_mps: float) -> float:
     """How hard a slide is: 0 while gripping, and nearing 1 in a fast one."""
     return smoothstep(slip_mps, 0.3, 1.5) * (1.0 - math.exp(-slip_mps / 6.0))
 
@@ -59,7 +59,7 @@ def _in_db(gain: Callable[[float], float], *xs: float) -> Points:
 _DB, _MPS = (MIN_GAIN_DB, MAX_GAIN_DB), (0.0, MAX_SPEED_MPS)
 _S_CURVE = tuple((n / 8, round(smoothstep(n, 0, 8), 3)) for n in range(9))
 _BY_RPM = tuple((250.0 * 2**octave, round(1.6 * (octave - 2), 1)) for octave in range(7))
-_SQUEAL = _in_db(sliding, 0.3, 0.6, 1, 1.5, 3, 6, 12, 25)
+_SQUEAL = _in_db(_sliding, 0.3, 0.6, 1, 1.5, 3, 6, 12, 25)
 _ROLLING = _in_db(lambda v: smoothstep(v, 0.1, 2) * (v / 30) ** 0.7, 0.1, 1, 2, 4, 8, 15, 30, 60)
 _WIND = _in_db(lambda v: smoothstep(v, 1, 6) * (v / 60) ** 2, 3, 6, 10, 15, 22, 32, 45, 60, 75)
 
@@ -121,7 +121,7 @@ class Curves(Table):
 
 
 class Effects(Table):
-    waver: Share = Field(0.0, description="How much the crank's speed wanders. 1 is about 1.5%.")
+    waver: Share = Field(0.0, description="How much the crank's speed wanders. 1 is about 1.2%.")
     turbo: Share = Field(0.0, description="A turbo's whistle, which lags behind the throttle.")
     blow_off: Share = Field(0.0, description="The hiss of its valve, when the throttle closes.")
     whine: Share = Field(0.0, description="Gear whine, which rises with the car's speed.")

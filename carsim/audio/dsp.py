@@ -1,6 +1,7 @@
 """The loops over samples, compiled. Each moves its parameters smoothly, so that nothing clicks."""
 
 import math
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -146,6 +147,37 @@ def add_faded(out: Signal, sound: Signal, gain: Signal, target: float) -> None:
 
 
 @entry
+def add_panned(
+    out: Signal, sound: Signal, width: float, gains: Signal, left: float, right: float
+) -> None:
+    """Adds `sound` at a gliding gain for each side. A `width` of 0 makes it one point first."""
+    for side in range(2):
+        target = right if side else left
+        first, second = gains[side, 0], gains[side, 1]
+        for frame in range(len(out)):
+            first += GLIDE * (target - first)
+            second += GLIDE * (first - second)
+            middle = 0.5 * (sound[frame, 0] + sound[frame, 1])
+            out[frame, side] += second * (middle + width * (sound[frame, side] - middle))
+        gains[side, 0], gains[side, 1] = first, second
+
+
+@entry
+def add_shot(
+    out: Signal, sound: NDArray[np.float32], place: float, step: float, left: float, right: float
+) -> None:
+    """Adds a sound of one or two channels, from `place` on. That may be before its start."""
+    last, other = len(sound) - 1, sound.shape[1] - 1
+    for frame in range(len(out)):
+        position = place + frame * step
+        if 0.0 <= position < last:
+            index = int(position)
+            t = position - index
+            out[frame, 0] += left * ((1.0 - t) * sound[index, 0] + t * sound[index + 1, 0])
+            out[frame, 1] += right * ((1.0 - t) * sound[index, other] + t * sound[index + 1, other])
+
+
+@entry
 def limit(out: Signal, line: Signal, cuts: Signal, state: Signal) -> None:
     """Writes the start of `line`, which is LOOK_AHEAD frames longer, with no peak over CEILING.
 
@@ -177,3 +209,16 @@ def limit(out: Signal, line: Signal, cuts: Signal, state: Signal) -> None:
         for side in range(2):
             out[frame, side] = line[frame, side] * (1.0 - total / span)
     state[0], state[1] = cut, held
+
+
+@cache
+def compile_all() -> None:
+    """A device won't wait for the compiler when a sound is first needed."""
+    sound, pair, table = np.zeros((1, 2)), np.zeros(2), np.zeros((4, 2), np.float32)
+    turn(pair, np.zeros(3), 0.0)
+    add_loop(sound, table, 1.0, pair, pair, 0.0)
+    shape_noise(sound, 0.0)
+    add_band(sound, sound, 1.0, np.zeros(BAND_STATE), 100.0, 1.0, 0.0)
+    add_faded(sound, sound, pair, 0.0)
+    add_panned(sound, sound, 0.0, np.zeros((2, 2)), 0.0, 0.0)
+    add_shot(sound, table, 0.0, 1.0, 0.0, 0.0)

@@ -9,17 +9,21 @@ from carsim.audio.cue import Cue
 from carsim.audio.knocks import KnockSums
 from carsim.audio.mix_levels import BUSES, Levels
 from carsim.audio.packs.pack import Pack
-from carsim.audio.rivals import VOICES, RivalCue, RivalCues
+from carsim.audio.rivals import VOICES, RivalCues
 from carsim.audio.samples import BLOCK, Signal
+from carsim.audio.voices.catalogue import ROLLING, WIND
+from carsim.audio.voices.drivetrain import Drivetrain
 from carsim.audio.voices.engine import Engine
 from carsim.audio.voices.ice import Ice
 from carsim.audio.voices.impacts import Impacts
+from carsim.audio.voices.kit import Kit
 from carsim.audio.voices.moves import Moves
 from carsim.audio.voices.parts import is_quiet
 from carsim.audio.voices.props import PropKnocks
-from carsim.audio.voices.rival import RivalEngine
-from carsim.audio.voices.tires import Rolling, Tires
-from carsim.audio.voices.wind import Wind
+from carsim.audio.voices.rival import Rival
+from carsim.audio.voices.signals import RaceTones
+from carsim.audio.voices.steady import SteadyVoice
+from carsim.audio.voices.tires import Tires
 
 GAIN = 1.06
 """Brings a drive to about -18 LUFS."""
@@ -29,27 +33,28 @@ class Mixer:
     def __init__(self, pack: Pack, seed: int = 0) -> None:
         # Each voice has its own random numbers, so that muting one changes no other.
         engine, tires, rolling, ice, wind, impacts = np.random.default_rng(seed).spawn(len(BUSES))
-        self._engine = Engine(pack, engine)
-        self._rivals = [RivalEngine(pack, random) for random in engine.spawn(VOICES)]
+        self._kit = Kit(pack)
+        self._engine, self._drivetrain = Engine(engine), Drivetrain(*engine.spawn(1))
+        self._rivals = [Rival(random) for random in engine.spawn(VOICES)]
         self._tires = Tires(tires)
-        self._rolling = Rolling(rolling)
+        self._rolling = [SteadyVoice(steady, rolling) for steady in ROLLING]
         self._ice = Ice(ice)
-        self._wind = Wind(wind)
+        self._wind = SteadyVoice(WIND, wind)
         self._impacts = Impacts(impacts)
         self._props = PropKnocks(*impacts.spawn(1))
         self._moves = Moves(*impacts.spawn(1))
+        self._tones = RaceTones(*impacts.spawn(1))
         self._last: Cue | None = None
         self._rate = 1.0
         self._fade = np.zeros(2)
         self._line = np.zeros((dsp.LOOK_AHEAD + BLOCK, 2))
         self._cuts = np.zeros(dsp.LOOK_AHEAD - 4 + BLOCK)
         self._limiter = np.zeros(2)
+        dsp.compile_all()
 
     def use(self, pack: Pack) -> None:
         """Fades over to another pack."""
-        self._engine.pack = pack
-        for rival in self._rivals:
-            rival.engine.pack = pack
+        self._kit = Kit(pack, self._kit)
 
     def block(
         self, cue: Cue, levels: Levels, rivals: RivalCues = (), knocks: KnockSums | None = None
@@ -76,14 +81,18 @@ class Mixer:
     def _voices(self, cue: Cue, last: Cue, levels: Levels, rivals: RivalCues) -> Signal:
         engine, tire, rolling, ice, wind, impact, *layers = levels
         mix = np.zeros((BLOCK, 2))
-        self._engine.add(mix, cue, last, engine, layers)
-        for voice, rival in zip_longest(self._rivals, rivals):
-            voice.add(mix, RivalCue(*rival or ()), cue.rate, engine, layers)
-        self._tires.add(mix, cue, tire)
-        self._rolling.add(mix, cue, rolling)
-        self._ice.add(mix, cue, last, ice)
-        self._wind.add(mix, cue, wind)
-        self._impacts.add(mix, cue, last, impact)
+        kit, effects = self._kit, engine * layers[0]  # another thread may change the kit
+        self._engine.add(mix, cue, last, kit, engine, layers)
+        self._drivetrain.add(mix, cue, kit, effects)
+        for rival, row in zip_longest(self._rivals, rivals):
+            rival.add(mix, row or (), kit, cue.rate, levels)
+        self._tires.add(mix, cue, kit, tire)
+        for voice in self._rolling:
+            voice.add(mix, cue, kit, rolling)
+        self._ice.add(mix, cue, last, kit, ice)
+        self._wind.add(mix, cue, kit, wind)
+        self._impacts.add(mix, cue, last, kit, impact)
         self._props.add(mix, cue.rate, impact)
-        self._moves.add(mix, cue, last, engine * layers[0], impact)
+        self._moves.add(mix, cue, last, kit, effects, impact)
+        self._tones.add(mix, cue, impact)
         return mix

@@ -1,4 +1,4 @@
-"""What the player hears of the other cars: a few engines, panned and faded by distance."""
+"""What the player hears of the other cars: the nearest few, panned and faded by distance."""
 
 import math
 from collections.abc import Sequence
@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from carsim.audio.cue import MAX_RPM
+from carsim.audio.cue import MAX_RPM, Cue, car_cue
 from carsim.easing import smoothstep
+from carsim.world.surfaces import BUILT_IN_SURFACES, Surface
 
 VOICES = 4
 """Cars share these by their number, and the nearest has it. So a voice seldom changes cars."""
@@ -27,7 +28,29 @@ class RivalCue(NamedTuple):
     load: float = 0.0
     left: float = 0.0
     right: float = 0.0
+    # As in a Cue.
+    placements: float = 0.0
+    """It also changes when another car takes the voice."""
+    speed_mps: float = 0.0
+    left_slip_mps: float = 0.0
+    right_slip_mps: float = 0.0
+    dirt_slip_mps: float = 0.0
+    ice_slip_mps: float = 0.0
+    grass: float = 0.0
+    sand: float = 0.0
+    scraping: float = 0.0
+    jumps: float = 0.0
+    landing_mps: float = 0.0
+    impacts_mps: float = 0.0
+    boosting: float = 0.0
+    burst_s: float = 0.0
 
+    def cue(self, rate: float) -> Cue:
+        shared = dict(zip(_SHARED, self[-len(_SHARED) :], strict=True))
+        return Cue(self.rpm, self.load, rate=rate, **shared).bounded()
+
+
+_SHARED = RivalCue._fields[RivalCue._fields.index("placements") :]
 
 RivalCues = Sequence[Sequence[float]]
 """Up to VOICES rows, each with the fields of a RivalCue."""
@@ -42,8 +65,10 @@ def gains_from(offset: NDArray[np.float64], listener: np.void, gain: float) -> t
     return gain * math.sqrt(1.0 + leftward), gain * math.sqrt(1.0 - leftward)
 
 
-def rival_cues(cars: NDArray[np.void]) -> list[RivalCue]:
-    """For a listener in the first of these CAR records."""
+def rival_cues(
+    cars: NDArray[np.void], surfaces: Sequence[Surface] = BUILT_IN_SURFACES
+) -> list[RivalCue]:
+    """For a listener in the first of these CAR records, in a gym that has these surfaces."""
     offsets = cars["position"] - cars["position"][0]
     distances_m = np.linalg.norm(offsets, axis=1)
     cues = []
@@ -54,5 +79,8 @@ def rival_cues(cars: NDArray[np.void]) -> list[RivalCue]:
         receding_mps = float((car["velocity"] - cars["velocity"][0]) @ direction)
         rpm = float(car["rpm"]) / max(1.0 + receding_mps / SOUND_MPS, 0.5)
         left, right = gains_from(offsets[number], cars[0], LOUDEST)
-        cues.append(RivalCue(min(rpm, MAX_RPM), float(car["engine_load"]), left, right))
+        own = car_cue(car, surfaces) if left or right else Cue()
+        own = own._replace(placements=own.placements * len(cars) + number)
+        shared = (getattr(own, name) for name in _SHARED)
+        cues.append(RivalCue(min(rpm, MAX_RPM), float(car["engine_load"]), left, right, *shared))
     return cues

@@ -51,7 +51,8 @@ class Soundtrack:
             if clip.hold and clip.first + index > clip.last:
                 yield mixer.block(cue.events(), levels, knocks=knocks)
             else:
-                yield mixer.block(cue, levels, rival_cues(cars) if len(cars) > 1 else (), knocks)
+                rivals = rival_cues(cars, gym.surfaces) if len(cars) > 1 else ()
+                yield mixer.block(cue, levels, rivals, knocks)
 
     def _pack_at(self, clip: Clip, tick: int) -> Pack:
         named = clip.playback.run.tune_at(tick).values["sound.pack"]

@@ -2,6 +2,7 @@ from functools import cache
 
 import pytest
 
+from carsim.app.audition.looped_drive import built_in_lap
 from carsim.audio.packs.pack import load_pack
 from tools.benchmarks.sound_server import sound_server
 
@@ -26,6 +27,11 @@ def pack(request):
 @pytest.fixture
 def packs():
     return {name: built_in(name) for name in ("inline4", "v8", "v12")}
+
+
+@pytest.fixture(scope="session")
+def lap():
+    return built_in_lap().cues
 
 
 @pytest.fixture

@@ -55,6 +55,14 @@ def strongest_hz(sound):
     return hz[np.argmax(power)]
 
 
+def mean_hz(sound, near_hz):
+    """The centre of the line within 3% of this, which has to stand out."""
+    hz, power = spectrum(sound, padding=2)
+    apart = np.abs(hz / near_hz - 1)
+    assert power[apart < 0.03].sum() > 0.1 * power.sum()
+    return np.average(hz[apart < 0.03], weights=power[apart < 0.03])
+
+
 def above(sound, hz):
     sections = signal.butter(10, hz, "high", fs=RATE_HZ, output="sos")
     return signal.sosfilt(sections, sound, axis=0)

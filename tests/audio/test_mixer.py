@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy import signal
 
-from carsim.app.audition.looped_drive import built_in_lap
 from carsim.audio.cue import Cue, car_cue, steady_cue
 from carsim.audio.mix_levels import BUSES, MAX_GAIN_DB
 from carsim.audio.mixer import Mixer
@@ -23,11 +22,6 @@ from carsim.sim.simulation import Simulation
 from tests.audio.listening import db, held, level_db, play, steady, strongest_hz
 
 BUSY = Cue(5000, 0.6, speed_mps=30, asphalt=0.5, ice=0.5, left_slip_mps=6, scraping=1)
-
-
-@pytest.fixture(scope="module")
-def lap():
-    return built_in_lap().cues
 
 
 def true_peak_db(sound):

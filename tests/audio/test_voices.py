@@ -61,7 +61,7 @@ def test_a_gym_s_own_surface_sounds_as_the_one_that_it_is_like():
 
 @pytest.mark.parametrize("speed_mps", [8, 30])
 def test_surfaces_differ_in_spectral_shape(v8, speed_mps):
-    cues = {name: steady_cue(0, speed_mps=speed_mps, surface=name) for name in SURFACES[:4]}
+    cues = {name: steady_cue(0, speed_mps=speed_mps, surface=name) for name in SURFACES}
     sounds = {name: steady(v8, cue, 4.0, "rolling") for name, cue in cues.items()}
     for one, other in combinations(sounds, 2):
         assert distance_db(sounds[one], sounds[other]) >= 4, (one, other)

@@ -13,7 +13,7 @@ from carsim.errors import InputError
 from carsim.files.folders import cache_folder
 from carsim.files.writing import replacing
 
-MAX_KEPT = 100
+MAX_KEPT = 200
 """Loops, of about 1 MB each. Every edit to a recipe makes new ones."""
 
 

@@ -55,6 +55,12 @@ class Recipe(Table):
         0.3, "The least share of the power that is at the firing frequency."
     )
     seed: Annotated[int, Field(ge=0, le=2**32 - 1)] = _key(0, "Another engine of the same design.")
+    pulse_ms: Annotated[float, Field(ge=0, le=5)] = _key(
+        0.0, "Added to a pulse at any RPM: the time that gas takes to leave the cylinder."
+    )
+    headers_m: Annotated[float, Field(ge=0, le=1)] = _key(
+        0.0, "How much the cylinders' own pipes differ in length. It roughens the top of the range."
+    )
     throttle: Share = _key(1.0, "Closed, the engine is duller and burns less evenly.")
     roar: Share = _key(0.0, "The level of rushing gas: noise that pulses with the firing.")
     roar_hz: Hertz = _key(900.0, "Above this, the roar falls away.")

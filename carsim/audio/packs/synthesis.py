@@ -3,7 +3,10 @@
 Each firing sends a pulse of gas down its bank's pipe. The pulses differ from cylinder to cylinder,
 which gives the half orders of a real engine, and from cycle to cycle, which fills the spectrum
 between the orders. Every filter works on the spectrum of the whole loop, so the loop has no seam.
+Resonances and echoes are the same in every layer, so they stay put while the pitch moves.
 """
+
+import math
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,73 +21,104 @@ HOT_GAS_MPS = 480.0
 PIPE_REFLECTION = 0.55
 CROSS_FEED = 0.55
 """How much of each pipe reaches the other ear."""
+CLOSED = {"muffler_hz": 0.6, "rasp": 0.5, "intake": 0.4, "clatter": 1.6, "variation": 1.4}
+"""What a closed throttle multiplies these by."""
+FAST_JET_RPM = 3000.0
+ECHO_S = 0.03
+"""The time in which the echoes fall by a factor of e."""
+REFLECTIONS = 4
+SWELL_HZ = 1.0
+LARGEST_FACTOR = 200
+SLOW_STEP = 480
+"""Frames between the points of a slow change."""
 
-Response = NDArray[np.complex128]
+# Single precision and a row for each ear make the many transforms quick.
+Wave = NDArray[np.float32]
+Bins = NDArray[np.complex64]
 
 
 def synthesise(recipe: Recipe, cylinders: int, rpm: float) -> EngineLoop:
     engine = _Engine(recipe, cylinders, rpm)
+    recipe = engine.recipe
     left, right = engine.exhaust()
-    sound = np.stack([left + CROSS_FEED * right, right + CROSS_FEED * left], axis=1)
-    sound = (
-        _unit(sound)
-        + recipe.intake * _unit(engine.intake())
-        + 0.3 * recipe.clatter * _unit(engine.clatter())
-        + 0.5 * recipe.pops * _unit(engine.pops())
-    )
-    return EngineLoop(_unit(engine.with_body(sound)), engine.cycles)
+    bins = _unit(np.stack([left + CROSS_FEED * right, right + CROSS_FEED * left]))
+    bins += recipe.intake * _unit(engine.intake())
+    bins += 0.3 * recipe.clatter * _unit(engine.clatter())
+    if recipe.pops:
+        bins += 0.5 * recipe.pops * _unit(engine.pops())
+    if recipe.roar:
+        # A jet's noise grows faster with its speed than the pulses do.
+        share = recipe.roar * math.sqrt(max(rpm / FAST_JET_RPM, 1.0))
+        bins += share * np.linalg.norm(bins) * _unit(engine.roar())
+    if recipe.space:
+        bins *= engine.echoes()
+    sound = np.fft.irfft(engine.with_body(bins), engine.frames)
+    if recipe.swell:
+        sound = engine.swollen(sound)
+    stereo = np.ascontiguousarray(sound.T, np.float64)
+    return EngineLoop(stereo / rms(stereo), engine.cycles)
 
 
 class _Engine:
     def __init__(self, recipe: Recipe, cylinders: int, rpm: float) -> None:
-        self.recipe = recipe
+        closed = 1.0 - recipe.throttle
+        changes = {key: getattr(recipe, key) * by**closed for key, by in CLOSED.items()}
+        changes["pulse_deg"] = recipe.pulse_deg + recipe.pulse_ms * rpm * 360 / 60_000
+        self.recipe = recipe.model_copy(update=changes)
         self.cylinders = cylinders
         self.cycle_s = CYCLE_S_AT_1_RPM / rpm
         self.cycles = round(LOOP_S / self.cycle_s)
-        self.frames = round(self.cycles * self.cycle_s * RATE_HZ)
-        self.hz = np.fft.rfftfreq(self.frames, 1 / RATE_HZ)
+        self.frames = _quick_length(round(self.cycles * self.cycle_s * RATE_HZ))
+        self.hz = np.fft.rfftfreq(self.frames, 1 / RATE_HZ).astype(np.float32)
         self.order = np.array(recipe.firing_order or range(1, cylinders + 1))
         # The same engine in every layer, so its quirks don't depend on the RPM; its noise does.
         self.quirks = np.random.default_rng(recipe.seed).uniform(-1, 1, (4, cylinders))
-        self.random = np.random.default_rng([recipe.seed, round(rpm), round(recipe.pulse_deg)])
+        layer = [recipe.seed, round(rpm), round(recipe.pulse_deg)]
+        self.random = np.random.default_rng([*layer, round(100 * closed)] if closed else layer)
+        self._roar_random, self._swell_random = self.random.spawn(2)
+        self._flow = np.zeros(self.frames, np.float32)
 
-    def exhaust(self) -> tuple[Signal, Signal]:
+    def exhaust(self) -> tuple[Bins, Bins]:
         recipe = self.recipe
         times, strengths = self._firings(self.quirks[0], self.quirks[1])
+        # Each header's length puts its pulse late by a time, which is more of a cycle at high RPM.
+        headers_m = recipe.headers_m * np.argsort(self.quirks[2]) / self.cylinders
+        times += np.tile(headers_m[self.order - 1], self.cycles) / HOT_GAS_MPS
         in_left = np.tile(np.isin(self.order, recipe.left_bank or self.order), self.cycles)
         in_right = ~in_left if not in_left.all() else in_left
         muffler = self._resonances(recipe.exhaust_hz, 3.5, floor=0.5)
-        muffler *= self._low_pass(recipe.muffler_hz) * self._low_pass(3 * recipe.muffler_hz)
+        muffler *= self._low_pass(recipe.muffler_hz, 3 * recipe.muffler_hz) * self._high_pass(260)
+        reflected = PIPE_REFLECTION * self._low_pass(2000)
         pipes = []
         for bank, pipe_m in ((in_left, recipe.left_pipe_m), (in_right, recipe.right_pipe_m)):
             flow = self._pulses(times[bank], strengths[bank], recipe.pulse_deg)
+            self._flow += flow
             # A strong wave steepens on its way, and a fast jet is turbulent: both add rasp.
-            flow += 1.5 * recipe.rasp * flow**3
-            flow += recipe.rasp * 0.35 * flow * self._noise()
+            flow += 1.5 * recipe.rasp * flow * flow * flow
+            flow += recipe.rasp * 0.35 * flow * self._noise(1)[0]
             # An open end reflects a wave upside down, and radiates the change of flow.
-            trip = np.exp(-4j * np.pi * self.hz * pipe_m / HOT_GAS_MPS) * self._low_pass(2000)
-            radiated = self._high_pass(260) / (1 + PIPE_REFLECTION * trip)
-            pipes.append(self._filtered(flow, muffler * radiated))
+            trip = self.hz * (4 * np.pi * pipe_m / HOT_GAS_MPS)
+            echo = reflected * (np.cos(trip) - 1j * np.sin(trip))
+            pipes.append(np.fft.rfft(flow) * muffler / (1 + echo))
         return pipes[0], pipes[1]
 
-    def intake(self) -> Signal:
+    def intake(self) -> Bins:
         """Gulps of air, a turn of the crank after the exhaust, through the airbox."""
         times, strengths = self._firings(self.quirks[2], self.quirks[3])
         flow = self._pulses(times + 0.4 * self.cycle_s, strengths, 1.3 * self.recipe.pulse_deg)
         airbox = self._resonances(self.recipe.intake_hz, 4.0, floor=0.08) * self._high_pass(900)
-        airbox *= self._low_pass(3500)
-        return self._stereo([flow * (1 + 0.35 * self._noise()) for _ in range(2)], airbox)
+        return _filtered(flow * (1 + 0.35 * self._noise(2)), airbox * self._low_pass(3500))
 
-    def clatter(self) -> Signal:
+    def clatter(self) -> Bins:
         """Valves that close, twice for each firing, and ring the block."""
         count = 2 * self.cylinders
         times = (np.arange(self.cycles * count) + 0.37) * self.cycle_s / count
         strengths = np.tile(self.random.uniform(0.2, 1.0, count), self.cycles)
         ticks = self._pulses(times, strengths, 0.0006 / self.cycle_s * 720)
         block = self._resonances((1900.0, 3100.0, 4700.0), 5.0, floor=0.0) * self._low_pass(6000)
-        return self._stereo([ticks * self._noise() for _ in range(2)], block)
+        return _filtered(ticks * self._noise(2), block)
 
-    def pops(self) -> Signal:
+    def pops(self) -> Bins:
         """Now and then a charge burns late, in the pipe. Spread out, so that none clump."""
         count, firings = round(LOOP_S * 6), self.cycles * self.cylinders
         slots = (np.arange(count) + self.random.uniform(0, 0.8, count)) / count
@@ -92,19 +126,54 @@ class _Engine:
         bursts = self._pulses(times, self.random.uniform(0.5, 1, count), 0.003 / self.cycle_s * 720)
         pipe = self._resonances((*self.recipe.exhaust_hz, 1100.0), 4.0, floor=0.2)
         pipe *= self._high_pass(400) * self._low_pass(2500)
-        return self._stereo([bursts * (1 + 2.5 * self._noise()) for _ in range(2)], pipe)
+        return _filtered(bursts * (1 + 2.5 * self._noise(2)), pipe)
 
-    def with_body(self, sound: Signal) -> Signal:
+    def roar(self) -> Bins:
+        """Turbulence at the tailpipe, the intake and the fan. It is loudest as each pulse leaves.
+
+        In recordings it is level up to about 1 kHz, and falls by about 10 dB an octave from there.
+        """
+        random, recipe = self._roar_random, self.recipe
+        gusts = np.exp(0.5 * recipe.swell * self._slow(random, 1)[0])
+        strength = (1 + self._flow / self._flow.mean()) * gusts
+        noise = random.random((2, self.frames), np.float32) - 0.5
+        s = 1j * self.hz / recipe.roar_hz
+        fall = (1 + 0.45 * s) * self._low_pass(4 * recipe.roar_hz) / (s * s + 1.1 * s + 1)
+        colour = self._resonances((*recipe.exhaust_hz, *recipe.intake_hz), 5.0, floor=1.6)
+        return _filtered(noise * strength, colour * self._high_pass(140) * fall)
+
+    def echoes(self) -> Bins:
+        """The response of the surroundings: the direct sound, then a short, dense tail."""
+        t = np.arange(round(6 * ECHO_S * RATE_HZ)) / RATE_HZ
+        tail = np.random.default_rng([self.recipe.seed, 1]).standard_normal((2, len(t)))
+        tail *= np.exp(-t / ECHO_S) * (t > 0.002)
+        tail *= self.recipe.space / np.linalg.norm(tail[0])
+        # Long waves bend around a car, and are not thrown back.
+        return 1 + np.fft.rfft(tail.astype(np.float32), self.frames) * self._high_pass(250)
+
+    def with_body(self, bins: Bins) -> Bins:
         """Gives the firing frequency at least `body` of the power, in the middle of the image."""
-        spectrum = np.fft.rfft(sound, axis=0)
-        spectrum *= (self._high_pass(22) ** 2)[:, None]
+        bins = bins * self._high_pass(22) ** 2
         firing = self.cycles * self.cylinders
-        power = np.mean(np.abs(spectrum) ** 2, axis=1)
+        power = np.mean(np.abs(bins) ** 2, axis=0)
         share = self.recipe.body
         others = np.delete(power, firing)
         wanted = max(others.sum() * share / (1 - share), 5 * share * others.max(), power[firing])
-        spectrum[firing] = np.sqrt(wanted) * np.exp(1j * np.angle(spectrum[firing].sum()))
-        return np.fft.irfft(spectrum, self.frames, axis=0)
+        bins[:, firing] = np.sqrt(wanted) * np.exp(1j * np.angle(bins[:, firing].sum()))
+        return bins
+
+    def swollen(self, sound: Wave) -> Wave:
+        """Adds reflections that come and go, as moving air and a moving car make them.
+
+        Each adds to some harmonics and takes from others, so that they trade strength.
+        """
+        delays = self._swell_random.uniform(0.001, 0.012, REFLECTIONS) * RATE_HZ
+        gains = self._slow(self._swell_random, REFLECTIONS)
+        gains *= 0.8 * self.recipe.swell / REFLECTIONS**0.5
+        swollen = sound.copy()
+        for delay, gain in zip(delays, gains, strict=True):
+            swollen += gain * np.roll(sound, round(delay), axis=1)
+        return swollen
 
     def _firings(self, late: Signal, strong: Signal) -> tuple[Signal, Signal]:
         """When each pulse leaves, in seconds, and how strong it is."""
@@ -118,39 +187,67 @@ class _Engine:
         strengths = np.tile(1 + 0.6 * uneven * strong[self.order - 1], self.cycles) + scatter
         return slots * self.cycle_s / self.cylinders, np.maximum(strengths, 0.05)
 
-    def _pulses(self, times_s: Signal, strengths: Signal, width_deg: float) -> Signal:
+    def _pulses(self, times_s: Signal, strengths: Signal, width_deg: float) -> Wave:
         """Pulses that rise fast and die away over `width_deg` of the crank. The highest is 1."""
         positions = times_s / (self.cycles * self.cycle_s) * self.frames
         first = np.floor(positions).astype(int)
-        train = np.zeros(self.frames)
+        train = np.zeros(self.frames, np.float32)
         np.add.at(train, first % self.frames, strengths * (1 - positions + first))
         np.add.at(train, (first + 1) % self.frames, strengths * (positions - first))
         corner_hz = 720 / (2 * np.pi * width_deg * self.cycle_s)
-        pulses = self._filtered(train, self._low_pass(corner_hz) * self._low_pass(9 * corner_hz))
+        bins = _filtered(train, self._low_pass(corner_hz, 9 * corner_hz))
+        pulses: Wave = np.fft.irfft(bins, self.frames).astype(np.float32, copy=False)
         return pulses / float(pulses.max())
 
-    def _noise(self) -> Signal:
-        return self.random.standard_normal(self.frames)
+    def _slow(self, random: np.random.Generator, count: int) -> Wave:
+        """Rows of smooth random change, of unit RMS, that end where they began."""
+        points = self.frames // SLOW_STEP
+        hz = self.hz[: points // 2 + 1]
+        sizes = (hz > 0) / (1 + (hz / SWELL_HZ) ** 2)
+        rows = np.fft.irfft(sizes * np.exp(2j * np.pi * random.random((count, len(hz)))), points)
+        rows = np.hstack([rows, rows[:, :1]]) / rows.std()
+        places = np.arange(self.frames) * (points / self.frames)
+        return np.array([np.interp(places, np.arange(points + 1), row) for row in rows], np.float32)
 
-    def _low_pass(self, corner_hz: float) -> Response:
-        return np.asarray(1 / (1 + 1j * self.hz / corner_hz))
+    def _noise(self, count: int) -> Wave:
+        return self.random.standard_normal((count, self.frames)).astype(np.float32)
 
-    def _high_pass(self, corner_hz: float) -> Response:
-        return np.asarray(1 - self._low_pass(corner_hz))
-
-    def _resonances(self, centres_hz: tuple[float, ...], q: float, floor: float) -> Response:
-        response = np.full(len(self.hz), floor, complex)
-        for centre_hz in centres_hz:
-            s = 1j * self.hz / centre_hz
-            response += s / q / (s * s + s / q + 1)
+    def _low_pass(self, *corners_hz: float) -> Bins:
+        response = np.ones(len(self.hz), np.complex64)
+        for corner_hz in corners_hz:
+            response *= _lag(self.hz / corner_hz)
         return response
 
-    def _filtered(self, signal: Signal, response: Response) -> Signal:
-        return np.fft.irfft(np.fft.rfft(signal) * response, self.frames)
+    def _high_pass(self, corner_hz: float) -> Bins:
+        return np.asarray(1 - self._low_pass(corner_hz))
 
-    def _stereo(self, sides: list[Signal], response: Response) -> Signal:
-        return np.stack([self._filtered(side, response) for side in sides], axis=1)
+    def _resonances(self, centres_hz: tuple[float, ...], q: float, floor: float) -> Bins:
+        response = np.full(len(self.hz), floor, np.complex64)
+        for centre_hz in centres_hz:
+            x = self.hz[1:] / centre_hz
+            response[1:] += _lag(q * (x - 1 / x))
+        return response
 
 
-def _unit(sound: Signal) -> Signal:
-    return sound / rms(sound)
+def _quick_length(frames: int) -> int:
+    """The next length with no large prime factor, which would make transforms six times slower."""
+    rest = frames
+    for factor in range(2, LARGEST_FACTOR):
+        while rest % factor == 0:
+            rest //= factor
+    return frames if rest == 1 else _quick_length(frames + 1)
+
+
+def _lag(x: Wave) -> Bins:
+    """1 / (1 + ix), several times quicker than by NumPy's complex division."""
+    result, scale = np.empty(len(x), np.complex64), 1 / (1 + x * x)
+    result.real, result.imag = scale, -x * scale
+    return result
+
+
+def _filtered(wave: Wave, response: Bins) -> Bins:
+    return np.asarray(np.fft.rfft(wave) * response)
+
+
+def _unit(bins: Bins) -> Bins:
+    return np.asarray(bins / np.linalg.norm(bins))

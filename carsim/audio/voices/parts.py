@@ -1,16 +1,21 @@
-"""What voices are built from: noise bands, a slow wander, and a player of short sounds."""
+"""The parts of voices: noise bands, a slow wander, and players of loops and short sounds."""
 
 import math
+from array import array
+from dataclasses import dataclass
 
 import numpy as np
 
 from carsim.audio import dsp
-from carsim.audio.samples import BLOCK, BLOCK_S, RATE_HZ, SILENT, Signal
+from carsim.audio.samples import BLOCK, BLOCK_S, SILENT, Signal
+from carsim.audio.voices.looping import Loop
+from carsim.audio.voices.takes import Take, Takes
 
 Band = tuple[float, float, float]
 """Centre in Hz, Q, and RMS."""
 
-LONGEST_SHOT = 2 * RATE_HZ
+HIGHEST_BAND_HZ = 16_000.0
+MAX_SHOTS = 32
 WANDER_POINTS = 4096
 
 
@@ -30,29 +35,37 @@ class Noise:
     def __init__(self, random: np.random.Generator, bands: int) -> None:
         self._random = random
         self._states = [np.zeros(dsp.BAND_STATE) for _ in range(bands)]
-        self._is_sounding = False
+        self.is_sounding = False
 
     def add(
-        self, out: Signal, rate: float, *bands: Band, grains_hz: float = 0.0, pitch: float = 1.0
+        self,
+        out: Signal,
+        rate: float,
+        bands: tuple[Band, ...],
+        gain: float,
+        pitch: float,
+        grains_hz: float = 0.0,
     ) -> None:
         """With `grains_hz` the noise is that many clicks a second, as of gravel, and no hiss."""
-        if not (self._is_sounding or any(gain >= SILENT for _, _, gain in bands)):
+        if not self.is_sounding and gain < SILENT:
             return
         noise = self._random.random((BLOCK, 2))
         dsp.shape_noise(noise, grains_hz * max(rate, 0.25))
         pitch *= pitch_at(rate)
-        self._is_sounding, sign = False, 1.0
-        for state, (hz, q, gain) in zip(self._states, bands, strict=True):
-            dsp.add_band(out, noise, sign, state, hz * pitch, q, gain)
+        self.is_sounding, sign = False, 1.0
+        for state, (hz, q, rms) in zip(self._states, bands, strict=True):
+            centre_hz = min(hz * pitch, HIGHEST_BAND_HZ)
+            state[2] = state[2] or centre_hz
+            dsp.add_band(out, noise, sign, state, centre_hz, float(q), gain * rms)
             sign = -sign  # or each band would cancel its neighbour where they meet
-            self._is_sounding = self._is_sounding or not is_quiet(state, gain)
+            self.is_sounding = self.is_sounding or not is_quiet(state, gain * rms)
 
 
 class Wander:
     """Perlin noise over time, in two octaves, within about -1..1."""
 
     def __init__(self, random: np.random.Generator) -> None:
-        self._slopes: list[float] = random.uniform(-1, 1, WANDER_POINTS).tolist()
+        self._slopes = array("d", random.uniform(-1, 1, WANDER_POINTS).tobytes())
         self._place = 0.0
 
     def step(self, hz: float) -> float:
@@ -68,13 +81,48 @@ class Wander:
         return before + t * t * t * (t * (6.0 * t - 15.0) + 10.0) * (after - before)
 
 
+class LoopPlayer:
+    """Plays one loop at a time, and fades from one to the next."""
+
+    def __init__(self, random: np.random.Generator) -> None:
+        self._time = np.array([1.0, 1.0, 100.0 * random.random()])
+        self._times_s = np.zeros(BLOCK)
+        self._gains: dict[Loop, Signal] = {}
+
+    @property
+    def is_sounding(self) -> bool:
+        return bool(self._gains)
+
+    def add(self, out: Signal, loop: Loop | None, gain: float, pitch: float) -> None:
+        if loop and gain >= SILENT and loop not in self._gains:
+            if not self._gains:
+                self._time[:2] = pitch
+            self._gains[loop] = np.zeros(2)
+        if self._gains:
+            dsp.turn(self._times_s, self._time, pitch)
+        for playing, state in list(self._gains.items()):
+            target = gain if playing is loop else 0.0
+            if is_quiet(state, target):
+                del self._gains[playing]
+            else:
+                dsp.add_loop(out, playing.table, playing.seconds, self._times_s, state, target)
+
+
+@dataclass
+class _Shot:
+    sound: Take
+    place: float
+    step: float
+    gains: tuple[float, float]
+
+
 class Shots:
-    """Plays short sounds to their end, any number at once."""
+    """Plays short sounds to their end, up to MAX_SHOTS at once."""
 
     def __init__(self, random: np.random.Generator) -> None:
         self._random = random
-        self._coming = np.zeros((2 * LONGEST_SHOT + 2 * BLOCK, 2))
-        self._now = self._end = 0
+        self._playing: list[_Shot] = []
+        self._turns: dict[str, int] = {}
         self._gain = np.zeros(2)
 
     def happens(self, hz: float) -> bool:
@@ -82,41 +130,29 @@ class Shots:
         return hz > 0.0 and self._random.random() < hz * BLOCK_S
 
     def play(
-        self,
-        takes: tuple[Signal, ...],
-        gain: float,
-        rate: float,
-        width: float = 0.3,
-        pitch: float = 1.0,
+        self, takes: Takes, gain: float, rate: float, width: float = 0.3, pitch: float = 1.0
     ) -> None:
-        """Starts one of the takes, within `width` of the middle."""
-        take, pan, delay = self._random.random(3).tolist()
+        """Starts the next of the takes, within `width` of the middle."""
+        pan, delay = self._random.random(2).tolist()
         aside = width * (2 * pan - 1)
         gains = gain * (1.0 - aside), gain * (1.0 + aside)
-        self.start(takes[int(take * len(takes))], gains, pitch * pitch_at(min(rate, 1.0)), delay)
+        self.start(takes, gains, pitch * pitch_at(min(rate, 1.0)), delay)
 
-    def start(self, sound: Signal, gains: tuple[float, float], pitch: float, delay: float) -> None:
+    def start(self, takes: Takes, gains: tuple[float, float], pitch: float, delay: float) -> None:
         """`gains` are left and right, and `delay` is a share of a block."""
-        if pitch != 1.0:
-            frames = np.arange(len(sound))
-            sound = np.interp(np.arange(0, len(sound), pitch), frames, sound)
-        if self._now > LONGEST_SHOT:
-            left = self._coming[self._now : self._end].copy()
-            self._coming[self._now : self._end] = 0.0
-            self._coming[: len(left)] = left
-            self._now, self._end = 0, len(left)
-        start = self._now + int(delay * BLOCK)
-        room = self._coming[start : start + len(sound)]
-        room[:, 0] += gains[0] * sound
-        room[:, 1] += gains[1] * sound
-        self._end = max(self._end, start + len(sound))
+        if max(gains) >= SILENT:
+            turn = self._turns[takes.name] = self._turns.get(takes.name, -1) + 1
+            sound = takes.sounds[turn % len(takes.sounds)]
+            self._playing.append(_Shot(sound, -delay * BLOCK * pitch, pitch, gains))
+            del self._playing[:-MAX_SHOTS]
 
     def add(self, out: Signal, level: float) -> None:
-        if self._now >= self._end:
-            self._now = self._end = 0
+        if not self._playing:
             self._gain.fill(level)
             return
-        block = self._coming[self._now : self._now + BLOCK]
+        block = np.zeros((BLOCK, 2))
+        for shot in self._playing:
+            dsp.add_shot(block, shot.sound, shot.place, shot.step, *shot.gains)
+            shot.place += BLOCK * shot.step
+        self._playing = [shot for shot in self._playing if shot.place < len(shot.sound)]
         dsp.add_faded(out, block, self._gain, level)
-        block.fill(0.0)
-        self._now += BLOCK

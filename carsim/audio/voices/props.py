@@ -52,6 +52,5 @@ class PropKnocks:
         left, right = (GAIN * np.sqrt(powers)).tolist()
         powers.fill(0.0)
         self._rested_at_s[kind, weight] = self._time_s + self._random.uniform(*REST_S)
-        sounds = self._takes[kind]
         pitch = PITCHES[weight] * pitch_at(min(rate, 1.0))
-        self._shots.start(sounds[self._random.integers(len(sounds))], (left, right), pitch, 0.0)
+        self._shots.start(self._takes[kind], (left, right), pitch, 0.0)

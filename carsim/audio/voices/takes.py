@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from carsim.audio.samples import RATE_HZ, Signal
 
@@ -11,12 +13,19 @@ TAKES = 10
 
 Random = np.random.Generator
 Maker = Callable[[Random], Signal]
+Take = NDArray[np.float32]
+"""(frames, 1 or 2)."""
+
+
+class Takes(NamedTuple):
+    name: str
+    sounds: tuple[Take, ...]
 
 
 @cache
-def takes(maker: Maker) -> tuple[Signal, ...]:
+def takes(maker: Maker, count: int = TAKES) -> Takes:
     random = np.random.default_rng(list(maker.__name__.encode()))
-    return tuple(_finished(maker(random)) for _ in range(TAKES))
+    return Takes(maker.__name__, tuple(_finished(maker(random)) for _ in range(count)))
 
 
 def exhaust_pop(random: Random) -> Signal:
@@ -58,15 +67,20 @@ def crash(random: Random) -> Signal:
 
 
 def ice_crack(random: Random) -> Signal:
-    """A few snaps as the crack runs, and a falling chirp: in a sheet, high notes travel faster."""
-    t = _times(0.45)
-    fall_s, top_hz = random.uniform(0.01, 0.04), random.uniform(2500, 5500)
-    turns = top_hz * fall_s * (1 - 1 / (1 + t / fall_s)) + random.uniform(180, 420) * t
-    sound = np.sin(2 * np.pi * turns) * np.exp(-t / 0.07)
-    for start in (0, *random.integers(200, 5000, 4)):
-        snap = _burst(random, t[:2048], random.uniform(1500, 6000), 0.003)
-        sound[start : start + len(snap)] += snap * (random.uniform(0.2, 0.8) if start else 1.2)
-    return np.asarray(sound + 0.4 * _ring(t, random.uniform(70, 120), 0.06))
+    """A crack runs in many dry snaps, ever smaller.
+
+    Nothing rings or glides in pitch: that is the sound of a drop of water.
+    """
+    t = _times(0.4)
+    starts = (random.exponential(0.06, 45) * RATE_HZ).astype(int) % len(t)
+    snaps = np.zeros(len(t))
+    snaps[starts] = random.laplace(0, 0.3, len(starts)) * np.exp(-t[starts] / 0.15)
+    snaps[24] = 1.0
+    snap = _burst(random, t, random.uniform(2200, 3600), 0.0012) + 0.4 * _burst(
+        random, t, 1200, 0.002
+    )
+    run = np.fft.irfft(np.fft.rfft(snaps) * np.fft.rfft(snap), len(t))
+    return np.asarray(run + 0.1 * _burst(random, t, 3000, 0.08))
 
 
 def crate_knock(random: Random) -> Signal:
@@ -124,6 +138,42 @@ def chime(random: Random) -> Signal:
     return _ring(t, 1320, 0.16) + overtones
 
 
+def blow_off(random: Random) -> Signal:
+    """A valve lets the boost out: a hiss that falls as the pressure does, and a flutter."""
+    t = _times(0.55)
+    hiss = 0.8 * _burst(random, t, 5200, 0.09) + _burst(random, t, 2600, 0.17)
+    surges = np.cos(2 * np.pi * random.uniform(19, 25) * (t - 0.45 * t * t))
+    return np.asarray(hiss * (1 + np.minimum(4 * t, 0.85) * surges) * np.minimum(t / 0.012, 1))
+
+
+def count_tone(_: Random) -> Signal:
+    return _tune((660.0,), 0.22)
+
+
+def start_tone(_: Random) -> Signal:
+    return _tune((1320.0,), 0.6)
+
+
+def lap_tone(_: Random) -> Signal:
+    return _tune((880.0, 1320.0), 0.13)
+
+
+def best_lap_tone(_: Random) -> Signal:
+    return _tune((880.0, 1109.0, 1320.0, 1760.0), 0.12)
+
+
+def voided_lap_tone(_: Random) -> Signal:
+    return _tune((392.0, 277.0), 0.2)
+
+
+def _tune(notes_hz: tuple[float, ...], note_s: float) -> Signal:
+    t = _times(note_s)
+    edges = np.minimum(np.minimum(t, t[::-1]) / 0.005, 1.0)
+    return np.concatenate(
+        [edges * (_ring(t, hz, 2 * note_s) + 0.25 * _ring(t, 3 * hz, note_s)) for hz in notes_hz]
+    )
+
+
 def _times(seconds: float) -> Signal:
     return np.arange(round(seconds * RATE_HZ), dtype=np.float64) / RATE_HZ
 
@@ -140,8 +190,8 @@ def _burst(random: Random, t: Signal, hz: float, decay_s: float) -> Signal:
     return np.asarray(noise / noise.std() * np.exp(-t / decay_s))
 
 
-def _finished(sound: Signal) -> Signal:
+def _finished(sound: Signal) -> Take:
     frames = np.arange(len(sound))
     edges = np.minimum(np.minimum(frames / 16, frames[::-1] / (0.3 * len(sound))), 1.0)
     sound = sound * np.sin(edges * np.pi / 2) ** 2
-    return np.asarray(sound / np.abs(sound).max())
+    return np.asarray(sound / np.abs(sound).max(), np.float32).reshape(-1, 1)
