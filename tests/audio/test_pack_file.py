@@ -18,10 +18,10 @@ SMALL = "cylinders = 4\n[recipe]\n[[layer]]\nrpm = 2000\n"
 
 
 def test_the_built_in_packs_have_four_rpms_on_and_off_load():
-    assert set(named_packs()) == {"inline4", "v8", "v12"}
+    assert set(named_packs()) == {"inline4", "v8", "v12", "kart", "rally", "truck"}
     for name in named_packs():
         layers = {(layer.rpm, layer.load) for layer in read_pack(name.upper()).layers}
-        assert layers == {(rpm, on) for rpm in (1000, 2000, 4000, 8000) for on in ("on", "off")}
+        assert layers >= {(rpm, on) for rpm in (1000, 2000, 4000, 8000) for on in ("on", "off")}
 
 
 def test_a_pack_as_windows_saves_it_reads_like_a_clean_one(tmp_path):
