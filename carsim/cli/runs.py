@@ -30,7 +30,9 @@ Limit = Annotated[
 ]
 Copy = Annotated[
     tuple[str, Path] | None,
-    Option("--copy", metavar="RUN FILE", help="Copy a run, with the models that it uses."),
+    Option(
+        "--copy", metavar="RUN FILE", help="Copy a run, with the level and models that it uses."
+    ),
 ]
 
 _HEADINGS = ("run", "date", "gym", "tune", "time", "distance", "score", "ending", "notes")
@@ -75,7 +77,7 @@ def runs(
         )
     elif listed:
         typer.echo(_table([_row(entry, summary, entry.path in best) for entry, summary in listed]))
-        size_mb = (sum(entry.size for entry in entries) + library.models.size) / 1e6
+        size_mb = (sum(entry.size for entry in entries) + library.shared.size) / 1e6
         typer.echo(f"\n{size_mb:.1f} MB of {limit_mb:g} MB in {library.folder}")
     else:
         typer.echo(f"No runs in {library.folder} yet. `carsim drive` records every attempt.")

@@ -8,6 +8,7 @@ from pathlib import Path
 from carsim.errors import InputError
 from carsim.recording.block import Head, read_head
 from carsim.recording.chunks import ChunkFile, Messages
+from carsim.recording.gym_parts import parts_named
 from carsim.recording.layout import Layout
 from carsim.recording.messages import (
     FORMAT,
@@ -21,7 +22,8 @@ from carsim.recording.messages import (
     decode,
     parse,
 )
-from carsim.recording.stored_models import HASH_LENGTH, models_used
+from carsim.recording.shared_files import HASH_LENGTH
+from carsim.recording.stored_models import models_used
 from carsim.units import TICK_HZ
 
 CUT_OFF = "cut off"
@@ -34,6 +36,9 @@ class Contents:
         """Of each block's chunk."""
         self.gyms: dict[int, int] = {}
         """Offsets by number."""
+        self.parts_of: dict[int, list[str]] = {}
+        """The hashes of each gym's parts, by its number."""
+        self.gym_parts: dict[str, int] = {}
         self.models: dict[str, int] = {}
         """Offsets by hash."""
         self.settings: list[tuple[int, Setting]] = []
@@ -61,11 +66,15 @@ class Contents:
         rewound = header.rewound or any(command.name == "restore" for command in self.commands)
         totals = (last.last, last.distance_m, last.score, CUT_OFF, rewound, header.driver)
         summary = Summary(header.date, header.gym, self.settings[-1][1].car, *totals)
-        return replace(summary, models=list(self.models_used))
+        return replace(summary, models=list(self.models_used), gym_parts=self.parts_used)
 
     @property
     def models_used(self) -> dict[str, str]:
         return models_used(self.header.tune, (setting for _, setting in self.settings))
+
+    @property
+    def parts_used(self) -> list[str]:
+        return list(dict.fromkeys(digest for parts in self.parts_of.values() for digest in parts))
 
     @property
     def gaps(self) -> list[tuple[int, int]]:
@@ -100,7 +109,10 @@ class Contents:
             elif channel == Topic.EVENT:
                 self.events.append(decode(Event, data))
             elif channel == Topic.GYM:
-                self.gyms[int.from_bytes(data[:4], "little")] = offset
+                number = int.from_bytes(data[:4], "little")
+                self.gyms[number], self.parts_of[number] = offset, parts_named(data[4:])
+            elif channel == Topic.GYM_PART:
+                self.gym_parts[data[:HASH_LENGTH].decode()] = offset
             elif channel == Topic.MODEL:
                 self.models[data[:HASH_LENGTH].decode()] = offset
             elif channel == Topic.SUMMARY:

@@ -22,7 +22,7 @@ from carsim.files.writing import write_text
 from carsim.parameters import Schema, number_of, parameter
 from carsim.recording.contents import CUT_OFF, read_summary
 from carsim.recording.messages import Summary
-from carsim.recording.stored_models import SharedModels
+from carsim.recording.shared_files import SharedFiles
 
 IN_USE_S = 86_400
 """A file with no end that changed this lately may belong to a drive that is only paused."""
@@ -51,15 +51,16 @@ class Entry:
     """Why not."""
 
     @property
-    def models(self) -> list[str]:
-        return self.summary.models if self.summary else []
+    def shared(self) -> list[str]:
+        """The hashes of the models and the parts of levels that it uses."""
+        return [*self.summary.models, *self.summary.gym_parts] if self.summary else []
 
 
 class Library:
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or user_folder() / "runs"
         self._settings = self.folder / "library.toml"
-        self.models = SharedModels(self.folder)
+        self.shared = SharedFiles(self.folder)
 
     @property
     def limit_mb(self) -> float:
@@ -124,15 +125,15 @@ class Library:
     def prune(self) -> list[Path]:
         """Deletes the oldest runs while all together are above the limit, and returns them.
 
-        A model goes with the last run that uses it.
+        A model or a level goes with the last run that uses it.
         """
-        excess = sum(self._sizes().values()) + self.models.size - self.limit_mb * 1e6
+        excess = sum(self._sizes().values()) + self.shared.size - self.limit_mb * 1e6
         if excess <= 0:
             return []
         entries, deleted = self.entries(), []
         spared = {entry.path for entry in (*best_runs(entries), *entries[-1:])}
-        users = Counter(digest for entry in entries for digest in entry.models)
-        excess -= self.models.delete_unused(users)
+        users = Counter(digest for entry in entries for digest in entry.shared)
+        excess -= self.shared.delete_unused(users)
         for entry in entries:
             if excess > 0 and entry.path not in spared:
                 with suppress(OSError):  # another instance was quicker, or has it open
@@ -140,9 +141,9 @@ class Library:
                         entry.path.unlink()
                         deleted.append(entry.path)
                 if not entry.path.exists():
-                    users -= Counter(entry.models)
-                    unused = not all(digest in users for digest in entry.models)
-                    excess -= entry.size + (self.models.delete_unused(users) if unused else 0)
+                    users -= Counter(entry.shared)
+                    unused = not all(digest in users for digest in entry.shared)
+                    excess -= entry.size + (self.shared.delete_unused(users) if unused else 0)
         return deleted
 
     def _sizes(self) -> dict[Path, int]:

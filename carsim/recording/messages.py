@@ -36,6 +36,7 @@ class Topic(IntEnum):
     CAR = 6
     SUMMARY = 7
     MODEL = 8
+    GYM_PART = 9
 
 
 @dataclass(frozen=True)
@@ -139,6 +140,8 @@ class Summary:
     """For the last row of telemetry, from which no step was taken. In the header's order."""
     models: list[str] = field(default_factory=list)
     """The hashes of the cars' models that the run uses."""
+    gym_parts: list[str] = field(default_factory=list)
+    """The hashes of its levels' parts."""
 
     @property
     def time_s(self) -> float:

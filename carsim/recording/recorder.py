@@ -11,12 +11,12 @@ import numpy as np
 
 from carsim.errors import CarsimError
 from carsim.recording.block import BLOCK_TICKS, Head, pack_block
+from carsim.recording.gym_parts import PackedGym
 from carsim.recording.layout import COLUMNS
 from carsim.recording.library import Library
-from carsim.recording.writer import RunWriter, gym_chunk
+from carsim.recording.writer import RunWriter
 from carsim.sim.prop_state import MovedProps
 from carsim.sim.simulation import Simulation
-from carsim.world.gym import Gym
 
 MOVED_M = 0.5
 """An attempt that drove less leaves no file in the library."""
@@ -49,7 +49,7 @@ class Recorder:
         self._slots = [frame.reshape(-1).view(np.uint8).data for frame in self._frames]
         self._writer: RunWriter | None = None
         self._attached = False
-        self._gym: tuple[Gym, bytes] | None = None
+        self._gym: PackedGym | None = None
         self._gym_name = sim.gym.name
         self.problem = ""
         """What `warn` was last told, until a file is begun."""
@@ -104,13 +104,13 @@ class Recorder:
 
     def _begin(self, clock: int, rewound: bool) -> None:
         gym = self._sim.gym
-        if self._gym is None or self._gym[0] is not gym:
-            self._gym = gym, gym_chunk(gym, 0, 0)
-        shared = self._target.models if isinstance(self._target, Library) else None
+        if self._gym is None or self._gym.gym is not gym:
+            self._gym = PackedGym(gym)
+        shared = self._target.shared if isinstance(self._target, Library) else None
         self._writer = RunWriter(self._sim, clock, self._driver, rewound, shared)
         self._attached = False
         try:
-            self._writer.begin(self._gym[1])
+            self._writer.begin(self._gym)
         except OSError as error:
             self._fail(error)
 

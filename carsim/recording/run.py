@@ -20,8 +20,8 @@ from carsim.recording.chunks import ChunkFile
 from carsim.recording.contents import Contents
 from carsim.recording.library import Library
 from carsim.recording.messages import Command, Event, OwnTune, Setting, Topic
-from carsim.recording.stored_gym import read_gym
-from carsim.recording.stored_models import HASH_LENGTH, SharedModels
+from carsim.recording.run_gyms import RunGyms
+from carsim.recording.shared_files import HASH_LENGTH, SharedFiles
 from carsim.recording.teleports import Teleports
 from carsim.sim.prop_state import MovedProps
 from carsim.sim.simulation import Simulation
@@ -37,7 +37,6 @@ Call = tuple[str, object]
 MAX_ROAD_M = 2e7
 """The road is laid out from its start up to a car, which takes seconds by here."""
 
-_GYMS_KEPT = 4
 _TOP_GEAR = int(PARAMETERS["drivetrain.gears"].high)
 
 
@@ -53,17 +52,16 @@ class Run:
         self.ticks = self.summary.ticks
         self.problems = contents.problems
         """What is missing, in words. Empty for a whole file."""
-        self._gyms: dict[int, Gym] = {}
+        self._shared = SharedFiles(path.parent), Library().shared
+        self.gyms = RunGyms(self._file, contents, [each.gym_parts for each in self._shared])
         self._tunes: tuple[object, TuneSet] | None = None
-        if {setting.gym for _, setting in contents.settings} - contents.gyms.keys():
-            self.problems.append("damaged: it lacks a gym, so the car plays without its ground.")
+        self.problems += self.gyms.problems
         self._models: dict[tuple[str, bool], ModelFile] = {}
-        self._shared = SharedModels(path.parent), Library().models
         used = contents.models_used
         self.models_elsewhere = [digest for digest in used if digest not in contents.models]
         """The hashes of those that it uses and doesn't hold, as in the library."""
         for digest in self.models_elsewhere:
-            if not any(shared.has(digest) for shared in self._shared):
+            if not any(shared.models.has(digest) for shared in self._shared):
                 self.problems.append(
                     f"it lacks the model {used[digest].partition('/')[2]!r:.80}, so the built-in "
                     "body is drawn. `carsim runs --copy` takes a run out of a library whole."
@@ -110,11 +108,11 @@ class Run:
             with suppress(ValueError, KeyError):
                 messages = self._file.messages(self._contents.models[digest])
                 return dict(messages)[Topic.MODEL][HASH_LENGTH:]
-        return next(filter(None, (shared.read(digest) for shared in self._shared)), None)
+        return next(filter(None, (shared.models.read(digest) for shared in self._shared)), None)
 
     def gym_at(self, tick: int) -> Gym:
         """The same object from tick to tick, until the gym changes."""
-        return self._gym(self._setting_at(tick).gym)
+        return self.gyms.numbered(self._setting_at(tick).gym)
 
     def snapshot(self, tick: int, cars: Records, props: MovedProps | None = None) -> Snapshot:
         """These cars and props, with the tunes, gym, seed and start of a tick."""
@@ -174,7 +172,7 @@ class Run:
         if command.name == "set_tune":
             return "set_tunes", self._tunes_of(command.setting)
         if command.name == "set_gym":
-            return command.name, self._gym(command.setting.gym)
+            return command.name, self.gyms.numbered(command.setting.gym)
         return command.name, command.setting.start if command.name == "restart" else command.car
 
     def _setting_at(self, tick: int) -> Setting:
@@ -209,21 +207,6 @@ class Run:
                 return None
             self._models[place, reverse] = ModelFile(place, reverse, archive)
         return self._models[place, reverse]
-
-    def _gym(self, number: int) -> Gym:
-        if number not in self._gyms:
-            if len(self._gyms) == _GYMS_KEPT:
-                del self._gyms[next(iter(self._gyms))]
-            self._gyms[number] = self._read_gym(number)
-        return self._gyms[number]
-
-    def _read_gym(self, number: int) -> Gym:
-        if number not in self._contents.gyms:
-            return Gym(self.header.gym, ())
-        try:
-            return read_gym(dict(self._file.messages(self._contents.gyms[number]))[Topic.GYM][4:])
-        except (ValueError, KeyError):
-            raise InputError(f"{self.path}: damaged: its gym cannot be used.") from None
 
 
 def simulation_at(snapshot: Snapshot, cars: int) -> Simulation:

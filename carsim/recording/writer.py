@@ -20,6 +20,7 @@ from carsim.parameters import Value
 from carsim.recording import layout
 from carsim.recording.block import Head, pack_block, sample_ticks
 from carsim.recording.container import McapStream, Packer, message, serialized
+from carsim.recording.gym_parts import PackedGym, part_chunk
 from carsim.recording.messages import (
     FORMAT,
     Command,
@@ -34,12 +35,11 @@ from carsim.recording.messages import (
 )
 from carsim.recording.props import pack_props
 from carsim.recording.readable import PLOT_SCHEMA, find_events, plot_rows
-from carsim.recording.stored_gym import pack_gym
-from carsim.recording.stored_models import SharedModels, model_chunk
+from carsim.recording.shared_files import SharedFiles
+from carsim.recording.stored_models import model_chunk
 from carsim.sim.prop_state import MovedProps
 from carsim.sim.simulation import Simulation
 from carsim.units import TICK_HZ
-from carsim.world.gym import Gym
 
 MAX_WAITING_COMMANDS = 500
 RESTING_TICKS = 120 * TICK_HZ
@@ -71,13 +71,8 @@ def definitions() -> bytes:
     return serialized(parts)
 
 
-def gym_chunk(gym: Gym, number: int, tick: int) -> bytes:
-    data = number.to_bytes(4, "little") + pack_gym(gym)
-    return Packer(level=1).chunk([message(Topic.GYM, tick, data)], tick, tick)
-
-
 class RunWriter:
-    """Nothing reaches the disk before `attach`. Any method but `close` may raise OSError."""
+    """The file is not written before `attach`. Any method but `close` may raise OSError."""
 
     def __init__(
         self,
@@ -85,12 +80,14 @@ class RunWriter:
         clock: int,
         driver: str,
         rewound: bool,
-        shared: SharedModels | None = None,
+        shared: SharedFiles | None = None,
     ) -> None:
-        """Models go into `shared`, or else into the file."""
+        """Models and the parts of levels go into `shared`, or else into the file."""
         self._shared, self._attached = shared, False
         self._unstored: dict[str, ModelFile] = {}
         self._models: list[str] = []
+        self._parts: dict[str, None] = {}
+        self._unattached_gyms: list[PackedGym] = []
         self.header = Header(
             FORMAT,
             *this_build(),
@@ -119,15 +116,18 @@ class RunWriter:
         self._pack_controls = struct.Struct(f"<{len(sim.cars) * len(NAMES)}d").pack
         self.set_keyframe(clock)
 
-    def begin(self, first_gym: bytes) -> None:
-        """`first_gym` is the gym's chunk, which the attempts in one gym share."""
+    def begin(self, first_gym: PackedGym) -> None:
+        """`first_gym` is the simulation's, which the attempts in one gym share."""
         self._add([message(Topic.RUN, 0, encode(self.header))], 0, 0)
-        self._stream.add(first_gym)
+        self._store_gym(first_gym, 0)
         self._store_models(0)
 
     def attach(self, file: IO[bytes]) -> None:
         self._stream.attach(file)
         self._attached = True
+        # The library may have pruned them while the car stood still.
+        while self._shared and self._unattached_gyms:
+            self._unattached_gyms.pop().share(self._shared.gym_parts)
         self._store_models(0)
 
     def set_keyframe(self, clock: int) -> None:
@@ -141,7 +141,7 @@ class RunWriter:
         sim, tick = self._sim, self.head.last + steps
         if sim.gym is not self._gym:
             self._gym, self._gym_number = sim.gym, self._gym_number + 1
-            self._stream.add(gym_chunk(sim.gym, self._gym_number, tick))
+            self._store_gym(PackedGym(sim.gym), tick)
         before, self._setting = self._setting, self._described()
         self._setting_text = encode(self._setting)
         self._store_models(tick)
@@ -199,6 +199,7 @@ class RunWriter:
             digest=digest,
             next_controls=list(next_controls),
             models=self._models,
+            gym_parts=list(self._parts),
         )
         self._add([message(Topic.SUMMARY, head.last, encode(summary))], head.last, head.last)
         self._stream.finish()
@@ -240,12 +241,23 @@ class RunWriter:
             self._unstored[digest] = tune.model
         return {**tune.values, MODEL: place}
 
+    def _store_gym(self, gym: PackedGym, tick: int) -> None:
+        """A level is shared at once: that takes time, which is better spent before the drive."""
+        self._stream.add(gym.chunk(self._gym_number, tick))
+        if self._shared:
+            gym.share(self._shared.gym_parts)
+            self._unattached_gyms = [] if self._attached else [*self._unattached_gyms[:1], gym]
+        for digest in gym.parts:
+            if not self._shared and digest not in self._parts:
+                self._stream.add(part_chunk(digest, gym.part(digest), tick))
+            self._parts[digest] = None
+
     def _store_models(self, tick: int) -> None:
         if self._shared and not self._attached:
             return
         for digest, model in self._unstored.items():
             if self._shared:
-                self._shared.add(digest, model)
+                self._shared.models.add(digest, model.packed)
             else:
                 self._stream.add(model_chunk(digest, model.packed(), tick))
             self._models.append(digest)

@@ -56,7 +56,7 @@ def test_the_mcap_library_reads_every_channel_and_json_has_schemas(path, reader)
     with path.open("rb") as file:
         found = list(reader(file, validate_crcs=True).iter_messages())
     assert {channel.topic for _, channel, _ in found} == {
-        f"/{t.name.lower()}" for t in Topic if t != Topic.MODEL
+        f"/{t.name.lower()}" for t in Topic if t not in (Topic.MODEL, Topic.GYM_PART)
     }
     for schema, channel, message in found:
         if channel.message_encoding == "json":

@@ -7,7 +7,7 @@ from mcap.reader import make_reader
 from carsim import InputError, Simulation
 from carsim.car.tune import load_tune, save_tune
 from carsim.play.drive import Drive
-from carsim.recording import stored_models
+from carsim.recording import shared_files
 from carsim.recording.copying import copy_whole
 from carsim.recording.library import Library
 from carsim.recording.messages import Topic
@@ -105,10 +105,10 @@ def test_a_model_is_pruned_with_the_last_run_that_uses_it(tmp_path, model, monke
         attempts(library, car, 2, ticks=60 if car == "arcade" else 30)
     kept, *_ = entries = library.entries()
     library.keep(kept.path)
-    library.set_limit((sum(entry.size for entry in entries) + library.models.size - 1) / 1e6)
+    library.set_limit((sum(entry.size for entry in entries) + library.shared.size - 1) / 1e6)
     assert (library.prune(), len(stored(library))) == ([entries[1].path], 2)
     library.set_limit(0)
-    monkeypatch.setattr(stored_models, "JUST_STORED_S", -1)
+    monkeypatch.setattr(shared_files, "JUST_STORED_S", -1)
     library.prune()
-    left = {digest for entry in library.entries() for digest in entry.models}
-    assert {path.stem for path in stored(library)} == left == set(kept.models)
+    left = {digest for entry in library.entries() for digest in entry.shared}
+    assert {path.stem for path in stored(library)} == left == set(kept.shared)
