@@ -80,7 +80,10 @@ def test_a_minute_of_noise_on_every_control_over_bumps_takes_under_a_megabyte(pa
 def test_a_stored_gym_equals_the_built_one(name):
     gym = load_gym(name)
     stored = read_gym(pack_gym(gym))
-    assert vars(stored) == vars(gym) | {"pieces": stored.pieces, "props": stored.props, "files": ()}
+    apart = {name: getattr(stored, name) for name in ("pieces", "props", "course")}
+    assert vars(stored) == vars(gym) | apart | {"files": ()}
+    if gym.course:
+        assert all(map(np.array_equal, vars(stored.course).values(), vars(gym.course).values()))
     for prop, built in zip(stored.props, gym.props, strict=True):
         assert vars(prop) == vars(built) | {"mesh": prop.mesh, "hull": prop.hull, "where": ""}
     for ours, theirs in zip(stored.pieces, gym.pieces, strict=True):
