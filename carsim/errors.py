@@ -22,6 +22,10 @@ class CarsimWarning(UserWarning):
     """A fault that carsim has worked around. The command line prints it, and carries on."""
 
 
+class CarsimNote(UserWarning):
+    """What carsim has guessed. The command line prints it."""
+
+
 def unknown(kind: str, name: str, known: Iterable[str], where: str = "") -> InputError:
     """The error for a name that isn't one of `known`, with the nearest one as its remedy."""
     return InputError(located(where, f'unknown {kind} "{name:.200}". {suggestion(name, known)}'))

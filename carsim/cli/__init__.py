@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from carsim.errors import CarsimError, CarsimWarning
+from carsim.errors import CarsimError, CarsimNote, CarsimWarning
 from carsim.stopping import stoppable
 
 
@@ -37,6 +37,8 @@ def _show_warning(show_others: Callable[..., None], warning: object, *rest: Any)
     """Ours are for users, so they go without Python's file and line."""
     if isinstance(warning, CarsimWarning):
         print(f"warning: {warning}", file=sys.stderr)
+    elif isinstance(warning, CarsimNote):
+        print(warning, file=sys.stderr)
     else:
         show_others(warning, *rest)
 

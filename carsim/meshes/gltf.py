@@ -13,26 +13,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carsim.errors import InputError
-from carsim.meshes.gltf_data import DRACO, GltfData, buffer_names, gltf_tree
+from carsim.meshes.compression import DRACO, MESHOPT
+from carsim.meshes.gltf_data import GltfData, gltf_tree
 from carsim.meshes.gltf_materials import GltfMaterials
 from carsim.meshes.parts import (
     UNPAINTED,
     WHITE,
     Floats,
     Indices,
-    Material,
     MeshPart,
     check_objects,
     check_triangles,
     renumbered,
+    unit_rows,
 )
 from carsim.meshes.sources import MeshSources
 
 MAX_DEPTH = 1000
+MAX_INSTANCES_APART = 64
+"""More instances than this make one part together."""
 
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
 _INSTANCES = "EXT_mesh_gpu_instancing"
-_UNDERSTOOD = (DRACO, _INSTANCES, "KHR_mesh_quantization")
+_UNDERSTOOD = (DRACO, *MESHOPT, _INSTANCES, "KHR_mesh_quantization")
 _NOT_GEOMETRY = ("material", "texture", "light", "animation", "audio", "xmp", "techniques")
 _AT_REST = {"TRANSLATION": (0, 0, 0), "ROTATION": (0, 0, 0, 1), "SCALE": (1, 1, 1)}
 
@@ -41,11 +44,14 @@ def gltf_parts(sources: MeshSources, *, appearance: bool) -> list[MeshPart]:
     path = sources.path
     tree = gltf_tree(sources.read(path.name), path)
     _check_extensions(tree, path)
-    if appearance:
-        _check_buffers(tree, path)
     data = GltfData(sources)
     check_objects(len(data.tree.get("nodes", ())), path)
-    uses = [use for use in _walk(data) if "mesh" in data.item("nodes", use[0][-1])]
+    uses = []
+    for nodes, matrix in _walk(data):
+        if "mesh" in (node := data.item("nodes", nodes[-1])):
+            uses.append((nodes, matrix))
+        elif "name" in node and not node.get("children") and np.isfinite(matrix).all():
+            sources.markers.append((str(node["name"]), matrix[:3, 3]))
     _check_size(data, [data.item("nodes", nodes[-1]) for nodes, _ in uses], path)
     materials = GltfMaterials(data, sources) if appearance else None
 
@@ -58,13 +64,14 @@ def gltf_parts(sources: MeshSources, *, appearance: bool) -> list[MeshPart]:
     for nodes, matrix in uses:
         node = data.item("nodes", nodes[-1])
         names = tuple(map(name, nodes))
-        for instance in _instances(data, node):
-            placing = matrix @ instance
-            for part in mesh_parts(node["mesh"]):
-                triangles += len(part.faces)
-                check_triangles(triangles, path)  # Draco may hold more than it declares.
-                placed = part.placed(placing[:3, :3], placing[:3, 3])
-                parts.append(replace(placed, names=names, nodes=nodes))
+        placings, own = matrix @ _instances(data, node), mesh_parts(node["mesh"])
+        triangles += len(placings) * sum(len(part.faces) for part in own)
+        check_triangles(triangles, path)  # Draco may hold more than it declares.
+        if len(placings) > MAX_INSTANCES_APART:
+            placed = [part.repeated(placings) for part in own]
+        else:
+            placed = [part.placed(at[:3, :3], at[:3, 3]) for at in placings for part in own]
+        parts += [replace(part, names=names, nodes=nodes) for part in placed]
     return parts
 
 
@@ -73,16 +80,7 @@ def _check_extensions(tree: dict[str, Any], path: Path) -> None:
         if name not in _UNDERSTOOD and not any(word in name.lower() for word in _NOT_GEOMETRY):
             raise InputError(
                 f"{path}: it needs the extension {name!r:.80}, which carsim cannot read. "
-                "Export it without that, as plain triangles or with Draco."
-            )
-
-
-def _check_buffers(tree: dict[str, Any], path: Path) -> None:
-    """A recording holds what a model names, so a model must not name just any file."""
-    for name in buffer_names(tree):
-        if not name.lower().endswith((".bin", ".glbin", ".glbuf")):
-            raise InputError(
-                f"{path}: its buffer {name!r:.200} is not a .bin file. Export it as one .glb file."
+                "Export it without that, as plain triangles or with Draco or meshopt."
             )
 
 
@@ -126,11 +124,20 @@ def _instance_accessors(node: dict[str, Any]) -> dict[str, int]:
     return {name: attributes[name] for name in _AT_REST if name in attributes}
 
 
-def _instances(data: GltfData, node: dict[str, Any]) -> list[Floats]:
+def _instances(data: GltfData, node: dict[str, Any]) -> Floats:
+    """A 4 by 4 matrix for each."""
     given = {name: data.floats(number) for name, number in _instance_accessors(node).items()}
-    count = max(map(len, given.values()), default=1)
-    columns = [given.get(name, [rest] * count) for name, rest in _AT_REST.items()]
-    return [_matrix(*row) for row in zip(*columns, strict=True)]
+    if not given:
+        return np.eye(4)[None]
+    (count,) = set(map(len, given.values()))
+    moves, turns, scales = (given.get(k, np.tile(rest, (count, 1))) for k, rest in _AT_REST.items())
+    x, y, z, w = unit_rows(turns).T
+    cross = np.stack([0 * x, -z, y, z, 0 * x, -x, -y, x, 0 * x], axis=1).reshape(-1, 3, 3)
+    matrices = np.tile(np.eye(4), (count, 1, 1))
+    matrices[:, :3, :3] += 2 * w[:, None, None] * cross + 2 * cross @ cross
+    matrices[:, :3, :3] *= scales.reshape(count, 1, 3)
+    matrices[:, :3, 3] = moves
+    return matrices
 
 
 def _name(data: GltfData, number: int) -> str:
@@ -142,7 +149,8 @@ def _name(data: GltfData, number: int) -> str:
 def _surfaces(data: GltfData, mesh: int) -> list[dict[str, Any]]:
     """A mesh's primitives, less its points and lines."""
     primitives = data.item("meshes", mesh)["primitives"]
-    return [each for each in primitives if each.get("mode", _TRIANGLES) >= _TRIANGLES]
+    placed = (each for each in primitives if "POSITION" in each["attributes"])
+    return [each for each in placed if each.get("mode", _TRIANGLES) >= _TRIANGLES]
 
 
 def _check_size(data: GltfData, nodes: list[dict[str, Any]], path: Path) -> None:
@@ -151,13 +159,13 @@ def _check_size(data: GltfData, nodes: list[dict[str, Any]], path: Path) -> None
     for node in nodes:
         counts = (data.item("accessors", n)["count"] for n in _instance_accessors(node).values())
         times = max([1, *counts])
-        check_objects(times, path)
+        check_triangles(times, path)
         for primitive in _surfaces(data, node["mesh"]):
             position = primitive["attributes"]["POSITION"]
             corners = max(0, data.item("accessors", primitive.get("indices", position))["count"])
             plain = primitive.get("mode", _TRIANGLES) == _TRIANGLES
-            triangles += times * (corners // 3 if plain else corners - 2)
-            objects += times
+            triangles += times * max(0, corners // 3 if plain else corners - 2)
+            objects += times if times <= MAX_INSTANCES_APART else 1
             check_objects(objects, path)
             check_triangles(triangles, path)
 
@@ -186,7 +194,8 @@ def _part(data: GltfData, primitive: dict[str, Any], materials: GltfMaterials | 
         rows = unpacked[name] if name in unpacked else data.array(attributes[name])
         if rows.shape[1] not in widths or (used[:1] < 0).any():
             raise ValueError(f"its {name} is not of the right type")
-        return data.floats(attributes[name], rows[used])
+        uses_all = 0 < len(rows) == len(used) == used[-1] + 1
+        return data.floats(attributes[name], rows if uses_all else rows.take(used, axis=0))
 
     part = MeshPart(values("POSITION", 3), corners)
     if materials is None:
@@ -196,17 +205,23 @@ def _part(data: GltfData, primitive: dict[str, Any], materials: GltfMaterials | 
     uv_name = "TEXCOORD_0" if number is None else materials.uv_attribute(number)
     uvs = colors = None
     if uv_name in attributes:
-        uvs = np.nan_to_num(values(uv_name, 2))
+        uvs = _finite(values(uv_name, 2))
         uvs = uvs if number is None else materials.moved_uvs(number, uvs)
     elif material.texture:
         material = replace(material, texture=None)
     if "COLOR_0" in attributes:
         colors = np.ones((len(used), 4))
-        stored = np.nan_to_num(values("COLOR_0", 3, 4))
+        stored = _finite(values("COLOR_0", 3, 4))
         colors[:, : stored.shape[1]] = stored.clip(0, 1)
-        material = material if material.color else Material(color=WHITE)
+        material = material if material.color else replace(material, color=WHITE)
     normals = values("NORMAL", 3) if "NORMAL" in attributes else None
     return replace(part, normals=normals, uvs=uvs, colors=colors, material=material)
+
+
+def _finite(values: Floats) -> Floats:
+    return (
+        values if np.abs(values).max(initial=0) < 1e30 else np.nan_to_num(values).clip(-1e30, 1e30)
+    )
 
 
 def _faces(indices: NDArray[Any], mode: int) -> Indices:

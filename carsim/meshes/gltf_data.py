@@ -11,10 +11,12 @@ from numpy.typing import NDArray
 
 from carsim.errors import InputError
 from carsim.files.reading import decoded_text
-from carsim.meshes.parts import MAX_TRIANGLES, Floats
+from carsim.meshes.compression import meshopt_keys, unpack_draco, unpack_meshopt
+from carsim.meshes.parts import Floats, check_vertices
 from carsim.meshes.sources import MeshSources
 
-DRACO = "KHR_draco_mesh_compression"
+MAX_UNPACKED_BYTES = 500_000_000
+"""Of all the views that meshopt holds."""
 
 _TYPES = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
@@ -28,7 +30,8 @@ def gltf_tree(data: bytes, path: Path) -> Any:
 
 def buffer_names(tree: dict[str, Any]) -> list[str]:
     """The other files that hold its geometry."""
-    uris = dict.fromkeys(buffer.get("uri", "data:") for buffer in tree.get("buffers", []))
+    buffers = (each for each in tree.get("buffers", []) if not meshopt_keys(each).get("fallback"))
+    uris = dict.fromkeys(buffer.get("uri", "data:") for buffer in buffers)
     return [unquote(uri) for uri in uris if not uri.startswith("data:")]
 
 
@@ -42,6 +45,8 @@ class GltfData:
     def __init__(self, sources: MeshSources) -> None:
         data = sources.read(sources.path.name)
         self.tree: dict[str, Any] = gltf_tree(data, sources.path)
+        _check_unpacked_size(self.tree, sources.path)
+        self._unpacked: dict[int, memoryview] = {}
         self._buffers = [
             memoryview(_buffer(buffer, data, sources)) for buffer in self.tree.get("buffers", [])
         ]
@@ -54,21 +59,18 @@ class GltfData:
 
     def view(self, number: int) -> memoryview:
         view = self.item("bufferViews", number)
-        start, length = view.get("byteOffset", 0), view["byteLength"]
-        data: memoryview = self._buffers[view["buffer"]][start : start + length]
-        if len(data) != length:
-            raise ValueError("a buffer is too short")
-        return data
+        if not (packed := meshopt_keys(view)):
+            return self._bytes(view)
+        if number not in self._unpacked:
+            self._unpacked[number] = unpack_meshopt(self._bytes(packed), packed, self._path)
+        return self._unpacked[number]
 
     def array(self, number: int) -> NDArray[Any]:
         """An accessor's rows, as they are stored."""
         accessor = self.item("accessors", number)
         kind, count = _TYPES[accessor["componentType"]], accessor["count"]
         width = _WIDTHS[accessor["type"]]
-        if count > 3 * MAX_TRIANGLES:
-            raise InputError(
-                f"{self._path}: a part has more than {3 * MAX_TRIANGLES:,} vertices. Simplify it."
-            )
+        check_vertices(count, self._path)
         if "bufferView" in accessor:
             rows = self._rows(accessor, kind, count, width)
         else:
@@ -89,12 +91,15 @@ class GltfData:
 
     def draco(self, extension: dict[str, Any]) -> tuple[dict[str, NDArray[Any]], NDArray[Any]]:
         """The rows of each attribute, and the indices."""
-        import DracoPy  # Few files need it.
+        data = bytes(self.view(extension["bufferView"]))
+        return unpack_draco(data, extension["attributes"], self._path)
 
-        mesh = DracoPy.decode(bytes(self.view(extension["bufferView"])))
-        numbers = extension["attributes"].items()
-        rows = {name: mesh.get_attribute_by_unique_id(number)["data"] for name, number in numbers}
-        return rows, np.asarray(mesh.faces)
+    def _bytes(self, place: dict[str, Any]) -> memoryview:
+        start, length = place.get("byteOffset", 0), place["byteLength"]
+        data: memoryview = self._buffers[place["buffer"]][start : start + length]
+        if len(data) != length:
+            raise ValueError("a buffer is too short")
+        return data
 
     def _rows(self, place: dict[str, Any], kind: str, count: int, width: int) -> NDArray[Any]:
         size = np.dtype(kind).itemsize
@@ -105,10 +110,25 @@ class GltfData:
         return np.ndarray((count, width), kind, data, start, (stride, size))
 
 
+def _check_unpacked_size(tree: dict[str, Any], path: Path) -> None:
+    views = filter(None, map(meshopt_keys, tree.get("bufferViews", [])))
+    if (
+        sum(abs(int(view["count"]) * int(view["byteStride"])) for view in views)
+        > MAX_UNPACKED_BYTES
+    ):
+        raise InputError(
+            f"{path}: its geometry unpacks to more than {MAX_UNPACKED_BYTES / 1e6:g} MB. "
+            "Simplify it."
+        )
+
+
 def _buffer(buffer: dict[str, Any], data: bytes, sources: MeshSources) -> bytes | memoryview:
-    if "uri" in buffer:
-        uri = buffer["uri"]
-        return data_uri(uri) if uri.startswith("data:") else sources.read(unquote(uri))
+    if meshopt_keys(buffer).get("fallback"):  # For programs that can't unpack meshopt
+        return b""
+    if uri := buffer.get("uri"):
+        if uri.startswith("data:"):
+            return data_uri(uri)
+        return sources.buffer(unquote(uri), buffer.get("byteLength"))
     start = 20 + int.from_bytes(data[12:16], "little")
     length = int.from_bytes(data[start : start + 4], "little")
     chunk = memoryview(data)[start + 8 : start + 8 + length]

@@ -29,7 +29,8 @@ class GltfMaterials:
 
     def moved_uvs(self, number: int, uvs: Floats) -> Floats:
         """With the material's own transform of its texture applied."""
-        transform = _transform(self._base(number)[1])
+        if not (transform := _transform(self._base(number)[1])):
+            return uvs
         cos, sin = math.cos(transform.get("rotation", 0)), math.sin(transform.get("rotation", 0))
         turned = (uvs * transform.get("scale", 1)) @ np.array([[cos, -sin], [sin, cos]])
         return np.asarray(turned + transform.get("offset", 0))
@@ -45,10 +46,12 @@ class GltfMaterials:
         material, (factor, use) = self._data.item("materials", number), self._base(number)
         red, green, blue, alpha = (min(1.0, max(0.0, float(value))) for value in factor)
         mode = material.get("alphaMode")
+        texture = self._texture(use["index"]) if use else None
+        had_only_a_texture = use and not texture and (red, green, blue, alpha) == WHITE
         return Material(
             str(material.get("name", "")),
-            (red, green, blue, alpha),
-            self._texture(use["index"]) if use else None,
+            None if had_only_a_texture else (red, green, blue, alpha),
+            texture,
             float(material.get("alphaCutoff", 0.5)) if mode == "MASK" else 0.0,
             blended=mode == "BLEND",
             one_sided=not material.get("doubleSided"),

@@ -5,15 +5,18 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
+import numpy as np
+from numpy.typing import NDArray
+
 from carsim.errors import InputError
 from carsim.files.reading import decoded_text
 from carsim.meshes.parts import Material, TextureImage
-from carsim.meshes.sources import MeshSources
+from carsim.meshes.sources import MeshSources, local_name
 
 MAX_LIBRARIES = 100
 
+_MAPS = ("map_kd", "map_d")
 _OPTIONS = re.compile(r"(?:-(?:[ost]|mm)(?:\s+[-+.\d]+){1,3}\s+|-[a-z]+\s+\S+\s+)*", re.IGNORECASE)
-_ABSOLUTE = re.compile(r"[a-zA-Z]:/|/(?!/)")
 
 
 def mtl_materials(
@@ -22,11 +25,11 @@ def mtl_materials(
     """The materials that are used, by name. One that no library has is left unpainted."""
     tables: dict[str, tuple[str, dict[str, str]]] = {}
     files = [name for line in libraries for name in re.split(r"(?i)(?<=\.mtl)\s+", line)]
-    for name in list(dict.fromkeys(map(_local, files)))[:MAX_LIBRARIES]:
+    for name in list(dict.fromkeys(map(local_name, files)))[:MAX_LIBRARIES]:
         try:
             if not name.lower().endswith(".mtl"):
                 raise InputError(f"{sources.path}: {name!r:.200} is not an .mtl file. Rename it.")
-            text = decoded_text(sources.read(name), sources.path.parent / name)
+            text = decoded_text(sources.read_loosely(name), sources.path.parent / name)
         except InputError as error:
             sources.warn(f"{error} Plain colours are drawn in place of those materials.")
         else:
@@ -34,9 +37,13 @@ def mtl_materials(
                 key: (posixpath.dirname(name), table) for key, table in _tables(text).items()
             }
 
+    image = cache(sources.image)
+
     @cache
-    def texture(name: str) -> TextureImage | None:
-        pixels = sources.image(name)
+    def texture(colors: str, alpha: str) -> TextureImage | None:
+        pixels = image(colors) if colors else None
+        if pixels is not None and alpha not in ("", colors) and (mask := image(alpha)) is not None:
+            pixels = _masked(pixels, mask)
         return None if pixels is None else TextureImage(pixels)
 
     materials = {}
@@ -45,10 +52,10 @@ def mtl_materials(
             materials[name] = Material(name)
             continue
         folder, table = tables[name.lower()]
-        file = _local(_OPTIONS.sub("", table.get("map_kd", ""), count=1))
-        image = texture(posixpath.join(folder, file)) if file else None
+        maps = (local_name(_OPTIONS.sub("", table.get(key, ""), count=1)) for key in _MAPS)
+        drawn = texture(*(file and posixpath.join(folder, file) for file in maps))
         try:
-            materials[name] = _material(name, table, image)
+            materials[name] = _material(name, table, drawn)
         except ValueError:
             materials[name] = Material(name)
             sources.warn(
@@ -56,12 +63,6 @@ def mtl_materials(
                 "plain. Write them as in `Kd 0.8 0.1 0.1` and `d 1`."
             )
     return materials
-
-
-def _local(name: str) -> str:
-    """A full path is one on the artist's computer. The file is looked for beside the mesh."""
-    name = name.strip('"').replace("\\", "/")
-    return posixpath.basename(name) if _ABSOLUTE.match(name) else name
 
 
 def _tables(text: str) -> dict[str, dict[str, str]]:
@@ -84,5 +85,18 @@ def _material(name: str, table: dict[str, str], texture: TextureImage | None) ->
     diffuse = [1.0] if texture else numbers("kd", "0.8")
     red, green, blue = diffuse * 3 if len(diffuse) == 1 else diffuse
     (alpha,) = numbers("d", "1")
-    cut_out = texture is not None and "map_d" in table
+    # Many programs leave the alpha in the texture, and write no `map_d`.
+    cut_out = texture is not None and ("map_d" in table or _has_holes(texture))
     return Material(name, (red, green, blue, alpha), texture, 0.5 * cut_out, blended=alpha < 1)
+
+
+def _has_holes(texture: TextureImage) -> bool:
+    alpha = texture.pixels[..., 3]
+    return bool(alpha.min() == 0 and alpha.max() == 255)
+
+
+def _masked(pixels: NDArray[np.uint8], mask: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """With the alpha of another image, or its brightness if it has none."""
+    alpha = mask[..., 3 if mask[..., 3].min() < 255 else 0]
+    rows, columns = (np.arange(n) * m // n for n, m in zip(pixels.shape, alpha.shape, strict=False))
+    return np.dstack([pixels[..., :3], alpha[rows[:, None], columns]])

@@ -6,7 +6,7 @@ trimesh drops indented lines and misplaces relative indices without a word, and 
 from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -14,21 +14,22 @@ import numpy as np
 from carsim.errors import InputError
 from carsim.files.reading import decoded_lines
 from carsim.meshes.mtl import mtl_materials
+from carsim.meshes.obj_runs import face_corners, number_rows, runs
 from carsim.meshes.parts import (
-    MAX_TRIANGLES,
     WHITE,
     Floats,
     Indices,
     MeshPart,
     check_objects,
     check_triangles,
+    check_vertices,
     unit_rows,
 )
 from carsim.meshes.sources import MeshSources
 
-MAX_VERTICES = 3 * MAX_TRIANGLES
 MAX_CORNERS = 100_000
 
+_BLOCK_LINES = 50_000
 _RULES = {
     "v": "a vertex must be three finite numbers with a point in decimals, as in `v 1.5 0 2`",
     "f": "a face must be three or more vertex numbers, counted from 1, as in `f 1 2 3`",
@@ -41,14 +42,18 @@ def obj_parts(sources: MeshSources, *, appearance: bool) -> list[MeshPart]:
     """Without `appearance` only `v` and `f` lines count, and all is one part."""
     path, lists = sources.path, _ObjLists()
     take = lists.take_any if appearance else lists.take_geometry
-    for line, (keyword, *words) in _statements(decoded_lines(sources.read(path.name), path), path):
-        try:
-            take(keyword, words, line)
-        except (ValueError, OverflowError) as error:
-            raise InputError(f"{path}, line {line}: {_RULES[keyword]}.") from error
-        check_triangles(len(lists.faces) // 4, path)
-        if len(lists.coordinates) > 3 * MAX_VERTICES:
-            raise InputError(f"{path}: it has more than {MAX_VERTICES:,} vertices. Simplify it.")
+    done = 0
+    for text in _blocks(sources.read(path.name), path):
+        for stretch, is_run in runs(text):
+            if not (is_run and lists.take_run(stretch, done + 1)):
+                for line, (keyword, *words) in _statements(stretch.split("\n"), done + 1, path):
+                    try:
+                        take(keyword, words, line)
+                    except (ValueError, OverflowError) as error:
+                        raise InputError(f"{path}, line {line}: {_RULES[keyword]}.") from error
+            done += stretch.count("\n")
+            check_triangles(len(lists.faces) // 4, path)
+            check_vertices(max(len(lists.coordinates), len(lists.normals)) // 3, path)
     check_objects(len(lists.groups), path)
     vertices = np.asarray(lists.coordinates).reshape(-1, 3)
     table = np.asarray(lists.faces).reshape(-1, 4)
@@ -96,7 +101,7 @@ class _ObjLists:
             x, y, z = map(float, words)
             self.normals.extend((x, y, z))
         elif keyword == "f":
-            group = self.groups.setdefault(tuple(self._names.values()), len(self.groups))
+            group = self._group()
             first, *rest = map(self._detail, words)
             for second, third in pairwise(rest):
                 self.details.extend((group, *first, *second, *third))
@@ -106,6 +111,37 @@ class _ObjLists:
             self._names[keyword] = " ".join(words)
             if keyword == "o":
                 self._names["g"] = ""
+
+    def take_run(self, run: str, line: int) -> bool:
+        """False, with nothing taken, if a line is at fault."""
+        keyword = run[:2].strip()
+        if keyword == "f":
+            return self._take_faces(run, line)
+        if (rows := number_rows(run, keyword)) is None:
+            return False
+        if keyword == "v":
+            colors = rows[:, 3:] if rows.shape[1] == 6 else np.full(rows.shape, -1.0)
+            self.coordinates.frombytes(rows[:, :3].tobytes())
+            self.colors.frombytes(colors.tobytes())
+        elif keyword == "vt":
+            self.uvs.frombytes(np.column_stack([rows[:, 0], 1 - rows[:, 1]]).tobytes())
+        else:
+            self.normals.frombytes(rows.tobytes())
+        return True
+
+    def _take_faces(self, run: str, line: int) -> bool:
+        lines, numbers = face_corners(run)
+        so_far = np.array([len(self.coordinates) // 3, len(self.uvs) // 2, len(self.normals) // 3])
+        corners = np.where(numbers < 0, numbers + so_far, numbers - 1)
+        if corners[..., 0].min() < 0:
+            return False
+        groups = np.full(len(lines), self._group())
+        self.faces.frombytes(np.column_stack([lines + line, corners[..., 0]]).tobytes())
+        self.details.frombytes(np.column_stack([groups, corners[..., 1:].reshape(-1, 6)]).tobytes())
+        return True
+
+    def _group(self) -> int:
+        return self.groups.setdefault(tuple(self._names.values()), len(self.groups))
 
     def _detail(self, word: str) -> tuple[int, int]:
         uv, normal = (int(number or 0) for number in f"{word}//".split("/")[1:3])
@@ -127,7 +163,7 @@ def _grouped(
     members = np.split(by_group, np.cumsum(np.bincount(details[:, 0]))[:-1])
     nodes: dict[tuple[str, ...], int] = {}
     for (*names, material_name), faces in zip(lists.groups, members, strict=False):
-        used, indices = np.unique(corners[faces].reshape(-1, 3), axis=0, return_inverse=True)
+        used, indices = _distinct(corners[faces].reshape(-1, 3))
         chain, material = tuple(filter(None, names)), materials[material_name]
         part_uvs, part_colors = _looked_up(uvs, used[:, 1]), None
         if part_uvs is None and material.texture:
@@ -148,14 +184,38 @@ def _grouped(
         )
 
 
+def _distinct(corners: Indices) -> tuple[Indices, Indices]:
+    """As `np.unique` of the rows with its inverse, which is ten times slower."""
+    rank = corners[:, 0]
+    for column in corners.T[1:].clip(-1, 2**31) + 1:
+        rank = np.unique((rank << 32) + column, return_inverse=True)[1]
+    rows = np.empty((rank.max() + 1, 3), np.intp)
+    rows[rank] = corners
+    return rows, rank
+
+
 def _looked_up(rows: Floats, numbers: Indices) -> Floats | None:
     return rows[numbers] if numbers.min() >= 0 and numbers.max() < len(rows) else None
 
 
-def _statements(lines: Iterable[str], path: Path) -> Iterator[tuple[int, list[str]]]:
+def _blocks(data: bytes, path: Path) -> Iterator[str]:
+    """The text in whole statements, a share at a time so that a limit is met early."""
+    lines = decoded_lines(data, path)
+    while block := list(islice(lines, _BLOCK_LINES)):
+        while _carries_on(block[-1]) and (line := next(lines, None)):
+            block.append(line)
+        yield "".join(block)
+
+
+def _carries_on(line: str) -> bool:
+    text = line.partition("#")[0].strip()
+    return text.endswith("\\")
+
+
+def _statements(lines: Iterable[str], first: int, path: Path) -> Iterator[tuple[int, list[str]]]:
     """The words of each line that has any. A backslash carries a line on to the next."""
     words: list[str] = []
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(lines, first):
         text = line.partition("#")[0].strip()
         words += text.removesuffix("\\").split()
         if not words:
@@ -193,6 +253,8 @@ def _unfolded(triangles: Floats, lines: Indices) -> Indices:
     The fan of a concave face folds over itself and would fill the notch, so it is cut anew.
     """
     order = np.arange(3 * len(triangles)).reshape(-1, 3)
+    if np.diff(lines).all():
+        return order
     _, starts, face, counts = np.unique(lines, True, True, True)
     across = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
     whole = np.add.reduceat(across, starts)[face]

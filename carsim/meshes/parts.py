@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from carsim.errors import InputError
 
-MAX_TRIANGLES = 1_000_000
+MAX_TRIANGLES = 5_000_000
 """In a mesh file, and in a whole gym."""
+MAX_VERTICES = 3 * MAX_TRIANGLES
 MAX_OBJECTS = 20_000
 
 Floats = NDArray[np.float64]
@@ -83,6 +84,22 @@ class MeshPart:
         vertices = self.vertices @ matrix.T + np.asarray(offset)
         return replace(self, vertices=vertices, faces=faces, normals=normals)
 
+    def repeated(self, matrices: Floats) -> "MeshPart":
+        """One part that holds a copy for each of these 4 by 4 matrices."""
+        linear, count = matrices[:, :3, :3], len(matrices)
+        mirrors = (np.linalg.det(linear) < 0)[:, None, None]
+        starts = len(self.vertices) * np.arange(count)[:, None, None]
+        faces = np.where(mirrors, self.faces[:, ::-1], self.faces) + starts
+        copies = self._with_vertices(np.tile(np.arange(len(self.vertices)), count), faces)
+        vertices, normals = self.vertices @ linear.mT + matrices[:, None, :3, 3], self.normals
+        if normals is not None:
+            cofactors = np.cross(linear[:, [1, 2, 0]], linear[:, [2, 0, 1]])
+            turned = normals @ np.where(mirrors, -cofactors, cofactors).mT
+            normals = unit_rows(turned.reshape(-1, 3))
+        return replace(
+            copies, vertices=vertices.reshape(-1, 3), faces=faces.reshape(-1, 3), normals=normals
+        )
+
     def only(self, faces: NDArray[np.bool_]) -> "MeshPart":
         """The chosen faces, with the vertices that they use."""
         return self._with_vertices(*renumbered(self.faces[faces]))
@@ -111,18 +128,23 @@ def renumbered(faces: Indices) -> tuple[Indices, Indices]:
         used, corners = np.unique(faces, return_inverse=True)
         return used, corners.reshape(-1, 3)
     is_used = np.bincount(faces.ravel()) > 0
-    return np.flatnonzero(is_used), (np.cumsum(is_used) - 1)[faces]
+    return np.flatnonzero(is_used), faces if is_used.all() else (np.cumsum(is_used) - 1)[faces]
 
 
 def unit_rows(rows: Floats) -> Floats:
     """A row of zeros stays as it is."""
-    lengths: Floats = np.linalg.norm(rows, axis=1, keepdims=True)
+    lengths: Floats = np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None]
     return rows / np.maximum(lengths, 1e-300)
 
 
 def check_triangles(count: int, path: Path) -> None:
     if count > MAX_TRIANGLES:
         raise InputError(f"{path}: it has more than {MAX_TRIANGLES:,} triangles. Simplify it.")
+
+
+def check_vertices(count: int, path: Path) -> None:
+    if count > MAX_VERTICES:
+        raise InputError(f"{path}: it has more than {MAX_VERTICES:,} vertices. Simplify it.")
 
 
 def check_objects(count: int, path: Path) -> None:

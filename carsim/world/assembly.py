@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from carsim.errors import InputError, unknown
-from carsim.meshes.parts import MAX_TRIANGLES
-from carsim.world.built import Built
+from carsim.errors import InputError, located, unknown
+from carsim.meshes.parts import MAX_TRIANGLES, Material, TextureImage
+from carsim.world.built import Built, Section
 from carsim.world.course import Course
 from carsim.world.gym import Mesh, Piece, Point, Spawn
 from carsim.world.meshes import Points, moved, rotation_matrix, turned
@@ -15,9 +15,13 @@ from carsim.world.piece_table import PieceTable
 from carsim.world.schema import MAX_COORDINATE_M, SMOOTH
 from carsim.world.surfaces import BUILT_IN_SURFACES, Surface
 
+MAX_SECTIONS = 50_000
+
+_PLACING = {"name", "position", "rotation_deg", "repeat", "step"}
+
 
 @dataclass
-class Assembly:
+class PlacedPieces:
     """What the pieces so far give the gym."""
 
     surfaces: tuple[Surface, ...]
@@ -27,15 +31,24 @@ class Assembly:
     """Those of the first track, or else of the first piece that has any."""
     waypoints: tuple[Point, ...] = ()
     course: Course | None = None
+    warnings: list[str] = field(default_factory=list)
+    findings: list[str] = field(default_factory=list)
     triangles: int = 0
+    _built: dict[str, Built] = field(default_factory=dict)
+    _textures: dict[tuple[object, ...], TextureImage] = field(default_factory=dict)
+    _materials: dict[tuple[object, ...], Material] = field(default_factory=dict)
 
-    def add(self, table: PieceTable, built: Built, where: str) -> None:
+    def add(self, table: PieceTable, folder: Path, where: str) -> None:
+        for name in dict.fromkeys(table.named_surfaces()):
+            self._surface_index(name, where)
+        built = self._build(table, folder, where)
         self.triangles += table.repeat * sum(len(each.mesh.faces) for each in built.sections)
         if self.triangles > MAX_TRIANGLES:
             raise too_many(where, "triangles", MAX_TRIANGLES)
         if not any(len(section.mesh.faces) for section in built.sections):
-            raise InputError(f"{where}: it is too small to have any area. Make it larger.")
-        self._surface_index(table.surface, where)
+            raise InputError(located(where, "it is too small to have any area. Make it larger."))
+        if len(self.pieces) + table.repeat * len(built.sections) > MAX_SECTIONS:
+            raise too_many(where, "pieces, counting each material of a mesh", MAX_SECTIONS)
         for section in built.sections:
             index = self._surface_index(section.surface or table.surface, where)
             roughness = roughness_of(table.roughness, self.surfaces[index])
@@ -45,11 +58,38 @@ class Assembly:
                     Piece(table.type, mesh, index, roughness, color, solid, section.visible)
                     for mesh in _copies(section.mesh, table, where)
                 ]
-        self.files += built.files
         if self.course is None and (built.course or not self.spawns):
             self.spawns = tuple(_placed_spawn(each, table) for each in built.spawns)
             self.waypoints = tuple(_placed(each, table) for each in built.waypoints)
             self.course = built.course and _placed_course(built.course, table)
+
+    def _build(self, table: PieceTable, folder: Path, where: str) -> Built:
+        """A level of tiles names each of a few files many times."""
+        key = table.model_dump_json(exclude=_PLACING)
+        if key not in self._built:
+            try:
+                built = table.build(folder)
+            except InputError as error:
+                raise InputError(located(where, str(error))) from error
+            shared = {
+                m: self._shared(m) for m in dict.fromkeys(map(_material_of, built.sections)) if m
+            }
+            sections = tuple(_made_of(each, shared) for each in built.sections)
+            self._built[key] = replace(built, sections=sections)
+            self.files += built.files
+            self.warnings += built.warnings
+            self.findings += built.findings
+        return self._built[key]
+
+    def _shared(self, material: Material) -> Material:
+        """Files often have the same materials and textures. The gym holds each once."""
+        if texture := material.texture:
+            pixels = texture.pixels
+            like = (pixels[::16, ::16].tobytes(), pixels.shape, texture.smooth, texture.repeat)
+            known = self._textures.setdefault(like, texture)
+            if known is not texture and np.array_equal(known.pixels, pixels):
+                material = replace(material, texture=known)
+        return self._materials.setdefault(tuple(vars(material).values()), material)
 
     def _surface_index(self, name: str, where: str) -> int:
         """A built-in surface joins the gym once it is used, and only if the name is free."""
@@ -68,7 +108,18 @@ def roughness_of(given: str | None, surface: Surface) -> str | None:
 
 
 def too_many(where: str, things: str, limit: int) -> InputError:
-    return InputError(f"{where}: the gym has more than {limit:,} {things}. Use fewer.")
+    return InputError(located(where, f"the gym has more than {limit:,} {things}. Use fewer."))
+
+
+def _material_of(section: Section) -> Material | None:
+    return section.mesh.appearance.material if section.mesh.appearance else None
+
+
+def _made_of(section: Section, materials: dict[Material, Material]) -> Section:
+    if (look := section.mesh.appearance) is None:
+        return section
+    look = replace(look, material=materials[look.material])
+    return replace(section, mesh=replace(section.mesh, appearance=look))
 
 
 def _copies(shape: Mesh, table: PieceTable, where: str) -> list[Mesh]:
@@ -79,7 +130,7 @@ def _copies(shape: Mesh, table: PieceTable, where: str) -> list[Mesh]:
     reach_m = max(_reach_m(mesh.vertices) for mesh in copies[:: max(1, len(copies) - 1)])
     if reach_m > MAX_COORDINATE_M:
         raise InputError(
-            f"{where}: it reaches {reach_m:,.0f} m from the origin, and the limit is "
+            f"{where or 'The gym'}: it reaches {reach_m:,.0f} m from the origin, and the limit is "
             f"{MAX_COORDINATE_M:,} m. Make it smaller, or move it."
         )
     return copies

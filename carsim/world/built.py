@@ -30,3 +30,6 @@ class Built:
     files: tuple[Path, ...] = ()
     """Those that it was read from, and those that it looked for and missed."""
     course: Course | None = None
+    warnings: tuple[str, ...] = ()
+    findings: tuple[str, ...] = ()
+    """A sentence for each thing that was guessed."""

@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -9,15 +10,17 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import Field
 
-from carsim.errors import InputError, unknown
+from carsim.errors import CarsimNote, CarsimWarning, InputError, unknown
 from carsim.files.folders import find_file, shipped_folder, stored_name, toml_files
 from carsim.files.reading import MAX_TOML_BYTES, read_text, read_toml
-from carsim.world.assembly import Assembly, roughness_of, too_many
-from carsim.world.gym import Gym, Point, Prop, Spawn
+from carsim.world.assembly import PlacedPieces, roughness_of, too_many
+from carsim.world.bare import bare_piece
+from carsim.world.gym import Gym, Piece, Point, Prop, Spawn
 from carsim.world.gym_hash import gym_hash
+from carsim.world.level.table import FlatMeshFile
 from carsim.world.piece_table import MAX_PIECES, PieceTable
-from carsim.world.pieces import PIECE_TYPES, FromFile
-from carsim.world.props import MAX_PROP_TRIANGLES, MAX_PROPS, PROP_TYPES, PropTable
+from carsim.world.pieces import PIECE_TYPES
+from carsim.world.props import MAX_PROP_TRIANGLES, MAX_PROPS, PROP_TYPES, PropFiles, PropTable
 from carsim.world.rules_file import RoadTable, RulesTable, read_road, read_rules
 from carsim.world.schema import (
     ORIGIN,
@@ -31,6 +34,7 @@ from carsim.world.schema import (
     shown,
 )
 from carsim.world.surfaces import BUILT_IN_SURFACES, RESERVED_SURFACES, Surface
+from carsim.world.track.table import TrackTable
 
 MAX_ENTRIES = {
     "piece": MAX_PIECES,
@@ -40,8 +44,6 @@ MAX_ENTRIES = {
     "waypoint": 10_000,
     "checkpoint": 10_000,
 }
-
-CENTRE_LINE_SUFFIXES = (".csv", ".tsv")
 
 T = TypeVar("T", bound=Table)
 Factor = Annotated[float, Field(ge=0, le=10)]
@@ -95,19 +97,22 @@ def built_in_name(file: Path) -> str | None:
 
 
 def load_gym(gym: str | os.PathLike[str]) -> Gym:
-    """Reads a built-in gym or a gym file, with its meshes."""
+    """Reads a built-in gym or a gym file, with its meshes. A mesh or a centre line will do too."""
     path = find_file("gym", gym, built_in_gyms())
-    document = _document(path)
+    bare = bare_piece(path)
+    document = {"piece": [bare]} if bare else read_toml(path)
     if not document:
         raise InputError(f'{path}: the gym is empty. Add a [[piece]] with type = "plane".')
     if "base" in document:
         raise InputError(f'{path}: "base" belongs in a car file. If this is one, give it as --car.')
     head = GymTable.read(document, str(path))
     surfaces = _surfaces(head.surface, path)
-    tables = _typed_tables("piece", head.piece, PIECE_TYPES, path)
+    if bare:
+        tables = [("", _typed(bare, PIECE_TYPES, str(path)))]
+    else:
+        tables = _typed_tables("piece", head.piece, PIECE_TYPES, path)
     props = _typed_tables("prop", head.prop, PROP_TYPES, path)
-    assembly = _assembled(tables, surfaces, path)
-    meshes = (t.path(path.parent) for _, t in (*tables, *props) if isinstance(t, FromFile))
+    assembly, files = _assembled(tables, surfaces, path), PropFiles(path.parent)
     built = Gym(
         name=head.name or path.stem,
         description=head.description,
@@ -117,22 +122,43 @@ def load_gym(gym: str | os.PathLike[str]) -> Gym:
         checkpoints=_points("checkpoint", head.checkpoint, path),
         rules=read_rules(head.rules, path),
         road=read_road(head.road, path),
-        props=_props(props, path),
+        props=_props(props, files, path),
         pieces=tuple(assembly.pieces),
         course=assembly.course,
-        files=tuple(dict.fromkeys(file.resolve() for file in (path, *meshes, *assembly.files))),
+        files=_distinct(path, *assembly.files, *files.read),
     )
     contents = document | _checked_tables(document, path) | {"piece": [t for _, t in tables]}
     contents["prop"] = [table for _, table in props]
     digest = gym_hash(contents, path.parent, built_in=built_in_name(path) is not None)
+    findings = assembly.findings if bare else []
+    if bare and isinstance(track := tables[0][1], TrackTable):
+        findings = track.guesses(path.parent)
+    _say(path, [*assembly.warnings, *files.warnings], findings)
     return replace(built, digest=digest)
 
 
-def _document(path: Path) -> dict[str, Any]:
-    """A centre line stands for a gym with that one piece."""
-    if path.suffix.lower() in CENTRE_LINE_SUFFIXES:
-        return {"piece": [{"type": "track", "file": f"./{path.name}", "land": "grass"}]}
-    return read_toml(path)
+def pieces_as_first_released(gym: Gym) -> tuple[Piece, ...]:
+    """Each mesh as one piece of flat triangles, by which the first release knew a best score."""
+    if not gym.files or all(piece.mesh.appearance is None for piece in gym.pieces):
+        return gym.pieces
+    path, types = gym.files[0], {**PIECE_TYPES, "mesh": FlatMeshFile}
+    tables = _typed_tables("piece", read_toml(path).get("piece"), types, path)
+    return tuple(_assembled(tables, gym.surfaces, path).pieces)
+
+
+def _distinct(*files: Path) -> tuple[Path, ...]:
+    # Path.resolve() raises on a loop of links.
+    return tuple(dict.fromkeys(Path(os.path.realpath(file)) for file in files))
+
+
+def _say(path: Path, faults: list[str], findings: list[str]) -> None:
+    """One warning for the whole gym: a hundred tiles may all miss the same texture."""
+    if faults := list(dict.fromkeys(faults)):
+        more = f" ({len(faults) - 1} more like it.)" if len(faults) > 1 else ""
+        warnings.warn(faults[0] + more, CarsimWarning, stacklevel=1)
+    if findings:
+        remedy = "`carsim import gym` writes these guesses to a file that you can correct."
+        warnings.warn(" ".join([f"{path.name}:", *findings, remedy]), CarsimNote, stacklevel=1)
 
 
 def _checked_tables(document: Mapping[str, Any], path: Path) -> dict[str, object]:
@@ -174,8 +200,6 @@ def _entries(kind: str, value: object, path: Path) -> Iterator[tuple[str, dict[s
 
 def _header_lines(kind: str, path: Path) -> list[int]:
     """The lines that say [[kind]]. tomllib keeps no positions."""
-    if path.suffix.lower() in CENTRE_LINE_SUFFIXES:
-        return []
     header = re.compile(rf"\s*\[\[\s*{kind}\s*]]", re.IGNORECASE)
     lines = read_text(path, MAX_TOML_BYTES).split("\n")
     return [number for number, line in enumerate(lines, 1) if header.match(line)]
@@ -239,31 +263,28 @@ def _typed(entry: Mapping[str, object], types: Mapping[str, type[T]], where: str
 
 def _assembled(
     tables: list[tuple[str, PieceTable]], surfaces: tuple[Surface, ...], path: Path
-) -> Assembly:
+) -> PlacedPieces:
     if sum(table.repeat for _, table in tables) > MAX_PIECES:
         raise too_many(str(path), "pieces, counting repeats", MAX_PIECES)
-    assembly = Assembly(surfaces)
+    assembly = PlacedPieces(surfaces)
     for where, table in tables:
-        try:
-            built = table.build(path.parent)
-        except InputError as error:
-            raise InputError(f"{where}: {error}") from error
-        assembly.add(table, built, where)
+        assembly.add(table, path.parent, where)
     return assembly
 
 
-def _props(tables: list[tuple[str, PropTable]], path: Path) -> tuple[Prop, ...]:
+def _props(tables: list[tuple[str, PropTable]], files: PropFiles, path: Path) -> tuple[Prop, ...]:
     if sum(table.repeat for _, table in tables) > MAX_PROPS:
         raise too_many(str(path), "props, counting repeats", MAX_PROPS)
     props: list[Prop] = []
-    known: dict[bytes, Prop] = {}
+    known: dict[tuple[object, ...], Prop] = {}
     triangles = 0
     for where, table in tables:
         try:
-            copies = table.copies(path.parent, where)
+            copies = table.copies(files, where)
         except InputError as error:
             raise InputError(f"{where}: {error}") from error
-        like = known.setdefault(table.type.encode() + copies[0].mesh.vertices.tobytes(), copies[0])
+        mesh = copies[0].mesh
+        like = known.setdefault((table.type, mesh.vertices.tobytes(), mesh.appearance), copies[0])
         props += [replace(prop, mesh=like.mesh, hull=like.hull) for prop in copies]
         triangles += len(like.mesh.faces) * table.repeat
         if triangles > MAX_PROP_TRIANGLES:

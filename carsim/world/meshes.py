@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from carsim.world.gym import Mesh, Point
 
 Points = NDArray[np.float64]
+F = TypeVar("F", np.float32, np.float64)
 
 MIN_AREA_M2 = 1e-12
 """A smaller triangle has no direction that can be trusted."""
@@ -29,6 +31,19 @@ def faceted(triangles: Points) -> Mesh:
     vertices = triangles[keep].reshape(-1, 3)
     normals = np.repeat(across[keep] / lengths[keep, None], 3, axis=0)
     return Mesh(vertices, normals, np.arange(len(vertices), dtype=np.int32).reshape(-1, 3))
+
+
+def has_area(triangles: Points) -> NDArray[np.bool_]:
+    return np.asarray(np.linalg.norm(doubled_areas(triangles), axis=1) > 2 * MIN_AREA_M2)
+
+
+def upright(rows: NDArray[F], up: str) -> NDArray[F]:
+    """Points or directions of a file whose `up` is "y" or "z", with z up."""
+    if up == "z":
+        return rows
+    turned = rows.take((0, 2, 1), axis=-1)
+    turned[..., 1] *= -1
+    return turned
 
 
 def fan(outline: ArrayLike) -> Points:

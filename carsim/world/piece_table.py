@@ -36,6 +36,10 @@ class PieceTable(Placed):
     roughness: Roughness | None = None
     solid: bool = True
 
+    def named_surfaces(self) -> list[str]:
+        """They must exist, even if no triangle gets one."""
+        return [self.surface]
+
     @abstractmethod
     def build(self, folder: Path) -> Built:
         """`folder` holds the gym's file."""

@@ -11,13 +11,11 @@ from pydantic import Field, model_validator
 from carsim.world import shapes
 from carsim.world.built import Built, Section
 from carsim.world.gym import Mesh
-from carsim.world.mesh_file import read_mesh
-from carsim.world.piece_table import PieceTable, named_path
+from carsim.world.level.table import MeshFile
+from carsim.world.piece_table import PieceTable
 from carsim.world.schema import (
-    FileName,
     Length,
     LengthOrZero,
-    Table,
     one_of,
     parts,
 )
@@ -189,25 +187,6 @@ class Cone(Shape):
 
     def shape(self, folder: Path) -> Mesh:
         return shapes.cone(self.radius_m, self.height_m)
-
-
-class FromFile(Table):
-    """The keys that name a mesh's file."""
-
-    file: FileName
-    up: Annotated[str, one_of("y", "z")] | None = None
-    scale: Annotated[float, Field(ge=1e-6, le=1e6)] = 1.0
-
-    def path(self, folder: Path) -> Path:
-        return named_path(self.file, folder)
-
-    def mesh(self, folder: Path) -> Mesh:
-        return read_mesh(self.path(folder), self.up, self.scale)
-
-
-class MeshFile(Shape, FromFile):
-    def shape(self, folder: Path) -> Mesh:
-        return self.mesh(folder)
 
 
 PIECE_TYPES: MappingProxyType[str, type[PieceTable]] = MappingProxyType(

@@ -2,6 +2,7 @@
 
 import math
 from abc import abstractmethod
+from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
 from typing import Annotated, ClassVar, Self
@@ -10,11 +11,13 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from carsim.errors import InputError
+from carsim.meshes.sources import MeshSources
 from carsim.world import solids
-from carsim.world.gym import Mesh, Prop
+from carsim.world.gym import Appearance, Mesh, Prop
+from carsim.world.mesh_file import FromFile
 from carsim.world.meshes import moved, quaternion_of
 from carsim.world.piece_table import Placed
-from carsim.world.pieces import FromFile
+from carsim.world.prop_mesh import painted_mesh
 from carsim.world.schema import MAX_COORDINATE_M, Share, parts
 from carsim.world.shapes import box
 from carsim.world.surfaces import Color
@@ -32,6 +35,24 @@ Radius = Annotated[float, Field(ge=MIN_SIZE_M / 2, le=MAX_SIZE_M / 2)]
 Size = Annotated[tuple[Extent, Extent, Extent], parts("length, width, height")]
 
 
+class PropFiles:
+    """Reads each mesh that a gym's props name, once."""
+
+    def __init__(self, folder: Path) -> None:
+        self.read: list[Path] = []
+        self.warnings: list[str] = []
+        self._folder = folder
+        self._meshes: dict[tuple[object, ...], Mesh] = {}
+
+    def mesh(self, table: FromFile) -> Mesh:
+        if (key := (table.file, table.up, table.scale)) not in self._meshes:
+            sources = MeshSources(table.path(self._folder), kept=False)
+            self._meshes[key] = painted_mesh(sources, table.up, table.scale)
+            self.read += sources.stamps
+            self.warnings += sources.warnings
+        return self._meshes[key]
+
+
 class PropTable(Placed):
     """The keys that every prop has. Its `position` is the middle of the box around it."""
 
@@ -43,14 +64,14 @@ class PropTable(Placed):
     asleep: bool = False
 
     @abstractmethod
-    def shape(self, folder: Path) -> Mesh:
-        """`folder` holds the gym's file."""
+    def shape(self, files: PropFiles) -> Mesh:
+        """In any frame of its own."""
 
     def hull(self, shape: Mesh) -> Mesh:
         return shape
 
-    def copies(self, folder: Path, where: str) -> list[Prop]:
-        shape = self.shape(folder)
+    def copies(self, files: PropFiles, where: str) -> list[Prop]:
+        shape = self.shape(files)
         hull = self.hull(shape)
         if (
             self.repeat > MAX_PILED
@@ -77,7 +98,7 @@ class BoxProp(PropTable):
 
     size: Size = (1.0, 1.0, 1.0)
 
-    def shape(self, folder: Path) -> Mesh:
+    def shape(self, files: PropFiles) -> Mesh:
         return box(*self.size)
 
 
@@ -105,7 +126,7 @@ class ConeProp(RoundProp):
     bounce: Share = 0.4
     height_m: Extent = 0.9
 
-    def shape(self, folder: Path) -> Mesh:
+    def shape(self, files: PropFiles) -> Mesh:
         width_m, _, height_m = self.size or (2 * self.radius_m, 0, self.height_m)
         return solids.cone(width_m / 2, height_m)
 
@@ -115,7 +136,7 @@ class BarrelProp(RoundProp):
 
     height_m: Extent = 0.9
 
-    def shape(self, folder: Path) -> Mesh:
+    def shape(self, files: PropFiles) -> Mesh:
         width_m, _, height_m = self.size or (2 * self.radius_m, 0, self.height_m)
         return solids.barrel(width_m / 2, height_m)
 
@@ -126,13 +147,15 @@ class BallProp(RoundProp):
     radius_m: Radius = 0.5
     bounce: Share = 0.6
 
-    def shape(self, folder: Path) -> Mesh:
+    def shape(self, files: PropFiles) -> Mesh:
         return solids.ball(self.size[0] / 2 if self.size else self.radius_m)
 
 
 class MeshProp(PropTable, FromFile):
-    def shape(self, folder: Path) -> Mesh:
-        mesh = self.mesh(folder)
+    def shape(self, files: PropFiles) -> Mesh:
+        mesh = files.mesh(self)
+        if self.color and mesh.appearance:
+            mesh = replace(mesh, appearance=Appearance(normals=mesh.appearance.normals))
         size_m = np.ptp(mesh.vertices, axis=0) if len(mesh.faces) else np.zeros(3)
         if not MIN_SIZE_M <= size_m.min() <= size_m.max() <= MAX_SIZE_M:
             raise InputError(

@@ -156,7 +156,7 @@ def test_instances_past_the_limit_are_refused_before_they_are_read(path):
     file = Gltf()
     places = {"TRANSLATION": file.accessor([[0, 0, 0]], count=10**9)}
     file["nodes"][0]["extensions"] = {"EXT_mesh_gpu_instancing": {"attributes": places}}
-    with pytest.raises(InputError, match="more than 20,000 objects"):
+    with pytest.raises(InputError, match="more than 5,000,000 triangles"):
         triangles(file.save(path, {"POSITION": file.accessor(TRIANGLE)}))
 
 

@@ -133,7 +133,7 @@ def test_a_misspelt_name_suggests_the_nearest(refusal, text, nearest):
         ("", "the gym is empty"),
         (PLANE + "position = [999999, 0, 0]", "the limit is 1,000,000 m"),
         ((PLANE + "repeat = 6000\nstep = [1, 0, 0]\n") * 2, "more than 10,000 pieces"),
-        (piece("loop", "repeat = 9000", "step = [1, 0, 0]"), "more than 1,000,000 triangles"),
+        (piece("loop", "repeat = 9000", "step = [1, 0, 0]"), "more than 5,000,000 triangles"),
     ],
 )
 def test_a_fault_is_named_with_its_place_and_rule(refusal, text, message):

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from carsim.errors import InputError
-from carsim.meshes import obj as obj_file
 from carsim.meshes import parts
 from carsim.meshes.parts import MAX_OBJECTS
 from carsim.world.mesh_file import read_mesh
@@ -105,7 +104,7 @@ def test_a_concave_quad_keeps_its_notch(tmp_path):
         ("track.obj", "version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
         ("track.gltf", "<html>", "not valid glTF"),
         ("track.gltf", '{"buffers": [{"uri": "my%20data.bin"}]}', "my data.bin: cannot read"),
-        ("track.gltf", json.dumps({"extensionsRequired": ["EXT_meshopt_compression"]}), "meshopt"),
+        ("track.gltf", json.dumps({"extensionsRequired": ["EXT_mesh_bends"]}), "EXT_mesh_bends"),
     ],
 )
 def test_a_bad_mesh_is_named_with_its_piece_and_cause(refusal, tmp_path, name, text, message):
@@ -141,7 +140,7 @@ def test_too_many_objects_vertices_or_corners_are_refused(tmp_path, monkeypatch)
         read_mesh(tmp_path / "a.gltf", None, 1)
     with pytest.raises(InputError, match="in one statement"):
         obj(tmp_path, "f " + ("1 " * 30_000 + "\\\n") * 4)
-    monkeypatch.setattr(obj_file, "MAX_VERTICES", 3)
+    monkeypatch.setattr(parts, "MAX_VERTICES", 3)
     with pytest.raises(InputError, match="more than 3 vertices"):
         obj(tmp_path, SQUARE)
 

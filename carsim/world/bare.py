@@ -1,0 +1,27 @@
+"""A mesh or a centre line that is given in place of a gym's file."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from carsim.files.reading import MAX_TOML_BYTES, read_text
+from carsim.meshes.formats import UP_AXES
+from carsim.world.level.table import GUESS
+
+CENTRE_LINE_SUFFIXES = (".csv", ".tsv", ".txt")
+_OTHER_MODELS = (".fbx", ".blend", ".dae", ".3ds", ".ply", ".usd", ".usdz", ".skp", ".kn5", ".zip")
+
+
+def bare_piece(path: Path) -> dict[str, Any] | None:
+    """The one piece that the file stands for. None if it is a gym's own file."""
+    file, suffix = f"./{path.name}", path.suffix.lower()
+    if suffix in UP_AXES or suffix in _OTHER_MODELS:  # The reader says what to do with the others.
+        return {"type": "mesh", "file": file, "materials": GUESS}
+    if suffix in CENTRE_LINE_SUFFIXES and not (suffix == ".txt" and _is_toml(path)):
+        return {"type": "track", "file": file, "land": "grass"}
+    return None
+
+
+def _is_toml(path: Path) -> bool:
+    """Notepad saves park.toml as park.toml.txt."""
+    return re.search(r"(?m)^\s*(\[|\w+\s*=)", read_text(path, MAX_TOML_BYTES)) is not None
