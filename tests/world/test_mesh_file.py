@@ -47,7 +47,7 @@ def test_each_format_is_read_with_its_usual_axis_up_and_is_watched(read, tmp_pat
     assert len(mesh.faces) == 12
     assert np.ptp(mesh.vertices, axis=0) == approx([1, 2, 3] if "stl" in kind else [1, 3, 2])
     assert (np.vecdot(mesh.vertices - mesh.vertices.mean(axis=0), mesh.normals) > 0).all()
-    assert gym.files[1:] == (path.resolve(),)
+    assert set(gym.files[1:]) == {path.resolve(), *tmp_path.resolve().glob("*.bin")}
 
 
 def test_up_scale_and_a_windows_path_are_honoured(read, tmp_path):
