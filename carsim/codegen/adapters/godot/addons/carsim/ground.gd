@@ -1,0 +1,167 @@
+@tool
+extends RefCounted
+## Answers one car's rays from Godot's world: where the ground is, what it is and how it moves.
+
+const Core := preload("core.gd")
+const META := &"surface"
+const FIGURES: Array[String] = ["grip", "traction", "rolling"]
+
+## For each surface that the car has met, the built-in one that it is like.
+var kinds: Array[String] = []
+## The same for its name.
+var names: Array[String] = []
+
+var _rig: Core.CarsimRig
+var _space: PhysicsDirectSpaceState3D
+var _query := PhysicsRayQueryParameters3D.new()
+var _indices := {}
+# Most rays of a step hit one shape, so what is known of it is kept for that step.
+var _collider := 0
+var _shape := 0
+var _surface := 0
+var _mass_kg := 0.0
+var _motion: PhysicsDirectBodyState3D
+
+
+func _init(rig: Core.CarsimRig) -> void:
+	_rig = rig
+	_index_of("asphalt")
+
+
+## Call it before each step's rays.
+func begin(car: RigidBody3D, space: PhysicsDirectSpaceState3D) -> void:
+	_space = space
+	_collider = 0
+	_query.collision_mask = car.collision_mask
+	var ignored: Array[RID] = [car.get_rid()]
+	for body in car.get_collision_exceptions():
+		if body:
+			ignored.append(body.get_rid())
+	_query.exclude = ignored
+
+
+## What [method PhysicsDirectSpaceState3D.intersect_ray] finds, past the car itself.
+func ray(from: Vector3, to: Vector3) -> Dictionary:
+	_query.from = from
+	_query.to = to
+	return _space.intersect_ray(_query)
+
+
+func answer(probe: Core.CarsimProbe) -> void:
+	var start := probe.start
+	var end := probe.end
+	_query.from = Vector3(start.y, start.z, start.x)
+	_query.to = Vector3(end.y, end.z, end.x)
+	var hit := _space.intersect_ray(_query)
+	probe.hit = not hit.is_empty()
+	if not probe.hit:
+		return
+	if hit.collider_id != _collider or hit.shape != _shape:
+		_look_at(hit)
+	var point: Vector3 = hit.position
+	var normal: Vector3 = hit.normal
+	probe.point = Vector3(point.z, point.x, point.y)
+	probe.normal = Vector3(normal.z, normal.x, normal.y)
+	probe.surface = _surface
+	probe.mass_kg = _mass_kg
+	probe.collider = _collider
+	probe.velocity = Vector3.ZERO
+	if _motion:
+		var arm := point - _motion.transform.origin
+		probe.velocity = Core.from_y_up(_motion.get_velocity_at_local_position(arm))
+
+
+## Gives the loose bodies under the wheels what the wheels did to them.
+func push() -> void:
+	for wheel: Core.CarsimWheelPush in _rig.pushes:
+		if wheel.mass_kg > 0.0:
+			var body := instance_from_id(wheel.collider) as RigidBody3D
+			var arm := Core.to_y_up(wheel.point) - body.global_position
+			body.apply_impulse(Core.to_y_up(wheel.impulse_ns), arm)
+
+
+func _look_at(hit: Dictionary) -> void:
+	var node: Node = hit.collider as Node
+	var rid: RID = hit.rid
+	_collider = hit.collider_id
+	_shape = hit.shape
+	var loose := node as RigidBody3D
+	_mass_kg = loose.mass if loose and not loose.freeze else 0.0
+	_motion = PhysicsServer3D.body_get_direct_state(rid) if _may_move(node) else null
+	var body := node as CollisionObject3D
+	if body:
+		var shape := body.shape_owner_get_owner(body.shape_find_owner(_shape)) as Node
+		node = shape if shape else node
+	_surface = _index_of(_marking(node))
+
+
+static func _may_move(node: Node) -> bool:
+	var fixed := node as StaticBody3D
+	if fixed and fixed is not AnimatableBody3D:
+		return not (
+			fixed.constant_linear_velocity.is_zero_approx()
+			and fixed.constant_angular_velocity.is_zero_approx()
+		)
+	return node is PhysicsBody3D
+
+
+## The nearest metadata, from the shape upward. Blender's custom properties arrive as "extras".
+static func _marking(node: Node) -> Variant:
+	while node:
+		if node.has_meta(META):
+			return node.get_meta(META)
+		if node.has_meta(&"extras"):
+			var extras: Variant = node.get_meta(&"extras")
+			if extras is Dictionary and META in extras:
+				return extras[META]
+		node = node.get_parent()
+	return "asphalt"
+
+
+func _index_of(marking: Variant) -> int:
+	if marking not in _indices:
+		var given := {"like": str(marking)}
+		if marking is Dictionary:
+			given = marking
+			marking = given.duplicate()
+		_indices[marking] = _add_surface(given)
+	return _indices[marking]
+
+
+func _add_surface(given: Dictionary) -> int:
+	var like := str(given.get("like", "asphalt")).strip_edges().to_lower()
+	var surface := {}
+	for built_in: Dictionary in Core.BUILT_IN_SURFACES:
+		if built_in.name == like:
+			surface = built_in.duplicate()
+	var problem := _problem(given) if surface else 'there is no surface "%s"' % like
+	if problem:
+		push_warning("carsim: %s. The car takes it for asphalt." % problem)
+		return 0
+	var kind: String = surface.like
+	surface.merge(given, true)
+	var grip: float = surface.grip
+	var traction: float = surface.traction
+	var rolling: float = surface.rolling
+	var boost: bool = surface.boost
+	var index := kinds.size()
+	Core.set_surface(_rig, index, Core.SURFACE_KINDS.find(kind), grip, traction, rolling, boost)
+	kinds.append(kind)
+	names.append(str(surface.name))
+	return index
+
+
+func _problem(given: Dictionary) -> String:
+	if kinds.size() == Core.MAX_SURFACES:
+		return "a car knows at most %d different surfaces" % Core.MAX_SURFACES
+	for key: Variant in given:
+		var value: Variant = given[key]
+		if str(key) in FIGURES:
+			if not (value is float or value is int) or not (value >= 0 and value <= 100):
+				return "a surface's \"%s\" must be a number from 0 to 100" % key
+		elif str(key) == "boost":
+			if value is not bool:
+				return "a surface's \"boost\" must be true or false"
+		elif str(key) not in ["name", "like"]:
+			return 'a surface has no "%s"' % key
+	return ""

@@ -1,0 +1,42 @@
+@tool
+class_name CarsimModel
+extends Node3D
+## Shows a glTF file as it is on disk, so that a new export needs no import.
+##
+## You can replace this node with any model. The car moves the wheels by their names.
+
+@export_file("*.glb", "*.gltf") var file := "":
+	set(path):
+		file = path
+		if is_node_ready():
+			_show()
+
+var _scene: Node3D
+
+
+## The file itself if it is there. An exported game has only what Godot imported from it.
+static func load_scene(path: String) -> Node3D:
+	if not FileAccess.file_exists(path):
+		var packed := load(path) as PackedScene
+		return packed.instantiate() if packed else null
+	var document := GLTFDocument.new()
+	var state := GLTFState.new()
+	state.handle_binary_image_mode = GLTFState.HANDLE_BINARY_IMAGE_MODE_EMBED_AS_UNCOMPRESSED
+	if document.append_from_buffer(FileAccess.get_file_as_bytes(path), "", state) != OK:
+		push_error("carsim: %s is not a glTF file that Godot can read." % path)
+		return null
+	for material: BaseMaterial3D in state.get_materials():
+		material.texture_filter = BaseMaterial3D.TEXTURE_FILTER_LINEAR_WITH_MIPMAPS_ANISOTROPIC
+	return document.generate_scene(state)
+
+
+func _ready() -> void:
+	_show()
+
+
+func _show() -> void:
+	if _scene:
+		_scene.free()
+	_scene = load_scene(file) if file else null
+	if _scene:
+		add_child(_scene)

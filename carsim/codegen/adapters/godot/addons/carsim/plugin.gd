@@ -1,0 +1,3 @@
+@tool
+extends EditorPlugin
+## Lists the add-on in the project's settings. Its nodes register by their class names.

@@ -1,0 +1,26 @@
+"""An add-on for Godot 4, and a demo project around it."""
+
+from carsim.codegen.core import core_source
+from carsim.codegen.inspector import inspector_source
+from carsim.codegen.job import ExportJob, adapter_files
+from carsim.media.gltf.car import car_glb
+from carsim.media.gltf.gym import gym_files
+
+
+def files(job: ExportJob) -> dict[str, bytes]:
+    gym = gym_files(job.gym, job.tune, job.seed)
+    job.notes.extend(gym.notes)
+    return {
+        **adapter_files("godot"),
+        **addon_files(),
+        **{f"demo/{name}": data for name, data in gym.files.items()},
+        "car.glb": car_glb(job.tune),
+    }
+
+
+def addon_files() -> dict[str, bytes]:
+    """Those that are generated."""
+    return {
+        "addons/carsim/core.gd": core_source("gdscript").encode(),
+        "addons/carsim/parameters.gd": inspector_source().encode(),
+    }
