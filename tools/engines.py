@@ -162,8 +162,7 @@ def _write_launcher(path: Path, root: Path) -> None:
     program = next(found for part in ("bin", "games") for found in root.glob(f"usr/{part}/godot"))
     search = f"{libraries}:{libraries / 'pulseaudio'}"
     command = shlex.join([str(loader), "--library-path", search, str(program)])
-    drivers = shlex.quote(str(libraries / "dri"))
-    path.write_text(f'#!/bin/sh\nLIBGL_DRIVERS_PATH={drivers} exec {command} "$@"\n', "utf-8")
+    path.write_text(f'#!/bin/sh\nexec {command} "$@"\n', "utf-8")
     path.chmod(0o755)
 
 

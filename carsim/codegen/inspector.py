@@ -47,9 +47,11 @@ def _declaration(parameter: Parameter) -> tuple[str, str]:
     if not parameter.is_number:
         return "@export", "bool" if isinstance(parameter.default, bool) else "String"
     is_whole = isinstance(parameter.default, int)
-    finest = min((parameter.high - parameter.low) / 1000, parameter.low / 10 or math.inf)
+    finest = min((parameter.high - parameter.low) / 1000, abs(parameter.low) / 10 or math.inf)
     step = 1 if is_whole else 10.0 ** math.floor(math.log10(finest))
-    hints = [f"{number:.10f}".rstrip("0").rstrip(".") for number in (parameter.low, parameter.high, step)]
+    hints = [
+        f"{number:.10f}".rstrip("0").rstrip(".") for number in (parameter.low, parameter.high, step)
+    ]
     hints += ['"exp"'] * (parameter.is_logarithmic and not is_whole)
     hints += [json.dumps(f"suffix:{parameter.unit}", ensure_ascii=False)] * bool(parameter.unit)
     return f"@export_range({', '.join(hints)})", "int" if is_whole else "float"

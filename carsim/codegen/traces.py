@@ -40,7 +40,7 @@ _TICKS = round(STEP_S * TICK_HZ)
 
 
 @dataclass(frozen=True, eq=False)
-class Trace:
+class ReferenceTrace:
     name: str
     ground: tuple[Mesh, ...]
     script: Script
@@ -67,7 +67,7 @@ class Trace:
                 yield _line("triangle", corners[:, [1, 2, 0]].ravel())
 
 
-def reference_traces(tune: Tune) -> list[Trace]:
+def reference_traces(tune: Tune) -> list[ReferenceTrace]:
     """A slalom, a drift, a braking test and a jump; boost and a loop if the car can do them."""
     traces = [_slalom(tune), _drift(tune), _braking(tune), _jump(tune), _boost(tune), _loop(tune)]
     return [trace for trace in traces if trace]
@@ -80,7 +80,7 @@ def trace_files(tune: Tune) -> dict[str, bytes]:
     return {f"traces/{name}": data for name, data in files.items()}
 
 
-def _slalom(tune: Tune) -> Trace:
+def _slalom(tune: Tune) -> ReferenceTrace:
     def script(steer: float) -> Script:
         turns = ((2.0, 1), (2.5, -1), (3.5, 1), (4.5, -1), (5.5, 1), (6.5, 0))
         return (0.0, _FULL), *((s, Controls(0.5, steer=0.6 * steer * way)) for s, way in turns)
@@ -88,7 +88,7 @@ def _slalom(tune: Tune) -> Trace:
     return _without_spin("slalom", tune, map(script, GENTLER), 7.0)
 
 
-def _drift(tune: Tune) -> Trace:
+def _drift(tune: Tune) -> ReferenceTrace:
     held = float(tune.values["drift.mode"] == "hold")
 
     def script(steer: float) -> Script:
@@ -102,7 +102,7 @@ def _drift(tune: Tune) -> Trace:
     return _without_spin("drift", tune, map(script, GENTLER), 6.0, "drift_deg")
 
 
-def _braking(tune: Tune) -> Trace:
+def _braking(tune: Tune) -> ReferenceTrace:
     script = (0.0, _FULL), (4.0, Controls(brake=1))
     cars = _drive(tune, (_FLOOR,), script, 10.0)
     moving = np.flatnonzero(cars["speed_mps"] > 0.01)
@@ -110,7 +110,7 @@ def _braking(tune: Tune) -> Trace:
     return _trace("braking", (_FLOOR,), script, cars[: stop * _TICKS + 1])
 
 
-def _jump(tune: Tune) -> Trace:
+def _jump(tune: Tune) -> ReferenceTrace:
     """Over a ramp of 15° that suits the car's size, after three seconds' run-up."""
     script = ((0.0, _FULL),)
     length_m = tune.number("body.length_m")
@@ -120,7 +120,7 @@ def _jump(tune: Tune) -> Trace:
     return _trace("jump", ground, script, _drive(tune, ground, script, 7.0), "air_s")
 
 
-def _boost(tune: Tune) -> Trace | None:
+def _boost(tune: Tune) -> ReferenceTrace | None:
     if not (tune.number("boost.strength_mps2") or tune.number("jump.speed_mps")):
         return None
     script = (
@@ -133,11 +133,11 @@ def _boost(tune: Tune) -> Trace | None:
     return _trace("boost", (_FLOOR,), script, _drive(tune, (_FLOOR,), script, 5.0), "air_s")
 
 
-def _loop(tune: Tune) -> Trace | None:
+def _loop(tune: Tune) -> ReferenceTrace | None:
     return next(filter(None, (_loop_after(tune, run_up_m) for run_up_m in LOOP_RUN_UPS_M)), None)
 
 
-def _loop_after(tune: Tune, run_up_m: float) -> Trace | None:
+def _loop_after(tune: Tune, run_up_m: float) -> ReferenceTrace | None:
     """It ends half a second after the car comes out."""
     script = ((0.0, _FULL),)
     ground = _FLOOR, moved(shapes.loop(LOOP_RADIUS_M, LOOP_WIDTH_M, 15.0), (run_up_m, 0, 0))
@@ -155,7 +155,7 @@ def _loop_after(tune: Tune, run_up_m: float) -> Trace | None:
 
 def _without_spin(
     name: str, tune: Tune, scripts: Iterable[Script], seconds: float, *figures: str
-) -> Trace:
+) -> ReferenceTrace:
     for script in scripts:
         cars = _drive(tune, (_FLOOR,), script, seconds)
         if _drift_deg(cars) < SPIN_DEG and _upright(cars).min() > 0.8:
@@ -176,7 +176,9 @@ def _drive(tune: Tune, ground: tuple[Mesh, ...], script: Script, seconds: float)
         return np.frombuffer(b"".join(records), sim.cars.dtype)
 
 
-def _trace(name: str, ground: tuple[Mesh, ...], script: Script, cars: Records, *more: str) -> Trace:
+def _trace(
+    name: str, ground: tuple[Mesh, ...], script: Script, cars: Records, *more: str
+) -> ReferenceTrace:
     distance_m = np.linalg.norm(np.diff(cars["position"], axis=0), axis=1).sum()
     # With the least that is allowed, for a tune in which the figure is nearly 0.
     measured = {
@@ -190,7 +192,7 @@ def _trace(name: str, ground: tuple[Mesh, ...], script: Script, cars: Records, *
         value, least = measured[figure]
         figures[figure] = float(value), max(FIGURE_SHARE * float(value), least)
     figures["upright"] = float(_upright(cars)[-1]), FIGURE_SHARE
-    return Trace(name, ground, script, cars["position"][::_TICKS], figures)
+    return ReferenceTrace(name, ground, script, cars["position"][::_TICKS], figures)
 
 
 def _drift_deg(cars: Records) -> float:

@@ -31,7 +31,7 @@ func _edit(key: String, value: Variant) -> void:
 	if value is PackedVector2Array:
 		var points := []
 		for point: Vector2 in value:
-			points.append([snappedf(point.x, 1e-5), snappedf(point.y, 1e-5)])
+			points.append([roundf(point.x * 1e5) / 1e5, roundf(point.y * 1e5) / 1e5])
 		value = points
 	set_parameter(key, value)
 

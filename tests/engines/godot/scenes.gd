@@ -118,7 +118,7 @@ func scene_several(world: Node) -> Dictionary:
 		cars[preset] = add_car(world, Vector3(6 * cars.size(), 0, 0), preset)
 		cars[preset].throttle = 1.0
 	var struck := add_car(world, Vector3(-20, 0, 10), "kart")
-	add_car(world, Vector3(-20, 0, 0), "truck").throttle = 1.0
+	add_car(world, Vector3(-20, 0, 0)).throttle = 1.0
 	await drive(3.0)
 	var ends := {"struck": struck.position.z}
 	for preset in cars:

@@ -177,6 +177,9 @@ func _step(delta: float) -> void:
 	host.gravity = Core.from_y_up(gravity)
 	_ground.begin(self, state.get_space_state())
 	_settle(state)
+	if rig.car.gear == 0:  # it begins in the air, and still needs a gear
+		var ahead := Core.from_y_up(state.transform.basis.z)
+		Core.place(rig, Vector3.ZERO, Core.UP, ahead, Core.from_y_up(state.linear_velocity))
 	_has_stepped = true
 	_read(state)
 	var car := rig.car
@@ -206,7 +209,7 @@ func _read(state: PhysicsDirectBodyState3D) -> void:
 	var pose := state.transform
 	var turn := pose.basis.get_rotation_quaternion()
 	host.position = Core.from_y_up(pose.origin)
-	host.orientation = Quaternion(turn.z, turn.x, turn.y, turn.w)
+	host.orientation = [turn.z, turn.x, turn.y, turn.w]
 	host.velocity = Core.from_y_up(state.linear_velocity)
 	host.spin = Core.from_y_up(state.angular_velocity)
 	host.touching = state.get_contact_count() > 0
@@ -252,7 +255,7 @@ func _world_gravity() -> Vector3:
 
 func _host_pose() -> Transform3D:
 	var turn := rig.host.orientation
-	var facing := Basis(Quaternion(turn.y, turn.z, turn.x, turn.w).normalized())
+	var facing := Basis(Quaternion(turn[1], turn[2], turn[0], turn[3]).normalized())
 	return Transform3D(facing, Core.to_y_up(rig.host.position))
 
 
@@ -268,7 +271,7 @@ func _announce(counters: Vector3i, was_drifting: bool) -> void:
 	var car := rig.car
 	if car.jumps > counters.x:
 		landed.emit(car.jump_s, absf(car.landing_mps))
-	if car.gear != counters.y and counters.y != 0:
+	if car.gear != counters.y:
 		shifted.emit(car.gear)
 	if car.hops > counters.z:
 		jumped.emit()

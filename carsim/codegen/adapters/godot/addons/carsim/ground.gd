@@ -138,15 +138,15 @@ func _add_surface(given: Dictionary) -> int:
 	if problem:
 		push_warning("carsim: %s. The car takes it for asphalt." % problem)
 		return 0
-	var kind: String = surface.like
+	var kind: int = surface.like
 	surface.merge(given, true)
 	var grip: float = surface.grip
 	var traction: float = surface.traction
 	var rolling: float = surface.rolling
 	var boost: bool = surface.boost
 	var index := kinds.size()
-	Core.set_surface(_rig, index, Core.SURFACE_KINDS.find(kind), grip, traction, rolling, boost)
-	kinds.append(kind)
+	Core.set_surface(_rig, index, kind, grip, traction, rolling, boost)
+	kinds.append(Core.SURFACE_KINDS[kind])
 	names.append(str(surface.name))
 	return index
 

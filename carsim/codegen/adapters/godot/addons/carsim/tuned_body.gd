@@ -18,7 +18,7 @@ const MAX_TUNE_BYTES := 1 << 20
 @export_file("*.json") var tune_file := "":
 	set(path):
 		tune_file = path
-		if is_node_ready():
+		if _is_loaded:
 			reload_tune()
 ## Reads that file again whenever it changes. An exported game never does.
 @export var watch_tune_file := true
@@ -26,7 +26,7 @@ const MAX_TUNE_BYTES := 1 << 20
 @export_storage var overrides := {}:
 	set(values):
 		overrides = values
-		if is_node_ready():
+		if _is_loaded and not is_same(values, _applied_overrides):
 			_report(_apply(_file_values, overrides))
 
 ## The laws' own data: [code]rig.car[/code] is the state, and [code]rig.model[/code] the size.
@@ -35,6 +35,8 @@ var rig := Core.CarsimRig.new()
 ## Why the last change of the tune was refused, or "".
 var tune_error := ""
 
+var _is_loaded := false
+var _applied_overrides := {}
 var _file_text := ""
 var _file_values := {}
 var _unwatched_s := 0.0
@@ -43,14 +45,11 @@ var _hull := CollisionShape3D.new()
 
 func _init() -> void:
 	add_child(_hull, false, INTERNAL_MODE_FRONT)
-	physics_material_override = PhysicsMaterial.new()
-	physics_material_override.resource_local_to_scene = true
-	_apply({}, {})
 
 
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_READY:
-		reload_tune()
+		_load_once()
 		set_process(OS.has_feature("editor") or is_processing())
 	elif what == NOTIFICATION_PROCESS and watch_tune_file and OS.has_feature("editor"):
 		_unwatched_s += get_process_delta_time()
@@ -60,12 +59,18 @@ func _notification(what: int) -> void:
 				reload_tune()
 
 
+func _validate_property(property: Dictionary) -> void:
+	if property.name in ["mass", "inertia", "physics_material_override"]:
+		property.usage = PROPERTY_USAGE_EDITOR | PROPERTY_USAGE_READ_ONLY
+
+
 func _get_configuration_warnings() -> PackedStringArray:
 	return PackedStringArray([tune_error] if tune_error else [])
 
 
 ## The value of a parameter, such as "inertia.pitch".
 func get_parameter(key: String) -> Variant:
+	_load_once()
 	return overrides[key] if key in overrides else _inherited(key)
 
 
@@ -76,8 +81,7 @@ func set_parameter(key: String, value: Variant) -> String:
 
 ## Changes several at once, or none of them. Returns "", or why they were refused.
 func set_parameters(values: Dictionary) -> String:
-	if not is_node_ready():
-		reload_tune()
+	_load_once()
 	var wanted := overrides.merged(_flattened(values), true)
 	var error := _apply(_file_values, wanted)
 	# A curve or a size is often wrong half-way through an edit in the inspector.
@@ -93,6 +97,9 @@ func set_parameters(values: Dictionary) -> String:
 
 ## Reads [member tune_file] again. Returns "", or why it was refused.
 func reload_tune() -> String:
+	if not _is_loaded:
+		_is_loaded = true
+		_apply({}, {})  # in case the file is refused
 	_file_text = _read_file()
 	var json := JSON.new()
 	var error := ""
@@ -106,6 +113,11 @@ func reload_tune() -> String:
 		var values: Dictionary = json.data
 		error = _apply(_flattened(values), overrides)
 	return _report("%s: %s" % [tune_file, error] if error and tune_file else error)
+
+
+func _load_once() -> void:
+	if not _is_loaded:
+		reload_tune()
 
 
 func _read_file() -> String:
@@ -130,8 +142,10 @@ func _apply(from_file: Dictionary, own: Dictionary) -> String:
 	if error:
 		return error
 	_file_values = from_file
+	_applied_overrides = own
 	mass = rig.model.tune.body.mass_kg
 	inertia = Core.to_y_up(rig.model.inertia) * mass
+	physics_material_override = PhysicsMaterial.new()
 	physics_material_override.friction = rig.model.tune.body.friction
 	var points := Hull.corners(rig.model.hull)
 	var shape := _hull.shape as ConvexPolygonShape3D
