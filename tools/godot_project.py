@@ -18,7 +18,7 @@ RESULT = "RESULT "
 
 def configure(project: Path, settings: Mapping[str, object]) -> None:
     """Overrides the project's settings, by their full names."""
-    lines = (name.partition("/") + (json.dumps(value),) for name, value in settings.items())
+    lines = ((*name.partition("/"), json.dumps(value)) for name, value in settings.items())
     text = "".join(f"[{section}]\n{key}={value}\n" for section, _, key, value in lines)
     (project / "override.cfg").write_text(text, encoding="utf-8")
 
@@ -47,7 +47,7 @@ def run(project: Path, *arguments: object, **more: str) -> subprocess.CompletedP
 
 
 def run_script(project: Path, script: Path, *arguments: object) -> tuple[Any, str]:
-    """Without a window, as fast as it can. Returns the script's result, and what else it printed."""
+    """Without a window, as fast as it can. Returns the script's result, and all else it said."""
     shutil.copy(script, project)
     options = "--headless", "--no-header", "--fixed-fps", 60, "--quit-after", 20_000
     printed = run(project, *options, "--script", script.name, "--", *arguments).stdout

@@ -63,8 +63,9 @@ class ReferenceTrace:
         for index, point in enumerate(self.path):
             yield _line("path", [index * STEP_S, *point[[1, 2, 0]]])
         for mesh in self.ground:
-            for corners in mesh.vertices[mesh.faces]:
-                yield _line("triangle", corners[:, [1, 2, 0]].ravel())
+            rows = np.hstack([mesh.vertices[mesh.faces], mesh.normals[mesh.faces]])
+            for row in rows[..., [1, 2, 0]].reshape(len(rows), -1).tolist():
+                yield _line("triangle", row)
 
 
 def reference_traces(tune: Tune) -> list[ReferenceTrace]:

@@ -1,6 +1,7 @@
 extends Node3D
 ## Builds the exported gym: what is seen, a body for each surface, and the props.
 
+const Ground := preload("../addons/carsim/ground.gd")
 const Model := preload("../addons/carsim/model.gd")
 
 var spawns: Array = []
@@ -45,25 +46,12 @@ func reset_props() -> void:
 func _add_ground(facts: Dictionary) -> void:
 	var solid := Model.load_scene("res://demo/gym_collision.glb")
 	for part: MeshInstance3D in solid.find_children("surface_*", "MeshInstance3D", true, false):
-		var shape := ConcavePolygonShape3D.new()
-		shape.set_faces(_faces(part.mesh))
-		shape.backface_collision = true
 		var body := StaticBody3D.new()
 		body.name = part.name
 		# A name such as "ice" would do. A dictionary gives the gym's own figures too.
 		body.set_meta(&"surface", facts.surfaces[part.name.get_slice("_", 1).to_int()])
-		_add_body(body, shape)
+		_add_body(body, Ground.smooth_shape(part.mesh))
 	solid.free()
-
-
-## Mesh.get_faces() would round the corners.
-static func _faces(mesh: Mesh) -> PackedVector3Array:
-	var arrays := mesh.surface_get_arrays(0)
-	var vertices: PackedVector3Array = arrays[Mesh.ARRAY_VERTEX]
-	var faces := PackedVector3Array()
-	for index: int in arrays[Mesh.ARRAY_INDEX]:
-		faces.append(vertices[index])
-	return faces
 
 
 func _add_props(facts: Dictionary, seen: Node) -> void:

@@ -1,9 +1,11 @@
 @tool
+class_name CarsimGround
 extends RefCounted
 ## Answers one car's rays from Godot's world: where the ground is, what it is and how it moves.
 
 const Core := preload("core.gd")
 const META := &"surface"
+const NORMALS_META := &"corner_normals"
 const FIGURES: Array[String] = ["grip", "traction", "rolling"]
 
 ## For each surface that the car has met, the built-in one that it is like.
@@ -21,11 +23,43 @@ var _shape := 0
 var _surface := 0
 var _mass_kg := 0.0
 var _motion: PhysicsDirectBodyState3D
+var _corners := PackedVector3Array()
+var _normals := PackedVector3Array()
+var _shape_pose := Transform3D.IDENTITY
 
 
 func _init(rig: Core.CarsimRig) -> void:
 	_rig = rig
 	_index_of("asphalt")
+
+
+## A collision shape on which wheels feel the mesh's smooth normals, and not its facets.
+##
+## With Jolt, turn on the setting physics/jolt_physics_3d/queries/enable_ray_cast_face_index.
+static func smooth_shape(mesh: Mesh) -> ConcavePolygonShape3D:
+	var corners := PackedVector3Array()
+	var normals := PackedVector3Array()
+	for surface in mesh.get_surface_count():
+		var arrays := mesh.surface_get_arrays(surface)
+		var points: PackedVector3Array = arrays[Mesh.ARRAY_VERTEX]
+		var given: Variant = arrays[Mesh.ARRAY_NORMAL]
+		var indices: Variant = arrays[Mesh.ARRAY_INDEX]
+		for index: int in indices if indices else range(points.size()):
+			var normal: Vector3 = given[index] if given else Vector3.ZERO
+			corners.append(points[index])
+			normals.append(normal)
+	return triangle_shape(corners, normals)
+
+
+## The same from three corners for each triangle, clockwise, and a normal for each corner.
+static func triangle_shape(
+	corners: PackedVector3Array, normals: PackedVector3Array
+) -> ConcavePolygonShape3D:
+	var shape := ConcavePolygonShape3D.new()
+	shape.backface_collision = true
+	shape.set_faces(corners)
+	shape.set_meta(NORMALS_META, normals)
+	return shape
 
 
 ## Call it before each step's rays.
@@ -60,6 +94,9 @@ func answer(probe: Core.CarsimProbe) -> void:
 		_look_at(hit)
 	var point: Vector3 = hit.position
 	var normal: Vector3 = hit.normal
+	if _normals:
+		var face: int = hit.face_index
+		normal = _smoothed(normal, point, 3 * face)
 	probe.point = Vector3(point.z, point.x, point.y)
 	probe.normal = Vector3(normal.z, normal.x, normal.y)
 	probe.surface = _surface
@@ -89,10 +126,34 @@ func _look_at(hit: Dictionary) -> void:
 	_mass_kg = loose.mass if loose and not loose.freeze else 0.0
 	_motion = PhysicsServer3D.body_get_direct_state(rid) if _may_move(node) else null
 	var body := node as CollisionObject3D
+	_normals = PackedVector3Array()
 	if body:
-		var shape := body.shape_owner_get_owner(body.shape_find_owner(_shape)) as Node
-		node = shape if shape else node
+		var owner_id := body.shape_find_owner(_shape)
+		var holder := body.shape_owner_get_owner(owner_id) as Node
+		node = holder if holder else node
+		var mesh := body.shape_owner_get_shape(owner_id, 0) as ConcavePolygonShape3D
+		if mesh and mesh.has_meta(NORMALS_META):
+			_corners = mesh.get_faces()
+			_normals = mesh.get_meta(NORMALS_META)
+			_shape_pose = body.global_transform * body.shape_owner_get_transform(owner_id)
 	_surface = _index_of(_marking(node))
+
+
+## Blends the normals of the triangle that begins at [param first], if it is part of a curve.
+func _smoothed(facing: Vector3, point: Vector3, first: int) -> Vector3:
+	if first < 0 or first + 2 >= mini(_normals.size(), _corners.size()):
+		return facing
+	var a := _normals[first]
+	var b := _normals[first + 1]
+	var c := _normals[first + 2]
+	if a == b and b == c:
+		return facing
+	var inverse := _shape_pose.affine_inverse()
+	var shares := Geometry3D.get_triangle_barycentric_coords(
+		inverse * point, _corners[first], _corners[first + 1], _corners[first + 2]
+	)
+	var normal := ((a * shares.x + b * shares.y + c * shares.z) * inverse.basis).normalized()
+	return normal * signf(normal.dot(facing)) if normal else facing
 
 
 static func _may_move(node: Node) -> bool:

@@ -26,11 +26,8 @@ func _init(trace_file: String, tune_file: String) -> void:
 	name = trace_file.get_file().get_basename()
 	world_3d = World3D.new()
 	render_target_update_mode = UPDATE_DISABLED
-	var ground := ConcavePolygonShape3D.new()
-	ground.backface_collision = true
-	ground.set_faces(_read(trace_file))
 	var body := StaticBody3D.new()
-	body.shape_owner_add_shape(body.create_shape_owner(body), ground)
+	body.shape_owner_add_shape(body.create_shape_owner(body), _read(trace_file))
 	add_child(body)
 	_car.tune_file = tune_file
 	_car.watch_tune_file = false
@@ -67,9 +64,10 @@ func _note_most(figure: String, value: float) -> void:
 	measured[figure] = maxf(most, value)
 
 
-## Returns the ground's faces, clockwise as Godot has them.
-func _read(trace_file: String) -> PackedVector3Array:
-	var faces := PackedVector3Array()
+## Returns the ground.
+func _read(trace_file: String) -> Shape3D:
+	var corners := PackedVector3Array()
+	var normals := PackedVector3Array()
 	for line in FileAccess.get_file_as_string(trace_file).split("\n", false):
 		var words := line.strip_edges().split(" ", true, 1)
 		var numbers := words[-1].split_floats(" ")
@@ -83,8 +81,13 @@ func _read(trace_file: String) -> PackedVector3Array:
 			"controls":
 				_controls.append(numbers)
 			"path":
-				_end = Vector3(numbers[1], numbers[2], numbers[3])
+				_end = _vector(numbers, 1)
 			"triangle":
-				for first: int in [0, 6, 3]:
-					faces.append(Vector3(numbers[first], numbers[first + 1], numbers[first + 2]))
-	return faces
+				for first: int in [0, 6, 3]:  # Godot's faces are clockwise
+					corners.append(_vector(numbers, first))
+					normals.append(_vector(numbers, first + 9))
+	return Car.Ground.triangle_shape(corners, normals)
+
+
+static func _vector(numbers: PackedFloat64Array, first: int) -> Vector3:
+	return Vector3(numbers[first], numbers[first + 1], numbers[first + 2])
