@@ -46,6 +46,12 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     return f"Choose from: {', '.join(shown)}{', ...' if len(names) > len(shown) else '.'}"
 
 
+def one_warning(faults: Iterable[str]) -> str:
+    """The first, with the number of others. A hundred tiles may all miss their textures."""
+    first, *others = dict.fromkeys(faults)
+    return f"{first} ({len(others)} more like it.)" if others else first
+
+
 def located(where: str, message: str) -> str:
     """A message with its place in front, when it has one."""
     return f"{where}: {message}" if where else message

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
@@ -11,8 +11,14 @@ from carsim.cli.outputs import check_output, is_stdout
 from carsim.cli.summaries import printable, warn
 from carsim.errors import InputError
 
+if TYPE_CHECKING:
+    from carsim.car.imported import ImportedCar
+    from carsim.world.imported import ImportedGym
+
 importing = typer.Typer(
-    help="Make a car file from your own model.", no_args_is_help=True, rich_markup_mode=None
+    help="Make a car, gym or pack from your own files.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
 )
 
 ModelPath = Annotated[
@@ -30,6 +36,20 @@ Length = Annotated[
     Option("--length", metavar="METRES", help="Scale the model to this length."),
 ]
 Reverse = Annotated[bool, Option("--reverse", help="Take the other end for the nose.")]
+LevelPath = Annotated[
+    Path,
+    Argument(metavar="LEVEL", help="A .glb, .gltf, .obj or .stl file, or a centre line as .csv."),
+]
+GymOutput = Annotated[
+    Path | None,
+    Option("-o", "--output", metavar="FILE", help="The gym file. By default, beside the level."),
+]
+Scale = Annotated[
+    float, Option("--scale", metavar="FACTOR", help="Metres in each of the file's units.")
+]
+Up = Annotated[
+    str | None, Option("--up", metavar="AXIS", help="The file's axis that points up: y or z.")
+]
 Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")]
 
 
@@ -45,17 +65,38 @@ def car(
     """Find a model's wheels and size, and write a car file that uses it."""
     from carsim.car.imported import ImportedCar
     from carsim.car.tune import load_tune
-    from carsim.files.writing import write_text
 
     imported = ImportedCar(model, load_tune(base), length, reverse=reverse)
-    output = output or model.with_suffix(".toml")
+    _write(imported, "car", output or model.with_suffix(".toml"), " with --car", force=force)
+
+
+@importing.command()
+def gym(
+    level: LevelPath,
+    output: GymOutput = None,
+    scale: Scale = 1.0,
+    up: Up = None,
+    force: Force = False,
+) -> None:
+    """Guess a level's surfaces, colliders and spawn, and write a gym file that uses it."""
+    from carsim.world.imported import ImportedGym
+
+    imported = ImportedGym(level, scale, up)
+    _write(imported, "gym", output or level.with_suffix(".toml"), "", force=force)
+
+
+def _write(
+    imported: "ImportedCar | ImportedGym", kind: str, output: Path, how: str, *, force: bool
+) -> None:
+    from carsim.files.writing import write_text
+
     if output.suffix.lower() != ".toml" and not is_stdout(output):
-        raise InputError(f"-o: {output} must end in .toml, as a car file does. Rename it.")
+        raise InputError(f"-o: {output} must end in .toml, as a {kind} file does. Rename it.")
     check_output("-o", output, imported.files)
     if os.path.isfile(output) and not (force or is_stdout(output)):  # noqa: PTH113
         raise InputError(f"{output}: it exists. Choose another name with -o, or add --force.")
-    write_text(output, imported.text(Path("car.toml") if is_stdout(output) else output))
+    write_text(output, imported.text(Path(f"{kind}.toml") if is_stdout(output) else output))
     for warning in imported.warnings:
         warn(f"warning: {warning}")
-    for line in (*imported.findings, f"Wrote {output}. Give it to `carsim drive` with --car."):
+    for line in (*imported.findings, f"Wrote {output}. Give it to `carsim drive`{how}."):
         typer.echo(printable(line), err=is_stdout(output))

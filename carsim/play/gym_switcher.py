@@ -1,13 +1,15 @@
 """Moves a simulation between spawns and gyms, and reloads its gym when a file is saved."""
 
 import math
+import warnings
 from dataclasses import replace
 from pathlib import Path
 
+from carsim.errors import CarsimWarning
 from carsim.files.watching import Watch
 from carsim.sim.simulation import Simulation
 from carsim.sim.start import Start
-from carsim.world.gym import Spawn
+from carsim.world.gym import Gym, Spawn
 from carsim.world.gym_file import built_in_gyms, load_gym
 
 SEEDS = 2**32
@@ -19,6 +21,8 @@ class GymSwitcher:
         self._sim = sim
         self._watch = Watch(sim.gym.files)
         self.files: list[Path] = [path.resolve() for path in built_in_gyms().values()]
+        self.notes: list[str] = []
+        """What was wrong with the gym that was loaded last, though it could be used."""
         self._place = -1
         if sim.gym.files:
             own = sim.gym.files[0].resolve()
@@ -53,7 +57,7 @@ class GymSwitcher:
     def choose_gym(self, path: Path) -> None:
         """One of `files`."""
         self._place = self.files.index(path)
-        gym = load_gym(path)
+        gym = self._load(path)
         self._sim.set_gym(gym)
         self._sim.restart(Start())
         self._watch, self._spawn = Watch(gym.files), gym.spawns[0].name
@@ -63,8 +67,16 @@ class GymSwitcher:
         if not self._watch.changed():
             return False
         files = self._sim.gym.files
-        gym = load_gym(files[0])
+        gym = self._load(files[0])
         self._sim.set_gym(gym)
         if gym.files != files:
             self._watch = Watch(gym.files)
         return True
+
+    def _load(self, path: Path) -> Gym:
+        with warnings.catch_warnings(record=True, action="always") as said:
+            gym = load_gym(path)
+        self.notes = [str(each.message) for each in said if each.category is CarsimWarning]
+        for each in said:
+            warnings.warn(each.message, stacklevel=1)
+        return gym

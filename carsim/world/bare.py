@@ -7,6 +7,8 @@ from typing import Any
 from carsim.files.reading import MAX_TOML_BYTES, read_text
 from carsim.meshes.formats import UP_AXES
 from carsim.world.level.table import GUESS
+from carsim.world.piece_table import PieceTable
+from carsim.world.track.table import TrackTable
 
 CENTRE_LINE_SUFFIXES = (".csv", ".tsv", ".txt")
 _OTHER_MODELS = (".fbx", ".blend", ".dae", ".3ds", ".ply", ".usd", ".usdz", ".skp", ".kn5", ".zip")
@@ -20,6 +22,12 @@ def bare_piece(path: Path) -> dict[str, Any] | None:
     if suffix in CENTRE_LINE_SUFFIXES and not (suffix == ".txt" and _is_toml(path)):
         return {"type": "track", "file": file, "land": "grass"}
     return None
+
+
+def guesses_note(path: Path, table: PieceTable, findings: list[str]) -> str:
+    found = table.guesses(path.parent) if isinstance(table, TrackTable) else findings
+    remedy = "`carsim import gym` writes these guesses to a file that you can correct."
+    return " ".join([f"{path.name}:", *found, remedy])
 
 
 def _is_toml(path: Path) -> bool:

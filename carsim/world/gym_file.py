@@ -10,11 +10,11 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import Field
 
-from carsim.errors import CarsimNote, CarsimWarning, InputError, unknown
+from carsim.errors import CarsimNote, CarsimWarning, InputError, one_warning, unknown
 from carsim.files.folders import find_file, shipped_folder, stored_name, toml_files
 from carsim.files.reading import MAX_TOML_BYTES, read_text, read_toml
 from carsim.world.assembly import PlacedPieces, roughness_of, too_many
-from carsim.world.bare import bare_piece
+from carsim.world.bare import bare_piece, guesses_note
 from carsim.world.gym import Gym, Piece, Point, Prop, Spawn
 from carsim.world.gym_hash import gym_hash
 from carsim.world.level.table import FlatMeshFile
@@ -34,7 +34,6 @@ from carsim.world.schema import (
     shown,
 )
 from carsim.world.surfaces import BUILT_IN_SURFACES, RESERVED_SURFACES, Surface
-from carsim.world.track.table import TrackTable
 
 MAX_ENTRIES = {
     "piece": MAX_PIECES,
@@ -130,10 +129,12 @@ def load_gym(gym: str | os.PathLike[str]) -> Gym:
     contents = document | _checked_tables(document, path) | {"piece": [t for _, t in tables]}
     contents["prop"] = [table for _, table in props]
     digest = gym_hash(contents, path.parent, built_in=built_in_name(path) is not None)
-    findings = assembly.findings if bare else []
-    if bare and isinstance(track := tables[0][1], TrackTable):
-        findings = track.guesses(path.parent)
-    _say(path, [*assembly.warnings, *files.warnings], findings)
+    faults = [*assembly.warnings, *files.warnings]
+    warning = one_warning(faults) if faults else ""
+    guesses = guesses_note(path, tables[0][1], assembly.findings) if bare else ""
+    for text, category in ((warning, CarsimWarning), (guesses, CarsimNote)):
+        if text:
+            warnings.warn(text, category, stacklevel=1)
     return replace(built, digest=digest)
 
 
@@ -149,16 +150,6 @@ def pieces_as_first_released(gym: Gym) -> tuple[Piece, ...]:
 def _distinct(*files: Path) -> tuple[Path, ...]:
     # Path.resolve() raises on a loop of links.
     return tuple(dict.fromkeys(Path(os.path.realpath(file)) for file in files))
-
-
-def _say(path: Path, faults: list[str], findings: list[str]) -> None:
-    """One warning for the whole gym: a hundred tiles may all miss the same texture."""
-    if faults := list(dict.fromkeys(faults)):
-        more = f" ({len(faults) - 1} more like it.)" if len(faults) > 1 else ""
-        warnings.warn(faults[0] + more, CarsimWarning, stacklevel=1)
-    if findings:
-        remedy = "`carsim import gym` writes these guesses to a file that you can correct."
-        warnings.warn(" ".join([f"{path.name}:", *findings, remedy]), CarsimNote, stacklevel=1)
 
 
 def _checked_tables(document: Mapping[str, Any], path: Path) -> dict[str, object]:
