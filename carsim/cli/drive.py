@@ -3,13 +3,16 @@
 from contextlib import ExitStack, nullcontext
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from carsim.cli import options
 from carsim.cli.outputs import check_output, tell
-from carsim.errors import DeviceError
+from carsim.errors import DeviceError, InputError
+
+if TYPE_CHECKING:
+    from carsim.world.gym import Gym
 
 Frames = Annotated[
     int | None, Option("--frames", metavar="N", min=1, help="Quit after this many frames.")
@@ -24,7 +27,11 @@ Sound = Annotated[
 ]
 GhostRun = Annotated[
     str | None,
-    Option("--ghost", metavar="RUN", help="Race a recorded run: a file, a name, last or best."),
+    Option(
+        "--ghost",
+        metavar="RUN",
+        help="Race a recorded run, or its best lap: a file, a name, last or best.",
+    ),
 ]
 Mute = Annotated[bool, Option("--mute", help="Start with the sound off.")]
 InMenu = Annotated[bool, Option("--menu", help="Start in the menu, and not in the car.")]
@@ -52,6 +59,7 @@ def drive(
     rpy: options.Rpy = None,
     velocity: options.Velocity = None,
     spin: options.Spin = None,
+    laps: options.Laps = None,
 ) -> None:
     """Drive in a window, with keyboard or gamepad. F1 shows the keys, Escape the menu."""
     from carsim.audio.packs.pack import check_loops
@@ -64,16 +72,13 @@ def drive(
     tune = load_drivable(car).changed(options.parse_overrides(settings))
     start = options.parse_start(spawn, at, rpy, velocity, spin)
     chosen_driver = None if driver is None else make_driver(driver)
-    others = options.chosen_rivals(rivals, rival_kind, rival_cars)
+    others = options.chosen_rivals(rivals, rival_kind, rival_cars, laps)
     ground = load_gym(gym)
+    options.check_laps(laps, ground)
     read = [*tune.files, *others.files, *ground.files]
     pack = tune_pack(tune) if sound is None else read_pack(sound)
     check_loops(pack)
-    raced = None
-    if ghost is not None:
-        from carsim.play.ghost_race import find_ghost
-
-        raced = find_ghost(ghost, ground, seed)
+    raced, best_lap = (None, False) if ghost is None else _chosen_ghost(ghost, ground, seed)
     if screenshot:
         picture_format(screenshot)
     check_output("--screenshot", screenshot, [csv, *read])
@@ -114,6 +119,7 @@ def drive(
             record=record or Library(),
             history_s=REWIND_S,
             warn=tell,
+            race_laps=laps,
         )
         holder.enter_context(session)
         main_window = partial(
@@ -127,5 +133,19 @@ def drive(
             rival_kind=rival_kind,
             rival_cars=others.tunes,
             holder=None if driver or csv or record else holder,
+            best_lap_ghost=best_lap,
         )
         run_window(main_window, frames=frames, screenshot=screenshot)
+
+
+def _chosen_ghost(name: str, gym: "Gym", seed: int) -> tuple[Path | None, bool]:
+    """The run, and whether the best lap takes its place once there is one."""
+    from carsim.play.ghost_race import find_ghost
+    from carsim.sim.laps.course import lap_course
+
+    if name.lower() != "best" or lap_course(gym) is None:
+        return find_ghost(name, gym, seed), False
+    try:
+        return find_ghost(name, gym, seed), True
+    except InputError:
+        return None, True

@@ -10,14 +10,20 @@ from carsim.drivers.driver import MAX_RIVALS, Driver
 from carsim.errors import InputError
 from carsim.parameters import Value
 from carsim.sim.start import Start, Triple
+from carsim.units import MAX_LAPS
 
 if TYPE_CHECKING:
     from carsim.car.tune import Tune
+    from carsim.world.gym import Gym
 
 MAX_SEED = 2**32 - 1
 
 GymName = Annotated[
-    str, Argument(metavar="GYM", help="A built-in gym (see `carsim gyms`) or a gym file.")
+    str,
+    Argument(
+        metavar="GYM",
+        help="A built-in gym (see `carsim gyms`), a gym file, a mesh or a centre-line CSV.",
+    ),
 ]
 Car = Annotated[
     str,
@@ -58,8 +64,13 @@ RivalKind = Annotated[
     Option(
         "--rival-kind",
         metavar="KIND",
-        help="flock (the default), chasers or runaways. On a road, rivals race.",
+        help="race, flock, chasers or runaways. The default is race on a track or with --laps, "
+        "and otherwise flock. On a road all race.",
     ),
+]
+Laps = Annotated[
+    int | None,
+    Option("--laps", metavar="N", min=0, max=MAX_LAPS, help="Race this many laps. 0 is no race."),
 ]
 Csv = Annotated[
     Path | None,
@@ -120,8 +131,24 @@ class ChosenRivals(NamedTuple):
         return [path for tune in self.tunes for path in tune.files]
 
 
-def chosen_rivals(count: int, kind: str | None, cars: list[str] | None) -> ChosenRivals:
-    """What --rivals, --rival-kind and --rival-car describe."""
+def check_laps(laps: int | None, gym: "Gym") -> None:
+    from carsim.sim.laps.course import lap_course
+
+    if not laps:
+        return
+    if (course := lap_course(gym)) is None:
+        raise InputError(
+            f"--laps: {gym.name:.80} has no lap. It needs a track, waypoints or checkpoints, "
+            "and no endless road."
+        )
+    if laps > 1 and not course.closed:
+        raise InputError(f"--laps: {gym.name:.80} is an open stage, so a race has 1, not {laps}.")
+
+
+def chosen_rivals(
+    count: int, kind: str | None, cars: list[str] | None, laps: int | None = None
+) -> ChosenRivals:
+    """What --rivals, --rival-kind, --rival-car and --laps describe."""
     cars = cars or []
     if len(cars) > MAX_RIVALS:
         raise InputError(f"--rival-car: give it at most {MAX_RIVALS} times, not {len(cars)}.")
@@ -136,7 +163,7 @@ def chosen_rivals(count: int, kind: str | None, cars: list[str] | None) -> Chose
             raise InputError("--rival-kind: there are no rivals. Say how many, as in --rivals 4.")
         return ChosenRivals([], ())
     from carsim.car.tune import load_tune
-    from carsim.play.rivals import make_rivals
+    from carsim.play.rivals import chosen_kind, make_rivals
 
     tunes = []
     for position, car in enumerate(cars, 1):
@@ -145,7 +172,7 @@ def chosen_rivals(count: int, kind: str | None, cars: list[str] | None) -> Chose
         except InputError as error:
             raise InputError(f"--rival-car {position} of {len(cars)}: {error}") from None
     try:
-        drivers = make_rivals(count) if kind is None else make_rivals(count, kind)
+        drivers = make_rivals(count, chosen_kind(kind, laps))
     except InputError as error:
         raise InputError(f"--rival-kind: {error}") from None
     return ChosenRivals(drivers, tuple(tunes))

@@ -10,18 +10,22 @@ from carsim.cli.outputs import check_output, is_stdout, print_json, tell
 from carsim.cli.progress import counted_ticks
 from carsim.drivers.driver import MAX_RUN_S, Driver
 from carsim.errors import InputError
-from carsim.units import KMH_PER_MPS, TICK_HZ
+from carsim.units import KMH_PER_MPS, TICK_HZ, lap_text, ordinal
 
 if TYPE_CHECKING:
     from carsim.play.drive import Drive
     from carsim.sim.simulation import Simulation
+    from carsim.world.gym import Gym
+
+CRAWL_MPS = 3.0
 
 Seconds = Annotated[
     float | None,
     typer.Option(
         "--seconds",
         metavar="S",
-        help=f"Simulated time, up to {MAX_RUN_S}. Without it, --inputs runs to its last row.",
+        help=f"Simulated time, up to {MAX_RUN_S}. Without it, --inputs runs to its last row, "
+        "and --driver to the end of --laps.",
     ),
 ]
 Inputs = Annotated[
@@ -55,17 +59,19 @@ def run(
     rpy: options.Rpy = None,
     velocity: options.Velocity = None,
     spin: options.Spin = None,
+    laps: options.Laps = None,
 ) -> None:
     """Simulate without a window, as fast as it goes.
 
-    With neither --inputs nor --driver, all controls are zero.
+    With neither --inputs nor --driver, all controls are zero. With --laps it ends at the finish.
     """
     from carsim.world.gym_file import load_gym
 
     tune = options.chosen_tune(car, settings)
     start = options.parse_start(spawn, at, rpy, velocity, spin)
-    others = options.chosen_rivals(rivals, rival_kind, rival_cars)
+    others = options.chosen_rivals(rivals, rival_kind, rival_cars, laps)
     ground = load_gym(gym)
+    options.check_laps(laps, ground)
     read = [*tune.files, *others.files, *ground.files]
     check_output("--csv", csv, [inputs, *read])
     check_output("--record", record, [csv, inputs, *read])
@@ -73,6 +79,8 @@ def run(
         raise InputError("--record and --json cannot both go to stdout. Give --record a file.")
     if as_json and is_stdout(csv):
         raise InputError("--csv and --json cannot both go to stdout. Give --csv a file.")
+    if laps and driver is not None and seconds is None:
+        seconds = _longest_race_s(ground, laps)
     chosen_driver, ticks = _plan(inputs, driver, seconds)
 
     from carsim.play.drive import Drive
@@ -83,10 +91,15 @@ def run(
     with Simulation(ground, tune, seed=seed, start=start, cars=cars) as sim:
         with counted_ticks(ticks) as count:
             with Drive(
-                sim, driver=chosen_driver, rivals=others.drivers, csv=csv, record=record, warn=tell
-            ) as drive:
+                sim, driver=chosen_driver, rivals=others.drivers, csv=csv, record=record, warn=tell,
+                race_laps=laps,
+            ) as drive:  # fmt: skip
+                race = drive.lap_race if laps else None
                 for _ in count:
                     drive.tick()
+                    if race and race.finished_s is not None:
+                        ticks = sim.tick
+                        break
             if sim.tick < ticks:
                 kept = f" {csv} is complete up to there." if csv else ""
                 tell(f"Stopped at {sim.tick / TICK_HZ:.2f} s of {ticks / TICK_HZ:g} s.{kept}")
@@ -98,12 +111,20 @@ def run(
 def print_result(drive: "Drive", csv: Path | None, as_json: bool) -> None:
     recording = drive.recorder.path if drive.recorder else None
     if as_json:
-        print_json(_result(drive.sim))
+        print_json(_result(drive.sim) | _lap_result(drive))
         return
     files = [
         f"{name}  {path}" for name, path in (("telemetry", csv), ("recording", recording)) if path
     ]
-    typer.echo("\n".join([_summary(drive.sim), *files]), err=is_stdout(csv) or is_stdout(recording))
+    typer.echo("\n".join([_summary(drive), *files]), err=is_stdout(csv) or is_stdout(recording))
+
+
+def _longest_race_s(gym: "Gym", laps: int) -> float:
+    """After this a driver that can't finish is given up on."""
+    from carsim.sim.laps.course import lap_course
+
+    course = lap_course(gym)
+    return min((laps + 1) * (course.length_m if course else 0.0) / CRAWL_MPS + 60.0, MAX_RUN_S)
 
 
 def _plan(
@@ -140,7 +161,33 @@ def _result(sim: "Simulation") -> dict[str, object]:
     }
 
 
-def _summary(sim: "Simulation") -> str:
+def _lap_result(drive: "Drive") -> dict[str, object]:
+    timed, race = [lap for lap in drive.laps if not lap.void], drive.lap_race
+    return {
+        "laps_s": [lap.time_s for lap in timed],
+        "best_lap_s": min((lap.time_s for lap in timed), default=None),
+        "sectors_s": [list(lap.sectors_s) for lap in timed],
+        "void_laps": len(drive.laps) - len(timed),
+        "place": race and race.place,
+        "race_s": race and race.finished_s,
+    }
+
+
+def _lap_lines(drive: "Drive") -> list[str]:
+    best_s = min((lap.time_s for lap in drive.laps if not lap.void), default=None)
+    lines = []
+    for lap in drive.laps:
+        sectors = " ".join(f"{time_s:7.3f}" for time_s in lap.sectors_s)
+        words = f"void: {lap.void}" if lap.void else f"{lap_text(lap.time_s)}  {sectors}"
+        lines.append(f"{f'lap {lap.number}':11}{words}{'  best' * (lap.time_s == best_s)}")
+    if race := drive.lap_race:
+        time = "not finished" if race.finished_s is None else f"in {lap_text(race.finished_s)}"
+        lines.append(f"place      {ordinal(race.place)} of {len(race.standings)}, {time}")
+    return lines
+
+
+def _summary(drive: "Drive") -> str:
+    sim = drive.sim
     car = sim.cars[0]
     x, y, z = car["position"]
     speed_kmh = car["speed_mps"] * KMH_PER_MPS
@@ -148,6 +195,7 @@ def _summary(sim: "Simulation") -> str:
         f"{sim.tune.name} on {sim.gym.name}: {sim.tick / TICK_HZ:g} s in {sim.tick} ticks",
         f"distance   {car['distance_m']:.1f} m",
         *([f"score      {car['score']:.0f}"] if sim.road or sim.gym.checkpoints else []),
+        *_lap_lines(drive),
         f"jumps      {car['jumps']}",
         f"resets     {car['resets']}",
         f"ended at   {x:z.2f}, {y:z.2f}, {z:z.2f} m, doing {speed_kmh:.0f} km/h",

@@ -10,6 +10,7 @@ from carsim.cli import options
 from carsim.cli.outputs import print_json, tell
 from carsim.cli.summaries import described, printable, warn
 from carsim.errors import InputError
+from carsim.units import lap_text
 
 if TYPE_CHECKING:
     from carsim.recording.library import Entry
@@ -35,8 +36,10 @@ Copy = Annotated[
     ),
 ]
 
-_HEADINGS = ("run", "date", "gym", "tune", "time", "distance", "score", "ending", "notes")
-_NUMBERS = ("time", "distance", "score")
+_LAP_HEADINGS = ("laps", "best lap")
+"""These are left out until a run has a lap."""
+_NUMBERS = ("time", "distance", "score", *_LAP_HEADINGS)
+_HEADINGS = ("run", "date", "gym", "tune", *_NUMBERS, "ending", "notes")
 
 
 def runs(
@@ -103,6 +106,8 @@ def _row(entry: "Entry", summary: "Summary", is_best: bool) -> list[str]:
         f"{minutes}:{tenths / 10:04.1f}",
         f"{summary.distance_m:.0f} m",
         f"{summary.score:.0f}",
+        str(len(summary.laps_s) or ""),
+        "" if summary.best_lap_s is None else lap_text(summary.best_lap_s),
         summary.ending,
         ", ".join(
             filter(None, [*(note for note, is_so in notes.items() if is_so), summary.driver])
@@ -113,6 +118,8 @@ def _row(entry: "Entry", summary: "Summary", is_best: bool) -> list[str]:
 def _table(rows: list[list[str]]) -> str:
     columns = []
     for heading, *cells in zip(_HEADINGS, *rows, strict=True):
+        if heading in _LAP_HEADINGS and not any(cells):
+            continue
         width, align = max(map(len, (heading, *cells))), ">" if heading in _NUMBERS else "<"
         columns.append([f"{printable(cell):{align}{width}}" for cell in (heading, *cells)])
     return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))

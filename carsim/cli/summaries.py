@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from carsim.cli.outputs import tell
+from carsim.units import lap_text
 
 if TYPE_CHECKING:
     from carsim.recording.messages import Summary
@@ -28,7 +29,7 @@ def described(path: Path, summary: "Summary") -> dict[str, object]:
         "name": path.stem,
         "file": str(path),
         "date": summary.date.isoformat(),
-        **{name: getattr(summary, name) for name in (*names, "digest")},
+        **{name: getattr(summary, name) for name in (*names, "digest", "laps_s", "best_lap_s")},
     }
 
 
@@ -64,6 +65,8 @@ def run_text(
         f"ending     {summary.ending}{', rewound' if summary.rewound else ''}",
         f"events     {', '.join(f'{n} {kind}' for kind, n in counts.items()) or 'none'}",
     ]
+    if (best_s := summary.best_lap_s) is not None:
+        lines.insert(-2, f"laps       {len(summary.laps_s)}, the best in {lap_text(best_s)}")
     if csv:
         lines.append(f"telemetry  {csv}")
     if verdict is not None and verdict.differs_at is None:

@@ -102,6 +102,7 @@ class Autopilot(Memory):
         self._route = Route(number, line, paced_by)
         self._surfaces: Records = None
         self._start: object = None
+        self._arguments: tuple[Records, ...] = ()
 
     @property
     def pace(self) -> float:

@@ -13,6 +13,7 @@ from carsim.car.steering import lock_rad
 from carsim.compiler import Records
 from carsim.drivers.footprint import width_m
 from carsim.drivers.line import Line, has_length, line_through
+from carsim.drivers.track_line import track_line
 from carsim.vector import DOWN, UP, Vector, along, cross, length, sub, unit
 from carsim.world.gym import Gym, Spawn
 from carsim.world.road.road import CHUNK_M, Road
@@ -28,8 +29,10 @@ _MARGIN_M = 0.7
 
 
 def gym_lap(sim: "Simulation", number: int = 0) -> Line:
-    """Through the waypoints or the checkpoints, or else round the spawn's largest clear oval."""
+    """Along the track, the waypoints or the checkpoints, or else the spawn's largest clear oval."""
     gym, wanted = sim.gym, str(sim.start.spawn).lower()
+    if gym.course is not None and has_length(gym.course.points):
+        return track_line(gym.course)
     spawn = next((s for s in gym.spawns if s.name.lower() == wanted), gym.spawns[0])
     if has_length(gym.waypoints):
         lap = line_through(gym.waypoints, closed=True)

@@ -15,6 +15,7 @@ from carsim.drivers.fly import is_flown, ring_line
 from carsim.drivers.laps import gym_lap, oval_needs_m, surveyed
 from carsim.drivers.line import STATION, Line
 from carsim.drivers.plan import plan_speeds
+from carsim.drivers.track_line import level_gaps
 from carsim.world.road.road import STATION_M
 from carsim.world.roughness import class_scale
 
@@ -69,6 +70,8 @@ class Route:
         if self._lap is None or ground != self._ground:
             line = self._given or gym_lap(sim, self._number)
             self._ground, self._lap = ground, surveyed(line, sim)
+            if self._given is None and sim.gym.course is not None:
+                level_gaps(self._lap.stations, sim.gym.course)
         return self._lap
 
     def _section(self, sim: "Simulation") -> Line:

@@ -12,8 +12,11 @@ import numpy as np
 from carsim.car.controls import LOWEST, Controls
 from carsim.compiler import Records
 from carsim.drivers.driver import Driver
-from carsim.errors import InputError
+from carsim.errors import InputError, whole_number
 from carsim.play.history import History, Moment
+from carsim.play.lap import Lap
+from carsim.play.lap_race import LapRace
+from carsim.play.rivals import Rival
 from carsim.play.segment import Segment, Step
 from carsim.recording.library import Library
 from carsim.recording.recorder import Recorder
@@ -21,7 +24,7 @@ from carsim.recording.telemetry_file import TelemetryFile
 from carsim.sim.inputs import row_of
 from carsim.sim.simulation import Simulation
 from carsim.sim.state import CAR
-from carsim.units import TICK_HZ
+from carsim.units import MAX_LAPS, TICK_HZ
 
 _RELEASED = Controls()
 
@@ -31,6 +34,7 @@ class Drive:
 
     `driver` drives the first car in the player's place, and `rivals` the cars of their numbers.
     `history_s` is how far it can rewind. `taken_over_at` is the clock of a run that it continues.
+    `race_laps` makes it a race, or with 0 keeps it from being one: see `LapRace.of`.
     """
 
     def __init__(
@@ -44,10 +48,21 @@ class Drive:
         history_s: float = 0.0,
         taken_over_at: int | None = None,
         warn: Callable[[str], None] = warnings.warn,
+        race_laps: int | None = None,
     ) -> None:
         if any(not 0 < rival.number < len(sim.cars) for rival in rivals):
             raise InputError(f"A rival needs a car of its own, and there are {len(sim.cars)} cars.")
+        if race_laps is not None:
+            race_laps = whole_number('"race_laps"', race_laps, 0, MAX_LAPS)
         self.sim, self.driver, self.rivals = sim, driver, tuple(rivals)
+        self.race_laps = race_laps
+        self.laps: tuple[Lap, ...] = ()
+        """Those that the first car has ended in this attempt, but for any that was rewound."""
+        self.lap_race = LapRace.of(sim, self.rivals, race_laps)
+        """Another after each restart and each change of course. None is free driving."""
+        self._course_key = sim.course and sim.course.key
+        self._lap_ends = sim.cars["lap_ends"].data
+        self._ends_seen = self._lap_ends[0]
         self.rewound = taken_over_at is not None
         """This attempt has gone back in time, so it sets no best score."""
         self._began = sim.tick - (taken_over_at or 0)
@@ -61,9 +76,12 @@ class Drive:
         self.recorder: Recorder | None = None
         if record is not None:
             name = "" if driver is None else type(driver).__name__.lower()
+            kind = next((rival.kind for rival in rivals if isinstance(rival, Rival)), "")
             self.recorder = Recorder(
-                sim, record, warn, driver=name, clock=self.clock, rewound=self.rewound
-            )
+                sim, record, warn, driver=name, clock=self.clock, rewound=self.rewound,
+                rival_kind=kind, race_laps=race_laps,
+            )  # fmt: skip
+        self._follow_laps(driven=False)
         self._is_simple = not (self._idle or csv or history_s)
         self._listener, sim.on_command = sim.on_command, self._on_command
 
@@ -89,10 +107,12 @@ class Drive:
         self.sim.step(controls)
         if (recorder := self.recorder) is not None:
             recorder.add_step(row_of(controls))
+        if self._lap_ends[0] != self._ends_seen:
+            self._follow_laps(driven=True)
 
     def snapshot(self) -> Moment:
         states = tuple((driver, driver.snapshot()) for driver in self._drivers)
-        return Moment(self.sim.snapshot(), states, self.clock)
+        return Moment(self.sim.snapshot(), states, self.clock, self.laps)
 
     def restore(self, moment: Moment) -> None:
         """Goes to a moment, but keeps the tunes and the gym as they are now."""
@@ -101,7 +121,7 @@ class Drive:
                 if owner is driver:
                     driver.restore(state)
         sim, then = self.sim, moment.sim
-        self._began = then.tick - moment.clock
+        self._began, self.laps = then.tick - moment.clock, moment.laps
         spawns = [spawn.name.lower() for spawn in sim.gym.spawns]
         start = then.start if (then.start.spawn or spawns[0]).lower() in spawns else sim.start
         own = sim.tune_set.own
@@ -179,12 +199,24 @@ class Drive:
         sim.step(*given)
         if self.recorder is not None:
             self.recorder.add_step([value for controls in given for value in row_of(controls)])
+        if self._lap_ends[0] != self._ends_seen or self.lap_race:
+            self._follow_laps(driven=True)
         if history is not None and moment is not None:
             history.add_step(moment, Step((), tuple(given)))
         if self._telemetry is not None and before is not None:
             self._held = _clamped(given[0])
             self._telemetry.write(before.row(self._held))
             self._written_tick = sim.tick
+
+    def _follow_laps(self, *, driven: bool) -> None:
+        sim, ends = self.sim, self._lap_ends[0]
+        if driven and ends > self._ends_seen and sim.course is not None:
+            self.laps += (Lap.last_of(sim.cars[0], sim.course),)
+        elif self.laps and self.laps[-1].number > ends:
+            self.laps = tuple(lap for lap in self.laps if lap.number <= ends)
+        self._ends_seen = ends
+        if self.lap_race is not None:
+            self.lap_race.follow(self._began)
 
     def _on_command(self, name: str, argument: object) -> None:
         elsewhere, self._gym_name = self.sim.gym.name != self._gym_name, self.sim.gym.name
@@ -196,6 +228,10 @@ class Drive:
                 self._history.cut_after(None)
         elif self._history is not None:
             self._history.add_call((name, argument))
+        key, self._course_key = self._course_key, self.sim.course and self.sim.course.key
+        if elsewhere or name == "restart" or key != self._course_key:
+            self.lap_race = LapRace.of(self.sim, self.rivals, self.race_laps)
+        self._follow_laps(driven=False)
         if name == "restore":
             self.rewound = True
             if self._written_tick is not None:

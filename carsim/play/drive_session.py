@@ -11,19 +11,23 @@ from numpy.typing import NDArray
 
 from carsim.car.controls import Controls
 from carsim.parameters import Value
+from carsim.play.countdown import Countdown
 from carsim.play.cruise_control import CruiseControl
 from carsim.play.drive import Drive
 from carsim.play.frame_state import FrameState, after_cuts
-from carsim.play.ghost_race import GhostRace
+from carsim.play.ghost_race import GhostRace, lap_ghost
 from carsim.play.gym_switcher import GymSwitcher
+from carsim.play.lap_trace import LapTrace
 from carsim.play.latency_prediction import LatencyPrediction
 from carsim.play.moves import shortest_jump_s
 from carsim.play.notices import Notices
 from carsim.play.pacing import Pacer
 from carsim.play.rewinding import Rewinding
 from carsim.play.scored_run import ScoredRun
+from carsim.play.signals import Signals
 from carsim.play.speed_units import KMH
 from carsim.play.stunts import Stunts
+from carsim.play.timed_laps import TimedLaps
 from carsim.play.tuning.editor import TuneEditor
 
 POLL_S = 0.1
@@ -44,7 +48,12 @@ class DriveSession:
         self.pacer = Pacer()
         self.editor = TuneEditor(self.sim.tune, overrides, self.sim.set_shared_tune, notices)
         self.stunts = Stunts(self.car)
-        self.scored_run = ScoredRun(drive, lambda: bool(self.editor.car.changes), notices)
+        self._signals = signals = Signals()
+        self.scored_run = ScoredRun(drive, self._has_changes, notices)
+        self.timed_laps = TimedLaps(drive, self.scored_run, self._has_changes, notices, signals)
+        self.countdown = Countdown(drive, signals)
+        self.best_lap_ghost = False
+        """Once there is a best lap, it is the ghost, in place of any other."""
         self.cruise_control = CruiseControl(self.sim)
         self.before: NDArray[np.void] = self.sim.cars.copy()
         """The cars one tick ago."""
@@ -73,7 +82,7 @@ class DriveSession:
             "single_tick": self.pacer.single_tick,
         }
         """By the name of their action."""
-        self._drive, self._notices = drive, notices
+        self.drive, self._notices = drive, notices
         self._unpolled_s, self._gym_notes = 0.0, ("", "")
         self._race, self._prediction = race, LatencyPrediction(self.sim)
         self._warnings: deque[str] = deque()
@@ -105,12 +114,18 @@ class DriveSession:
     @property
     def race(self) -> GhostRace | None:
         """None also while the drive is somewhere that the ghost wasn't."""
-        return self._race if self._race and self._race.is_on(self.sim) else None
+        is_on = self._race and self._race.is_on(self.sim) and not self._ghost_lap
+        return self._race if is_on else None
+
+    @property
+    def _ghost_lap(self) -> LapTrace | None:
+        best = self.timed_laps.best
+        return best.trace if best and self.best_lap_ghost else None
 
     @property
     def gap_s(self) -> float | None:
         """How far behind the ghost the car is."""
-        return self.race.gap_s(self.sim, self._drive.clock) if self.race else None
+        return self.race.gap_s(self.sim, self.drive.clock) if self.race else None
 
     def advance(
         self, elapsed_s: float, controls: Callable[[np.void], Controls], rewind: bool = False
@@ -124,9 +139,14 @@ class DriveSession:
         if self.rewinding.follow(rewind, elapsed_s):
             self._went_back()
         self.scored_run.follow()
+        self.timed_laps.look_around()
         self.waiting = self.waiting and not any(controls(self.car).row)
         if not (self.rewinding.active or self.waiting or self.in_menu):
-            self._run(self.pacer.ticks(elapsed_s), controls)
+            elapsed_s = self.countdown.take(0.0 if self.pacer.paused else elapsed_s)
+            if self.pacer.paused or not self.countdown.left_s:
+                self._run(self.pacer.ticks(elapsed_s), controls)
+            else:
+                self.before = self.sim.cars.copy()
         self.frame_state = self._make_frame_state()
 
     def choose_gym(self, path: Path) -> None:
@@ -144,8 +164,8 @@ class DriveSession:
 
     def close(self) -> None:
         self._pass_on_warnings()
-        if self._drive.recorder is not None:
-            self._drive.recorder.warn = partial(print, file=sys.stderr)
+        if self.drive.recorder is not None:
+            self.drive.recorder.warn = partial(print, file=sys.stderr)
         self._prediction.close()
 
     def keep_unsaved(self) -> None:
@@ -162,25 +182,31 @@ class DriveSession:
                 self.scored_run.disqualify("slow motion")
             if not left:
                 self.before = self.sim.cars.copy()
-            self._drive.tick(self.cruise_control.applied(controls(self.car)))
+            laps = len(self.drive.laps)
+            self.drive.tick(self.cruise_control.applied(controls(self.car)))
             self.stunts.follow(self.car, jump_s)
             self.scored_run.follow()
+            self.timed_laps.follow(laps)
         if self.scored_run.result:
             self.cruise_control.kmh = None
             self.before = self.sim.cars.copy()
 
     def _make_frame_state(self) -> FrameState:
         pacer, before, cars, props = self.pacer, self.before, self.sim.cars, self.sim.prop_states
-        if self.ahead_ms and not self.halted:
+        if self.ahead_ms and not (self.halted or self.countdown.left_s):
             before, cars, props = self._prediction.predict(self.ahead_ms * pacer.rate)
         before, cars = (after_cuts(each, self.rewinding.retries) for each in (before, cars))
         ended = self.scored_run.result is not None
         share = 1.0 if ended else pacer.share
-        clock = self._drive.clock + int(cars["tick"][0]) - self.sim.tick
-        ghosts = [self.race.ghost_at(clock, share)] if self.race else []
-        return FrameState(
-            self.sim, before, cars, props, share, pacer.rate, self._stopped, ended, ghosts
-        )
+        clock = self.drive.clock + int(cars["tick"][0]) - self.sim.tick
+        ghosts = [self.race.ghost_at(cars[0], clock, share)] if self.race else []
+        if trace := self._ghost_lap:
+            ghosts = [lap_ghost(trace, cars[0], share)]
+        time = share, pacer.rate, self._stopped, ended
+        return FrameState(self.sim, before, cars, props, *time, ghosts, self._signals.counts)
+
+    def _has_changes(self) -> bool:
+        return bool(self.editor.car.changes)
 
     def _pass_on_warnings(self) -> None:
         notes = self.sim.spawn_note, self.sim.prop_note

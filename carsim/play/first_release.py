@@ -14,7 +14,7 @@ from carsim.car.tune import Tune
 from carsim.errors import InputError
 from carsim.files.reading import read_toml
 from carsim.world.gym import Gym
-from carsim.world.gym_file import built_in_name, surface_entries
+from carsim.world.gym_file import built_in_name, pieces_as_first_released, surface_entries
 from carsim.world.pieces import MeshFile
 
 
@@ -118,7 +118,11 @@ def score_terms(gym: Gym, tune: Tune) -> str | None:
     text = f"({road}, ({surfaces}), {rules}, {_repr('Spawn', gym.spawns[0])}, {handling!r})"
     terms = hashlib.blake2b(text.encode(), digest_size=8)
     is_built_in = gym.files and built_in_name(gym.files[0])  # then it is the road, which had none
-    for piece in () if is_built_in else gym.pieces:
+    try:
+        pieces = () if is_built_in else pieces_as_first_released(gym)
+    except InputError:
+        return None  # a file was spoilt after the gym was read
+    for piece in pieces:
         if (name := gym.surfaces[piece.surface].name) not in names:
             return None
         terms.update(repr((names.index(name), piece.roughness, piece.solid)).encode())

@@ -10,6 +10,8 @@ from carsim.render.ghosts import GhostCar
 from carsim.render.interpolation import Cars, Props
 from carsim.sim.simulation import Simulation
 
+SIGNALS = ("count", "go", "lap", "best", "void")
+
 _PLACEMENTS_PER_CUT = 2**20
 """More than a jump in time could take off the count."""
 
@@ -31,6 +33,8 @@ class FrameState:
     ended: bool = False
     """A crash has ended the run."""
     ghosts: Sequence[GhostCar] = ()
+    signals: tuple[int, ...] = (0,) * len(SIGNALS)
+    """How often each of SIGNALS was given."""
 
 
 class FrameSource(Protocol):

@@ -1,5 +1,8 @@
 """A recorded run to race against: where its car was at a time, and who is ahead."""
 
+import math
+from collections.abc import Iterator
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -7,10 +10,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from carsim.compiler import Records
+from carsim.play.lap_trace import LapTrace, rows_of
 from carsim.play.playback import Playback
 from carsim.recording.block import Head, sample_ticks
+from carsim.recording.messages import Event
 from carsim.recording.run import Run
 from carsim.recording.track import samples
+from carsim.sim.laps.timing import PARKED_MPS
 from carsim.units import TICK_HZ
 
 MAX_GAP_S = 60.0
@@ -55,6 +61,29 @@ class Ghost:
     def car_at(self, clock: int) -> Records:
         """An array of one car, read-only."""
         return self.playback.cars_at(self.tick_at(clock))[:1]
+
+    @cached_property
+    def parked_ticks(self) -> int:
+        """How long it stood before it set off."""
+        line = self.line
+        moving = np.flatnonzero(line.speed_mps >= PARKED_MPS)
+        if not len(moving):
+            return 0
+        clocks = range(line.clock[max(moving[0] - 1, 0)], line.clock[moving[0]] + 1)
+        speeds = (self.car_at(clock)["speed_mps"][0] for clock in clocks)
+        return max(clocks[0] + sum(speed < PARKED_MPS for speed in speeds) - 1, 0)
+
+    def lap_trace(self, lap: Event, length_m: float) -> LapTrace | None:
+        """Of one of this attempt's laps."""
+        last = self.playback.clock_at(lap.tick - 1) + 1
+        first = last - math.ceil(lap.size * TICK_HZ) - 1
+        heads = [head for head in self._heads if first <= head.clock + head.ticks]
+        heads = [head for head in heads if head.clock <= last]
+        parts = [
+            rows_of(cars[(cars["on_lap"] != 0) & (first < clocks) & (clocks < last)])
+            for clocks, cars in _samples(self.playback.run, heads)
+        ]
+        return LapTrace.of(np.vstack(parts), lap.size, length_m) if parts else None
 
     def gap_s(self, clock: int, position: ArrayLike) -> float | None:
         """How much later than the ghost a car is at this place. Negative is ahead of it."""
@@ -102,13 +131,17 @@ def _surviving(heads: list[Head]) -> list[Head]:
 
 
 def _line(run: Run, heads: list[Head]) -> GhostLine:
-    parts = []
+    parts = [
+        (clocks, cars["position"].copy(), cars["speed_mps"].copy())
+        for clocks, cars in _samples(run, heads)
+    ]
+    return GhostLine(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _samples(run: Run, heads: list[Head]) -> Iterator[tuple[NDArray[np.int64], Records]]:
+    """For each block, the clocks of its samples, and the first car at them."""
     for head in heads:
         block = run.block(run.index_at(head.first))
         ticks = np.array(sample_ticks(block.head.ticks))
         wanted = ticks <= head.ticks if head is heads[-1] else ticks < head.ticks
-        cars = samples(block, run.layout)[:, 0]
-        parts.append(
-            (head.clock + ticks[wanted], cars["position"][wanted], cars["speed_mps"][wanted])
-        )
-    return GhostLine(*map(np.concatenate, zip(*parts, strict=True)))
+        yield head.clock + ticks[wanted], samples(block, run.layout)[wanted, 0]

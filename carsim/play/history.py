@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
+from carsim.play.lap import Lap
 from carsim.play.segment import Segment, Step
 from carsim.recording.run import Call
 from carsim.sim.snapshot import Snapshot
@@ -27,6 +28,7 @@ class Moment:
     """Each driver, with its state."""
     clock: int
     """Ticks since the attempt began."""
+    laps: tuple[Lap, ...] = ()
 
 
 class _Entry(NamedTuple):

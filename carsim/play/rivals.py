@@ -1,4 +1,4 @@
-"""The other cars' drivers: racers on a road, and elsewhere a flock, chasers or runaways."""
+"""The other cars' drivers: racers, a flock, chasers or runaways."""
 
 from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
@@ -9,40 +9,56 @@ from carsim.drivers.driver import MAX_RIVALS, Driver, check_snapshot
 from carsim.drivers.steering.gym_rivals import Chaser, Flocker, Runaway
 from carsim.drivers.steering.racer import Racer
 from carsim.errors import unknown, whole_number
+from carsim.world.gym import Gym
 
 if TYPE_CHECKING:
     from carsim.sim.simulation import Simulation
     from carsim.sim.tunes import CarName
 
+RACE = "race"
 KINDS: Mapping[str, Callable[[int], Driver]] = MappingProxyType(
-    {"flock": Flocker, "chasers": Chaser, "runaways": Runaway}
+    {"flock": Flocker, "chasers": Chaser, "runaways": Runaway, RACE: Racer}
 )
+
+
+class _NotChosen(str):
+    """Equal to the name that it holds, which is what programs know as the default."""
+
+
+DEFAULT_KIND: str = _NotChosen("flock")
+"""Racers on a track, and elsewhere a flock. The plain word asks for a flock on a track too."""
 
 
 class Rival:
     """Two drivers for one car, so that it carries on when the gym changes under it."""
 
-    def __init__(self, on_road: Driver, elsewhere: Driver) -> None:
-        self.number = on_road.number
-        self._on_road, self._elsewhere = on_road, elsewhere
+    def __init__(self, number: int, kind: str) -> None:
+        self.number = number
+        self.kind = "" if kind is DEFAULT_KIND else kind.lower()
+        """Empty unless it was chosen."""
+        self._racer, self._elsewhere = Racer(number), KINDS[kind.lower()](number)
         self._is_racing = False
+
+    def races_in(self, gym: Gym) -> bool:
+        on_track = gym.course is not None and not self.kind
+        return gym.road is not None or on_track or self.kind == RACE
 
     @property
     def stuck(self) -> bool:
-        return (self._on_road if self._is_racing else self._elsewhere).stuck
+        return (self._racer if self._is_racing else self._elsewhere).stuck
 
     def controls(self, sim: "Simulation") -> Controls:
-        self._is_racing = sim.road is not None
-        return (self._on_road if self._is_racing else self._elsewhere).controls(sim)
+        self._is_racing = self.races_in(sim.gym)
+        return (self._racer if self._is_racing else self._elsewhere).controls(sim)
 
     def snapshot(self) -> bytes:
-        return bytes([self._is_racing]) + self._on_road.snapshot() + self._elsewhere.snapshot()
+        return bytes([self._is_racing]) + self._racer.snapshot() + self._elsewhere.snapshot()
 
     def restore(self, snapshot: bytes) -> None:
         check_snapshot(snapshot, len(self.snapshot()))
-        split = 1 + len(self._on_road.snapshot())
+        split = 1 + len(self._racer.snapshot())
         self._is_racing = bool(snapshot[0])
-        self._on_road.restore(snapshot[1:split])
+        self._racer.restore(snapshot[1:split])
         self._elsewhere.restore(snapshot[split:])
 
 
@@ -51,9 +67,14 @@ def dealt(cars: Sequence["CarName"], rivals: int) -> list["CarName | None"]:
     return [None, *(cars[index % len(cars)] if cars else None for index in range(rivals))]
 
 
-def make_rivals(count: int, kind: str = "flock") -> list[Driver]:
+def chosen_kind(kind: str | None, laps: int | None) -> str:
+    """With a number of laps, rivals race by default in any gym."""
+    return kind or (RACE if laps else DEFAULT_KIND)
+
+
+def make_rivals(count: int, kind: str = DEFAULT_KIND) -> list[Driver]:
     """Drivers for cars 1 to `count`. On a road they race, whatever their `kind`."""
     count = whole_number("The number of rivals", count, 0, MAX_RIVALS)
     if str(kind).lower() not in KINDS:
         raise unknown("kind of rival", str(kind), KINDS)
-    return [Rival(Racer(number), KINDS[kind.lower()](number)) for number in range(1, count + 1)]
+    return [Rival(number, kind) for number in range(1, count + 1)]

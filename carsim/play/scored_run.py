@@ -4,12 +4,14 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from carsim.play.bests import Contest
 from carsim.play.drive import Drive
 from carsim.play.notices import Notices
-from carsim.play.scores import BestScores, Contest, Score
+from carsim.play.scores import BestScores, Score
 from carsim.sim.start import Start
 from carsim.sim.state import CRASHES
 
+PUT_BACK = "put back"
 ON_THE_LINE_M = 1.0
 """Until the car has moved this far, a change of car or road begins the run afresh."""
 
@@ -31,13 +33,17 @@ class ScoredRun:
         """While there is one, the simulation must not be stepped."""
         self.best: Score | None = None
         """Of the runs before this one."""
-        self.unranked: str | None = None
-        """Why this run can set no best score."""
+        self.reasons: list[str] = []
+        """Why this run can set no best score, in the order in which they arose."""
         self._drive, self._sim, self._has_changes = drive, drive.sim, has_changes
         self._notices = notices
         self._scores = BestScores(self._warn)
         self._contest: Contest | None = None
         self.begin()
+
+    @property
+    def unranked(self) -> str | None:
+        return next(iter(self.reasons), None)
 
     @property
     def score(self) -> Score:
@@ -48,7 +54,7 @@ class ScoredRun:
         """Starts a run. Call it when the car has been restarted."""
         sim = self._sim
         self.result = self.best = self._contest = None
-        self.unranked = self._unranked_reason()
+        self.reasons = self._first_reasons()
         self._gym, self._tune = sim.gym, sim.tune
         self._placements = int(sim.cars[0]["placements"])
         if sim.gym.road is not None and not self._has_changes():
@@ -86,7 +92,8 @@ class ScoredRun:
 
     def disqualify(self, reason: str) -> None:
         """Keeps this run out of the best scores. The HUD shows the first reason given."""
-        self.unranked = self.unranked or reason
+        if reason not in self.reasons:
+            self.reasons.append(reason)
 
     def toggle_practice(self) -> None:
         self.practice = not self.practice
@@ -95,7 +102,7 @@ class ScoredRun:
         elif self.practice:
             self.disqualify("practice")
 
-    def _unranked_reason(self) -> str | None:
+    def _first_reasons(self) -> list[str]:
         sim = self._sim
         reasons = {
             "built-in driver": self._drive.driver is not None,
@@ -104,16 +111,16 @@ class ScoredRun:
             "unsaved tune": self._has_changes(),
             "custom start": sim.start not in (Start(), Start(sim.gym.spawns[0].name)),
         }
-        return next((reason for reason, holds in reasons.items() if holds), None)
+        return [reason for reason, holds in reasons.items() if holds]
 
     def _change(self) -> str | None:
         sim, car = self._sim, self._sim.cars[0]
         if sim.gym is not self._gym:
-            return "road changed"
-        if car["placements"] != self._placements:
-            return "put back"
+            return "gym changed" if sim.gym.road is None else "road changed"
         if sim.tune is not self._tune and sim.tune != self._tune:
             return "tune changed"
+        if car["placements"] != self._placements:
+            return PUT_BACK
         return None
 
     def _warn(self, text: str) -> None:

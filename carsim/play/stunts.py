@@ -11,6 +11,7 @@ from carsim.units import TICK_S
 DRIFT_DEG = (12.0, 100.0)
 """Less slip is cornering, and more is a spin or reversing."""
 MIN_DRIFT_MPS = 5.0
+SPIN_MPS = 1.0
 MIN_DRIFT_S = 0.25
 LINK_S = 0.6
 """A drift goes on if the car is sideways again within this time."""
@@ -61,6 +62,8 @@ class Stunts:
         self._hit_s: float | None = None
         """Since the body first hit something in this flight."""
         self._lying_s = 0.0
+        self._spinning = False
+        """From passing the most slip that is a drift, until the car runs straight or stops."""
 
     @property
     def stranded(self) -> bool:
@@ -106,8 +109,15 @@ class Stunts:
 
     def _follow_drift(self, car: np.void) -> None:
         slip_deg, drift = float(car["slip_deg"]), self._drift
-        fast = car["grounded"] and car["speed_mps"] >= MIN_DRIFT_MPS
-        if fast and (car["drift_side"] or DRIFT_DEG[0] <= abs(slip_deg) <= DRIFT_DEG[1]):
+        moving = bool(car["speed_mps"] >= SPIN_MPS)
+        if car["grounded"] and moving and abs(slip_deg) > DRIFT_DEG[1]:
+            self._spinning = True
+            if drift and not drift.over:  # it was only the beginning of the spin
+                drift = self._drift = None
+        elif not moving or abs(slip_deg) < DRIFT_DEG[0]:
+            self._spinning = False
+        fast = car["grounded"] and car["speed_mps"] >= MIN_DRIFT_MPS and not self._spinning
+        if fast and (car["drift_side"] or abs(slip_deg) >= DRIFT_DEG[0]):
             if drift is None or drift.over:
                 drift = self._drift = DriftReport()
             drift.time_s += drift.since_s + TICK_S
@@ -117,7 +127,7 @@ class Stunts:
             drift.since_s += TICK_S
             if drift.left_s <= 0.0:
                 self._drift = None
-        if drift:
+        if drift and abs(slip_deg) <= DRIFT_DEG[1]:
             drift.slip_deg = slip_deg
 
 

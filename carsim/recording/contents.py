@@ -1,8 +1,10 @@
 """One pass over a run file: what it holds, where, and what is missing."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from carsim.errors import InputError
@@ -24,6 +26,7 @@ from carsim.recording.messages import (
 )
 from carsim.recording.shared_files import HASH_LENGTH
 from carsim.recording.stored_models import models_used
+from carsim.recording.tally import Tally
 from carsim.units import TICK_HZ
 
 CUT_OFF = "cut off"
@@ -65,8 +68,30 @@ class Contents:
             return replace(self._summary, ticks=last.last)
         rewound = header.rewound or any(command.name == "restore" for command in self.commands)
         totals = (last.last, last.distance_m, last.score, CUT_OFF, rewound, header.driver)
-        summary = Summary(header.date, header.gym, self.settings[-1][1].car, *totals)
-        return replace(summary, models=list(self.models_used), gym_parts=self.parts_used)
+        summary = Summary(header.date, header.gym, self.tally.car, *totals)
+        return replace(
+            summary,
+            models=list(self.models_used),
+            gym_parts=self.parts_used,
+            laps_s=self.tally.laps_s,
+        )
+
+    @cached_property
+    def tally(self) -> Tally:
+        restarts = {command.tick for command in self.commands if command.name == "restart"}
+        tally, laps = Tally(), [event for event in self.events if event.kind == "lap"]
+        for head in self.heads:
+            low, high = (
+                bisect_right(laps, tick, key=lambda lap: lap.tick)
+                for tick in (head.first, head.last)
+            )
+            car = self.setting_at(head.first).car
+            tally.add_block(head, car, laps[low:high], restarted=head.first in restarts)
+        return tally
+
+    def setting_at(self, tick: int) -> Setting:
+        index = bisect_right(self.settings, tick, key=lambda item: item[0]) - 1
+        return self.settings[max(index, 0)][1]
 
     @property
     def models_used(self) -> dict[str, str]:

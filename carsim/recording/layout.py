@@ -23,6 +23,7 @@ _UNTRACKED = {
     *("tire_force_n", "slack_m", "was_near", "hull_friction", "ground_velocity", "hit_mps"),
     *("seated_hub_m", "seated_ride_m"),
     *("stands_on", "drift_asked", "pushing_s", "pad_s", "jump_down", "kick_s", "push_s"),
+    *("lap_course", "skipped_m", "strayed_m", "elsewhere_s", "cut_m"),
 }
 
 

@@ -3,6 +3,7 @@
 The folder is the only index, so several instances of carsim can share it without a lock.
 """
 
+import math
 import os
 import re
 import time
@@ -165,9 +166,13 @@ class Library:
 def best_runs(entries: Iterable[Entry]) -> list[Entry]:
     """The best in each gym, with the best of all last. A rewound run is never among them."""
     fair = [(e.summary, e) for e in entries if e.summary and not e.summary.rewound]
-    fair.sort(key=lambda pair: (not pair[0].driver, pair[0].score, pair[0].distance_m))
+    fair.sort(key=lambda pair: _merit(pair[0]))
     best = {summary.gym: entry for summary, entry in fair}
     return [entry for summary, entry in fair if best[summary.gym] is entry]
+
+
+def _merit(run: Summary) -> tuple[bool, float, float, float]:
+    return not run.driver, run.score, -(run.best_lap_s or math.inf), run.distance_m
 
 
 def _marker(path: Path) -> Path:

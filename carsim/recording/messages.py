@@ -14,7 +14,7 @@ from pydantic import AwareDatetime, Field, FiniteFloat, TypeAdapter
 
 from carsim.parameters import Value
 from carsim.sim.start import Start
-from carsim.units import TICK_HZ
+from carsim.units import MAX_LAPS, TICK_HZ
 
 FORMAT = 2
 FORMAT_1_CONTROLS = ("throttle", "brake", "handbrake", "steer", "air_roll", "air_pitch", "air_yaw")
@@ -64,6 +64,10 @@ class Header:
     """The names in each row of inputs."""
     prop_columns: Annotated[tuple[str, ...], Field(max_length=1000)] = ()
     """The eight-byte parts of a prop's record."""
+    rival_kind: str = ""
+    """Empty unless one was chosen."""
+    race_laps: Annotated[int, Field(ge=0, le=MAX_LAPS)] | None = None
+    """The same for the laps of a race. 0 is free driving."""
 
 
 @dataclass(frozen=True)
@@ -111,10 +115,12 @@ class Event:
 
     tick: Tick
     kind: str
-    """jump (at the landing), bottom_out, impact, crash or reset; or a command's name."""
+    """jump (at the landing), bottom_out, impact, crash, reset, sector, lap, or a command's name."""
     size: FiniteFloat = 0.0
-    """Seconds in the air for a jump; m/s absorbed for a bottom-out or an impact; m/s at a crash."""
+    """Seconds in the air for a jump; m/s absorbed for a bottom-out or an impact; m/s at a crash;
+    seconds for a sector or a lap."""
     text: str = ""
+    """For a lap, why it is void."""
 
     @property
     def time_s(self) -> float:
@@ -126,6 +132,7 @@ class Summary:
     date: AwareDatetime
     gym: str
     car: str
+    """The one that drove the most of it."""
     ticks: Tick
     distance_m: FiniteFloat
     score: FiniteFloat
@@ -142,6 +149,12 @@ class Summary:
     """The hashes of the cars' models that the run uses."""
     gym_parts: list[str] = field(default_factory=list)
     """The hashes of its levels' parts."""
+    laps_s: list[FiniteFloat] = field(default_factory=list)
+    """The first car's, but for those that were void or rewound."""
+
+    @property
+    def best_lap_s(self) -> float | None:
+        return min(self.laps_s, default=None)
 
     @property
     def time_s(self) -> float:

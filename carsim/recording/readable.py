@@ -8,7 +8,7 @@ import numpy as np
 
 from carsim.recording.layout import COLUMNS, Words
 from carsim.recording.messages import Event
-from carsim.sim.state import CAR, CRASHES
+from carsim.sim.state import CAR, CRASHES, VOIDS
 from carsim.units import TICK_HZ
 
 PLOT_STEP = TICK_HZ // 10
@@ -26,7 +26,8 @@ PLOT_SCHEMA = json.dumps(
     {"type": "object", "properties": {name: {"type": "number"} for name in _PLOTTED}}
 ).encode()
 
-_counters = itemgetter(*map(COLUMNS.index, ("jumps", "bottom_outs", "resets", "crashed")))
+_COUNTERS = ("jumps", "bottom_outs", "resets", "crashed", "sector", "lap_ends")
+_counters = itemgetter(*map(COLUMNS.index, _COUNTERS))
 _IMPACTS = COLUMNS.index("impacts_mps")
 
 
@@ -64,7 +65,15 @@ def find_events(frames: Words, first: int) -> list[Event]:
         for step in rose("crashed")
     ]
     found += [(step, "reset", 0.0, "") for step in rose("resets")]
-    return [
+    events = [
         Event(first + step + 1, kind, round(float(size), 3), text)
         for step, kind, size, text in sorted(found)
     ]
+    for step in rose("sector"):
+        if not (car := after[step])["lap_void"]:
+            ends_s = [0.0, *car["splits_s"][: car["sector"]].tolist()]
+            events.append(Event(first + step + 1, "sector", ends_s[-1] - ends_s[-2]))
+    for step in rose("lap_ends"):
+        time_s, void = float(after["last_lap_s"][step]), VOIDS[after["last_void"][step]]
+        events.append(Event(first + step + 1, "lap", time_s, void))
+    return sorted(events, key=lambda event: event.tick)

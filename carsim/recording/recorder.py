@@ -34,7 +34,10 @@ class Recorder:
         driver: str = "",
         clock: int = 0,
         rewound: bool = False,
+        rival_kind: str = "",
+        race_laps: int | None = None,
     ) -> None:
+        self._race = rival_kind, race_laps
         self.warn = warn
         """Is told when a file can't be written. The drive goes on without it."""
         self.path: Path | None = None
@@ -107,7 +110,7 @@ class Recorder:
         if self._gym is None or self._gym.gym is not gym:
             self._gym = PackedGym(gym)
         shared = self._target.shared if isinstance(self._target, Library) else None
-        self._writer = RunWriter(self._sim, clock, self._driver, rewound, shared)
+        self._writer = RunWriter(self._sim, clock, self._driver, rewound, shared, *self._race)
         self._attached = False
         try:
             self._writer.begin(self._gym)

@@ -26,7 +26,7 @@ from carsim.recording.teleports import Teleports
 from carsim.sim.prop_state import MovedProps
 from carsim.sim.simulation import Simulation
 from carsim.sim.snapshot import Snapshot
-from carsim.sim.state import CRASHES
+from carsim.sim.state import CRASHES, MAX_SECTORS, VOIDS
 from carsim.sim.tunes import TuneSet
 from carsim.units import TICK_HZ
 from carsim.world.gym import Gym
@@ -73,6 +73,11 @@ class Run:
         changes = [Event(c.tick, c.name) for c in self.commands if c.car == 0]
         return sorted([*self._contents.events, *changes], key=lambda event: event.tick)
 
+    @property
+    def laps(self) -> list[Event]:
+        """The first car's, without any that was rewound."""
+        return self._contents.tally.laps
+
     @cached_property
     def teleports(self) -> Teleports:
         return Teleports(self.events, self.ticks)
@@ -98,7 +103,7 @@ class Run:
 
     def tunes_at(self, tick: int) -> TuneSet:
         """The same object from tick to tick, until a tune changes."""
-        return self._tunes_of(self._setting_at(tick))
+        return self._tunes_of(self._contents.setting_at(tick))
 
     def models_at(self, tick: int) -> Records:
         return self.tunes_at(tick).models(self.header.cars)
@@ -112,11 +117,11 @@ class Run:
 
     def gym_at(self, tick: int) -> Gym:
         """The same object from tick to tick, until the gym changes."""
-        return self.gyms.numbered(self._setting_at(tick).gym)
+        return self.gyms.numbered(self._contents.setting_at(tick).gym)
 
     def snapshot(self, tick: int, cars: Records, props: MovedProps | None = None) -> Snapshot:
         """These cars and props, with the tunes, gym, seed and start of a tick."""
-        setting, gym = self._setting_at(tick), self.gym_at(tick)
+        setting, gym = self._contents.setting_at(tick), self.gym_at(tick)
         cars = self.fitted(cars.copy(), tick)
         if gym.road and max(cars["road_m"].max(), cars["position"].max()) > MAX_ROAD_M:
             raise InputError(f"{self.path}: damaged: a car is further along than a road goes.")
@@ -129,6 +134,9 @@ class Run:
         """Mends, in place, whatever is used as an index. Kernels don't check one."""
         cars["gear"] = cars["gear"].clip(-1, _TOP_GEAR)
         cars["crashed"] = cars["crashed"].clip(0, len(CRASHES) - 1)
+        cars["sector"] = cars["sector"].clip(0, MAX_SECTORS - 1)
+        for name in ("lap_void", "last_void"):
+            cars[name] = cars[name].clip(0, len(VOIDS) - 1)
         surfaces = cars["wheels"]["surface"]
         surfaces[(surfaces < -1) | (surfaces >= len(self.gym_at(tick).surfaces))] = 0
         return cars
@@ -174,10 +182,6 @@ class Run:
         if command.name == "set_gym":
             return command.name, self.gyms.numbered(command.setting.gym)
         return command.name, command.setting.start if command.name == "restart" else command.car
-
-    def _setting_at(self, tick: int) -> Setting:
-        settings = self._contents.settings
-        return settings[max(bisect_right(settings, tick, key=lambda item: item[0]) - 1, 0)][1]
 
     def _tunes_of(self, setting: Setting) -> TuneSet:
         described = setting.car, setting.preset, setting.tune, setting.own_tunes

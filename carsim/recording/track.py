@@ -8,9 +8,13 @@ from carsim.car.controls import NAMES
 from carsim.compiler import Records
 from carsim.recording.block import TRACK_STEP, Block, sample_ticks
 from carsim.recording.layout import COLUMNS, IS_WHOLE, Layout, field_of
+from carsim.sim.state import LapProgress
 from carsim.units import TICK_S
 
-_STEPPED = {"takeoff", "jump_s", "jump_m", "landing_mps", "landing_tilt_deg", "turn_rad"}
+_STEPPED = {
+    *("takeoff", "jump_s", "jump_m", "landing_mps", "landing_tilt_deg", "turn_rad"),
+    *(LapProgress.dtype.names or ()),
+}
 _BLENDED = ~IS_WHOLE & np.array([field_of(name) not in _STEPPED for name in COLUMNS])
 _ANGLES = np.array([name in ("roll_deg", "yaw_deg", "slip_deg") for name in COLUMNS])
 

@@ -37,6 +37,7 @@ from carsim.recording.props import pack_props
 from carsim.recording.readable import PLOT_SCHEMA, find_events, plot_rows
 from carsim.recording.shared_files import SharedFiles
 from carsim.recording.stored_models import model_chunk
+from carsim.recording.tally import Tally
 from carsim.sim.prop_state import MovedProps
 from carsim.sim.simulation import Simulation
 from carsim.units import TICK_HZ
@@ -81,6 +82,8 @@ class RunWriter:
         driver: str,
         rewound: bool,
         shared: SharedFiles | None = None,
+        rival_kind: str = "",
+        race_laps: int | None = None,
     ) -> None:
         """Models and the parts of levels go into `shared`, or else into the file."""
         self._shared, self._attached = shared, False
@@ -103,7 +106,10 @@ class RunWriter:
             rewound=rewound,
             controls=NAMES,
             prop_columns=layout.PROP_COLUMNS,
+            rival_kind=rival_kind,
+            race_laps=race_laps,
         )
+        self._tally, self._restarted = Tally(), False
         self.head = Head(0, 0, clock, 0.0, 0.0)
         """Of the last block."""
         self._sim, self._packer, self._stream = sim, Packer(), McapStream(definitions())
@@ -134,7 +140,7 @@ class RunWriter:
         """The next block begins with the simulation as it is now."""
         self._keyframe = self._sim.cars.view(np.int64).reshape(self.header.cars, -1).copy()
         self._clock, self._props = clock, self._sim.moved_props
-        self._keyframe_setting = self._setting_text
+        self._keyframe_setting, self._keyframe_car = self._setting_text, self._setting.car
 
     def add_command(self, name: Any, car: int, steps: int) -> None:
         """Notes what the simulation has just done, this many steps into the next block."""
@@ -146,6 +152,7 @@ class RunWriter:
         self._setting_text = encode(self._setting)
         self._store_models(tick)
         self._rewound |= name == "restore"
+        self._restarted |= name == "restart"
         if name == "set_tune" and self._setting == before:
             return
         last = self._commands[-1] if self._commands else None
@@ -178,11 +185,13 @@ class RunWriter:
             head, self._keyframe_setting, words, controls, self._prop_sections(props)
         )
 
-        self._keyframe_setting = self._setting_text
+        events = find_events(words, head.first)
+        self._tally.add_block(head, self._keyframe_car, events, restarted=self._restarted)
+        self._keyframe_setting, self._keyframe_car = self._setting_text, self._setting.car
+        self._restarted = False
         messages = [*self._take_commands(), message(Topic.BLOCK, head.first, block)]
         messages += [message(Topic.CAR, *row) for row in plot_rows(words, head.first)]
-        for event in find_events(words, head.first):
-            messages.append(message(Topic.EVENT, event.tick, encode(event)))
+        messages += [message(Topic.EVENT, event.tick, encode(event)) for event in events]
         self._keyframe, self._clock = words[-1].copy(), self._clock + ticks
         self._add(messages, head.first, head.last)
 
@@ -192,7 +201,7 @@ class RunWriter:
         header, head = self.header, self.head
         crashed = self._keyframe[0, _CRASHED]
         totals = (head.last, head.distance_m, head.score, "crash" if crashed else ending)
-        summary = Summary(header.date, header.gym, self._setting.car, *totals, self._rewound)
+        summary = Summary(header.date, header.gym, self._tally.car, *totals, self._rewound)
         summary = replace(
             summary,
             driver=header.driver,
@@ -200,6 +209,7 @@ class RunWriter:
             next_controls=list(next_controls),
             models=self._models,
             gym_parts=list(self._parts),
+            laps_s=self._tally.laps_s,
         )
         self._add([message(Topic.SUMMARY, head.last, encode(summary))], head.last, head.last)
         self._stream.finish()

@@ -28,7 +28,7 @@ STEEPEST = math.cos(math.radians(25.0))
 def two_columns(largest: Footprint) -> Iterator[Slot]:
     """Without a look at the ground. The first is the start itself."""
     yield 0.0, 0.0, 0.0
-    row_m, column_m = _spacing(largest)
+    row_m, column_m = spacing_m(largest)
     for row in count(1):
         yield row_m * row, 0.5 * column_m, 0.0
         yield row_m * row, -0.5 * column_m, 0.0
@@ -40,7 +40,7 @@ def free_slots(spawn: Spawn, yaw_deg: float, room: Room) -> Iterator[Slot]:
     The car of `room` must be as large as any.
     """
     yield 0.0, 0.0, 0.0
-    ahead, (row_m, column_m) = level_heading(yaw_deg), _spacing(room.car)
+    ahead, (row_m, column_m) = level_heading(yaw_deg), spacing_m(room.car)
     step_m = STEP_M * room.car.height_m / STANDARD.height_m
     uneven, elsewhere = [], []
     for pair, row, side in product(range(PAIRS), range(1, ROWS + 1), (1, -1)):
@@ -61,7 +61,8 @@ def free_slots(spawn: Spawn, yaw_deg: float, room: Room) -> Iterator[Slot]:
     yield from uneven
 
 
-def _spacing(car: Footprint) -> tuple[float, float]:
+def spacing_m(car: Footprint) -> tuple[float, float]:
+    """Between rows, and between columns."""
     return ROW_M * (car.length_m / STANDARD.length_m), COLUMN_M * (car.width_m / STANDARD.width_m)
 
 

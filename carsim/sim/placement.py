@@ -15,7 +15,7 @@ from carsim.compiler import Records, bound, entry
 from carsim.errors import InputError, unknown
 from carsim.records import Array
 from carsim.sim.start import Start, Triple
-from carsim.sim.state import CAR, Car
+from carsim.sim.state import CAR, Car, LapProgress
 from carsim.vector import (
     FORWARD,
     UP,
@@ -42,7 +42,10 @@ _KEPT = (
     *("tick", "jumps", "jump_s", "jump_m", "landing_mps", "landing_tilt_deg", "bottom_outs"),
     *("impacts_mps", "road_m", "resets", "placements", "work_jpkg"),
 )
-_PROGRESS = ("boost_used", "distance_m", "score", "checkpoints", "road_best_m")
+_PROGRESS = (
+    *("boost_used", "distance_m", "score", "checkpoints", "road_best_m"),
+    *(LapProgress.dtype.names or ()),
+)
 
 
 Ray = Callable[[Vector, Vector, float], Hit | None]

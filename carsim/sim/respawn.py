@@ -10,7 +10,9 @@ from carsim.car.model import model_at
 from carsim.compiler import Records
 from carsim.sim import grid, placement
 from carsim.sim.boxes import Boxes
-from carsim.sim.placement import Pose, Slot
+from carsim.sim.laps.course import LapCourse
+from carsim.sim.laps.track_sites import TrackSites
+from carsim.sim.placement import Pose, Site, Slot
 from carsim.sim.prop_state import placed_records
 from carsim.sim.recovery import nearby_site, road_site
 from carsim.sim.room import Footprint, Room, footprint_of
@@ -29,13 +31,19 @@ class Respawner:
     terrain: Terrain
     models: Records
     prop_states: Records
+    course: LapCourse | None
 
     def line_up(self, start: Start) -> str:
         """Returns a note for the gym's author if the spawn had to be moved."""
         spawn = self._spawn(start)
-        slots = list(islice(self._slots(start, spawn), len(self.cars)))
-        for number, slot in enumerate(slots):
-            car, pose = self.cars[number], self._start_pose(start, spawn, number, slot)
+        sites = self._track_grid(start, spawn)
+        slots = iter(list(islice(self._slots(start, spawn), len(self.cars) - len(sites))))
+        for number, car in enumerate(self.cars):
+            if 0 < number <= len(sites):
+                model = model_at(self.models, number)
+                pose = placement.pose_on(sites[number - 1], model, self._gravity)
+            else:
+                pose = self._start_pose(start, spawn, number, next(slots))
             placement.place(self.cars, number, pose, self.models, start.velocity, start.spin)
             car["road_best_m"] = car["road_m"]
         self.terrain.surround(self.cars["road_m"])
@@ -50,12 +58,15 @@ class Respawner:
         self.terrain.surround(self.cars["road_m"])
 
     def put_back(self, number: int, start: Start, *, nearby: bool) -> None:
-        """On the road; or else upright `nearby`, if asked and there is room; or on its spawn."""
+        """On the road or the track; or else upright `nearby`, if asked; or else on its spawn."""
         car, others = self.cars[number], np.arange(len(self.cars)) != number
         bodies = Boxes(self.cars[others], self.models[others], self.gym.props, self.prop_states)
         room, site = Room(self.terrain, bodies, self._footprint(number)), None
         if (road := self.terrain.road) is not None:
             car["road_m"], site = road_site(room, road, float(car["road_m"]), number)
+        elif (track := self._track(room)) and (found := track.for_putting_back(car, number)):
+            car["lap_m"], site = found
+            car["skipped_m"] = car["strayed_m"] = 0.0
         elif nearby and self._gravity > 0.0:
             site = nearby_site(room, *placement.whereabouts(car["position"], car["orientation"]))
         if site is None:
@@ -68,6 +79,18 @@ class Respawner:
     @property
     def _gravity(self) -> float:
         return self.gym.rules.gravity_mps2
+
+    def _track(self, room: Room) -> TrackSites | None:
+        if self.gym.course is None or self.course is None or self._gravity <= 0.0:
+            return None
+        return TrackSites(self.gym.course, self.course, room)
+
+    def _track_grid(self, start: Start, spawn: Spawn) -> list[Site]:
+        """For the cars after the first, or as many of them as fit."""
+        if len(self.cars) == 1 or start.at is not None or start.rpy is not None:
+            return []
+        track = self._track(self._room_at_start(self._largest_footprint()))
+        return list(islice(track.grid(spawn), len(self.cars) - 1)) if track else []
 
     def _footprint(self, number: int) -> Footprint:
         return footprint_of(model_at(self.models, number), self._gravity)

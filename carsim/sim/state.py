@@ -13,6 +13,9 @@ CRASHES = (
     "Hit the ceiling",
     "Hit something by the road",
 )
+VOIDS = ("", "cut the course", "put back", "missed a checkpoint", "began past the line")
+"""Why a lap has no time."""
+MAX_SECTORS = 6
 
 
 class Progress(Struct):
@@ -31,7 +34,33 @@ class Progress(Struct):
     placements: int  # times moved by any means but driving: don't interpolate across one
 
 
-class Car(State, Progress):
+class LapProgress(Struct):
+    """Only sim/laps/ and respawning write it. All 0 means that the car is yet to be found."""
+
+    lap_course: int  # the key of the course that the other fields are about
+    lap_placements: int  # the car's `placements` when it was last looked for on that course
+    lap_m: float  # from the start line. On the way to the first lap it is negative
+    on_lap: bool  # a lap has begun and not ended
+    lap_s: float
+    lap_void: int  # index into VOIDS
+    sector: int  # from 0
+    # On the lap's clock, at the end of each sector. From `sector` on they are the last lap's.
+    splits_s: Annotated[Array[float], MAX_SECTORS]
+    laps: int  # those that count in a race: all but the ones with a long cut
+    lap_ends: int  # all of them
+    lap_ended_s: float  # the last one, on the simulation's clock
+    last_lap_s: float
+    last_void: int
+    best_lap_s: float  # 0 until there is one
+    wrong_way_s: float
+    skipped_m: float  # of the course, since the car left it
+    strayed_m: float  # driven since then
+    elsewhere_s: float  # driving along another part of the course
+    cut_m: float  # gained in this lap, before that
+    parked_ticks: int  # before the car first set off
+
+
+class Car(State, Progress, LapProgress):
     stands_on: Annotated[Array[int], 4]  # for each wheel, a Footing's `solid`
 
 

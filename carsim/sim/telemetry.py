@@ -49,6 +49,7 @@ _EXTRAS = (
     "jumps",
     "resets",
     "scraping",
+    *("laps", "on_lap", "lap_m", "lap_s", "lap_void", "sector", "last_lap_s", "best_lap_s"),
 )
 
 

@@ -17,6 +17,8 @@ from carsim.collision.wheels import Footing, find_ground
 from carsim.compiler import entry, kernel
 from carsim.records import Array, Struct, Vector3, float_fields
 from carsim.sim import rules
+from carsim.sim.laps import timing
+from carsim.sim.laps.course import CourseRules, CourseStation
 from carsim.sim.state import Car
 from carsim.units import TICK_S
 from carsim.vector import ZERO, Vector, add, axes_of, length, load, store, sub
@@ -41,6 +43,7 @@ class Context(Struct):
     """What a tick needs beside the cars and the ground. Each car has one; the first is shared."""
 
     rules: Annotated[Rules, float_fields(Rules)]
+    course: CourseRules
     lost_below_m: float
     seed: int
     clear_m: float  # no prop matters until a car is this far from its `checked_at`
@@ -106,6 +109,7 @@ def after_step(
     stations: Array[Station],
     roadside: Array[Node],
     checkpoints: Array[Array[float]],
+    course: Array[CourseStation],
     ticks: int,
 ) -> int:
     """Finds the ground under the cars' new poses, and applies the rules. Returns what needs doing.
@@ -123,8 +127,10 @@ def after_step(
             car.stands_on[corner] = footings[corner].solid * car.wheels[corner].contact
             footings[corner].solid = 0
         step.finish_step(car, model, axes, ticks * TICK_S)
+        reached = car.checkpoints
         if ticks:
             rules.judge(car, axes, context.rules, checkpoints)
+        timing.time_laps(car, context.course, course, car.checkpoints > reached, ticks)
         if len(stations):
             section = math.floor(car.road_m / SECTION_M)
             station = rules.follow_road(car, stations)

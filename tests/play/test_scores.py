@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from carsim.car.tune import load_tune
 from carsim.errors import InputError
-from carsim.play.scores import MAX_BYTES, BestScores, Contest, Score
+from carsim.play.bests import MAX_BYTES
+from carsim.play.scores import BestScores, Contest, Score
 from carsim.world.gym_file import load_gym
 
 CONTEST = Contest("road", 1, "arcade", "abc")

@@ -10,6 +10,7 @@ from carsim.app.drive.screen import DrivingScreen
 from carsim.app.input.bindings import load_bindings
 from carsim.app.menu.binding_pages import BindingEditor
 from carsim.app.menu.choice_pages import Choices
+from carsim.app.menu.race_page import race_page, race_words
 from carsim.app.menu.replay_page import replay_page
 from carsim.app.menu.rival_page import RivalChoice, RivalFleet, rival_page
 from carsim.app.menu.rows import MenuRow, Page
@@ -23,7 +24,7 @@ from carsim.play.drive import Drive
 from carsim.play.ghost_race import GhostRace
 from carsim.play.history import REWIND_S
 from carsim.play.playback import Playback
-from carsim.play.rivals import dealt, make_rivals
+from carsim.play.rivals import chosen_kind, dealt, make_rivals
 from carsim.recording.library import Library
 from carsim.sim.simulation import Simulation
 from carsim.sim.tunes import as_tune
@@ -43,6 +44,7 @@ class MainWindow(ScreenSwitcher):
         rival_kind: str | None = None,
         rival_cars: RivalFleet = (),
         holder: ExitStack | None = None,
+        best_lap_ghost: bool = False,
     ) -> None:
         """The `overrides` outlast a reload of the car's file.
 
@@ -52,13 +54,14 @@ class MainWindow(ScreenSwitcher):
         self._ctx, self._race, self._holder = ctx, race, holder
         self._viewport = Viewport(ctx)
         self._rival_choice = RivalChoice(
-            len(drive.rivals), (rival_kind or RivalChoice().kind).lower(), rival_cars
+            len(drive.rivals), (rival_kind or "").lower(), rival_cars, drive.race_laps
         )
         self._first_rival_cars = rival_cars
         self._replay = ExitStack()
         self._wanted: Path | RivalChoice | None = None
         """What the menu has asked for. It is done between two frames."""
         self._start_drive(drive, overrides, pack, muted)
+        self.driving.session.best_lap_ghost = best_lap_ghost
         if in_menu or self.settings.current.menu.at_start:
             self.driving.open_menu()
 
@@ -94,9 +97,13 @@ class MainWindow(ScreenSwitcher):
     def _rows(self) -> list[MenuRow]:
         driving, choices, rival_choice = self.driving, self._choices, self._rival_choice
         sim, menu = driving.session.sim, driving.menu
+        kind, laps = rival_choice.kind_in(sim.gym), race_words(driving.session.drive.lap_race)
+        race = MenuRow("Race", laps, "Laps, and the best lap's ghost.", page=self._race_page)
+        if sim.course is None:
+            race = MenuRow("Race", help="This gym has no track, waypoints or checkpoints.")
         rivals = MenuRow(
             "Rivals",
-            f"{rival_choice.rivals}, {rival_choice.kind}" if rival_choice.rivals else "none",
+            f"{rival_choice.rivals}, {kind}" if rival_choice.rivals else "none",
             "Other cars, to race or to play tag with."
             if self._holder
             else "With --driver, --csv or --record they are set by --rivals.",
@@ -110,6 +117,7 @@ class MainWindow(ScreenSwitcher):
             ),
             MenuRow("Sound", driving.sound.live.pack.name, "The engine.", page=choices.sound_page),
             rivals,
+            race,
             MenuRow("Replays", help="Watch a run, or take it over.", page=self._replay_page),
             MenuRow("Settings", help="Picture, sound and feel.", page=self._settings_page),
             MenuRow("Controls", help="Change any key or button.", page=self._controls_page),
@@ -119,7 +127,12 @@ class MainWindow(ScreenSwitcher):
     def _rival_page(self) -> Page:
         labels = self.driving.session.editor.car_list.labels
         offered = [self._first_rival_cars, *((path,) for path in labels)]
-        return rival_page(self._rival_choice, offered, self._ask_for, labels)
+        gym = self.driving.session.sim.gym
+        return rival_page(self._rival_choice, gym, offered, self._ask_for, labels)
+
+    def _race_page(self) -> Page:
+        begin = self._ask_for if self._holder else None
+        return race_page(self.driving.session, self._rival_choice, begin)
 
     def _replay_page(self) -> Page:
         return replay_page(self.driving.session, self._recorder, self._ask_for)
@@ -184,8 +197,9 @@ class MainWindow(ScreenSwitcher):
             cars = dealt([as_tune(car) for car in rival_choice.cars], rival_choice.rivals)
             sim = Simulation(old.gym, old.tune, seed=old.seed, cars=cars)
             opened.enter_context(sim)
-            rivals = make_rivals(rival_choice.rivals, rival_choice.kind)
-            drive = Drive(sim, rivals=rivals, record=Library(), history_s=REWIND_S)
+            laps = rival_choice.laps
+            rivals = make_rivals(rival_choice.rivals, chosen_kind(rival_choice.kind, laps))
+            drive = Drive(sim, rivals=rivals, record=Library(), history_s=REWIND_S, race_laps=laps)
             opened.enter_context(drive)
             load_bindings()  # either file may have been spoilt since the window opened
             SettingsFile()
@@ -195,4 +209,5 @@ class MainWindow(ScreenSwitcher):
             self._viewport.reset()
             self._start_drive(drive, {}, live.pack, live.is_muted)
             self.driving.sound.live.follow_on(live)
+            self.driving.session.best_lap_ghost = before.session.best_lap_ghost
             self._rival_choice = rival_choice

@@ -9,6 +9,7 @@ from carsim.app.audition.car_sound import CarSound
 from carsim.app.hud.canvas import Canvas
 from carsim.app.hud.hud import Hud
 from carsim.app.hud.messages import draw_notices
+from carsim.app.hud.surface_legend import draw_surface_legend
 from carsim.app.input.actions import WHILE_REWINDING
 from carsim.app.input.bindings import load_bindings, offer_bindings_file
 from carsim.app.input.devices import InputDevices
@@ -75,6 +76,7 @@ class DrivingScreen(Screen):
             **self.panel.commands,
             "camera": lambda: self.notices.tell("camera", f"Camera: {self.viewport.next_camera()}"),
             "overlay": self.viewport.toggle_overlay,
+            "surfaces": self.viewport.toggle_surfaces,
             "mute": self.sound.toggle_mute,
             "help": self.hud.toggle_help,
             "quit": self._back_out,
@@ -165,6 +167,8 @@ class DrivingScreen(Screen):
         settings, (covered, floor) = self.settings.current, self.panel.covered
         self.viewport.draw(framebuffer, self.session, elapsed_s, settings, self.panel.what_if_view)
         self.hud.has_menu = self.first_page is not None
+        if self.viewport.by_surface:
+            draw_surface_legend(Canvas.of_window(left=covered, floor=floor), self.session.sim.gym)
         if self.panel.comparing:
             self.hud.draw_bare(covered, self.panel.legend_bottom)
         else:

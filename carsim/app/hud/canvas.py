@@ -1,6 +1,6 @@
 """Text and shapes over the scene and under any panel. The origin is at the top left."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from imgui_bundle import imgui
@@ -87,6 +87,9 @@ class Canvas:
         """Angles are in radians, clockwise from the right."""
         self.shapes.path_arc_to(centre, radius, *angles)
         self.shapes.path_stroke(self._packed(color), thickness=thickness)
+
+    def line(self, points: Sequence[imgui.ImVec2Like], color: Color, thickness: float) -> None:
+        self.shapes.add_polyline(list(points), self._packed(color), flags=0, thickness=thickness)
 
     def polygon(self, points: Iterable[Point], color: Color) -> None:
         """A convex one, clockwise."""

@@ -17,7 +17,11 @@ FLYING_HINTS = {
 WARNING_SHARE = 0.75
 """Of the tilt or the height that is a crash."""
 
-_SIZE, _PAD = (204.0, 68.0), 14.0
+COUNT_HEIGHT = 74.0
+"""With the room below it."""
+HORIZON_HEIGHT = 206.0
+
+_SIZE, _PAD = (236.0, 68.0), 12.0
 _RADIUS, _RIM_AT_DEG = 66.0, 65.0
 _SKY: Color = (0.25, 0.55, 0.88, 1.0)
 _EARTH: Color = (0.47, 0.33, 0.2, 1.0)

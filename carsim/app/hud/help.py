@@ -29,6 +29,7 @@ STRANDED_HINTS = {
 WAITING_HINTS = {"touch any control to take over": ("throttle",), "back to the replay": ("quit",)}
 WAITING_PAD_HINTS = WAITING_HINTS | {"back to the replay": ("recover",)}
 RESULT_HINTS = {"drive again": ("restart",), "rewind": ("rewind",)}
+FINISH_HINTS = {"race again": ("restart",)}
 ROAD_RESULT_HINTS = RESULT_HINTS | {"next road": ("next_spawn",), "practice": ("practice",)}
 
 _TAP_TO_DRIFT = "tap to drift (holding it spins)"

@@ -4,15 +4,18 @@ from dataclasses import replace
 
 from imgui_bundle import imgui
 
+from carsim.app.hud import lap_card, minimap
 from carsim.app.hud.canvas import Canvas
-from carsim.app.hud.course import FLYING_HINTS, draw_course
+from carsim.app.hud.course import COUNT_HEIGHT, FLYING_HINTS, HORIZON_HEIGHT, draw_course
 from carsim.app.hud.gauges import draw_gauges
 from carsim.app.hud.help import (
+    FINISH_HINTS,
     RESULT_HINTS,
     ROAD_RESULT_HINTS,
     STRANDED_HINTS,
     WAITING_HINTS,
     WAITING_PAD_HINTS,
+    Hint,
     draw_help,
     draw_hint,
     driving_tips,
@@ -21,6 +24,7 @@ from carsim.app.hud.help import (
 )
 from carsim.app.hud.messages import draw_notices, draw_status
 from carsim.app.hud.move_gauges import draw_move_gauges
+from carsim.app.hud.race import draw_banner, draw_standings
 from carsim.app.hud.reports import draw_reports
 from carsim.app.hud.scoreboard import (
     SCORE_HEIGHT,
@@ -30,13 +34,14 @@ from carsim.app.hud.scoreboard import (
     draw_score,
 )
 from carsim.app.hud.speedometer import RADIUS, draw_cruise, draw_speedometer
-from carsim.app.hud.timing import draw_gap, draw_rewind
+from carsim.app.hud.timing import GAP_HEIGHT, draw_gap, draw_rewind
 from carsim.app.input.actions import GROUPS, WHILE_REWINDING
 from carsim.app.input.devices import InputDevices
-from carsim.app.window.theme import ACCENT, COOL, MUTED, TEXT, Color
+from carsim.app.window.theme import ACCENT, COOL, MARGIN, MUTED, TEXT, Color
 from carsim.drivers.fly import is_flown
 from carsim.play.drive_session import DriveSession
 from carsim.play.notices import Notices
+from carsim.sim.laps.course import LapCourse
 
 HINT_S = 8.0
 """The hint of the keys stays until the car has been moving for this long."""
@@ -49,6 +54,7 @@ class Hud:
         self.has_menu = False
         self._session, self._notices, self._devices = session, notices, devices
         self._hint_s = HINT_S
+        self._minimap: minimap.Minimap | None = None
         self._moves = move_hints(session.sim.tune)
         """A car with other moves brings the hint back."""
 
@@ -68,7 +74,8 @@ class Hud:
             draw_cruise(canvas, session.cruise_control.kmh, session.speed_unit, gauges)
         scored_run = session.scored_run
         on_road = session.sim.gym.road is not None
-        free = replace(canvas, right=canvas.right - SCORE_ROOM) if on_road and covered else canvas
+        has_card = on_road or session.sim.course is not None
+        free = replace(canvas, right=canvas.right - SCORE_ROOM) if has_card and covered else canvas
         flying = is_flown(session.sim.gym)
         reports_end = 0.0 if scored_run.result or flying else draw_reports(free, session.stunts)
         status_end = draw_status(canvas, self._status())
@@ -78,6 +85,8 @@ class Hud:
             card = not scored_run.result and (on_road or bool(session.sim.gym.checkpoints))
             crowded = floor or card or gauges  # it would cover the dial, or what is on it
             beside = replace(canvas, right=canvas.right - 2 * RADIUS - 8) if crowded else canvas
+            if session.sim.course is not None:
+                beside, card = replace(canvas, right=canvas.right - lap_card.WIDTH - 8), False
             draw_gauges(beside, session.sim, imgui.get_io().framerate, SCORE_HEIGHT * card)
         if on_road and not scored_run.result:
             draw_score(canvas, scored_run)
@@ -91,6 +100,8 @@ class Hud:
             self._hint_s -= elapsed_s
         on_pad = self._devices.pads.in_hand
         layout = bindings.gamepad if on_pad else bindings.keyboard
+        if session.sim.course is not None and not scored_run.result:
+            self._draw_laps(canvas, session.sim.course, gauges, hints(layout, FINISH_HINTS))
         if session.rewinding.active:
             draw_rewind(canvas, session.rewinding)
             jobs = WHILE_REWINDING.items()
@@ -117,6 +128,27 @@ class Hud:
         draw_status(canvas, [("PAUSED" if self._session.pacer.paused else "STOPPED", ACCENT)])
         draw_notices(canvas, self._notices, top)
         self._draw_help()
+
+    def _draw_laps(
+        self, canvas: Canvas, course: LapCourse, gauges: float, keys: list[Hint]
+    ) -> None:
+        """`gauges` is how much room is taken over the dial."""
+        session, sim = self._session, self._session.sim
+        top = MARGIN + COUNT_HEIGHT * bool(sim.gym.checkpoints)
+        lap_card.draw_lap_card(canvas, session, course, top)
+        if self._minimap is None or self._minimap.course is not course:
+            self._minimap = minimap.Minimap(course)
+        (width, height), top = minimap.SIZE, top + lap_card.HEIGHT + 6
+        if top + height < canvas.bottom - MARGIN - 2 * RADIUS - gauges:
+            shown = session.frame_state
+            self._minimap.draw(
+                canvas, (canvas.right - MARGIN - width, top), shown.cars, shown.ghosts
+            )
+        if race := session.drive.lap_race:
+            taken = HORIZON_HEIGHT if is_flown(sim.gym) else GAP_HEIGHT * bool(session.race)
+            draw_standings(canvas, race, sim, canvas.bottom - MARGIN - taken)
+        if not session.rewinding.active:
+            draw_banner(canvas, session, keys)
 
     def _draw_help(self) -> None:
         if self.help_open:

@@ -4,6 +4,9 @@ from carsim.app.hud.canvas import CENTRE, RIGHT, Canvas
 from carsim.app.window.theme import BAD, COOL, GOOD, MARGIN, MUTED, TEXT, faded
 from carsim.play.rewinding import Rewinding
 
+GAP_HEIGHT = 68.0
+"""With the room above it."""
+
 _GAP_SIZE = (170.0, 62.0)
 _REWIND_SIZE = (300.0, 62.0)
 _LEVEL_S = 0.005

@@ -51,6 +51,7 @@ GROUPS = {
     "View and time": (
         Action("camera", "Camera", ("c",), ("left_stick_click",)),
         Action("overlay", "Debug overlay", ("f3",)),
+        Action("surfaces", "Colour by surface", ("f5",)),
         Action("pause", "Pause", ("p",), ("start",)),
         Action("slow_motion", "Slow motion", ("t",), ("dpad_down",)),
         Action("single_tick", "Single tick", ("period",)),

@@ -10,6 +10,7 @@ from carsim.recording.contents import CUT_OFF
 from carsim.recording.library import Library, best_runs
 from carsim.recording.messages import Summary
 from carsim.recording.recorder import MOVED_M, Recorder
+from carsim.units import lap_text
 
 LISTED = 100
 """The newest runs. Best and kept ones are listed however old they are."""
@@ -20,7 +21,11 @@ def replay_page(
 ) -> Page:
     library = Library()
     entries = library.entries()[::-1]
-    best = {entry.path for entry in best_runs(entries) if entry.summary and entry.summary.score}
+    best = {
+        entry.path
+        for entry in best_runs(entries)
+        if entry.summary and (entry.summary.score or entry.summary.laps_s)
+    }
     newest = recorder and recorder.path
     rows = [
         _row(entry.summary, "best" if entry.path in best else "kept" * entry.kept, watched)
@@ -50,5 +55,7 @@ def _row(run: Summary, tag: str, watch: Callable[[], None]) -> MenuRow:
     minutes, seconds = divmod(round(run.time_s), 60)
     date = f"{run.date.astimezone():%d %b %H:%M}"
     score = f", score {int(run.score):,}" if run.score else ""
+    if run.best_lap_s is not None:
+        score += f", best lap {lap_text(run.best_lap_s)}"
     words = f"{run.car}: {run.distance_m:,.0f} m{score}. Ending: {run.ending}."
     return MenuRow(f"{run.gym}  {minutes}:{seconds:02}", f"{tag}  {date}".strip(), words, watch)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from carsim.app.menu.rows import MenuRow, Page
 from carsim.car.tune import Tune
-from carsim.play.rivals import KINDS
+from carsim.play.rivals import DEFAULT_KIND, KINDS, RACE
+from carsim.world.gym import Gym
 
 COUNTS = (0, 1, 2, 3, 5, 8, 12, 20)
 LONGEST_LIST = 24
@@ -19,12 +20,19 @@ RivalFleet = tuple[Tune | Path, ...]
 
 class RivalChoice(NamedTuple):
     rivals: int = 0
-    kind: str = next(iter(KINDS))
+    kind: str = ""
+    """Empty leaves it to the gym."""
     cars: RivalFleet = ()
+    laps: int | None = None
+    """As `Drive.race_laps`."""
+
+    def kind_in(self, gym: Gym) -> str:
+        return self.kind or (RACE if self.laps or gym.course is not None else DEFAULT_KIND)
 
 
 def rival_page(
     now: RivalChoice,
+    gym: Gym,
     offered: Sequence[RivalFleet],
     set_rivals: Callable[[RivalChoice], None],
     labels: Mapping[Path, str] = MappingProxyType({}),
@@ -42,18 +50,18 @@ def rival_page(
 
     def turn_kind(way: int) -> None:
         nonlocal wanted
-        wanted = wanted._replace(kind=kinds[(kinds.index(wanted.kind) + way) % len(kinds)])
+        wanted = wanted._replace(kind=kinds[(kinds.index(wanted.kind_in(gym)) + way) % len(kinds)])
 
     def turn_car(way: int) -> None:
         nonlocal wanted
         wanted = wanted._replace(cars=fleets[(fleets.index(wanted.cars) + way) % len(fleets)])
 
     def rows() -> list[MenuRow]:
-        about = "A flock keeps you company, chasers hunt you, runaways flee. On a road all race."
+        about = "They race, flock with you, chase you or run away. On a road all race."
         tuning = "Your tuning changes only the rivals that drive your car."
         return [
             MenuRow("How many", str(wanted.rivals), "Cars that drive themselves.", turn=turn_count),
-            MenuRow("Kind", wanted.kind, about, turn=turn_kind),
+            MenuRow("Kind", wanted.kind_in(gym), about, turn=turn_kind),
             MenuRow("Car", _named(wanted.cars, labels), tuning, turn=turn_car),
             MenuRow("Start", help="Begins a new run with them.", choose=lambda: set_rivals(wanted)),
         ]

@@ -3,7 +3,10 @@
 from carsim.app.input.actions import ACTIONS, Action
 from carsim.app.input.bindings import Bindings, Layout, action_of
 
-SHARED = ("camera", "panel", "swap_tune", "fan", "overlay", "pause", "mute", "help", "quit")
+SHARED = (
+    *("camera", "panel", "swap_tune", "fan", "overlay", "surfaces"),
+    *("pause", "mute", "help", "quit"),
+)
 """These follow the player's own bindings."""
 
 GROUPS = {
@@ -35,7 +38,7 @@ GROUPS = {
         Action("zoom_in", "Zoom in", ("equal",), ("left_stick_up",)),
         Action("zoom_out", "Zoom out", ("minus",), ("left_stick_down",)),
         Action("plots", "Plots", ("g",), ("right_stick_click",)),
-        *(ACTIONS[name] for name in ("overlay", "mute", "help")),
+        *(ACTIONS[name] for name in ("overlay", "surfaces", "mute", "help")),
         ACTIONS["quit"]._replace(label="Close, or leave"),
     ),
 }

@@ -18,6 +18,7 @@ from carsim.play.replay.session import ReplaySession
 from carsim.play.replay.source import is_lost
 from carsim.play.speed_units import SpeedUnit
 from carsim.sim.state import CRASHES
+from carsim.units import lap_text
 
 
 def draw_overlay(
@@ -50,6 +51,9 @@ def _status(session: ReplaySession) -> list[tuple[str, Color]]:
     words = [("REPLAY", ACCENT), (f"{world.gym.name:.20}", TEXT), (f"{world.tune.name:.20}", MUTED)]
     if world.gym.road is not None:
         words += [(f"seed {world.seed}", MUTED), (f"score {points(car['score'])}", TEXT)]
+    if car["on_lap"] and "lap_s" in session.source.original.run.header.columns:
+        lap = f"lap {car['lap_ends'] + 1}  {lap_text(car['lap_s'])[:-1]}"
+        words.append((f"{lap}, void", BAD) if car["lap_void"] else (lap, TEXT))
     if session.frame_state.paused:
         words.append((f"tick {session.transport.tick}", MUTED))
     return words

@@ -3,8 +3,9 @@
 from imgui_bundle import imgui
 
 from carsim.app.hud.canvas import Canvas, Point
-from carsim.app.window.theme import ACCENT, BAD, COOL, GOOD, MUTED, TEXT, Color, faded
-from carsim.play.replay.marks import Mark
+from carsim.app.hud.lap_card import FASTEST
+from carsim.app.window.theme import ACCENT, BAD, COOL, GOOD, INK, MUTED, TEXT, Color, faded
+from carsim.play.replay.marks import LAP_KINDS, Mark
 from carsim.play.replay.session import ReplaySession
 from carsim.play.replay.source import ReplaySource
 from carsim.units import TICK_HZ
@@ -27,6 +28,7 @@ class Timeline:
     def __init__(self) -> None:
         self._laid_out: tuple[ReplaySource, float] | None = None
         self._bars: list[float] = []
+        self._best_lap: Mark | None = None
         self._spans: dict[tuple[int, int, str], Mark] = {}
         """By left and right end and kind, so that an hour's marks cost no more than fit."""
 
@@ -51,8 +53,12 @@ class Timeline:
         if source.variant is not None:
             begins = source.first * per_tick
             canvas.box((left + begins, top + HEIGHT - 2), (width - begins, 2), COOL)
-        for begins, ends, kind in self._spans:
-            _draw_mark(canvas, (left + begins, top), ends - begins, kind)
+        for (begins, ends, kind), mark in self._spans.items():
+            if kind in LAP_KINDS:
+                color = FASTEST if mark is self._best_lap else TEXT if kind == "lap" else BAD
+                _draw_lap(canvas, (left + begins, top + _LANE), ends - begins, mark.text, color)
+            else:
+                _draw_mark(canvas, (left + begins, top), ends - begins, kind)
         canvas.box((left + cursor - 1, top), (2, HEIGHT), TEXT)
         canvas.disc((left + cursor, top + HEIGHT - 1), 5.0, TEXT)
 
@@ -60,6 +66,8 @@ class Timeline:
         speeds = session.source.speeds_mps(_BARS)
         fastest = max(*speeds, 1.0)
         self._bars = [speed / fastest for speed in speeds]
+        timed = (mark for mark in session.marks if mark.kind == "lap")
+        self._best_lap = min(timed, key=lambda mark: mark.size, default=None)
         self._spans = {
             (round(mark.first * per_tick), round(mark.last * per_tick), mark.kind): mark
             for mark in sorted(session.marks, key=lambda mark: mark.kind == "crash")
@@ -80,11 +88,24 @@ class Timeline:
         imgui.end_tooltip()
 
 
+def _draw_lap(canvas: Canvas, at: Point, width: float, text: str, color: Color) -> None:
+    """A post at each end, and as much of its text as fits."""
+    x, y = at
+    for post in (x, x + width - 1):
+        canvas.box((post, y), (1.5, HEIGHT - _LANE), color)
+    shorter = (text, text.partition(", ")[2].partition(": ")[0], text.partition(",")[0][4:])
+    if fitting := [each for each in shorter if canvas.measure(each, 13)[0] < width - 10]:
+        canvas.box((x + 2, y + 1), (canvas.measure(fitting[0], 13)[0] + 6, 15), faded(INK, 0.75), 3)
+        canvas.text((x + 5, y + 2), fitting[0], color, 13)
+
+
 def _draw_mark(canvas: Canvas, at: Point, width: float, kind: str) -> None:
     x, y = at
     color: Color = _COLORS.get(kind, MUTED)
     if kind == "jump":
         canvas.box((x, y + 2), (max(width, 3), 6), color, 3.0)
+    elif kind == "sector":
+        canvas.box((x, y + HEIGHT - 8), (1, 8), TEXT)
     elif kind in _COLORS:
         size = 6 if kind == "crash" else 4
         canvas.polygon([(x - size, y), (x + size, y), (x, y + 2 * size)], color)

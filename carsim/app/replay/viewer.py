@@ -10,6 +10,7 @@ from carsim.app.hud import speedometer
 from carsim.app.hud.canvas import Canvas
 from carsim.app.hud.help import draw_help, draw_hint_row, hints
 from carsim.app.hud.messages import draw_notices
+from carsim.app.hud.surface_legend import draw_surface_legend
 from carsim.app.input.bindings import load_bindings
 from carsim.app.input.devices import InputDevices
 from carsim.app.replay import control_bar
@@ -82,6 +83,7 @@ class Viewer(Screen):
             "camera": self.camera_selector.next_camera,
             "plots": self._next_plots,
             "overlay": viewport.toggle_overlay,
+            "surfaces": viewport.toggle_surfaces,
             "mute": self.sound.toggle_mute,
             "help": self._toggle_help,
             "quit": self._back_out,
@@ -115,6 +117,8 @@ class Viewer(Screen):
         viewport.draw(framebuffer, session, elapsed_s, settings, self.panel.what_if_view)
 
         canvas = Canvas.of_window(left=covered, floor=floor)
+        if viewport.by_surface:
+            draw_surface_legend(canvas, session.frame_state.world.gym)
         if self.panel.comparing:
             draw_notices(canvas, self.notices, self.panel.legend_bottom)
         else:

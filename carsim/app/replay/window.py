@@ -17,7 +17,7 @@ from carsim.play.history import REWIND_S
 from carsim.play.notices import Notices
 from carsim.play.playback import Playback
 from carsim.play.replay.session import ReplaySession
-from carsim.play.rivals import make_rivals
+from carsim.play.rivals import DEFAULT_KIND, KINDS, make_rivals
 from carsim.play.segment import Retune
 from carsim.play.shots import TRACKSIDE
 from carsim.play.tuning.edits import differences
@@ -103,9 +103,12 @@ class ReplayWindow(ScreenSwitcher):
         session.transport.playing = False
         playback, tick = session.source.at(session.transport.tick)
         self._opened.close()
-        rivals = make_rivals(min(playback.run.header.cars - 1, MAX_RIVALS))
+        header = session.source.original.run.header
+        kind = header.rival_kind if header.rival_kind in KINDS else DEFAULT_KIND
+        rivals = make_rivals(min(header.cars - 1, MAX_RIVALS), kind)
+        options = {"rivals": rivals, "race_laps": header.race_laps}
         drive = self._opened.enter_context(
-            playback.take_over(tick, rivals=rivals, record=Library(), history_s=REWIND_S)
+            playback.take_over(tick, record=Library(), history_s=REWIND_S, **options)
         )
         drive.mark()
         race = GhostRace(session.source.original, around=session.transport.tick)

@@ -14,8 +14,9 @@ from carsim.media.gltf.props import add_props, prop_node_name
 from carsim.media.gltf.road import RoadStretch, road_stretch
 from carsim.meshes.parts import Floats
 from carsim.sim.prop_state import placed_records
-from carsim.sim.simulation import LOST_BELOW_M, Simulation
+from carsim.sim.simulation import Simulation
 from carsim.sim.start import Start
+from carsim.sim.stepper import LOST_BELOW_M
 from carsim.world.gym import Gym, Prop, Rules
 from carsim.world.road.road import CHUNK_M, Road
 

@@ -5,15 +5,18 @@ from typing import NamedTuple
 
 from carsim.play.moves import MIN_JUMP_S
 from carsim.recording.messages import Event
-from carsim.units import TICK_HZ
+from carsim.units import TICK_HZ, lap_text
 
 MERGED_TICKS = TICK_HZ // 2
 """Events of one kind that follow this closely, as from a dragged slider, are one mark."""
+
+LAP_KINDS = ("lap", "void_lap")
 
 _TEXTS = {
     "jump": "jump, {size:.2f} s in the air",
     "bottom_out": "bottom-out at {size:.1f} m/s",
     "impact": "impact at {size:.1f} m/s",
+    "sector": "sector in {size:.3f} s",
     "crash": "crash: {text:.60}",
     "reset": "put back",
     "put_back": "put back",
@@ -30,6 +33,8 @@ class Mark(NamedTuple):
     last: int
     kind: str
     text: str
+    size: float = 0.0
+    """A lap's time."""
 
 
 def marks_of(
@@ -37,9 +42,12 @@ def marks_of(
 ) -> list[Mark]:
     """In the order in which they begin. A jump lasts from its take-off to its landing."""
     marks: list[Mark] = []
+    laps: list[Mark] = []
     newest: dict[str, int] = {}
     for event in events:
         kind, tick = event.kind, event.tick
+        if kind == "lap":
+            laps.append(_lap_mark(event, laps))
         if kind not in _TEXTS or (kind == "jump" and event.size < shortest_jump_s(tick)):
             continue
         if kind != "jump" and kind in newest and tick - marks[newest[kind]].last <= MERGED_TICKS:
@@ -48,4 +56,13 @@ def marks_of(
         first = tick - round(min(event.size * TICK_HZ, tick)) if kind == "jump" else tick
         newest[kind] = len(marks)
         marks.append(Mark(first, tick, kind, _TEXTS[kind].format(size=event.size, text=event.text)))
-    return sorted(marks)
+    return sorted([*marks, *laps])
+
+
+def _lap_mark(lap: Event, earlier: list[Mark]) -> Mark:
+    """It leads back to the line, or after a rewind to about there."""
+    number, room = len(earlier) + 1, lap.tick - (earlier[-1].last if earlier else 0)
+    first = lap.tick - round(min(max(lap.size, 0.0) * TICK_HZ, room))
+    if lap.text:
+        return Mark(first, lap.tick, "void_lap", f"lap {number}, void: {lap.text:.60}")
+    return Mark(first, lap.tick, "lap", f"lap {number}, {lap_text(lap.size)}", lap.size)

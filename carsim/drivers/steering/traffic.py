@@ -1,0 +1,75 @@
+"""Where the cars are along the line that a racer follows."""
+
+import math
+
+from carsim.compiler import kernel
+from carsim.drivers.course import CourseInfo, project, station_at
+from carsim.drivers.line import LineStation
+from carsim.records import Array, Struct
+from carsim.sim.state import Car
+from carsim.vector import load, sub
+
+BEHIND_M, AHEAD_M = 40.0, 250.0
+"""How far along a lap it looks, but never more than a third of the lap either way."""
+ASIDE_M = 3.0
+"""A car that is this far past the line's edge is not in the way."""
+OVERHEAD_M = 4.0
+"""Nor is one that is on a bridge this far above it, or on the road below."""
+
+
+class Sighting(Struct):
+    along_m: float  # minus infinity for a car that is out of sight
+    offset_m: float  # positive is left
+    speed_mps: float  # along the line
+
+
+@kernel
+def look_along_road(seen: Array[Sighting], cars: Array[Car]) -> None:
+    for index in range(len(cars)):
+        car, sighting = cars[index], seen[index]
+        sighting.along_m, sighting.offset_m = car.road_m, car.road_offset_m
+        sighting.speed_mps = car.forward_mps
+
+
+@kernel
+def look_along_lap(
+    seen: Array[Sighting],
+    cars: Array[Car],
+    course: CourseInfo,
+    stations: Array[LineStation],
+    own_m: float,
+) -> None:
+    """By where cars are, not by their laps: one that is lapped or lost is as much in the way."""
+    third_m = (len(stations) - 1) * course.spacing_m / 3
+    from_m, to_m = own_m - min(BEHIND_M, third_m), own_m + min(AHEAD_M, third_m)
+    for index in range(len(cars)):
+        car, sighting = cars[index], seen[index]
+        near_m = own_m
+        if index != course.number:
+            near_m = _nearest_m(car, course, stations, from_m, to_m)
+        sighting.along_m = near_m
+        if near_m > -math.inf:
+            sighting.along_m, sighting.offset_m, heading = project(stations, course, car, near_m)
+            x, y = car.velocity[0], car.velocity[1]
+            sighting.speed_mps = x * math.cos(heading) + y * math.sin(heading)
+
+
+@kernel
+def _nearest_m(
+    car: Car, course: CourseInfo, stations: Array[LineStation], from_m: float, to_m: float
+) -> float:
+    """Of the first stretch of the line that the car is on."""
+    along_m, found_m, least_m = from_m if course.closed else max(from_m, 0.0), -math.inf, math.inf
+    while along_m < to_m:
+        index, share = station_at(stations, course, along_m)
+        station = stations[index]
+        x, y, z = sub(load(car.position), load(station.position))
+        apart_m = math.sqrt(x * x + y * y)
+        beyond_m = apart_m - 0.5 * station.width_m - ASIDE_M
+        is_apart = car.grounded > 0 and abs(z) > OVERHEAD_M + 0.5 * apart_m
+        if beyond_m < 0.0 and apart_m < least_m and not is_apart:
+            found_m, least_m = along_m - share * course.spacing_m, apart_m
+        elif beyond_m > 0.0 and least_m < math.inf:
+            break
+        along_m += max(beyond_m, course.spacing_m)
+    return found_m
