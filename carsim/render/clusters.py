@@ -29,23 +29,17 @@ def spatial_order(places: Points, calls: Numbers) -> Numbers:
 class Clusters:
     def __init__(self, positions: NDArray[np.float32], faces: Numbers, calls: Numbers) -> None:
         """Takes faces in their `spatial_order`. No cluster has two calls."""
-        counts = np.bincount(calls)
+        ends = np.cumsum(counts := np.bincount(calls))
         sizes = -(-counts // SIZE)
         self.calls = np.repeat(np.arange(len(counts)), sizes)
-        slots = (
-            np.arange(len(faces))
-            + (np.cumsum(SIZE * sizes - counts) - SIZE * sizes + counts)[calls]
-        )
         # A call's last cluster is filled up with triangles that have no area.
-        self.indices = np.repeat(faces[np.cumsum(counts)[self.calls] - 1, :1], 3 * SIZE, 1).astype(
-            np.int32
-        )
-        self.indices.reshape(-1, 3)[slots] = faces
-        ends = [
-            (each.min(axis=0), each.max(axis=0))
-            for each in (axis[self.indices.T] for axis in positions.T)
-        ]
-        low, high = np.swapaxes(ends, 0, 1)
+        filling = faces[ends[self.calls] - 1, :1].astype(np.int32)
+        self.indices = np.repeat(filling, 3 * SIZE, axis=1)
+        shifts = SIZE * (np.cumsum(sizes) - sizes) - (ends - counts)
+        self.indices.reshape(-1, 3)[np.arange(len(faces)) + shifts[calls]] = faces
+        self.corners = np.stack([axis[self.indices] for axis in positions.T], axis=1)
+        """(clusters, x y z, corners)."""
+        low, high = self.corners.min(axis=2).T, self.corners.max(axis=2).T
         self._boxes = np.vstack([low + high, high - low]) / 2
         self.tops = high[2]
 

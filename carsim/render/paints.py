@@ -1,5 +1,6 @@
 """Decides how a piece is drawn: with its own colour, its file's material or its surface's look."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from carsim.meshes.parts import Material, TextureImage
 from carsim.render.palette import LOOKS
 from carsim.render.textures import CHANNELS, place_of
 from carsim.world.gym import Mesh, Piece
+from carsim.world.meshes import doubled_areas
 from carsim.world.surfaces import Color, Surface
 
 CLOSED_KINDS = ("box", "loop")
@@ -100,7 +102,7 @@ def material_coating(mesh: Mesh, material: Material) -> Coating:
     cutoff = OPAQUE_FROM if material.blended else material.alpha_cutoff
     least, most = _alpha_range(mesh, material) if cutoff else (1.0, 1.0)
     return Coating(
-        closed=material.one_sided,
+        closed=material.one_sided and not _is_sheet(mesh),
         material=True,
         texture=material.texture,
         cutoff=cutoff if least < cutoff else 0.0,
@@ -108,6 +110,13 @@ def material_coating(mesh: Mesh, material: Material) -> Coating:
         blended=material.blended and least < cutoff,
         unlit=material.unlit,
     )
+
+
+def _is_sheet(mesh: Mesh) -> bool:
+    """Whether it is a lone wall or an upturned floor, which a car must not meet without seeing."""
+    across = doubled_areas(mesh.vertices[mesh.faces])
+    x, y, z = across.sum(axis=0).tolist()
+    return math.hypot(x, y, min(z, 0.0)) > 0.25 * float(np.linalg.norm(across, axis=1).sum())
 
 
 def _alpha_range(mesh: Mesh, material: Material) -> tuple[float, float]:

@@ -125,7 +125,8 @@ class Scene:
         self._frame.bind_to_uniform_block(0)
         scene_buffer.fit(width, height, self.coarser)
         fits = fits_of(tunes, len(cars))
-        sight = view.sight(width / height, cars["position"][0] if len(cars) else view.eye)
+        subject = cars["position"][0] if len(cars) else view.eye
+        sight = view.sight(width / height, scene_buffer.solid.size, subject)
         self._solids.draw(view, sight, cars, tunes, fits)
         ctx.enable_only(moderngl.DEPTH_TEST)
         self._rings.draw(int(cars[0]["checkpoints"]) if len(cars) else 0, view.eye)

@@ -24,6 +24,10 @@ class Sight(NamedTuple):
     middle: Vector
     radius_m: float
     """Of a ball around `middle` that holds all that may hide the car."""
+    near_m: float
+    size: tuple[int, int]
+    to_pixels: Matrix
+    """From a point relative to the eye to its column and row times its distance, and to that."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +73,10 @@ class View:
         matrix = self.projection(aspect)[:, :3]
         return np.vstack([matrix[3] + matrix[:2], matrix[3] - matrix[:2]])
 
-    def sight(self, aspect: float, subject: Vector) -> Sight:
+    def sight(self, aspect: float, size: tuple[int, int], subject: Vector) -> Sight:
         """`subject` is where the car is."""
         radius_m = length(self.eye - subject) / 2 + HOLE_M * self.scale
-        return Sight(self.eye, self.inward(aspect), (self.eye + subject) / 2, radius_m)
+        across, up = size[0] / 2, size[1] / 2
+        stretch = np.array([(across, 0, 0, across - 0.5), (0, up, 0, up - 0.5), (0, 0, 0, 1)])
+        middle, to_pixels = (self.eye + subject) / 2, stretch @ self.projection(aspect)[:, :3]
+        return Sight(self.eye, self.inward(aspect), middle, radius_m, self.near_m, size, to_pixels)

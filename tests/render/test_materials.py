@@ -8,6 +8,7 @@ import pytest
 from carsim.meshes.parts import WHITE, Material, TextureImage
 from carsim.render.palette import SUN
 from carsim.render.surface_map import surface_legend
+from carsim.world import shapes
 from carsim.world.gym import Appearance, Gym, Piece
 from carsim.world.meshes import turned
 from carsim.world.surfaces import BUILT_IN_SURFACES, Surface
@@ -141,6 +142,19 @@ def test_a_cut_out_has_holes_in_itself_and_in_its_shadow(renderer, material, loo
 def test_an_opaque_material_takes_no_notice_of_alpha(renderer):
     renderer.load(part(texture=image((CLEAR,)), color=(1, 1, 1, 0)))
     assert colors_at(renderer, QUARTERS[:1])[0] == pytest.approx((255, 0, 255), abs=6)
+
+
+def test_the_back_of_a_one_sided_material_is_left_out_unless_it_is_a_lone_sheet(renderer):
+    room = replace(box := shapes.box(6, 6, 6), faces=box.faces[:, ::-1])
+    floor = plane(8, 8).mesh
+    shown = []
+    for mesh in (room, replace(floor, faces=floor.faces[:, ::-1])):
+        colors = np.where(mesh.vertices[:, 2:] >= 0, (1, 0, 0, 1), (0, 0, 1, 1))
+        for one_sided in (False, True):
+            renderer.load(Piece("mesh", dressed(mesh, colors=colors, one_sided=one_sided)))
+            red, green, blue = colors_at(renderer, [(0, 0, 0)])[0]
+            shown.append("red" if red > green + 60 else "blue" if blue > red + 60 else "sky")
+    assert shown == ["red", "blue", "red", "red"]
 
 
 def test_a_far_fence_does_not_vanish(renderer):
