@@ -23,6 +23,7 @@ OWN_PART_BYTES = 250_000
 """An array this large is a part by itself, so a change elsewhere doesn't store it again."""
 SMALL_LEVEL_BYTES, SMALL_GYM_BYTES = 250_000, 2_000_000
 """Up to these a gym is not divided: the first if it has a mesh file or a track."""
+LARGEST_PART_BYTES = 32_000_000
 MAX_PARTS = 100_000
 
 Hash = Annotated[str, Field(pattern=rf"^[0-9a-f]{{{HASH_LENGTH}}}$")]
@@ -100,10 +101,18 @@ def _hash(buffers: Iterable[Any]) -> str:
 def _batches(arrays: list[NDArray[Any]]) -> Iterator[list[NDArray[Any]]]:
     batch: list[NDArray[Any]] = []
     size = 0
-    for array in arrays:
-        if batch and (max(array.nbytes, batch[-1].nbytes) >= OWN_PART_BYTES or size > 16e6):
+    for array in _slices(arrays):
+        is_full = size + array.nbytes > LARGEST_PART_BYTES
+        if batch and (is_full or max(array.nbytes, batch[-1].nbytes) >= OWN_PART_BYTES):
             yield batch
             batch, size = [], 0
         batch.append(array)
         size += array.nbytes
     yield batch
+
+
+def _slices(arrays: list[NDArray[Any]]) -> Iterator[NDArray[Any]]:
+    for array in arrays:
+        data = array.reshape(-1).view("u1")
+        for start in range(0, len(data), LARGEST_PART_BYTES):
+            yield data[start : start + LARGEST_PART_BYTES]

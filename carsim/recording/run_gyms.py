@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from carsim.errors import InputError
 from carsim.files.folders import BUILT_IN_PREFIX
-from carsim.recording.chunks import MAX_UNPACKED_BYTES, ChunkFile
+from carsim.recording.chunks import MAX_FILE_BYTES, ChunkFile
 from carsim.recording.contents import Contents
 from carsim.recording.gym_parts import shared_part
 from carsim.recording.messages import Topic
@@ -60,7 +60,7 @@ class RunGyms:
             data, size = [self._message(number)], 0
             for digest in self._contents.parts_of[number]:
                 part = self.part(digest)
-                if part is None or (size := size + len(part)) > 2 * MAX_UNPACKED_BYTES:
+                if part is None or (size := size + len(part)) > MAX_FILE_BYTES:
                     raise ValueError("a part is damaged")
                 data.append(part)
             return read_gym(b"".join(data))

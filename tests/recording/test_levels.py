@@ -7,7 +7,7 @@ import pytest
 from carsim import InputError, Simulation
 from carsim.meshes.parts import Material, TextureImage
 from carsim.play.drive import Drive
-from carsim.recording import shared_files
+from carsim.recording import chunks, gym_parts, shared_files
 from carsim.recording.copying import copy_whole
 from carsim.recording.library import Library
 from carsim.recording.run import Run
@@ -17,6 +17,7 @@ from carsim.recording.verify import verify
 from carsim.world import shapes
 from carsim.world.course import Course
 from carsim.world.gym import Appearance, Gym, Piece, Spawn
+from carsim.world.gym_file import load_gym
 from carsim.world.meshes import moved
 from tests.recording.drives import FAST, disk_full_at, drive_on
 
@@ -109,6 +110,21 @@ def test_a_named_file_holds_its_level_once_however_often_it_is_reloaded(tmp_path
             sim.set_gym(level())
     assert size(tmp_path) < 1.2 * TEXTURE_BYTES and not Library().folder.exists()
     assert_whole(tmp_path / "a.mcap", level())
+
+
+def test_an_array_that_is_too_large_for_one_chunk_is_stored_in_several(tmp_path, monkeypatch):
+    monkeypatch.setattr(gym_parts, "LARGEST_PART_BYTES", 100_001)
+    monkeypatch.setattr(chunks, "MAX_CHUNK_BYTES", 110_000)
+    attempts(tmp_path / "a.mcap", level())
+    assert_whole(tmp_path / "a.mcap", level())
+
+
+def test_a_run_on_a_built_in_track_needs_no_library(tmp_path):
+    attempts(library := Library(), gym := load_gym("kart-track"))
+    path = shutil.copy(library.find("last"), tmp_path / "a.mcap")
+    shutil.rmtree(library.folder)
+    assert path.stat().st_size < 60_000
+    assert_whole(path, gym)
 
 
 def test_a_run_is_copied_out_with_its_level_and_says_when_it_lacks_it(tmp_path):

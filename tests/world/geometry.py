@@ -1,5 +1,7 @@
 """Measures meshes without the code under test."""
 
+from functools import cache
+
 import numpy as np
 
 from carsim.world.gym_file import built_in_gyms, load_gym
@@ -19,7 +21,9 @@ def degrees_between(one, other):
 
 def heights(mesh, x, y):
     """The heights at which a vertical line meets the mesh."""
-    a, b, c = mesh.vertices[mesh.faces].transpose(1, 0, 2) - (x, y, 0)
+    east = (mesh.vertices[:, 0] - x)[mesh.faces.T]
+    near = mesh.faces[(east.min(axis=0) < 1e-3) & (east.max(axis=0) > -1e-3)]
+    a, b, c = mesh.vertices[near].transpose(1, 0, 2) - (x, y, 0)
     weights = np.stack([np.cross(p, q)[:, 2] for p, q in ((b, c), (c, a), (a, b))])
     total = weights.sum(axis=0)
     hit = (np.abs(total) > 1e-9) & (weights * total >= -1e-9 * total**2).all(axis=0)
@@ -39,6 +43,7 @@ def ground_under(gym, x, y, z):
     return height, gym.pieces[order]
 
 
+@cache
 def gyms_with_gravity():
     """Only in these can a car stand."""
     return [name for name in built_in_gyms() if load_gym(name).rules.gravity_mps2 > 0]

@@ -55,7 +55,8 @@ def built_track(ribbon: Ribbon, style: TrackStyle, tables: Sequence[StretchTable
     if style.land:
         land = land_around(ribbon, verge_m, style.hills_m)
         sections += _earthworks(land, edges, clearance, style.land)
-        sections += trees_on(land, ribbon, verge_m, style.trees) if style.trees else ()
+        if style.trees:
+            sections += trees_on(land, ribbon, stretches.wooded, verge_m, style.trees)
     sections += _verges(edges, stretches, style)
     for surface, mesh in paved(ribbon, stretches, rows).items():
         sections.append(Section(mesh, surface, None if surface else style.color))
@@ -126,6 +127,9 @@ def _markings(
         if not ribbon.gap[sample]:
             yield from markings.chequered_line(ribbon, sample)
         yield from markings.gantry(ribbon, sample, verge_m + WALL_THICKNESS_M * size)
+    for lip, landing in ribbon.gap_ends:
+        yield from markings.warnings(ribbon, lip, -1, verge_m)
+        yield from markings.warnings(ribbon, landing, 1, verge_m)
 
 
 def _merged(sections: list[Section]) -> tuple[Section, ...]:

@@ -55,7 +55,7 @@ def land_around(ribbon: Ribbon, verge_m: float, hills_m: float) -> TrackLand:
     samples = ribbon.spaced(min(1 / size, 50_000 / ribbon.length_m))
     reach_m = (ribbon.half_m[samples] + verge_m)[:, None] * np.linspace(-1, 1, 9)
     road = ribbon.place(samples[:, None], reach_m)
-    for first, last in _gaps(ribbon):
+    for first, last in ribbon.gap_ends:
         inside = (samples > first) & (samples < last)
         road[inside, :, 2] = ribbon.middle[[first, last], 2].min() - GAP_DEPTH_M * size
     low, high = (ends(road[..., :2], axis=(0, 1)) for ends in (np.min, np.max))
@@ -100,13 +100,6 @@ def _row(
     hills = away**2 * (3 - 2 * away) * (0.55 + 0.225 * waves)
     row: Points = weights @ heights / weights.sum(axis=1) + hills_m * hills
     return row
-
-
-def _gaps(ribbon: Ribbon) -> list[list[int]]:
-    """The sample at each end of each."""
-    changes = np.flatnonzero(np.diff(ribbon.gap[:-1], prepend=False, append=False))
-    gaps: list[list[int]] = changes.reshape(-1, 2).tolist()
-    return gaps
 
 
 def _lines(low_m: float, high_m: float, cell_m: float, size: float) -> Points:

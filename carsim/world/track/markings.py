@@ -1,4 +1,4 @@
-"""What is only seen: the start line with its gantry, and the arrows on boost pads."""
+"""What is only seen: the start line with its gantry, arrows on pads, and warnings of gaps."""
 
 from collections.abc import Iterator
 
@@ -15,7 +15,7 @@ from carsim.world.track.ribbon import Ribbon
 from carsim.world.track.stretches import Patch
 
 WHITE, BLACK, STEEL = (0.93, 0.93, 0.9), (0.09, 0.09, 0.1), (0.42, 0.44, 0.48)
-ARROW = (1.0, 0.97, 0.7)
+ARROW, YELLOW = (1.0, 0.97, 0.7), (1.0, 0.78, 0.1)
 LIFT_M = 3 * TOLERANCE_M
 """Paint lies this far above the true surface, and so above every triangle of the road."""
 SQUARE_M = 0.7
@@ -53,6 +53,20 @@ def gantry(ribbon: Ribbon, sample: int, out_m: float) -> Iterator[Section]:
     for color, chosen in colors:
         faces = [banner[chosen, ::-1] + ahead, banner[chosen] - ahead]
         yield scenery(faceted(_halved(np.concatenate(faces))), color)
+
+
+def warnings(ribbon: Ribbon, sample: int, way: int, out_m: float) -> Iterator[Section]:
+    """Stripes and two posts at a gap's end. `way` is 1 if the road lies ahead of it, or else -1."""
+    size, half_m = ribbon.size, ribbon.half_m[sample]
+    squares, _ = _chequers(half_m, 1.0)
+    # The same columns, each a long stripe in short parts that follow the ramp.
+    stripes = squares[len(squares) // 2 :] + np.arange(5)[:, None, None, None] * (1, 0)
+    stripes = stripes[:, :, ::way] * (way * 1.2 * size, 1) + (ribbon.along_m[sample], 0)
+    for parity, color in enumerate((YELLOW, BLACK)):
+        yield scenery(_painted(ribbon, stripes[:, parity::2].reshape(-1, 4, 2)), color)
+    post = box(0.4 * size, 0.4 * size, 5 * size)
+    feet = ribbon.place(np.array([sample] * 2), [-half_m - out_m, half_m + out_m], 1.5 * size)
+    yield scenery(joined([moved(post, foot) for foot in feet]), YELLOW)
 
 
 def arrows(ribbon: Ribbon, pad: Patch) -> Mesh:

@@ -12,13 +12,13 @@ from carsim.world.track.ribbon import Ribbon
 from carsim.world.track.stretches import Stretches
 from carsim.world.track.strips import part_of
 
-TOLERANCE_M = 0.002
+TOLERANCE_M = 0.003
 """For the sag between two rows, and again for the fold in a twisted cell."""
 LONGEST_ROW_M = 16.0
 KERB_BLOCK_M = 2.5
 TURN_RAD = np.radians(4.0)
 """From one row to the next."""
-MOST_COLUMNS = 8
+MOST_COLUMNS = 10
 MAX_ROWS = 60_000
 
 

@@ -68,6 +68,12 @@ class Ribbon:
         """(n, 3): how `left` changes in a metre along."""
         return self.rate(self.left)
 
+    @cached_property
+    def gap_ends(self) -> list[tuple[int, int]]:
+        """The sample at each end of each gap."""
+        changes = np.flatnonzero(np.diff(self.gap[:-1], prepend=False, append=False)).tolist()
+        return list(zip(changes[::2], changes[1::2], strict=True))
+
     def place(self, samples: Indices, left_m: ArrayLike, lift_m: ArrayLike = 0.0) -> Points:
         across = self.left[samples] * np.asarray(left_m)[..., None]
         return self.middle[samples] + across + points(0, 0, lift_m)

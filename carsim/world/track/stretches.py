@@ -43,6 +43,7 @@ class StretchTable(Table):
     left_m: Coordinate = 0.0
     walls: Sides | None = None
     kerbs: Sides | None = None
+    trees: bool = True
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
@@ -52,7 +53,7 @@ class StretchTable(Table):
             raise ValueError('say where it ends, with one of "to_point", "to_m" and "length_m".')
         if self.left_m and not self.width_m:
             raise ValueError('"left_m" moves a patch, which needs a "width_m". Add it.')
-        if not self.surface and (self.width_m or not (self.walls or self.kerbs)):
+        if not self.surface and (self.width_m or (self.trees and not (self.walls or self.kerbs))):
             raise ValueError('"surface" is missing. Add it.')
         return self
 
@@ -75,6 +76,8 @@ class Stretches:
     walls: Mask
     """(2, samples): on the left and on the right, from each sample to the next."""
     kerbs: Mask
+    wooded: Mask
+    """For each sample, whether trees may stand beside it."""
 
     def marks(self, ribbon: Ribbon) -> Indices:
         """The samples at which something begins or ends."""
@@ -90,13 +93,14 @@ def stretches_of(
     sharp = np.abs(ribbon.curvature) > 1 / (KERB_RADIUS_M * ribbon.size)
     in_bends = ribbon.widened(sharp.astype(float), 8 * ribbon.size) > 0
     walled, kerbed = _on_sides(walls) | np.zeros_like(in_bends), _on_sides(kerbs) & in_bends
-    patches = []
+    patches, wooded = [], np.ones_like(in_bends)
     for number, table in enumerate(tables, 1):
         try:
             spans = _spans(ribbon, table)
         except InputError as error:
             raise InputError(f"stretch {number}: {error}") from None
         for first, last in spans:
+            wooded[first : last + 1] &= table.trees
             for flags, sides in ((walled, table.walls), (kerbed, table.kerbs)):
                 if sides:
                     flags[:, first:last] = _on_sides(sides)
@@ -104,7 +108,7 @@ def stretches_of(
                 half_m = (table.width_m or 0) / 2
                 edges_m = (table.left_m - half_m, table.left_m + half_m) if half_m else None
                 patches.append(Patch(first, last, table.surface.lower(), edges_m))
-    return Stretches(tuple(patches), walled & ~ribbon.gap, kerbed & ~ribbon.gap)
+    return Stretches(tuple(patches), walled & ~ribbon.gap, kerbed & ~ribbon.gap, wooded)
 
 
 def _on_sides(word: str) -> Mask:

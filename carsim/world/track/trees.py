@@ -20,8 +20,10 @@ _BARK = (0.36, 0.25, 0.19)
 _GREENS = {"pine": ((0.14, 0.40, 0.25), (0.19, 0.48, 0.27)), "oak": ((0.36, 0.58, 0.24),)}
 
 
-def trees_on(land: TrackLand, ribbon: Ribbon, verge_m: float, count: int) -> Iterator[Section]:
-    places, out_m = _places(ribbon, verge_m, count)
+def trees_on(
+    land: TrackLand, ribbon: Ribbon, wooded: Mask, verge_m: float, count: int
+) -> Iterator[Section]:
+    places, out_m = _places(ribbon, wooded, verge_m, count)
     places[:, 2] = land.height_at(places)
     numbers = np.arange(len(places))
     sizes = ribbon.size * (0.75 + 0.6 * _scatter(numbers, 7))
@@ -43,7 +45,7 @@ def trees_on(land: TrackLand, ribbon: Ribbon, verge_m: float, count: int) -> Ite
             yield Section(faceted(np.concatenate(crowns)), "asphalt", green, solid=False)
 
 
-def _places(ribbon: Ribbon, verge_m: float, count: int) -> tuple[Points, Points]:
+def _places(ribbon: Ribbon, wooded: Mask, verge_m: float, count: int) -> tuple[Points, Points]:
     """Up to `count` places in clumps, and how far each is from the nearest verge."""
     size, numbers = ribbon.size, np.arange(4 * count)
     samples = ribbon.sample_at(_scatter(numbers, 2) * ribbon.length_m)
@@ -55,8 +57,11 @@ def _places(ribbon: Ribbon, verge_m: float, count: int) -> tuple[Points, Points]
     places = places[woods + 1.6 * _scatter(numbers, 11) > 0.3][: 2 * count]
     road = ribbon.spaced(min(0.25 / size, 5000 / ribbon.length_m))
     (east, north, _), edges_m = ribbon.middle[road].T, ribbon.half_m[road] + verge_m
-    out_m = np.array([(np.hypot(east - x, north - y) - edges_m).min() for x, y, _ in places])
-    clear = np.flatnonzero(out_m >= CLEAR_M * size)[:count]
+    nearest = np.array(
+        [(np.hypot(east - x, north - y) - edges_m).argmin() for x, y, _ in places], int
+    )
+    out_m = np.hypot(east[nearest] - places[:, 0], north[nearest] - places[:, 1]) - edges_m[nearest]
+    clear = np.flatnonzero((out_m >= CLEAR_M * size) & wooded[road[nearest]])[:count]
     return places[clear], out_m[clear]
 
 
