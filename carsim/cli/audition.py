@@ -30,13 +30,19 @@ File = Path | None
 
 def audition(
     pack: Annotated[
-        str, Argument(metavar="PACK", help="inline4, v8, v12, or a folder with a pack.toml.")
+        str,
+        Argument(
+            metavar="PACK",
+            help="A name such as v12, a pack's folder, a sound file or a folder of them.",
+        ),
     ] = "v8",
     rpm: Annotated[Text, Option(metavar="N|A:B", help="Hold this RPM, or sweep it.")] = None,
     load: Annotated[Text, Option(metavar="0..1", help="The throttle; 1 by default.")] = None,
     speed: Annotated[Text, Option(metavar="N|A:B", help="The car's speed in m/s.")] = None,
     slip: Annotated[Text, Option(metavar="N|A:B", help="The tires' sliding speed in m/s.")] = None,
-    surface: Annotated[Text, Option(metavar="NAME", help="asphalt, dirt, ice or bumpy.")] = None,
+    surface: Annotated[
+        Text, Option(metavar="NAME", help="asphalt, dirt, ice, grass and so on.")
+    ] = None,
     lap: Annotated[bool, Option("--lap", help="Play a simulated lap instead of those.")] = False,
     run: Annotated[
         Text, Option("--run", metavar="RUN", help="Play a recorded run instead: a file or last.")
@@ -53,7 +59,7 @@ def audition(
         File, Option(metavar="F.png", readable=False, help="Render to a picture.")
     ] = None,
     export: Annotated[
-        File, Option(metavar="DIR", readable=False, help="Write the layers as WAV loops.")
+        File, Option(metavar="DIR", readable=False, help="Write every voice as WAV files.")
     ] = None,
     vs: Annotated[Text, Option(metavar="PACK", help="Pack B, to compare with.")] = None,
     frames: Frames = None,
@@ -90,9 +96,9 @@ def audition(
     for warning in loaded.warnings:
         tell(warning)
     if export:
-        from carsim.audio.packs.saving import export_loops
+        from carsim.audio.packs.exporting import export_pack
 
-        print(*export_loops(loaded, export), sep="\n")
+        print(*export_pack(loaded, export, mix_levels), sep="\n")
     if wav or spectrogram:
         _render(_cues(cue_sliders, track, seconds), loaded, mix_levels, wav, spectrogram)
 
@@ -107,11 +113,18 @@ def _check_outputs(paths: dict[str, File], pack: "PackFile") -> None:
 def _showing(soloed: list[str], pack: "PackFile", offline: bool) -> dict[str, str]:
     """Settings at which what is soloed can be heard, for the options that aren't given."""
     from carsim.app.audition.cue_sliders import IDLE_RPM, REDLINE_RPM
+    from carsim.audio.packs.finding import is_recording
 
     settings = {"rpm": f"{IDLE_RPM}:{REDLINE_RPM}"} if offline else {}
+    if is_recording(pack.path):
+        settings |= _as_recorded(pack, offline)
     for layer in pack.layers:
         if layer.name in soloed:
-            settings |= {"rpm": str(layer.rpm), "load": str(int(layer.load != "off"))}
+            rpm = f"{layer.rpm}:{layer.to_rpm}" if layer.to_rpm else str(layer.rpm)
+            settings |= {
+                "rpm": rpm,
+                "load": str(1.0 if layer.load_share is None else layer.load_share),
+            }
     for bus, needs in (
         ("rolling", {"speed": "30"}),
         ("wind", {"speed": "30"}),
@@ -120,6 +133,16 @@ def _showing(soloed: list[str], pack: "PackFile", offline: bool) -> dict[str, st
     ):
         settings |= needs if bus in soloed else {}
     return settings
+
+
+def _as_recorded(pack: "PackFile", offline: bool) -> dict[str, str]:
+    """Settings at which a user's bare files are heard as they are."""
+    recorded = [layer for layer in pack.layers if isinstance(layer.source, Path)]
+    if recorded:
+        return {} if offline else {"rpm": str(recorded[0].rpm)}
+    sample = pack.samples[0]
+    surface = "ice" if sample.voice in ("ice", "crack") else sample.surface or "asphalt"
+    return {"speed": "30", "surface": surface} | ({"slip": "8"} if sample.voice == "squeal" else {})
 
 
 def _cue_sliders(settings: dict[str, str], sweep_s: float) -> "CueSliders":

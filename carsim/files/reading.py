@@ -33,13 +33,13 @@ _MARKS = (
 
 def read_bytes(path: Path, max_bytes: int) -> bytes:
     """The contents of a regular file that is no larger than `max_bytes`."""
-    with _opened(path, max_bytes) as file:
+    with opened(path, max_bytes) as file:
         return file.read()
 
 
 def read_lines(path: Path, max_bytes: int) -> Generator[str, None, None]:
     """The lines of a text file as `read_text` would give them, without holding it in memory."""
-    with _opened(path, max_bytes) as file:
+    with opened(path, max_bytes) as file:
         yield from _lines(file, file.peek(_SNIFFED_BYTES), path)
 
 
@@ -80,7 +80,11 @@ def decoded_text(data: bytes, path: Path) -> str:
 
 def read_toml(path: Path) -> dict[str, Any]:
     """A TOML file as plain data, with every key in lower case."""
-    text = read_text(path, MAX_TOML_BYTES)
+    return parsed_toml(read_text(path, MAX_TOML_BYTES), path)
+
+
+def parsed_toml(text: str, path: Path) -> dict[str, Any]:
+    """As `read_toml`, from text that was read before."""
     if found := _LONG_KEY.search(text):
         line = text.count("\n", 0, found.start()) + 1
         raise InputError(
@@ -119,7 +123,8 @@ def _remedy(text: str, error: Exception) -> str:
 
 
 @contextmanager
-def _opened(path: Path, max_bytes: int) -> Iterator["io.BufferedReader[io.FileIO]"]:
+def opened(path: Path, max_bytes: int) -> Iterator["io.BufferedReader[io.FileIO]"]:
+    """A regular file that is no larger than `max_bytes`."""
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):

@@ -1,3 +1,4 @@
+import re
 import struct
 
 import numpy as np
@@ -8,8 +9,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from carsim.audio.cue import steady_cue
+from carsim.audio.packs.exporting import export_pack
 from carsim.audio.packs.pack import load_pack
-from carsim.audio.packs.saving import export_loops
 from carsim.audio.packs.sound_file import MAX_FILE_BYTES, read_sound
 from carsim.audio.packs.tracking import recorded_loop
 from carsim.audio.samples import RATE_HZ
@@ -38,13 +39,15 @@ from tests.recording.drives import disk_full_at
         ("WAVEX", "PCM_24", 192_000, 2),
         ("FLAC", "PCM_16", 44_100, 2),
         ("OGG", "VORBIS", 44_100, 1),
+        ("MP3", "MPEG_LAYER_III", 44_100, 2),
+        ("AIFF", "PCM_16", 88_200, 6),
     ],
 )
 def test_every_format_gives_the_same_loop(tmp_path, container, kind, rate, channels):
     sound = np.tile(recording(2000, rate=rate)[:, None], channels)
     soundfile.write(tmp_path / "loop", sound, rate, kind, format=container)
-    loop, warning = recorded_loop(tmp_path / "loop", 2000, 4)
-    assert (loop.rpm, warning) == (approx(2000, rel=0.001), None)
+    loop, report = recorded_loop(tmp_path / "loop", 2000, 4)
+    assert (loop.rpm, report.warnings) == (approx(2000, rel=0.001), ())
     assert level_db(loop.sound) == approx(level_db(sound), abs=0.3)
 
 
@@ -67,10 +70,10 @@ def test_only_what_lies_between_the_loop_points_is_used(tmp_path):
 def test_the_true_rpm_is_measured_whatever_the_label(tmp_path, rpm, error, seconds):
     hiss = np.random.default_rng(0).normal(0, 0.03, round(seconds * 16_000))
     soundfile.write(tmp_path / "a.wav", recording(rpm, seconds, 16_000) + hiss, 16_000)
-    loop, warning = recorded_loop(tmp_path / "a.wav", rpm * error, 4)
+    loop, report = recorded_loop(tmp_path / "a.wav", rpm * error, 4)
     assert loop.rpm == approx(rpm, rel=0.002)
     if not 0.025 < abs(1 / error - 1) < 0.035:
-        assert (warning is not None) == (abs(1 / error - 1) > 0.03)
+        assert bool(report.warnings) == (abs(1 / error - 1) > 0.03)
 
 
 def test_a_recording_without_its_fundamental_is_followed_by_a_harmonic(tmp_path):
@@ -104,7 +107,8 @@ def test_mislabelled_wandering_loops_neither_beat_nor_cancel(tmp_path, phase):
 def test_a_label_of_half_the_rpm_is_warned_of_though_its_harmonics_fit(packs, name, tmp_path):
     pack = packs[name]
     soundfile.write(tmp_path / "a.wav", steady(pack, steady_cue(7000), 1.0), RATE_HZ)
-    assert "7000 rpm" in recorded_loop(tmp_path / "a.wav", 3500, pack.file.cylinders)[1]
+    (warning,) = recorded_loop(tmp_path / "a.wav", 3500, pack.file.cylinders)[1].warnings
+    assert float(re.search(r"(?:which is|may be at) (\d+) rpm", warning)[1]) == approx(7000, 0.005)
 
 
 ENGINE = recording(2000, 2.0)
@@ -114,8 +118,8 @@ HISS = np.random.default_rng(0).normal(0, 0.003, RATE_HZ)
 @pytest.mark.parametrize(
     "sound",
     [
-        pytest.param(np.r_[0 * HISS, ENGINE, 0 * HISS], id="silence around it"),
-        pytest.param(np.r_[HISS, HISS, HISS, ENGINE], id="a long wait"),
+        pytest.param(np.r_[0 * HISS, ENGINE, 0 * HISS[:40_000]], id="silence around it"),
+        pytest.param(np.r_[HISS, HISS[:40_000], ENGINE], id="a long wait"),
         pytest.param(np.r_[ENGINE[:30_000], HISS[:9000], ENGINE[30_000:]], id="a dropout"),
         pytest.param(ENGINE * np.hanning(len(ENGINE)) ** 0.5, id="fades"),
         pytest.param(ENGINE * np.geomspace(1, 0.3, len(ENGINE)), id="driving away"),
@@ -146,7 +150,7 @@ def test_a_wav_file_with_a_writer_s_quirk_gives_the_same_loop(tmp_path, quirk):
 
 def test_the_highest_rate_is_brought_down_before_any_work_is_done(tmp_path):
     soundfile.write(tmp_path / "a.wav", recording(2000, 0.3, 768_000), 768_000)
-    sound, rate_hz = read_sound(tmp_path / "a.wav")
+    sound, rate_hz, *_ = read_sound(tmp_path / "a.wav")
     assert 44_100 <= rate_hz <= 48_000 and len(sound) / rate_hz == approx(0.3, rel=0.001)
 
 
@@ -211,7 +215,7 @@ def assert_loads_or_is_refused(path):
 
 
 @given(
-    container=st.sampled_from(["WAV", "FLAC", "OGG"]),
+    container=st.sampled_from(["WAV", "FLAC", "OGG", "MP3"]),
     at=st.integers(0, 120),
     byte=st.binary(min_size=1, max_size=4),
 )
@@ -224,7 +228,7 @@ def test_a_damaged_header_loads_or_is_refused(tmp_path, container, at, byte):
 
 
 def test_exported_loops_are_whole_cycles_and_play_as_the_pack_did(pack, tmp_path):
-    *loops, _ = export_loops(pack, tmp_path)
+    loops = export_pack(pack, tmp_path)[: len(pack.layers)]
     for path, layer in zip(loops, pack.file.layers, strict=True):
         sound, rate = soundfile.read(path)
         assert len(sound) / rate * layer.rpm / 120 % 1 == approx(0, abs=1e-9)
@@ -234,17 +238,18 @@ def test_exported_loops_are_whole_cycles_and_play_as_the_pack_did(pack, tmp_path
     assert (again.crossfade.rpms, again.warnings) == (approx(pack.crossfade.rpms, rel=0.001), ())
     assert distance_db(*(steady(p, steady_cue(4000)) for p in (pack, again))) < 1
     with pytest.raises(InputError, match="already there"):
-        export_loops(pack, tmp_path)
+        export_pack(pack, tmp_path)
 
 
 def test_an_export_that_fills_the_disk_leaves_nothing_in_the_way_of_the_next(tmp_path):
     pack = load_pack(write_pack(tmp_path, {2000: recording(2000, 0.3), 4000: recording(4000)}))
     with disk_full_at(100_000), pytest.raises(InputError, match=r"02_4000\.wav: cannot write it"):
-        export_loops(pack, tmp_path / "out")
-    assert len(export_loops(pack, tmp_path / "out")) == 3
+        export_pack(pack, tmp_path / "out")
+    assert not list((tmp_path / "out").iterdir())
+    assert all(path.is_file() for path in export_pack(pack, tmp_path / "out"))
 
 
-@pytest.mark.parametrize("container", ["WAV", "FLAC", "OGG"])
+@pytest.mark.parametrize("container", ["WAV", "FLAC", "OGG", "MP3"])
 @settings(max_examples=15)
 @given(share=st.floats(0, 0.999), damage=st.binary(max_size=4))
 def test_a_loop_that_is_cut_or_damaged_anywhere_loads_or_is_refused(

@@ -66,7 +66,9 @@ class CarSound:
         elif frame_state.ended:  # a run has ended: the engine dies, but its crash rings out
             self.live.play(cue.events())
         else:
-            self.live.play(cue._replace(rate=frame_state.rate), rival_cues(frame_state.cars))
+            self.live.play(
+                cue._replace(rate=frame_state.rate), rival_cues(frame_state.cars, sim.gym.surfaces)
+            )
 
     def draw_mix_levels(self) -> None:
         draw_mixing(self.live, self._notices)

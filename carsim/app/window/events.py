@@ -1,6 +1,7 @@
 """Hands each of pyglet's window events to the widgets or to the screen."""
 
 import sys
+from pathlib import Path
 
 from pyglet.event import EVENT_HANDLE_STATE
 from pyglet.window import BaseWindow, key
@@ -69,6 +70,9 @@ class Events:
         self._gui.scroll(sideways, steps)
         if not self._gui.has_mouse:
             self._screen.scrolled(steps)
+
+    def on_file_drop(self, _x: int, _y: int, paths: list[str]) -> None:
+        self._screen.files_dropped([Path(path) for path in paths])
 
     def on_close(self) -> EVENT_HANDLE_STATE:
         self._screen.finished = True

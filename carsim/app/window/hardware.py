@@ -89,7 +89,9 @@ def _hidden_window() -> tuple["BaseWindow", "moderngl.Context"]:
     config = Config(  # type: ignore[abstract]  # pyglet puts the platform's own class here
         double_buffer=True, depth_size=0, major_version=3, minor_version=3, forward_compatible=True
     )
-    window = Window(*size, caption="carsim", resizable=True, visible=False, config=config)
+    window = Window(
+        *size, caption="carsim", resizable=True, visible=False, config=config, file_drops=True
+    )
     try:
         return window, moderngl.create_context(require=330)
     except Exception:

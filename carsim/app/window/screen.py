@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from carsim.app.window.settings import SettingsFile
@@ -42,6 +43,9 @@ class Screen(ABC):
     def scrolled(self, steps: float) -> None:  # noqa: B027
         """The wheel turned; positive is away from the hand."""
 
+    def files_dropped(self, paths: list[Path]) -> None:  # noqa: B027
+        """Files or folders were dropped on the window."""
+
     def release(self) -> None:  # noqa: B027
         """The window is closing, for any reason. Its OpenGL context is still current."""
 
@@ -69,3 +73,6 @@ class ScreenSwitcher(Screen):
 
     def scrolled(self, steps: float) -> None:
         self.screen.scrolled(steps)
+
+    def files_dropped(self, paths: list[Path]) -> None:
+        self.screen.files_dropped(paths)

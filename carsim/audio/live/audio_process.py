@@ -1,4 +1,4 @@
-"""The sound process. It reads packs' paths from stdin, and answers on stdout, as lines of JSON.
+"""The sound process. It reads requests from stdin, and answers on stdout, as lines of JSON.
 
 It ends when stdin closes, which the system sees to however the game ends.
 """
@@ -9,6 +9,9 @@ import os
 import sys
 import threading
 import time
+from collections import defaultdict
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
@@ -17,11 +20,14 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
-from carsim.audio.cue import Cue, steady_cue
+from carsim.audio.cue import Cue
 from carsim.audio.live.device import open_stream, output_name
+from carsim.audio.live.inspection import Preview, inspected
+from carsim.audio.live.process_handle import Message
 from carsim.audio.live.shared_memory import SharedMemory
+from carsim.audio.packs.loader import PackLoader
 from carsim.audio.packs.pack import Pack, load_pack
-from carsim.audio.packs.pack_file import DEFAULT_PACK, read_pack
+from carsim.audio.packs.pack_file import DEFAULT_PACK, parse_pack
 from carsim.audio.samples import BLOCK, BLOCK_S
 from carsim.errors import CarsimError, DeviceError
 
@@ -30,23 +36,26 @@ if TYPE_CHECKING:
 
 POLL_S = 0.25
 STALLED_POLLS = 12
-KEPT_PACKS = 3
+KEPT_PACKS = 2
+"""The bench compares two."""
 
 
 class AudioProcess:
-    def __init__(self, memory: SharedMemory, requests: SimpleQueue[str]) -> None:
+    def __init__(self, memory: SharedMemory, requests: SimpleQueue[Message]) -> None:
         self._memory = memory
         self._requests = requests
-        self._packs: dict[object, Pack] = {}
+        self._loaders: dict[Path, tuple[PackLoader, set[str]]] = {}
+        """For each of the latest packs, with the warnings that were given."""
+        self._pack: Pack | None = None
+        self._inspected: Message = {"inspect": None}
+        self._preview = Preview()
 
     @cached_property
     def _mixer(self) -> "Mixer":
         from carsim.audio.mixer import Mixer  # with no device, Numba needn't even be imported
 
-        pack = self._load(self._requests.get()) or load_pack(DEFAULT_PACK)
-        # Compiles every kernel now: the device won't wait for that.
-        Mixer(pack).block(steady_cue(3000.0, speed_mps=30.0), pack.file.mix_levels().levels())
-        return Mixer(pack)
+        *_, pack = None, *self._loading(self._requests.get())
+        return Mixer(pack or load_pack(DEFAULT_PACK))
 
     def play(self) -> NoReturn:
         """Plays on the device. Raises DeviceError when there is none, or no longer."""
@@ -57,52 +66,99 @@ class AudioProcess:
         stalled = 0
         while stream.active and stalled < STALLED_POLLS:
             blocks = self._memory.blocks
-            self._serve(POLL_S)
-            stalled = stalled + 1 if self._memory.blocks == blocks else 0
+            is_idle = not self._serve()
+            stalled = stalled + is_idle if self._memory.blocks == blocks else 0
         raise DeviceError("the output device has gone away.")
 
     def mix_unheard(self) -> NoReturn:
         """Keeps the mixer going by the clock, for a window that shows the sound."""
-        mixer, out = self._mixer, np.zeros((BLOCK, 2))
-        due = time.monotonic()
+        mixing = ThreadPoolExecutor(1).submit(self._keep_time, self._mixer)
+        while not mixing.done():
+            self._serve()
+        mixing.result()
+
+    def _keep_time(self, mixer: "Mixer") -> NoReturn:
+        out, due = np.zeros((BLOCK, 2)), time.monotonic()
         while True:
             self._fill(mixer, out)
             due = max(due + BLOCK_S, time.monotonic() - POLL_S)
-            self._serve(max(due - time.monotonic(), 0.0))
+            time.sleep(max(due - time.monotonic(), 0.0))
 
     def _fill(self, mixer: "Mixer", out: Any) -> None:
         memory = self._memory
         cue = Cue._make(memory.cue.tolist())
         levels, rivals = memory.levels.tolist(), memory.rivals.tolist()
-        out[:] = block = mixer.block(cue, levels, rivals, memory.knocks)
+        block = mixer.block(cue, levels, rivals, memory.knocks)
+        out[:] = block = self._preview.over(block, levels[0] * bool(cue.rate))
         memory.note(block)
 
-    def _serve(self, wait_s: float) -> None:
-        with suppress(Empty):
-            if pack := self._load(self._requests.get(timeout=wait_s)):
-                self._mixer.use(pack)
-
-    def _load(self, path: str) -> Pack | None:
-        """The pack, or None if it is faulty. Each request gets one answer."""
+    def _serve(self) -> bool:
+        """Answers what was asked, and says whether anything was. Only the latest pack is loaded."""
         try:
-            file = read_pack(Path(path))
-            key = (file.cylinders, file.layers, *(f.stat().st_mtime_ns for f in file.files[1:]))
-            known = self._packs.pop(key, None)
-            pack = self._packs[key] = known or load_pack(file)
+            requests = [self._requests.get(timeout=POLL_S)]
+        except Empty:
+            return False
+        while not self._requests.empty():
+            requests.append(self._requests.get())
+        latest = {"load" in request: request for request in requests}
+        self._inspected = latest.get(False, self._inspected)
+        if True in latest:
+            for pack in self._loading(latest[True]):
+                self._mixer.use(pack)
+        self._inspect()
+        return True
+
+    def _loading(self, request: Message) -> Iterator[Pack]:
+        """The pack, with ever more of an edit in it. It leaves off if another one is asked for."""
+        path = Path(request["path"])
+        loader, told = self._loaders[path] = self._loaders.pop(path, (PackLoader(), set()))
+        if len(self._loaders) > KEPT_PACKS:
+            del self._loaders[next(iter(self._loaders))]
+        try:
+            for pack, is_whole in loader.steps(parse_pack(request["text"], path), self._weights):
+                self._pack = pack
+                yield pack
+                if not is_whole and self._memory.asked > request["load"]:
+                    return
         except (CarsimError, OSError) as error:
-            _say(refused=str(error))
-            return None
-        if len(self._packs) > KEPT_PACKS:
-            del self._packs[next(iter(self._packs))]
-        _say(loaded=pack.crossfade.rpms, warnings=() if known else pack.warnings)
-        return pack
+            _say(refused=request["load"], fault=str(error))
+            return
+        _say(
+            loaded=request["load"],
+            rpms=pack.crossfade.rpms,
+            channels=pack.channels,
+            reports=pack.reports,
+            warnings=[warning for warning in pack.warnings if warning not in told],
+            sample_warnings=pack.sample_warnings,
+        )
+        told.clear()
+        told.update(pack.warnings)
+
+    def _weights(self) -> dict[str, float]:
+        """How much of each of the file's layers sounds now."""
+        weights: dict[str, float] = defaultdict(float)
+        if pack := self._pack:
+            cue = Cue._make(self._memory.cue.tolist()).bounded()
+            for index, weight in pack.crossfade.weights(cue.rpm, cue.load).items():
+                weights[pack.file.layers[pack.channels[index]].name] += weight
+        return weights
+
+    def _inspect(self) -> None:
+        name, sound = self._inspected["inspect"], None
+        if self._pack and name in (layer.name for layer in self._pack.file.layers):
+            with suppress(CarsimError):  # the file has just changed, and will be loaded again
+                rpm = Cue._make(self._memory.cue.tolist()).rpm
+                close_up, sounds = inspected(self._pack, name, rpm)
+                sound = sounds.get(self._inspected["listen"])
+                _say(close_up=close_up)
+        self._preview.play(sound)
 
 
 def _say(**message: object) -> None:
     print(json.dumps(message), flush=True)
 
 
-def _listen(requests: SimpleQueue[str]) -> None:
+def _listen(requests: SimpleQueue[Message]) -> None:
     try:
         for line in sys.stdin:
             requests.put(json.loads(line))
@@ -111,7 +167,7 @@ def _listen(requests: SimpleQueue[str]) -> None:
 
 
 def main(key: str, without_device: str) -> NoReturn:
-    requests: SimpleQueue[str] = SimpleQueue()
+    requests: SimpleQueue[Message] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
     sys.setswitchinterval(0.0005)  # loading a pack must not keep the stream's thread waiting
     with suppress(AttributeError, OSError):

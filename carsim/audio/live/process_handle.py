@@ -7,7 +7,6 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
 
@@ -33,7 +32,6 @@ class AudioProcessHandle:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,  # ALSA complains at length about devices that nobody has
-            bufsize=0,
             pass_fds=memory.descriptors,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(paths), "OPENBLAS_NUM_THREADS": "1"},
         )
@@ -43,10 +41,11 @@ class AudioProcessHandle:
     def pid(self) -> int:
         return self._process.pid
 
-    def load(self, pack: Path) -> None:
+    def send(self, request: Message) -> None:
         assert self._process.stdin is not None
         with suppress(OSError):  # it has ended, which `messages` will say
-            self._process.stdin.write(json.dumps(str(pack)).encode() + b"\n")
+            self._process.stdin.write(json.dumps(request).encode() + b"\n")
+            self._process.stdin.flush()
 
     def messages(self) -> Iterator[Message]:
         while not self._messages.empty():
@@ -54,8 +53,9 @@ class AudioProcessHandle:
 
     def close(self) -> None:
         assert self._process.stdin is not None
-        self._process.stdin.close()
         self._process.kill()
+        with suppress(OSError):
+            self._process.stdin.close()
         self._process.wait()
 
     def _listen(self) -> None:

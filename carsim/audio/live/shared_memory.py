@@ -26,6 +26,7 @@ LAYOUT = np.dtype(
         ("knocks", "f8", SUMS_SHAPE),
         ("levels", "f8", len(BUSES) + 1 + MAX_LAYERS),
         ("blocks", "i8"),
+        ("asked", "i8"),
         ("heard", "f8", (KEPT_BLOCKS, BLOCK)),
     ]
 )
@@ -50,6 +51,7 @@ class SharedMemory:
         self.cue, self.levels = record["cue"][0], record["levels"][0]
         self.rivals, self.knocks = record["rivals"][0], record["knocks"][0]
         self._blocks, self._heard = record["blocks"], record["heard"][0]
+        self._asked = record["asked"]
 
     @property
     def descriptors(self) -> tuple[int, ...]:
@@ -60,6 +62,15 @@ class SharedMemory:
     def blocks(self) -> int:
         """How many have been played."""
         return int(self._blocks[0])
+
+    @property
+    def asked(self) -> int:
+        """The number of the latest request for a pack."""
+        return int(self._asked[0])
+
+    def ask(self) -> int:
+        self._asked += 1
+        return self.asked
 
     def note(self, block: Signal) -> None:
         self._heard[self.blocks % KEPT_BLOCKS] = (block[:, 0] + block[:, 1]) / 2

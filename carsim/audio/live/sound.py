@@ -1,18 +1,19 @@
 """Live sound, as a window uses it: give it a cue once a frame."""
 
 import time
-from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Self
 
 from carsim.audio.cue import Cue
 from carsim.audio.knocks import KnockSums
+from carsim.audio.live.inspection import CloseUp
 from carsim.audio.live.process_handle import AudioProcessHandle, Message
 from carsim.audio.live.shared_memory import SharedMemory
 from carsim.audio.mix_levels import MASTER
-from carsim.audio.packs.crossfade import Crossfade
+from carsim.audio.packs.pack import crossfade_of
 from carsim.audio.packs.pack_file import PackFile, read_pack
+from carsim.audio.packs.report import LayerReport
 from carsim.audio.packs.saving import save_pack
 from carsim.audio.rivals import VOICES, RivalCue, RivalCues
 from carsim.audio.samples import Signal
@@ -39,8 +40,16 @@ class LiveSound:
     ) -> None:
         """With `mix_unheard`, `heard` has sound even when there is no device."""
         self.pack = pack
+        self.wanted = pack
+        """The one that was asked for last. It becomes `pack` when it has been loaded."""
         self.mix_levels = pack.mix_levels()
-        self.crossfade = _crossfade(pack)
+        self.crossfade = crossfade_of(pack, *_as_labelled(pack))
+        self.channels: Sequence[int] = range(len(pack.layers))
+        """For each layer of the cross-fade, its index among the pack's."""
+        self.reports: dict[str, LayerReport] = {}
+        self.sample_warnings: Sequence[str] = ()
+        self.close_up: CloseUp | None = None
+        """Of the layer that was last inspected."""
         self.cue = Cue()
         self.latency_s: float | None = None
         """The stream's, while it plays."""
@@ -54,9 +63,9 @@ class LiveSound:
         self._memory = SharedMemory()
         self._has_ended = False
         self._told_problem: str | None = None
-        self._asked: deque[PackFile] = deque()
+        self._asked: dict[int, PackFile] = {}
         self._unsaved_db: dict[Path, dict[str, float]] = {}
-        self._wanted, self._watch, self._watched_s = pack, Watch(pack.files), 0.0
+        self._watch, self._watched_s = Watch(pack.files), 0.0
         if muted:
             self.toggle_mute()
 
@@ -101,16 +110,25 @@ class LiveSound:
 
     def choose(self, pack: PackFile) -> None:
         """Changes packs, as soon as the new one is ready."""
-        self._wanted, self._watch = pack, Watch(pack.files)
+        if pack.files != self.wanted.files or not pack.is_edited:
+            self._watch = Watch(pack.files)
+        self.wanted = pack
         if self.process is None or self._has_ended:
-            self._adopt(pack, _crossfade(pack))
+            self._adopt(pack, *_as_labelled(pack))
         else:
-            self._asked.append(pack)
-            self.process.load(pack.path)
+            self._asked[number := self._memory.ask()] = pack
+            self.process.send({"load": number, "path": str(pack.path), "text": pack.text})
+
+    def inspect(self, layer: str | None, listen: str | None = None) -> None:
+        """Asks for a layer's `close_up`. Its "original" or its "loop" can replace the mix."""
+        if self.process is not None:
+            self.process.send({"inspect": layer, "listen": listen})
 
     def save(self) -> PackFile:
-        """Saves the gains in the pack, or in a copy of a built-in one."""
-        saved = save_pack(self.pack, self.mix_levels.gains_db)
+        """Saves the edits and the gains in the pack, or in a copy of a built-in one."""
+        is_ahead = self.wanted.path == self.pack.path and not (self.fault or self.is_settled)
+        saved = save_pack(self.wanted if is_ahead else self.pack, self.mix_levels.gains_db)
+        self._unsaved_db.pop(self.pack.path, None)
         self.pack = saved
         self.choose(saved)
         return saved
@@ -136,11 +154,13 @@ class LiveSound:
         except OSError as error:
             self._receive({"silent": f"its process won't start ({error}).", "ended": True})
         else:
-            self.choose(self._wanted)
+            self.choose(self.wanted)
 
     def _reload(self) -> None:
         try:
-            self.choose(read_pack(self._wanted.path))
+            fresh = read_pack(self.wanted.path)
+            is_same = fresh.stored_text == self.wanted.stored_text  # only a recording has changed
+            self.choose(fresh.edited(self.wanted.text) if is_same else fresh)
         except CarsimError as error:
             self._refuse(str(error))
 
@@ -149,16 +169,21 @@ class LiveSound:
         self._tell(f"{fault} Until then, the last pack that worked plays.")
 
     def _receive(self, message: Message) -> None:
+        if self._has_ended:
+            return
         if "loaded" in message:
-            pack = self._asked.popleft()
-            # If the file changed in between, the watch is about to ask for it again.
-            if len(message["loaded"]) == len(pack.layers):
-                self._adopt(pack, Crossfade(message["loaded"], [e.load for e in pack.layers]))
+            pack = self._answered(message["loaded"])
+            self._adopt(pack, message["rpms"], message["channels"])
+            reports = zip(pack.layers, message["reports"], strict=True)
+            self.reports = {layer.name: LayerReport(*report) for layer, report in reports}
+            self.sample_warnings = message["sample_warnings"]
             for warning in message["warnings"]:
                 self._tell(warning)
         elif "refused" in message:
-            self._asked.popleft()
-            self._refuse(message["refused"])
+            self._answered(message["refused"])
+            self._refuse(message["fault"])
+        elif "close_up" in message:
+            self.close_up = CloseUp(*message["close_up"])
         elif "playing" in message:
             self.latency_s = message["latency_s"]
         elif self.problem is None:
@@ -168,9 +193,15 @@ class LiveSound:
         if "ended" in message or (self.problem and not self._mix_unheard):
             self._has_ended = True
             self._asked.clear()
-            self.choose(self._wanted)
+            self.choose(self.wanted)
 
-    def _adopt(self, pack: PackFile, crossfade: Crossfade) -> None:
+    def _answered(self, number: int) -> PackFile:
+        """Earlier requests that have no answer were passed over."""
+        pack = self._asked[number]
+        self._asked = {later: each for later, each in self._asked.items() if later > number}
+        return pack
+
+    def _adopt(self, pack: PackFile, rpms: Sequence[float], channels: Sequence[int]) -> None:
         """Mute and solo carry over. A pack keeps an unsaved gain until its file changes it."""
         old, mix_levels = self.mix_levels, pack.mix_levels()
         was = self.pack.gains_db
@@ -188,8 +219,10 @@ class LiveSound:
             old.muted & set(mix_levels.gains_db),
             old.soloed & set(mix_levels.gains_db),
         )
-        self.pack, self.mix_levels, self.crossfade, self.fault = pack, mix_levels, crossfade, None
+        self.pack, self.mix_levels, self.fault = pack, mix_levels, None
+        self.crossfade, self.channels = crossfade_of(pack, rpms, channels), channels
 
 
-def _crossfade(pack: PackFile) -> Crossfade:
-    return Crossfade([layer.rpm for layer in pack.layers], [layer.load for layer in pack.layers])
+def _as_labelled(pack: PackFile) -> tuple[list[float], range]:
+    """The RPMs and channels of a pack that has not been loaded."""
+    return [layer.rpm for layer in pack.layers], range(len(pack.layers))

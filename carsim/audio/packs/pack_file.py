@@ -1,104 +1,123 @@
-"""Finds and reads a pack's `pack.toml`. This is quick: no sound is read or made."""
+"""Reads a pack's `pack.toml`, or guesses one for bare recordings. No sound is made."""
 
 import os
-import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from carsim.audio.curves import Curves, Effects
-from carsim.audio.mix_levels import BUSES, MASTER, MAX_LAYERS, MixLevels
-from carsim.audio.packs.recipe import Recipe
-from carsim.audio.packs.tables import LayerTable, MixTable, PackTable
+from carsim.audio.mix_levels import MixLevels
+from carsim.audio.packs.entries import LayerEntry, SampleEntry, one_table, read_layers, read_samples
+from carsim.audio.packs.finding import (
+    DEFAULT_PACK,
+    PACK_FILE,
+    find_pack,
+    is_recording,
+    named_packs,
+    user_packs_folder,
+)
+from carsim.audio.packs.tables import MixTable, PackTable
 from carsim.car.tune import Tune
-from carsim.errors import InputError, suggestion, unknown
-from carsim.files.folders import find_file, is_reserved, named_files, shipped_folder, user_folder
-from carsim.files.reading import read_toml
+from carsim.files.folders import shipped_folder
+from carsim.files.reading import MAX_TOML_BYTES, parsed_toml, read_text
 
-PACK_FILE = "pack.toml"
-DEFAULT_PACK = "v8"
-
-_KIND = "sound pack"
-
-
-@dataclass(frozen=True)
-class LayerEntry:
-    name: str
-    rpm: float
-    """As labelled."""
-    load: str
-    """ "on", "off" or "both"."""
-    source: Path | Recipe
+__all__ = [
+    "DEFAULT_PACK",
+    "PackFile",
+    "named_packs",
+    "parse_pack",
+    "read_pack",
+    "tune_pack",
+    "user_packs_folder",
+]
 
 
 @dataclass(frozen=True)
 class PackFile:
     path: Path
+    """The file, or the recording or the folder for which one was guessed."""
     cylinders: int
     layers: tuple[LayerEntry, ...]
+    samples: tuple[SampleEntry, ...]
     gains_db: Mapping[str, float]
     curves: Curves
     effects: Effects
+    text: str = field(compare=False, repr=False)
+    """The TOML that says all this."""
+    stored_text: str = field(compare=False, repr=False)
+    """The same, as it was read or guessed."""
 
     @property
     def name(self) -> str:
-        return self.path.parent.name if self.path.name.lower() == PACK_FILE else self.path.stem
+        return pack_name(self.path)
+
+    @property
+    def folder(self) -> Path:
+        """Where its paths start from."""
+        return _folder_of(self.path)
 
     @property
     def files(self) -> tuple[Path, ...]:
-        """Itself, then its loops."""
-        sources = (layer.source for layer in self.layers)
+        """Itself, then its recordings."""
+        sources = [*(layer.source for layer in self.layers), *(s.source for s in self.samples)]
         return (self.path, *(source for source in sources if isinstance(source, Path)))
 
     @property
     def is_built_in(self) -> bool:
         return self.path.parent.parent == shipped_folder("sounds").resolve()
 
+    @property
+    def is_edited(self) -> bool:
+        return self.text != self.stored_text
+
+    def edited(self, text: str) -> "PackFile":
+        """This pack with other contents, which are not saved."""
+        return replace(parse_pack(text, self.path), stored_text=self.stored_text)
+
     def mix_levels(self) -> MixLevels:
         return MixLevels.set_to(self.gains_db)
 
 
-def user_packs_folder() -> Path:
-    return user_folder() / "sounds"
-
-
-def named_packs() -> dict[str, Path]:
-    """The files of the built-in packs, and then of those in the user's folder, by name."""
-    return named_files(_KIND, _packs_in(shipped_folder("sounds")), _packs_in(user_packs_folder()))
+def pack_name(path: Path) -> str:
+    if path.name.lower() == PACK_FILE:
+        return path.parent.name
+    return path.name if path.is_dir() else path.stem
 
 
 def read_pack(pack: str | os.PathLike[str] = DEFAULT_PACK, relative_to: Path = Path()) -> PackFile:
-    """Reads a pack by its name, its folder or its file."""
-    path = _find(pack, relative_to).resolve()
-    head = PackTable.read(read_toml(path), str(path))
-    shared = _table("recipe", head.recipe, path)
-    Recipe.read(shared, f"{path}: recipe")
-    mix = MixTable.read(_table("mix", head.mix, path), f"{path}: mix")
+    """Reads a pack by its name, its folder or its file; or a sound file, or a folder of them."""
+    path = find_pack(pack, relative_to)
+    if not is_recording(path):
+        return parse_pack(read_text(path.resolve(), MAX_TOML_BYTES), path.resolve())
+    from carsim.audio.packs.guessing import guessed_pack
+
+    path = path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+    return parse_pack(guessed_pack([path]).text(_folder_of(path)), path)
+
+
+def parse_pack(text: str, path: Path) -> PackFile:
+    """The pack that this text would be at this path."""
+    tables = parsed_toml(text, path)
+    if tables.get("sample") and not (tables.get("layer") or tables.get("ramp")):
+        from carsim.audio.packs.editing import with_default_engine
+
+        text = with_default_engine(text)
+        tables = parsed_toml(text, path)
+    head, folder = PackTable.read(tables, str(path)), _folder_of(path)
+    mix = MixTable.read(one_table("mix", head.mix, path), f"{path}: mix")
+    layers = read_layers(head, path, folder)
     gains_db = {key.removesuffix("_db"): gain for key, gain in mix.model_dump().items()}
-    layers: list[LayerEntry] = []
-    for number, entry in enumerate(_entries(head.layer, path), 1):
-        where = f"{path}: layer {number}"
-        own = {key: value for key, value in entry.items() if key in Recipe.model_fields}
-        for key in entry.keys() - own.keys() - LayerTable.model_fields.keys():
-            raise unknown("key", key[:60], [*LayerTable.model_fields, *Recipe.model_fields], where)
-        table = LayerTable.read({key: entry[key] for key in entry if key not in own}, where)
-        source: Path | Recipe
-        if table.file is not None:
-            if own:
-                raise InputError(f'{where}: "{min(own)}" does nothing to a "file". Remove one.')
-            source = _loop_file(table.file, path.parent, where)
-        elif own or head.recipe is not None:
-            source = _recipe(shared | own, head.cylinders, where)
-        else:
-            raise InputError(f'{where}: "file" is missing. Name a loop, or add a [recipe].')
-        layer = LayerEntry(_layer_name(table), table.rpm, table.load, source)
-        _check_apart(layer, layers, where)
-        layers.append(layer)
-        gains_db[layer.name] = table.gain_db
-    curves = Curves.read(_table("curves", head.curves, path), f"{path}: curves")
-    effects = Effects.read(_table("effects", head.effects, path), f"{path}: effects")
-    return PackFile(path, head.cylinders, tuple(layers), gains_db, curves, effects)
+    return PackFile(
+        path,
+        head.cylinders,
+        tuple(layers),
+        tuple(read_samples(head, path, folder)),
+        gains_db | {layer.name: gain_db for layer, gain_db in layers.items()},
+        Curves.read(one_table("curves", head.curves, path), f"{path}: curves"),
+        Effects.read(one_table("effects", head.effects, path), f"{path}: effects"),
+        text,
+        text,
+    )
 
 
 def tune_pack(tune: Tune) -> PackFile:
@@ -106,91 +125,12 @@ def tune_pack(tune: Tune) -> PackFile:
     name = str(tune.values["sound.pack"]).strip()
     folders = (file.parent for file in tune.files)
     beside = (folder for folder in folders if os.path.exists(folder / name.replace("\\", "/")))  # noqa: PTH110
-    return read_pack(name, next(beside, Path()))
+    if folder := next(beside, None):
+        return read_pack(name, folder)
+    # Sounds that happen to be in a folder called "truck" here don't replace a preset's engine.
+    is_captured = name.lower() in named_packs() and is_recording(find_pack(name))
+    return read_pack(named_packs()[name.lower()] if is_captured else name)
 
 
-def _packs_in(folder: Path) -> dict[str, Path]:
-    return {path.parent.name: path for path in sorted(folder.glob(f"*/{PACK_FILE}"))}
-
-
-def _find(pack: str | os.PathLike[str], relative_to: Path) -> Path:
-    built_in, saved = _packs_in(shipped_folder("sounds")), _packs_in(user_packs_folder())
-    name = pack.lower() if isinstance(pack, str) else ""
-    folder = relative_to / os.path.expanduser(os.fspath(pack).replace("\\", "/"))  # noqa: PTH111
-    comes_first = is_reserved(_KIND, name) or name in map(str.lower, saved)
-    if not comes_first and os.path.isdir(folder):  # noqa: PTH112  (never raises)
-        if path := _in_any_spelling(folder, PACK_FILE):
-            return path
-        if name not in built_in:
-            raise InputError(
-                f"{folder}: this folder has no {PACK_FILE}. Add one that lists the loops."
-            )
-    return find_file(_KIND, pack, built_in, saved=saved, relative_to=relative_to)
-
-
-def _in_any_spelling(folder: Path, name: str) -> Path | None:
-    """A pack from Windows or macOS may spell a path in another case, or with its accents apart."""
-    path = folder
-    try:
-        for part in Path(name.replace("\\", "/")).parts:
-            if (path / part).exists():
-                path /= part
-            else:
-                path = next(other for other in path.iterdir() if _plain(other.name) == _plain(part))
-    except (OSError, ValueError, StopIteration):
-        return None
-    return path
-
-
-def _plain(name: str) -> str:
-    return unicodedata.normalize("NFC", name).lower()
-
-
-def _table(key: str, value: object, path: Path) -> dict[str, Any]:
-    if value is None or isinstance(value, dict):
-        return value or {}
-    raise InputError(f'{path}: "{key}" must be one table. Start it with the line [{key}].')
-
-
-def _entries(value: object, path: Path) -> list[dict[str, Any]]:
-    entries = [value] if isinstance(value, dict) else value
-    if not (entries and isinstance(entries, list) and all(isinstance(e, dict) for e in entries)):
-        raise InputError(f"{path}: the pack has no layers. Start each with the line [[layer]].")
-    if len(entries) > MAX_LAYERS:
-        raise InputError(f"{path}: the pack has more than {MAX_LAYERS} layers. Use fewer.")
-    return entries
-
-
-def _loop_file(name: str, folder: Path, where: str) -> Path:
-    if found := _in_any_spelling(folder, name):
-        return found
-    path = folder / name.replace("\\", "/")
-    hint = suggestion(path.name, (other.name for other in folder.iterdir()))
-    remedy = hint if hint.endswith("?") else "Give its path from the pack's folder."
-    raise InputError(f'{where}: there is no file "{path}". {remedy}')
-
-
-def _recipe(table: Mapping[str, object], cylinders: int, where: str) -> Recipe:
-    recipe = Recipe.read(table, where)
-    numbers = list(range(1, cylinders + 1))
-    if recipe.firing_order and sorted(recipe.firing_order) != numbers:
-        raise InputError(f'{where}: "firing_order" must name each of 1 to {cylinders} once.')
-    if not set(recipe.left_bank) <= set(numbers):
-        raise InputError(f'{where}: "left_bank" may only name cylinders from 1 to {cylinders}.')
-    return recipe
-
-
-def _layer_name(table: LayerTable) -> str:
-    suffix = "" if table.load == "both" else f"_{table.load}"
-    return (table.name or f"{table.rpm:g}{suffix}").lower()
-
-
-def _check_apart(layer: LayerEntry, earlier: list[LayerEntry], where: str) -> None:
-    for number, other in enumerate(earlier, 1):
-        if other.rpm == layer.rpm and {other.load, layer.load} != {"on", "off"}:
-            raise InputError(
-                f"{where}: layer {number} already plays at {layer.rpm:g} rpm. "
-                'Change "rpm", or give one load = "on" and the other load = "off".'
-            )
-    if layer.name in (MASTER, *BUSES, *(other.name for other in earlier)):
-        raise InputError(f'{where}: the name "{layer.name}" is taken. Choose another.')
+def _folder_of(path: Path) -> Path:
+    return path if path.is_dir() else path.parent

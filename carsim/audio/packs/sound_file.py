@@ -1,16 +1,19 @@
-"""Reads a user's sound file: WAV of any kind, FLAC or Ogg."""
+"""Reads a user's sound file: WAV of any kind, AIFF, FLAC, Ogg or MP3."""
 
 import io
 import struct
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import signal
 
-from carsim.audio.samples import Signal, amplitude, rms
+from carsim.audio.packs.resampling import Sound, decimated
+from carsim.audio.samples import amplitude
 from carsim.errors import InputError
-from carsim.files.reading import read_bytes
+from carsim.files.reading import opened
 
 MAX_FILE_BYTES = 100_000_000
 MAX_USED_S = 10.0
@@ -24,67 +27,132 @@ ENOUGH_HZ = 44_100
 _MAX_CHUNKS = 1000
 _MISCOUNT = 100
 """Bytes. Some programs count the header as sound."""
+_BLOCK_FRAMES = 32_768
+_PROBES = 32
 
 
-def read_sound(path: Path) -> tuple[Signal, float]:
-    """Up to MAX_USED_S from within the file's loop points, as stereo; and its sample rate."""
+class SoundClip(NamedTuple):
+    """The part of a file that was read."""
+
+    sound: Sound
+    """Stereo, without any offset."""
+    rate_hz: float
+    start_s: float
+    whole_s: float
+    """What there was to read: the whole file, or what lies within its loop points."""
+
+    @property
+    def seconds(self) -> float:
+        return len(self.sound) / self.rate_hz
+
+
+def read_sound(path: Path, max_s: float = MAX_USED_S) -> SoundClip:
+    """Up to `max_s` from within the file's loop points."""
     import soundfile
 
-    data = read_bytes(path, MAX_FILE_BYTES)
-    chunks = _wav_chunks(data, path)
-    if chunks.get(b"data") == b"":  # a recorder that was switched off never wrote the size
-        data = data.replace(b"data\0\0\0\0", b"data\xff\xff\xff\xff", 1)
-    try:
-        with soundfile.SoundFile(io.BytesIO(data)) as file:
-            rate_hz = int(file.samplerate)
-            if not RATES_HZ[0] <= rate_hz <= RATES_HZ[1] or file.channels > MAX_CHANNELS:
-                raise InputError(
-                    f"{path}: it has {file.channels} channels at {rate_hz} Hz. "
-                    "Save it as mono or stereo, at a usual rate such as 48000 Hz."
-                )
-            start, end = _loop_points(chunks.get(b"smpl", b""), file.frames, path)
-            if start:  # some codecs can't seek at all
-                file.seek(start)
-            used = min(end - start, int(MAX_USED_S * rate_hz))
-            channels = file.read(used, "float32", always_2d=True)
-    except soundfile.SoundFileError as error:
-        cause = getattr(error, "error_string", str(error)).rstrip(".")
+    with opened(path, MAX_FILE_BYTES) as stream:
+        chunks = _wav_chunks(stream, path)
+        stream.seek(0)
+        source: BinaryIO = stream
+        if chunks.get(b"data") == b"":  # a recorder that was switched off never wrote the size
+            source = io.BytesIO(stream.read().replace(b"data\0\0\0\0", b"data\xff\xff\xff\xff", 1))
+        try:
+            with soundfile.SoundFile(_Nameless(source)) as file:
+                clip = _read(file, chunks.get(b"smpl", b""), max_s, path)
+        except soundfile.SoundFileError as error:
+            cause = getattr(error, "error_string", str(error)).rstrip(".")
+            raise InputError(
+                f"{path}: cannot read it as sound ({cause}). "
+                "Save it again as WAV, FLAC, Ogg or MP3."
+            ) from error
+    if np.linalg.norm(clip.sound) < SILENT_RMS * np.sqrt(clip.sound.size):
+        what = f"its first {max_s:g} s are" if clip.whole_s > max_s else "it is"
+        raise InputError(f"{path}: {what} silent (under -80 dBFS). Export it again, louder.")
+    return clip
+
+
+class _Nameless:
+    """A stream without its name, from which soundfile would take the format."""
+
+    def __init__(self, stream: Any) -> None:
+        self.readinto, self.tell, self._stream = stream.readinto, stream.tell, stream
+
+    def seek(self, offset: int, whence: int = 0) -> None:
+        """A damaged header can point anywhere, and an error here would only be printed."""
+        with suppress(OSError, ValueError):
+            self._stream.seek(offset, whence)
+
+
+def _read(file: Any, sampler: bytes, max_s: float, path: Path) -> SoundClip:
+    rate_hz = int(file.samplerate)
+    if not RATES_HZ[0] <= rate_hz <= RATES_HZ[1] or file.channels > MAX_CHANNELS:
         raise InputError(
-            f"{path}: cannot read it as sound ({cause}). Save it again as WAV, FLAC or Ogg."
-        ) from error
-    if not len(channels):
-        raise InputError(f"{path}: too short: it has no samples. Export the loop again.")
-    if not -1e12 < channels.min() <= channels.max() < 1e12:
-        raise InputError(f"{path}: some samples are not numbers. Export the loop again.")
-    sound = _stereo(channels)
-    if rms(sound) < SILENT_RMS:
-        what = f"its first {MAX_USED_S:g} s are" if used < end - start else "it is"
-        raise InputError(f"{path}: {what} silent (under -80 dBFS). Export the loop again, louder.")
-    step = max(rate_hz // ENOUGH_HZ, 1)
-    return signal.resample_poly(sound, 1, step, window=("kaiser", 9.0)), rate_hz / step
+            f"{path}: it has {file.channels} channels at {rate_hz} Hz. "
+            "Save it as mono or stereo, at a usual rate such as 48000 Hz."
+        )
+    start, end = _loop_points(sampler, file.frames, path)
+    used, step = min(end - start, int(max_s * rate_hz)), max(rate_hz // ENOUGH_HZ, 1)
+    channels = _first_live(file, start, used, path)
+    if start or (file.seekable() and file.tell()):  # some codecs can't seek at all
+        file.seek(start)
+    sides = decimated(_blocks(file, used, step, channels, path), step)
+    if not sides.size:
+        raise InputError(f"{path}: too short: it has no samples. Export it again.")
+    sides -= sides.mean(axis=1, keepdims=True)
+    sound = np.stack([sides[side] for side in np.resize(_live(sides), 2)], axis=1)
+    # A compressed file that is cut off may claim any length.
+    whole = end - start if len(sound) >= used // step else len(sound) * step
+    return SoundClip(sound, rate_hz / step, start / rate_hz, whole / rate_hz)
 
 
-def _stereo(channels: NDArray[np.float32]) -> Signal:
-    """The first two that have sound, or the only one twice, without any offset."""
-    levels = np.array([channel.std() for channel in channels.T])
-    live = np.flatnonzero(levels >= amplitude(DEAD_CHANNEL_DB) * levels.max())
-    sound = channels[:, np.resize(live, 2)].astype(np.float64)
-    sound -= sound.mean(axis=0)
-    return sound
+def _blocks(file: Any, frames: int, step: int, channels: list[int], path: Path) -> Iterator[Sound]:
+    """As (channels, frames). There is at least one."""
+    is_16_bit = file.subtype == "PCM_16"  # these are read several times faster as they are
+    # soundfile seeks after each read, which leaves a gap in an MP3 file's sound.
+    size = (frames + step if file.format == "MP3" else _BLOCK_FRAMES) // step * step
+    for done in range(0, max(frames, 1), size):
+        read = file.read(min(size, frames - done), "int16" if is_16_bit else "float32", True)
+        block = np.stack([read[:, channel] for channel in channels], dtype=np.float32)
+        if is_16_bit:
+            block *= 2.0**-15
+        elif block.size and not -1e12 < block.min() <= block.max() < 1e12:
+            raise InputError(f"{path}: some samples are not numbers. Export it again.")
+        yield block
+        if len(read) < size:
+            return
 
 
-def _wav_chunks(data: bytes, path: Path) -> dict[bytes, bytes]:
+def _first_live(file: Any, start: int, frames: int, path: Path) -> list[int]:
+    """Of more than two channels, the first two that have sound."""
+    every = list(range(file.channels))
+    if file.channels <= 2 or not (file.seekable() and frames):
+        return every[:2]
+    probes: list[Sound] = []
+    for at in range(start, start + frames, -(-frames // _PROBES)):
+        file.seek(at)
+        probes += _blocks(file, min(4096, start + frames - at), 1, every, path)
+    heard = np.concatenate(probes, axis=1)
+    return [int(channel) for channel in _live(heard)[:2]] if heard.size else every[:2]
+
+
+def _live(channels: Sound) -> NDArray[np.intp]:
+    levels = channels.std(axis=1)
+    return np.flatnonzero(~(levels < amplitude(DEAD_CHANNEL_DB) * levels.max()))
+
+
+def _wav_chunks(stream: BinaryIO, path: Path) -> dict[bytes, bytes]:
     """The start of each chunk. libsndfile gives no loop points, and hides a cut-off end."""
     chunks: dict[bytes, bytes] = {}
-    at = 12
-    for _ in range(_MAX_CHUNKS if data[:4] == b"RIFF" else 0):
-        if at + 8 > len(data):
+    is_wav, length, at = stream.read(4) == b"RIFF", stream.seek(0, io.SEEK_END), 12
+    for _ in range(_MAX_CHUNKS if is_wav else 0):
+        if at + 8 > length:
             break
-        name, size = struct.unpack_from("<4sI", data, at)
+        stream.seek(at)
+        name, size = struct.unpack("<4sI", stream.read(8))
         # A program that writes to a pipe leaves a huge number in place of the size.
-        if name == b"data" and len(data) - at + _MISCOUNT < size <= MAX_FILE_BYTES:
+        if name == b"data" and length - at + _MISCOUNT < size <= MAX_FILE_BYTES:
             raise InputError(f"{path}: the file is cut off before its end. Copy or save it again.")
-        chunks[name] = data[at + 8 : at + 8 + min(size, 64)]
+        chunks[name] = stream.read(min(size, 64))
         at += 8 + size + size % 2
     return chunks
 
