@@ -145,8 +145,8 @@ def _hidden(parts: Sequence[MeshPart], materials: dict[str, str]) -> list[str]:
         elif _COLLIDER.search(key) or (twin and _MAYBE_COLLIDER.search(key)):
             hidden.append(name)
             if twin:
-                like = surfaces[drawn[key]] or surfaces[drawn[twin]]
-                changes[name] = like if like and like != NOT_SOLID else "asphalt"
+                both = (surfaces[drawn[key]] or "", surfaces[drawn[twin]] or "")
+                changes[name] = next((each for each in both if each in _SURFACES), "asphalt")
                 changes[nodes[twin]] = NOT_SOLID
     gone = set(hidden)
     if all(gone & {part.material.name, *part.names} for part in parts):

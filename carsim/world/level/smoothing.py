@@ -36,6 +36,8 @@ _SLACK = math.radians(0.6)
 _CURVED, _STORED, _FLAT, _NO_AREA = 0, 1, 2, 3
 
 Ints = NDArray[np.int32]
+Triple = tuple[Vector, Vector, Vector]
+"""For the corners of a face."""
 
 
 class Smoothed(NamedTuple):
@@ -64,7 +66,7 @@ def smoothed(vertices: Points, stored: NDArray[np.float32], faces: Ints, groups:
         _sort_by_place(at, starts, around)
         mesh = (starts, around, at, corners, stored, groups, normals, weights)
         _average(*mesh, felt, in_plane)
-        _classify(corners, stored, normals, felt, in_plane, kinds)
+        _classify(vertices, corners, stored, normals, felt, in_plane, kinds)
         if (kinds == _FLAT).any():
             _meet_planes(*mesh, felt, felt.copy(), kinds)
         sources, numbers = np.empty(len(corners), np.int32), np.empty(len(corners), np.int32)
@@ -185,6 +187,7 @@ def _average(
 
 @entry
 def _classify(
+    vertices: Points,
     corners: Ints,
     stored: Records,
     normals: Points,
@@ -197,31 +200,38 @@ def _classify(
             continue
         normal, first = _row(normals, face), 3 * face
         means = _leans(felt, first, first + 1, first + 2, normal)
-        given = _leans(stored, corners[first], corners[first + 1], corners[first + 2], normal)
+        a, b, c = corners[first], corners[first + 1], corners[first + 2]
+        given = _leans(stored, a, b, c, normal)
+        points = (_row(vertices, a), _row(vertices, b), _row(vertices, c))
         is_borne_out = _SLACK < _furthest(given) < 1.5 * _furthest(means) + _SLACK
-        if is_borne_out and (_straddles(given) or not in_plane[face]):
+        if is_borne_out and (not in_plane[face] or _straddles(given, points)):
             kinds[face] = _STORED
             for corner in range(first, first + 3):
                 store(felt[corner], _row(stored, corners[corner]))
-        elif in_plane[face] and (abs(normal[2]) > _COPLANAR or not _straddles(means)):
+        elif in_plane[face] and (abs(normal[2]) > _COPLANAR or not _straddles(means, points)):
             kinds[face] = _FLAT
 
 
 @kernel
-def _leans(rows: Records, a: int, b: int, c: int, normal: Vector) -> tuple[Vector, Vector, Vector]:
+def _leans(rows: Records, a: int, b: int, c: int, normal: Vector) -> Triple:
     return sub(_row(rows, a), normal), sub(_row(rows, b), normal), sub(_row(rows, c), normal)
 
 
 @kernel
-def _furthest(leans: tuple[Vector, Vector, Vector]) -> float:
+def _furthest(leans: Triple) -> float:
     a, b, c = leans
     return math.sqrt(max(dot(a, a), dot(b, b), dot(c, c)))
 
 
 @kernel
-def _straddles(leans: tuple[Vector, Vector, Vector]) -> bool:
-    a, b, c = leans
-    return min(dot(a, b), dot(b, c), dot(c, a)) < -0.05 * _furthest(leans) ** 2 - 1e-12
+def _straddles(leans: Triple, points: Triple) -> bool:
+    """Whether the normals at the ends of some edge lean to opposite sides along it."""
+    for one, other in ((0, 1), (1, 2), (2, 0)):
+        edge = unit(sub(points[other], points[one]))
+        start, end = dot(leans[one], edge), dot(leans[other], edge)
+        if -start * end > 0.03 * max(start * start, end * end) + 1e-12:
+            return True
+    return False
 
 
 @entry
