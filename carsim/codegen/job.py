@@ -4,7 +4,10 @@ import json
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from carsim.audio.baking import baked_files
+from carsim.audio.packs.pack import load_pack
 from carsim.audio.packs.pack_file import PackFile
+from carsim.car.size import STANDARD
 from carsim.car.tune import MODEL, Tune
 from carsim.world.gym import Gym
 
@@ -27,6 +30,14 @@ def adapter_files(target: str) -> dict[str, bytes]:
     folder = ADAPTERS / target
     paths = sorted(path for path in folder.rglob("*") if path.is_file())
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def sound_files(job: ExportJob) -> dict[str, bytes]:
+    """The pack's loops and one-shots, and sound.json with the curves that they are played by."""
+    pack = load_pack(job.pack)
+    job.notes.extend(pack.warnings)
+    files = baked_files(pack, size=job.tune.number("body.length_m") / STANDARD.length_m)
+    return {f"sound/{name}": data for name, data in files.items()}
 
 
 def tune_json(tune: Tune) -> bytes:

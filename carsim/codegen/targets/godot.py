@@ -2,7 +2,7 @@
 
 from carsim.codegen.core import core_source
 from carsim.codegen.inspector import inspector_source
-from carsim.codegen.job import ExportJob, adapter_files
+from carsim.codegen.job import ExportJob, adapter_files, sound_files
 from carsim.media.gltf.car import car_glb
 from carsim.media.gltf.gym import gym_files
 
@@ -14,6 +14,7 @@ def files(job: ExportJob) -> dict[str, bytes]:
         **adapter_files("godot"),
         **addon_files(),
         **{f"demo/{name}": data for name, data in gym.files.items()},
+        **sound_files(job),
         "car.glb": car_glb(job.tune),
     }
 

@@ -50,6 +50,7 @@ func ground(world: Node) -> StaticBody3D:
 func add_car(world: Node, at := Vector3.ZERO, preset := "arcade") -> RigidBody3D:
 	var car: RigidBody3D = load("res://car.tscn").instantiate()
 	car.tune_file = "res://%s/tune.json" % preset
+	car.get_node("Sound").free()
 	car.position = at
 	world.add_child(car)
 	return car

@@ -24,8 +24,8 @@ var _asset_times := _read_asset_times()
 
 func _ready() -> void:
 	PlayerInput.add_actions(ACTIONS)
-	if "llvmpipe" in RenderingServer.get_video_adapter_name():
-		get_viewport().msaa_3d = Viewport.MSAA_DISABLED  # there is no graphics card
+	if Gym.Model.draws_in_software():
+		get_viewport().msaa_3d = Viewport.MSAA_DISABLED
 	restart()
 
 

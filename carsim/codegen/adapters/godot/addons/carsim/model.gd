@@ -21,13 +21,23 @@ static func load_scene(path: String) -> Node3D:
 		return packed.instantiate() if packed else null
 	var document := GLTFDocument.new()
 	var state := GLTFState.new()
-	state.handle_binary_image_mode = GLTFState.HANDLE_BINARY_IMAGE_MODE_EMBED_AS_UNCOMPRESSED
+	state.set_handle_binary_image(GLTFState.HANDLE_BINARY_EMBED_AS_UNCOMPRESSED)
 	if document.append_from_buffer(FileAccess.get_file_as_bytes(path), "", state) != OK:
 		push_error("carsim: %s is not a glTF file that Godot can read." % path)
 		return null
-	for material: BaseMaterial3D in state.get_materials():
-		material.texture_filter = BaseMaterial3D.TEXTURE_FILTER_LINEAR_WITH_MIPMAPS_ANISOTROPIC
+	for texture: ImageTexture in state.get_images():
+		var image := texture.get_image()
+		if image and not image.has_mipmaps() and image.generate_mipmaps() == OK:
+			texture.set_image(image)
+	if not draws_in_software():
+		for material: BaseMaterial3D in state.get_materials():
+			material.texture_filter = BaseMaterial3D.TEXTURE_FILTER_LINEAR_WITH_MIPMAPS_ANISOTROPIC
 	return document.generate_scene(state)
+
+
+## Without a graphics card, anisotropic filtering takes many seconds a frame.
+static func draws_in_software() -> bool:
+	return "llvmpipe" in RenderingServer.get_video_adapter_name()
 
 
 func _ready() -> void:
