@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
+from carsim.cli.import_pack import pack
 from carsim.cli.outputs import check_output, is_stdout
 from carsim.cli.summaries import printable, warn
 from carsim.errors import InputError
@@ -83,6 +84,9 @@ def gym(
 
     imported = ImportedGym(level, scale, up)
     _write(imported, "gym", output or level.with_suffix(".toml"), "", force=force)
+
+
+importing.command()(pack)
 
 
 def _write(
