@@ -3,6 +3,7 @@
 #include "world.h"
 
 #define MAX_CHANGES 64
+#define MAX_NUMBERS 18
 
 enum { END_ERROR_M, TOP_SPEED_MPS, DRIFT_DEG, AIR_S, HEIGHT_M, UPRIGHT, FIGURES };
 
@@ -27,22 +28,28 @@ typedef struct Trace {
 static CarsimRig rig;
 static Trace trace;
 
-static void read_line(const char *line) {
-    char word[32] = "", name[32];
-    double n[10] = {0.0};
-    sscanf(
-        line, "%31s %lf %lf %lf %lf %lf %lf %lf %lf %lf %lf", word, &n[0], &n[1], &n[2], &n[3],
-        &n[4], &n[5], &n[6], &n[7], &n[8], &n[9]
-    );
+static CarsimVec3 point_at(const double *numbers) {
+    return carsim_vec3(numbers[0], numbers[1], numbers[2]);
+}
+
+static void read_line(char *line) {
+    char word[32] = "", name[32], *rest = line + strcspn(line, " ");
+    double n[MAX_NUMBERS];
+    sscanf(line, "%31s", word);
+    for (int index = 0; index < MAX_NUMBERS; index++) {
+        n[index] = strtod(rest, &rest);
+    }
     if (strcmp(word, "seconds") == 0) {
         trace.seconds = n[0];
     } else if (strcmp(word, "gravity") == 0) {
         trace.gravity = n[0];
     } else if (strcmp(word, "path") == 0) {
-        trace.end = carsim_vec3(n[1], n[2], n[3]);
+        trace.end = point_at(n + 1);
     } else if (strcmp(word, "triangle") == 0) {
-        const CarsimVec3 a = {n[0], n[1], n[2]}, b = {n[3], n[4], n[5]}, c = {n[6], n[7], n[8]};
-        add_triangle(&trace.world, a, b, c);
+        Triangle *added = add_triangle(&trace.world, point_at(n), point_at(n + 3), point_at(n + 6));
+        for (int corner = 0; corner < 3; corner++) {
+            added->normals[corner] = point_at(n + 9 + 3 * corner);
+        }
     } else if (strcmp(word, "controls") == 0 && trace.changes < MAX_CHANGES) {
         const CarsimInputs inputs = {n[1], n[2], n[3], n[4], n[5], n[6], n[7], n[8], n[9]};
         trace.change_s[trace.changes] = n[0];

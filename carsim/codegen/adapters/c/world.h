@@ -13,6 +13,8 @@
 
 typedef struct Triangle {
     CarsimVec3 a, b, c;
+    /** At the three corners. With smooth ones, a ramp of few facets drives like a curve. */
+    CarsimVec3 normals[3];
 } Triangle;
 
 typedef struct World {
@@ -20,11 +22,16 @@ typedef struct World {
     int count;
 } World;
 
-static inline void add_triangle(World *world, CarsimVec3 a, CarsimVec3 b, CarsimVec3 c) {
-    const Triangle triangle = {a, b, c};
-    if (world->count < MAX_TRIANGLES) {
-        world->triangles[world->count++] = triangle;
+/** A flat triangle. The caller may then change its normals. */
+static inline Triangle *add_triangle(World *world, CarsimVec3 a, CarsimVec3 b, CarsimVec3 c) {
+    const CarsimVec3 normal = carsim_unit(carsim_cross(carsim_sub(b, a), carsim_sub(c, a)));
+    const Triangle triangle = {a, b, c, {normal, normal, normal}};
+    if (world->count == MAX_TRIANGLES) {
+        fprintf(stderr, "The world has more than %d triangles.\n", MAX_TRIANGLES);
+        exit(2);
     }
+    world->triangles[world->count] = triangle;
+    return &world->triangles[world->count++];
 }
 
 /** A CarsimCastRay, by the method of Möller and Trumbore. */
@@ -46,9 +53,12 @@ static inline bool cast_ray(void *context, CarsimProbe *probe) {
         const CarsimVec3 across = carsim_cross(offset, ray);
         const double u = carsim_dot(ac, across) / facing, v = -carsim_dot(ab, across) / facing;
         if (u >= -1e-9 && v >= -1e-9 && u + v <= 1.0 + 1e-9) {
+            CarsimVec3 smooth = carsim_scale(triangle->normals[0], 1.0 - u - v);
+            smooth = carsim_along(smooth, triangle->normals[1], u);
+            smooth = carsim_along(smooth, triangle->normals[2], v);
             nearest = share;
             probe->point = carsim_along(probe->start, ray, share);
-            probe->normal = carsim_scale(carsim_unit(normal), copysign(1.0, facing));
+            probe->normal = carsim_scale(carsim_unit(smooth), copysign(1.0, facing));
         }
     }
     return nearest < 1.0;

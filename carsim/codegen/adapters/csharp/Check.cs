@@ -42,7 +42,10 @@ public static class Check
         var world = new World();
         foreach (double[] row in rows("triangle"))
         {
-            world.AddTriangle(Point(row, 0), Point(row, 3), Point(row, 6));
+            for (int corner = 0; corner < 3; corner++)
+            {
+                world.AddCorner(Point(row, 3 * corner), Point(row, 9 + 3 * corner));
+            }
         }
         car.Body.Gravity = new Vec3(0.0, -rows("gravity")[0][0], 0.0);
         World.Start(car, hz);

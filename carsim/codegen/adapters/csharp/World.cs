@@ -8,9 +8,22 @@ using Carsim;
 /// </summary>
 public sealed class World : IWorld
 {
-    private readonly List<Vec3> corners = new List<Vec3>();
+    private readonly List<Vec3> corners = new List<Vec3>(), normals = new List<Vec3>();
 
-    public void AddTriangle(Vec3 a, Vec3 b, Vec3 c) => corners.AddRange(new[] { a, b, c });
+    public void AddTriangle(Vec3 a, Vec3 b, Vec3 c)
+    {
+        Vec3 normal = Laws.Unit(Laws.Cross(b - a, c - a));
+        AddCorner(a, normal);
+        AddCorner(b, normal);
+        AddCorner(c, normal);
+    }
+
+    /// <summary>With smooth normals, a ramp of few facets drives like a curve.</summary>
+    public void AddCorner(Vec3 point, Vec3 normal)
+    {
+        corners.Add(point);
+        normals.Add(normal);
+    }
 
     /// <summary>By the method of Möller and Trumbore.</summary>
     public bool CastRay(Probe probe)
@@ -30,9 +43,11 @@ public sealed class World : IWorld
             double u = Laws.Dot(ac, across) / facing, v = -Laws.Dot(ab, across) / facing;
             if (u >= -1e-9 && v >= -1e-9 && u + v <= 1.0 + 1e-9)
             {
+                Vec3 smooth = normals[index] * (1.0 - u - v);
+                smooth += normals[index + 1] * u + normals[index + 2] * v;
                 nearest = share;
                 probe.Point = probe.Start + ray * share;
-                probe.Normal = Laws.Unit(normal) * Math.Sign(facing);
+                probe.Normal = Laws.Unit(smooth) * Math.Sign(facing);
             }
         }
         return nearest < 1.0;
