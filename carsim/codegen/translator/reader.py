@@ -26,8 +26,8 @@ from carsim.codegen.translator.statements import StatementReader
 def read_program(roots: Iterable[Callable[..., Any]], reserved: frozenset[str]) -> Program:
     """Raises Untranslatable for code outside the subset, or a variable with a `reserved` name."""
     reader = _ProgramReader(reserved)
-    for root in roots:
-        reader.function(root)
+    for function in [reader.function(root) for root in roots]:
+        function.is_qualified = False  # a host calls it by its bare name
     return reader.program()
 
 
