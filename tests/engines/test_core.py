@@ -65,13 +65,12 @@ def reference(kernel):
     lines, results, units, rigs = [], [], [], []
     for seed, tune in enumerate(ticks.tunes()):
         lines.append(tune_json(tune).decode().replace("\n", ""))
-        unit = [ticks.unit_of(name, tune) for name in kernel[1]]
         for rig, mode in ticks.cases(tune, seed):
             row = np.hstack([ticks.numbers_of(rig[part])[0] for part in ("car", "inputs")])
             lines.append(" ".join(map(repr, [*row.tolist(), mode])))
             ticks.compiled_tick(rig, mode)
             results.append(ticks.numbers_of(rig["car"])[0])
-            units.append(unit)
+            units.append([ticks.unit_of(name, tune, rig["car"]) for name in kernel[1]])
             rigs.append(rig)
     return lines, np.array(results), np.array(units), np.concatenate(rigs)
 

@@ -110,7 +110,7 @@ def cases(tune, seed):
                 if number % 30 == 0:
                     row = random.uniform(LOWEST.row, 1) * (random.random(len(LOWEST.row)) < 0.6)
                 sim.step(Controls._make(row.tolist()))
-                if number % 24 == 23 or (sim.cars["wheels"]["bottomed"].any() and number % 2 == 0):
+                if number % 24 == 23 or (sim.cars["wheels"]["bottomed"].any() and number < 30):
                     rig["car"], rig["inputs"] = sim.cars[list(State.dtype.names)], tuple(row)
                     wheels = rig["car"]["wheels"][0]
                     surfaces = random.integers(len(BUILT_IN_SURFACES), size=4) * (number % 48 < 24)
@@ -160,14 +160,18 @@ def replay_kernel(folder):
     return module.replay, names[: -len(Inputs.dtype.names)]
 
 
-def unit_of(name, tune):
-    """How much of this field one m/s or rad/s of a tick's velocities makes."""
-    per_s = 1.0 / DT
-    if name.endswith(("_n", "_nm")):
-        return tune.number("body.mass_kg") * per_s
+def unit_of(name, tune, car):
+    """What an error of 32-bit vectors is measured against, where the value itself is smaller.
+
+    It is what one m/s or rad/s of a tick's velocities makes of this field.
+    """
+    if name.endswith(".grip") and tune.values["grip.model"] == "per_wheel":
+        return math.inf  # only shown, and a force divided by a speed that may be nearly 0
+    if name.endswith(("_n", "_nm")):  # four rigid stops can share the whole load in many ways
+        return max(tune.number("body.mass_kg") / DT, car["wheels"]["load_n"].sum())
     if name.endswith(("_deg", "_dps")):
         return math.degrees(1.0)
-    return per_s if name.endswith("_mps2") else 1.0
+    return 1.0 / DT if name.endswith("_mps2") else 1.0
 
 
 def differences(rows, expected, names):

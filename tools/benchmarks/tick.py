@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from benchmarks.timing import best_us, paired_us, row
 from carsim import Controls, Simulation, Start
@@ -43,7 +44,8 @@ def _carsim_with_state(stack: ExitStack) -> Callable[[], None]:
     return job
 
 
-def _rocketsim() -> Callable[[], None]:
+def rocketsim_car() -> tuple[Any, Any, Any]:
+    """RocketSim's arena, a car in it, and a state to start from."""
     import RocketSim
 
     with TemporaryDirectory() as folder:
@@ -53,8 +55,14 @@ def _rocketsim() -> Callable[[], None]:
         mesh.write_bytes(struct.pack("<5i9f", 1, 3, 0, 1, 2, 70, 90, 35, 71, 90, 35, 70, 91, 35))
         RocketSim.init(folder)
     arena = RocketSim.Arena(RocketSim.GameMode.SOCCAR)
-    car = arena.add_car(RocketSim.Team.BLUE)
     start = RocketSim.CarState(pos=RocketSim.Vec(-3000, 0, 17))
+    return arena, arena.add_car(RocketSim.Team.BLUE), start
+
+
+def _rocketsim() -> Callable[[], None]:
+    import RocketSim
+
+    arena, car, start = rocketsim_car()
 
     def job() -> None:
         car.set_state(start)
