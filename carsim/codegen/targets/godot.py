@@ -11,17 +11,17 @@ def files(job: ExportJob) -> dict[str, bytes]:
     gym = gym_files(job.gym, job.tune, job.seed)
     job.notes.extend(gym.notes)
     return {
-        **adapter_files("godot"),
-        **addon_files(),
+        **code_files(),
         **{f"demo/{name}": data for name, data in gym.files.items()},
         **sound_files(job),
         "car.glb": car_glb(job.tune),
     }
 
 
-def addon_files() -> dict[str, bytes]:
-    """Those that are generated."""
+def code_files() -> dict[str, bytes]:
+    """All that is the same for every car and gym."""
     return {
+        **adapter_files("godot"),
         "addons/carsim/core.gd": core_source("gdscript").encode(),
         "addons/carsim/parameters.gd": inspector_source().encode(),
     }

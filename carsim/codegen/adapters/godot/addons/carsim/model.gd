@@ -1,5 +1,5 @@
 @tool
-class_name CarsimModel
+class_name CarsimGltfModel
 extends Node3D
 ## Shows a glTF file as it is on disk, so that a new export needs no import.
 ##

@@ -1,4 +1,4 @@
-class_name CarsimSound
+class_name CarsimSoundPlayer
 extends Node3D
 ## Plays a sound pack from carsim for its parent, a [CarsimCar]: engine, tires, wind and impacts.
 
