@@ -1,5 +1,6 @@
 """Reads an OBJ, STL or glTF file. Gyms and cars both come through here."""
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -7,14 +8,16 @@ from pathlib import Path
 import numpy as np
 
 from carsim.errors import InputError
-from carsim.files.reading import read_bytes
 from carsim.meshes.formats import UP_AXES
 from carsim.meshes.gltf import gltf_parts
 from carsim.meshes.gltf_data import buffer_names, gltf_tree
 from carsim.meshes.obj import obj_parts
 from carsim.meshes.parts import MeshPart
-from carsim.meshes.sources import MAX_MESH_BYTES, MeshSources
+from carsim.meshes.sources import MeshSources
 from carsim.meshes.stl import stl_parts
+
+Hashes = tuple[str, ...]
+"""Of a file, and of the others that hold its geometry."""
 
 
 def read_parts(sources: MeshSources, *, appearance: bool = True) -> list[MeshPart]:
@@ -52,12 +55,14 @@ def no_triangles(path: Path) -> InputError:
     )
 
 
-def buffer_files(path: Path) -> list[Path]:
-    """The other files that hold a mesh's geometry. Call it only for a mesh that can be read."""
-    if path.suffix.lower() not in (".gltf", ".glb"):
-        return []
-    tree = gltf_tree(read_bytes(path, MAX_MESH_BYTES), path)
-    return [path.parent / name for name in buffer_names(tree)]
+def file_hashes(sources: MeshSources) -> Hashes:
+    """Call it only for a file that can be read. Git may change a text file's line ends."""
+    path = sources.path
+    names = [path.name]
+    if path.suffix.lower() in (".gltf", ".glb"):
+        names += buffer_names(gltf_tree(sources.read(path.name), path))
+    contents = (sources.read(name).replace(b"\r\n", b"\n") for name in names)
+    return tuple(hashlib.sha256(data).hexdigest() for data in contents)
 
 
 @contextmanager

@@ -189,7 +189,7 @@ class Stepper:
         near_props = bool(touching & TOUCH_PROP) and self._loose.look_around()
         if loose := near_props or touching & TOUCH_CAR:
             self._loose.step(near_props)
-        if touching & TOUCH_GROUND and self._terrain.road is not None:
+        if touching & TOUCH_GROUND and self._terrain.loads_near_hulls:
             self._terrain.prepare_contacts(self.cars, self.models)
         self._bullet.step(touching & ~TOUCH_PROP)
         if loose:

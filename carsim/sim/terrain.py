@@ -16,6 +16,7 @@ from carsim.compiler import Records, announced, bound
 from carsim.errors import InputError
 from carsim.sim.boxes import OrientedBox
 from carsim.sim.bullet_world import BulletWorld
+from carsim.sim.ground_patches import MAX_SPARE_PATCHES, GroundPatches, wants_patches
 from carsim.sim.overlap import check_box, count_exits
 from carsim.sim.road_chunks import ChunkBuilder
 from carsim.sim.state import CAR
@@ -58,7 +59,10 @@ class Terrain:
         self._cast = bound(cast_ray, self.nodes, self.triangles, UP, UP, 1.0)
         self._check_box = bound(check_box, self.nodes, self.triangles, UP, (UP, UP, UP), UP)
         self._count_exits = bound(count_exits, self.nodes, self.triangles, UP, UP)
-        if self.road is not None:
+        self._patches = GroundPatches(self._pieces) if wants_patches(gym) else None
+        self.loads_near_hulls = self.road is not None or self._patches is not None
+        """Whether a tick in which a hull is near the ground needs `prepare_contacts`."""
+        if self.loads_near_hulls:
             cars, models = np.zeros(1, CAR), np.zeros(1, Model.dtype)
             self._mark_near = bound(mark_near, cars, models, self.nodes, 1, np.zeros(1, bool), 0.0)
         self._bullet = bullet
@@ -134,11 +138,16 @@ class Terrain:
             self._join(self._roadsides)
 
     def prepare_contacts(self, cars: Records, models: Records) -> None:
-        """Gives PyBullet the road that hulls may touch in this tick."""
-        near = np.zeros(len(self._slice_keys), np.bool_)
+        """Gives PyBullet the road, or the patches of a level, that hulls may touch in this tick."""
+        patches, loaded = self._patches, self._bullet.loaded
+        keys = patches.numbers if patches else self._slice_keys
+        near = np.zeros(len(keys), np.bool_)
         self._mark_near(cars, models, self.nodes, 1, near, TICK_S)
-        for key in set(self._slice_keys[near].tolist()).difference(self._bullet.loaded):
-            self._bullet.add_ground(key, self._slices[key])
+        wanted = set(keys[near.nonzero()].tolist())
+        if patches and wanted - loaded.keys() and len(loaded) > 2 * len(wanted) + MAX_SPARE_PATCHES:
+            self._empty_bullet()
+        for key in wanted.difference(self._bullet.loaded):
+            self._bullet.add_ground(key, patches.triangles(key) if patches else self._slices[key])
 
     def _join(self, roadsides: dict[int, Ground]) -> None:
         grounds = list(self._grounds.values())
@@ -157,4 +166,5 @@ class Terrain:
     def _empty_bullet(self) -> None:
         if self._bullet.loaded:
             self._bullet.clear()
-        self._bullet.add_ground(_PIECES_KEY, self._pieces.triangles)
+        if self._patches is None:
+            self._bullet.add_ground(_PIECES_KEY, self._pieces.triangles)

@@ -7,6 +7,7 @@ import numpy as np
 
 from carsim.errors import InputError, located, unknown
 from carsim.meshes.parts import MAX_TRIANGLES, Material, TextureImage
+from carsim.meshes.reading import Hashes
 from carsim.world.built import Built, Section
 from carsim.world.course import Course
 from carsim.world.gym import Mesh, Piece, Point, Spawn
@@ -33,6 +34,7 @@ class PlacedPieces:
     course: Course | None = None
     warnings: list[str] = field(default_factory=list)
     findings: list[str] = field(default_factory=list)
+    hashes: dict[Path, Hashes] = field(default_factory=dict)
     triangles: int = 0
     _built: dict[str, Built] = field(default_factory=dict)
     _textures: dict[tuple[object, ...], TextureImage] = field(default_factory=dict)
@@ -77,6 +79,7 @@ class PlacedPieces:
             sections = tuple(_made_of(each, shared) for each in built.sections)
             self._built[key] = replace(built, sections=sections)
             self.files += built.files
+            self.hashes |= built.hashes
             self.warnings += built.warnings
             self.findings += built.findings
         return self._built[key]

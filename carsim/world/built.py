@@ -1,8 +1,9 @@
 """What one [[piece]] of a gym's file gives the gym, in the piece's own frame."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from carsim.meshes.reading import Hashes
 from carsim.world.course import Course
 from carsim.world.gym import Mesh, Point, Spawn
 from carsim.world.surfaces import Color
@@ -33,3 +34,5 @@ class Built:
     warnings: tuple[str, ...] = ()
     findings: tuple[str, ...] = ()
     """A sentence for each thing that was guessed."""
+    hashes: dict[Path, Hashes] = field(default_factory=dict)
+    """For the gym's hash, where they are already known."""

@@ -128,7 +128,7 @@ def load_gym(gym: str | os.PathLike[str]) -> Gym:
     )
     contents = document | _checked_tables(document, path) | {"piece": [t for _, t in tables]}
     contents["prop"] = [table for _, table in props]
-    digest = gym_hash(contents, path.parent, built_in=built_in_name(path) is not None)
+    digest = gym_hash(contents, path.parent, assembly.hashes, built_in=bool(built_in_name(path)))
     faults = [*assembly.warnings, *files.warnings]
     warning = one_warning(faults) if faults else ""
     guesses = guesses_note(path, tables[0][1], assembly.findings) if bare else ""

@@ -7,21 +7,24 @@ the rounding of generated vertices, which differs between platforms.
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from carsim.files.reading import read_bytes
-from carsim.meshes.reading import buffer_files
-from carsim.meshes.sources import MAX_MESH_BYTES
+from carsim.meshes.reading import Hashes, file_hashes
+from carsim.meshes.sources import MeshSources
 from carsim.world.piece_table import named_path
 from carsim.world.schema import Table
 
 _LABELS = ("name", "description")
 
 
-def gym_hash(contents: Mapping[str, Any], folder: Path, *, built_in: bool) -> str:
+def gym_hash(
+    contents: Mapping[str, Any], folder: Path, known: Mapping[Path, Hashes], *, built_in: bool
+) -> str:
     """`contents` is the gym's file, with its tables checked. `folder` holds that file.
+    `known` has the hashes of the meshes that are already hashed.
 
     A built-in gym may gain props and scenery from one version of carsim to the next. They don't
     count there, so that its scores and studies carry on.
@@ -30,26 +33,26 @@ def gym_hash(contents: Mapping[str, Any], folder: Path, *, built_in: bool) -> st
     if built_in:
         counted["prop"] = []
         counted["piece"] = [piece for piece in counted["piece"] if piece.solid]
-    plain = {key: _plain(value, folder) for key, value in counted.items() if value != []}
+
+    @cache
+    def hashes(file: str) -> Hashes:
+        path = named_path(file, folder)
+        return known.get(path) or file_hashes(MeshSources(path, kept=False))
+
+    plain = {key: _plain(value, hashes) for key, value in counted.items() if value != []}
     if not plain.get("rules"):  # an empty [road] makes a road, but an empty [rules] says nothing
         plain.pop("rules", None)
     return hashlib.sha256(json.dumps(plain, sort_keys=True, default=str).encode()).hexdigest()[:16]
 
 
-def _plain(value: object, folder: Path) -> object:
+def _plain(value: object, hashes: Callable[[str], Hashes]) -> object:
     if isinstance(value, list):
-        return [_plain(each, folder) for each in value]
+        return [_plain(each, hashes) for each in value]
     if not isinstance(value, Table):
         return value
     # Paint changes no drive. Nor does a name, unless it is required: then others refer to it.
     labels = {key for key, field in type(value).model_fields.items() if not field.is_required()}
     keys = value.model_dump(exclude_defaults=True, exclude=labels & {"color", *_LABELS})
     if "file" in keys:
-        path = named_path(keys["file"], folder)
-        keys["file"] = [_file_hash(file) for file in (path, *buffer_files(path))]
+        keys["file"] = hashes(keys["file"])
     return keys
-
-
-def _file_hash(path: Path) -> str:
-    """Git may change a text file's line ends."""
-    return hashlib.sha256(read_bytes(path, MAX_MESH_BYTES).replace(b"\r\n", b"\n")).hexdigest()

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from carsim.errors import InputError
 from carsim.meshes.formats import UP_AXES
 from carsim.meshes.parts import Material, MeshPart
-from carsim.meshes.reading import no_triangles, read_parts
+from carsim.meshes.reading import file_hashes, no_triangles, read_parts
 from carsim.meshes.sources import MeshSources
 from carsim.world.built import Section
 from carsim.world.gym import Appearance, Mesh, Spawn
@@ -59,7 +59,7 @@ def build_level(sources: MeshSources, options: LevelOptions) -> Level:
         else Section(meshes[kind], kind.surface, visible=kind.visible)
         for kind in _in_layers(meshes)
     )
-    level = Level(sections, tuple(sources.stamps), tuple(sources.warnings))
+    level = Level(sections, tuple(sources.stamps), file_hashes(sources), tuple(sources.warnings))
     if options.materials is not None:
         return level
     spawn, reason = _spawn(meshes, _hint(sources, parts, up, options.scale))

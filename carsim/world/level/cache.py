@@ -125,6 +125,7 @@ def _stored(level: Level) -> tuple[dict[str, Any], dict[str, Any]]:
             | {"texture": material.texture and textures.index(material.texture)}
             for material in materials
         ],
+        "hashes": level.hashes,
         "warnings": level.warnings,
         "guesses": level.guesses and asdict(level.guesses),
     }
@@ -152,4 +153,5 @@ def _level(head: dict[str, Any], stored: Any) -> Level:
         spawn = guesses["spawn"]
         spawn = spawn and Spawn(spawn["name"], tuple(spawn["position"]), spawn["yaw_deg"])
         guesses = LevelGuesses(**guesses | {"spawn": spawn, "size_m": tuple(guesses["size_m"])})
-    return Level(tuple(sections), tuple(map(Path, head["files"])), tuple(head["warnings"]), guesses)
+    files = tuple(map(Path, head["files"]))
+    return Level(tuple(sections), files, tuple(head["hashes"]), tuple(head["warnings"]), guesses)

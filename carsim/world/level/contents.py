@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from carsim.meshes.reading import Hashes
 from carsim.world.built import Section
 from carsim.world.gym import Spawn
 
@@ -36,5 +37,6 @@ class Level:
     sections: tuple[Section, ...]
     """The widest comes first, so that a road that lies level with its ground wins."""
     files: tuple[Path, ...]
+    hashes: Hashes
     warnings: tuple[str, ...] = ()
     guesses: LevelGuesses | None = None

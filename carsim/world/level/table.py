@@ -53,7 +53,9 @@ class MeshFile(PieceTable, FromFile):
         materials = None if isinstance(self.materials, str) else self.materials or {}
         level = read_level(path, LevelOptions(self.up, self.scale, materials, self.hidden))
         sections = tuple(replace(section, color=self.color) for section in level.sections)
-        built = Built(sections, files=level.files, warnings=level.warnings)
+        built = Built(
+            sections, files=level.files, warnings=level.warnings, hashes={path: level.hashes}
+        )
         if (guesses := level.guesses) is None:
             return built
         spawns = (guesses.spawn,) if guesses.spawn else ()
