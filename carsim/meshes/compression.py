@@ -31,7 +31,7 @@ def unpack_meshopt(data: memoryview, keys: dict[str, Any], path: Path) -> memory
         ) from None
     count, size = keys["count"], keys["byteStride"]
     rows = decode_gltf_buffer(bytes(data), count, size, keys["mode"], keys.get("filter"))
-    return rows.reshape(-1).view(np.uint8).data
+    return memoryview(rows.reshape(-1).view(np.uint8))
 
 
 def unpack_draco(

@@ -142,7 +142,8 @@ def pieces_as_first_released(gym: Gym) -> tuple[Piece, ...]:
     """Each mesh as one piece of flat triangles, by which the first release knew a best score."""
     if not gym.files or all(piece.mesh.appearance is None for piece in gym.pieces):
         return gym.pieces
-    path, types = gym.files[0], {**PIECE_TYPES, "mesh": FlatMeshFile}
+    path = gym.files[0]
+    types: dict[str, type[PieceTable]] = {**PIECE_TYPES, "mesh": FlatMeshFile}
     tables = _typed_tables("piece", read_toml(path).get("piece"), types, path)
     return tuple(_assembled(tables, gym.surfaces, path).pieces)
 

@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 from unittest.mock import patch
 
 import numpy as np
@@ -122,7 +123,8 @@ def _write(path: Path, triangles: int, *, textured: bool) -> Path:
     normals /= np.linalg.norm(normals, axis=1, keepdims=True)
     mesh = trimesh.Trimesh(vertices, faces, vertex_normals=normals, process=False)
     if textured:
-        material = trimesh.visual.material.PBRMaterial("Road", baseColorTexture=_image())
-        mesh.visual = trimesh.visual.TextureVisuals(vertices[:, ::2] / 20, material)
+        visual: Any = trimesh.visual
+        material = visual.material.PBRMaterial("Road", baseColorTexture=_image())
+        mesh.visual = visual.TextureVisuals(vertices[:, ::2] / 20, material)
     mesh.export(path, include_normals=textured)
     return path

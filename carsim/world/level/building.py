@@ -37,7 +37,8 @@ def build_level(sources: MeshSources, options: LevelOptions) -> Level:
     path, parts = sources.path, _parts(sources, options)
     if not parts:
         raise no_triangles(path)
-    up, materials, hidden = options.up or UP_AXES[path.suffix.lower()], options.materials, []
+    up, materials = options.up or UP_AXES[path.suffix.lower()], options.materials
+    hidden: list[str] = []
     try:
         check_matched("materials", materials or {}, parts)
         check_matched("hidden", options.hidden, parts)

@@ -35,7 +35,9 @@ def guessed_spawn(
     place, yaw = _centred(plan, road, free, place, yaw)
     row, column = np.rint((place - plan.corner) / plan.cell_m).astype(int)
     yaw_deg = 180 - (180 - round(math.degrees(_along_edges(triangles, place, yaw)), 1)) % 360
-    return Spawn("start", _rounded([*place, plan.heights[row, column]]), round(yaw_deg, 1) + 0.0)
+    return Spawn(
+        "start", _rounded(np.append(place, plan.heights[row, column])), round(yaw_deg, 1) + 0.0
+    )
 
 
 def _level_faces(roads: Sequence[Mesh]) -> tuple[Points, Points]:
@@ -132,6 +134,6 @@ def _along_edges(triangles: Points, place: Points, yaw: float) -> float:
     return yaw + float(turns[chosen][np.abs(turns[chosen]).argmin()]) if chosen.any() else yaw
 
 
-def _rounded(point: Points | list[float]) -> tuple[float, float, float]:
+def _rounded(point: Points) -> tuple[float, float, float]:
     x, y, z = (round(float(part), 2) + 0.0 for part in point)
     return x, y, z
