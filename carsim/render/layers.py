@@ -78,16 +78,16 @@ def _level_layers(parts: Sequence[Piece]) -> list[Layers]:
     if len(set(map(_look, parts))) == 1:
         return layers
     flats = [_flats(part) for part in parts]
-    tops: dict[int, tuple[Hashable, int]] = {}
-    """For each height, the look and the layer of the latest part."""
+    looks: dict[int, dict[Hashable, int]] = {}
+    """For each height, the layer of each look that lies there."""
     for part, (faces, heights), own in zip(parts, flats, layers, strict=True):
         levels, which = np.unique(heights, return_inverse=True)
-        look = _look(part)
-        for level in levels.tolist():
-            latest, layer = tops.get(level, (look, 0))
-            tops[level] = look, min(layer + (latest != look), MAX_LEVEL_LAYER)
-        own[faces] = np.array([tops[level][1] for level in levels.tolist()], np.intp)[which]
-    if stacks := sorted((level, layer) for level, (_, layer) in tops.items() if layer):
+        look, found = _look(part), (looks.setdefault(level, {}) for level in levels.tolist())
+        ranks = [there.setdefault(look, min(len(there), MAX_LEVEL_LAYER)) for there in found]
+        own[faces] = np.array(ranks, np.intp)[which]
+    if stacks := sorted(
+        (level, len(there) - 1) for level, there in looks.items() if len(there) > 1
+    ):
         levels, highest = np.array(stacks).T
         for (faces, heights), own in zip(flats, layers, strict=True):
             below = np.searchsorted(levels, heights) - 1

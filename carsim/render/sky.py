@@ -32,7 +32,7 @@ class Sky:
 
 def _dome() -> NDArray[np.float32]:
     around = np.linspace(0, 2 * np.pi, 25)[:, None]
-    above = np.radians([-90, -40, -12, -4, 0, 2, 5, 9, 14, 20, 28, 38, 52, 70, 90])
+    above = np.radians([-90, -34, -22, -12, -6, -2, 0, 2, 5, 9, 14, 20, 28, 38, 52, 70, 90])
     grid = points(np.cos(around) * np.cos(above), np.sin(around) * np.cos(above), np.sin(above))
     mesh = sheet(grid, -grid)
     return mesh.vertices[mesh.faces].astype(np.float32)

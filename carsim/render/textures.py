@@ -72,7 +72,7 @@ def _other_grains(size: int) -> tuple[Field, ...]:
     phase = 17 * x + 9 * y + 2.2 * _noise(random, size, 1, 7, 1.5)
     ripples = (np.sin(phase) + 0.35 * np.sin(2 * phase)) * np.clip(0.8 + 0.4 * coarse, 0, 1.3)
     sand = 0.022 * ripples + 0.016 * grit + 0.006 * tufts
-    studs = 0.09 * np.tanh(3 * (np.cos(16 * x) + np.cos(16 * y)))
+    studs = 0.03 * np.tanh(3 * (np.cos(40 * x) + np.cos(40 * y)))
     return grass, sand, studs + 0.01 * grit, np.zeros_like(grit)
 
 

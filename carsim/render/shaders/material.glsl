@@ -22,7 +22,8 @@ void main() {
     vec3 position = in_position + origin;
     pass_base_color();
     facing = vec2(in_normal.z, dot(in_normal, SUN));
-    sun_place = place_in_sun_map(position, in_normal);
+    // The shadow of a sill is thinner than the map's texels, and would be a row of blots.
+    sun_place = place_in_sun_map(position, in_normal * vec3(2.5, 2.5, 1.0));
 #if !TEXTURED
     metres = position.xy + eye_in_pattern.xy;
     pattern = 2.0 * in_pattern * saturate(3.0 * abs(in_normal.z) - 1.7);
