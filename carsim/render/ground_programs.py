@@ -9,6 +9,8 @@ from carsim.render.gpu import Resources
 from carsim.render.images import Images
 from carsim.render.paints import Coating
 
+_SHARED = ("sun_shadow", "grain", "cutaway", "base_color")
+
 
 class Stage(Enum):
     OPAQUE = auto()
@@ -38,17 +40,15 @@ class GroundPrograms:
         """Whether to look for their shadows, which takes 5% of a frame in software."""
 
     def program(self, coating: Coating, stage: Stage) -> moderngl.Program:
-        if stage is Stage.SHADOW and not coating.cutoff:
-            return self.caster
-        parts: tuple[str, ...] = "ground", "sun_shadow", "grain"
-        switches = {} if self.with_props else {"WITHOUT_PROPS": True}
         if stage is Stage.SHADOW:
-            parts, switches = ("cut_out_caster", "base_color"), coating.switches
-        elif coating.material:
-            parts = "material", "sun_shadow", "grain", "cutaway", "base_color"
-            switches |= coating.switches
-            switches |= {"CUTAWAY": stage is Stage.CUTAWAY, "VEIL": stage is Stage.VEIL}
-        return self._resources.variant(parts, switches)
+            parts = "cut_out_caster", "base_color"
+            return (
+                self._resources.variant(parts, coating.switches) if coating.cutoff else self.caster
+            )
+        switches = coating.switches | ({} if self.with_props else {"WITHOUT_PROPS": True})
+        switches |= {"CUTAWAY": stage is Stage.CUTAWAY, "VEIL": stage is Stage.VEIL}
+        name = "material" if coating.material else "ground"
+        return self._resources.variant((name, *_SHARED), switches)
 
     def bind(self, program: moderngl.Program, coating: Coating, stage: Stage) -> None:
         """Sets the textures and uniforms that come from a coating."""

@@ -14,6 +14,8 @@ from carsim.world.meshes import doubled_areas
 from carsim.world.surfaces import Color, Surface
 
 CLOSED_KINDS = ("box", "loop")
+YIELDING_KINDS = ("mesh", "track")
+"""What is not solid in these may be a tree's crown, and is not just paint on the ground."""
 PAINTED_GRAIN, MATERIAL_GRAIN = 0.4, 0.35
 """How much of the surface's grain shows through. Without any, a driver could not judge speed."""
 SHADOW_FROM = 0.5
@@ -93,7 +95,8 @@ def paint_of(piece: Piece, surface: Surface) -> Paint:
 def coating_of(piece: Piece, surface: Surface) -> Coating:
     page = place_of(surface.like)[0]
     if (material := shown_material(piece)) is None:
-        return Coating(page, piece.kind in CLOSED_KINDS)
+        yielding = not piece.solid and piece.kind in YIELDING_KINDS
+        return Coating(page, piece.kind in CLOSED_KINDS, yielding=yielding)
     coating = material_coating(piece.mesh, material)
     return coating._replace(page=0 if material.texture else page, yielding=not piece.solid)
 

@@ -187,12 +187,13 @@ def test_a_road_shows_on_a_lawn_in_its_plane_and_a_line_just_above_them_on_both(
     assert changed(expected, renderer.shot(view))[covered].mean() < 0.002
 
 
-def test_scenery_that_is_not_solid_opens_where_it_would_hide_the_car(renderer):
+@pytest.mark.parametrize("paint", [None, (0, 1, 0)])
+def test_scenery_that_is_not_solid_opens_where_it_would_hide_the_car(renderer, paint):
     view, shares = looking((-7, 0, 2.5), (0, 0, 0.8)), []
     hedge = turned(dressed(plane(8, 30).mesh, color=(0, 1, 0, 1)), (0, 90, 0))
     for x_m in (-3, 5):
         standing = replace(hedge, vertices=hedge.vertices + np.array([x_m, 0, 0]))
-        renderer.load(plane(90, 90), Piece("mesh", standing, solid=False))
+        renderer.load(plane(90, 90), Piece("mesh", standing, color=paint, solid=False))
         picture = renderer.shot(view, posed())
         green = picture[..., 1] > picture[..., 0] + 80
         assert green[60, 5]

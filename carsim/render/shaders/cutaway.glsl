@@ -13,6 +13,12 @@ vec4 from_sight_line(vec3 position) {
 float above_subject(vec3 position) {
     return (position.z - subject.z) / max(subject.w, 0.01);
 }
+
+// The same for a piece of a gym. A slope that rises behind the car is higher, and hides nothing.
+float above_subject(vec3 position, vec3 normal, vec4 place) {
+    float above = above_subject(position);
+    return normal.z > 0.7 ? min(above, 3.6 * place.z + 0.3) : above;
+}
 #else
 // Whether to discard. The hole ends at `until` along the line, and its edges are dithered.
 bool is_cut_away(vec4 place, float above, float until) {

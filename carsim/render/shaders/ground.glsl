@@ -6,6 +6,10 @@ between vec3 sun_place;
 flat between vec4 paint;    // colour, and whether it is a coat of paint
 flat between vec2 finish;   // seams, gloss
 flat between vec4 pattern;  // weights of the textures' channels
+#if CUTAWAY
+between vec4 sight;
+between float above;
+#endif
 
 #ifdef VERTEX
 uniform vec3 origin;
@@ -25,6 +29,10 @@ void main() {
     paint = in_paint;
     finish = in_finish.xy;
     pattern = 2.0 * in_pattern;
+#if CUTAWAY
+    sight = from_sight_line(position);
+    above = above_subject(position, in_normal, sight);
+#endif
     gl_Position = to_clip * vec4(position, 1.0);
 }
 #else
@@ -45,6 +53,9 @@ void main() {
     vec3 side = gl_FrontFacing ? facing : -facing;
     vec4 marks = grain_at(metres) + patches_at(metres / 128.0);
     float tone = 1.0 + dot(marks, pattern) + finish.x * slabs(metres * (0.125 + 0.375 * paint.a));
+#if CUTAWAY
+    if (is_cut_away(sight, above, 1.0)) discard;
+#endif
 
     vec3 color = paint.rgb * daylight(side.x, side.y, sunlit(sun_place)) * tone;
     float glancing = saturate(1.0 - side.z * gl_FragCoord.w);

@@ -30,9 +30,7 @@ void main() {
 #endif
 #if CUTAWAY
     sight = from_sight_line(position);
-    above = above_subject(position);
-    // A slope that rises behind the car is higher than it, and yet hides nothing.
-    if (in_normal.z > 0.7) above = min(above, 3.6 * sight.z + 0.3);
+    above = above_subject(position, in_normal, sight);
 #endif
     gl_Position = to_clip * vec4(position, 1.0);
 }

@@ -30,7 +30,7 @@ def chequered_line(ribbon: Ribbon, sample: int) -> Iterator[Section]:
     half_m = ribbon.half_m[sample]
     squares, colors = _chequers(half_m, SQUARE_M * ribbon.size)
     for color, chosen in colors:
-        yield scenery(_painted(ribbon, squares[chosen] + (ribbon.along_m[sample], 0)), color)
+        yield scenery(painted(ribbon, squares[chosen] + (ribbon.along_m[sample], 0)), color)
 
 
 def gantry(ribbon: Ribbon, sample: int, out_m: float) -> Iterator[Section]:
@@ -52,7 +52,7 @@ def gantry(ribbon: Ribbon, sample: int, out_m: float) -> Iterator[Section]:
     ahead = 0.1 * size * np.array([north, -east, 0]) / level
     for color, chosen in colors:
         faces = [banner[chosen, ::-1] + ahead, banner[chosen] - ahead]
-        yield scenery(faceted(_halved(np.concatenate(faces))), color)
+        yield scenery(faceted(halved(np.concatenate(faces))), color)
 
 
 def warnings(ribbon: Ribbon, sample: int, way: int, out_m: float) -> Iterator[Section]:
@@ -63,7 +63,7 @@ def warnings(ribbon: Ribbon, sample: int, way: int, out_m: float) -> Iterator[Se
     stripes = squares[len(squares) // 2 :] + np.arange(5)[:, None, None, None] * (1, 0)
     stripes = stripes[:, :, ::way] * (way * 1.2 * size, 1) + (ribbon.along_m[sample], 0)
     for parity, color in enumerate((YELLOW, BLACK)):
-        yield scenery(_painted(ribbon, stripes[:, parity::2].reshape(-1, 4, 2)), color)
+        yield scenery(painted(ribbon, stripes[:, parity::2].reshape(-1, 4, 2)), color)
     post = box(0.4 * size, 0.4 * size, 5 * size)
     feet = ribbon.place(np.array([sample] * 2), [-half_m - out_m, half_m + out_m], 1.5 * size)
     yield scenery(joined([moved(post, foot) for foot in feet]), YELLOW)
@@ -77,7 +77,7 @@ def arrows(ribbon: Ribbon, pad: Patch) -> Mesh:
     half = np.array([(0.9, 0.0), (0.4, 0.8), (0.05, 0.8), (0.55, 0.0)])
     quads = np.array([half, half[::-1] * (1, -1)]) + np.arange(count)[:, None, None, None] * (1, 0)
     quads = quads.reshape(-1, 4, 2) * ((to_m - from_m) / count, (left_m - right_m) / 2)
-    return _painted(ribbon, quads + np.array([from_m, (left_m + right_m) / 2]))
+    return painted(ribbon, quads + np.array([from_m, (left_m + right_m) / 2]))
 
 
 def _chequers(half_m: float, square_m: float) -> tuple[Points, list[tuple[Color, Mask]]]:
@@ -89,14 +89,14 @@ def _chequers(half_m: float, square_m: float) -> tuple[Points, list[tuple[Color,
     return corners * (square_m, 2 * half_m / count) - (0, half_m), [(WHITE, odd), (BLACK, ~odd)]
 
 
-def _painted(ribbon: Ribbon, quads: Points) -> Mesh:
+def painted(ribbon: Ribbon, quads: Points) -> Mesh:
     """From quads of (along, left) in metres, anticlockwise seen from above."""
     along_m = quads[..., 0] % ribbon.length_m if ribbon.closed else quads[..., 0]
     samples = ribbon.sample_at(along_m)
     places = ribbon.place(samples, quads[..., 1], LIFT_M * ribbon.size)
     places += ribbon.ahead[samples] * (along_m - ribbon.along_m[samples])[..., None]
-    return faceted(_halved(places))
+    return faceted(halved(places))
 
 
-def _halved(quads: Points) -> Points:
+def halved(quads: Points) -> Points:
     return quads[:, (0, 1, 2, 0, 2, 3)].reshape(-1, 3, 3)
