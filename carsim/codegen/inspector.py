@@ -29,7 +29,7 @@ def _property(key: str, parameter: Parameter) -> Iterator[str]:
     if parameter.is_curve:
         remark = f" Each point has the speed in m/s as x, and as y {_span(parameter)}."
     text = f"{key}: {parameter.help}{remark}".replace("[", "[lb]")
-    yield from (f"## {line}" for line in textwrap.wrap(text, 97))
+    yield from (f"## {line}" for line in textwrap.wrap(text, 97, break_on_hyphens=False))
     annotation, kind = _declaration(parameter)
     yield annotation
     yield f"var {key.replace('.', '_')}: {kind}:"

@@ -87,10 +87,10 @@ def test_it_climbs_a_kerb_of_12_cm_as_smoothly_as_in_carsim(scenes):
     for throttle, found in zip((0.25, 1), scenes["kerb"], strict=True):
         theirs = np.array(found[1:])
         ours = carsim_path(4, throttle, gym=gym)[: len(theirs)]
-        assert theirs[-1, 2] > 14 and theirs[-1, 2] == approx(ours[-1, 2], rel=0.01)
+        assert 14 < 0.99 * ours[-1, 2] < theirs[-1, 2] < carsim_path(4, throttle)[-1, 2]
         assert theirs[-1, 1] == approx(ours[-1, 1], abs=0.005)
         jolts_mps = [np.abs(np.diff(path[:, 1], 2)).max() * 60 for path in (theirs, ours)]
-        assert jolts_mps[0] < 1.5 * jolts_mps[1]
+        assert jolts_mps[0] < 1.2 * jolts_mps[1]
 
 
 def test_a_thin_wall_stops_a_small_car_at_120_mps(scenes):

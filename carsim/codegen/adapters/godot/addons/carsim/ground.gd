@@ -114,7 +114,8 @@ func push() -> void:
 		if wheel.mass_kg > 0.0:
 			var body := instance_from_id(wheel.collider) as RigidBody3D
 			var arm := Core.to_y_up(wheel.point) - body.global_position
-			body.apply_impulse(Core.to_y_up(wheel.impulse_ns), arm)
+			# Godot Physics takes a new body for 1 kg until its first step, so an impulse won't do.
+			body.apply_force(Core.to_y_up(wheel.impulse_ns) / _rig.host.dt, arm)
 
 
 func _look_at(hit: Dictionary) -> void:

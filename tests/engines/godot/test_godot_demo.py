@@ -1,0 +1,114 @@
+"""The demo as a user runs it: in Godot's window, straight after the export, with real keys."""
+
+import json
+import shutil
+import subprocess
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import godot_project
+import numpy as np
+from PIL import Image
+from pytest import approx
+from virtual_screen import virtual_screen
+
+from carsim.car.tune import load_tune
+from carsim.codegen.export import write_tune
+
+HERE = Path(__file__).parent
+SIZE = 640, 360
+PATIENCE_S = 180
+
+
+class Demo:
+    def __init__(self, project, process, variables):
+        self.project, self.process, self.variables = project, process, variables
+
+    def until(self, condition):
+        deadline, report = time.monotonic() + PATIENCE_S, None
+        while not (report and condition(report)):
+            assert self.process.poll() is None and time.monotonic() < deadline, (report, self.log)
+            time.sleep(0.05)
+            if (path := self.project / "report.json").exists():
+                report = json.loads(path.read_text())
+        return report
+
+    def xdotool(self, *words):
+        subprocess.run(["xdotool", *words], env=self.variables, check=True, timeout=PATIENCE_S)
+
+    def picture(self, name):
+        (self.project / "shot.txt").touch()
+        self.until(lambda _: not (self.project / "shot.txt").exists())
+        path = (self.project / "shot.png").rename(self.project / f"{name}.png")
+        return np.asarray(Image.open(path).convert("RGB"), int)
+
+    @property
+    def log(self):
+        return (self.project / "log.txt").read_text()
+
+
+@contextmanager
+def running(project):
+    shutil.copy(HERE / "probe.gd", project)
+    godot_project.configure(project, {"autoload/Probe": "*res://probe.gd"})
+    options = "--audio-driver", "Dummy", "--resolution", "{}x{}".format(*SIZE), "--position", "0,0"
+    with virtual_screen(SIZE) as display, (project / "log.txt").open("w") as log:
+        variables = godot_project.variables(project, DISPLAY=display)
+        command = godot_project.command(project, *options)
+        with subprocess.Popen(command, env=variables, stdout=log, stderr=log) as process:
+            try:
+                yield Demo(project, process, variables)
+            finally:
+                process.kill()
+
+
+def redness_around(picture, report):
+    x, y = (np.array(report["on_screen"]) * SIZE).astype(int)
+    red, green, blue = picture[y - 25 : y + 25, x - 40 : x + 40].T
+    return np.mean((red > 120) & (red > 2 * green) & (red > 2 * blue))
+
+
+def test_keys_drive_drift_restart_and_reverse_and_a_new_tune_arrives(project):
+    with running(project) as demo:
+        start = demo.until(lambda now: now["frame"] > 2)
+        demo.xdotool("search", "--name", "carsim demo", "windowfocus", "--sync")
+        standing = demo.picture("standing")
+        assert redness_around(standing, start) > 0.2
+        sky = standing[:20].mean(axis=(0, 1))
+        assert sky[2] > sky[0] + 30
+
+        demo.xdotool("keydown", "w")
+        demo.until(lambda now: now["forward_mps"] > 15)
+        demo.xdotool("keydown", "a", "keydown", "space")
+        demo.until(lambda now: now["drifting"])
+        demo.xdotool("keyup", "space")
+        drift = demo.until(lambda now: now["marks"] > 20 and now["position"][0] > 4)
+        assert drift["steer"] == -1 and drift["on_screen"] == approx([0.5, 0.6], abs=0.15)
+        sliding = demo.picture("drifting")
+        assert redness_around(sliding, drift) > 0.15
+        dial = np.s_[-90:-20, -95:-25]
+        lit = [(picture[dial].min(axis=2) > 220).sum() for picture in (standing, sliding)]
+        assert lit[1] > 1.2 * lit[0] > 0  # the speedometer has two digits now
+
+        demo.xdotool("keyup", "w", "keyup", "a", "key", "r")
+        demo.until(lambda now: now["position"] == approx(start["position"], abs=0.3))
+        demo.xdotool("keydown", "s")
+        demo.until(lambda now: now["forward_mps"] < -2)
+        demo.xdotool("keyup", "s", "key", "n")
+        demo.until(lambda now: np.hypot(now["position"][0], now["position"][2]) > 25)
+
+        write_tune(project, load_tune().changed({"body.mass_kg": 777}))
+        demo.until(lambda now: now["mass"] == 777)
+        assert "ERROR" not in demo.log
+        (project / "tune.json").write_text('{"grip.slidin": 1}')
+        assert demo.until(lambda now: '"grip.slidin"' in now["tune_error"])["mass"] == 777
+        demo.picture("refused")
+
+
+def test_a_gamepad_drives_it(project):
+    found, printed = godot_project.run_script(project, HERE / "gamepad.gd")
+    throttle, steer, left_m, handbrake, restarted_m = found
+    assert "SCRIPT ERROR" not in printed
+    assert (throttle, steer, handbrake) == approx((1, -0.5, 1)) and left_m > 0.3
+    assert restarted_m < 0.1
