@@ -138,8 +138,8 @@ def find_header(
             continue
         for separator in _SEPARATORS:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            if in_comments and cells:
-                cells[0] = cells[0].lstrip("# ").strip('"')
+            if in_comments:
+                cells = [cell.lstrip("# ").strip('"') for cell in cells]
             if is_header([column_name(cell) for cell in cells]):
                 return number, separator, cells
     return None

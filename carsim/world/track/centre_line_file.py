@@ -3,6 +3,7 @@
 import math
 import re
 import warnings
+from collections.abc import Iterator
 from contextlib import closing
 from itertools import chain, islice
 from pathlib import Path
@@ -40,6 +41,7 @@ _COLUMNS = {
     for unit, factor in units.items()
 } | {"banking_rad": ("roll", _DEGREES["rad"])}  # In racing-line data it has the sign of a roll.
 _NUMBERS_ONLY = re.compile(r"[\s\"]*[-+−]?[.,]?\d[-+−\d\s.,;|\"eE]*")
+_SPACED_NUMBERS = re.compile(r" *[-+.\d][-+.\deE]*( +[-+.\d][-+.\deE]*)+\s*")
 
 
 def read_centre_line(path: Path) -> tuple[dict[str, Points], tuple[int, ...]]:
@@ -49,8 +51,12 @@ def read_centre_line(path: Path) -> tuple[dict[str, Points], tuple[int, ...]]:
     """
     with closing(read_lines(path, MAX_CENTRE_LINE_BYTES)) as lines:
         top = list(islice(lines, MAX_TITLE_LINES + 1))
+        rest: Iterator[str] = lines
+        numbers_only = list(filter(_NUMBERS_ONLY.fullmatch, top))
+        if numbers_only and all(map(_SPACED_NUMBERS.fullmatch, numbers_only)):
+            top, rest = list(map(_tabbed, top)), map(_tabbed, lines)
         top, is_added = _with_header(top, path)
-        table = CsvFile(path, chain(top, lines), "x", _is_header)
+        table = CsvFile(path, chain(top, rest), "x", _is_header)
         table.line -= is_added
         used = _used_columns(table)
         rows, numbers = [], []
@@ -76,6 +82,11 @@ def read_centre_line(path: Path) -> tuple[dict[str, Points], tuple[int, ...]]:
 def _is_header(names: list[str]) -> bool:
     meanings = {_COLUMNS[name][0] for name in names if name in _COLUMNS}
     return {"x", "y"} <= meanings or {"latitude", "longitude"} <= meanings
+
+
+def _tabbed(line: str) -> str:
+    """For columns that only spaces divide, as NumPy saves them."""
+    return re.sub(r"(?<=[^\s#]) +(?=[^\s(\[])", "\t", line)
 
 
 def _with_header(top: list[str], path: Path) -> tuple[list[str], bool]:

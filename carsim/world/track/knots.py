@@ -114,6 +114,11 @@ def check(knots: Knots) -> None:
             f"km. Its longest step, after {knots.name(longest)}, is {runs_m[longest]:,.0f} m. "
             'Check that point, or set "scale" if the points are not in metres.'
         )
+    if runs_m.sum() < knots.width_m / 4:
+        raise InputError(
+            f"from point 1 to {knots.name(count - 1)} it is only {runs_m.sum():.2g} m long, and "
+            f'it is {knots.width_m:g} m wide. Set "scale" if the points are not in metres.'
+        )
     widths_m = knots.left_m + knots.right_m
     wrong = (widths_m < MIN_WIDTH_M) | (widths_m > MAX_WIDTH_M)
     for index in np.flatnonzero(wrong | (np.minimum(knots.left_m, knots.right_m) < 0))[:1]:

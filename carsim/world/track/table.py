@@ -68,10 +68,11 @@ class TrackTable(PieceTable):
     kerbs: Sides = "both"
     walls: Sides = "none"
     wall_height_m: Annotated[float, Field(ge=0.05, le=50)] | None = None
-    wall_color: Paint | None = None
+    wall_color: Annotated[Paint | None, Field(exclude=True)] = None
+    """Paint changes no drive, so the gym's hash leaves it out."""
     verge_m: Annotated[float, Field(ge=0, le=100)] | None = None
     verge: Name = "grass"
-    markings: bool = True
+    markings: Annotated[bool, Field(exclude=True)] = True
     land: Name | None = None
     hills_m: Annotated[float, Field(ge=0, le=200)] = 0.0
     trees: Annotated[int, Field(ge=0, le=MAX_TREES)] = 0
