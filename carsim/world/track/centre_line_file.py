@@ -2,15 +2,15 @@
 
 import math
 import re
-import warnings
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from carsim.errors import CarsimWarning, InputError
+from carsim.errors import InputError
 from carsim.files.csv_file import MAX_TITLE_LINES, CsvFile, find_header
 from carsim.files.reading import read_lines
 from carsim.world.meshes import Points
@@ -44,11 +44,15 @@ _NUMBERS_ONLY = re.compile(r"[\s\"]*[-+−]?[.,]?\d[-+−\d\s.,;|\"eE]*")
 _SPACED_NUMBERS = re.compile(r" *[-+.\d][-+.\deE]*( +[-+.\d][-+.\deE]*)+\s*")
 
 
-def read_centre_line(path: Path) -> tuple[dict[str, Points], tuple[int, ...]]:
-    """Its columns in metres and degrees, by the keys of `_SPELLINGS`, and the line of each row.
+class CentreLine(NamedTuple):
+    columns: dict[str, Points]
+    """In metres and degrees, by the keys of `_SPELLINGS`. There is always an x and a y."""
+    lines: tuple[int, ...] = ()
+    """Of each row."""
+    warnings: tuple[str, ...] = ()
 
-    There is always an x and a y.
-    """
+
+def read_centre_line(path: Path) -> CentreLine:
     with closing(read_lines(path, MAX_CENTRE_LINE_BYTES)) as lines:
         top = list(islice(lines, MAX_TITLE_LINES + 1))
         rest: Iterator[str] = lines
@@ -58,7 +62,7 @@ def read_centre_line(path: Path) -> tuple[dict[str, Points], tuple[int, ...]]:
         top, is_added = _with_header(top, path)
         table = CsvFile(path, chain(top, rest), "x", _is_header)
         table.line -= is_added
-        used = _used_columns(table)
+        used, warnings = _used_columns(table), _warnings(table)
         rows, numbers = [], []
         for cells in table.rows():
             if len(rows) == MAX_POINTS:
@@ -76,7 +80,7 @@ def read_centre_line(path: Path) -> tuple[dict[str, Points], tuple[int, ...]]:
     columns = dict(zip(used, (values * factors).T, strict=True))
     if "latitude" in columns:
         columns["x"], columns["y"] = _flattened(columns.pop("latitude"), columns.pop("longitude"))
-    return columns, tuple(numbers)
+    return CentreLine(columns, tuple(numbers), warnings)
 
 
 def _is_header(names: list[str]) -> bool:
@@ -116,19 +120,17 @@ def _used_columns(table: CsvFile) -> dict[str, int]:
         raise table.error(
             "it gives the width on one side only. Add the other, as in w_tr_right_m,w_tr_left_m."
         )
+    return used
+
+
+def _warnings(table: CsvFile) -> tuple[str, ...]:
     ignored = [
         f'"{heading:.40}"'
         for heading, name in zip(table.headings, table.names, strict=True)
         if name and name not in _COLUMNS
     ]
-    if ignored:
-        warnings.warn(
-            f"{table.place()}: ignoring {', '.join(ignored[:10])}. A centre line's columns are "
-            "x, y, z, width (or w_tr_left and w_tr_right) and bank_deg.",
-            CarsimWarning,
-            stacklevel=2,
-        )
-    return used
+    known = "A centre line's columns are x, y, z, width (or w_tr_left and w_tr_right) and bank_deg."
+    return (f"{table.place()}: ignoring {', '.join(ignored[:10])}. {known}",) if ignored else ()
 
 
 def _flattened(latitude_deg: Points, longitude_deg: Points) -> tuple[Points, Points]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
 
 import numpy as np
 
@@ -120,14 +119,12 @@ def _near_pairs(places: Points, reach_m: float) -> Iterator[tuple[Indices, Indic
     stride = cells[:, 1].max() + 3
     keys = cells[:, 0] * stride + cells[:, 1]
     order = np.argsort(keys, kind="stable")
-    total = 0
-    for east, north in product((0, -1, 1), repeat=2):
-        wanted = keys + east * stride + north
-        first = np.searchsorted(keys[order], wanted)
-        counts = np.searchsorted(keys[order], wanted, "right") - first
+    around = np.add.outer(np.array([0, -1, 1]) * stride, [0, -1, 1]).reshape(-1, 1) + keys
+    firsts = np.searchsorted(keys[order], around)
+    all_counts = np.searchsorted(keys[order], around, "right") - firsts
+    if all_counts.sum() > MAX_PAIRS:
+        raise InputError("its points wind over the same ground too often. Spread them out.")
+    for first, counts in zip(firsts, all_counts, strict=True):
         for some in np.array_split(np.arange(len(keys)), counts.sum() // _BATCH + 1):
             one, starts = some.repeat(counts[some]), counts[some].cumsum() - counts[some]
-            total += len(one)
-            if total > MAX_PAIRS:
-                raise InputError("it winds over the same ground too often. Spread it out.")
             yield one, order[np.arange(len(one)) + (first[some] - starts).repeat(counts[some])]

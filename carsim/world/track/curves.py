@@ -74,7 +74,8 @@ def knot_spans(steps: Points, linked: Mask) -> Points:
     way = steps[:, 0] + 1j * steps[:, 1]
     lengths = np.maximum(np.abs(way), 1e-9)
     turns = np.minimum(np.abs(np.angle(way * np.roll(way, 1).conj())), np.pi / 2)
-    turns *= linked & np.roll(linked, 1)
+    # Where the points follow a curve closely, plain lengths are the better guide.
+    turns *= np.minimum(turns / (np.pi / 4), 1) ** 2 * (linked & np.roll(linked, 1))
     before, after = np.roll(lengths, 1), np.roll(lengths, -1)
     extra = turns * before / (before + lengths) + np.roll(turns, -1) * after / (after + lengths)
     spans: Points = lengths * (1 + 1.5 * extra)

@@ -1,5 +1,6 @@
 """The keys of a piece with type = "track", and the knots that they describe."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -12,7 +13,7 @@ from carsim.world.meshes import Points
 from carsim.world.piece_table import PieceTable, named_path
 from carsim.world.schema import MAX_COORDINATE_M, FileName, Name, Paint, one_of, shown
 from carsim.world.track.building import TrackStyle, built_track
-from carsim.world.track.centre_line_file import read_centre_line
+from carsim.world.track.centre_line_file import CentreLine, read_centre_line
 from carsim.world.track.knots import MAX_GRADE, MAX_POINTS, Knots, check
 from carsim.world.track.ribbon import ribbon_through
 from carsim.world.track.stretches import MAX_STRETCHES, Sides, StretchTable
@@ -92,20 +93,15 @@ class TrackTable(PieceTable):
     def build(self, folder: Path) -> Built:
         stretches = self._stretches()
         style = TrackStyle(**{name: getattr(self, name) for name in TrackStyle._fields})
-        return built_track(ribbon_through(self._knots(folder)[0]), style, stretches)
+        line = self._centre_line(folder)
+        knots, notes = self._knots(line, folder)
+        built = built_track(ribbon_through(knots), style, stretches)
+        return replace(built, warnings=line.warnings, findings=(_measures(knots), *notes))
 
     def guesses(self, folder: Path) -> list[str]:
         """What was made of a centre line's file, in sentences."""
-        knots, notes = self._knots(folder)
-        length_m = np.linalg.norm(knots.steps[knots.linked], axis=1).sum()
-        widths_m = knots.left_m + knots.right_m
-        width = " to ".join(dict.fromkeys(f"{end(widths_m):.3g}" for end in (np.min, np.max)))
-        kind = "A closed" if knots.closed else "An open"
-        count = len(knots.points)
-        return [
-            f"{kind} track of {count:,} points, {length_m:,.0f} m long, {width} m wide.",
-            *notes,
-        ]
+        knots, notes = self._knots(self._centre_line(folder), folder)
+        return [_measures(knots), *notes]
 
     def _stretches(self) -> list[StretchTable]:
         entries = [self.stretch] if isinstance(self.stretch, dict) else self.stretch or []
@@ -118,13 +114,15 @@ class TrackTable(PieceTable):
             raise InputError(f"it has more than {MAX_STRETCHES:,} stretches. Use fewer.")
         return [StretchTable.read(each, f"stretch {n}") for n, each in enumerate(entries, 1)]
 
-    def _knots(self, folder: Path) -> tuple[Knots, list[str]]:
+    def _centre_line(self, folder: Path) -> CentreLine:
+        if self.file:
+            return read_centre_line(named_path(self.file, folder))
+        return CentreLine(dict(zip("xyz", np.reshape(self.points or (), (-1, 3)).T, strict=True)))
+
+    def _knots(self, line: CentreLine, folder: Path) -> tuple[Knots, list[str]]:
         """With a note of each guess."""
-        path, lines, notes = named_path(self.file, folder) if self.file else None, (), []
-        if path:
-            columns, lines = read_centre_line(path)
-        else:
-            columns = dict(zip("xyz", np.reshape(self.points or (), (-1, 3)).T, strict=True))
+        path, columns = named_path(self.file, folder) if self.file else None, line.columns
+        notes: list[str] = []
         points = self._placed(columns, notes)
         left_m, right_m = self._sides_m(columns, len(points), notes)
         bank_rad, roll_rad = (
@@ -132,7 +130,7 @@ class TrackTable(PieceTable):
             for name in ("bank", "roll")
         )
         gaps = tuple(number - 1 for number in self.gaps)
-        knots = Knots(points, left_m, right_m, bank_rad, roll_rad, False, gaps, path, lines)
+        knots = Knots(points, left_m, right_m, bank_rad, roll_rad, False, gaps, path, line.lines)
         if self.closed or (self.closed is None and _looks_closed(knots)):
             knots = knots.as_loop()
         check(knots)
@@ -190,6 +188,14 @@ class TrackTable(PieceTable):
                 )
         if len(set(self.gaps)) == last:
             raise InputError('"gaps" leaves no road at all. List fewer points.')
+
+
+def _measures(knots: Knots) -> str:
+    length_m = np.linalg.norm(knots.steps[knots.linked], axis=1).sum()
+    widths_m = knots.left_m + knots.right_m
+    width = " to ".join(dict.fromkeys(f"{end(widths_m):.3g}" for end in (np.min, np.max)))
+    kind = "A closed" if knots.closed else "An open"
+    return f"{kind} track of {len(knots.points):,} points, {length_m:,.0f} m long, {width} m wide."
 
 
 def _looks_closed(knots: Knots) -> bool:

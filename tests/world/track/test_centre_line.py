@@ -9,6 +9,8 @@ from carsim.world.track.centre_line_file import read_centre_line
 from carsim.world.track.table import TrackTable
 from tests.world.track.courses import Probe, circle, track
 
+pytestmark = pytest.mark.filterwarnings("ignore::carsim.errors.CarsimNote")
+
 
 @pytest.fixture
 def write(tmp_path):
@@ -40,7 +42,7 @@ def guesses(path):
     ],
 )
 def test_a_centre_line_as_people_save_it_reads_like_a_clean_one(write, text):
-    columns, _ = read_centre_line(write(text))
+    columns = read_centre_line(write(text)).columns
     assert {name: values.tolist() for name, values in columns.items()} == {
         "x": [0, 50.5],
         "y": [0, -2],
@@ -103,7 +105,7 @@ def test_close_points_with_rounded_numbers_make_a_smooth_road(write):
 def test_a_column_that_means_nothing_is_named_once(write):
     with pytest.warns(CarsimWarning, match='line 1: ignoring "widht", "note"') as told:
         load_gym(write("x,y,widht,note\n0,0,5,start\n90,0,5,\n"))
-    assert len(told) == 1
+    assert [each.category for each in told].count(CarsimWarning) == 1
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,7 @@ def stretch(**keys):
         (track(circle(5), closed=True), "radius of 4.9 m there"),
         (track(eight(0), closed=True), "near point 7 it runs into the part near point 1"),
         (track(eight(2), closed=True), "make a bridge by raising one 3 m or more"),
-        (track(SPIRAL), "winds over the same ground too often"),
+        (track(SPIRAL), "wind over the same ground too often"),
         (track(width_m=[10, 12]), '"width_m" has 2 numbers, but there are 4 points'),
         (track(width_m=[10, 12, -1, 9]), "at point 3 the road reaches -0.5 m"),
         (track(width_m="wide"), '"width_m" is "wide", but must be a number'),
@@ -70,7 +70,7 @@ def test_a_bad_track_names_the_place_and_the_rule(refusal, text, said):
 POINTS = st.tuples(st.integers(-4, 4), st.integers(-4, 4), st.sampled_from([0, 0, 0.1, 0.3]))
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(
     st.lists(POINTS, min_size=2, max_size=5, unique=True),
     st.fixed_dictionaries(

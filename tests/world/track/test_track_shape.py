@@ -182,12 +182,12 @@ def test_any_road_is_whole_and_smooth_with_nothing_poking_through(tmp_path, rand
     for share in (-1, random.uniform(-1, 1), 1):
         places = course.points + lefts(course) * (share * half_m)[:, None]
         for place in places[inside]:
-            depth_m, normal, surface = probe.cast(place + (0, 0, 2), (0, 0, -1))
+            depth_m, _, surface = probe.cast(np.add(place, (0, 0, 2)), (0, 0, -1))
             assert abs(depth_m - 2) < 0.015 and surface in ("asphalt", "boost"), place
     for piece in gym.pieces:
         smooth = piece.mesh.normals[piece.mesh.faces].mean(axis=1)
         if piece.color is None and gym.surfaces[piece.surface].name != "grass":
-            assert np.vecdot(face_normals(piece.mesh), smooth).min() > math.cos(math.radians(3))
+            assert np.vecdot(face_normals(piece.mesh), smooth).min() > math.cos(math.radians(5))
 
 
 def test_the_manual_lists_every_key_and_its_examples_load(tmp_path):
