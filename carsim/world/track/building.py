@@ -12,6 +12,7 @@ from carsim.world.surfaces import Color
 from carsim.world.track import markings
 from carsim.world.track.clearance import Clearance, clearance_of
 from carsim.world.track.edges import EMBANKMENT_M, KERB_WIDTH_M, WALL_THICKNESS_M, Edge, end_faces
+from carsim.world.track.guides import guides
 from carsim.world.track.land import TrackLand, land_around
 from carsim.world.track.paving import paved, rows_of
 from carsim.world.track.ribbon import Ribbon
@@ -127,6 +128,7 @@ def _markings(
         if not ribbon.gap[sample]:
             yield from markings.chequered_line(ribbon, sample)
         yield from markings.gantry(ribbon, sample, verge_m + WALL_THICKNESS_M * size)
+    yield from guides(edges, lined, verge_m)
     for lip, landing in ribbon.gap_ends:
         yield from markings.warnings(ribbon, lip, -1, verge_m)
         yield from markings.warnings(ribbon, landing, 1, verge_m)

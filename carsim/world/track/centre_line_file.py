@@ -63,7 +63,8 @@ def read_centre_line(path: Path) -> CentreLine:
         table = CsvFile(path, chain(top, rest), "x", _is_header)
         table.line -= is_added
         used, warnings = _used_columns(table), _warnings(table)
-        rows, numbers = [], []
+        rows: list[list[float]] = []
+        numbers = []
         for cells in table.rows():
             if len(rows) == MAX_POINTS:
                 raise table.error(f"there are more than {MAX_POINTS:,} points. Use fewer.")

@@ -76,7 +76,8 @@ class Ribbon:
 
     def place(self, samples: Indices, left_m: ArrayLike, lift_m: ArrayLike = 0.0) -> Points:
         across = self.left[samples] * np.asarray(left_m)[..., None]
-        return self.middle[samples] + across + points(0, 0, lift_m)
+        places: Points = self.middle[samples] + across + points(0, 0, lift_m)
+        return places
 
     def normal(self, samples: Indices, left_m: ArrayLike = 0.0) -> Points:
         ahead = self.ahead[samples] + self.turn[samples] * np.asarray(left_m)[..., None]
@@ -93,7 +94,8 @@ class Ribbon:
     def sample_at(self, along_m: ArrayLike) -> Indices:
         """The nearest."""
         places = np.interp(np.asarray(along_m), self.along_m, np.arange(len(self.along_m)))
-        return np.rint(places).astype(np.intp)
+        samples: Indices = np.rint(places).astype(np.intp)
+        return samples
 
     def spaced(self, density: ArrayLike, marks: ArrayLike = ()) -> Indices:
         """Both ends, the marks, and samples spread between them at `density` a metre or more."""

@@ -152,10 +152,10 @@ class TrackTable(PieceTable):
         if self.up == "y" or (self.file and not self.up and _is_y_up(x, y, z)):
             y, z = -z, y
             notes += ["Its y is the height, as in glTF."] * (not self.up)
-        points = np.column_stack([x, y, z]) * self.scale
+        points: Points = np.column_stack([x, y, z]) * self.scale
         if self.file and np.abs(points[0, :2]).max() > FAR_FROM_ORIGIN_M:
             notes.append("It is far from the origin, so its first point is moved there.")
-            return points - points[0] * (1, 1, 0)
+            points[:, :2] -= points[0, :2].copy()
         return points
 
     def _sides_m(

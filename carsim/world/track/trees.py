@@ -67,4 +67,5 @@ def _places(ribbon: Ribbon, wooded: Mask, verge_m: float, count: int) -> tuple[P
 
 def _scatter(numbers: Indices, prime: int) -> Points:
     """From 0 to 1, evenly spread. Unlike a random generator's, they can never change."""
-    return (numbers + 1) * np.sqrt(prime) % 1.0
+    shares: Points = (numbers + 1) * prime**0.5 % 1.0
+    return shares
