@@ -1,4 +1,4 @@
-"""The panel's first tab: the car's parameters, with saving, undo and the A/B slots."""
+"""The panel's first tab: the car's parameters, with saving, undo, the A/B slots and export."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -6,6 +6,7 @@ from functools import partial
 from imgui_bundle import imgui
 
 from carsim.app.tuning.curve_editor import CurveEditor
+from carsim.app.tuning.export_box import ExportBox
 from carsim.app.tuning.pad_menu import Item, nudged
 from carsim.app.window.sliders import Cursor, Widget, color_field, matching, sliders
 from carsim.app.window.theme import ACCENT, COOL, MUTED, font
@@ -30,10 +31,11 @@ class CarTab:
         cursor: Cursor,
         tune: Callable[[str, Value], None],
         next_plots: Callable[[], None],
+        export: ExportBox,
     ) -> None:
         """`tune` gets each value that is chosen here."""
         self._editor, self._cursor, self._tune = editor, cursor, tune
-        self._target = target
+        self._target, self._export = target, export
         self.curves = {
             key: CurveEditor(key, cursor, lambda: float(target.recent_cars(0.0)[-1]["speed_mps"]))
             for key, declared in PARAMETERS.items()
@@ -51,6 +53,7 @@ class CarTab:
             "Undo": editor.undo,
             "Redo": editor.redo,
             "Plots": next_plots,
+            "Export": export.toggle,
         }
 
     def items(self) -> list[Item]:
@@ -62,6 +65,7 @@ class CarTab:
                 for name in self._buttons
                 if name not in hidden
             ),
+            *self._export.items(),
             *(item for key in self._keys() for item in self._items_of(key)),
         ]
 
@@ -78,12 +82,15 @@ class CarTab:
         self._leftover()
         self._saving()
         self._editing(swap_key)
-        imgui.set_next_item_width(-100 - _BUTTON[0])
+        imgui.set_next_item_width(-108 - 2 * _BUTTON[0])
         _, self._search = imgui.input_text_with_hint("##search", "Search", self._search)
         imgui.same_line()
         _, self._only_changed = imgui.checkbox("Changed", self._only_changed)
-        self._from_right(1)
+        self._from_right(2)
         self._button("Plots", "Motion, wheels and assists, all, or none.")
+        imgui.same_line()
+        self._button("Export", "Take this car to Godot, three.js, C or C#.")
+        self._export.draw()
         car = self._editor.car
         values = car.tune.values
         changes = sliders(

@@ -11,12 +11,14 @@ from carsim.app.input.names import label
 from carsim.app.tuning import legend
 from carsim.app.tuning.car_tab import CarTab
 from carsim.app.tuning.charts import move_plots
+from carsim.app.tuning.export_box import ExportBox
 from carsim.app.tuning.hint import Hint
 from carsim.app.tuning.pad_menu import Item, PadMenu, nudged
 from carsim.app.tuning.plots import LIVE_S, TuningPlots
 from carsim.app.tuning.what_if_view import WhatIfView
 from carsim.app.window.sliders import USAGE, Cursor
 from carsim.app.window.theme import FIXED_WINDOW, MARGIN
+from carsim.audio.packs.pack_file import PackFile
 from carsim.car.parameters import PARAMETERS
 from carsim.parameters import Value, number_of
 from carsim.play.notices import Notices
@@ -48,8 +50,12 @@ class TuningPanel:
         notices: Notices,
         tabs: Mapping[str, Callable[[], None]],
         floor: float = 0.0,
+        pack: Callable[[], PackFile | None] = lambda: None,
     ) -> None:
-        """`tabs` come after the car's. `floor` is how much of the window's bottom to leave free."""
+        """`tabs` come after the car's. `floor` is how much of the window's bottom to leave free.
+
+        `pack` gives the sound for an export, if it is not the tune's own.
+        """
         self.open = False
         self.comparison = Comparison(target)
         self.what_if_view = WhatIfView()
@@ -64,7 +70,10 @@ class TuningPanel:
         }
         """By the name of their action."""
         self._target, self._editor, self._devices, self._notices = target, editor, devices, notices
-        self._car_tab = CarTab(editor, target, self.cursor, self._tune, self._next_plots)
+        self.export = ExportBox(editor, target, self.cursor, notices, pack)
+        self._car_tab = CarTab(
+            editor, target, self.cursor, self._tune, self._next_plots, self.export
+        )
         self._tabs = {_CAR: self._draw_car_tab, **tabs}
         self._tab, self._show_car_tab = _CAR, False
         self._floor, self._hint = floor, Hint(target, notices)
@@ -103,6 +112,7 @@ class TuningPanel:
             self._draw_tabs()
         if self.settled:
             self._editor.settle()
+        self.export.follow()
 
     def draw_results(self, unit: SpeedUnit) -> None:
         """Call it after the ticks and before the scene, which then shows the newest paths."""
@@ -128,6 +138,7 @@ class TuningPanel:
     def release(self) -> None:
         self.plots.release()
         self.comparison.close()
+        self.export.live.close()
 
     @property
     def _left(self) -> float:
