@@ -1,6 +1,6 @@
 """A gym's pieces as glTF: what is seen, and what is solid."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -10,11 +10,12 @@ from carsim.media.gltf.document import LitMaterial, opaque
 from carsim.meshes.parts import Floats, MeshPart, TextureImage
 from carsim.render.boost_pads import marked
 from carsim.render.layers import layers_of
-from carsim.render.palette import LOOKS
+from carsim.render.paints import PAINTED_GRAIN, Paint, paint_of
 from carsim.render.textures import grain_of
+from carsim.vector import UP
 from carsim.world.gym import Mesh, Piece
 from carsim.world.meshes import joined
-from carsim.world.surfaces import Color, Surface
+from carsim.world.surfaces import Surface
 
 LAYER_M = 0.004
 """A piece that lies in the plane of another is drawn this far above it."""
@@ -34,30 +35,29 @@ def seen_parts(
 ) -> list[MeshPart]:
     """One part for each of our looks, and for each piece that has its own."""
     pieces = marked([piece for piece in pieces if piece.visible], surfaces)
-    looks: dict[tuple[int, Color | None], list[Mesh]] = {}
+    looks: dict[tuple[str, Paint], list[Mesh]] = {}
     parts = []
-    for piece, lift in zip(pieces, _lifts(pieces), strict=True):
+    for piece, lift in zip(pieces, _lifts(pieces, LAYER_M), strict=True):
         part = shown_part(piece.mesh)
         part = replace(part, vertices=part.vertices + lift)
         if part.material.color and not piece.color:
             parts.append(part)
         else:
             mesh = Mesh(part.vertices, np.asarray(part.normals), piece.mesh.faces)
-            looks.setdefault((piece.surface, piece.color), []).append(mesh)
+            surface = surfaces[piece.surface]
+            looks.setdefault((surface.name, paint_of(piece, surface)), []).append(mesh)
     return parts + [
-        _projected(split_far_from(joined(meshes), focus), _material(surfaces[surface], color))
-        for (surface, color), meshes in looks.items()
+        _projected(split_far_from(joined(meshes), focus), _material(*look))
+        for look, meshes in looks.items()
     ]
 
 
-def solid_parts(
-    pieces: Sequence[Piece], surfaces: Sequence[Surface], focus: Floats
-) -> dict[int, MeshPart]:
+def solid_parts(pieces: Sequence[Piece], focus: Floats) -> dict[int, MeshPart]:
     """By surface."""
     pieces = [replace(piece, color=None) for piece in pieces if piece.solid]
     meshes: dict[int, list[Mesh]] = {}
-    for piece, lift in zip(pieces, _lifts(pieces), strict=True):
-        lifted = piece.mesh.vertices + lift * (SOLID_LAYER_M / LAYER_M)
+    for piece, lift in zip(pieces, _lifts(pieces, SOLID_LAYER_M), strict=True):
+        lifted = piece.mesh.vertices + lift
         meshes.setdefault(piece.surface, []).append(replace(piece.mesh, vertices=lifted))
     return {
         surface: part_of(split_far_from(joined(each), focus))
@@ -102,18 +102,14 @@ def split_far_from(mesh: Mesh, focus: Floats) -> Mesh:
     return Mesh(rows[:, :3], rows[:, 3:], np.vstack([faces, *done]).astype(np.int32))
 
 
-def _lifts(pieces: Sequence[Piece]) -> list[Floats]:
-    """The pieces of mesh files all rise together, so that no crack opens between them."""
-    if not pieces:
-        return []
-    from_file = np.array([piece.mesh.appearance is not None for piece in pieces])
-    layers = [each.min(initial=MAX_LAYER) for each in layers_of(pieces)]
-    heights_m = LAYER_M * np.array(layers)
-    together = np.array([0.0, 0.0, heights_m[from_file].max(initial=0.0)])
-    return [
-        together if is_mesh else height_m * piece.mesh.normals
-        for piece, height_m, is_mesh in zip(pieces, heights_m, from_file, strict=True)
-    ]
+def _lifts(pieces: Sequence[Piece], layer_m: float) -> Iterator[Floats]:
+    """For each vertex of each piece. A level's go straight up, so that no corner comes apart."""
+    for piece, layers in zip(pieces, layers_of(pieces), strict=True):
+        mesh = piece.mesh
+        of_vertex = np.zeros((len(mesh.vertices), 1))
+        for layer in np.unique(layers):
+            of_vertex[mesh.faces[layers == layer]] = min(layer, MAX_LAYER)
+        yield layer_m * of_vertex * (np.array(UP) if mesh.appearance else mesh.normals)
 
 
 def _projected(mesh: Mesh, material: LitMaterial) -> MeshPart:
@@ -125,25 +121,24 @@ def _projected(mesh: Mesh, material: LitMaterial) -> MeshPart:
     return MeshPart(vertices, faces.reshape(-1, 3), normals, uvs, material=material)
 
 
-def _material(surface: Surface, paint: Color | None) -> LitMaterial:
-    look = LOOKS[surface.like]
-    color = np.array(paint or surface.color or look.color)
+def _material(name: str, paint: Paint) -> LitMaterial:
+    color = np.array(paint.color)
     return LitMaterial(
-        surface.name,
+        name,
         opaque(color * min(_HEADROOM, 1 / max(color.max(), 0.01))),
-        _texture(surface.like, painted=paint is not None and surface.like == "asphalt"),
-        roughness=0.95 - 0.7 * look.gloss,
+        _texture(paint.like, paint.painted, has_seams=paint.seams > 0),
+        roughness=0.95 - 0.7 * paint.gloss,
         lossy=True,
     )
 
 
 @cache
-def _texture(like: str, painted: bool) -> TextureImage:
+def _texture(like: str, painted: bool, has_seams: bool) -> TextureImage:
     """The grain, and slabs in two tones with joints between them."""
     grain = np.tile(grain_of(like) / 255 - 0.5, (2, 2))
     cells = (np.arange(len(grain)) + 0.5) * TILE_M / len(grain) / (2.0 if painted else 8.0)
     side, joint = np.where(cells % 2 < 1, 1, -1), np.abs(cells - cells.round()) < 0.008
     slabs = 0.04 * np.outer(side, side) + (joint | joint[:, None]) * (-0.22 if painted else 0.2)
-    tone = 1 + (0.8 if painted else 2.0) * grain + LOOKS[like].seams * slabs
+    tone = 1 + 2 * (PAINTED_GRAIN if painted else 1.0) * grain + has_seams * slabs
     gray = np.clip(255 * tone / _HEADROOM, 0, 255).astype(np.uint8)
     return TextureImage(np.dstack([gray, gray, gray, np.full_like(gray, 255)]))

@@ -37,7 +37,7 @@ def gym_files(gym: Gym, tune: Tune, seed: int = 0) -> GymFiles:
     seen, solid = Document(), Document()
     roots = [add_ground(seen, gym, stretch), *add_props(seen, gym.props)]
     pieces = [*gym.pieces, *stretch.roadway, *stretch.hidden]
-    parts = solid_parts(pieces, gym.surfaces, _focus(gym))
+    parts = solid_parts(pieces, _focus(gym))
     surfaces = [
         solid.node(
             f"surface_{index}",
