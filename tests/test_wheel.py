@@ -52,5 +52,7 @@ def test_the_installed_command_runs_outside_the_checkout_and_writes_nothing_ther
         for _ in range(12):
             sim.step()
         assert json.loads(first.stdout)["digest"] == sim.digest()
+    carsim("export godot --gym flat -o game")
+    assert {Path("addons/carsim/core.gd"), Path("demo/gym.glb.import")} < files(tmp_path / "game")
     assert files(site) == before
     assert not list(site.rglob("*.nb[ic]"))

@@ -18,7 +18,7 @@ from carsim.errors import InputError
 
 MANIFEST = ".carsim-export.json"
 NEW_SUFFIX = ".new"
-"""Of carsim's version of a file that the user has edited."""
+"""Of carsim's version of a file that both it and the user have changed."""
 
 
 @dataclass
@@ -28,7 +28,7 @@ class FolderChanges:
     written: list[str] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
     kept: list[str] = field(default_factory=list)
-    """The user's own or edited files, where carsim had something newer to write."""
+    """The user's own or edited files, where carsim had another to write."""
 
 
 def write_folder(
@@ -51,10 +51,10 @@ def write_folder(
                 continue
             if is_free(name):
                 writes[name] = data
-            elif digest != earlier.get(name) or spare in earlier:
-                changes.kept.append(name)
-                if is_free(spare):
-                    writes[spare], hashes[spare] = data, digest
+                continue
+            changes.kept.append(name)
+            if (digest != earlier.get(name) or (folder / spare).exists()) and is_free(spare):
+                writes[spare], hashes[spare] = data, digest
         gone = earlier.keys() - hashes.keys()
         changes.removed = sorted(n for n in gone if _is_unedited(folder / n, earlier[n]))
         changes.written = list(writes)
