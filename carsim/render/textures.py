@@ -40,6 +40,7 @@ def ground_patches(page: int, size: int = 256) -> Texels:
     return _packed(*(each * _noise(random, size, 3, 100, 0.9) for each in _PATCHINESS[page]))
 
 
+@cache
 def clouds(size: int = 512) -> Texels:
     """Density in the first channel, and in the second how much sun each part catches."""
     density = _noise(np.random.default_rng(11), size, 3, 140, 1.75)

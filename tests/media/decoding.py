@@ -13,6 +13,11 @@ def pictures(path):
         return {frame.time: frame.to_ndarray(format="rgb24").astype(int) for frame in frames}
 
 
+def picture_count(path):
+    with av.open(str(path)) as file:
+        return sum(1 for _ in file.decode(video=0))
+
+
 def sound(path):
     """The left channel, with each sample at the index of its time."""
     with av.open(str(path)) as file:

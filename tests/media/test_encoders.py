@@ -7,7 +7,7 @@ from carsim import InputError
 from carsim.audio.samples import RATE_HZ
 from carsim.media.gif import write_gif
 from carsim.media.mp4 import write_mp4
-from tests.media.decoding import apart, pictures, sound
+from tests.media.decoding import apart, picture_count, pictures, sound
 from tests.recording.drives import disk_full_at
 
 SIZE = (96, 64)
@@ -66,7 +66,7 @@ def test_memory_does_not_grow_with_the_length(tmp_path, name):
 
     write(tmp_path / name, frames(), size)
     assert used[-1] - used[100] < 200 * 320 * 240 * 3 / 4  # a quarter of those pictures
-    assert len(pictures(tmp_path / name)) == 300
+    assert picture_count(tmp_path / name) == 300
 
 
 @pytest.mark.parametrize("name", ["v.mp4", "v.gif"])

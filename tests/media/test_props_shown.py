@@ -63,7 +63,7 @@ def test_a_video_shows_it_where_it_was_at_each_tick(playback):
 
 def test_an_exported_sound_has_the_knock_at_the_tick_of_the_hit(playback, monkeypatch):
     def heard():
-        blocks = Soundtrack(None, pytest.fail).blocks(Clip(playback, 0, TICKS), TICKS)
+        blocks = Soundtrack(None, pytest.fail).blocks(Clip(playback, 0, hit + 6), hit + 6)
         return np.concatenate(list(blocks))
 
     hit = next(tick for tick in range(TICKS) if playback.props_at(tick)["impacts_mps"][0] > 1)

@@ -7,12 +7,13 @@ import numpy as np
 
 from carsim.car.size import SIZE_KEYS
 from carsim.car.tune import load_tune
+from carsim.meshes.parts import WHITE, Material, TextureImage
 from carsim.render.car_fit import fit_of
 from carsim.render.space import axes
 from carsim.render.view import View
 from carsim.sim.state import CAR
 from carsim.world import shapes, solids
-from carsim.world.gym import Gym, Piece, Prop
+from carsim.world.gym import Appearance, Gym, Piece, Prop
 from carsim.world.meshes import moved
 
 WIDTH, HEIGHT = 320, 180
@@ -67,6 +68,18 @@ def prop(kind, position, size=1.0):
     mesh = replace(SHAPES[kind], vertices=vertices)
     mesh = moved(mesh, -(vertices.min(axis=0) + vertices.max(axis=0)) / 2)
     return Prop(kind, mesh, mesh, (0, 0, 0), position, (0, 0, 0, 1), 10, 0.6, 0, GREEN)
+
+
+def image(*rows, size=16, **traits):
+    return TextureImage(np.array(rows, np.uint8).repeat(size, 0).repeat(size, 1), **traits)
+
+
+def dressed(mesh, color=WHITE, texture=None, colors=None, normals=None, tiles=1, **material):
+    """The texture covers it as seen from above, with u along x and v along y."""
+    flat = mesh.vertices[:, :2]
+    uvs = tiles * (flat - flat.min(axis=0)) / np.ptp(flat, axis=0)
+    look = Appearance(Material("", color, texture, **material), normals, uvs, colors)
+    return replace(mesh, appearance=look)
 
 
 def looking(eye, at, fov_deg=50.0):

@@ -1,5 +1,6 @@
 """The cameras behind a car that the simulation really drives."""
 
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -17,10 +18,14 @@ GYMS = {
 
 
 @pytest.fixture
-def film(request, tmp_path):
+def film(request, tmp_path_factory):
     """Each frame's view, the car's position, and whether anything stood between the two."""
-    piece, speed_mps = GYMS[request.param]
-    gym = tmp_path / "gym.toml"
+    return _filmed(request.param, tmp_path_factory.getbasetemp() / f"filmed-{request.param}.toml")
+
+
+@cache
+def _filmed(name, gym):
+    piece, speed_mps = GYMS[name]
     gym.write_text(
         f'[[piece]]\ntype = "plane"\nsize = [900, 900]\n[[piece]]\nposition = [15, 0, 0]\n{piece}'
     )
@@ -28,7 +33,7 @@ def film(request, tmp_path):
     with Simulation(gym, start=Start(velocity=(speed_mps, 0, 0))) as sim:
         for _ in range(420):
             for _ in range(2):
-                sim.step(Controls(throttle=float(request.param == "loop")))
+                sim.step(Controls(throttle=float(name == "loop")))
             centre = sim.cars["position"][0].copy()
             view = camera.follow(sim.cars[0], 1 / 60, CameraSettings(shake=0), sim.ray, sim.tune)
             reach_m = np.linalg.norm(view.eye - centre)

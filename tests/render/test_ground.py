@@ -32,14 +32,22 @@ def test_no_pixel_of_a_gym_is_left_undrawn(renderer, name):
         assert renderer.shot(looking((0, 0, 30), target, fov_deg=90)).sum(axis=-1).min() > 0
 
 
-def test_the_four_surfaces_are_textured_and_unlike_in_colour(renderer):
+def test_the_built_in_surfaces_are_textured_and_unlike_in_colour(renderer):
     colors = []
-    for index in range(4):
-        renderer.load(plane(100, 100, surface=index))
+    for index, surface in enumerate(BUILT_IN_SURFACES):
+        renderer.load(
+            plane(100, 100, surface=index, solid=not surface.boost), surfaces=BUILT_IN_SURFACES
+        )
         picture = renderer.shot(DOWNWARD)
-        assert picture.std(axis=(0, 1)).min() > 3
+        assert picture.std(axis=(0, 1))[1 if surface.boost else slice(None)].min() > 3
         colors.append(picture.mean(axis=(0, 1)))
     assert min(np.linalg.norm(a - b) for a, b in combinations(colors, 2)) > 40
+
+
+def test_there_is_sky_under_a_level_which_cannot_be_taken_for_sand(renderer):
+    renderer.load()
+    red, _, blue = renderer.shot(DOWNWARD).mean(axis=(0, 1))
+    assert blue > red + 60
 
 
 def test_a_gyms_own_surface_has_its_own_colour(renderer):

@@ -5,31 +5,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from carsim.meshes.parts import WHITE, Material, TextureImage
 from carsim.render.palette import SUN
 from carsim.render.surface_map import surface_legend
 from carsim.world import shapes
-from carsim.world.gym import Appearance, Gym, Piece
+from carsim.world.gym import Gym, Piece
 from carsim.world.meshes import turned
 from carsim.world.surfaces import BUILT_IN_SURFACES, Surface
-from tests.render.scenes import around, changed, looking, plane, posed, prop
+from tests.render.scenes import around, changed, dressed, image, looking, plane, posed, prop
 
 RED, GREEN, BLUE, GREY = (255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255), (128, 128, 128, 255)
 CLEAR = (255, 0, 255, 0)
 ABOVE = looking((-0.5, 0, 14), (0, 0, 0))
 QUARTERS = ((-2, -2, 0), (2, -2, 0), (-2, 2, 0), (2, 2, 0))
-
-
-def image(*rows, size=16, **traits):
-    return TextureImage(np.array(rows, np.uint8).repeat(size, 0).repeat(size, 1), **traits)
-
-
-def dressed(mesh, color=WHITE, texture=None, colors=None, normals=None, tiles=1, **material):
-    """The texture covers it as seen from above, with u along x and v along y."""
-    flat = mesh.vertices[:, :2]
-    uvs = tiles * (flat - flat.min(axis=0)) / np.ptp(flat, axis=0)
-    look = Appearance(Material("", color, texture, **material), normals, uvs, colors)
-    return replace(mesh, appearance=look)
 
 
 def part(size=8, at=(0, 0, 0), solid=True, **look):

@@ -45,6 +45,22 @@ def test_a_new_hop_raises_a_puff_but_seeking_past_one_does_not(renderer, ticks, 
     assert (changed(bare, renderer.shot(SIDE)).sum() > 100) == puffs
 
 
+def test_each_loose_surface_and_a_pad_throws_up_its_own_colour(renderer):
+    colors = {}
+    for number, surface in enumerate(BUILT_IN_SURFACES):
+        renderer.load(plane(99, 99, color=(0, 0, 0)), surfaces=BUILT_IN_SURFACES)
+        bare = renderer.shot(SIDE)
+        for tick in range(0, 40, 4):
+            renderer.scene.track(posed(tick=tick, velocity=(12, 0, 0), surface=number), TUNE)
+        picture = renderer.shot(SIDE)
+        if (dust := changed(bare, picture, by=25)).sum() > 20:
+            red, green, blue = picture[dust].mean(axis=0)
+            colors[surface.name] = green / red, blue / red
+    assert sorted(colors) == ["boost", "dirt", "grass", "sand"]
+    assert colors["grass"][0] > 1 > colors["sand"][0] > colors["dirt"][0]
+    assert colors["boost"][1] < 0.7 * colors["dirt"][1]
+
+
 def test_a_pad_shows_bright_arrows_on_a_dark_bed(renderer):
     view, boost = looking((0, -0.1, 5), (0, 0, 0)), [s.boost for s in BUILT_IN_SURFACES].index(True)
     renderer.load(plane(99, 99), plane(8, 4, surface=boost), surfaces=BUILT_IN_SURFACES)

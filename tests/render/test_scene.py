@@ -10,9 +10,21 @@ from carsim.render.offscreen import Offscreen
 from carsim.render.picture import save_picture
 from carsim.render.quality import HIGH
 from carsim.render.scene import Scene
-from tests.render.scenes import TUNE, SceneRenderer, changed, looking, plane, posed
+from carsim.world.gym import Piece
+from tests.render.scenes import (
+    TUNE,
+    SceneRenderer,
+    changed,
+    dressed,
+    image,
+    looking,
+    plane,
+    posed,
+    prop,
+)
 
 VIEW = looking((-6, 2, 2), (0, 0, 0.5))
+SMALL_MAPS = replace(HIGH, sun_map_size=256, prop_map_size=256)
 MAKERS = ("buffer", "texture", "depth_texture", "framebuffer", "program", "vertex_array")
 
 
@@ -30,8 +42,12 @@ def test_reloading_and_resizing_pile_nothing_up_and_release_frees_everything(mon
             monkeypatch.setattr(screen.ctx, name, recording(getattr(screen.ctx, name)))
         renderer, counts = SceneRenderer(screen, Scene(screen.ctx)), []
         for turn in range(4):
-            renderer.load(plane(9000, 9000), plane(5, 5, (0, 0, 1)))
-            renderer.scene.quality = replace(HIGH, resolution=1 + turn / 4)
+            mesh = dressed(
+                plane(5, 5, (0, 0, 1)).mesh, texture=image(((9, 9, 9, 99),)), blended=True
+            )
+            crate = replace(prop("mesh", (5, 0, 1)), mesh=mesh)
+            renderer.load(plane(9000, 9000), Piece("mesh", mesh), props=(crate,))
+            renderer.scene.quality = replace(SMALL_MAPS, resolution=1 + turn // 2 / 4)
             for x_m in (0, 2000):
                 renderer.shot(looking((x_m, 0, 3), (x_m + 9, 0, 0)), posed(), overlay=True)
             counts.append(alive())
@@ -45,7 +61,7 @@ def test_a_higher_resolution_gives_the_same_picture_with_smoother_edges():
         renderer, pictures = SceneRenderer(screen, Scene(screen.ctx)), []
         renderer.load(plane(50, 50, color=(0.1, 0.1, 0.1)))
         for renderer.scene.quality in (
-            replace(HIGH, resolution=side, fxaa=False) for side in (1.0, 2.0)
+            replace(SMALL_MAPS, resolution=side, fxaa=False) for side in (1.0, 2.0)
         ):
             pictures.append(renderer.shot(VIEW, posed()))
     assert changed(*pictures, by=40).mean() < 0.05
