@@ -28,6 +28,7 @@ def test_the_command_writes_the_tune_and_traces_that_repeat_in_carsim(tmp_path, 
     tune = load_tune("drift").changed({"inertia.pitch": 2.5})
     assert PARAMETERS.check(json.loads((tmp_path / "tune.json").read_text())) == tune.values
 
+    assert not (tmp_path / "traces/loop.txt").exists()  # this car falls out of it
     rows = [line.split() for line in (tmp_path / "traces/drift.txt").read_text().splitlines()]
     script, path = (
         np.array([row[1:] for row in rows if row[0] == word], float)
@@ -66,14 +67,13 @@ def test_the_tune_names_no_folder_of_this_machine():
     assert b"ada" not in tune_json(tune)
 
 
-def test_a_car_that_spins_gets_a_gentler_drift_and_no_loop():
+def test_a_car_that_spins_gets_a_gentler_drift():
     wild = {
         "drift.control": 0,
         "drift.kick": 12,
         "grip.sliding": 0.3,
-        "drivetrain.power_wpkg": 30,
+        "aero.downforce": 0,
     }
     traces = {trace.name: trace for trace in reference_traces(load_tune().changed(wild))}
-    assert list(traces) == ["slalom", "drift", "braking", "jump"]
     assert -1 < traces["drift"].script[1][1].steer < 0
     assert traces["drift"].figures["drift_deg"][0] < SPIN_DEG

@@ -189,6 +189,17 @@ func scene_wheels(world: Node) -> Dictionary:
 	return {"modelled": modelled, "resting": resting, "rolled": rolled, "axle": listed(axle)}
 
 
+func scene_tumble(world: Node) -> Array:
+	var car := add_car(world)
+	var free := {"air.leveling": 0}
+	for axis in ["roll", "pitch", "yaw"]:
+		free["air.%s.damping" % axis] = 0
+	car.set_parameters(free)
+	car.angular_velocity = Vector3(2, 3, 4)
+	await drive(2.0)
+	return listed(car.angular_velocity)
+
+
 func scene_forces(world: Node) -> Dictionary:
 	var pushed := add_car(world)
 	var light := add_car(world, Vector3(20, 0, 0))

@@ -130,6 +130,10 @@ def test_the_models_wheels_rest_on_the_ground_roll_and_steer(scenes):
     assert found["axle"][2] < -0.5  # turned to the left
 
 
+def test_godot_adds_no_damping_and_no_gyroscopic_torque_to_a_tumble(scenes):
+    assert scenes["tumble"] == approx([2, 3, 4], rel=0.01)
+
+
 def test_godots_forces_and_gravity_scale_still_act(scenes):
     assert scenes["forces"]["pushed"] == approx([2, -GRAVITY, 0], rel=0.03, abs=0.01)
     assert scenes["forces"]["light"] == approx(-GRAVITY / 4, rel=0.03)

@@ -48,8 +48,9 @@ func _init() -> void:
 
 
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_READY:
-		_load_once()
+	if what == NOTIFICATION_ENTER_TREE:
+		_load_once()  # before its children are ready
+	elif what == NOTIFICATION_READY:
 		set_process(OS.has_feature("editor") or is_processing())
 	elif what == NOTIFICATION_PROCESS and watch_tune_file and OS.has_feature("editor"):
 		_unwatched_s += get_process_delta_time()
