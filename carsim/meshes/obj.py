@@ -42,8 +42,9 @@ def obj_parts(sources: MeshSources, *, appearance: bool) -> list[MeshPart]:
     """Without `appearance` only `v` and `f` lines count, and all is one part."""
     path, lists = sources.path, _ObjLists()
     take = lists.take_any if appearance else lists.take_geometry
-    done = 0
-    for text in _blocks(sources.read(path.name), path):
+    data, done = sources.read(path.name), 0
+    check_triangles(data.count(b"\nf "), path)
+    for text in _blocks(data, path):
         for stretch, is_run in runs(text):
             if not (is_run and lists.take_run(stretch, done + 1)):
                 for line, (keyword, *words) in _statements(stretch.split("\n"), done + 1, path):

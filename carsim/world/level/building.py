@@ -30,7 +30,7 @@ class _Kind(NamedTuple):
     surface: str | None
     visible: bool
     road: int
-    """As `names_road`. It also tells which of two parts in one place is on top."""
+    """As `names_road`, for the spawn."""
 
 
 def build_level(sources: MeshSources, options: LevelOptions) -> Level:
@@ -48,10 +48,12 @@ def build_level(sources: MeshSources, options: LevelOptions) -> Level:
         up = options.up or guessed_up(parts, up, options.scale)
         materials, hidden = guessed_names(parts)
     groups: dict[_Kind, list[MeshPart]] = defaultdict(list)
+    alike: dict[tuple[object, ...], Material] = {}
     surfaces, unseen = surfaces_of(parts, materials), hidden_of(parts, [*options.hidden, *hidden])
     for part, surface, is_hidden in zip(parts, surfaces, unseen, strict=True):
         if not (is_hidden and surface == NOT_SOLID):
-            groups[_Kind(part.material, surface, not is_hidden, names_road(part))].append(part)
+            material = alike.setdefault(tuple(vars(part.material).values()), part.material)
+            groups[_Kind(material, surface, not is_hidden, names_road(part))].append(part)
     if not groups or not (meshes := _meshes(groups, up, options.scale, path)):
         raise no_triangles(path)
     sections = tuple(

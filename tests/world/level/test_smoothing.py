@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,6 +9,7 @@ from pytest import approx
 from carsim import Controls, Simulation
 from carsim.sim.start import Start
 from carsim.world.gym import Mesh
+from carsim.world.gym_file import pieces_as_first_released
 from carsim.world.level.smoothing import smoothed
 from tests.world.geometry import degrees_between, face_normals
 from tests.world.level.levels import LevelFile, grid, mesh_piece, slab, strip, swept, unshared
@@ -135,3 +138,30 @@ def test_a_car_meets_no_step_in_the_normal_on_a_coarse_curve_and_rests_beside_it
         for _ in range(120):
             sim.step(Controls())
         assert sim.state.x_m == approx(-4, abs=1e-3)
+
+
+def test_a_lap_of_a_coarse_bank_has_a_fraction_of_the_jolts_of_flat_triangles(read, tmp_path):
+    turn = np.radians(np.arange(0, 361, 7.5))[:, None]
+    rings = [
+        np.hstack([r * np.cos(turn), r * np.sin(turn), 0 * turn + z])
+        for r, z in ((50, 0), (70, 11.5))
+    ]
+    LevelFile().add("Bank", None, unshared(grid(rings))).write(tmp_path / "a.gltf")
+    smooth = read(mesh_piece("a.gltf"))
+
+    def jolts(gym):
+        velocities, start = [], Start(at=(60, 0, 6.5), rpy=(-30, 0, 90), velocity=(0, 25, 0))
+        with Simulation(gym, start=start) as sim:
+            for _ in range(500):
+                car = sim.state
+                wide_m = np.hypot(car.x_m, car.y_m) - 60
+                turn_deg = (
+                    np.degrees(np.arctan2(car.y_m, car.x_m)) + 270 - car.yaw_deg
+                ) % 360 - 180
+                steer = -0.25 - 0.06 * (turn_deg + wide_m)
+                sim.step(Controls(throttle=float(car.speed_mps < 25) * 0.3, steer=steer))
+                velocities.append(sim.cars[0]["velocity"][2])
+        assert abs(wide_m) < 5
+        return np.diff(velocities[240:], 2).std()
+
+    assert jolts(smooth) < jolts(replace(smooth, pieces=pieces_as_first_released(smooth))) / 4
