@@ -1,14 +1,14 @@
 """The commented car file that `carsim import car` writes for a model."""
 
-import textwrap
 from pathlib import Path
 
 import tomlkit
 
 from carsim.car.model_size import sizing
 from carsim.car.parameters import PARAMETERS
-from carsim.car.tune import MODEL, REVERSED, Tune, base_name, path_from
+from carsim.car.tune import MODEL, REVERSED, Tune, base_name
 from carsim.errors import InputError
+from carsim.files.commenting import comment_lines, path_from
 from carsim.meshes.model_file import ModelFile, full_place
 from carsim.parameters import Value
 
@@ -40,22 +40,16 @@ class ImportedCar:
         """As the file at `output` must say it."""
         target = output.resolve()
         notes = (*self.findings[:-1], *self.warnings, "Correct whatever is wrong, and save.")
-        lines = [*(line for note in notes for line in _comment(note)), ""]
-        lines += [*_comment("Every value that is not set here comes from this car.")]
+        lines = [*(line for note in notes for line in comment_lines(note)), ""]
+        lines += [*comment_lines("Every value that is not set here comes from this car.")]
         lines += [_assignment("base", base_name(self._base.files[0], target))]
         values = self._values | {MODEL: path_from(self._model, target)}
         for group in dict.fromkeys(key.partition(".")[0] for key in values):
             lines += ["", f"[{group}]"]
             for key in (key for key in values if key.startswith(f"{group}.")):
-                lines += _comment(PARAMETERS[key].help)
+                lines += comment_lines(PARAMETERS[key].help)
                 lines += [_assignment(key.partition(".")[2], values[key])]
         return "\n".join(lines) + "\n"
-
-
-def _comment(text: str) -> list[str]:
-    """A name in it can't end the comment, whatever characters it has."""
-    plain = "".join(letter if letter.isprintable() else "?" for letter in text)
-    return textwrap.wrap(plain, 100, initial_indent="# ", subsequent_indent="# ")
 
 
 def _assignment(name: str, value: Value) -> str:

@@ -12,6 +12,7 @@ from carsim.car.model_size import sizing
 from carsim.car.parameters import PARAMETERS
 from carsim.car.size import contradictions
 from carsim.errors import CarsimWarning, InputError, located
+from carsim.files.commenting import path_from
 from carsim.files.editing import save_values
 from carsim.files.folders import find_file, stored_name, toml_files, user_folder
 from carsim.files.reading import read_toml
@@ -215,8 +216,3 @@ def _base_file(path: Path, base: object, files: list[Path]) -> Path:
 def base_name(base: Path, target: Path) -> str:
     """What the car file at `target` calls it."""
     return stored_name("base", base.stem) if is_preset(base) else path_from(base, target)
-
-
-def path_from(path: Path, target: Path) -> str:
-    same_drive = path.anchor == target.anchor
-    return Path(os.path.relpath(path, target.parent) if same_drive else path).as_posix()

@@ -56,13 +56,18 @@ def no_triangles(path: Path) -> InputError:
 
 
 def file_hashes(sources: MeshSources) -> Hashes:
-    """Call it only for a file that can be read. Git may change a text file's line ends."""
+    """Call it only for a file that can be read."""
     path = sources.path
     names = [path.name]
     if path.suffix.lower() in (".gltf", ".glb"):
         names += buffer_names(gltf_tree(sources.read(path.name), path))
-    contents = (sources.read(name).replace(b"\r\n", b"\n") for name in names)
-    return tuple(hashlib.sha256(data).hexdigest() for data in contents)
+    return tuple(_hash(sources.read(name), name) for name in names)
+
+
+def _hash(data: bytes, name: str) -> str:
+    """Git may change a text file's line ends."""
+    is_binary = name.lower().endswith((".glb", ".bin"))
+    return hashlib.sha256(data if is_binary else data.replace(b"\r\n", b"\n")).hexdigest()
 
 
 @contextmanager

@@ -7,8 +7,6 @@ from typing import Any
 from carsim.files.reading import MAX_TOML_BYTES, read_text
 from carsim.meshes.formats import UP_AXES
 from carsim.world.level.table import GUESS
-from carsim.world.piece_table import PieceTable
-from carsim.world.track.table import TrackTable
 
 CENTRE_LINE_SUFFIXES = (".csv", ".tsv", ".txt")
 _OTHER_MODELS = (".fbx", ".blend", ".dae", ".3ds", ".ply", ".usd", ".usdz", ".skp", ".kn5", ".zip")
@@ -20,14 +18,13 @@ def bare_piece(path: Path) -> dict[str, Any] | None:
     if suffix in UP_AXES or suffix in _OTHER_MODELS:  # The reader says what to do with the others.
         return {"type": "mesh", "file": file, "materials": GUESS}
     if suffix in CENTRE_LINE_SUFFIXES and not (suffix == ".txt" and _is_toml(path)):
-        return {"type": "track", "file": file, "land": "grass"}
+        return {"type": "track", "file": file, "land": "grass", "trees": 300}
     return None
 
 
-def guesses_note(path: Path, table: PieceTable, findings: list[str]) -> str:
-    found = table.guesses(path.parent) if isinstance(table, TrackTable) else findings
+def guesses_note(path: Path, findings: list[str]) -> str:
     remedy = "`carsim import gym` writes these guesses to a file that you can correct."
-    return " ".join([f"{path.name}:", *found, remedy])
+    return " ".join([f"{path.name}:", *findings, remedy])
 
 
 def _is_toml(path: Path) -> bool:

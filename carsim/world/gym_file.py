@@ -131,7 +131,7 @@ def load_gym(gym: str | os.PathLike[str]) -> Gym:
     digest = gym_hash(contents, path.parent, assembly.hashes, built_in=bool(built_in_name(path)))
     faults = [*assembly.warnings, *files.warnings]
     warning = one_warning(faults) if faults else ""
-    guesses = guesses_note(path, tables[0][1], assembly.findings) if bare else ""
+    guesses = guesses_note(path, assembly.findings) if bare else ""
     for text, category in ((warning, CarsimWarning), (guesses, CarsimNote)):
         if text:
             warnings.warn(text, category, stacklevel=1)

@@ -20,7 +20,6 @@ _TRACK_KEYS = (
     ("width_m = 12", "In place of the widths in the file."),
     ('kerbs = "none"', 'Or "left", "right" or "both".'),
     ("walls = true", "They keep cars on the track."),
-    ("trees = 200", "Beside the track."),
     ("smooth_m = 10", "Evens out points that were measured roughly."),
 )
 
@@ -38,9 +37,8 @@ class ImportedGym:
         self.files: tuple[Path, ...] = (source,)
         self.warnings: tuple[str, ...] = ()
         if piece["type"] == "track":
-            track = TrackTable.read(self._keys, str(source))
-            track.build(source.parent)  # A file that wouldn't load is not written.
-            self.findings = track.guesses(source.parent)
+            built = TrackTable.read(self._keys, str(source)).build(source.parent)
+            self.findings, self.warnings = list(built.findings), built.warnings
             return
         mesh = MeshFile.read(self._keys, str(source))
         level = read_level(source, LevelOptions(mesh.up, mesh.scale, None))

@@ -67,8 +67,9 @@ def smoothed(vertices: Points, stored: NDArray[np.float32], faces: Ints, groups:
         mesh = (starts, around, at, corners, stored, groups, normals, weights)
         _average(*mesh, felt, in_plane)
         _classify(vertices, corners, stored, normals, felt, in_plane, kinds)
-        if (kinds == _FLAT).any():
-            _meet_planes(*mesh, felt, felt.copy(), kinds)
+        on_plane = np.zeros(len(vertices), np.bool_)
+        on_plane[at.reshape(-1, 3)[kinds == _FLAT]] = True
+        _meet_planes(*mesh, felt, kinds, on_plane)
         sources, numbers = np.empty(len(corners), np.int32), np.empty(len(corners), np.int32)
         split = np.empty((len(corners), 3))
         latest, earlier = np.full(len(vertices), -1, np.int32), np.empty(len(corners), np.int32)
@@ -245,35 +246,35 @@ def _meet_planes(
     normals: Points,
     weights: Array[float],
     felt: Records,
-    before: Records,
     kinds: Array[int],
+    on_plane: Array[bool],
 ) -> None:
     """A curve that runs into a plane takes its normal. One that only stands on it ignores it."""
-    for one in range(len(at)):
-        face, first, end = one // 3, starts[at[one]], starts[at[one] + 1]
-        if kinds[face] >= _FLAT or end - first > MAX_FACES_AROUND:
+    for face in range(len(normals)):
+        if kinds[face] >= _FLAT:
             continue
-        normal, meets_plane = _row(normals, face), False
-        planes = curves = (0.0, 0.0, 0.0)
-        for index in range(first, end):
-            meets_plane |= kinds[around[index] // 3] == _FLAT
-        for index in range(first, end if meets_plane else first):
-            other = around[index]
-            beside = _row(normals, other // 3)
-            if not _joins(dot(normal, beside), one, other, corners, stored, groups):
+        normal = _row(normals, face)
+        a, b, c = _leans(felt, 3 * face, 3 * face + 1, 3 * face + 2, normal)
+        for one in range(3 * face, 3 * face + 3):
+            if not on_plane[at[one]] or starts[at[one] + 1] - starts[at[one]] > MAX_FACES_AROUND:
                 continue
-            if kinds[other // 3] != _FLAT:
-                curves = along(curves, beside, weights[other])
-                continue
-            a, b, c = _leans(before, 3 * face, 3 * face + 1, 3 * face + 2, normal)
-            bend = sub(beside, normal)
-            onward = -min(dot(a, unit(bend)), dot(b, unit(bend)), dot(c, unit(bend)), 0.0)
-            if length(bend) < 3 * onward + _SLACK:
-                planes = along(planes, beside, weights[other])
-        if dot(planes, planes) > 0:
-            store(felt[one], unit(planes))
-        elif meets_plane and kinds[face] == _CURVED:
-            store(felt[one], unit(curves))
+            planes = curves = (0.0, 0.0, 0.0)
+            for index in range(starts[at[one]], starts[at[one] + 1]):
+                other = around[index]
+                beside = _row(normals, other // 3)
+                if not _joins(dot(normal, beside), one, other, corners, stored, groups):
+                    continue
+                if kinds[other // 3] != _FLAT:
+                    curves = along(curves, beside, weights[other])
+                    continue
+                bend = sub(beside, normal)
+                onward = -min(dot(a, unit(bend)), dot(b, unit(bend)), dot(c, unit(bend)), 0.0)
+                if length(bend) < 3 * onward + _SLACK:
+                    planes = along(planes, beside, weights[other])
+            if dot(planes, planes) > 0:
+                store(felt[one], unit(planes))
+            elif kinds[face] == _CURVED:
+                store(felt[one], unit(curves))
 
 
 @entry
