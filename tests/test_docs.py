@@ -56,6 +56,7 @@ def a_users_folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reader") / "première heure"
     write_text(folder / "home/cars/my-arcade.toml", "inertia.pitch = 5")
     trimesh.creation.box((8, 1, 8)).export(folder / "kicker.obj")
+    trimesh.creation.box((200, 1, 200)).export(folder / "level.glb")
     save(folder / "van.glb")
     (folder / "my-motor").mkdir()
     soundfile.write(folder / "my-motor/engine.wav", np.arange(48_000) % 480 / 480 - 0.5, 48_000)

@@ -1,4 +1,6 @@
+import re
 import warnings
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -154,3 +156,21 @@ def test_a_props_materials_become_one_unless_it_has_its_own_colour(tmp_path):
     assert {*map(tuple, seen[~on_top])} == {(1, 0, 0), (0, 0, 0)}
     assert gym.props[1].mesh.appearance.material.color is None
     assert tmp_path.resolve() / "map.png" in gym.files
+
+
+def test_parts_that_are_alike_become_one_piece(read, tmp_path):
+    level = LevelFile()
+    for n in range(5):
+        level.add(f"Cube.{n}", None, slab(10 * n, 0, 9, 9), COLOR_0=[[n / 4, 0, 0]] * 4)
+    level.write(tmp_path / "a.gltf")
+    (piece,) = read(mesh_piece("a.gltf")).pieces
+    assert piece.mesh.appearance.colors[:, 0] == approx(
+        (piece.mesh.vertices[:, 0] / 10).round() / 4
+    )
+
+
+def test_the_manuals_example_loads(read, park):
+    page = (Path(__file__).parents[3] / "docs/levels.md").read_text(encoding="utf-8")
+    example = re.search("```toml(.*?)```", page, re.DOTALL)[1].replace("level.glb", "park.gltf")
+    park.write_text(park.read_text().replace('"Pit"', '"UCX_Pit"'))
+    assert surfaces(read(example)) == "grass asphalt grass None asphalt"
