@@ -28,7 +28,6 @@ def test_the_command_writes_the_tune_and_traces_that_repeat_in_carsim(tmp_path, 
     tune = load_tune("drift").changed({"inertia.pitch": 2.5})
     assert PARAMETERS.check(json.loads((tmp_path / "tune.json").read_text())) == tune.values
 
-    assert not (tmp_path / "traces/loop.txt").exists()  # this car falls out of it
     rows = [line.split() for line in (tmp_path / "traces/drift.txt").read_text().splitlines()]
     script, path = (
         np.array([row[1:] for row in rows if row[0] == word], float)
@@ -77,3 +76,8 @@ def test_a_car_that_spins_gets_a_gentler_drift():
     traces = {trace.name: trace for trace in reference_traces(load_tune().changed(wild))}
     assert -1 < traces["drift"].script[1][1].steer < 0
     assert traces["drift"].figures["drift_deg"][0] < SPIN_DEG
+
+
+def test_a_car_too_slow_for_the_loop_gets_no_trace_of_it():
+    slow = load_tune().changed({"drivetrain.power_wpkg": 10})
+    assert [t.name for t in reference_traces(slow)] == ["slalom", "drift", "braking", "jump"]

@@ -45,16 +45,18 @@ func _ready() -> void:
 	_flame.local_coords = true
 	_flame.direction = Vector3.MODEL_REAR
 	_flame.spread = 5.0
-	_flame.color = Color(1.0, 0.62, 0.16)
+	_flame.color = Color(1.0, 0.45, 0.12, 0.5)
+	var fire := _flame.mesh.surface_get_material(0) as StandardMaterial3D
+	fire.blend_mode = BaseMaterial3D.BLEND_MODE_ADD
 	_car.placed.connect(func() -> void: _mark_ends.fill(Vector3.INF))
 
 
 func _physics_process(_delta: float) -> void:
 	var hull := _car.rig.model.hull
 	_flame.emitting = _car.rig.car.boosting > 0.0 or _car.rig.car.burst_s > 0.0
-	_flame.position = Vector3(0.0, 0.0, hull.box_centre.x - hull.box_half.x)
-	_flame.initial_velocity_min = 5.0 * hull.box_half.x
-	_flame.initial_velocity_max = 7.0 * hull.box_half.x
+	_flame.position = Car.Core.to_y_up(hull.box_centre) - Vector3(0.0, 0.0, hull.box_half.x)
+	_flame.initial_velocity_min = 3.0 * hull.box_half.x
+	_flame.initial_velocity_max = 5.0 * hull.box_half.x
 	for index in 4:
 		var wheel := _car.rig.car.wheels[index]
 		var slide := smoothstep(SLIDING_MPS.x, SLIDING_MPS.y, absf(wheel.slip_mps))
