@@ -14,6 +14,11 @@ def describe(screen):
         "pack": sound.pack.name,
         "gains": sound.mix_levels.gains_db,
         "soloed": sorted(sound.mix_levels.soloed),
+        "text": sound.pack.text,
+        "settled": sound.is_settled,
+        "layers": [layer.name for layer in sound.pack.layers],
+        "curve": sound.pack.curves.load_db,
+        "listening": screen.layer_view.listening,
         "sounding": bool(sound.heard().any()),
     }
 

@@ -56,6 +56,7 @@ class CarSound:
                 self._notices.problems.pop("sound", None)
         self.live.knock(self._listener.hear(sim.gym.props, frame_state.props, frame_state.cars[0]))
         cue = car_cue(frame_state.cars[0], sim.gym.surfaces, sim.tune)
+        cue = cue.with_signals(frame_state.signals)
         self._revving_s = (
             max(self._revving_s - elapsed_s * self.live.is_settled, 0) * frame_state.paused
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from types import MappingProxyType
 
 from carsim.audio.cue import MAX_RPM, MAX_SPEED_MPS, SURFACES, Cue, steady_cue
 from carsim.car.parameters import Drivetrain
@@ -11,6 +12,16 @@ IDLE_RPM = Drivetrain().idle_rpm
 REDLINE_RPM = Drivetrain().redline_rpm
 REV_UP_RPM_PER_S = 9000.0
 REV_DOWN_RPM_PER_S = 4000.0
+EVENT_MPS = 9.0
+EVENTS = MappingProxyType(
+    {
+        "Shift": ("gear", 1),
+        "Jump": ("hops", 1),
+        "Land": ("jumps", 1),
+        "Crash": ("impacts_mps", EVENT_MPS),
+    }
+)
+"""The counter of each, and its step."""
 
 Sweeps = Mapping[str, tuple[float, float]]
 """The start and the end for each dial that moves."""
@@ -51,6 +62,12 @@ class CueSliders:
         self._swept = 0.0
         """0..1 on the way out, 1..2 on the way back."""
         self._revved_rpm = 0.0
+        self._events = Cue()
+
+    def play_event(self, name: str) -> None:
+        """One of the EVENTS, as the car would report it."""
+        counter, step = EVENTS[name]
+        self._events = self._events._replace(**{counter: getattr(self._events, counter) + step})
 
     def set(self, changes: Mapping[str, Value]) -> None:
         """Taking hold of a dial that moves ends the sweep."""
@@ -64,6 +81,8 @@ class CueSliders:
             self._swept = (self._swept + elapsed_s / self.sweep_s) % 2.0
         held: CueValues = CUE_SLIDERS.build(self.values)
         cue = steady_cue(held.rpm, held.load, held.speed, held.slip, held.surface)
+        counters = {counter: getattr(self._events, counter) for counter, _ in EVENTS.values()}
+        cue = cue._replace(landing_mps=EVENT_MPS, **counters)
         if self.revving:
             top_rpm = max(REDLINE_RPM, held.rpm)
             rpm = max(self._revved_rpm, held.rpm) + REV_UP_RPM_PER_S * elapsed_s

@@ -1,6 +1,8 @@
 """Widgets for the mix levels: solo, mute and gain for every bus and layer, and saving them."""
 
 import sys
+from collections import defaultdict
+from collections.abc import Mapping
 
 from imgui_bundle import imgui
 
@@ -43,35 +45,70 @@ def draw_mixing(sound: LiveSound, notices: Notices) -> None:
         mix_levels.gains_db |= saved
 
     imgui.begin_child("channels")
+    draw_problems(sound)
+    draw_channels(sound, saved)
+    imgui.end_child()
+
+
+def draw_problems(sound: LiveSound) -> None:
     for problem in filter(None, (sound.fault, sound.problem and f"No sound: {sound.problem}")):
         imgui.push_text_wrap_pos()
         imgui.text_colored(BAD, printable(problem))
         imgui.pop_text_wrap_pos()
+
+
+def draw_channels(
+    sound: LiveSound, saved: Mapping[str, float], chosen: str | None = None
+) -> str | None:
+    """Given a `chosen` layer, or "", layers' names can be clicked. Returns the one that was."""
+    mix_levels, clicked = sound.mix_levels, None
     imgui.separator_text("Buses")
     for name in (MASTER, *BUSES):
         _channel(mix_levels, name, saved[name])
-    imgui.separator_text("Engine layers")
-    weights = sound.crossfade.weights(sound.cue.rpm, sound.cue.load)
+    imgui.separator_text("Engine layers" + ("" if chosen is None else ": click one to inspect it"))
+    weights = channel_weights(sound, sound.cue.rpm)
     for index, (name, color) in enumerate(
         zip(mix_levels.layers, layer_colors(sound), strict=False)
     ):
-        _weight(weights.get(index, 0.0), color)
-        _channel(mix_levels, name, saved.get(name, 0.0))
-    imgui.end_child()
+        report = sound.reports.get(name)
+        _weight(weights.get(index, 0.0), color, is_chosen=name == chosen)
+        if chosen is not None and _is_name_clicked(name):
+            clicked = name
+        _channel(mix_levels, name, saved.get(name, 0.0), warns=bool(report and report.warnings))
+    return clicked
 
 
-def _weight(weight: float, color: Color) -> None:
+def channel_weights(sound: LiveSound, rpm: float) -> dict[int, float]:
+    """At the present load, by the index among the pack's layers. A ramp's slices count as one."""
+    weights: dict[int, float] = defaultdict(float)
+    for index, weight in sound.crossfade.weights(rpm, sound.cue.load).items():
+        weights[sound.channels[index]] += weight
+    return weights
+
+
+def _is_name_clicked(name: str) -> bool:
+    corner = imgui.get_cursor_screen_pos()
+    clicked = imgui.invisible_button(f"##layer {name}", (_NAME_WIDTH - 8, imgui.get_frame_height()))
+    imgui.set_cursor_screen_pos(corner)
+    return clicked
+
+
+def _weight(weight: float, color: Color, *, is_chosen: bool) -> None:
     """A bar behind the name that comes next."""
     corner, shapes = imgui.get_cursor_screen_pos(), imgui.get_window_draw_list()
     for share, alpha in ((1.0, 0.1), (weight, 0.5)):
         far = (corner.x + share * (_NAME_WIDTH - 8), corner.y + imgui.get_frame_height())
         shapes.add_rect_filled(corner, far, imgui.get_color_u32(faded(color, alpha)), 4.0)
+    if is_chosen:
+        far = (corner.x + _NAME_WIDTH - 8, corner.y + imgui.get_frame_height())
+        shapes.add_rect(corner, far, imgui.get_color_u32(TEXT), 4.0)
 
 
-def _channel(mix_levels: MixLevels, name: str, saved_db: float) -> None:
+def _channel(mix_levels: MixLevels, name: str, saved_db: float, *, warns: bool = False) -> None:
     imgui.push_id(name)
     imgui.align_text_to_frame_padding()
-    imgui.text_colored(TEXT if mix_levels.is_heard(name) else faded(MUTED, 0.6), f" {name:.12}")
+    color = (ACCENT if warns else TEXT) if mix_levels.is_heard(name) else faded(MUTED, 0.6)
+    imgui.text_colored(color, printable(f" {name:.10} !" if warns else f" {name:.12}"))
     imgui.same_line(_NAME_WIDTH)
     if name == MASTER:
         imgui.dummy((26, 0))

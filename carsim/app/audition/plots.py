@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from imgui_bundle import imgui
 
-from carsim.app.audition.mixing import layer_colors
+from carsim.app.audition.mixing import channel_weights, layer_colors
 from carsim.app.hud.canvas import CENTRE, RIGHT, Canvas, Point
 from carsim.app.window.theme import ACCENT, COOL, MUTED, TEXT, Color, faded
 from carsim.audio.live.sound import LiveSound
@@ -17,6 +17,7 @@ from carsim.audio.spectrogram import RANGE_HZ, spectrum_db
 
 _SMALL = 13.0
 _CURVE_POINTS = 120
+_RPM_MARKS = (300, 500, 700, 1000, 1500, 2000, 3000, 4000, 6000, 8000, 12_000, 16_000)
 _SPECTRUM_POINTS = 420
 _RANGE_DB = (-100.0, -10.0)
 _FALL_DB_PER_S = 120.0
@@ -24,22 +25,36 @@ _FALL_DB_PER_S = 120.0
 
 @dataclass(frozen=True)
 class Plot:
-    """A card with a logarithmic x axis."""
+    """A card with two axes."""
 
     canvas: Canvas
     corner: Point
     size: Point
     x_range: tuple[float, float]
     y_range: tuple[float, float]
+    is_log: bool = True
+    """Whether the x axis is logarithmic."""
+    head: float = 52.0
+    """The room above the axes."""
 
     def at(self, x: float, y: float) -> Point:
         (x_low, x_high), (y_low, y_high) = self.x_range, self.y_range
-        across = math.log(min(max(x, x_low), x_high) / x_low) / math.log(x_high / x_low)
+        x = min(max(x, x_low), x_high)
+        across = (
+            math.log(x / x_low, x_high / x_low) if self.is_log else (x - x_low) / (x_high - x_low)
+        )
         up = (min(max(y, y_low), y_high) - y_low) / (y_high - y_low)
         return (
             self.corner[0] + 46 + across * (self.size[0] - 66),
-            self.corner[1] + self.size[1] - 30 - up * (self.size[1] - 78),
+            self.corner[1] + self.size[1] - 26 - up * (self.size[1] - 26 - self.head),
         )
+
+    def value_at(self, pixel: Point) -> Point:
+        """For even axes."""
+        (x_low, x_high), (y_low, y_high) = self.x_range, self.y_range
+        (left, foot), (right, top) = self.at(x_low, y_low), self.at(x_high, y_high)
+        across, up = (pixel[0] - left) / (right - left), (pixel[1] - foot) / (top - foot)
+        return x_low + across * (x_high - x_low), y_low + up * (y_high - y_low)
 
     def frame(self, title: str, note: str, xs: Sequence[float], ys: Sequence[float]) -> None:
         canvas, (left, top) = self.canvas, self.corner
@@ -49,7 +64,7 @@ class Plot:
         for x in xs:
             self.upright(x, faded(MUTED, 0.15))
             foot = self.at(x, self.y_range[0])
-            canvas.text((foot[0], foot[1] + 6), f"{x:.0f}", MUTED, _SMALL, align=CENTRE)
+            canvas.text((foot[0], foot[1] + 6), f"{x:g}", MUTED, _SMALL, align=CENTRE)
         for y in ys:
             self.line(self.x_range, (y, y), faded(MUTED, 0.15), 1.0)
             side = self.at(self.x_range[0], y)
@@ -69,16 +84,14 @@ def draw_crossfade(canvas: Canvas, corner: Point, size: Point, sound: LiveSound)
     crossfade, cue = sound.crossfade, sound.cue
     span = (min(crossfade.rpms) / 1.5, max(crossfade.rpms) * 1.5)
     plot = Plot(canvas, corner, size, span, (0.0, 1.0))
-    ticks = sorted({round(rpm, -2) for rpm in crossfade.rpms})
+    marks = [rpm for rpm in _RPM_MARKS if span[0] <= rpm <= span[1]]
     note = f"{cue.rpm:.0f} rpm, load {cue.load:.2f}"
-    plot.frame("Cross-fade", note, ticks[:: 1 + len(ticks) // 9], (0, 0.5, 1))
+    plot.frame("Cross-fade", note, marks, (0, 0.5, 1))
     rpms = np.geomspace(*span, _CURVE_POINTS).tolist()
-    curves = [crossfade.weights(rpm, cue.load) for rpm in rpms]
-    now = crossfade.weights(cue.rpm, cue.load)
+    curves = [channel_weights(sound, rpm) for rpm in rpms]
+    now, colors = channel_weights(sound, cue.rpm), layer_colors(sound)
     plot.upright(cue.rpm, TEXT)
-    for index, (layer, color) in enumerate(
-        zip(sound.pack.layers, layer_colors(sound), strict=True)
-    ):
+    for index, (layer, color) in enumerate(zip(sound.pack.layers, colors, strict=True)):
         weights = [curve.get(index, 0.0) for curve in curves]
         color = color if sound.mix_levels.is_heard(layer.name) else faded(color, 0.25)
         sounding = np.convolve(weights, np.ones(3), "same").nonzero()[0]
@@ -87,12 +100,22 @@ def draw_crossfade(canvas: Canvas, corner: Point, size: Point, sound: LiveSound)
             plot.line(rpms[part], weights[part], color, 1.2 if layer.load == "off" else 2.6)
         if index in now:
             canvas.disc(plot.at(cue.rpm, now[index]), 5.0, color)
+    for rpm, channel in zip(crossfade.rpms, sound.channels, strict=True):
+        if sound.pack.layers[channel].to_rpm:  # a mark for each slice
+            plot.line((rpm, rpm), (0.0, 0.05), colors[channel], 1.5)
     heaviest = sorted(now, key=now.__getitem__, reverse=True)[:4]
-    left = corner[0] + 110
+    left = corner[0] + 14
     for index in sorted(heaviest):
-        label = f"{sound.pack.layers[index].name:.8} {now[index]:.0%}"
-        canvas.text((left, corner[1] + 30), label, layer_colors(sound)[index], _SMALL)
-        left += 94
+        label = f"{sound.pack.layers[index].name:.12} {now[index]:.0%}"
+        left += 14 + canvas.text((left, corner[1] + 32), label, colors[index], _SMALL)
+
+
+def ticks(span: tuple[float, float], most: int = 8) -> list[float]:
+    """Round numbers within the span."""
+    least = (span[1] - span[0]) / most
+    unit = 10.0 ** math.floor(math.log10(least))
+    step = next(digit * unit for digit in (1, 2, 5, 10) if digit * unit >= least)
+    return [n * step for n in range(math.ceil(span[0] / step), math.floor(span[1] / step) + 1)]
 
 
 class Spectrum:
@@ -109,8 +132,8 @@ class Spectrum:
         plot = Plot(canvas, corner, size, RANGE_HZ, _RANGE_DB)
         level = rms(heard)
         note = f"{20 * math.log10(level):.0f} dBFS RMS" if level > 1e-6 else "silent"
-        ticks = (30, 100, 300, 1000, 3000, 10_000)
-        plot.frame("Spectrum, dBFS over Hz", note, ticks, (-100, -80, -60, -40, -20))
+        marks = (30, 100, 300, 1000, 3000, 10_000)
+        plot.frame("Spectrum, dBFS over Hz", note, marks, (-100, -80, -60, -40, -20))
         firing = firing_hz(sound.cue.rpm, sound.pack.cylinders)
         plot.upright(firing, faded(ACCENT, 0.7))
         x, y = plot.at(firing, _RANGE_DB[1])

@@ -1,28 +1,34 @@
-"""The audition screen: the source on the left, plots in the middle, mix levels on the right."""
+"""The audition screen: the source on the left, plots in the middle, the pack on the right."""
 
+import sys
 import threading
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import moderngl
 from imgui_bundle import imgui
 
-from carsim.app.audition.cue_sliders import CUE_SLIDERS, CueSliders
+from carsim.app.audition.cue_sliders import CUE_SLIDERS, EVENTS, CueSliders
+from carsim.app.audition.curve_view import CurveView
+from carsim.app.audition.edit_panel import EditPanel
+from carsim.app.audition.layer_view import LayerView
 from carsim.app.audition.looped_drive import LoopedDrive, built_in_lap
-from carsim.app.audition.mixing import announce, draw_mixing, lit_button
+from carsim.app.audition.mixing import lit_button
+from carsim.app.audition.pack_editor import PackEditor
 from carsim.app.audition.plots import Spectrum, draw_crossfade
 from carsim.app.audition.volume import PlayerSound
 from carsim.app.hud.canvas import Canvas
-from carsim.app.hud.messages import draw_notices
 from carsim.app.window.screen import Screen
 from carsim.app.window.shell import run_window
 from carsim.app.window.sliders import sliders
 from carsim.app.window.text import printable
-from carsim.app.window.theme import FIXED_WINDOW, MARGIN
+from carsim.app.window.theme import BAD, FIXED_WINDOW, MARGIN, TEXT
 from carsim.audio.cue import SURFACES, Cue
 from carsim.audio.mix_levels import MixLevels
-from carsim.audio.packs.pack_file import PackFile, named_packs, read_pack
+from carsim.audio.packs.finding import is_recording
+from carsim.audio.packs.pack_file import PackFile, named_packs, pack_name
 from carsim.play.notices import Notices
 from carsim.play.pacing import MAX_CATCH_UP_S
 
@@ -33,10 +39,14 @@ KEYS = (
     ("L", "Loop a drive, or the sliders"),
     ("Tab", "Pack A or B"),
     ("P, F2", "Pause, mute"),
+    ("Ctrl+Z, Y, S", "Undo, redo, save"),
     ("Escape", "Quit"),
+    ("Drop files", "Add sounds, or open a folder"),
 )
+VIEWS = ("Overview", "Curves", "Layer")
 
 _BACKGROUND = (0.1, 0.12, 0.17, 1.0)
+_CONTROL = ("lctrl", "rctrl", "lcommand", "rcommand")
 _SLIDERS_HEIGHT = 240.0
 _HALF = (LEFT_WIDTH - 36) / 2
 
@@ -67,16 +77,22 @@ class AuditionScreen(Screen):
         track: LoopedDrive | None,
     ) -> None:
         self.notices = Notices()
-        self.sound = PlayerSound(packs[0], partial(announce, self.notices), mix_unheard=True)
+        self.sound = PlayerSound(packs[0], partial(print, file=sys.stderr), mix_unheard=True)
         self.sound.mix_levels, self.sound.volume = mix_levels, self.settings.current.sound.volume
         self.cue_sliders, self.track = cue_sliders, track
         self.looping = track is not None
         self.paused = False
         self._slots, self._slot = [pack.path for pack in packs], 0
-        self._shown = self.sound.pack
+        self.editor = PackEditor(
+            self.sound, partial(self.notices.reporting, "pack", "Not changed.")
+        )
+        self.view = "Layer" if is_recording(packs[0].path) and not packs[0].samples else "Overview"
+        self.layer_view, self._curve_view = LayerView(), CurveView()
+        self._panel = EditPanel(self.editor, self._save)
         self._spectrum = Spectrum()
         self._lap_maker = threading.Thread(target=self._make_lap, daemon=True)
-        self._rev_key = False
+        self._keys: set[str] = set()
+        self._control_commands = {"z": self._undo, "y": self.editor.redo, "s": self._save}
         self._commands = {
             "s": self._toggle_sweep,
             "l": self._toggle_loop,
@@ -89,12 +105,11 @@ class AuditionScreen(Screen):
     def frame(self, framebuffer: moderngl.Framebuffer, elapsed_s: float) -> None:
         elapsed_s = min(elapsed_s, MAX_CATCH_UP_S)
         self.sound.play(self._cue(elapsed_s))
-        if self.sound.pack is not self._shown:  # chosen, reloaded, or saved as a copy
-            self._shown = self.sound.pack
-            if self.sound.is_settled:
-                self._slots[self._slot] = self._shown.path
+        if not imgui.is_any_item_active():
+            self.editor.settle()
+        self._slots[self._slot] = self.editor.pack.path  # saving may have made a copy
         self.notices.age(elapsed_s)
-        self.title = f"carsim audition: {self._shown.name}"
+        self.title = f"carsim audition: {self.sound.pack.name}"
 
         framebuffer.clear(*_BACKGROUND)
         canvas = Canvas.of_window()
@@ -102,25 +117,31 @@ class AuditionScreen(Screen):
         _begin("Source", MARGIN, LEFT_WIDTH, height)
         self._draw_source()
         imgui.end()
-        _begin("Mix levels", canvas.right - MARGIN - RIGHT_WIDTH, RIGHT_WIDTH, height)
-        draw_mixing(self.sound, self.notices)
+        _begin("Pack", canvas.right - MARGIN - RIGHT_WIDTH, RIGHT_WIDTH, height)
+        if self._panel.draw():
+            self.view = "Layer"
         imgui.end()
         left = LEFT_WIDTH + 2 * MARGIN
-        size = (canvas.right - left - RIGHT_WIDTH - 2 * MARGIN, (height - MARGIN) / 2)
-        draw_crossfade(canvas, (left, MARGIN), size, self.sound)
-        self._spectrum.draw(canvas, (left, size[1] + 2 * MARGIN), size, self.sound, elapsed_s)
-        draw_notices(Canvas.of_window(left=left + 40, on_top=True), self.notices, 5 * MARGIN)
+        self._draw_view(left, canvas.right - left - RIGHT_WIDTH - 2 * MARGIN, height, elapsed_s)
 
     def key_pressed(self, name: str) -> None:
-        self._rev_key = self._rev_key or name == "space"
-        if command := self._commands.get(name):
+        self._keys.add(name)
+        commands = self._commands if self._keys.isdisjoint(_CONTROL) else self._control_commands
+        if command := commands.get(name):
             command()
 
     def key_released(self, name: str) -> None:
-        self._rev_key = self._rev_key and name != "space"
+        self._keys.discard(name)
 
     def keys_lost(self) -> None:
-        self._rev_key = False
+        self._keys.clear()
+
+    def files_dropped(self, paths: list[Path]) -> None:
+        with self.notices.reporting("pack", "That won't load. The pack stays as it was."):
+            self.editor.settle()
+            if paths:
+                self.notices.resolved("pack", "\n".join(self.editor.drop(paths)))
+                self._slots[self._slot] = self.editor.pack.path
 
     def release(self) -> None:
         self.sound.close()
@@ -138,7 +159,7 @@ class AuditionScreen(Screen):
                 self._choose(slot)
             imgui.same_line()
             imgui.set_next_item_width(-1)
-            if imgui.begin_combo(f"##pack{letter}", printable(self._slots[slot].parent.name)):
+            if imgui.begin_combo(f"##pack{letter}", printable(pack_name(self._slots[slot]))):
                 for name, path in named_packs().items():
                     if imgui.selectable(printable(name), path == self._slots[slot])[0]:
                         self._choose(slot, path)
@@ -157,11 +178,57 @@ class AuditionScreen(Screen):
         if lit_button("Pause", self.paused, -1):
             self._toggle_pause()
 
+        if self.notices.problems or self.notices.news:
+            self._draw_notices()
+            return
         imgui.separator_text("Keys")
         for key, meaning in KEYS:
             imgui.text_unformatted(key)
-            imgui.same_line(80)
+            imgui.same_line(104)
             imgui.text_disabled(meaning)
+
+    def _draw_notices(self) -> None:
+        """In place of the keys, so that they cover nothing that is being looked at."""
+        imgui.separator_text("Messages")
+        imgui.begin_child("notices")
+        imgui.push_text_wrap_pos()
+        for problem in self.notices.problems.values():
+            imgui.text_colored(BAD, printable(problem))
+        for notice in self.notices.news.values():
+            imgui.text_colored(TEXT, printable(notice.text))
+        imgui.pop_text_wrap_pos()
+        imgui.end_child()
+
+    def _draw_view(self, left: float, width: float, height: float, elapsed_s: float) -> None:
+        """The middle of the window."""
+        imgui.push_style_var(imgui.StyleVar_.window_padding, (0, 0))
+        imgui.set_next_window_bg_alpha(0.0)
+        _begin("View", left, width, height)
+        imgui.pop_style_var()
+        canvas = replace(Canvas.of_window(), shapes=imgui.get_window_draw_list())
+        for view in VIEWS:
+            if lit_button(view, view == self.view, (width - 16) / len(VIEWS)):
+                self.view = view
+            imgui.same_line()
+        imgui.new_line()
+        layer = (self._panel.layer or self.editor.pack.layers[0]) if self.view == "Layer" else None
+        self.layer_view.follow(self.editor, layer)
+        top = imgui.get_cursor_screen_pos().y
+        size = (width, (MARGIN + height - top - MARGIN) / 2)
+        lower = (left, top + size[1] + MARGIN)
+        if layer:
+            self.layer_view.draw(self.editor, layer, canvas)
+        elif self.view == "Curves":
+            imgui.begin_child("curve", size)
+            self._curve_view.draw(self.editor, canvas)
+            imgui.end_child()
+        else:
+            draw_crossfade(canvas, (left, top), size, self.sound)
+        if self.view == "Curves" and self._curve_view.name == "crossfade":
+            draw_crossfade(canvas, lower, size, self.sound)
+        elif not layer:
+            self._spectrum.draw(canvas, lower, size, self.sound, elapsed_s)
+        imgui.end()
 
     def _draw_cue_sliders(self) -> None:
         cue_sliders = self.cue_sliders
@@ -170,8 +237,13 @@ class AuditionScreen(Screen):
         imgui.end_child()
         if _either("Hold", "Sweep", cue_sliders.sweeping):
             self._toggle_sweep()
-        lit_button("Rev", self._rev_key, -1)
-        cue_sliders.revving = self._rev_key or imgui.is_item_active()
+        width = (LEFT_WIDTH - 28 - 8 * len(EVENTS)) / (len(EVENTS) + 1)
+        lit_button("Rev", "space" in self._keys, width)
+        cue_sliders.revving = "space" in self._keys or imgui.is_item_active()
+        for name in EVENTS:
+            imgui.same_line()
+            if imgui.button(name, (width, 0)):
+                cue_sliders.play_event(name)
 
     def _draw_track(self, track: LoopedDrive) -> None:
         imgui.set_next_item_width(-1)
@@ -186,10 +258,16 @@ class AuditionScreen(Screen):
 
     def _choose(self, slot: int, path: Path | None = None) -> None:
         with self.notices.reporting("pack", "That pack won't load."):
-            pack = read_pack(path or self._slots[slot])
-            self._slot, self._slots[slot] = slot, pack.path
-            self.sound.choose(pack)
+            self.editor.open(path or self._slots[slot])
+            self._slot, self._slots[slot] = slot, self.editor.pack.path
             self.notices.problems.pop("pack", None)
+
+    def _save(self) -> None:
+        with self.notices.reporting("pack", "Not saved. Your edits still apply."):
+            self.notices.resolved("pack", f"Saved {self.editor.save()}")
+
+    def _undo(self) -> None:
+        (self.editor.undo if self._keys.isdisjoint(("lshift", "rshift")) else self.editor.redo)()
 
     def _toggle_sweep(self) -> None:
         self.cue_sliders.sweeping = not self.cue_sliders.sweeping
@@ -211,8 +289,13 @@ class AuditionScreen(Screen):
             self.track = built_in_lap()
 
     def _back_out(self) -> None:
-        self.finished = not self.notices.problems
-        self.notices.problems.clear()
+        if self.notices.problems:
+            self.notices.problems.clear()
+        elif self.editor.unsaved and "quit" not in self.notices.news:
+            names = ", ".join(self.editor.unsaved)
+            self.notices.tell("quit", f"Not saved: {names}. Press Escape again to quit anyway.")
+        else:
+            self.finished = True
 
 
 def _begin(name: str, left: float, width: float, height: float) -> None:

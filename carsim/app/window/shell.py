@@ -40,6 +40,7 @@ def run_window(
     # These load OpenGL as they are imported, which is now known to work.
     from carsim.app.window.events import Events
     from carsim.app.window.gui import Gui
+    from carsim.app.window.x11_drops import mend_drops
     from carsim.app.window.x11_keys import ignore_shift
 
     with ExitStack() as stack:
@@ -55,6 +56,7 @@ def run_window(
         events = Events(window, gui, screen)  # pyglet holds its handlers only weakly
         window.push_handlers(events)
         ignore_shift(window)
+        mend_drops(window)
         window.set_minimum_size(*MIN_SIZE)
         window.set_visible(True)
 

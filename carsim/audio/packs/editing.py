@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping, MutableMapping
+from functools import lru_cache
 from typing import Any
 
 import tomlkit
@@ -25,7 +26,7 @@ def with_changes(text: str, changes: Changes) -> str:
             if value is not None:
                 table = _table(document, where)
                 table[_spelled(table, key)] = _as_lists(value)
-            elif not isinstance(where, str) or _spelled(document, where) in document:
+            elif not (where and isinstance(where, str)) or _spelled(document, where) in document:
                 table = _table(document, where)
                 table.pop(_spelled(table, key), None)
     return tomlkit.dumps(document)
@@ -39,6 +40,13 @@ def without(text: str, *places: Place) -> str:
         else:
             del document[_spelled(document, kind)][index]
     return tomlkit.dumps(document)
+
+
+def without_engine(text: str, cylinders: int, *, keep_comments: bool) -> str:
+    """Ready for the recordings of another engine, which waver by themselves."""
+    top = dict.fromkeys(("description", "recipe", "layer")) | {"cylinders": cylinders}
+    text = with_changes(text, {"": top, "effects": {"waver": None}})
+    return text if keep_comments else tomlkit.dumps(tomllib.loads(text))
 
 
 def with_tables(text: str, more: str) -> str:
@@ -75,8 +83,15 @@ def with_default_engine(text: str) -> str:
 
 def keys_in(text: str, where: Where) -> dict[str, Any]:
     """What a table says itself, by its keys in lower case."""
-    table = _table(tomllib.loads(text), where)
-    return {key.strip().lower(): value for key, value in table.items()}
+    document = _parsed(text)
+    if isinstance(where, str) and where and _spelled(document, where) not in document:
+        return {}
+    return {key.strip().lower(): value for key, value in _table(document, where).items()}
+
+
+@lru_cache(4)
+def _parsed(text: str) -> Keys:
+    return tomllib.loads(text)
 
 
 def _table(document: Keys, where: Where) -> Keys:

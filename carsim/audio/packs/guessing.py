@@ -44,7 +44,7 @@ class GuessedSound(NamedTuple):
             return "measured"
         return "from its name" if self.clues.is_sure else "a guess: no engine note stands out"
 
-    def lines(self, folder: Path) -> Iterator[str]:
+    def lines(self, folder: Path | None) -> Iterator[str]:
         yield f"[[{self.kind}]]"
         if self.engine is None:
             yield _line("voice", self.clues.voice)
@@ -88,14 +88,14 @@ class GuessedPack:
             sounds.append(sound._replace(path=path))
         return replace(self, sounds=tuple(sounds)), copies
 
-    def text(self, folder: Path) -> str:
-        """The whole pack file, for this folder."""
+    def text(self, folder: Path | None) -> str:
+        """The whole pack file, for this folder. Without one, its paths are absolute."""
         head = "# Guessed from the files' names and their sound. Correct what is wrong.\n"
         if self.cylinders:
             head += _line("cylinders", self.cylinders, self.cylinders_origin) + "\n"
         return f"{head}\n{self.tables(folder)}"
 
-    def tables(self, folder: Path) -> str:
+    def tables(self, folder: Path | None) -> str:
         return "\n".join("".join(f"{x}\n" for x in sound.lines(folder)) for sound in self.sounds)
 
 
@@ -149,13 +149,11 @@ def _line(key: str, value: object, comment: str = "") -> str:
     return f"{line:<27} # {comment}" if comment else line
 
 
-def _path_from(folder: Path, path: Path) -> str:
+def _path_from(folder: Path | None, path: Path) -> str:
     """Relative if it is near, so that the two can move together."""
-    try:
-        text = Path(os.path.relpath(path.parent.resolve() / path.name, folder.resolve())).as_posix()
-    except ValueError:  # it is on another drive
-        text = "../../"
-    text = (path.parent.resolve() / path.name).as_posix() if text.startswith("../../") else text
-    if any(c < " " or "\ud800" <= c <= "\udfff" for c in text):
+    path = path.parent.resolve() / path.name
+    if folder and path.is_relative_to(folder.resolve().parent):
+        path = Path(os.path.relpath(path, folder.resolve()))
+    if any(sign < " " or "\ud800" <= sign <= "\udfff" for sign in str(path)):
         raise InputError(f"{str(path)!a}: a pack file cannot hold this name. Rename the file.")
-    return text
+    return path.as_posix()
