@@ -17,8 +17,6 @@ def describe(screen):
         "text": sound.pack.text,
         "settled": sound.is_settled,
         "layers": [layer.name for layer in sound.pack.layers],
-        "curve": sound.pack.curves.load_db,
-        "listening": screen.layer_view.listening,
         "sounding": bool(sound.heard().any()),
     }
 

@@ -6,15 +6,24 @@ from carsim.app.audition.cue_sliders import REDLINE_RPM, CueSliders
 from carsim.app.audition.looped_drive import LoopedDrive, built_in_lap
 from carsim.audio.cue import Cue
 from carsim.audio.packs.pack_file import read_pack
-from tests.app.desktop import Window, x_server
+from tests.app.desktop import Window, python, x_server
+from tests.audio.engines import engine, saved
 from tests.audio.listening import play
 
 
-def test_the_window_revs_sweeps_compares_solos_saves_and_loops(carsim_home, v8):
+SMALL = (
+    "cylinders = 12\n[recipe]\n[[layer]]\nrpm = 1000\n[[layer]]\nrpm = 5000\n[[layer]]\nrpm = 8000"
+)
+
+
+def test_the_window_revs_compares_edits_takes_drops_inspects_saves_and_loops(
+    carsim_home, tmp_path, v8
+):
     assert play(v8, built_in_lap().cues[:10]).any()  # compiles what the window would wait for
+    (path := tmp_path / "small.toml").write_text(SMALL)
     with (
         x_server() as display,
-        Window(display, carsim_home, "tests.audio.probed_audition", "--vs", "v12") as audition,
+        Window(display, carsim_home, "tests.audio.probed_audition", "--vs", path) as audition,
     ):
         audition.until(lambda now: now["sounding"])
         audition.shows("firing 60.0 Hz")
@@ -28,15 +37,31 @@ def test_the_window_revs_sweeps_compares_solos_saves_and_loops(carsim_home, v8):
         assert 2500 < held_rpm == audition.settle()["rpm"] < 4500
 
         audition.press("Tab")
-        audition.until(lambda now: now["pack"] == "v12")
-        assert audition.click("S")["soloed"] == ["8000_on"]  # the last row, which is out of range
+        audition.until(lambda now: now["pack"] == "small")
+        assert audition.click("S")["soloed"] == ["8000"]  # the last row, which is out of range
         audition.until(lambda now: not now["sounding"])
         audition.click("S")
+        gain_db = audition.click("gain", along=0.5)["gains"]["8000"]
 
-        gain_db = audition.click("gain", along=0.5)["gains"]["8000_on"]
+        audition.click("Recipe"), audition.click("unevenness", along=0.9)
+        audition.click("Curves"), audition.click("points", along=0.3)
+        audition.until(lambda now: "crossfade" in now["text"])
+        audition.press("ctrl+z")
+        audition.until(lambda now: "crossfade" not in now["text"] and now["settled"])
         audition.click("Save")
-        audition.until(lambda now: now["pack"] == "v12-1")
-        assert read_pack("v12-1").gains_db["8000_on"] == gain_db == approx(-24, abs=2)
+        assert read_pack(path).gains_db["8000"] == gain_db == approx(-24, abs=2)
+        assert read_pack(path).layers[0].source.unevenness == approx(0.9, abs=0.05)
+
+        loop, window = (
+            saved(tmp_path / "é 3000.wav", engine(4000)),
+            audition.xdotool("getwindowfocus"),
+        )
+        assert python(display, "-m", "tests.audio.dropping", window, loop).returncode == 0
+        audition.until(lambda now: now["layers"] == ["3000"])
+        audition.click("Layer")
+        audition.shows("Labelled 3000 rpm, measured 4000 rpm.")
+        audition.shows("Two cycles of the original"), audition.shows("add exact = true")
+        audition.click("Undo")
 
         audition.press("l")
         audition.until(lambda now: now["speed_mps"] > 1 and now["sounding"])

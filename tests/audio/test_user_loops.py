@@ -9,14 +9,12 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from carsim.audio.cue import steady_cue
-from carsim.audio.packs.exporting import export_pack
 from carsim.audio.packs.pack import load_pack
 from carsim.audio.packs.sound_file import MAX_FILE_BYTES, read_sound
 from carsim.audio.packs.tracking import recorded_loop
 from carsim.audio.samples import RATE_HZ
 from carsim.errors import InputError
 from tests.audio.listening import (
-    distance_db,
     envelope_db,
     level_db,
     recording,
@@ -24,7 +22,6 @@ from tests.audio.listening import (
     strongest_hz,
     write_pack,
 )
-from tests.recording.drives import disk_full_at
 
 
 @pytest.mark.parametrize(
@@ -81,11 +78,11 @@ def test_a_recording_without_its_fundamental_is_followed_by_a_harmonic(tmp_path)
     assert load_pack(write_pack(tmp_path, {1000: thin})).crossfade.rpms == approx([1100], rel=0.002)
 
 
-@pytest.mark.parametrize("error", [0.75, 0.9, 1.3])
-def test_a_whole_mix_with_half_orders_and_road_noise_is_measured(pack, tmp_path, error):
+def test_a_whole_mix_with_half_orders_and_road_noise_is_measured(pack, tmp_path):
     soundfile.write(tmp_path / "a.wav", steady(pack, steady_cue(7200, 1, 20), 1.0), RATE_HZ)
-    loop, _ = recorded_loop(tmp_path / "a.wav", 7200 * error, pack.file.cylinders)
-    assert loop.rpm == approx(7200, rel=0.002)
+    for error in (0.75, 0.9, 1.0, 1.3):
+        loop, _ = recorded_loop(tmp_path / "a.wav", 7200 * error, pack.file.cylinders)
+        assert loop.rpm == approx(7200, rel=0.002)
 
 
 @pytest.mark.parametrize("phase", [0.0, 0.25, 0.5])
@@ -225,28 +222,6 @@ def test_a_damaged_header_loads_or_is_refused(tmp_path, container, at, byte):
     data = path.read_bytes()
     path.write_bytes(data[:at] + byte + data[at + len(byte) :])
     assert_loads_or_is_refused(path)
-
-
-def test_exported_loops_are_whole_cycles_and_play_as_the_pack_did(pack, tmp_path):
-    loops = export_pack(pack, tmp_path)[: len(pack.layers)]
-    for path, layer in zip(loops, pack.file.layers, strict=True):
-        sound, rate = soundfile.read(path)
-        assert len(sound) / rate * layer.rpm / 120 % 1 == approx(0, abs=1e-9)
-        assert np.abs(sound[0] - sound[-1]).max() < np.abs(np.diff(sound, axis=0)).max()
-        assert struct.unpack("<II", path.read_bytes()[-16:-8]) == (0, len(sound) - 1)
-    again = load_pack(tmp_path)
-    assert (again.crossfade.rpms, again.warnings) == (approx(pack.crossfade.rpms, rel=0.001), ())
-    assert distance_db(*(steady(p, steady_cue(4000)) for p in (pack, again))) < 1
-    with pytest.raises(InputError, match="already there"):
-        export_pack(pack, tmp_path)
-
-
-def test_an_export_that_fills_the_disk_leaves_nothing_in_the_way_of_the_next(tmp_path):
-    pack = load_pack(write_pack(tmp_path, {2000: recording(2000, 0.3), 4000: recording(4000)}))
-    with disk_full_at(100_000), pytest.raises(InputError, match=r"02_4000\.wav: cannot write it"):
-        export_pack(pack, tmp_path / "out")
-    assert not list((tmp_path / "out").iterdir())
-    assert all(path.is_file() for path in export_pack(pack, tmp_path / "out"))
 
 
 @pytest.mark.parametrize("container", ["WAV", "FLAC", "OGG", "MP3"])

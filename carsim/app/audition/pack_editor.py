@@ -50,7 +50,8 @@ class PackEditor:
     @property
     def unsaved(self) -> list[str]:
         """The names of the packs that have edits."""
-        return [draft.pack.name for draft in self._drafts.values() if draft.pack.is_edited]
+        packs = {path: draft.pack for path, draft in self._drafts.items()}
+        return [p.name for p in (packs | {self.pack.path: self.pack}).values() if p.is_edited]
 
     def open(self, path: Path) -> None:
         """Plays another pack, with the edits that it had."""

@@ -130,7 +130,7 @@ def _those_of(kind: type[Table], keys: Mapping[str, object]) -> dict[str, object
 
 
 def _own_keys(kind: type[T], keys: Mapping[str, object], where: str, *others: type[Table]) -> T:
-    known = [key for each in (kind, *others) for key in each.model_fields]
+    known = [*kind.model_fields, *(key for other in others for key in other.model_fields)]
     for key in keys:
         if key not in known:
             raise unknown("key", key[:60], known, where)

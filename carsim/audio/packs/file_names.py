@@ -33,7 +33,10 @@ _VOICES = _by_word(
     squeal="squeal skid screech slide drift tire tyre",
     ice="ice",
 )
-_SURFACES = _by_word(asphalt="road tarmac", dirt="gravel mud") | {s: s for s in SURFACES}
+_SURFACES = _by_word(
+    **{name: name for name in SURFACES}
+    | {"asphalt": "asphalt road tarmac", "dirt": "dirt gravel mud"}
+)
 _LOADS = _by_word(
     off="off offload noload coast coasting decel overrun idle",
     mid="mid half part partial cruise",
@@ -69,10 +72,8 @@ def clues_in(path: Path, folder: Path) -> NameClues:
     parts = path.relative_to(folder).with_suffix("").parts
     text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", " ".join(parts)).lower()
     text = re.sub(r"(blow|no)[ _-](off|load)", r"\1\2", text)
-    words = [
-        word.removesuffix("s") if len(word) > 3 else word for word in re.findall("[a-z]+", text)
-    ]
-    words += re.findall("[a-z]+", text)
+    words = re.findall("[a-z]+", text)
+    words += [word.removesuffix(plural) for word in words for plural in ("s", "es") if word[3:]]
     load = _load(text, words)
     rpms, is_sure = _rpms(_PERCENT.sub(" ", _SHARE.sub(" ", text)))
     voice, surface = _first(_VOICES, words), _first(_SURFACES, words)

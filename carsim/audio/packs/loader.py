@@ -126,7 +126,8 @@ class PackLoader:
         return _Loops(key, loops, report, next(self._serials))
 
     def _read_samples(self, file: PackFile) -> list[tuple[Sample, tuple[str, ...]]]:
-        kept, found, seconds = {}, [], 0.0
+        kept: dict[Hashable, tuple[Sample, tuple[str, ...]]] = {}
+        found, seconds = [], 0.0
         for entry in file.samples:
             key = (entry.source, stamp(entry.source), entry.voice, entry.surface)
             sample, warnings = kept.get(key) or self._samples.get(key) or _sample(entry)
@@ -139,7 +140,7 @@ class PackLoader:
                     f"{entry.source}: with it, the samples of {file.path} last more than "
                     f"{MAX_ALL_S:g} s in all. Use fewer, or shorter ones."
                 )
-        self._samples = dict(kept)
+        self._samples = kept
         return found
 
     def _assembled(self, file: PackFile, loops: list[_Loops], tones: list[Tone | None]) -> Pack:

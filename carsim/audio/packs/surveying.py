@@ -21,7 +21,7 @@ from carsim.files.watching import Stamp, stamp
 
 USUAL_RPM, IDLE_RPM = 3000.0, 900.0
 USUAL_CYLINDERS = 4
-HOW_COMMON = ((3, 0.4), (4, 1.0), (5, 0.4), (6, 0.9), (8, 0.9), (10, 0.4), (12, 0.5))
+HOW_COMMON = ((3, 0.4), (4, 1.0), (5, 0.4), (6, 0.9), (8, 0.9), (10, 0.5), (12, 0.65))
 _TOP_HZ = 2500.0
 _LOWEST_RPM = 500.0
 _KEPT = 256
@@ -51,12 +51,12 @@ def _survey(path: Path, _stamp: Stamp, clues: NameClues) -> Survey:
     if (part.stop - part.start) / clip.rate_hz < 0.04:
         return Survey(likely, False, clues.cylinders)  # loading it will say that it is too short
     sound, rate_hz = low_band(clip.sound[part], clip.rate_hz, _TOP_HZ)
-    cylinders, ends = clues.cylinders or USUAL_CYLINDERS, (1.0,)
+    cylinders, ends = clues.cylinders or USUAL_CYLINDERS, [1.0]
     ratio = 1.0 if is_loop else sweep_ratio(sound, rate_hz, likely_hz, cylinders)
     if len(likely) == 2 or max(ratio, 1 / ratio) > SWEEP_RATIO:
         ends_hz = (likely[0] / CYCLE_S_AT_1_RPM, likely[-1] / CYCLE_S_AT_1_RPM)
         if shape := sweep_shape(sound, rate_hz, ends_hz, cylinders):
-            ends = tuple(hz / likely_hz for hz in ends_of(shape))
+            ends = [hz / likely_hz for hz in ends_of(shape)]
             sound, per_cycle = steadied(sound, rate_hz, shape)
             rate_hz = per_cycle * likely_hz
     if clues.is_sure:
@@ -93,7 +93,7 @@ def _cylinders(tones: Tones, cycle_hz: float) -> int | None:
     def score(cylinders: int) -> float:
         firings = tones.hz / (cylinders * cycle_hz)
         near = (np.abs(firings - np.rint(firings)) < 0.3 / cylinders) & (firings > 0.5)
-        return float((np.sqrt(tones.power) / np.sqrt(firings))[near].sum()) * cylinders**0.5
+        return float((np.sqrt(tones.power) / np.sqrt(firings))[near].sum()) * math.sqrt(cylinders)
 
     scores = {cylinders: share * score(cylinders) for cylinders, share in HOW_COMMON}
     best = max(scores, key=scores.__getitem__)

@@ -20,17 +20,17 @@ class Tone(Table):
     """[tone] holds what recorded layers share, and each may override it."""
 
     low_cut_hz: Annotated[float, Field(ge=NO_LOW_CUT_HZ, le=2000)] = Field(
-        NO_LOW_CUT_HZ, description="Takes away rumble below this. The lowest value is off."
+        default=NO_LOW_CUT_HZ, description="Takes away rumble below this. The lowest value is off."
     )
     high_cut_hz: Annotated[float, Field(ge=200, le=NO_HIGH_CUT_HZ)] = Field(
-        NO_HIGH_CUT_HZ, description="Takes away hiss above this. The highest value is off."
+        default=NO_HIGH_CUT_HZ, description="Takes away hiss above this. The highest value is off."
     )
-    bass_db: Boost = Field(0.0, description=f"Below {BASS_HZ:g} Hz.")
-    mid_db: Boost = Field(0.0, description="A band about an octave wide.")
+    bass_db: Boost = Field(default=0.0, description=f"Below {BASS_HZ:g} Hz.")
+    mid_db: Boost = Field(default=0.0, description="A band about an octave wide.")
     mid_hz: Annotated[float, Field(ge=50, le=8000)] = Field(
-        800.0, description="The middle of that band."
+        default=800.0, description="The middle of that band."
     )
-    treble_db: Boost = Field(0.0, description=f"Above {TREBLE_HZ:g} Hz.")
+    treble_db: Boost = Field(default=0.0, description=f"Above {TREBLE_HZ:g} Hz.")
 
     def response_db(self, hz: Signal) -> Signal:
         hz = np.maximum(hz, 1.0)
