@@ -10,7 +10,6 @@ from tests.app.desktop import Window, python, x_server
 from tests.audio.engines import engine, saved
 from tests.audio.listening import play
 
-
 SMALL = (
     "cylinders = 12\n[recipe]\n[[layer]]\nrpm = 1000\n[[layer]]\nrpm = 5000\n[[layer]]\nrpm = 8000"
 )
