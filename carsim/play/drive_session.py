@@ -33,7 +33,11 @@ from carsim.play.tuning.editor import TuneEditor
 POLL_S = 0.1
 """How often the gym's and the car's files are looked at."""
 
-_GYM_NOTES = (("moved spawn", "The spawn was moved."), ("moved prop", "A prop was moved."))
+_GYM_NOTES = (
+    ("moved spawn", "The spawn was moved."),
+    ("moved prop", "A prop was moved."),
+    ("gym warning", "Trouble with the gym's files."),
+)
 
 
 class DriveSession:
@@ -83,7 +87,7 @@ class DriveSession:
         }
         """By the name of their action."""
         self.drive, self._notices = drive, notices
-        self._unpolled_s, self._gym_notes = 0.0, ("", "")
+        self._unpolled_s, self._gym_notes = 0.0, ("", "", "")
         self._race, self._prediction = race, LatencyPrediction(self.sim)
         self._warnings: deque[str] = deque()
         """The recorder's, which may come from its other thread."""
@@ -209,7 +213,7 @@ class DriveSession:
         return bool(self.editor.car.changes)
 
     def _pass_on_warnings(self) -> None:
-        notes = self.sim.spawn_note, self.sim.prop_note
+        notes = self.sim.spawn_note, self.sim.prop_note, "\n".join(self._gym_switcher.notes)
         for (key, title), note, shown in zip(_GYM_NOTES, notes, self._gym_notes, strict=True):
             if note != shown:
                 self._notices.problems.pop(key, None)

@@ -13,6 +13,7 @@ from typing import Any
 from carsim.car.tune import Tune
 from carsim.errors import InputError
 from carsim.files.reading import read_toml
+from carsim.world.bare import bare_piece
 from carsim.world.gym import Gym
 from carsim.world.gym_file import built_in_name, pieces_as_first_released, surface_entries
 from carsim.world.pieces import MeshFile
@@ -93,8 +94,10 @@ def migrated_digest(stored: str) -> str:
 
 
 def study_digest(gym: Gym) -> str:
-    """What a study stored for a gym that was read from a file."""
+    """What a study stored for a gym that was read from a file. Empty for a bare mesh or CSV."""
     path = gym.files[0]
+    if bare_piece(path):
+        return ""
     document = read_toml(path)
     digest = hashlib.sha256(json.dumps(document, sort_keys=True).encode())
     pieces = document.get("piece", [])

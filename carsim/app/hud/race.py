@@ -18,13 +18,15 @@ FINISH_S = 8.0
 LISTED = 6
 """Of more cars, the leader and those around the player."""
 
+_BANNER_TOP = 102.0
+"""Under a jump's or a drift's report, and over the horizon."""
 _WIDTH, _PAD, _HEAD, _ROW = 218.0, 12.0, 46.0, 19.0
 
 
 def draw_banner(canvas: Canvas, session: DriveSession, keys: list[Hint]) -> None:
     """The most pressing one, if any. `keys` go under the finish."""
     car, race, ended = session.car, session.drive.lap_race, session.timed_laps.ended
-    clock_s, top = session.drive.clock * TICK_S, canvas.bottom * 0.25
+    clock_s, top = session.drive.clock * TICK_S, _BANNER_TOP
     since_s = session.sim.tick * TICK_S - float(car["lap_ended_s"])
     if left_s := session.countdown.left_s:
         _draw_lights(canvas, top, math.ceil(left_s))
