@@ -71,3 +71,14 @@ def glide(stepper, corners, speed_mps=60.0):
 
 def _parts(stepper):
     return (stepper.sim, stepper.tick) if hasattr(stepper, "sim") else (stepper, stepper.step)
+
+
+@cache
+def _ring_points():
+    turn = np.linspace(0.0, math.tau, 60, endpoint=False)
+    return np.column_stack([20 * np.sin(turn), 20 - 20 * np.cos(turn)]).tolist()
+
+
+def ring(**options):
+    """A circuit of 126 m that the autopilot laps in about 7 s."""
+    return track_on_flat(_ring_points(), spawn=(-3, 0.2), **options)

@@ -91,3 +91,18 @@ def test_a_quick_change_of_side_links_two_slides_and_a_slow_one_does_not(car):
     assert slide(0, 2 * LINK_S).over
     assert slide(20, 1.0).peak_deg == 20
     assert slide(180, DRIFT_SHOWN_S + 0.1) is None  # reversing
+
+
+@pytest.mark.parametrize("held", [0.0, 1.0])
+def test_a_spin_is_no_drift_on_its_way_round_or_afterward(car, held):
+    stunts, shown = Stunts(car), []
+    car["speed_mps"], car["drift_side"] = 20.0, held
+    for turned_deg in range(0, 345):
+        car["slip_deg"] = (turned_deg + 180) % 360 - 180
+        stunts.follow(car)
+        shown.append(stunts.drift and stunts.drift.slip_deg)
+    assert shown[100] == 100 and not any(shown[101:])
+    for slip_deg in (0, *[30] * 60):
+        car["slip_deg"] = slip_deg
+        stunts.follow(car)
+    assert stunts.drift.peak_deg == 30

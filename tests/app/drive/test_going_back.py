@@ -115,14 +115,17 @@ def test_a_foreseen_landing_counts_once_however_the_predictions_waver(open_sessi
     assert np.abs(np.diff(jumps)).sum() == 1
 
 
-def test_the_ghost_keeps_the_attempt_s_time_and_stays_in_its_own_gym(open_session):
+def test_the_ghost_waits_for_the_player_and_stays_in_its_own_gym(open_session):
     with Playback(record("flat", 0, 1.0, seconds=3)) as playback:
         session = open_session(race=GhostRace(playback))
         drive(session, 1, throttle=0.2)
         session.commands["restart"]()
-        drive(session, 0.5)
-        drive(session, 2, throttle=1)
-        assert session.gap_s == pytest.approx(0.5, abs=0.05)
+        drive(session, 1.5)
+        assert session.gap_s == 0 and abs(session.frame_state.ghosts[0].car["position"][0]) < 0.02
+        drive(session, 1, throttle=1)
+        assert session.gap_s == pytest.approx(0, abs=0.02)
+        drive(session, 1.5)
+        assert session.gap_s > 0.2
         assert session.frame_state.ghosts[0].car["position"][0] > session.car["position"][0] + 3
         session.commands["next_gym"]()
         drive(session, FRAME_S)

@@ -1,0 +1,42 @@
+"""The autopilot and rivals on real tracks, and their places."""
+
+import numpy as np
+import pytest
+
+from carsim import Drive, Simulation, make_driver, make_rivals
+from tests.laps.courses import ring
+
+
+def race(drive, seconds):
+    """Until all have finished. Returns whether any car scraped, and any lap was void."""
+    cars, trouble = drive.sim.cars, False
+    while (cars["laps"] < drive.lap_race.laps).any():
+        for _ in range(10):
+            drive.tick()
+        trouble |= bool(cars["scraping"].any() or cars["lap_void"].any() or cars["resets"].any())
+        assert drive.clock < seconds * 120
+    return trouble
+
+
+@pytest.mark.parametrize(
+    ("gym", "car", "rivals"), [("kart-track", "kart", 1), ("speedway", "arcade", 1),
+                               ("rally-stage", "stunt", 0)]
+)  # fmt: skip
+def test_the_autopilot_and_rivals_lap_the_built_in_circuits_cleanly(gym, car, rivals):
+    drivers = {"driver": make_driver("autopilot"), "rivals": make_rivals(rivals)}
+    with Simulation(gym, car, cars=1 + rivals) as sim, Drive(sim, race_laps=1, **drivers) as drive:
+        assert not race(drive, 75) and (sim.cars["best_lap_s"] > 25).all()
+
+
+def test_rivals_pass_a_slow_player_and_places_go_by_the_finish_and_back_with_a_rewind():
+    driver = make_driver("autopilot")
+    driver.pace = 0.5
+    drivers = {"driver": driver, "rivals": make_rivals(2), "history_s": 15}
+    with Simulation(ring(width_m=14), cars=3) as sim, Drive(sim, race_laps=1, **drivers) as drive:
+        lap_race = drive.lap_race
+        assert lap_race.place == 1
+        assert not race(drive, 20)
+        times_s = [standing.finished_s for standing in lap_race.standings]
+        assert lap_race.place == 3 and np.all(np.diff(times_s) > 0)
+        drive.rewind(drive.clock - round(times_s[0] * 120) - 2)
+        assert [s.finished_s for s in lap_race.standings] == [times_s[0], None, None]
