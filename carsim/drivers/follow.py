@@ -72,15 +72,16 @@ def follow(
     surfaces: Array[Friction],
     reaction_s: float,
     haste: float,
+    squeezes: bool = False,
 ) -> Output:
-    """The controls for `reaction_s` from now. `haste` multiplies the pace."""
+    """The controls for `reaction_s` from now. `haste` multiplies the pace. See `lane_room_m`."""
     tune, speed = model.tune, max(car.speed_mps, SLOWEST_MPS)
     offset_m, heading = _locate(pilot, car, course, stations)
     _watch(pilot, car)
     if pilot.finished:
         return 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0
     here = stations[station_at(stations, course, pilot.along_m)[0]]
-    room_m = max(0.5 * here.width_m - max(width_m(model), LEAST_VERGE_M), 0.0)
+    room_m = lane_room_m(model, here.width_m, squeezes)
     lane_m = clamp(pilot.lane_m, -room_m, room_m)
     grip, traction = underfoot(car, surfaces)
     # It sees a worse surface coming, and is ready for it.
@@ -130,6 +131,13 @@ def follow(
     if car.grounded:
         return throttle, brake, 0.0, steer, 0.0, 0.0, 0.0
     return throttle, brake, 0.0, steer * ramp(car.air_s, 0.4, 0.1), 0.0, 0.0, _air_yaw(car, tune)
+
+
+@kernel
+def lane_room_m(model: Model, wide_m: float, squeezes: bool) -> float:
+    """How far from the line it may drive. One that `squeezes` past goes right to the edge."""
+    verge_m = 0.5 * width_m(model) if squeezes else max(width_m(model), LEAST_VERGE_M)
+    return max(0.5 * wide_m - verge_m, 0.0)
 
 
 @kernel

@@ -4,6 +4,7 @@ import math
 
 from carsim.play.drive import Drive
 from carsim.play.lap_race import LapRace
+from carsim.play.rivals import Rival
 from carsim.play.signals import Signals
 
 COUNT_S = 3.0
@@ -29,6 +30,10 @@ class Countdown:
         """Returns the part of a frame's time that is left for driving."""
         if not (before_s := self.left_s):
             return elapsed_s
+        if before_s == COUNT_S and elapsed_s:  # or the picture would stall as the lights go green
+            for rival in self._drive.rivals:
+                if isinstance(rival, Rival):
+                    rival.plan_ahead(self._drive.sim)
         self._left_s = max(before_s - elapsed_s, 0.0)
         if (count := math.ceil(self._left_s)) != self._said or not count:
             self._said = count

@@ -51,6 +51,12 @@ class Rival:
         self._is_racing = self.races_in(sim.gym)
         return (self._racer if self._is_racing else self._elsewhere).controls(sim)
 
+    def plan_ahead(self, sim: "Simulation") -> None:
+        """Does the work of its first tick now, and changes nothing."""
+        state = self.snapshot()
+        self.controls(sim)
+        self.restore(state)
+
     def snapshot(self) -> bytes:
         return bytes([self._is_racing]) + self._racer.snapshot() + self._elsewhere.snapshot()
 

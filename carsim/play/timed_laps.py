@@ -111,6 +111,7 @@ class TimedLaps:
         self.look_around()
         time, best = LapTime(lap.time_s, lap.sectors_s), self.best
         is_best = not lap.void and (best is None or time.merit > best.lap.merit)
+        is_best &= bool(lap.time_s <= self._sim.cars[0]["best_lap_s"])  # a replay's laps count too
         if is_best and not (best and best.is_kept):
             self.best = LapToBeat(time, trace, is_kept=False)
         if not (lap.void or self.unranked) and self._contest is not None:

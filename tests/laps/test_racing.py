@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from carsim import Drive, Simulation, make_driver, make_rivals
-from tests.laps.courses import ring
+from tests.laps.courses import SQUARE, ring, track_on_flat
 
 
 def race(drive, seconds):
@@ -40,3 +40,13 @@ def test_rivals_pass_a_slow_player_and_places_go_by_the_finish_and_back_with_a_r
         assert lap_race.place == 3 and np.all(np.diff(times_s) > 0)
         drive.rewind(drive.clock - round(times_s[0] * 120) - 2)
         assert [s.finished_s for s in lap_race.standings] == [times_s[0], None, None]
+
+
+@pytest.mark.parametrize(("car", "width_m", "passed"), [("kart", 10, 4), ("truck", 9, 0)])
+def test_rivals_never_touch_a_parked_player_and_wait_where_there_is_no_room(car, width_m, passed):
+    with Simulation(track_on_flat(SQUARE, width_m=width_m), car, cars=5) as sim:
+        drive = Drive(sim, rivals=make_rivals(4))
+        for _ in range(10 * 120):
+            drive.tick()
+        assert drive.lap_race.place == 1 + passed and sim.state.distance_m < 0.05
+        assert not sim.cars["impacts_mps"].any() and not sim.cars["resets"].any()

@@ -230,7 +230,7 @@ def test_with_waypoints_a_car_still_goes_back_to_its_spawn_and_begins_anew(drivi
 def test_the_grid_follows_the_road_and_every_car_can_finish(corners, closed):
     with Simulation(track_on_flat(corners, closed), cars=21) as sim:
         places, course = sim.cars["position"][:, None, :2], sim.gym.course
-        assert np.linalg.norm(places - course.points[:, :2], axis=2).min(axis=1).max() < 2.1
+        assert np.linalg.norm(places - course.points[:, :2], axis=2).min(axis=1).max() < 3.1
         apart_m = np.linalg.norm(places - places[:, 0], axis=2) + 9 * np.eye(21)
         assert apart_m.min() > 3 and ((sim.cars["lap_m"] <= 0) | (sim.cars["on_lap"] > 0)).all()
         assert not closed or sim.cars["yaw_deg"][-1] == pytest.approx(-90, abs=0.1)

@@ -59,17 +59,23 @@ def _nearest_m(
     car: Car, course: CourseInfo, stations: Array[LineStation], from_m: float, to_m: float
 ) -> float:
     """Of the first stretch of the line that the car is on."""
-    along_m, found_m, least_m = from_m if course.closed else max(from_m, 0.0), -math.inf, math.inf
+    along_m = from_m if course.closed else max(from_m, 0.0)
     while along_m < to_m:
-        index, share = station_at(stations, course, along_m)
-        station = stations[index]
+        station = stations[station_at(stations, course, along_m)[0]]
         x, y, z = sub(load(car.position), load(station.position))
         apart_m = math.sqrt(x * x + y * y)
         beyond_m = apart_m - 0.5 * station.width_m - ASIDE_M
-        is_apart = car.grounded > 0 and abs(z) > OVERHEAD_M + 0.5 * apart_m
-        if beyond_m < 0.0 and apart_m < least_m and not is_apart:
-            found_m, least_m = along_m - share * course.spacing_m, apart_m
-        elif beyond_m > 0.0 and least_m < math.inf:
-            break
+        if beyond_m < 0.0 and not (car.grounded and abs(z) > OVERHEAD_M + 0.5 * apart_m):
+            return _abreast_m(car, course, stations, _abreast_m(car, course, stations, along_m))
         along_m += max(beyond_m, course.spacing_m)
-    return found_m
+    return -math.inf
+
+
+@kernel
+def _abreast_m(car: Car, course: CourseInfo, stations: Array[LineStation], along_m: float) -> float:
+    """A better guess, as if the line went straight on from here."""
+    index, share = station_at(stations, course, along_m)
+    here = load(stations[index].position)
+    leg, gap = sub(load(stations[index + 1].position), here), sub(load(car.position), here)
+    past_m = (gap[0] * leg[0] + gap[1] * leg[1]) / course.spacing_m
+    return along_m - share * course.spacing_m + past_m

@@ -23,6 +23,8 @@ STEPS = 12
 RUN_UP_M = 20.0
 """A car that would be put nearer than this before a gap goes to its far side."""
 EDGE_M = 0.3
+PASSING_M = 0.8
+"""The columns leave this much room beside the first car, in case it is slow to start."""
 
 
 @dataclass(frozen=True)
@@ -41,13 +43,14 @@ class TrackSites:
         if spot.beyond_m > 0.0 or dot(heading, spot.forward) < 0.7:
             return
         row_m, column_m = spacing_m(self.room.car)
+        aside_m = max(column_m / 2, self._width_m + PASSING_M)
         rows = int(course.stations["along_m"][-1] / row_m)
         behind, ahead = range(-1, -rows, -1), range(1, 0 if course.closed else rows)
         for row in chain(behind, ahead):
             lap_m = spot.lap_m + row * row_m
-            abreast = 2 * self._room_m(lap_m) > 1.2 * self.room.car.width_m
+            abreast = 2 * self._room_m(lap_m) > 1.2 * self._width_m
             for side in (1, -1) if abreast else (0,):
-                site = self._site(lap_m, side * column_m / 2)
+                site = self._site(lap_m, side * aside_m)
                 if site and not (self.room.is_blocked(site) or self.room.is_taken(site)):
                     yield site
 
@@ -69,6 +72,11 @@ class TrackSites:
                 return at_m, site
         return None
 
+    @property
+    def _width_m(self) -> float:
+        """With any wheels that stand out of the body."""
+        return self.room.car.high[1] - self.room.car.low[1]
+
     def _past_any_gap(self, lap_m: float) -> float:
         step_m = self.room.car.length_m
         ahead = (lap_m + ahead_m for ahead_m in np.arange(-step_m, RUN_UP_M).tolist())
@@ -84,7 +92,7 @@ class TrackSites:
     def _room_m(self, lap_m: float) -> float:
         """How far from the middle of the road a car can stand."""
         half_m = float(self.course.stations["half_width_m"][self.course.leg_at(lap_m)[0]])
-        return max(half_m - self.room.car.width_m / 2 - EDGE_M, 0.0)
+        return max(half_m - self._width_m / 2 - EDGE_M, 0.0)
 
     def _site(self, lap_m: float, left_m: float) -> Site | None:
         course, car = self.course, self.room.car
