@@ -9,15 +9,17 @@ from carsim.car.body import Friction
 from carsim.car.controls import Controls
 from carsim.car.model import Model
 from carsim.car.tune import Tune
-from carsim.compiler import Records, bound, entry, kernel
+from carsim.compiler import Records, bound, entry
 from carsim.drivers.course import CourseInfo
 from carsim.drivers.fly import fly, is_flown
-from carsim.drivers.follow import Output, Pilot, follow
+from carsim.drivers.follow import OFF_PLAN, AutopilotState, Output, follow, is_off_plan
 from carsim.drivers.line import Line, LineStation
 from carsim.drivers.memory import Memory
 from carsim.drivers.route import Route
+from carsim.drivers.steering.racing import race
+from carsim.drivers.steering.traffic import Sighting
 from carsim.errors import InputError
-from carsim.records import Array, Struct
+from carsim.records import Array
 from carsim.sim.state import Car
 
 if TYPE_CHECKING:
@@ -27,19 +29,8 @@ PACES = (0.05, 3.0)
 MAX_LANE_M = 100.0
 FLYING_DELAY_S = 0.15
 """It has no delay, but flies as gently as a pilot with this one."""
-OFF_PLAN = (9.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
-"""In place of controls: the car has left the section of road that was planned."""
 
 _new = tuple.__new__
-
-
-class AutopilotState(Struct):
-    pilot: Pilot
-
-
-@kernel
-def is_off_plan(car: Car, course: CourseInfo) -> bool:
-    return bool(car.road_m < course.from_m or car.road_m >= course.to_m)
 
 
 @entry
@@ -78,7 +69,7 @@ class Autopilot(Memory):
     """Follows `line`, or else the road, or else the gym's lap, as fast as the tune safely can.
 
     `paced_by` plans the speeds for another tune, so that two cars can be driven alike. In a gym
-    that is flown, it flies for the checkpoints.
+    that is flown, it flies for the checkpoints. On a track with other cars it races them.
     """
 
     _LAYOUT: np.dtype[Any] = AutopilotState.dtype
@@ -99,6 +90,7 @@ class Autopilot(Memory):
         self._pilot = self._state["pilot"]
         self._stuck = self._pilot["stuck"].data
         self.pace, self.lane_m = pace, lane_m
+        self._is_free = line is None and not lane_m
         self._route = Route(number, line, paced_by)
         self._surfaces: Records = None
         self._start: object = None
@@ -140,7 +132,8 @@ class Autopilot(Memory):
         # A new tune, gym or seed makes new surfaces, and one look is cheaper than three.
         if sim.surfaces is not self._surfaces or sim.start is not self._start:
             self._plan(sim)
-            self._drive = bound(self._FLY if is_flown(sim.gym) else self._DRIVE, *self._arguments)
+            driving = race if self._minds_others(sim) else self._DRIVE
+            self._drive = bound(self._FLY if is_flown(sim.gym) else driving, *self._arguments)
             self._surfaces, self._start = sim.surfaces, sim.start
         output = self._drive(*self._arguments)
         if output[0] > 1.0:
@@ -153,6 +146,13 @@ class Autopilot(Memory):
         route.prepare(sim)
         line = (route.course, route.stations, sim.car_surfaces[self.number])
         self._arguments = (self._state, sim.cars, sim.models, *line)
+        if self._minds_others(sim) and not is_flown(sim.gym):
+            self._arguments += (np.zeros(len(sim.cars), Sighting.dtype),)
+
+    def _minds_others(self, sim: "Simulation") -> bool:
+        """Then it chooses its own lane."""
+        has_delay = self._DRIVE is not _drive
+        return self._is_free and not has_delay and len(sim.cars) > 1 and sim.gym.course is not None
 
 
 def _within(name: str, value: float, low: float, high: float) -> float:

@@ -43,8 +43,14 @@ class Pilot(Struct):
     pid: pid.PidState
 
 
+class AutopilotState(Struct):
+    pilot: Pilot
+
+
 Output = tuple[float, float, float, float, float, float, float]
 """The fields of Controls."""
+OFF_PLAN = (9.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+"""In place of controls: the car has left the section of road that was planned."""
 
 TRACKING = 0.48
 """The natural frequency of the return to the line, times the car's lag."""
@@ -60,6 +66,11 @@ ON_ROOF_S = 2.0
 BLOCKED_S = 1.0
 BACKING_S = 1.5
 ACROSS = math.sin(math.radians(50.0))
+
+
+@kernel
+def is_off_plan(car: Car, course: CourseInfo) -> bool:
+    return bool(car.road_m < course.from_m or car.road_m >= course.to_m)
 
 
 @kernel

@@ -9,10 +9,10 @@ from carsim.car.body import Friction
 from carsim.car.controls import Controls
 from carsim.car.model import Model
 from carsim.compiler import entry, kernel
-from carsim.drivers.autopilot import OFF_PLAN, Autopilot, is_off_plan
+from carsim.drivers.autopilot import Autopilot
 from carsim.drivers.course import CourseInfo
 from carsim.drivers.fly import fly
-from carsim.drivers.follow import Output, Pilot, follow
+from carsim.drivers.follow import OFF_PLAN, Output, Pilot, follow, is_off_plan
 from carsim.drivers.line import LineStation
 from carsim.records import Array, Struct
 from carsim.sim.state import Car

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from carsim import Drive, Simulation, make_driver, make_rivals
+from carsim.drivers.autopilot import Autopilot
 from tests.laps.courses import SQUARE, ring, track_on_flat
 
 
@@ -29,8 +30,7 @@ def test_the_autopilot_and_rivals_lap_the_built_in_circuits_cleanly(gym, car, ri
 
 
 def test_rivals_pass_a_slow_player_and_places_go_by_the_finish_and_back_with_a_rewind():
-    driver = make_driver("autopilot")
-    driver.pace = 0.5
+    driver = Autopilot(pace=0.5)
     drivers = {"driver": driver, "rivals": make_rivals(2), "history_s": 15}
     with Simulation(ring(width_m=14), cars=3) as sim, Drive(sim, race_laps=1, **drivers) as drive:
         lap_race = drive.lap_race
@@ -50,3 +50,12 @@ def test_rivals_never_touch_a_parked_player_and_wait_where_there_is_no_room(car,
             drive.tick()
         assert drive.lap_race.place == 1 + passed and sim.state.distance_m < 0.05
         assert not sim.cars["impacts_mps"].any() and not sim.cars["resets"].any()
+
+
+def test_on_a_track_the_autopilot_laps_a_slow_car_without_touching_it():
+    drivers = {"driver": Autopilot(), "rivals": [Autopilot(1, pace=0.3, lane_m=0.1)]}
+    with Simulation(ring(width_m=14), cars=2) as sim, Drive(sim, **drivers) as drive:
+        for _ in range(14 * 120):
+            drive.tick()
+        laps = sim.cars["laps"] + sim.cars["lap_m"] / sim.course.length_m
+        assert laps[0] > laps[1] + 1.05 and not sim.cars["impacts_mps"].any()

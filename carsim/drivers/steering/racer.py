@@ -1,223 +1,22 @@
-"""A rival for the road or a lap: the autopilot, with an eye on the other cars."""
+"""A rival for the road or a lap."""
 
 import math
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from carsim.car.body import Friction
-from carsim.car.model import Model
-from carsim.compiler import entry, kernel
-from carsim.drivers.autopilot import OFF_PLAN, Autopilot, AutopilotState, is_off_plan
-from carsim.drivers.course import ROAD, CourseInfo, search, speed_at, station_at
-from carsim.drivers.fly import is_flown
-from carsim.drivers.follow import Output, Pilot, follow, lane_room_m
-from carsim.drivers.footprint import spacing_of, touching_m
-from carsim.drivers.limits import limits_of, underfoot
-from carsim.drivers.line import LineStation
-from carsim.drivers.steering.traffic import Sighting, look_along_lap, look_along_road
-from carsim.records import Array
-from carsim.sim.state import Car
-from carsim.units import TICK_S
-from carsim.vector import clamp, ramp
+from carsim.drivers.autopilot import Autopilot
 
 if TYPE_CHECKING:
     from carsim.sim.simulation import Simulation
 
 PACES = (0.8, 0.98)
-LEAD_M = (40.0, 300.0)
-"""Between these leads over the player on a road it eases off, to WAITING_SHARE of its pace."""
-WAITING_SHARE = 0.35
-SIDE_GAP_M = 0.7
-"""Between two cars side by side."""
-VERGE_M = 0.4
-"""Its middle keeps this and its own width from the road's edge."""
-CREEP_MPS = 1.5
-"""To steer out from behind a car that stands. On a road it never goes slower."""
-OBSTACLE_M = (-6.0, 60.0)
-NEAR_M = 0.3
-BACKING_S = 0.8
-LANES = 7
-LANE_CHANGE_MPS = 2.0
 GOLDEN = (math.sqrt(5.0) - 1.0) / 2.0
-
-
-@entry
-def _race(
-    states: Array[AutopilotState],
-    cars: Array[Car],
-    models: Array[Model],
-    courses: Array[CourseInfo],
-    stations: Array[LineStation],
-    surfaces: Array[Friction],
-    seen: Array[Sighting],
-) -> Output:
-    course, pilot = courses[0], states[0].pilot
-    number = course.number
-    car, model = cars[number], models[number]
-    if is_off_plan(car, course):
-        return OFF_PLAN
-    moved, waiting = pilot.placements != car.placements, 0.0
-    if course.key == ROAD:
-        look_along_road(seen, cars)
-        waiting = ramp(car.road_m - cars[0].road_m, LEAD_M[0], LEAD_M[1])
-    else:
-        moved |= pilot.key != course.key
-        near_m = search(stations, course, car, 0.0) if moved else pilot.along_m
-        look_along_lap(seen, cars, course, stations, near_m)
-    own = seen[number]
-    if moved:
-        pilot.lane_m = own.offset_m
-    grip, traction = underfoot(car, surfaces)
-    braking = 0.4 * limits_of(model, grip, traction).braking_mps2
-    planned_mps = max(speed_at(stations, course, own.along_m)[0] * pilot.pace, 1.0)
-    free_mps = planned_mps * (1.0 - waiting * (1.0 - WAITING_SHARE))
-    wide_m = stations[station_at(stations, course, own.along_m)[0]].width_m
-    squeezes = course.key != ROAD and _is_obstructed(seen, number)
-    room_m = max(lane_room_m(model, wide_m, squeezes) - (0.0 if squeezes else VERGE_M), 0.0)
-    lane_m = _best_lane_m(seen, models, number, pilot.lane_m, room_m, free_mps, braking, squeezes)
-    step_m = LANE_CHANGE_MPS * TICK_S * min(grip, 1.0)
-    pilot.lane_m += clamp(lane_m - pilot.lane_m, -step_m, step_m)
-    speed = min(free_mps, _lane_mps(seen, models, number, own.offset_m, braking))
-    if course.key == ROAD or speed >= CREEP_MPS:
-        speed = max(speed, CREEP_MPS)
-    else:
-        has_finished = not course.closed and car.lap_ends > 0
-        has_way = _lane_mps(seen, models, number, lane_m, braking) >= CREEP_MPS and not has_finished
-        speed = _edge_out_mps(pilot, seen, models, number, has_way)
-    return follow(pilot, car, model, course, stations, surfaces, 0.0, speed / planned_mps, squeezes)
-
-
-@kernel
-def _is_obstructed(seen: Array[Sighting], number: int) -> bool:
-    """By a car that stands, a little way ahead or beside it."""
-    for index in range(len(seen)):
-        ahead_m = seen[index].along_m - seen[number].along_m
-        is_near = index != number and OBSTACLE_M[0] < ahead_m < OBSTACLE_M[1]
-        if is_near and seen[index].speed_mps < CREEP_MPS:
-            return True
-    return False
-
-
-@kernel
-def _edge_out_mps(
-    pilot: Pilot, seen: Array[Sighting], models: Array[Model], number: int, has_way: bool
-) -> float:
-    """Close behind a car: it creeps toward a free lane, backs up to make room, or else waits."""
-    own, ahead_m, behind_m = seen[number], math.inf, math.inf
-    for index in range(len(seen)):
-        front_m, across_m = touching_m(models, number, index)
-        apart_m = seen[index].along_m - own.along_m
-        if index != number and abs(seen[index].offset_m - own.offset_m) < across_m + NEAR_M:
-            if apart_m > 0.0:
-                ahead_m = min(ahead_m, apart_m - front_m)
-            else:
-                behind_m = min(behind_m, -apart_m - touching_m(models, index, number)[0])
-    can_back = behind_m > 4.0 * NEAR_M
-    if has_way and ahead_m < 2.0 * NEAR_M and can_back and pilot.backing_s == 0.0:
-        pilot.backing_s = BACKING_S
-    elif not can_back:
-        pilot.backing_s = 0.0
-    if has_way and ahead_m >= 2.0 * NEAR_M:
-        return CREEP_MPS
-    pilot.stalled_s = 0.0  # to wait in a queue is not to be stuck
-    return 0.0
-
-
-@kernel
-def _best_lane_m(
-    seen: Array[Sighting],
-    models: Array[Model],
-    number: int,
-    lane_m: float,
-    room_m: float,
-    free_mps: float,
-    braking_mps2: float,
-    squeezes: bool,
-) -> float:
-    """The fastest that it can reach without crossing a car beside it; of equals, the nearest."""
-    own, least_m, most_m = seen[number], -room_m, room_m
-    for index in range(len(seen)):
-        if index != number and _is_beside(seen, models, number, index, squeezes):
-            # Only half of the room between them, since the other may take the rest.
-            apart_m = seen[index].offset_m - own.offset_m
-            spare_m = abs(apart_m) - (touching_m(models, number, index)[1] + SIDE_GAP_M) - 0.5
-            spare_m = min(spare_m, 0.5 * spare_m)
-            if apart_m > 0.0:
-                most_m = min(most_m, own.offset_m + spare_m)
-            else:
-                least_m = max(least_m, own.offset_m - spare_m)
-    if least_m > most_m:
-        return 0.5 * (least_m + most_m)
-    best_m, best = lane_m, -math.inf
-    for index in range(LANES):
-        tried_m = least_m + (most_m - least_m) * index / (LANES - 1)
-        # As if with weaker brakes, so that it pulls out before it has to slow down.
-        speed = min(free_mps, _lane_mps(seen, models, number, tried_m, 0.3 * braking_mps2))
-        worth = speed - 0.1 * abs(tried_m - lane_m) - (0.0 if squeezes else 0.12) * abs(tried_m)
-        if squeezes:  # a lane that is only reached by crossing a car's tail is a last resort
-            worth -= 0.9 * free_mps * _crosses_a_tail(seen, models, number, tried_m)
-        if worth > best:
-            best_m, best = tried_m, worth
-    return best_m
-
-
-@kernel
-def _crosses_a_tail(
-    seen: Array[Sighting], models: Array[Model], number: int, lane_m: float
-) -> bool:
-    own = seen[number]
-    for index in range(len(seen)):
-        other, front_m = seen[index], touching_m(models, number, index)[0]
-        is_between = (other.offset_m - own.offset_m) * (lane_m - other.offset_m) > 0.0
-        is_aside = abs(other.offset_m - own.offset_m) > NEAR_M
-        if is_between and is_aside and 0.0 < other.along_m - own.along_m < 2.0 * front_m:
-            return True
-    return False
-
-
-@kernel
-def _is_beside(
-    seen: Array[Sighting], models: Array[Model], number: int, index: int, squeezes: bool
-) -> bool:
-    """Now, or within a second. In a squeeze, the next car of a queue is not."""
-    own, other = seen[number], seen[index]
-    ahead_m = other.along_m - own.along_m
-    soon_m = ahead_m + max(other.speed_mps - own.speed_mps, 0.0)
-    front_m, back_m = touching_m(models, number, index)[0], touching_m(models, index, number)[0]
-    if squeezes and other.speed_mps < 2.0 * CREEP_MPS:
-        return bool(-back_m < ahead_m < front_m)
-    return bool(ahead_m < front_m + 0.5 and soon_m > -back_m - 1.5)
-
-
-@kernel
-def _lane_mps(
-    seen: Array[Sighting], models: Array[Model], number: int, lane_m: float, braking_mps2: float
-) -> float:
-    """The speed from which it can still fall in behind every car ahead in a lane."""
-    along_m, squared = seen[number].along_m, math.inf
-    spacing = spacing_of(models[number])
-    for index in range(len(seen)):
-        other = seen[index]
-        if other.along_m <= along_m + min(spacing * spacing, 1.0):
-            continue
-        length_m, across_m = touching_m(models, number, index)
-        if abs(other.offset_m - lane_m) < across_m + SIDE_GAP_M:
-            speed = max(other.speed_mps, 0.0)
-            gap_m = other.along_m - along_m - length_m - 3.0 * spacing - 0.3 * speed
-            squared = min(squared, speed * speed + 2.0 * braking_mps2 * gap_m)
-    return math.sqrt(max(squared, 0.0))
 
 
 class Racer(Autopilot):
     """Has a pace of its own, overtakes where there is room, and on a road waits when far ahead."""
 
-    _DRIVE = staticmethod(_race)
-
     def __init__(self, number: int) -> None:
         super().__init__(number, pace=PACES[0] + (PACES[1] - PACES[0]) * (number * GOLDEN % 1.0))
 
-    def _plan(self, sim: "Simulation") -> None:
-        super()._plan(sim)
-        if not is_flown(sim.gym):
-            self._arguments += (np.zeros(len(sim.cars), Sighting.dtype),)
+    def _minds_others(self, sim: "Simulation") -> bool:
+        return True

@@ -1,5 +1,6 @@
 """Places for cars on a track: the starting grid, and where a car is put back."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, product
@@ -46,12 +47,16 @@ class TrackSites:
         aside_m = max(column_m / 2, self._width_m + PASSING_M)
         rows = int(course.stations["along_m"][-1] / row_m)
         behind, ahead = range(-1, -rows, -1), range(1, 0 if course.closed else rows)
+        last = dict.fromkeys((1, 0, -1), spawn.position)
         for row in chain(behind, ahead):
             lap_m = spot.lap_m + row * row_m
             abreast = 2 * self._room_m(lap_m) > 1.2 * self._width_m
             for side in (1, -1) if abreast else (0,):
                 site = self._site(lap_m, side * aside_m)
-                if site and not (self.room.is_blocked(site) or self.room.is_taken(site)):
+                if site is None or math.dist(site.point, last[side]) < 0.8 * row_m:
+                    continue  # the inside of a tight bend has room for fewer
+                if not (self.room.is_blocked(site) or self.room.is_taken(site)):
+                    last[side] = site.point
                     yield site
 
     def for_putting_back(self, car: np.void, number: int) -> tuple[float, Site] | None:
