@@ -6,6 +6,7 @@ import time
 import tracemalloc
 import warnings
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -18,6 +19,8 @@ from PIL import Image
 from benchmarks.timing import row
 from carsim import Controls, Simulation
 from carsim.errors import CarsimNote
+from carsim.world import gym_file
+from carsim.world.gym import Gym
 from carsim.world.gym_file import load_gym
 from carsim.world.level import cache, table
 from carsim.world.pieces import PIECE_TYPES
@@ -45,18 +48,27 @@ def _loading(folder: Path, suffix: str) -> None:
     (folder / "bare.toml").write_text(f'[[piece]]\ntype = "mesh"\nfile = "bare{suffix}"\n')
     _image().save(image := io.BytesIO(), "PNG")
 
-    def flat() -> None:
-        with patch(
-            "carsim.world.gym_file.PIECE_TYPES", {**PIECE_TYPES, "mesh": table.FlatMeshFile}
-        ):
-            load_gym(folder / "bare.toml")
+    def flat() -> Gym:
         Image.open(image).convert("RGBA")
+        with patch.object(gym_file, "PIECE_TYPES", {**PIECE_TYPES, "mesh": table.FlatMeshFile}):
+            return load_gym(folder / "bare.toml")
 
-    jobs = {
+    loads = {
         f"{TRIANGLES:,} flat triangles as {suffix}, and an image": flat,
         "  as a textured level, with every guess": lambda: _uncached(level),
         "  from the cache": lambda: load_gym(level),
     }
+    _compare(loads)
+    if suffix == ".glb":
+        names = ("the same, and into a Simulation", *list(loads)[1:])
+        _compare({n: partial(_start, load) for n, load in zip(names, loads.values(), strict=True)})
+
+
+def _start(load: Callable[[], Gym]) -> None:
+    Simulation(load()).close()
+
+
+def _compare(jobs: Mapping[str, Callable[[], object]]) -> None:
     times = _best_s(jobs)
     for name, time_s in times.items():
         row(name, time_s, "s", time_s / next(iter(times.values())))
@@ -81,7 +93,7 @@ def _growth(folder: Path) -> None:
     usual_s = usual_mb = 0.0
     for triangles in (TRIANGLES, 10 * TRIANGLES):
         level = _write(folder / "level.glb", triangles, textured=True)
-        time_s = _best_s({"": lambda: _uncached(level)}, rounds=2)[""]  # noqa: B023
+        time_s = _best_s({"": partial(_uncached, level)}, rounds=2)[""]
         tracemalloc.start()
         _uncached(level)
         peak_mb = tracemalloc.get_traced_memory()[1] / 1e6
@@ -91,9 +103,9 @@ def _growth(folder: Path) -> None:
         row("  its most memory", peak_mb, "MB", peak_mb / usual_mb)
 
 
-def _uncached(level: Path) -> None:
+def _uncached(level: Path) -> Gym:
     shutil.rmtree(level.parent / "levels", ignore_errors=True)
-    load_gym(level)
+    return load_gym(level)
 
 
 def _best_s(jobs: Mapping[str, Callable[[], object]], rounds: int = 3) -> dict[str, float]:
