@@ -1,7 +1,6 @@
 """Between the wheels and the host's ground: a hit for each wheel comes in, and an impulse goes out.
 
-A host that can cast a wheel's shape calls `set_hit` or `set_miss`. One that has only rays casts
-one from each `ray_start`, and calls `set_ray_hit` for the ray with the greatest `resting_height_m`.
+The host calls `set_hit` or `set_miss` for each wheel. If it has only rays, `probing.py` does that.
 """
 
 import math
@@ -24,7 +23,6 @@ from carsim.vector import (
     scale,
     store,
     sub,
-    to_local,
     to_world,
 )
 
@@ -120,61 +118,28 @@ def ease_in(
 
 
 @kernel
-def ray_start(car: State, settings: WheelSettings, axes: Axes, ray: int) -> Vector:
-    """A wheel's rays run from here along the car's down. `ray` is an index into `RAY_OFFSETS`."""
-    level = along(mount_of(car, settings, axes), axes[0], RAY_OFFSETS[ray] * settings.radius_m)
-    return along(level, axes[2], ABOVE_MOUNT_M * min(settings.scale, 1.0))
+def above_mount_m(settings: WheelSettings) -> float:
+    """Where a wheel's rays begin."""
+    return ABOVE_MOUNT_M * min(settings.scale, 1.0)
 
 
 @kernel
-def ray_length_m(car: State, settings: WheelSettings, dt: float) -> float:
-    above_m = ABOVE_MOUNT_M * min(settings.scale, 1.0)
-    return above_m + settings.travel_m + settings.radius_m + look_below_m(car, dt)
+def rim_contact(settings: WheelSettings, ray: int, hit: Vector, face: Vector) -> Vector:
+    """Where the rim touches what a ray hit. All is from the mount, in the car's frame.
 
-
-@kernel
-def resting_height_m(
-    car: State, settings: WheelSettings, axes: Axes, ray: int, point: Vector, normal: Vector
-) -> float:
-    """How far above its mount the wheel's centre rests on a ray's hit, or `NO_GROUND`."""
-    if to_local(axes, normal)[2] < MIN_UPRIGHT:
-        return NO_GROUND
-    x, _, z = _rim_contact(car, settings, axes, ray, point, normal)
-    return z + math.sqrt(max(settings.radius_m**2 - x * x, 0.0))
-
-
-@kernel
-def set_ray_hit(
-    car: State,
-    wheel: Wheel,
-    settings: WheelSettings,
-    axes: Axes,
-    ray: int,
-    point: Vector,
-    normal: Vector,
-    surface: int,
-    ground_velocity: Vector,
-    dt: float,
-) -> None:
-    reach_m = resting_height_m(car, settings, axes, ray, point, normal) + settings.travel_m
-    contact = to_world(axes, _rim_contact(car, settings, axes, ray, point, normal))
-    follow_curve(wheel, normal, dt)
-    contact = add(mount_of(car, settings, axes), contact)
-    set_hit(wheel, settings, reach_m, contact, normal, surface, ground_velocity)
-
-
-@kernel
-def _rim_contact(
-    car: State, settings: WheelSettings, axes: Axes, ray: int, point: Vector, normal: Vector
-) -> Vector:
-    """From the mount, in the car's frame. The middle ray's hit stands for a whole plane."""
-    hit = to_local(axes, sub(point, mount_of(car, settings, axes)))
+    `ray` is an index into `RAY_OFFSETS`. The middle ray's hit stands for a whole plane.
+    """
     if ray > 0:
         return hit
-    face = to_local(axes, normal)
     slope = -face[0] / face[2]
     x = settings.radius_m * slope / math.sqrt(1.0 + slope * slope)
     return (x, 0.0, hit[2] + slope * x)
+
+
+@kernel
+def resting_height_m(settings: WheelSettings, contact: Vector) -> float:
+    """How far above its mount the wheel's centre is, when it rests on a `rim_contact`."""
+    return contact[2] + math.sqrt(max(settings.radius_m**2 - contact[0] ** 2, 0.0))
 
 
 @kernel

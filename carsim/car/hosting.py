@@ -100,7 +100,7 @@ def begin_step(rig: Rig) -> None:
     host.dt = min(max(host.dt, 1e-6), MAX_STEP_S)
     # The margin keeps a step of 1/60 s, rounded to 32 bits, at two ticks.
     rig.ticks_left = max(math.ceil((host.dt - rig.lead_s) / TICK_S - 0.01), 0)
-    rig.stage, rig.is_first_tick = STAGE_AIM, True
+    rig.stage, rig.queued, rig.is_first_tick = STAGE_AIM, 0, True
     store(rig.shift, ZERO)
     store(rig.twist, ZERO)
 
@@ -108,35 +108,35 @@ def begin_step(rig: Rig) -> None:
 @kernel
 def advance(rig: Rig) -> int:
     """Runs until it needs rays, and returns how many. At 0 the step is done."""
-    rig.queued = 0
     while rig.ticks_left > 0:
-        run_stage(rig)
-        if rig.queued > 0:
+        axes = axes_of(rig.car.orientation)
+        if find_ground(rig, axes) > 0:
             return rig.queued
+        _run_laws(rig, axes)
     _end_step(rig)
     return 0
 
 
 @kernel
-def run_stage(rig: Rig) -> None:
-    car = rig.car
-    axes = axes_of(car.orientation)
-    if rig.stage == STAGE_AIM:
-        readouts.read_motion(car, axes, TICK_S)
-        probing.aim_first_rays(rig, axes)
-    elif rig.stage == STAGE_AIM_MORE:
-        probing.aim_more_rays(rig, axes)
-    elif rig.stage == STAGE_READ:
-        probing.read_rays(rig, axes)
-        was_scraping = car.scraping
-        step.finish_step(car, rig.model, axes, rig.elapsed_s)
-        if not rig.is_first_tick:
-            car.scraping = was_scraping  # only the engine's next step can say that it has ended
-        if landing.needs_flight_rays(car, rig.model.tune):
-            probing.aim_flight_rays(rig)
-    else:
-        _run_laws(rig, axes)
-    rig.stage = STAGE_AIM if rig.stage == STAGE_LAWS else rig.stage + 1
+def find_ground(rig: Rig, axes: Axes) -> int:
+    """Goes through the stages before a tick's laws. Returns how many rays it waits for."""
+    car, rig.queued = rig.car, 0
+    while rig.stage != STAGE_LAWS and rig.queued == 0:
+        if rig.stage == STAGE_AIM:
+            readouts.read_motion(car, axes, TICK_S)
+            probing.aim_first_rays(rig, axes)
+        elif rig.stage == STAGE_AIM_MORE:
+            probing.aim_more_rays(rig, axes)
+        else:
+            probing.read_rays(rig, axes)
+            was_scraping = car.scraping
+            step.finish_step(car, rig.model, axes, rig.elapsed_s)
+            if not rig.is_first_tick:
+                car.scraping = was_scraping  # only the engine's next step can end it
+            if landing.needs_flight_rays(car, rig.model.tune):
+                probing.aim_flight_rays(rig)
+        rig.stage += 1
+    return rig.queued
 
 
 @kernel
@@ -157,7 +157,7 @@ def _run_laws(rig: Rig, axes: Axes) -> None:
         spin = _precessed(to_local(axes, load(car.spin)), load(model.inertia))
         store(car.spin, to_world(axes, spin))
     _coast(rig, TICK_S)
-    rig.elapsed_s, rig.is_first_tick = TICK_S, False
+    rig.stage, rig.elapsed_s, rig.is_first_tick = STAGE_AIM, TICK_S, False
     rig.lead_s += TICK_S
     rig.ticks_left -= 1
     car.touching = 0

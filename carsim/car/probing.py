@@ -10,7 +10,22 @@ from carsim.car.landing import FLIGHT_RAYS, flight_ray
 from carsim.car.rig import MAX_SURFACES, RIM_RAYS, WHEEL_PROBES, Probe, Rig
 from carsim.compiler import kernel
 from carsim.units import TICK_S
-from carsim.vector import ZERO, Axes, Vector, add, along, dot, flatten, load, store, sub, unit
+from carsim.vector import (
+    ZERO,
+    Axes,
+    Vector,
+    add,
+    along,
+    dot,
+    flatten,
+    length,
+    load,
+    scale,
+    store,
+    sub,
+    to_local,
+    to_world,
+)
 
 SCOUT_RADII = 0.6
 """How far the scout looks past the end of the step."""
@@ -28,7 +43,9 @@ def queued_probe(rig: Rig, number: int) -> Probe:
 @kernel
 def aim_first_rays(rig: Rig, axes: Axes) -> None:
     """The scout of a wheel on a plane, and the middle ray of any other."""
+    rig.look_m = ground.look_below_m(rig.car, TICK_S)
     for index in range(4):
+        store(rig.mounts[index], ground.mount_of(rig.car, rig.model.wheels[index], axes))
         if not rig.is_level[index]:
             _aim_rim_ray(rig, axes, index, 0)
         elif rig.is_first_tick:
@@ -37,7 +54,7 @@ def aim_first_rays(rig: Rig, axes: Axes) -> None:
 
 @kernel
 def aim_more_rays(rig: Rig, axes: Axes) -> None:
-    """The other rays, of each wheel that is near ground and not on a plane."""
+    """Stands each wheel that is on a plane, and aims the other rays of any that is near ground."""
     for index in range(4):
         middle = rig.probes[index * WHEEL_PROBES]
         if rig.is_level[index]:
@@ -55,28 +72,11 @@ def aim_more_rays(rig: Rig, axes: Axes) -> None:
 
 @kernel
 def read_rays(rig: Rig, axes: Axes) -> None:
-    """Stands each wheel on the hit that holds it highest."""
-    car = rig.car
+    """Stands each of the other wheels on the hit that holds it highest."""
     for index in range(4):
-        wheel, settings, first = car.wheels[index], rig.model.wheels[index], index * WHEEL_PROBES
-        best = 0 if rig.is_level[index] else _highest_ray(rig, axes, index)
-        if best < 0:
-            rig.chosen[index] = -1
-            ground.set_miss(car, wheel, settings, axes, TICK_S)
-            continue
-        rig.chosen[index] = first + best
-        probe = rig.probes[first + best]
-        velocity = load(probe.velocity)
-        if probe.mass_kg > 0.0:
-            velocity = ground.felt_velocity(velocity, probe.mass_kg, rig.model.tune.body.mass_kg)
-        # The engine has not yet moved the ground to where it is in this tick.
-        point = along(load(probe.point), load(wheel.ground_velocity), rig.lead_s)
-        surface = probe.surface if 0 <= probe.surface < MAX_SURFACES else 0
-        ground.set_ray_hit(
-            car, wheel, settings, axes, best, point, load(probe.normal), surface, velocity, TICK_S
-        )
-        if rig.is_first_tick and not rig.is_level[index]:
-            rig.is_level[index] = _is_one_plane(rig, index)
+        if not rig.is_level[index]:
+            _stand_on_rays(rig, axes, index)
+            rig.is_level[index] = rig.is_first_tick and _is_one_plane(rig, index)
 
 
 @kernel
@@ -109,42 +109,51 @@ def _enqueue(rig: Rig, number: int, start: Vector, end: Vector) -> None:
 
 
 @kernel
+def _aim_down(rig: Rig, up: Vector, index: int, number: int, offset: Vector) -> None:
+    settings, level = rig.model.wheels[index], add(load(rig.mounts[index]), offset)
+    start = along(level, up, ground.above_mount_m(settings))
+    end = along(level, up, -settings.travel_m - settings.radius_m - rig.look_m)
+    _enqueue(rig, index * WHEEL_PROBES + number, start, end)
+
+
+@kernel
 def _aim_rim_ray(rig: Rig, axes: Axes, index: int, ray: int) -> None:
-    car, settings = rig.car, rig.model.wheels[index]
-    start = ground.ray_start(car, settings, axes, ray)
-    start = along(start, load(car.wheels[index].ground_velocity), -rig.lead_s)
-    end = along(start, axes[2], -ground.ray_length_m(car, settings, TICK_S))
-    _enqueue(rig, index * WHEEL_PROBES + ray, start, end)
+    ahead = scale(axes[0], ground.RAY_OFFSETS[ray] * rig.model.wheels[index].radius_m)
+    _aim_down(rig, axes[2], index, ray, sub(ahead, _ground_lag(rig, index)))
 
 
 @kernel
 def _aim_scout(rig: Rig, axes: Axes, index: int) -> None:
-    car, settings = rig.car, rig.model.wheels[index]
-    travel = flatten(load(car.velocity), load(rig.probes[index * WHEEL_PROBES].normal))
-    start = along(ground.ray_start(car, settings, axes, 0), travel, (rig.ticks_left - 1) * TICK_S)
-    start = along(start, unit(travel), SCOUT_RADII * settings.radius_m)
-    end = along(start, axes[2], -ground.ray_length_m(car, settings, TICK_S))
-    _enqueue(rig, index * WHEEL_PROBES + RIM_RAYS, start, end)
+    travel = flatten(load(rig.car.velocity), load(rig.probes[index * WHEEL_PROBES].normal))
+    margin_s = SCOUT_RADII * rig.model.wheels[index].radius_m / max(length(travel), 1e-3)
+    offset = scale(travel, (rig.ticks_left - 1) * TICK_S + margin_s)
+    _aim_down(rig, axes[2], index, RIM_RAYS, offset)
+
+
+@kernel
+def _ground_lag(rig: Rig, index: int) -> Vector:
+    """The engine has not yet moved the ground to where it is in this tick."""
+    return scale(load(rig.car.wheels[index].ground_velocity), rig.lead_s)
 
 
 @kernel
 def _follow_plane(rig: Rig, axes: Axes, index: int) -> bool:
-    """Moves the middle ray's hit along its plane. False if the wheel has left that."""
-    car, settings = rig.car, rig.model.wheels[index]
-    middle = rig.probes[index * WHEEL_PROBES]
+    """Stands a wheel on the plane of its middle ray's last hit. False if it has left that."""
+    settings, plane = rig.model.wheels[index], rig.probes[index * WHEEL_PROBES]
     if rig.is_first_tick:
         scout = rig.probes[index * WHEEL_PROBES + RIM_RAYS]
-        if not _is_on_plane(scout, middle, settings.radius_m):
+        if not _is_on_plane(scout, plane, settings.radius_m):
             return False
-        store(middle.point, load(scout.point))
-        store(middle.normal, load(scout.normal))
-    start, normal = ground.ray_start(car, settings, axes, 0), load(middle.normal)
-    upright = dot(normal, axes[2])
-    if upright < ground.STEEP_UPRIGHT:
+        store(plane.point, load(scout.point))
+        store(plane.normal, load(scout.normal))
+    face = to_local(axes, load(plane.normal))
+    if face[2] < ground.STEEP_UPRIGHT:
         return False
-    distance_m = dot(sub(start, load(middle.point)), normal) / upright
-    store(middle.point, along(start, axes[2], -distance_m))
-    return 0.0 < distance_m < ground.ray_length_m(car, settings, TICK_S)
+    height_m = dot(sub(load(plane.point), load(rig.mounts[index])), load(plane.normal)) / face[2]
+    if height_m > 0.0 or height_m < -settings.travel_m - settings.radius_m - rig.look_m:
+        return False
+    _stand_on(rig, axes, index, 0, ground.rim_contact(settings, 0, (0.0, 0.0, height_m), face))
+    return True
 
 
 @kernel
@@ -170,15 +179,35 @@ def _is_one_plane(rig: Rig, index: int) -> bool:
 
 
 @kernel
-def _highest_ray(rig: Rig, axes: Axes, index: int) -> int:
-    """-1 if none found ground to stand on."""
-    car, settings = rig.car, rig.model.wheels[index]
-    best, best_m = -1, ground.NO_GROUND
+def _stand_on_rays(rig: Rig, axes: Axes, index: int) -> None:
+    settings = rig.model.wheels[index]
+    mount = sub(load(rig.mounts[index]), _ground_lag(rig, index))
+    best, best_m, best_contact = -1, ground.NO_GROUND, ZERO
     for ray in range(RIM_RAYS):
         probe = rig.probes[index * WHEEL_PROBES + ray]
-        if probe.hit:
-            point = along(load(probe.point), load(car.wheels[index].ground_velocity), rig.lead_s)
-            height_m = ground.resting_height_m(car, settings, axes, ray, point, load(probe.normal))
+        if probe.hit and dot(load(probe.normal), axes[2]) >= ground.MIN_UPRIGHT:
+            hit = to_local(axes, sub(load(probe.point), mount))
+            contact = ground.rim_contact(settings, ray, hit, to_local(axes, load(probe.normal)))
+            height_m = ground.resting_height_m(settings, contact)
             if height_m > best_m:
-                best, best_m = ray, height_m
-    return best
+                best, best_m, best_contact = ray, height_m, contact
+    if best >= 0:
+        _stand_on(rig, axes, index, best, best_contact)
+    else:
+        rig.chosen[index] = -1
+        ground.set_miss(rig.car, rig.car.wheels[index], settings, axes, TICK_S)
+
+
+@kernel
+def _stand_on(rig: Rig, axes: Axes, index: int, ray: int, contact: Vector) -> None:
+    rig.chosen[index] = index * WHEEL_PROBES + ray
+    wheel, settings = rig.car.wheels[index], rig.model.wheels[index]
+    probe = rig.probes[rig.chosen[index]]
+    normal, velocity = load(probe.normal), load(probe.velocity)
+    if probe.mass_kg > 0.0:
+        velocity = ground.felt_velocity(velocity, probe.mass_kg, rig.model.tune.body.mass_kg)
+    reach_m = ground.resting_height_m(settings, contact) + settings.travel_m
+    point = add(load(rig.mounts[index]), to_world(axes, contact))
+    surface = probe.surface if 0 <= probe.surface < MAX_SURFACES else 0
+    ground.follow_curve(wheel, normal, TICK_S)
+    ground.set_hit(wheel, settings, reach_m, point, normal, surface, velocity)

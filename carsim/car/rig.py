@@ -85,6 +85,8 @@ class Rig(Struct):
     elapsed_s: float  # since the wheels last found the ground
     lead_s: float  # how far the car is ahead of the engine's clock
     is_level: Annotated[Array[bool], 4]  # the ground around this wheel is one still plane
+    mounts: Annotated[Array[Vector3], 4]  # in the world, in this tick
+    look_m: float  # how far below a hanging wheel its rays reach
     chosen: Annotated[Array[int], 4]  # the probe that each wheel stands on, or -1
     velocity_offset: Vector3  # the car's, less the mean that the engine was given
     spin_offset: Vector3

@@ -22,9 +22,7 @@ def run(rigs: Array[Rig], call: int) -> int:
     elif call == BEGIN:
         hosting.begin_step(rig)
     elif call == LOOK:
-        rig.queued = 0
-        while rig.stage != hosting.STAGE_LAWS and rig.queued == 0:
-            hosting.run_stage(rig)
+        hosting.find_ground(rig, axes_of(rig.car.orientation))
     elif hosting.advance(rig) == 0:
         # PyBullet always adds the gyroscopic torque, -ω × Iω. This takes it away beforehand.
         axes = axes_of(rig.host.orientation)
