@@ -39,7 +39,7 @@ LOOK_MARGIN_M = 0.12
 CREASE_RATE = 14.4
 """rad/s. Ground that turns faster than this under a wheel has an edge, not a curve."""
 RAY_OFFSETS = (0.0, 0.2, 0.6, -0.6)
-"""Ahead of the axle, in wheel radii. The second bridges a narrow gap, and the rest climb kerbs."""
+"""Ahead of the axle, in wheel radii. The second bridges a narrow gap; the rest climb kerbs."""
 STEEP_UPRIGHT = 0.8
 EASE_RATE = 1.0
 """Travels a second."""
@@ -118,7 +118,7 @@ def ease_in(
 
 
 @kernel
-def above_mount_m(settings: WheelSettings) -> float:
+def ray_height_m(settings: WheelSettings) -> float:
     """Where a wheel's rays begin."""
     return ABOVE_MOUNT_M * min(settings.scale, 1.0)
 

@@ -2,15 +2,13 @@
 
 The host owns the world. It finds the ground, and it integrates and collides the body:
 
-    take_inputs          the driver's controls
-    landing.flight_ray   in the air, the host casts these rays along the flight path
-    apply_laws           the new velocity and spin, gravity included, and a small pose correction
-    store_motion
-    ground.reaction_ns   the host pushes whatever each wheel stands on
-    ...                  the host moves the body by dt, without gravity or damping of its own
-    readouts.read_motion
-    ground.set_hit       for each wheel, or set_miss
-    finish_step
+1. `take_inputs` takes the driver's controls.
+2. In the air, the host casts each `flight_ray`.
+3. `apply_laws` finds the new velocity and spin, gravity included, and a small pose correction.
+4. `store_motion` writes them to the car.
+5. The host gives each wheel's `reaction_ns` to whatever it stands on.
+6. The host moves the body by dt, without gravity or damping of its own, and calls `read_motion`.
+7. It calls `set_hit` or `set_miss` for each wheel, and then `finish_step`.
 """
 
 from carsim.car import (

@@ -54,6 +54,7 @@ def make_world():
 
 
 def slalom(time_s):
+    time_s = math.floor(time_s * 60 + 1e-6) / 60  # so that every rate gets the same steering
     return Controls(throttle=0.5, steer=0.4 * math.sin(math.tau * time_s / 2.5))
 
 
@@ -76,7 +77,7 @@ def test_it_ends_where_a_simulation_does(make_world, preset, controls, hz):
     world.drive(10, {car: controls})
     ours, theirs = sim.state, car.state
     apart_m = math.hypot(ours.x_m - theirs.x_m, ours.y_m - theirs.y_m)
-    assert ours.distance_m > 50 and apart_m < 0.02 * ours.distance_m
+    assert ours.distance_m > 50 and apart_m < 1e-4 * ours.distance_m
     assert (theirs.tick, theirs.time_s) == (10 * hz, approx(10))
 
 

@@ -26,7 +26,7 @@ namespace Carsim
     public sealed class Car
     {
         public readonly Rig Rig = new Rig();
-        public readonly HostBody Body = new HostBody { Gravity = new Vec3(0.0, -Laws.Gravity, 0.0) };
+        public readonly HostBody Body = new HostBody { Gravity = new Vec3(0, -Laws.Gravity, 0) };
 
         private static readonly Func<Vec3, Vec3> ToYUp = Laws.ToYUp, FromYUp = Laws.FromYUp;
 
@@ -262,7 +262,8 @@ namespace Carsim
         internal static Parameter Switch(string key, bool usual, Action<Tune, bool> set) =>
             Checked(key, "true or false", usual, v => true, set);
 
-        internal static Parameter Text(string key) => Checked(key, "text", "", v => true, (t, v) => { });
+        internal static Parameter Text(string key) =>
+            Checked(key, "text", "", v => true, (t, v) => { });
 
         internal static Parameter Choice(string key, int usual, string list, Action<Tune, int> set)
         {
@@ -338,7 +339,8 @@ namespace Carsim
         };
 
         private const int MaxListDepth = 4;
-        private static readonly Regex Token = new Regex(@"""(?:[^""\\]|\\.)*""|[\w.+-]+|[^\s\uFEFF]");
+        private static readonly Regex Token =
+            new Regex(@"""(?:[^""\\]|\\.)*""|[\w.+-]+|[^\s\uFEFF]");
 
         private readonly string json;
         private readonly Tune tune = new Tune();
@@ -379,7 +381,8 @@ namespace Carsim
                 {
                     if (!parameter.TrySet(tune, ReadValue(0)))
                     {
-                        throw new FormatException($"The tune's \"{key}\" must be {parameter.Rule}.");
+                        string rule = parameter.Rule;
+                        throw new FormatException($"The tune's \"{key}\" must be {rule}.");
                     }
                 }
                 else if (next.Value == "{" && IsGroup(lower + "."))
@@ -394,7 +397,7 @@ namespace Carsim
         }
 
         private static bool IsGroup(string prefix) =>
-            Array.Exists(Parameters, known => known.Key.StartsWith(prefix, StringComparison.Ordinal));
+            Array.Exists(Parameters, p => p.Key.StartsWith(prefix, StringComparison.Ordinal));
 
         /// <summary>A double, bool, string or list, or null for anything else.</summary>
         private object ReadValue(int depth)
@@ -444,7 +447,8 @@ namespace Carsim
 
         private FormatException NotJson()
         {
-            int line = json.Substring(0, next.Success ? next.Index : json.Length).Split('\n').Length;
+            int end = next.Success ? next.Index : json.Length;
+            int line = json.Substring(0, end).Split('\n').Length;
             return new FormatException($"The tune is not a JSON object: see line {line}.");
         }
     }

@@ -169,7 +169,9 @@ static inline bool carsim_json_number(const char **json, double low, double high
     return *end == '\0' && low <= *value && *value <= high;
 }
 
-static inline void carsim_store_value(CarsimTune *tune, const CarsimParameter *known, double value) {
+static inline void carsim_store_value(
+    CarsimTune *tune, const CarsimParameter *known, double value
+) {
     void *field = (char *)tune + known->offset;
     if (known->kind == CARSIM_KIND_NUMBER) {
         *(double *)field = value;
@@ -221,6 +223,7 @@ static inline bool carsim_read_value(
     const char **json, CarsimTune *tune, const CarsimParameter *known, char *message
 ) {
     char text[CARSIM_MAX_KEY] = "", rule[160] = "text";
+    void *field = (char *)tune + known->offset;
     double value = 0.0;
     bool is_good;
     carsim_store_value(tune, known, known->usual);
@@ -246,7 +249,7 @@ static inline bool carsim_read_value(
         snprintf(rule, sizeof rule, "one of %s", known->choices);
         break;
     case CARSIM_KIND_CURVE:
-        is_good = carsim_read_curve(json, known, (CarsimPair *)(void *)((char *)tune + known->offset));
+        is_good = carsim_read_curve(json, known, (CarsimPair *)field);
         snprintf(
             rule, sizeof rule,
             "up to %d of [speed_mps, value], with speeds that rise from 0 to %g "
@@ -370,17 +373,18 @@ static inline void carsim_place(
 ) {
     memset(&rig->car, 0, sizeof rig->car);
     carsim_copy_body(&rig->host, body, carsim_from_y_up);
-    carsim_stand(
-        rig, carsim_from_y_up(point), carsim_from_y_up(normal), carsim_from_y_up(heading), CARSIM_ZERO
-    );
+    const CarsimVec3 up = carsim_from_y_up(normal), ahead = carsim_from_y_up(heading);
+    carsim_stand(rig, carsim_from_y_up(point), up, ahead, CARSIM_ZERO);
     carsim_copy_body(body, &rig->host, carsim_to_y_up);
 }
 
 /**
- * Call it before each of the engine's steps, with `rig->inputs` set. Then give the engine's body the
- * motion in `body`, and apply each of `rig->pushes` whose `mass_kg` is not 0.
+ * Call it before each of the engine's steps, with `rig->inputs` set. Then give the engine's body
+ * the motion in `body`, and apply each of `rig->pushes` whose `mass_kg` is not 0.
  */
-static inline void carsim_step(CarsimRig *rig, CarsimHostBody *body, CarsimCastRay cast, void *world) {
+static inline void carsim_step(
+    CarsimRig *rig, CarsimHostBody *body, CarsimCastRay cast, void *world
+) {
     carsim_copy_body(&rig->host, body, carsim_from_y_up);
     carsim_begin_step(rig);
     for (int count = carsim_advance(rig); count > 0; count = carsim_advance(rig)) {

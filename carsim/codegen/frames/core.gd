@@ -80,8 +80,9 @@ static func broken_rule(parameter: Dictionary, value: Variant) -> String:
 			var choices: PackedStringArray = parameter["choices"]
 			return "" if str(value).to_lower() in choices else "one of " + ", ".join(choices)
 		"curve":
-			var rule := "up to %d of [speed_mps, value], with speeds that rise from 0 to %d and values "
-			return "" if _is_curve(value, low, high) else rule % [MAX_POINTS, MAX_CURVE_MPS] + span
+			var rule := "up to %d of [speed_mps, value], with speeds that rise from 0 to %d"
+			rule = rule % [MAX_POINTS, MAX_CURVE_MPS] + " and values " + span
+			return "" if _is_curve(value, low, high) else rule
 	return "" if value is String else "text"
 
 

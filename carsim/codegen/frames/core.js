@@ -132,7 +132,7 @@ function setParameter(tune, parameter, given) {
 
 /** What a value must be, or "" if it is that. */
 function brokenRule({ kind, low, high, choices }, value) {
-    const isWithin = (number, from, to) => Number.isFinite(number) && from <= number && number <= to;
+    const isWithin = (given, from, to) => Number.isFinite(given) && from <= given && given <= to;
     const isPoint = (point, index) =>
         Array.isArray(point) &&
         point.length === 2 &&

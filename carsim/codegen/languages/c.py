@@ -41,8 +41,10 @@ class CWriter(Writer):
         }
     )
     plain_types = MappingProxyType(
-        {REAL: "double", WHOLE: "int", FLAG: "bool", NOTHING: "void"}
-        | {VECTOR: "CarsimVec3", AXES: "CarsimAxes", PAIR: "CarsimPair"}
+        {
+            **{REAL: "double", WHOLE: "int", FLAG: "bool", NOTHING: "void"},
+            **{VECTOR: "CarsimVec3", AXES: "CarsimAxes", PAIR: "CarsimPair"},
+        }
     )
     part_names = MappingProxyType({**Writer.part_names, PAIR: (".first", ".second")})
     # `near`, `far` and `small` are macros on Windows.

@@ -43,8 +43,10 @@ class CSharpWriter(Writer):
         }
     )
     plain_types = MappingProxyType(
-        {REAL: "double", WHOLE: "int", FLAG: "bool", NOTHING: "void"}
-        | {VECTOR: "Vec3", AXES: "Axes", PAIR: "Pair"}
+        {
+            **{REAL: "double", WHOLE: "int", FLAG: "bool", NOTHING: "void"},
+            **{VECTOR: "Vec3", AXES: "Axes", PAIR: "Pair"},
+        }
     )
     part_names = MappingProxyType(
         {VECTOR: (".X", ".Y", ".Z"), AXES: (".Ahead", ".Left", ".Up"), PAIR: (".First", ".Second")}

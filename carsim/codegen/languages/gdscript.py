@@ -51,8 +51,10 @@ class GDScriptWriter(Writer):
         }
     )
     plain_types = MappingProxyType(
-        {REAL: "float", WHOLE: "int", FLAG: "bool", NOTHING: "void"}
-        | {VECTOR: "Vector3", AXES: "Basis", PAIR: "Vector2"}
+        {
+            **{REAL: "float", WHOLE: "int", FLAG: "bool", NOTHING: "void"},
+            **{VECTOR: "Vector3", AXES: "Basis", PAIR: "Vector2"},
+        }
     )
     part_names = MappingProxyType(dict.fromkeys((VECTOR, AXES, PAIR), (".x", ".y", ".z")))
     reserved = """await breakpoint ceil class_name const ease enum exp extends floor func hash lerp

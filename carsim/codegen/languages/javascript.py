@@ -40,8 +40,10 @@ class JavaScriptWriter(Writer):
         }
     )
     plain_types = MappingProxyType(
-        {REAL: "number", WHOLE: "number", FLAG: "boolean", NOTHING: "void"}
-        | {VECTOR: "Vec3", AXES: "Axes", PAIR: "[number, number]"}
+        {
+            **{REAL: "number", WHOLE: "number", FLAG: "boolean", NOTHING: "void"},
+            **{VECTOR: "Vec3", AXES: "Axes", PAIR: "[number, number]"},
+        }
     )
     part_names = MappingProxyType({**Writer.part_names, PAIR: ("[0]", "[1]")})
     reserved = """arguments case catch const debugger default delete do enum eval export extends

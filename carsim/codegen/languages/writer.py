@@ -20,12 +20,12 @@ from carsim.codegen.translator.program import (
     PAIR,
     REAL,
     VECTOR,
+    WHOLE,
     Constant,
     Enumeration,
     Expression,
     Function,
     Kind,
-    Plain,
     Program,
     RecordType,
     Statement,
@@ -236,7 +236,8 @@ class Writer(ABC):
         value = self.lowered(value)
         op, arguments = value.op, value.arguments
         if op == "literal":
-            return value.text.lower().replace("e-0", "e-").replace("e+", "e")
+            text = re.sub(r"^1(0{6,})\.0$", lambda round: f"1e{len(round[1])}", value.text)
+            return text.lower().replace("e-0", "e-").replace("e+", "e")
         if op == "local":
             return self.variable_name(value.text)
         if op in ("field", "index", "part"):
@@ -289,10 +290,11 @@ class Writer(ABC):
     def lowered(self, value: Expression) -> Expression:
         """The same in the language's own terms. It looks at the outermost operation only."""
         arguments = value.arguments
-        if value.op == "convert" and value.kind == REAL and arguments[0].kind == Plain("whole"):
+        if value.op == "convert" and value.kind == REAL and arguments[0].kind == WHOLE:
             return self.lowered(arguments[0])  # every language does that unasked
-        if value.op == "/" and all(side.op == "convert" for side in arguments):
-            numerator = Expression("cast", REAL, arguments[0].arguments)
+        if value.op == "/" and all(map(_stays_whole, arguments)):
+            top = arguments[0]
+            numerator = Expression("cast", REAL, top.arguments if top.op == "convert" else (top,))
             return Expression("/", REAL, (numerator, arguments[1]))
         if self.has_vector_operators and isinstance(value.target, Function):
             if value.target.name in _OPERATORS:
@@ -340,6 +342,13 @@ def unpacked_pairs(statements: list[Statement]) -> list[Statement]:
         done += [*new, unpack]
         done[-1 - len(new)].above, unpack.beside = statement.above, statement.beside
     return done
+
+
+def _stays_whole(value: Expression) -> bool:
+    """Whether it would be an integer, with the conversions that need no spelling left out."""
+    sides = value.arguments[1:] if value.op == "if" else value.arguments
+    is_sum = value.op in ("+", "-", "*", "neg", "if", "min", "max")
+    return value.op == "convert" or (is_sum and all(map(_stays_whole, sides)))
 
 
 def _along(start: Expression, direction: Expression, amount: Expression) -> Expression:

@@ -66,8 +66,8 @@ class ExpressionReader:
 
     def read(self, node: ast.expr) -> Expression:
         match node:
-            case ast.Constant(value=bool(value) | int(value) | float(value)):
-                return literal(value)
+            case ast.Constant(value=bool(number) | int(number) | float(number)):
+                return literal(number)
             case ast.Name(id=name) if name in self.locals:
                 return Expression("local", self.locals[name], text=name)
             case ast.Name(id=name) if hasattr(self.source.module, name):

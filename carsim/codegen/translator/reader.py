@@ -118,12 +118,13 @@ def _name_apart(
 ) -> None:
     """The other languages get one namespace, so a name that is taken gains its module's."""
     variables = {e.text for f in functions for e in f.expressions() if e.op == "local"}
-    uses = Counter(item.name.lower() for item in (*functions, *constants))
+    uses = Counter(function.name for function in functions)
     for function in functions:
         name = function.name
         is_bare = function.is_qualified and "_" not in name and name != function.module
         if uses[name] > 1 or name in variables or name in reserved or is_bare:
             function.name = f"{function.module}_{name}"
+    uses = Counter([f.name for f in functions] + [constant.name.lower() for constant in constants])
     for constant in constants:
         if uses[constant.name.lower()] > 1:
             constant.name = f"{constant.module.upper()}_{constant.name}"

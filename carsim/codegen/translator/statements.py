@@ -88,9 +88,11 @@ class StatementReader:
                 values = (literal(0), *(expressions.read_as(end, WHOLE) for end in ends))[-2:]
                 counter = self.variable(node, name, WHOLE)
                 return Statement("range", (counter,), values, self.block(node.body))
+            case ast.Call(func=ast.Name(id="range")):
+                raise self._source.refuse(node, "use a range without a step")
         array = expressions.read(node.iter)
         if not (isinstance(array.kind, ArrayOf) and array.kind.size):
-            raise self._source.refuse(node, "loop over a range without a step, or a record's array")
+            raise self._source.refuse(node, "loop over a range, or a record's array")
         element = self.variable(node, name, array.kind.element)
         return Statement("each", (element,), (array,), self.block(node.body))
 

@@ -46,9 +46,9 @@ static void read_line(char *line) {
     } else if (strcmp(word, "path") == 0) {
         trace.end = point_at(n + 1);
     } else if (strcmp(word, "triangle") == 0) {
-        Triangle *added = add_triangle(&trace.world, point_at(n), point_at(n + 3), point_at(n + 6));
+        Triangle *made = add_triangle(&trace.world, point_at(n), point_at(n + 3), point_at(n + 6));
         for (int corner = 0; corner < 3; corner++) {
-            added->normals[corner] = point_at(n + 9 + 3 * corner);
+            made->normals[corner] = point_at(n + 9 + 3 * corner);
         }
     } else if (strcmp(word, "controls") == 0 && trace.changes < MAX_CHANGES) {
         const CarsimInputs inputs = {n[1], n[2], n[3], n[4], n[5], n[6], n[7], n[8], n[9]};
@@ -90,7 +90,9 @@ static void drive(double hz, double *figures) {
         carsim_step(&rig, &body, cast_ray, &trace.world);
         move_body(&body);
         figures[TOP_SPEED_MPS] = fmax(figures[TOP_SPEED_MPS], car->speed_mps);
-        figures[DRIFT_DEG] = fmax(figures[DRIFT_DEG], car->speed_mps > 2.0 ? fabs(car->slip_deg) : 0.0);
+        if (car->speed_mps > 2.0) {
+            figures[DRIFT_DEG] = fmax(figures[DRIFT_DEG], fabs(car->slip_deg));
+        }
         figures[AIR_S] = fmax(figures[AIR_S], car->jump_s);
         figures[HEIGHT_M] = fmax(figures[HEIGHT_M], body.position.y);
     }

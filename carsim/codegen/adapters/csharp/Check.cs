@@ -21,7 +21,7 @@ public static class Check
         bool passes = true;
         foreach (string path in paths.OrderBy(name => name))
         {
-            var lines = File.ReadLines(path).Select(line => line.Split(' ')).ToLookup(line => line[0]);
+            var lines = File.ReadLines(path).Select(row => row.Split(' ')).ToLookup(row => row[0]);
             var figures = Drive(car, hz, word => lines[word].Select(Numbers).ToArray());
             foreach (string[] line in lines["figure"])
             {
@@ -30,14 +30,17 @@ public static class Check
                 passes &= isGood;
                 Console.WriteLine(
                     $"{(isGood ? "ok" : "FAIL"),-4} {Path.GetFileNameWithoutExtension(path),-8} "
-                    + $"{line[1],-14} {figures[line[1]],9:F3}, expected {expected:F3} +- {tolerance:F3}"
+                    + $"{line[1],-14} {figures[line[1]],9:F3}, "
+                    + $"expected {expected:F3} +- {tolerance:F3}"
                 );
             }
         }
         return passes;
     }
 
-    private static Dictionary<string, double> Drive(Car car, double hz, Func<string, double[][]> rows)
+    private static Dictionary<string, double> Drive(
+        Car car, double hz, Func<string, double[][]> rows
+    )
     {
         var world = new World();
         foreach (double[] row in rows("triangle"))
@@ -50,7 +53,8 @@ public static class Check
         car.Body.Gravity = new Vec3(0.0, -rows("gravity")[0][0], 0.0);
         World.Start(car, hz);
         double[][] changes = rows("controls");
-        double seconds = rows("seconds")[0][0], topMps = 0.0, driftDeg = 0.0, airS = 0.0, heightM = 0.0;
+        double seconds = rows("seconds")[0][0];
+        double topMps = 0.0, driftDeg = 0.0, airS = 0.0, heightM = 0.0;
         for (int step = 0; step + 0.5 < seconds * hz; step++)
         {
             SetInputs(car.Inputs, changes.Last(row => row[0] * hz < step + 0.5));

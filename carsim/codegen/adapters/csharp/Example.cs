@@ -15,11 +15,11 @@ public static class Example
     {
         CultureInfo.CurrentCulture = CultureInfo.InvariantCulture;
         bool isCheck = arguments.Length > 0 && arguments[0] == "check";
-        string path = isCheck ? "traces/tune.json" : arguments.Length > 0 ? arguments[0] : "tune.json";
+        string path = arguments.Length > 0 ? arguments[0] : "tune.json";
         try
         {
             var car = new Car();
-            car.LoadTune(File.ReadAllText(path));
+            car.LoadTune(File.ReadAllText(isCheck ? "traces/tune.json" : path));
             if (isCheck)
             {
                 return Check.Passes(car, arguments.Length > 1 ? arguments[1] : "60") ? 0 : 1;
