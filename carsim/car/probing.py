@@ -16,6 +16,7 @@ from carsim.vector import (
     Vector,
     add,
     along,
+    clamp,
     dot,
     flatten,
     length,
@@ -29,6 +30,8 @@ from carsim.vector import (
 
 SCOUT_RADII = 0.6
 """How far the scout looks past the end of the step."""
+BRIDGED_M = 0.06
+"""A small wheel's second ray moves out toward this, so that no gap can swallow both."""
 PLANE_RADII = 0.005
 """A hit this near a plane, in wheel radii, lies on it."""
 PLANE_COSINE = 0.99999
@@ -118,7 +121,11 @@ def _aim_down(rig: Rig, up: Vector, index: int, number: int, offset: Vector) -> 
 
 @kernel
 def _aim_rim_ray(rig: Rig, axes: Axes, index: int, ray: int) -> None:
-    ahead = scale(axes[0], ground.RAY_OFFSETS[ray] * rig.model.wheels[index].radius_m)
+    radius_m = rig.model.wheels[index].radius_m
+    ahead_m = ground.RAY_OFFSETS[ray] * radius_m
+    if ray == 1:
+        ahead_m = clamp(BRIDGED_M, ahead_m, 0.5 * radius_m)
+    ahead = scale(axes[0], ahead_m)
     _aim_down(rig, axes[2], index, ray, sub(ahead, _ground_lag(rig, index)))
 
 

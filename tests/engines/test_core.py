@@ -70,7 +70,7 @@ def reference(kernel):
             lines.append(" ".join(map(repr, [*row.tolist(), mode])))
             ticks.compiled_tick(rig, mode)
             results.append(ticks.numbers_of(rig["car"])[0])
-            units.append([ticks.unit_of(name, tune, rig["car"]) for name in kernel[1]])
+            units.append([ticks.unit_of(name, tune) for name in kernel[1]])
             rigs.append(rig)
     return lines, np.array(results), np.array(units), np.concatenate(rigs)
 
@@ -91,8 +91,11 @@ def test_the_ticks_cover_every_kind_of_driving_with_both_grip_models(reference):
 
 
 def test_single_ticks_agree_with_compiled_python(run, kernel, reference):
-    lines, expected, units, _ = reference
-    rows, refused = run(lines)
+    lines, expected, units, rigs = reference
+    (rows, refused), expected = run(lines), expected.copy()
+    if run.language == "gdscript":  # whose solver stops sooner
+        for results in (rows, expected):
+            ticks.share_loads(results, kernel[1], rigs["car"]["wheels"]["bottomed"].all(axis=1))
     errors = ticks.differences(rows, expected, kernel[1])
     if run.language == "gdscript":  # whose vectors have 32 bits
         errors, limit = errors / np.maximum(np.abs(expected), units), 1e-4

@@ -160,15 +160,15 @@ def replay_kernel(folder):
     return module.replay, names[: -len(Inputs.dtype.names)]
 
 
-def unit_of(name, tune, car):
+def unit_of(name, tune):
     """What an error of 32-bit vectors is measured against, where the value itself is smaller.
 
     It is what one m/s or rad/s of a tick's velocities makes of this field.
     """
     if name.endswith(".grip") and tune.values["grip.model"] == "per_wheel":
         return math.inf  # only shown, and a force divided by a speed that may be nearly 0
-    if name.endswith(("_n", "_nm")):  # four rigid stops can share the whole load in many ways
-        return max(tune.number("body.mass_kg") / DT, car["wheels"]["load_n"].sum())
+    if name.endswith(("_n", "_nm")):
+        return tune.number("body.mass_kg") / DT
     if name.endswith(("_deg", "_dps")):
         return math.degrees(1.0)
     return 1.0 / DT if name.endswith("_mps2") else 1.0
@@ -181,3 +181,9 @@ def differences(rows, expected, names):
         angles = [name.endswith(ending) for name in names]
         errors[:, angles] = np.minimum(errors[:, angles], np.abs(errors[:, angles] - turn))
     return errors
+
+
+def share_loads(rows, names, on_all_stops):
+    """Four rigid stops can split a load in many ways, with the same sum and the same motion."""
+    cells = np.ix_(on_all_stops, np.flatnonzero([name.endswith("load_n") for name in names]))
+    rows[cells] = rows[cells].mean(axis=1, keepdims=True)
