@@ -30,7 +30,7 @@ export class CarSound {
     /** It is connected to the speakers. Set its gain, or connect it to a panner in their place. */
     readonly output: GainNode;
 
-    /** Call it once in each frame. `timeS` is on the context's clock, and by default now. */
+    /** Call it once in each frame. `timeS` is on the context's clock, by default just ahead. */
     follow(car: Car, timeS?: number): void;
 
     /** Ends the sound for good. */

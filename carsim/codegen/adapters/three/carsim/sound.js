@@ -6,6 +6,8 @@
 
 /** Gains and pitches glide to each new value, so that a frame's step is not heard. */
 const GLIDE_S = 0.012;
+/** Changes are booked this far ahead, so that every loop takes them at the same sample. */
+const AHEAD_S = 0.03;
 const LOOSE_SURFACES = ["dirt", "grass", "sand"];
 const LEAST_IMPACT_MPS = 0.8;
 const IMPACT_REST_S = 0.09;
@@ -81,8 +83,6 @@ export class CarSound {
         this.#periodS = pack.time_s_period;
         this.output = new GainNode(context);
         this.output.connect(context.destination);
-        // They start together, so that an engine's layers stay in step.
-        const startS = context.currentTime + 2 * GLIDE_S;
         this.#loops = pack.loops.map((loop) => {
             const source = new AudioBufferSourceNode(context, {
                 buffer: buffers.get(loop.file),
@@ -90,11 +90,10 @@ export class CarSound {
             });
             const volume = new GainNode(context, { gain: 0 });
             source.connect(volume).connect(this.output);
-            source.start(startS);
             return {
                 loop,
                 source,
-                gain: new Glide(volume.gain),
+                gain: new Glide(volume.gain, 0),
                 pitch: new Glide(source.playbackRate),
             };
         });
@@ -109,11 +108,15 @@ export class CarSound {
      * @param {Car} car
      * @param {number} [timeS]
      */
-    follow(car, timeS = this.#context.currentTime) {
+    follow(car, timeS = this.#context.currentTime + AHEAD_S) {
         const cue = { ...cueOf(car), time_s: timeS % this.#periodS };
         for (const { loop, gain, pitch } of this.#loops) {
             gain.to(loop.gain * product(loop.gains, cue), timeS);
             pitch.to(product(loop.pitches, cue), timeS);
+        }
+        if (!this.#before) {
+            // Together and each at its right pitch, or an engine's layers would cancel each other.
+            this.#loops.forEach(({ source }) => source.start(timeS));
         }
         const { state } = car;
         const { gear, jumps, hops, impactsMps } = state;
@@ -137,7 +140,9 @@ export class CarSound {
     }
 
     stop() {
-        this.#loops.forEach(({ source }) => source.stop());
+        if (this.#before) {
+            this.#loops.forEach(({ source }) => source.stop());
+        }
         this.output.disconnect();
     }
 
@@ -160,10 +165,14 @@ export class CarSound {
 /** A parameter that is told only of changes, since most loops are silent most of the time. */
 class Glide {
     #parameter;
-    #goal = NaN;
+    #goal;
 
-    /** @param {AudioParam} parameter */
-    constructor(parameter) {
+    /**
+     * @param {AudioParam} parameter
+     * @param {number} [from] Without it, the first goal is reached at once.
+     */
+    constructor(parameter, from) {
+        this.#goal = from;
         this.#parameter = parameter;
     }
 
@@ -172,10 +181,12 @@ class Glide {
      * @param {number} timeS
      */
     to(goal, timeS) {
-        if (goal !== this.#goal) {
-            this.#goal = goal;
+        if (this.#goal === undefined) {
+            this.#parameter.value = goal;
+        } else if (goal !== this.#goal) {
             this.#parameter.setTargetAtTime(goal, timeS, GLIDE_S);
         }
+        this.#goal = goal;
     }
 }
 
