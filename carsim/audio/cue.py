@@ -9,6 +9,7 @@ import numpy as np
 
 from carsim.car.size import STANDARD
 from carsim.car.tune import Tune
+from carsim.easing import smoothstep
 from carsim.world.surfaces import BUILT_IN_SURFACES, Surface
 
 SURFACES = ("asphalt", "dirt", "ice", "bumpy", "grass", "sand", "boost")
@@ -16,6 +17,7 @@ LOOSE_SURFACES = ("dirt", "grass", "sand")
 SIGNALS = ("counts", "starts", "laps", "best_laps", "voided_laps")
 MAX_RPM = 16_000.0
 MAX_SPEED_MPS = 200.0
+FLIGHT_S = (0.5, 2.0)
 SIZES = (0.07, 3.4)
 
 
@@ -65,6 +67,8 @@ class Cue(NamedTuple):
     laps: float = 0.0
     best_laps: float = 0.0
     voided_laps: float = 0.0
+    flying: float = 0.0
+    """Rises to 1 over the FLIGHT_S of a jump."""
 
     @property
     def slip_mps(self) -> float:
@@ -147,6 +151,7 @@ def car_cue(
         bottom_outs=float(car["bottom_outs"]),
         impacts_mps=float(car["impacts_mps"]),
         placements=float(car["placements"]),
+        flying=smoothstep(float(car["air_s"]), *FLIGHT_S),
         size=length_m / STANDARD.length_m,
         **{name: float(car[name]) for name in ("boosting", "burst_s", "hops", "drift_level")},
         **shares,

@@ -11,7 +11,7 @@ from carsim.audio.mix_levels import BUSES, Levels
 from carsim.audio.packs.pack import Pack
 from carsim.audio.rivals import VOICES, RivalCues
 from carsim.audio.samples import BLOCK, Signal
-from carsim.audio.voices.catalogue import ROLLING, WIND
+from carsim.audio.voices.catalogue import ROLLING
 from carsim.audio.voices.drivetrain import Drivetrain
 from carsim.audio.voices.engine import Engine
 from carsim.audio.voices.ice import Ice
@@ -24,6 +24,7 @@ from carsim.audio.voices.rival import Rival
 from carsim.audio.voices.signals import RaceTones
 from carsim.audio.voices.steady import SteadyVoice
 from carsim.audio.voices.tires import Tires
+from carsim.audio.voices.wind import Wind
 
 GAIN = 1.06
 """Brings a drive to about -18 LUFS."""
@@ -39,7 +40,7 @@ class Mixer:
         self._tires = Tires(tires)
         self._rolling = [SteadyVoice(steady, rolling) for steady in ROLLING]
         self._ice = Ice(ice)
-        self._wind = SteadyVoice(WIND, wind)
+        self._wind = Wind(wind)
         self._impacts = Impacts(impacts)
         self._props = PropKnocks(*impacts.spawn(1))
         self._moves = Moves(*impacts.spawn(1))

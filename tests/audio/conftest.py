@@ -18,7 +18,7 @@ def server(monkeypatch):
         yield server
 
 
-@pytest.fixture(params=["inline4", "v8", "v12"])
+@pytest.fixture(params=["inline4", "v8", "v12", "kart", "rally", "truck"])
 def pack(request):
     """Each built-in pack."""
     return built_in(request.param)

@@ -55,9 +55,16 @@ def strongest_hz(sound):
     return hz[np.argmax(power)]
 
 
+def line(sound, hz):
+    """The amplitude and phase of what is near this frequency, 100 times a second."""
+    turned = sound.mean(axis=1) * np.exp(-2j * np.pi * hz * np.arange(len(sound)) / RATE_HZ)
+    return signal.fftconvolve(turned, np.hanning(7200) / 3600, "valid")[::480]
+
+
 def mean_hz(sound, near_hz):
     """The centre of the line within 3% of this, which has to stand out."""
-    hz, power = spectrum(sound, padding=2)
+    mono = sound.mean(axis=1) * signal.windows.tukey(len(sound), 0.2)
+    hz, power = np.fft.rfftfreq(len(mono), 1 / RATE_HZ), np.abs(np.fft.rfft(mono)) ** 2
     apart = np.abs(hz / near_hz - 1)
     assert power[apart < 0.03].sum() > 0.1 * power.sum()
     return np.average(hz[apart < 0.03], weights=power[apart < 0.03])

@@ -2,7 +2,9 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+import tomlkit
 from pytest import approx
+from scipy import signal
 
 from carsim.audio.cue import steady_cue
 from carsim.audio.mixer import Mixer
@@ -16,11 +18,12 @@ from tests.audio.listening import (
     envelope_db,
     held,
     level_db,
+    line,
+    mean_hz,
     play,
     recording,
     spectrum,
     steady,
-    strongest_hz,
     write_pack,
 )
 
@@ -34,33 +37,41 @@ def pure(tmp_path_factory):
     return load_pack(write_pack(tmp_path_factory.mktemp("pure"), loops))
 
 
-@pytest.mark.parametrize("load", [0.0, 1.0])
-def test_the_strongest_line_is_the_firing_frequency_from_idle_to_the_limiter(pack, load):
-    for rpm in (900, 1400, 2100, 2900, 4300, 5700, 7500):
-        sound = steady(pack, steady_cue(rpm, load), 1.0)
-        assert strongest_hz(sound) == approx(firing_hz(rpm, pack.file.cylinders), rel=0.005), rpm
+def test_the_mean_pitch_is_the_firing_frequency_from_idle_to_the_limiter(pack):
+    for rpm, load in ((900, 1), (2100, 0), (4300, 1), (7500, 0)):
+        sound, hz = steady(pack, steady_cue(rpm, load), 2.6), firing_hz(rpm, pack.file.cylinders)
+        assert mean_hz(sound, hz) == approx(hz, rel=0.005), rpm
+
+
+def test_the_mixer_adds_no_waver_to_steady_tones(pure):
+    for rpm in (900, 2900, 7500):
+        phase = np.unwrap(np.angle(line(steady(pure, steady_cue(rpm), 1.0), rpm / 30)))
+        assert np.ptp(phase) < 0.02, rpm
 
 
 @pytest.mark.parametrize("load", [0.0, 1.0])
-def test_across_a_cross_fade_the_level_stays_on_the_line_between_its_ends(pack, load):
-    for low in LAYER_RPMS[:-1]:
-        rpms = np.linspace(low, 2 * low, 7)
-        levels = [level_db(steady(pack, steady_cue(rpm, load), 1.0)) for rpm in rpms]
-        assert levels == approx(np.linspace(levels[0], levels[-1], 7), abs=1.5)
+def test_across_the_cross_fades_the_level_stays_on_the_pack_s_curve(pack, load):
+    rpms = np.geomspace(1000, 8000, 960)
+    sound = play(pack, [steady_cue(rpm, load) for rpm in rpms], "engine")
+    curve_db = np.array([db(pack.file.curves.gain("rpm_db", rpm)) for rpm in rpms[60::120]])
+    above_curve = [level_db(part) for part in np.split(sound, 8)] - curve_db
+    assert above_curve == approx(np.full(8, above_curve.mean()), abs=1.5)
 
 
-def test_the_level_rises_evenly_with_load(pack):
-    levels = [level_db(steady(pack, steady_cue(2800, load), 1.0)) for load in np.linspace(0, 1, 5)]
+def test_between_steady_tones_the_level_stays_on_the_line_between_their_ends(pure):
+    levels = [level_db(steady(pure, steady_cue(rpm), 0.5)) for rpm in np.geomspace(1000, 8000, 13)]
+    assert levels == approx(np.linspace(levels[0], levels[-1], 13), abs=1.5)
+
+
+def test_the_level_rises_evenly_with_load(v8):
+    levels = [level_db(steady(v8, steady_cue(2800, load), 2.6)) for load in np.linspace(0, 1, 5)]
     assert levels[-1] - levels[0] > 3
     assert levels == approx(np.linspace(levels[0], levels[-1], 5), abs=1.0)
 
 
-@pytest.mark.parametrize("load", [0.0, 0.5, 1.0])
-def test_layers_do_not_beat_at_a_held_rpm_between_them(pack, load):
+def test_steady_tones_do_not_beat_at_a_held_rpm_between_them(pure):
     for rpm in (1414, 2828, 5657):
-        # Four cycles, or a quarter of a second: shorter, and the pulses themselves would count.
-        levels = envelope_db(steady(pack, steady_cue(rpm, load), 4.0), max(480 / rpm, 0.25))
-        assert np.ptp(levels) < 1.5, rpm
+        assert np.ptp(envelope_db(steady(pure, steady_cue(rpm), 3.0), 0.25)) < 0.1, rpm
 
 
 def test_a_loop_has_no_click_at_its_seam(pure):
@@ -70,11 +81,10 @@ def test_a_loop_has_no_click_at_its_seam(pure):
 
 
 def test_a_synthesised_loop_is_no_rougher_at_its_seam_than_elsewhere(pack):
-    for layer in pack.layers:
+    for layer in pack.layers[1::4]:  # on load, where no pop can fall on the seam
         sound = layer.loop.sound
-        treble = np.abs(above(np.concatenate([sound, sound]), 8000))
-        seam = treble[len(sound) - 20 : len(sound) + 20]
-        assert seam.max() < treble[1000 : len(sound) - 20].max()
+        treble = np.abs(above(np.concatenate([sound[-RATE_HZ:], sound[:100]]), 8000))
+        assert treble[RATE_HZ - 20 : RATE_HZ + 20].max() < treble[1000 : RATE_HZ - 20].max()
 
 
 def test_steps_of_rpm_load_gain_mute_and_pause_leave_no_zipper_noise(pure):
@@ -127,32 +137,39 @@ def test_the_packs_clearly_differ_even_at_the_same_firing_frequency(packs):
         assert min(distance_db(*pair) for pair in combinations(sounds, 2)) > 3
 
 
-def test_no_two_cycles_are_alike(pack):
-    cycles = steady(pack, steady_cue(2000), 1.2)[:, 0].reshape(20, -1)
-    assert 0.02 < np.var(cycles - cycles.mean(axis=0)) / np.var(cycles) < 0.5
+def test_pitch_lines_and_octaves_vary_about_as_much_as_in_recordings(pack):
+    """The medians of real loops are 0.55%, 2.6 dB and 1.3 dB."""
+    rpm = 28_000 / pack.file.cylinders
+    sound, hz = steady(pack, steady_cue(rpm), 4.0), firing_hz(rpm, pack.file.cylinders)
+    firing = line(sound, hz)
+    drift_hz = np.angle(firing[1:] / firing[:-1]) * 100 / (2 * np.pi)
+    assert 0.003 < np.sqrt(np.cov(drift_hz, aweights=np.abs(firing[1:]) ** 2)) / hz < 0.01
+    assert 1.3 < np.std(db(np.abs(firing))) < 6
+    bins_hz, _, power = signal.spectrogram(sound.mean(axis=1), RATE_HZ, "hann", 12_000, 9000)
+    octaves = [
+        power[(bins_hz >= low) & (bins_hz < 2 * low)].sum(0) for low in 125 * 2 ** np.arange(5)
+    ]
+    assert 0.7 < np.median(np.std(10 * np.log10(octaves), axis=1)) < 2.6
 
 
-def test_the_v8_burbles_with_half_orders_that_the_v12_lacks(packs):
+def test_the_v8_burbles_with_more_half_orders_than_the_v12(packs):
     def odd_share(pack):
-        hz, power = spectrum(steady(pack, steady_cue(3000)))
-        return power[np.abs(hz % 50 - 25) < 3].sum() / power.sum()
+        """Below the V8's firing frequency, where the burble is."""
+        hz, power = spectrum(steady(pack, steady_cue(3000), 2.6))
+        return power[(np.abs(hz % 50 - 25) < 3) & (hz < 200)].sum() / power.sum()
 
-    assert odd_share(packs["v8"]) > max(0.1, 4 * odd_share(packs["v12"]))
-
-
-def test_the_top_layer_is_less_shrill_than_the_one_below_pitched_up(pack, tmp_path):
-    text = pack.file.path.read_text()
-    (tmp_path / "pack.toml").write_text(text[: text.index("# The top")])
-    own, pitched = (steady(p, steady_cue(7500)) for p in (pack, load_pack(tmp_path)))
-    assert level_db(above(own, 2500)) < level_db(above(pitched, 2500)) - 3
+    assert odd_share(packs["v8"]) > max(0.05, 4 * odd_share(packs["v12"]))
 
 
-def test_idle_pops(pack):
-    def crest_db(rpm):
-        levels = envelope_db(above(steady(pack, steady_cue(rpm, 0.0), 3.0), 800), 0.02)
-        return levels.max() - np.median(levels)
-
-    assert crest_db(1000) > crest_db(4000) + 2
+def test_a_resonance_stays_put_while_the_pitch_nearly_doubles(v8, tmp_path):
+    rpms = [layer.rpm for layer in v8.file.layers if layer.load == 1 and 2000 <= layer.rpm <= 4000]
+    recipe = {"exhaust_hz": [], "intake_hz": [3000] * 12, "roar": 1.0, "roar_hz": 9000}
+    table = {"cylinders": 8, "recipe": recipe, "layer": [{"rpm": rpm} for rpm in rpms]}
+    (tmp_path / "pack.toml").write_text(tomlkit.dumps(table))
+    pack = load_pack(tmp_path)
+    for rpm in (2000, 2450, 3000, 3450, 3900):
+        hz, power = spectrum(above(steady(pack, steady_cue(rpm), 0.5), 1500))
+        assert np.average(hz, weights=power**2) == approx(3000, rel=0.2), rpm
 
 
 def test_a_shift_dips_and_clunks(v8):

@@ -19,7 +19,7 @@ from carsim.car.controls import Controls
 from carsim.drivers.built_in import make_driver
 from carsim.errors import InputError
 from carsim.sim.simulation import Simulation
-from tests.audio.listening import db, held, level_db, play, steady, strongest_hz
+from tests.audio.listening import db, held, level_db, mean_hz, play, steady, strongest_hz
 
 BUSY = Cue(5000, 0.6, speed_mps=30, asphalt=0.5, ice=0.5, left_slip_mps=6, scraping=1)
 
@@ -97,7 +97,8 @@ def test_a_pause_falls_silent_and_the_sound_comes_back(v8):
 
 
 def test_quarter_speed_is_an_octave_lower(v8):
-    assert strongest_hz(steady(v8, steady_cue(6000)._replace(rate=0.25))) == approx(200, rel=0.005)
+    sound = steady(v8, steady_cue(6000)._replace(rate=0.25), 6.0)
+    assert mean_hz(sound, 200) == approx(200, rel=0.005)
 
 
 @pytest.mark.parametrize("bus", BUSES)
@@ -112,7 +113,7 @@ def test_a_bus_follows_its_gain_and_its_mute(v8, bus):
 
 
 def test_the_layers_soloed_in_turn_add_up_to_the_engine(v8):
-    cues = held(steady_cue(2800, 0.5), 0.5)
+    cues = held(steady_cue(2500, 0.5), 0.5)
     parts = [play(v8, cues, layer.name) for layer in v8.file.layers]
     assert sum(part.any() for part in parts) == 4
     assert np.abs(sum(parts) - play(v8, cues, "engine")).max() < 1e-6

@@ -9,12 +9,12 @@ from carsim.audio.cue import Cue, steady_cue
 from carsim.audio.dsp import CEILING
 from carsim.audio.knocks import KINDS, KnockListener
 from carsim.audio.mixer import Mixer
-from carsim.audio.packs.pack import load_pack
 from carsim.audio.samples import BLOCK, RATE_HZ, rms
 from carsim.sim.prop_state import placed_records
 from carsim.sim.state import CAR
 from carsim.world.gym import Prop
 from carsim.world.shapes import box
+from tests.audio.conftest import built_in
 
 CRATE = Prop("box", *[box(1, 1, 1)] * 2, (0, 0, 0), (4, 0, 0), (0, 0, 0, 1), 20, 0.6, 0, (1, 1, 1))
 SILENT = Cue()
@@ -22,7 +22,7 @@ SILENT = Cue()
 
 def heard(props, knocks, ticks=90, cue=SILENT, bus="impact", every=1, placed_at=None):
     """`knocks` gives each prop's by tick, in m/s. The game looks at `every` so many ticks."""
-    pack = load_pack("inline4")
+    pack = built_in("inline4")
     mixer, listener, levels = Mixer(pack), KnockListener(), pack.file.mix_levels()
     if bus:
         levels.solo(bus)
@@ -93,7 +93,7 @@ def test_a_wall_that_falls_neither_clips_nor_drowns_the_car(count):
 
 def test_props_at_rest_change_no_sample():
     driving = steady_cue(4000.0, speed_mps=20.0, slip_mps=4.0)
-    pack = load_pack("inline4")
+    pack = built_in("inline4")
     mixer, levels = Mixer(pack), pack.file.mix_levels().levels()
     alone = np.concatenate([mixer.block(driving, levels) for _ in range(30)])
     assert np.array_equal(heard((CRATE,), {}, 30, driving, None), alone)

@@ -7,7 +7,7 @@ from scipy import signal
 from carsim.audio.cue import SURFACES, Cue, car_cue, steady_cue
 from carsim.audio.samples import RATE_HZ
 from carsim.sim.state import CAR
-from carsim.world.surfaces import RESERVED_SURFACES, Surface
+from carsim.world.surfaces import BUILT_IN_SURFACES, RESERVED_SURFACES, Surface
 from tests.audio.listening import (
     distance_db,
     envelope_db,
@@ -34,7 +34,7 @@ def test_squeal_grows_louder_and_higher_with_sliding_speed(v8):
     assert 600 < strongest_hz(sounds[0]) < 0.9 * strongest_hz(sounds[-1]) < 1200
 
 
-@pytest.mark.parametrize("surface", range(len(SURFACES)))
+@pytest.mark.parametrize("surface", range(len(BUILT_IN_SURFACES)))
 def test_gripping_tires_do_not_squeal(v8, surface):
     assert not steady(v8, car_cue(car(surface=surface)), solo="tire").any()
 
@@ -137,3 +137,30 @@ def test_a_first_cue_a_rewind_a_restart_and_a_pause_are_no_impacts(v8):
     assert peak_after(v8, battered, Cue(landing_mps=8)) == 0
     assert peak_after(v8, Cue(), battered._replace(placements=1)) == 0
     assert peak_after(v8, Cue(), battered._replace(rate=0)) == 0
+
+
+def test_the_wind_swells_in_a_long_flight_and_not_in_a_hop(v8):
+    def wind_db(air_s):
+        flying = car(contact=0, surface=-1)
+        flying["air_s"] = air_s
+        return level_db(steady(v8, car_cue(flying), 1.0, "wind"))
+
+    assert wind_db(0.4) == wind_db(0) < wind_db(3) - 8
+
+
+def test_a_boost_pad_hums_over_the_surface_that_it_is_like(v8):
+    plain, pad = (car_cue(car(), (Surface("mud", "dirt", boost=on),)) for on in (False, True))
+    assert pad == plain._replace(boost=1) and pad.dirt == 1
+    hum = steady(v8, pad, 1.0, "rolling")
+    assert strongest_hz(hum) == pytest.approx(220, rel=0.03)
+    assert level_db(hum) > level_db(steady(v8, plain, 1.0, "rolling")) + 2
+
+
+def test_the_squeal_is_broad_bands_near_1_and_2_khz_as_in_recordings(v8):
+    sound = steady(v8, steady_cue(0, slip_mps=8), 2.0, "tire").mean(axis=1)
+    hz, power = signal.welch(sound, RATE_HZ, nperseg=4800)
+    first, valley, second = (
+        power[np.abs(hz - middle) < 200].sum() for middle in (1050, 1550, 2100)
+    )
+    assert first > 0.6 * power.sum() and second > 5 * valley
+    assert 8 < np.sum(power > power.max() / 4) < 30  # in bins of 10 Hz

@@ -62,7 +62,8 @@ class Recipe(Table):
         0.0, "How much the cylinders' own pipes differ in length. It roughens the top of the range."
     )
     throttle: Share = _key(1.0, "Closed, the engine is duller and burns less evenly.")
+    knock: Share = _key(0.0, "The level of the block, which rings with every order at high RPM.")
     roar: Share = _key(0.0, "The level of rushing gas: noise that pulses with the firing.")
-    roar_hz: Hertz = _key(900.0, "Above this, the roar falls away.")
+    roar_hz: Hertz = _key(900.0, "Above this, the knock and the roar fall away.")
     swell: Share = _key(0.0, "How much the harmonics swell and trade strength.")
     space: Share = _key(0.0, "Echoes from the engine bay, the bodywork and the road.")

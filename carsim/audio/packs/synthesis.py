@@ -21,9 +21,12 @@ HOT_GAS_MPS = 480.0
 PIPE_REFLECTION = 0.55
 CROSS_FEED = 0.55
 """How much of each pipe reaches the other ear."""
-CLOSED = {"muffler_hz": 0.6, "rasp": 0.5, "intake": 0.4, "clatter": 1.6, "variation": 1.4}
+CLOSED = {"muffler_hz": 0.7, "rasp": 0.5, "intake": 0.5, "clatter": 1.4, "variation": 1.3}
 """What a closed throttle multiplies these by."""
 FAST_JET_RPM = 3000.0
+LOUD_BLOCK_RPM = 7000.0
+PULSING = 0.55
+KNOCK_S = 0.0015
 ECHO_S = 0.03
 """The time in which the echoes fall by a factor of e."""
 REFLECTIONS = 4
@@ -46,9 +49,12 @@ def synthesise(recipe: Recipe, cylinders: int, rpm: float) -> EngineLoop:
     bins += 0.3 * recipe.clatter * _unit(engine.clatter())
     if recipe.pops:
         bins += 0.5 * recipe.pops * _unit(engine.pops())
+    if recipe.knock:
+        # The forces of moving parts grow as the square of the speed.
+        bins += recipe.knock * min(rpm / LOUD_BLOCK_RPM, 1.0) ** 2 * _unit(engine.knock())
     if recipe.roar:
         # A jet's noise grows faster with its speed than the pulses do.
-        share = recipe.roar * math.sqrt(max(rpm / FAST_JET_RPM, 1.0))
+        share = recipe.roar * math.sqrt(max(rpm / FAST_JET_RPM, 0.6))
         bins += share * np.linalg.norm(bins) * _unit(engine.roar())
     if recipe.space:
         bins *= engine.echoes()
@@ -81,7 +87,7 @@ class _Engine:
     def exhaust(self) -> tuple[Bins, Bins]:
         recipe = self.recipe
         times, strengths = self._firings(self.quirks[0], self.quirks[1])
-        # Each header's length puts its pulse late by a time, which is more of a cycle at high RPM.
+        # A header delays its pulse by a time, which is more of a cycle at high RPM.
         headers_m = recipe.headers_m * np.argsort(self.quirks[2]) / self.cylinders
         times += np.tile(headers_m[self.order - 1], self.cycles) / HOT_GAS_MPS
         in_left = np.tile(np.isin(self.order, recipe.left_bank or self.order), self.cycles)
@@ -128,19 +134,29 @@ class _Engine:
         pipe *= self._high_pass(400) * self._low_pass(2500)
         return _filtered(bursts * (1 + 2.5 * self._noise(2)), pipe)
 
-    def roar(self) -> Bins:
-        """Turbulence at the tailpipe, the intake and the fan. It is loudest as each pulse leaves.
+    def knock(self) -> Bins:
+        """Each burn rings the block, and is heard by its own path. That sounds every order."""
+        times, strengths = self._firings(self.quirks[1], self.quirks[0])
+        frames = np.arange(round(4 * KNOCK_S * RATE_HZ))
+        random = np.random.default_rng([self.recipe.seed, 2])
+        paths = random.standard_normal((self.cylinders, len(frames)))
+        paths *= np.exp(-frames / (KNOCK_S * RATE_HZ))
+        rings = strengths.reshape(self.cycles, self.cylinders, 1) * paths[self.order - 1]
+        starts = np.rint((times - 0.2 * self.cycle_s) * RATE_HZ).astype(int)
+        places = (starts[:, None] + frames) % self.frames
+        wave = np.bincount(places.ravel(), rings.ravel(), self.frames).astype(np.float32)
+        block = self._high_pass(220) ** 2 * self._fall() * self._low_pass(self.recipe.roar_hz)
+        return np.tile(_filtered(wave, block), (2, 1))
 
-        In recordings it is level up to about 1 kHz, and falls by about 10 dB an octave from there.
-        """
+    def roar(self) -> Bins:
+        """Turbulence at the tailpipe and the intake. It is loudest as each pulse leaves."""
         random, recipe = self._roar_random, self.recipe
         gusts = np.exp(0.5 * recipe.swell * self._slow(random, 1)[0])
-        strength = (1 + self._flow / self._flow.mean()) * gusts
+        swing = max(float(self._flow.std()), 1e-6)
+        strength = np.exp(PULSING * (self._flow - self._flow.mean()) / swing).clip(max=4) * gusts
         noise = random.random((2, self.frames), np.float32) - 0.5
-        s = 1j * self.hz / recipe.roar_hz
-        fall = (1 + 0.45 * s) * self._low_pass(4 * recipe.roar_hz) / (s * s + 1.1 * s + 1)
         colour = self._resonances((*recipe.exhaust_hz, *recipe.intake_hz), 5.0, floor=1.6)
-        return _filtered(noise * strength, colour * self._high_pass(140) * fall)
+        return _filtered(noise * strength, colour * self._high_pass(140) * self._fall())
 
     def echoes(self) -> Bins:
         """The response of the surroundings: the direct sound, then a short, dense tail."""
@@ -149,7 +165,7 @@ class _Engine:
         tail *= np.exp(-t / ECHO_S) * (t > 0.002)
         tail *= self.recipe.space / np.linalg.norm(tail[0])
         # Long waves bend around a car, and are not thrown back.
-        return 1 + np.fft.rfft(tail.astype(np.float32), self.frames) * self._high_pass(250)
+        return 1 + np.fft.rfft(tail.astype(np.float32), self.frames) * self._high_pass(400) ** 2
 
     def with_body(self, bins: Bins) -> Bins:
         """Gives the firing frequency at least `body` of the power, in the middle of the image."""
@@ -220,6 +236,11 @@ class _Engine:
 
     def _high_pass(self, corner_hz: float) -> Bins:
         return np.asarray(1 - self._low_pass(corner_hz))
+
+    def _fall(self) -> Bins:
+        """Recordings are level up to about 1 kHz, and fall by about 10 dB an octave from there."""
+        s = 1j * self.hz / self.recipe.roar_hz
+        return (1 + 0.45 * s) * self._low_pass(4 * self.recipe.roar_hz) / (s * s + 1.1 * s + 1)
 
     def _resonances(self, centres_hz: tuple[float, ...], q: float, floor: float) -> Bins:
         response = np.full(len(self.hz), floor, np.complex64)

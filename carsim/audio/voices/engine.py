@@ -25,7 +25,8 @@ BY_SPEED: Points = ((38.0, 1.0), (44.0, 0.92), (56.0, 0.61), (62.0, 0.56))
 """It gives way to the wind at the highest speeds."""
 WAVER = 0.012
 """The RMS change of the crank's speed, when the effect is at 1."""
-WAVER_HZ = 0.6
+WAVERS = ((0.9, 0.9), (4.5, 0.6))
+"""Hz and share: a slow hunting, and the scatter from one cycle to the next."""
 SHIFT_DB = -4.0
 SHIFT_GAIN = 0.1
 BACKFIRE_GAIN = 0.3
@@ -52,15 +53,16 @@ class Waver:
     """Of a Wander that takes one turn a second."""
 
     def __init__(self, random: np.random.Generator) -> None:
-        self._wander, self._lead = Wander(random), 0.0
+        self._wanders, self._lead_s = [Wander(random) for _ in WAVERS], 0.0
 
     def step(self, amount: float, rate: float) -> float:
         """The factor of the speed in the next block."""
         if not amount:
             return 1.0
-        hz = WAVER_HZ * max(rate, 0.25)
-        before, self._lead = self._lead, self._wander.step(hz)
-        return 1.0 + amount * WAVER * (self._lead - before) / (hz * BLOCK_S * self.SLOPE_RMS)
+        pace, before_s, self._lead_s = max(rate, 0.25), self._lead_s, 0.0
+        for wander, (hz, share) in zip(self._wanders, WAVERS, strict=True):
+            self._lead_s += wander.step(hz * pace) * share / (hz * self.SLOPE_RMS)
+        return 1.0 + amount * WAVER * (self._lead_s - before_s) / (pace * BLOCK_S)
 
 
 class Engine:
