@@ -1,11 +1,14 @@
 """Rendering, measuring and making sound, for the tests."""
 
+from dataclasses import replace
+
 import numpy as np
 import soundfile
 import tomlkit
 from scipy import signal
 
 from carsim.audio.cue import Cue
+from carsim.audio.curves import Effects
 from carsim.audio.offline import render
 from carsim.audio.samples import RATE_HZ
 from carsim.units import TICK_HZ
@@ -102,3 +105,8 @@ def write_pack(folder, loops):
     layers = [{"file": f"{rpm}.wav", "rpm": rpm} for rpm in loops]
     (folder / "pack.toml").write_text(tomlkit.dumps({"cylinders": 4, "layer": layers}))
     return folder
+
+
+def unwavering(pack):
+    """The pack with a steady crank, for a test of an exact pitch."""
+    return replace(pack, file=replace(pack.file, effects=Effects()))

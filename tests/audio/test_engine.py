@@ -162,7 +162,7 @@ def test_the_v8_burbles_with_more_half_orders_than_the_v12(packs):
 
 
 def test_a_resonance_stays_put_while_the_pitch_nearly_doubles(v8, tmp_path):
-    rpms = [layer.rpm for layer in v8.file.layers if layer.load == 1 and 2000 <= layer.rpm <= 4000]
+    rpms = {layer.rpm for layer in v8.file.layers if 2000 <= layer.rpm <= 4000}
     recipe = {"exhaust_hz": [], "intake_hz": [3000] * 12, "roar": 1.0, "roar_hz": 9000}
     table = {"cylinders": 8, "recipe": recipe, "layer": [{"rpm": rpm} for rpm in rpms]}
     (tmp_path / "pack.toml").write_text(tomlkit.dumps(table))

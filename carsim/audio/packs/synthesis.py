@@ -174,7 +174,13 @@ class _Engine:
         power = np.mean(np.abs(bins) ** 2, axis=0)
         share = self.recipe.body
         others = np.delete(power, firing)
-        wanted = max(others.sum() * share / (1 - share), 5 * share * others.max(), power[firing])
+        wanted = max(others.sum() * share / (1 - share), power[firing])
+        if self.recipe.swell and share:
+            # No other order may swell past it, and be taken for the engine's pitch.
+            most = wanted * (1 - 0.9 * self.recipe.swell)
+            bins *= np.sqrt(most / np.maximum(power, most))
+        else:
+            wanted = max(wanted, 5 * share * others.max())
         bins[:, firing] = np.sqrt(wanted) * np.exp(1j * np.angle(bins[:, firing].sum()))
         return bins
 

@@ -53,16 +53,22 @@ class Waver:
     """Of a Wander that takes one turn a second."""
 
     def __init__(self, random: np.random.Generator) -> None:
-        self._wanders, self._lead_s = [Wander(random) for _ in WAVERS], 0.0
+        self._wanders = [Wander(random) for _ in WAVERS]
+        self._lead_s = self._lead_after(0.0)
 
     def step(self, amount: float, rate: float) -> float:
         """The factor of the speed in the next block."""
         if not amount:
             return 1.0
-        pace, before_s, self._lead_s = max(rate, 0.25), self._lead_s, 0.0
-        for wander, (hz, share) in zip(self._wanders, WAVERS, strict=True):
-            self._lead_s += wander.step(hz * pace) * share / (hz * self.SLOPE_RMS)
+        pace = max(rate, 0.25)
+        before_s, self._lead_s = self._lead_s, self._lead_after(pace)
         return 1.0 + amount * WAVER * (self._lead_s - before_s) / (pace * BLOCK_S)
+
+    def _lead_after(self, pace: float) -> float:
+        parts = zip(self._wanders, WAVERS, strict=True)
+        return (
+            sum(each.step(hz * pace) * share / hz for each, (hz, share) in parts) / self.SLOPE_RMS
+        )
 
 
 class Engine:
