@@ -20,6 +20,7 @@ from tests.audio.listening import (
     recording,
     steady,
     strongest_hz,
+    unwavering,
     write_pack,
 )
 
@@ -79,7 +80,9 @@ def test_a_recording_without_its_fundamental_is_followed_by_a_harmonic(tmp_path)
 
 
 def test_a_whole_mix_with_half_orders_and_road_noise_is_measured(pack, tmp_path):
-    soundfile.write(tmp_path / "a.wav", steady(pack, steady_cue(7200, 1, 20), 1.0), RATE_HZ)
+    soundfile.write(
+        tmp_path / "a.wav", steady(unwavering(pack), steady_cue(7200, 1, 20), 1.0), RATE_HZ
+    )
     for error in (0.75, 0.9, 1.0, 1.3):
         loop, _ = recorded_loop(tmp_path / "a.wav", 7200 * error, pack.file.cylinders)
         assert loop.rpm == approx(7200, rel=0.002)
@@ -102,7 +105,7 @@ def test_mislabelled_wandering_loops_neither_beat_nor_cancel(tmp_path, phase):
 
 @pytest.mark.parametrize("name", ["inline4", "v8"])
 def test_a_label_of_half_the_rpm_is_warned_of_though_its_harmonics_fit(packs, name, tmp_path):
-    pack = packs[name]
+    pack = unwavering(packs[name])
     soundfile.write(tmp_path / "a.wav", steady(pack, steady_cue(7000), 1.0), RATE_HZ)
     (warning,) = recorded_loop(tmp_path / "a.wav", 3500, pack.file.cylinders)[1].warnings
     assert float(re.search(r"(?:which is|may be at) (\d+) rpm", warning)[1]) == approx(7000, 0.005)

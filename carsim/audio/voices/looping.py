@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from carsim.audio.samples import RATE_HZ
 
 OVERLAP_S = 0.2
+SHARPENING = np.array([-1, 12, -75, 344, -75, 12, -1], np.float32) / 216
+"""All but undoes the smoothing of a B-spline, which is (1, 4, 1) / 6."""
 
 Sound = NDArray[np.float32]
 """(frames, 2)."""
@@ -21,11 +23,12 @@ class Loop:
 
     @classmethod
     def of(cls, sound: Sound) -> "Loop":
-        """A B-spline smooths by (1, 4, 1) / 6, which three steps of sharpening all but undo."""
-        points = sound.copy()
-        for _ in range(3):
-            points += sound - _smoothed(points)
-        return cls(np.concatenate([points[-1:], points, points[:2]]))
+        table = np.empty((len(sound) + 3, 2), np.float32)
+        for side in range(2):
+            table[:, side] = np.convolve(
+                np.pad(sound[:, side], (4, 5), "wrap"), SHARPENING, "valid"
+            )
+        return cls(table)
 
     @property
     def seconds(self) -> float:
@@ -33,7 +36,7 @@ class Loop:
 
     @property
     def sound(self) -> Sound:
-        return _smoothed(self.table[1:-2])
+        return (self.table[:-3] + 4 * self.table[1:-2] + self.table[2:-1]) / 6
 
 
 def joined(sounds: Sequence[Sound]) -> Sound:
@@ -60,11 +63,3 @@ def _seam(ending: Sound, starting: Sound) -> Sound:
     old = 1.0 - new
     level = np.sqrt(old * old + new * new + 2 * likeness * old * new)
     return np.asarray((old * tail + new * head) / level, np.float32)
-
-
-def _smoothed(points: Sound) -> Sound:
-    smoothed = 4 * points
-    smoothed += np.roll(points, 1, axis=0)
-    smoothed += np.roll(points, -1, axis=0)
-    smoothed /= 6
-    return smoothed
