@@ -95,7 +95,8 @@ def with_looks(meshes: Sequence[Mesh], looks: StoredLooks, reader: ArrayReader) 
     dressed = list(meshes)
     try:
         materials = [
-            Material(**vars(each) | {"texture": textures[each.texture]}) for each in looks.materials
+            replace(Material(**vars(each)), texture=textures[each.texture])
+            for each in looks.materials
         ]
         for stored in looks.appearances:
             arrays = {

@@ -48,7 +48,6 @@ def course(*pieces, surface=0):
 
 def rolling(sim, x, y, speed_mps, heading_deg=0, yaw_deg=None):
     """Puts the car at its ride height, moving along a heading."""
-    sim.restart(Start())
     heading, yaw_deg = math.radians(heading_deg), heading_deg if yaw_deg is None else yaw_deg
     velocity = (speed_mps * math.cos(heading), speed_mps * math.sin(heading), 0)
     sim.restart(Start(at=(x, y, ride_height_m(sim)), rpy=(0, 0, yaw_deg), velocity=velocity))
@@ -69,10 +68,11 @@ def roof_m(sim):
 
 def log(sim, seconds, controls=COAST):
     """The car's record before the first tick, and after each."""
-    rows = bytearray(sim.cars.data)
+    record = sim.cars.view(np.uint8).data  # NumPy is slow to describe a record's many fields
+    rows = bytearray(record)
     for _ in range(round(seconds * 120)):
         sim.step(controls)
-        rows += sim.cars.data
+        rows += record
     return np.frombuffer(rows, sim.cars.dtype)
 
 

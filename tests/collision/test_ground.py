@@ -66,12 +66,10 @@ def test_no_attitude_falls_through_a_thin_mesh_at_60_mps(on_a_sheet, rpy, height
 
 
 def test_a_car_on_its_roof_slides_over_a_mesh_without_snagging():
-    for yaw in range(0, 180, 20):
-        start = Start(at=(-100, yaw / 10, 0.91), rpy=(180, 0, yaw), velocity=(40, 1, 0))
-        with Simulation(sheet(80), start=start) as sim:
-            for _ in range(240):
-                sim.step()
-                assert sim.state.z_m < 1.1
+    with Simulation(sheet(80)) as sim:
+        for yaw in range(0, 180, 20):
+            sim.restart(Start(at=(-100, yaw / 10, 0.91), rpy=(180, 0, yaw), velocity=(40, 1, 0)))
+            assert log(sim, 2)["position"][:, 2].max() < 1.1
             assert 28 < sim.state.speed_mps < 34
 
 

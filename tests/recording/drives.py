@@ -15,6 +15,12 @@ from carsim.recording.container import MAGIC, Packer, message
 FAST = Start(velocity=(20.0, 0.0, 0.0))
 
 
+def stacked(frames):
+    """As `np.stack`, which would compare the many fields of every frame's type."""
+    data = b"".join(frame.tobytes() for frame in frames)
+    return np.frombuffer(data, frames[0].dtype).reshape(len(frames), *frames[0].shape)
+
+
 def slalom(tick):
     return Controls(throttle=0.8, steer=0.6 * math.sin(tick / 40))
 
@@ -31,7 +37,7 @@ def record(path, ticks=300, gym="flat", **options):
     seen = []
     with Simulation(gym, start=FAST, **options) as sim, Drive(sim, record=path) as drive:
         drive_on(drive, ticks, seen)
-    return np.stack([*seen, sim.cars])
+    return stacked([*seen, sim.cars])
 
 
 def record_eventful(path, csv=None):
@@ -53,7 +59,7 @@ def record_eventful(path, csv=None):
         ):
             drive_on(drive, ticks, seen)
             change()
-    return np.stack([*seen, sim.cars])
+    return stacked([*seen, sim.cars])
 
 
 @contextmanager

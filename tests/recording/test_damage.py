@@ -24,7 +24,7 @@ from carsim.recording.verify import verify
 from carsim.sim.state import CRASHES
 from carsim.world.gym import Mesh
 from carsim.world.gym_file import load_gym
-from tests.recording.drives import offsets, record, record_eventful, rewrite
+from tests.recording.drives import offsets, record, record_eventful, rewrite, stacked
 
 SHARES = st.floats(0, 1, exclude_max=True)
 
@@ -81,7 +81,7 @@ def check_survives(path, whole, is_spared):
             if tick < playback.ticks:  # the last may lack the command that followed it
                 assert np.abs(cars["position"] - whole.seen[tick]["position"]).max() < 0.2
         if not playback.run.problems:
-            assert np.array_equal(np.stack(list(frames.values())), whole.seen)
+            assert np.array_equal(stacked(list(frames.values())), whole.seen)
         assert read_summary(path).gym == "flat"
     return frames
 
@@ -133,7 +133,7 @@ def test_nonsense_under_a_right_checksum_gives_a_message_or_plays(whole, path, r
             frames = [cars for _, cars in playback.frames()]
             assert all(len(cars) == playback.run.header.cars for cars in frames)
             assert verify(playback.run).ticks <= playback.ticks
-            assert is_needed or np.array_equal(np.stack(frames), whole.seen)
+            assert is_needed or np.array_equal(stacked(frames), whole.seen)
     except InputError as error:
         assert is_needed and str(error)
 

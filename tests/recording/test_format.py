@@ -19,7 +19,7 @@ from carsim.recording.sections import pack_sections, read_sections
 from carsim.recording.stored_gym import pack_gym, read_gym
 from carsim.recording.verify import verify
 from carsim.world.gym_file import built_in_gyms, load_gym
-from tests.recording.drives import record, record_eventful, rewrite
+from tests.recording.drives import record, record_eventful, rewrite, stacked
 
 FIXTURE = Path(__file__).parent / "data" / "format-1.mcap"
 
@@ -43,7 +43,7 @@ def edit_header(path, edit):
 def test_the_first_release_s_recording_opens_whole_and_plays_its_track():
     with Playback(FIXTURE, simulate=False) as playback:
         assert playback.run.problems == []
-        cars = np.stack([cars[0] for _, cars in playback.frames()])
+        cars = stacked([cars for _, cars in playback.frames()])[:, 0]
         assert len(cars) == playback.ticks + 1 == 481
         assert playback.run.gym_at(0).road and playback.run.gym_at(0).pieces
         assert playback.run.tune_at(480).values["grip.sliding"] == 3.0

@@ -8,16 +8,13 @@ from carsim import Controls, Simulation
 from carsim.sim.start import Start
 from carsim.units import TICK_HZ
 from carsim.world.gym_file import load_gym
+from tests.collision.courses import log
 from tests.world.geometry import gyms_with_gravity
 
 
 def drive(sim, seconds, controls):
     """The car's record after every tick."""
-    track = np.empty(seconds * TICK_HZ, sim.cars.dtype)
-    for tick in range(len(track)):
-        sim.step(controls)
-        track[tick] = sim.cars[0]
-    return track
+    return log(sim, seconds, controls)[1:]
 
 
 def flat_out(gym, spawn, seconds):

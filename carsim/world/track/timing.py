@@ -11,7 +11,7 @@ from carsim.world.track.curves import Indices
 from carsim.world.track.ribbon import Ribbon
 
 SECTORS = 3
-RUN_UP_M, RUN_OFF_M = 40.0, 60.0
+RUN_UP_M, RUN_OFF_M = 70.0, 60.0
 """The road before an open track's start and after its finish."""
 MOST_SPARE = 0.15
 """Neither takes more than this share of it."""

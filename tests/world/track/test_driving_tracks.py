@@ -12,12 +12,12 @@ from tests.world.track.courses import Probe, circle, track
 
 
 def driven(sim, seconds, controls):
-    seen = []
+    seen = bytearray()
     for tick in range(round(seconds * TICK_HZ)):
         sim.step(controls(sim))
         if tick % 4 == 0:
-            seen.append(sim.cars.copy())
-    return np.concatenate(seen)
+            seen += sim.cars.tobytes()
+    return np.frombuffer(seen, sim.cars.dtype)
 
 
 def test_at_60_mps_a_track_shakes_a_car_far_less_than_a_new_motorway_does(read):

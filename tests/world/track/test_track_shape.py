@@ -117,8 +117,8 @@ def test_a_bridge_leaves_the_road_below_it_clear(read):
 
 def test_the_spawn_is_behind_the_start_and_moves_with_the_piece(read):
     gym = read(track(STRAIGHT, position=[10, 20, 5], rotation_deg=[0, 0, 90]))
-    assert not gym.course.closed and gym.course.gates_m == approx((40, 111.7, 183.3, 255), abs=0.2)
-    assert (*gym.spawns[0].position, gym.spawns[0].yaw_deg) == approx((10, 54, 5, 90), abs=0.2)
+    assert not gym.course.closed and gym.course.gates_m == approx((45, 115, 185, 255), abs=0.2)
+    assert (*gym.spawns[0].position, gym.spawns[0].yaw_deg) == approx((10, 59, 5, 90), abs=0.2)
     assert np.array(gym.waypoints)[[0, -1]] == approx(np.array([(10, 20, 5), (10, 320, 5)]))
 
 
