@@ -4,19 +4,19 @@ import numpy as np
 
 from carsim.compiler import Records
 from carsim.drivers.line import Line, line_through
-from carsim.world.course import Course
+from carsim.world.course import TrackCourse
 
 RUN_UP_M, LANDING_M = 40.0, 15.0
 """Around a gap, a crest is no reason to slow down."""
 
 
-def track_line(track: Course) -> Line:
+def track_line(track: TrackCourse) -> Line:
     line = line_through(track.points, closed=track.closed)
     line.stations["width_m"] = track.widths_m[_nearest(track, line.stations)]
     return line
 
 
-def level_gaps(stations: Records, track: Course) -> None:
+def level_gaps(stations: Records, track: TrackCourse) -> None:
     """Rays find whatever lies at the bottom of a gap, which a car that jumps it never meets."""
     nearest, along_m = _nearest(track, stations), track.along_m
     for index in np.flatnonzero(track.gaps[nearest]).tolist():
@@ -28,7 +28,7 @@ def level_gaps(stations: Records, track: Course) -> None:
         stations["crest"][(past_m >= 0.0) & (past_m <= RUN_UP_M + LANDING_M)] = 0.0
 
 
-def _nearest(track: Course, stations: Records) -> Records:
+def _nearest(track: TrackCourse, stations: Records) -> Records:
     """For each station, the track's point before it. Both are spread along the same curve."""
     level = track.points[:, :2]
     level = np.vstack([level, level[:1]]) if track.closed else level

@@ -13,7 +13,7 @@ from carsim.meshes.parts import MAX_TRIANGLES
 from carsim.recording.messages import Count, checked, encode, parse
 from carsim.recording.stored_appearance import StoredLooks, pack_looks, with_looks
 from carsim.recording.stored_arrays import ArrayReader, plain, within
-from carsim.world.course import Course
+from carsim.world.course import TrackCourse
 from carsim.world.gym import Gym, Mesh, Piece, Prop
 from carsim.world.props import MAX_FRICTION, MAX_MASS_KG, MAX_PROPS, MAX_SIZE_M, MIN_MASS_KG
 from carsim.world.rules_file import read_road, read_rules
@@ -106,11 +106,11 @@ def read_gym(data: bytes) -> Gym:
     return gym
 
 
-def _read_course(entry: object, reader: ArrayReader) -> Course:
+def _read_course(entry: object, reader: ArrayReader) -> TrackCourse:
     stored = checked(StoredCourse, entry)
     points, normals = (reader.take("<f8", stored.points, 3) for _ in range(2))
     widths_m, gaps = reader.take("<f8", stored.points), reader.take("u1", stored.points) != 0
-    course = Course(points, normals, widths_m, gaps, stored.closed, stored.gates_m)
+    course = TrackCourse(points, normals, widths_m, gaps, stored.closed, stored.gates_m)
     if not (
         within(points, -MAX_COORDINATE_M, MAX_COORDINATE_M)
         and within(normals, -1.001, 1.001)

@@ -9,7 +9,7 @@ from carsim.errors import InputError, located, unknown
 from carsim.meshes.parts import MAX_TRIANGLES, Material, TextureImage
 from carsim.meshes.reading import Hashes
 from carsim.world.built import Built, Section
-from carsim.world.course import Course
+from carsim.world.course import TrackCourse
 from carsim.world.gym import Mesh, Piece, Point, Spawn
 from carsim.world.meshes import Points, moved, rotation_matrix, turned
 from carsim.world.piece_table import PieceTable
@@ -31,7 +31,7 @@ class PlacedPieces:
     spawns: tuple[Spawn, ...] = ()
     """Those of the first track, or else of the first piece that has any."""
     waypoints: tuple[Point, ...] = ()
-    course: Course | None = None
+    course: TrackCourse | None = None
     warnings: list[str] = field(default_factory=list)
     findings: list[str] = field(default_factory=list)
     hashes: dict[Path, Hashes] = field(default_factory=dict)
@@ -153,7 +153,7 @@ def _placed_spawn(spawn: Spawn, table: PieceTable) -> Spawn:
     return replace(spawn, position=_placed(spawn.position, table), yaw_deg=yaw_deg)
 
 
-def _placed_course(course: Course, table: PieceTable) -> Course:
+def _placed_course(course: TrackCourse, table: PieceTable) -> TrackCourse:
     turn = rotation_matrix(table.rotation_deg).T
     points = course.points @ turn + table.position
     return replace(course, points=points, normals=course.normals @ turn)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from carsim.meshes.reading import Hashes
-from carsim.world.course import Course
+from carsim.world.course import TrackCourse
 from carsim.world.gym import Mesh, Point, Spawn
 from carsim.world.surfaces import Color
 
@@ -30,7 +30,7 @@ class Built:
     waypoints: tuple[Point, ...] = ()
     files: tuple[Path, ...] = ()
     """Those that it was read from, and those that it looked for and missed."""
-    course: Course | None = None
+    course: TrackCourse | None = None
     warnings: tuple[str, ...] = ()
     findings: tuple[str, ...] = ()
     """A sentence for each thing that was guessed."""

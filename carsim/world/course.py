@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 
 @dataclass(frozen=True, eq=False)
-class Course:
+class TrackCourse:
     """A track's centre line, in driving order. Each array has a row for each point."""
 
     points: NDArray[np.float64]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from carsim.meshes.parts import UNPAINTED, Material
 from carsim.units import GRAVITY
-from carsim.world.course import Course
+from carsim.world.course import TrackCourse
 from carsim.world.surfaces import RESERVED_SURFACES, Color, Surface
 
 Point = tuple[float, float, float]
@@ -145,5 +145,5 @@ class Gym:
     digest: str = ""
     """The hash of those files when they were read: see `gym_hash`. Empty if it is not known."""
     props: tuple[Prop, ...] = ()
-    course: Course | None = None
+    course: TrackCourse | None = None
     """Of its first track."""

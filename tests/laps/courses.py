@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from carsim.units import TICK_HZ
-from carsim.world.course import Course
+from carsim.world.course import TrackCourse
 from carsim.world.gym import Spawn
 from carsim.world.gym_file import load_gym
 
@@ -43,10 +43,10 @@ def track_on_flat(corners, closed=True, width_m=10.0, gates_m=None, spawn=(-6, 0
     count = len(points)
     missing = np.isin(np.arange(count), gaps)
     up, widths_m = np.tile((0.0, 0.0, 1.0), (count, 1)), np.full(count, width_m)
-    length_m = Course(points, up, widths_m, missing, closed, ()).along_m[-1]
+    length_m = TrackCourse(points, up, widths_m, missing, closed, ()).along_m[-1]
     thirds = (0.0, length_m / 3, 2 * length_m / 3)
     gates_m = gates_m or (thirds if closed else (20.0, *thirds[1:], length_m - 20.0))
-    course = Course(points, up, widths_m, missing, closed, gates_m)
+    course = TrackCourse(points, up, widths_m, missing, closed, gates_m)
     return on_flat(course=course, spawns=(Spawn("start", (*spawn, 0.0)),))
 
 

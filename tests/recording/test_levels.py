@@ -15,7 +15,7 @@ from carsim.recording.stored_appearance import StoredMaterial
 from carsim.recording.stored_gym import pack_gym, read_gym
 from carsim.recording.verify import verify
 from carsim.world import shapes
-from carsim.world.course import Course
+from carsim.world.course import TrackCourse
 from carsim.world.gym import Appearance, Gym, Piece, Spawn
 from carsim.world.gym_file import load_gym
 from carsim.world.meshes import moved
@@ -35,7 +35,7 @@ def level(seed=0):
     hidden = replace(moved(tile, (800, 0, 0)), appearance=Appearance(colors=colors))
     points = np.array([(0.0, 0, 0), (50, 0, 0), (50, 50, 1)])
     gaps = np.array([False, True, False])
-    course = Course(points, np.eye(3), np.array([8.0, 9, 10]), gaps, True, (0.0, 60.0))
+    course = TrackCourse(points, np.eye(3), np.array([8.0, 9, 10]), gaps, True, (0.0, 60.0))
     return Gym(f"level-{seed}", (*pieces, Piece("mesh", hidden, visible=False)), course=course)
 
 

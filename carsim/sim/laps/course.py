@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from carsim.compiler import Records
 from carsim.records import Array, Struct, Vector3
 from carsim.sim.state import MAX_SECTORS
-from carsim.world.course import Course
+from carsim.world.course import TrackCourse
 from carsim.world.gym import Gym
 
 Numbers = NDArray[np.float64]
@@ -108,7 +108,7 @@ def lap_course(gym: Gym) -> LapCourse | None:
     return by_waypoints
 
 
-def _of_track(track: Course) -> LapCourse | None:
+def _of_track(track: TrackCourse) -> LapCourse | None:
     stations = _stations(track.points, track.widths_m / 2, closed=track.closed)
     if len(stations) < 2:
         return None

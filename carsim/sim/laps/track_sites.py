@@ -14,7 +14,7 @@ from carsim.sim.placement import Site, level_heading, whereabouts
 from carsim.sim.recovery import LANES
 from carsim.sim.room import Room
 from carsim.vector import along, cross, dot
-from carsim.world.course import Course
+from carsim.world.course import TrackCourse
 from carsim.world.gym import Spawn
 
 NEAR_M = 40.0
@@ -30,7 +30,7 @@ PASSING_M = 0.8
 
 @dataclass(frozen=True)
 class TrackSites:
-    track: Course
+    track: TrackCourse
     course: LapCourse
     room: Room
 

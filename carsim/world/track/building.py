@@ -10,7 +10,7 @@ from carsim.world.built import Built, Section
 from carsim.world.meshes import joined
 from carsim.world.surfaces import Color
 from carsim.world.track import markings
-from carsim.world.track.clearance import Clearance, clearance_of
+from carsim.world.track.clearance import TrackClearance, clearance_of
 from carsim.world.track.edges import EMBANKMENT_M, KERB_WIDTH_M, WALL_THICKNESS_M, Edge, end_faces
 from carsim.world.track.guides import guides
 from carsim.world.track.land import TrackLand, land_around
@@ -75,7 +75,7 @@ def built_track(ribbon: Ribbon, style: TrackStyle, tables: Sequence[StretchTable
 
 
 def _earthworks(
-    land: TrackLand, edges: list[Edge], clearance: Clearance, surface: str
+    land: TrackLand, edges: list[Edge], clearance: TrackClearance, surface: str
 ) -> Iterator[Section]:
     """The land, and the embankments that carry the road, which end at gaps and bridges."""
     ribbon, rows = edges[0].ribbon, edges[0].rows

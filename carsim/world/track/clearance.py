@@ -19,7 +19,7 @@ _DETOUR = 1.5
 
 
 @dataclass(frozen=True, eq=False)
-class Clearance:
+class TrackClearance:
     """Rows are the left side and the right, and columns are the ribbon's samples."""
 
     verge_m: Points
@@ -30,7 +30,7 @@ class Clearance:
     """For each sample, whether another part of the road is under it."""
 
 
-def clearance_of(ribbon: Ribbon, verge_m: float, slope_m: float) -> Clearance:
+def clearance_of(ribbon: Ribbon, verge_m: float, slope_m: float) -> TrackClearance:
     """The most that is wanted goes in. Raises InputError if the road folds over itself."""
     _check_bends(ribbon)
     width_m, size = ribbon.knots.width_m, ribbon.size
@@ -68,7 +68,7 @@ def clearance_of(ribbon: Ribbon, verge_m: float, slope_m: float) -> Clearance:
         np.array([_eased(ribbon, np.minimum(spread(room[s]), inside_m[s])) for s in (0, 1)])
         for room in room_m
     )
-    return Clearance(np.minimum(verges_m, verge_m), slopes_m, spread(bridge) > 0)
+    return TrackClearance(np.minimum(verges_m, verge_m), slopes_m, spread(bridge) > 0)
 
 
 def _eased(ribbon: Ribbon, room_m: Points) -> Points:

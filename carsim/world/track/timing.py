@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from carsim.world.course import Course
+from carsim.world.course import TrackCourse
 from carsim.world.gym import Point, Spawn
 from carsim.world.meshes import Points
 from carsim.world.track.curves import Indices
@@ -31,7 +31,7 @@ def gates_of(ribbon: Ribbon) -> Indices:
     return ribbon.sample_at(np.linspace(before_m, length_m - after_m, SECTORS + 1))
 
 
-def course_of(ribbon: Ribbon, kerbs_m: Points) -> Course:
+def course_of(ribbon: Ribbon, kerbs_m: Points) -> TrackCourse:
     """`kerbs_m` is what kerbs add to the width at each sample."""
     gates = gates_of(ribbon)
     lips = np.flatnonzero(np.diff(ribbon.gap)) + 1
@@ -40,7 +40,7 @@ def course_of(ribbon: Ribbon, kerbs_m: Points) -> Course:
     steps_m = np.linalg.norm(np.diff(ribbon.middle[samples], axis=0), axis=1)
     gates_m = np.append(0.0, steps_m.cumsum())[np.searchsorted(samples, gates)]
     samples = samples[: len(samples) - ribbon.closed]
-    return Course(
+    return TrackCourse(
         points=ribbon.middle[samples],
         normals=ribbon.normal(samples),
         widths_m=(2 * ribbon.half_m + kerbs_m)[samples],
