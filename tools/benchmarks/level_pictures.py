@@ -1,10 +1,12 @@
 """Drawing a user's level at low quality, beside the playground, and at ten times the size.
 
 The level is rolling, textured land with a town and cut-out trees on it. The camera follows a car
-that circles through it. The scenes take turns frame by frame, and the time is that of all threads.
+that circles through it, or looks across all of it from a corner. The scenes take turns frame by
+frame, at 1280×720 and without the HUD. The processor time is that of all threads.
 """
 
 import time
+import timeit
 import tracemalloc
 from collections.abc import Callable
 from dataclasses import replace
@@ -48,24 +50,30 @@ def measure() -> None:
             frame(0)
             return frame
 
-        levels = {count: level(count) for count in (TRIANGLES, 10 * TRIANGLES)}
-        jobs = {"playground": drawing(sim.gym, _driven(sim))}
-        circling = _circling(sim.cars)
-        jobs |= {f"{count:,} triangles": drawing(gym, circling) for count, gym in levels.items()}
-        cpu_s, drawn = dict.fromkeys(jobs, 0.0), dict.fromkeys(jobs, 0)
+        small, large = level(TRIANGLES), level(10 * TRIANGLES)
+        jobs = {
+            "playground": drawing(sim.gym, _driven(sim)),
+            "100,000 triangles": drawing(small, _circling(sim.cars)),
+            "the same, from its corner": drawing(small, _circling(sim.cars, from_corner=True)),
+            "1,000,000 triangles": drawing(large, _circling(sim.cars)),
+        }
+        sums = {name: np.zeros(3) for name in jobs}
         for number in range(FRAMES):
             for name, job in jobs.items():
-                began_s = time.process_time()
-                drawn[name] += job(number)
-                cpu_s[name] += time.process_time() - began_s
-        for name in jobs:
-            frame_ms = 1e3 * cpu_s[name] / FRAMES
-            row(f"{name}: a frame", frame_ms, "ms", cpu_s[name] / cpu_s["playground"])
-            row(f"{name}: drawn in a frame", drawn[name] / FRAMES / 1e3, "thousand")
-        costs = np.array([_loading(Scene(screen.ctx, LOW), gym) for gym in levels.values()])
-        for count, cost, ratio in zip(levels, costs, costs / costs[0], strict=True):
-            row(f"{count:,} triangles: preparing to draw", cost[0], "s", ratio[0])
-            row(f"{count:,} triangles: most memory for that", cost[1], "MB", ratio[1])
+                began_s, used_s = time.perf_counter(), time.process_time()
+                drawn = job(number)
+                sums[name] += time.perf_counter() - began_s, time.process_time() - used_s, drawn
+        for name, totals in sums.items():
+            (wall_s, cpu_s, drawn), ratios = totals / FRAMES, totals / sums["playground"]
+            row(f"{name}: frame rate", 1 / wall_s, "frames/s", 1 / ratios[0])
+            row(f"{name}: processor time", 1e3 * cpu_s, "ms", ratios[1])
+            row(f"{name}: triangles drawn", drawn / 1e3, "thousand")
+        costs = np.array([_loading(Scene(screen.ctx, LOW), gym) for gym in (small, large)])
+        for name, cost, ratio in zip(
+            ("100,000", "1,000,000"), costs, costs / costs[0], strict=True
+        ):
+            row(f"{name} triangles: preparing to draw", cost[0], "s", ratio[0])
+            row(f"{name} triangles: most memory for that", cost[1], "MB", ratio[1])
 
 
 def level(triangles: int) -> Gym:
@@ -78,7 +86,8 @@ def level(triangles: int) -> Gym:
     def scattered(shape: Mesh, share: float) -> Mesh:
         count = round(share * triangles / len(shape.faces))
         x, y = random.uniform(-0.5, 0.5, (2, 2 * count)) * side * CELL_M
-        places = points(x, y, _height_m(x, y))[np.abs(np.hypot(x, y) - 120) > 12][:count]
+        clear = (np.abs(np.hypot(x, y) - 120) > 12) & ((np.abs(x - y) > 16) | (x > -180))
+        places = points(x, y, _height_m(x, y))[clear][:count]
         return joined([moved(shape, place) for place in places])
 
     windows = [
@@ -119,12 +128,14 @@ def _driven(sim: Simulation) -> list[Shot]:
     return shots
 
 
-def _circling(cars: Cars) -> list[Shot]:
+def _circling(cars: Cars, from_corner: bool = False) -> list[Shot]:
     shots = []
     for angle in np.arange(FRAMES) / 60:  # 30 m/s, as seen 15 times a second
         x, y = 120 * np.cos([angle, angle - 0.053]), 120 * np.sin([angle, angle - 0.053])
+        if from_corner:
+            x = y = 40 * angle - np.array([275.0, 279.5])
         car, eye = points(x, y, _height_m(x, y) + np.array([0.5, 2.6]))
-        posed, half = cars.copy(), (angle + np.pi / 2) / 2
+        posed, half = cars.copy(), np.arctan2(y[0] - y[1], x[0] - x[1]) / 2
         posed["position"], posed["orientation"] = car, (0, 0, np.sin(half), np.cos(half))
         posed["grounded"] = 4
         shots.append((View.looking(eye, car + np.array([0, 0, 1.0]), fov_deg=62), posed))
@@ -132,9 +143,9 @@ def _circling(cars: Cars) -> list[Shot]:
 
 
 def _loading(scene: Scene, gym: Gym) -> tuple[float, float]:
-    began_s = time.process_time()
-    scene.load(gym)
-    taken_s = time.process_time() - began_s
+    taken_s = min(
+        timeit.repeat(lambda: scene.load(gym), timer=time.process_time, number=1, repeat=3)
+    )
     tracemalloc.start()
     scene.load(gym)
     peak = tracemalloc.get_traced_memory()[1]
