@@ -37,8 +37,10 @@ class Clusters:
         self.indices = np.repeat(filling, 3 * SIZE, axis=1)
         shifts = SIZE * (np.cumsum(sizes) - sizes) - (ends - counts)
         self.indices.reshape(-1, 3)[np.arange(len(faces)) + shifts[calls]] = faces
-        self.corners = np.stack([axis[self.indices] for axis in positions.T], axis=1)
+        self.corners = np.empty((len(self.calls), 3, 3 * SIZE), np.float32)
         """(clusters, x y z, corners)."""
+        for axis in range(3):
+            self.corners[:, axis] = positions[self.indices, axis]
         low, high = self.corners.min(axis=2).T, self.corners.max(axis=2).T
         self._boxes = np.vstack([low + high, high - low]) / 2
         self.tops = high[2]

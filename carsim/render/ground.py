@@ -9,6 +9,7 @@ from carsim.render.gpu import Resources, set_uniform
 from carsim.render.ground_block import Prepare, TriangleBlock
 from carsim.render.ground_mesh import LONGEST_EDGE_M, Triangles, split_around, triangles_of
 from carsim.render.ground_programs import GroundPrograms
+from carsim.render.paints import Coating
 from carsim.render.space import Matrix, Vector, length
 from carsim.render.view import FAR_M, Sight
 from carsim.world.gym import Piece
@@ -65,12 +66,12 @@ class GroundRenderer:
     def show(self, pieces: Sequence[Piece], surfaces: Sequence[Surface]) -> None:
         """Of two coplanar pieces, the later wins."""
         self.release()
-        images = set()
+        coatings: Sequence[Coating] = ()
         if pieces := [piece for piece in pieces if piece.visible and len(piece.mesh.faces)]:
             triangles = triangles_of(pieces, surfaces)
             self._batch = GroundBatch(self.programs, triangles)
-            images = {coating.texture for coating in triangles.coatings}
-        self.programs.images.keep_only(images)
+            coatings = triangles.coatings
+        self.programs.images.hold(coatings)
 
     def draw(self, sight: Sight, light: Prepare) -> None:
         """`light` sets a program's uniforms of sun_shadow.glsl."""

@@ -17,8 +17,8 @@ from carsim.render.sieve import SieveRule, showing
 from carsim.render.space import Matrix, Vector
 from carsim.render.view import Sight
 
-SIFTED_ABOVE = 8000
-"""Triangles in a block. Fewer are drawn sooner than they are sifted, and a GPU needs no sieve."""
+SIFTED_ABOVE = 25_000
+"""Triangles in a block. Fewer are drawn as soon as they are sifted, and a GPU needs no sieve."""
 SORTED_VEILS = 32
 """So many of the nearest translucent clusters are in their true order. The rest share calls."""
 _POSITION = np.dtype([("position", "f4", 3)])
@@ -43,7 +43,9 @@ class TriangleBlock:
         self._programs, self._coatings = programs, triangles.coatings
         self._resources = resources = Resources(programs.caster.ctx)
         self._sifts = len(triangles.faces) > SIFTED_ABOVE and is_software(resources.ctx)
-        positions = (triangles.positions - origin).astype(np.float32)
+        positions = np.subtract(
+            triangles.positions, origin, out=np.empty_like(triangles.positions, "f4")
+        )
         self.radius_m = float(np.sqrt(np.einsum("ij,ij->i", positions, positions).max()))
         order = spatial_order(np.add(*triangles.boxes), triangles.calls)
         self._clusters = clusters = Clusters(

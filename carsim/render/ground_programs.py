@@ -24,7 +24,7 @@ class Stage(Enum):
 def name_textures(program: moderngl.Program) -> None:
     """Sets the uniforms of grain.glsl, for the textures that `GroundPrograms.use_page` binds."""
     for name, unit in (("grain", 0), ("patches", 1)):
-        if name in program:
+        if program.get(name, None):
             program[name] = unit
 
 

@@ -1,6 +1,6 @@
 """The textures of users' meshes on the GPU."""
 
-from collections.abc import Collection
+from collections.abc import Iterable
 
 import moderngl
 import numpy as np
@@ -13,28 +13,28 @@ IMAGE_UNIT = 6
 
 
 class Images:
-    """Each is uploaded when it is first drawn."""
-
     def __init__(self, ctx: moderngl.Context) -> None:
         self._ctx = ctx
         self._textures: dict[tuple[TextureImage, bool], moderngl.Texture] = {}
 
+    def hold(self, coatings: Iterable[Coating]) -> None:
+        """Uploads what these need, and frees the rest."""
+        wanted = {(each.texture, each.cutoff > 0) for each in coatings if each.texture}
+        for key in self._textures.keys() - wanted:
+            self._textures.pop(key).release()
+        for key in wanted - self._textures.keys():
+            self._textures[key] = self._uploaded(*key)
+
     def bind(self, program: moderngl.Program, coating: Coating, *, for_shadow: bool) -> None:
         """Sets the uniforms of base_color.glsl, if the program has them."""
-        if "cutoff" in program:
+        if coating.cutoff:
             program["cutoff"] = SHADOW_FROM if coating.blended and for_shadow else coating.cutoff
-        if coating.texture and "image" in program:
-            if (key := (coating.texture, coating.cutoff > 0)) not in self._textures:
-                self._textures[key] = self._uploaded(*key)
+        if coating.texture and (coating.cutoff or not for_shadow):
             program["image"] = IMAGE_UNIT
-            self._textures[key].use(IMAGE_UNIT)
-
-    def keep_only(self, images: Collection[TextureImage | None]) -> None:
-        for key in [key for key in self._textures if key[0] not in images]:
-            self._textures.pop(key).release()
+            self._textures[coating.texture, coating.cutoff > 0].use(IMAGE_UNIT)
 
     def release(self) -> None:
-        self.keep_only(())
+        self.hold(())
 
     def _uploaded(self, image: TextureImage, with_alpha: bool) -> moderngl.Texture:
         pixels = image.pixels

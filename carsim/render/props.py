@@ -40,6 +40,7 @@ class PropRenderer:
         self._images = resources.keep(Images(resources.ctx))
         batches, self._instances = batches_of(props)
         self._batches = [_BatchArrays(resources, batch) for batch in batches]
+        self._images.hold(batch.coating for batch in batches)
         self._placed = placed_records(props)
         reach = np.abs(self._instances["middle"]) + self._instances["half_size"]
         self.radii_m = np.linalg.norm(reach, axis=1)

@@ -15,8 +15,8 @@ from carsim.render.view import Sight
 
 SLACK = 0.02
 """In pixels. More than OpenGL moves a corner by rounding."""
-NEAREST_M = 1.0
-"""A triangle with a nearer corner may reach behind the eye. It is kept, and hides nothing."""
+NEAREST_M = 1.5
+"""A triangle with a nearer corner may be cut by the near plane. It is kept, and hides nothing."""
 FLOOR_WITHIN_M = 30.0
 """Nearer floors are not used to hide others: they cover many pixels, and seldom anything else."""
 
