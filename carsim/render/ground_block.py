@@ -113,7 +113,7 @@ class TriangleBlock:
         order = np.argsort(self._clusters.calls[chosen], kind="stable")
         if shown is None:
             return _Choice(chosen[order], None)
-        order = order[shown.any(axis=1)[order]]
+        order = order[shown[order].any(axis=1)]
         return _Choice(chosen[order], shown[order])
 
     def _render(self, choice: _Choice, stage: Stage, centre: Vector, prepare: Prepare) -> int:

@@ -1,6 +1,6 @@
 """Drops the triangles that would colour no pixel: those between pixels, and those that are hidden.
 
-In a large level that is most of them. Software OpenGL takes thirty times as long to find it out.
+In a large level that is most of them. Software OpenGL takes far longer to find it out.
 Every test errs toward keeping a triangle, so the picture is the same without the sieve.
 """
 
@@ -33,8 +33,8 @@ class SieveRule(Struct):
     hiding: bool
     """Nothing shows through them."""
     raised_pixels: float
+    """Their polygon offset: the change of depth over so many pixels, and so many of its steps."""
     raised_steps: float
-    """With the last: their polygon offset."""
 
 
 def showing(

@@ -19,12 +19,10 @@ from tests.render.scenes import changed, looking, plane
 
 
 def test_leaving_out_what_is_out_of_view_changes_no_pixel(renderer, monkeypatch):
-    renderer.scene.load(gym := load_gym("halfpipe"))
+    renderer.scene.load(load_gym("halfpipe"))
     views = looking((-7, 2, 3), (0, 0, 0.5)), looking((30, 40, 25), (0, 0, 0))
     culled = [(renderer.shot(view), renderer.scene.triangles_drawn) for view in views]
     monkeypatch.setattr(View, "inward", lambda view, aspect: np.zeros((4, 3)))
-    monkeypatch.setattr(ground_block, "SIFTED_ABOVE", np.inf)
-    renderer.scene.load(gym)
     for view, (picture, drawn) in zip(views, culled, strict=True):
         assert np.array_equal(picture, renderer.shot(view))
         assert drawn < renderer.scene.triangles_drawn
@@ -43,10 +41,12 @@ def clutter(random):
     """Hills with lines on them, houses, and shards of every kind of material and of every size."""
     x, y = 3.0 * np.mgrid[-25:26, -25:26]
     hills = sheet(points(x, y, 3 * np.sin(x / 9) * np.cos(y / 13)), np.array([0, 0, 1.0]))
-    lines = replace(hills, faces=hills.faces[::7])
+    # They lie a little under the ground, and show from afar only because of their layers.
+    sunk = [moved(replace(hills, faces=hills.faces[n::40]), (0, 0, -0.02)) for n in range(12)]
+    lines = [Piece("mesh", mesh, color=(1, n / 12, 1)) for n, mesh in enumerate(sunk)]
     places = random.uniform(-70, 70, (40, 3)) * (1, 1, 0)
     houses = joined([moved(shapes.box(*random.uniform(1, 14, 3)), place) for place in places])
-    pieces = [Piece("mesh", hills), Piece("mesh", lines, color=(1, 1, 1)), Piece("box", houses, 1)]
+    pieces = [Piece("mesh", hills), *lines, Piece("box", houses, 1)]
     texture = TextureImage(random.integers(0, 256, (4, 4, 4), np.uint8))
     for traits in ({}, {"one_sided": True}, {"alpha_cutoff": 0.5}, {"blended": True}):
         shards = random.normal(size=(400, 3, 3)) * random.lognormal(-0.5, 1, (400, 1, 1))

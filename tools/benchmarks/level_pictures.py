@@ -81,7 +81,8 @@ def level(triangles: int) -> Gym:
     side = round((0.35 * triangles) ** 0.5)
     x, y = CELL_M * (np.mgrid[: side + 1, : side + 1] - side / 2)
     z = _height_m(x, y)
-    land = sheet(points(x, y, z), points(*np.negative(np.gradient(z, CELL_M)), 1))
+    east, north = np.gradient(z, CELL_M)
+    land = sheet(points(x, y, z), points(-east, -north, 1))
 
     def scattered(shape: Mesh, share: float) -> Mesh:
         count = round(share * triangles / len(shape.faces))
@@ -115,7 +116,7 @@ def _piece(mesh: Mesh, material: Material, solid: bool) -> Piece:
 
 
 def _height_m(x: Points, y: Points) -> Points:
-    return 4 * np.sin(x / 47) * np.cos(y / 61) + 0.3 * np.sin(x / 7 + y / 9)
+    return np.asarray(4 * np.sin(x / 47) * np.cos(y / 61) + 0.3 * np.sin(x / 7 + y / 9))
 
 
 def _driven(sim: Simulation) -> list[Shot]:
