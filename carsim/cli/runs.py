@@ -110,7 +110,13 @@ def _row(entry: "Entry", summary: "Summary", is_best: bool) -> list[str]:
         "" if summary.best_lap_s is None else lap_text(summary.best_lap_s),
         summary.ending,
         ", ".join(
-            filter(None, [*(note for note, is_so in notes.items() if is_so), summary.driver])
+            filter(
+                None,
+                [
+                    *(note for note, is_so in notes.items() if is_so),
+                    summary.driver or summary.player,
+                ],
+            )
         ),
     ]
 

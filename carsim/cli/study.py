@@ -1,6 +1,7 @@
 """`carsim study`: a blind playtest of several tunes."""
 
 import math
+import re
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 MODELS = ("human", "autopilot")
 MODEL_RUNS = 5
+PASS_S, LAP_LIMIT_S = 60.0, 180.0
 
 study = typer.Typer(
     help="Find which tune people drive best, in a blind playtest.",
@@ -29,6 +31,11 @@ study = typer.Typer(
 class StudyCamera(StrEnum):
     chase = "chase"
     bonnet = "bonnet"
+
+
+class StudyScore(StrEnum):
+    checkpoints = "checkpoints"
+    lap = "lap"
 
 
 File = Annotated[Path, Argument(metavar="STUDY.json", readable=False, help="The study's file.")]
@@ -55,12 +62,25 @@ def new(
     car: options.Car = "arcade",
     settings: options.Settings = None,
     seed: options.Seed = 0,
-    seconds: Annotated[float, Option(metavar="S", help="The length of a scored pass.")] = 60.0,
+    seconds: Annotated[float, Option(metavar="S", help="The length of a scored pass.")] = PASS_S,
     practice: Annotated[float, Option(metavar="S", help="Of the go before it; 0 is none.")] = 20.0,
     passes: Annotated[int, Option(metavar="N", help="Scored passes for each tune.")] = 3,
     camera: Annotated[
         StudyCamera, Option(case_sensitive=False, help="For everyone.")
     ] = StudyCamera.chase,
+    score: Annotated[
+        StudyScore,
+        Option(case_sensitive=False, help="Checkpoints reached, or the time of one lap."),
+    ] = StudyScore.checkpoints,
+    rate: Annotated[
+        list[str] | None, Option(metavar="QUESTION", help="Ask for 1 to 7 after a pass. Repeat.")
+    ] = None,
+    ask: Annotated[
+        list[str] | None, Option(metavar="QUESTION", help="Ask which car, after a round. Repeat.")
+    ] = None,
+    lap_limit: Annotated[
+        float, Option(metavar="S", help="With --score lap, the time allowed for a pass.")
+    ] = LAP_LIMIT_S,
 ) -> None:
     """Make a study's file."""
     from pydantic import ValidationError
@@ -69,11 +89,18 @@ def new(
     from carsim.lab.study.gym_reference import gym_reference
     from carsim.lab.study.record import Design, Study
     from carsim.lab.study.study_file import create_study, fault_of
+    from carsim.sim.laps.course import lap_course
     from carsim.world.gym_file import load_gym
 
     if file.suffix.lower() != ".json":
         raise InputError(f"{file}: the study's own file comes first. End its name with .json.")
     base, ground = options.chosen_tune(car, settings), load_gym(gym)
+    if by_lap_time := score == StudyScore.lap:
+        if lap_course(ground) is None:
+            raise InputError(f'--score lap: "{gym}" has no laps. Choose a gym with a track.')
+        if seconds != PASS_S:
+            raise InputError("With --score lap a pass ends with its lap. Give --lap-limit instead.")
+        seconds = lap_limit
     try:
         overrides = options.parse_overrides(settings)
         factors, candidates = parse_candidates(tunes, base, overrides, tell)
@@ -88,10 +115,16 @@ def new(
             base=dict(base.values),
             factors=factors,
             candidates=candidates,
+            by_lap_time=by_lap_time,
+            ratings=[question.strip() for question in rate or ()],
+            choices=[question.strip() for question in ask or ()],
         )
     except ValidationError as error:
-        raise InputError(f"{fault_of(error).replace('practice_s', 'practice')}.") from error
-    create_study(file, Study(design=design, players=[]))
+        fault = re.sub(
+            r"^ratings[.\d]*", "--rate", fault_of(error).replace("practice_s", "practice")
+        )
+        raise InputError(re.sub(r"^choices[.\d]*", "--ask", fault) + ".") from error
+    create_study(file, Study(version=design.version, design=design, players=[]))
     minutes = math.ceil(design.turns * (seconds + practice) / 60)
     typer.echo(f"Wrote {file}: {len(candidates)} tunes, up to {minutes} min for each player.")
 
@@ -160,7 +193,7 @@ def report(
     driver: Model = None,
     as_json: options.Json = False,
 ) -> None:
-    """Show each tune's score and naturalness, with confidence intervals."""
+    """Show each tune's score and the players' answers, with confidence intervals."""
     from carsim.files.writing import replacing, write_text
     from carsim.lab.study import charts, outputs
     from carsim.lab.study.findings import find

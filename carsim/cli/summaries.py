@@ -29,7 +29,10 @@ def described(path: Path, summary: "Summary") -> dict[str, object]:
         "name": path.stem,
         "file": str(path),
         "date": summary.date.isoformat(),
-        **{name: getattr(summary, name) for name in (*names, "digest", "laps_s", "best_lap_s")},
+        **{
+            name: getattr(summary, name)
+            for name in (*names, "digest", "laps_s", "best_lap_s", "player")
+        },
     }
 
 

@@ -138,7 +138,7 @@ class Summary:
     score: FiniteFloat
     """The highest that it reached."""
     ending: str
-    """quit, crash, restart, new gym or interrupted; `cut off` if the file has no end."""
+    """quit, finished, crash, restart, new gym or interrupted; `cut off` if the file has no end."""
     rewound: bool = False
     driver: str = ""
     digest: str = ""
@@ -151,6 +151,8 @@ class Summary:
     """The hashes of its levels' parts."""
     laps_s: list[FiniteFloat] = field(default_factory=list)
     """The first car's, but for those that were void or rewound."""
+    player: str = ""
+    """Their name in a study."""
 
     @property
     def best_lap_s(self) -> float | None:

@@ -42,6 +42,8 @@ class Recorder:
         """Is told when a file can't be written. The drive goes on without it."""
         self.path: Path | None = None
         """The newest file."""
+        self.player, self.ending = "", "quit"
+        """What the summary will say of who drove, and of a drive that is closed in good order."""
         self._sim, self._target, self._driver = sim, target, driver
         self._inputs: list[Sequence[float]] = []
         self._props: list[MovedProps] = []
@@ -96,7 +98,7 @@ class Recorder:
     def close(self, *, failed: bool = False, next_controls: Sequence[float] = ()) -> None:
         if failed and not (self._attached or self._inputs):
             self._drop()  # a drive that never began must not replace an earlier file
-        self._finish("interrupted" if failed else "quit", self._sim.digest(), next_controls)
+        self._finish("interrupted" if failed else self.ending, self._sim.digest(), next_controls)
         if self._pruning is not None:
             self._pruning.join()
 
@@ -156,7 +158,7 @@ class Recorder:
             if not self._attached:
                 self._attach_if_due(writer)
             if self._attached:
-                writer.finish(ending, digest, next_controls)
+                writer.finish(ending, digest, next_controls, self.player)
         except OSError as error:
             self._fail(error)
         self._drop()

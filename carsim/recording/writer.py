@@ -195,7 +195,9 @@ class RunWriter:
         self._keyframe, self._clock = words[-1].copy(), self._clock + ticks
         self._add(messages, head.first, head.last)
 
-    def finish(self, ending: str, digest: str, next_controls: Sequence[float]) -> None:
+    def finish(
+        self, ending: str, digest: str, next_controls: Sequence[float], player: str = ""
+    ) -> None:
         """Ends with a block of no steps, whose keyframe is the last state, and a summary."""
         self.add_block(self._keyframe[None], ())
         header, head = self.header, self.head
@@ -205,6 +207,7 @@ class RunWriter:
         summary = replace(
             summary,
             driver=header.driver,
+            player=player,
             digest=digest,
             next_controls=list(next_controls),
             models=self._models,

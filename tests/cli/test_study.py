@@ -2,6 +2,8 @@ import csv
 import json
 import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -10,9 +12,11 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from carsim import CarsimError
+from carsim.lab.locks import locked_for_all
 from carsim.lab.study.gym_reference import gym_of
 from carsim.lab.study.participant_session import ParticipantSession
 from carsim.lab.study.participants import find_person, new_person
+from carsim.lab.study.questions import next_question
 from carsim.lab.study.record import Pass
 from carsim.lab.study.study_file import read_study
 
@@ -173,6 +177,11 @@ def test_a_study_moves_with_its_gym_and_refuses_one_that_has_changed(carsim):
         ("study new t.json grip.sliding=1:2:30 inertia.yaw=1:2:30", "limit is 400"),
         ("study new t.json arcade drift --seconds nan", "seconds"),
         ("study new t.json arcade drift --passes 0", "passes"),
+        ("study new t.json arcade drift --gym road --score lap", "has no laps"),
+        ("study new t.json arcade drift --gym speedway --score lap --seconds 9", "--lap-limit"),
+        ("study new t.json arcade drift --ask Why? --rate Why?", "only once"),
+        ("study new t.json grip.sliding=1:2:9 --ask Which?", "at most 8 tunes"),
+        ("study new t.json arcade drift --ask " + "x" * 101, "--ask: string should have at most"),
         ("study play s.json", "Say who drives"),
         ("study play s.json --driver demo", "unknown driver"),
         ("study play s.json --player " + "x" * 101, "1 to 100"),
@@ -193,7 +202,7 @@ def test_bad_input_is_explained_and_writes_nothing(carsim, no_display, line, mes
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 2', "Update carsim"),
+        ('"version": 1', '"version": 3', "Update carsim"),
         ('"carsim study"', '"other"', "not a study"),
         ('"rating": ', '"rating": 1', "players.0.passes.0.rating"),
         ('"score": 0', '"score": 0, "score": 3', '"score" is there twice'),
@@ -244,3 +253,105 @@ def test_a_tune_whose_sizes_contradict_each_other_is_named_and_left_out(carsim):
     status, out, err = carsim("study new s.json body.wheelbase_m=2,3,9 --gym flat")
     assert (status, "2 tunes" in out) == (0, True)
     assert "Left out body.wheelbase_m=9" in err and "body.length_m" in err
+
+
+def test_own_questions_are_asked_in_turn_and_each_gets_a_verdict(carsim):
+    carsim("study new s.json arcade drift --gym flat --rate =<b>Fun? --ask Which?")
+    for number in range(7):
+        session, asked = join("s.json", f"P{number}"), []
+        while not session.is_done:
+            tune = session.player.order[session.turn % 2]
+            # The last player likes neither; the others choose drift in two rounds out of three.
+            liked = session.round % 2 if number == 6 else int(session.round > 0)
+            is_cut_short = number == 6 and session.round == 2
+            session.add(Pass(score=1, seconds=1.0, crash=""))
+            while question := next_question(session.design, session.player):
+                asked.append(question.text)
+                if question.ends:
+                    session.answer(6 * tune if "Fun" in question.text else 3)
+                elif is_cut_short:
+                    break
+                else:
+                    session.answer(session.player.order.index(liked))
+    assert asked[:5] == [
+        *("How natural did car A feel?", "Car A: =<b>Fun?"),
+        *("How natural did car B feel?", "Car B: =<b>Fun?", "Which?"),
+    ]
+    report = json.loads(carsim("study report s.json --json -o r.html --csv r.csv").out)
+    (natural, fun), (choice,) = report["ratings"], report["choices"]
+    assert natural["verdict"].startswith("No clear winner")
+    assert fun["verdict"].startswith("drift is rated highest")
+    assert [each["value"] for each in fun["ratings"].values()] == [1, 7]
+    assert (choice["votes"], choice["undecided"]) == ({"arcade": 0, "drift": 6}, 1)
+    assert choice["p_value"] == pytest.approx(2 / 64)
+    assert "drift is preferred: 6 to 0, p = 0.031." in carsim("study report s.json").out
+    assert "<b>" not in Path("r.html").read_text("utf-8")
+    rows = list(csv.DictReader(Path("r.csv").read_text("utf-8-sig").splitlines()))
+    assert [row["Which?"] for row in rows[:4]] == ["", "arcade", "", "drift"]
+    assert {(row["tune"], row["'=<b>Fun?"]) for row in rows} == {("arcade", "1"), ("drift", "7")}
+
+
+def test_a_study_is_version_2_only_if_it_needs_to_be_and_merges_only_with_its_own_questions(carsim):
+    carsim(NEW)
+    carsim(NEW.replace("s.json", "t.json") + " --ask Which?")
+    play("s.json", "P1", turns=1)
+    plain = Path("s.json").read_text()
+    assert '"version": 1' in plain and "choices" not in plain and "lap" not in plain
+    assert '"version": 2' in Path("t.json").read_text()
+    assert "differs in choices" in carsim("study status s.json t.json").err
+
+
+def test_by_lap_time_the_faster_tune_wins_and_no_lap_counts_as_the_limit(carsim):
+    points = [[0, 0, 0], [50, 0, 0], [70, 30, 0], [50, 60, 0], [0, 60, 0], [-20, 30, 0]]
+    Path("oval.toml").write_text(f'[[piece]]\ntype = "track"\nclosed = true\npoints = {points}\n')
+    grid = "drivetrain.acceleration_curve=[[0,0.1]],[[0,1]],[[0,8]]"
+    carsim(f"study new s.json {grid} --gym oval.toml --score lap --lap-limit 30 --passes 1")
+    assert carsim("study play s.json --driver autopilot --runs 2").status == 0
+    report = json.loads(carsim("study report s.json --json -o r.html").out)
+    fast, middling, slow = (tune["score"]["value"] for tune in report["tunes"])
+    assert 8 < fast < middling < slow == 30
+    assert "8]] is fastest" in report["verdict"]
+    assert "count as 30 s: 2." in " ".join(report["notes"])
+    passes = [each for player in read_study(Path("s.json")).players for each in player.passes]
+    assert all(each.lap_s < each.seconds < 30 for each in passes if each.lap_s)
+
+
+ADDING = """
+import sys
+from tests.cli.test_study import Pass, join
+session = join("s.json", sys.argv[1])
+print(flush=True), input()
+for _ in range(75):
+    session.add(Pass(score=1, seconds=1.0, crash=""))
+"""
+
+
+def test_players_with_their_own_user_folders_lose_no_pass(carsim, tmp_path_factory):
+    carsim(NEW + " --passes 25")
+    root, pipes = str(Path(__file__).parents[2]), {"stdin": -1, "stdout": -1}
+    players = [
+        subprocess.Popen(
+            [sys.executable, "-c", ADDING, name],
+            env={
+                **os.environ,
+                "PYTHONPATH": root,
+                "CARSIM_HOME": str(tmp_path_factory.mktemp(name)),
+            },
+            **pipes,
+        )
+        for name in ("P1", "P2")
+    ]
+    for player in players:
+        player.stdout.readline()
+    for player in players:
+        os.write(player.stdin.fileno(), b"\n")
+    assert [(player.communicate()[0], player.returncode) for player in players] == [(b"", 0)] * 2
+    assert [len(player.passes) for player in read_study(Path("s.json")).players] == [75, 75]
+    assert list(Path().iterdir()) == [Path("s.json")]
+
+
+def test_a_lock_that_a_crash_left_is_taken_over(tmp_path):
+    (tmp_path / ".s.json.lock").write_text("")
+    with locked_for_all(tmp_path / "s.json", 0.05):
+        assert (tmp_path / ".s.json.lock").exists()
+    assert list(tmp_path.iterdir()) == []

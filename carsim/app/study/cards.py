@@ -1,16 +1,21 @@
 """All that a study's window says. Nothing here knows more of a tune than its letter."""
 
 import math
+from functools import lru_cache
 
+from carsim.app.hud import minimap
 from carsim.app.hud.canvas import CENTRE, Canvas
 from carsim.app.hud.course import FLYING_HINTS, draw_course
 from carsim.app.hud.help import FIRST_HINTS, Hint, draw_hint, draw_hint_row, hints, move_hints
 from carsim.app.hud.messages import draw_status
+from carsim.app.hud.race import WRONG_WAY_S
 from carsim.app.input.bindings import Layout
 from carsim.app.study.session import COUNTDOWN_S, Phase, StudySession
 from carsim.app.window.theme import ACCENT, BAD, COOL, GOOD, INK, MARGIN, MUTED, TEXT, Color, faded
 from carsim.drivers.fly import is_flown
-from carsim.lab.study.record import RATINGS
+from carsim.lab.study.questions import Question
+from carsim.sim.laps.course import LapCourse
+from carsim.sim.state import VOIDS
 
 _DRIVING_HINTS = {"drive": FIRST_HINTS["drive"]}
 _SIZE = (600.0, 262.0)
@@ -26,10 +31,11 @@ def draw_session(canvas: Canvas, session: StudySession, layout: Layout, on_pad: 
         _draw_drive(canvas, session)
     elif phase is Phase.BRIEFING:
         _draw_briefing(canvas, session, [("start", confirm), ("stop for now", ["Esc"])])
-    elif phase is Phase.RATING:
+    elif question := session.question:
+        span = f"{question.options[0]} to {question.options[-1]}"
         choosing = hints(layout, {"choose": ("steer_left", "steer_right")})
-        keys = choosing if on_pad else [("choose", [f"{RATINGS[0]} to {RATINGS[-1]}"])]
-        _draw_rating(canvas, session, [*keys, ("confirm", confirm)])
+        keys = choosing if on_pad else [("choose", [span])]
+        _draw_question(canvas, session, question, [*keys, ("confirm", confirm)])
     else:
         top = _draw_card(canvas, "THANK YOU", GOOD, [("close", ["Esc"])])
         _draw_lines(canvas, top + 104, "That was the last pass, and all of them are saved.")
@@ -48,7 +54,10 @@ def _draw_drive(canvas: Canvas, session: StudySession) -> None:
     kind = ("PRACTICE", COOL) if session.is_practice else ("SCORED", ACCENT)
     draw_status(canvas, [(f"Car {session.letter}", TEXT), kind])
     # No speedometer: its red line and gears would tell one tune from another.
-    draw_course(canvas, attempt.sim.gym, attempt.car)
+    if session.participant_session.design.by_lap_time and (course := attempt.sim.course):
+        _draw_lap(canvas, session, course)
+    else:
+        draw_course(canvas, attempt.sim.gym, attempt.car)
     canvas.card((middle - 48, MARGIN), (96, 50))
     clock, color = f"{math.ceil(attempt.left_s)} s", BAD if attempt.left_s <= _LAST_S else TEXT
     canvas.text((middle, MARGIN + 9), clock, color, 32, bold=True, align=CENTRE)
@@ -59,16 +68,39 @@ def _draw_drive(canvas: Canvas, session: StudySession) -> None:
         canvas.text((middle, centre - 36), str(count), ACCENT, 72, bold=True, align=CENTRE)
 
 
+def _draw_lap(canvas: Canvas, session: StudySession, course: LapCourse) -> None:
+    """Without its time, which would colour the answers."""
+    car, cars = session.attempt.car, session.attempt.sim.cars
+    _minimap_of(course).draw(canvas, (canvas.right - MARGIN - minimap.SIZE[0], MARGIN), cars, ())
+    void = VOIDS[car["lap_void"]]
+    text = "WRONG WAY" if car["wrong_way_s"] > WRONG_WAY_S else void and f"Void lap: {void}"
+    if text:
+        width = canvas.measure(text, 20, bold=True)[0] + 28
+        canvas.card((canvas.middle - width / 2, MARGIN + 58), (width, 36))
+        canvas.text((canvas.middle, MARGIN + 66), text, BAD, 20, bold=True, align=CENTRE)
+
+
+@lru_cache(1)
+def _minimap_of(course: LapCourse) -> minimap.Minimap:
+    return minimap.Minimap(course)
+
+
 def _draw_briefing(canvas: Canvas, session: StudySession, keys: list[Hint]) -> None:
     design = session.participant_session.design
     kind, color = ("practice", COOL) if session.is_practice else ("scored pass", ACCENT)
     top = _draw_card(canvas, f"Car {session.letter}: {kind}", color, keys)
     seconds = design.practice_s if session.is_practice else design.seconds
+    task = (
+        f"Reach as many checkpoints as you can in {seconds:g} s.",
+        "The next one is gold. A crash ends the attempt.",
+    )
+    if design.by_lap_time:
+        aim = "Learn the car and the course" if session.is_practice else "Drive one fast lap"
+        task = (f"{aim}. You have {seconds:g} s.", "A cut voids the lap. A crash ends the attempt.")
     _draw_lines(
         canvas,
         top + 80,
-        f"Reach as many checkpoints as you can in {seconds:g} s.",
-        "The next one is gold. A crash ends the attempt.",
+        *task,
         "This go doesn't count." if session.is_practice else session.outcome,
     )
     progress = (
@@ -80,20 +112,27 @@ def _draw_briefing(canvas: Canvas, session: StudySession, keys: list[Hint]) -> N
     canvas.box((left, top + 188), (width * session.turn / design.turns, 4), color, 2.0)
 
 
-def _draw_rating(canvas: Canvas, session: StudySession, keys: list[Hint]) -> None:
-    # The score is not shown, so that it colours the rating less.
-    top = _draw_card(canvas, session.attempt.crash or "Time is up", TEXT, keys)
-    _draw_lines(canvas, top + 76, f"How natural did car {session.letter} feel?")
-    left = canvas.middle - (len(RATINGS) * (_CELL + _CELL_GAP) - _CELL_GAP) / 2
-    ends = {RATINGS[0]: "artificial", RATINGS[-1]: "natural"}
-    for place, rating in enumerate(RATINGS):
-        x, chosen = left + place * (_CELL + _CELL_GAP), rating == session.rating
+def _draw_question(
+    canvas: Canvas, session: StudySession, question: Question, keys: list[Hint]
+) -> None:
+    # The score is not shown, so that it colours the answer less.
+    ending = session.attempt.crash or ("Finished" if session.attempt.lap_s else "Time is up")
+    top = _draw_card(canvas, ending if question.ends else "Your choice", TEXT, keys)
+    room = _SIZE[0] - 2 * MARGIN
+    width, height = canvas.measure(question.text, 18, wrap=room)
+    canvas.text(
+        (canvas.middle - width / 2, top + 86 - height / 2), question.text, TEXT, 18, wrap=room
+    )
+    count = len(question.options)
+    left = canvas.middle - (count * (_CELL + _CELL_GAP) - _CELL_GAP) / 2
+    ends = dict(zip((0, count - 1), question.ends or (), strict=False))
+    for place, option in enumerate(question.options):
+        x, chosen = left + place * (_CELL + _CELL_GAP), place == session.option
         canvas.box((x, top + 112), (_CELL, _CELL), ACCENT if chosen else faded(MUTED, 0.18), 8.0)
         x += _CELL / 2
-        ink = INK if chosen else TEXT
-        canvas.text((x, top + 124), str(rating), ink, 28, bold=True, align=CENTRE)
-        if rating in ends:
-            canvas.text((x, top + 170), ends[rating], MUTED, 14, align=CENTRE)
+        canvas.text((x, top + 124), option, INK if chosen else TEXT, 28, bold=True, align=CENTRE)
+        if place in ends:
+            canvas.text((x, top + 170), ends[place], MUTED, 14, align=CENTRE)
 
 
 def _draw_card(canvas: Canvas, title: str, color: Color, keys: list[Hint]) -> float:

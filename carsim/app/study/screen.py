@@ -59,6 +59,10 @@ class StudyScreen(Screen):
         draw_session(Canvas.of_window(), session, layout, on_pad)
 
     def key_pressed(self, name: str) -> None:
+        question = self.session.question
+        if question and name.upper() in question.options and not question.ends:
+            self.session.choose(name.upper())  # and not the steering that A and D also are
+            return
         self.devices.key_pressed(name)
         digit = name.removeprefix("num_")
         if name == "escape":

@@ -1,4 +1,4 @@
-"""One participant's way through a study: briefing, countdown, drive and rating."""
+"""One participant's way through a study: briefing, countdown, drive and questions."""
 
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -10,7 +10,7 @@ from carsim.car.controls import Controls
 from carsim.errors import CarsimError
 from carsim.lab.study.attempt import Attempt
 from carsim.lab.study.participant_session import ParticipantSession
-from carsim.lab.study.record import RATINGS
+from carsim.lab.study.questions import Question, next_question
 from carsim.play.drive import Drive
 from carsim.play.pacing import MAX_CATCH_UP_S, Pacer
 from carsim.recording.library import Library
@@ -35,8 +35,9 @@ class StudySession:
         self.participant_session = participant_session
         self.pacer = Pacer()
         self.phase, self.phase_s = Phase.BRIEFING, DEAF_S
-        self.rating: int | None = None
-        """Chosen, and not yet confirmed."""
+        self.question: Question | None = None
+        self.option: int | None = None
+        """Which of its answers is chosen, and not yet confirmed."""
         self.outcome = ""
         """Of the practice go that has just ended."""
         self.problem = ""
@@ -59,14 +60,20 @@ class StudySession:
                     self._end_attempt()
                     break
 
-    def choose(self, rating: int) -> None:
-        if self.phase is Phase.RATING and rating in RATINGS:
-            self.rating = rating
+    def choose(self, answer: int | str) -> None:
+        """A number from 1, or a car's letter."""
+        options = self.question.options if self.question else ()
+        if isinstance(answer, int) and 1 <= answer <= len(options):
+            self.option = answer - 1
+        elif isinstance(answer, str) and answer in options and self.phase_s >= DEAF_S:
+            self.option = options.index(answer)
 
     def nudge(self, step: int) -> None:
-        """No rating is chosen to begin with, so that none is suggested."""
-        if self.phase_s >= DEAF_S:
-            self.choose(RATINGS[len(RATINGS) // 2] if self.rating is None else self.rating + step)
+        """No answer is chosen to begin with, so that none is suggested."""
+        if self.question and self.phase_s >= DEAF_S:
+            count = len(self.question.options)
+            first = count // 2 if self.question.ends else 0 if step < 0 else count - 1
+            self.choose(1 + (first if self.option is None else self.option + step))
 
     def confirm(self) -> None:
         if self.phase_s < DEAF_S:
@@ -74,8 +81,8 @@ class StudySession:
         if self.phase is Phase.BRIEFING:
             if self.is_practice or self._saved(self.participant_session.begin):
                 self._enter(Phase.COUNTDOWN)
-        elif self.phase is Phase.RATING and self.rating is not None and self._save_pass():
-            self._rate(self.rating)
+        elif self.phase is Phase.RATING and self.option is not None and self._save_pass():
+            self._answer(self.option)
 
     def close(self) -> None:
         self._open.close()
@@ -93,27 +100,42 @@ class StudySession:
         sim = self._open.enter_context(participant_session.simulation())
         record = None if practice else Library()
         drive = self._open.enter_context(Drive(sim, record=record, warn=self._warn))
-        self.attempt = Attempt(drive, design.practice_s if practice else design.seconds)
+        if drive.recorder is not None:
+            drive.recorder.player = participant_session.player.name
+        seconds = design.practice_s if practice else design.seconds
+        self.attempt = Attempt(drive, seconds, one_lap=design.by_lap_time and not practice)
+        self._recorder = drive.recorder
         self.before = sim.cars.copy()
         """The cars one tick ago."""
 
     def _end_attempt(self) -> None:
         result = self.attempt.result
         if self.is_practice:
-            self.outcome = f"Practice reached {result.score}. {result.crash}".strip()
+            by_lap_time = self.participant_session.design.by_lap_time
+            reached = "Practice is over" if by_lap_time else f"Practice reached {result.score}"
+            self.outcome = f"{reached}. {result.crash}".strip()
             self._prepare_attempt(practice=False)
             self._enter(Phase.BRIEFING)
         else:
             # Before the rating, so that quitting cannot undo a poor pass.
             self._unsaved = True
+            if self._recorder is not None:
+                self._recorder.ending = "crash" if result.crash else "finished"
+            player = self.participant_session.player
+            driven = player.model_copy(update={"passes": [*player.passes, result]})
+            self.question = next_question(self.participant_session.design, driven)
             self._save_pass()
             self._enter(Phase.RATING)
 
-    def _rate(self, rating: int) -> None:
-        if not self._saved(lambda: self.participant_session.rate(rating)):
+    def _answer(self, option: int) -> None:
+        participant_session = self.participant_session
+        if not self._saved(lambda: participant_session.answer(option)):
             return
-        self.rating, self.outcome = None, ""
-        if self.participant_session.is_done:
+        self.option, self.outcome = None, ""
+        self.question = next_question(participant_session.design, participant_session.player)
+        if self.question:
+            self._enter(Phase.RATING)
+        elif participant_session.is_done:
             self._enter(Phase.DONE)
         else:
             self._prepare_attempt(practice=self.participant_session.design.practice_s > 0.0)

@@ -1,4 +1,4 @@
-"""The task: as many checkpoints as possible, until the time is up or the car crashes."""
+"""The task: as many checkpoints as possible, or one lap, before the time is up or a crash."""
 
 import time
 from collections.abc import Callable
@@ -17,14 +17,16 @@ SAVE_EVERY_S = 2.0
 
 
 class Attempt:
-    def __init__(self, drive: Drive, seconds: float) -> None:
+    def __init__(self, drive: Drive, seconds: float, *, one_lap: bool = False) -> None:
         self.sim, self.car = drive.sim, drive.sim.cars[0]
         self.crash = ""
+        self.lap_s: float | None = None
+        self._one_lap = one_lap
         self._drive, self._ticks, self._limit = drive, 0, round(seconds * TICK_HZ)
 
     @property
     def is_over(self) -> bool:
-        return bool(self.crash) or self._ticks >= self._limit
+        return bool(self.crash or self.lap_s) or self._ticks >= self._limit
 
     @property
     def left_s(self) -> float:
@@ -32,14 +34,20 @@ class Attempt:
 
     @property
     def result(self) -> Pass:
-        score = int(self.car["checkpoints"])
-        return Pass(score=score, seconds=round(self._ticks / TICK_HZ, 3), crash=self.crash)
+        score, seconds = int(self.car["checkpoints"]), round(self._ticks / TICK_HZ, 3)
+        return Pass(score=score, seconds=seconds, crash=self.crash, lap_s=self.lap_s)
 
     def tick(self, controls: Controls) -> None:
         drive = self._drive
         drive.tick(controls)
         self._ticks += 1
         self.crash = STUCK if drive.driver and drive.driver.stuck else crash_of(self.car)
+        if self._one_lap and drive.laps and not self.crash:
+            lap = drive.laps[-1]
+            if not lap.void:
+                self.lap_s = round(lap.time_s, 3)
+            elif self.sim.course and not self.sim.course.closed:
+                self.crash = lap.void.capitalize()  # a stage has no next lap
 
 
 def drive_unattended(session: ParticipantSession, advance: Callable[[], None]) -> None:
@@ -58,7 +66,7 @@ def drive_unattended(session: ParticipantSession, advance: Callable[[], None]) -
 def _model_pass(session: ParticipantSession) -> Pass:
     driver, released = make_driver(session.player.driver), Controls()
     with session.simulation() as sim, Drive(sim, driver=driver) as drive:
-        attempt = Attempt(drive, session.design.seconds)
+        attempt = Attempt(drive, session.design.seconds, one_lap=session.design.by_lap_time)
         while not attempt.is_over:
             attempt.tick(released)
         return attempt.result

@@ -85,6 +85,8 @@ def _measures(
     findings: Findings, scores: Sequence[Estimate], ratings: Sequence[Estimate | None]
 ) -> list[tuple[str, Sequence[Estimate | None]]]:
     by = f', by the model "{findings.driver}"' if findings.by_model else ""
-    scored = (f"Checkpoints in {findings.design.seconds:g} s{by}", scores)
+    design = findings.design
+    title = "Lap time, s" if design.by_lap_time else f"Checkpoints in {design.seconds:g} s"
+    scored = (title + by, scores)
     rated = (f"Naturalness, {RATINGS[0]} to {RATINGS[-1]}", ratings)
     return [scored, rated] if any(ratings) else [scored]

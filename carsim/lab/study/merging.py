@@ -13,7 +13,7 @@ from carsim.play import first_release
 def merged(study: Study, other: Study, where: Path) -> Study:
     """`where` is the other's file. Merging a copy twice, or an older one, adds nothing."""
     ours, theirs = _identity(study.design), _identity(other.design)
-    differing = [name for name in ours if ours[name] != theirs[name]]
+    differing = [name for name in ours | theirs if ours.get(name) != theirs.get(name)]
     if differing:
         raise InputError(
             f"{where}: this is another study: it differs in {', '.join(differing)}. "
@@ -42,7 +42,7 @@ def _joined(ours: Participant, theirs: Participant, where: Path) -> Participant:
             f'{where}: "{theirs.name}" drove the same pass in two copies, with different results. '
             "Leave one of the copies out."
         )
-    passes = [one if one.rating else other for one, other in shared]
+    passes = [max(pair, key=lambda each: len(each.answers)) for pair in shared]
     passes += max(ours.passes, theirs.passes, key=len)[len(shared) :]
     abandoned = max(ours.abandoned, theirs.abandoned)
     return ours.model_copy(update={"passes": passes, "abandoned": abandoned})
@@ -51,7 +51,7 @@ def _joined(ours: Participant, theirs: Participant, where: Path) -> Participant:
 def _agree(one: Pass, other: Pass) -> bool:
     """One of them may have been copied before it was rated."""
     same_drive = (one.score, one.seconds, one.crash) == (other.score, other.seconds, other.crash)
-    return same_drive and len({one.rating, other.rating} - {None}) < 2
+    return same_drive and all(a == b for a, b in zip(one.answers, other.answers, strict=False))
 
 
 def _renamed(player: Participant, study: Study) -> Participant:

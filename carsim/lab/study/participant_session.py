@@ -1,6 +1,7 @@
 """One player's way through a study. Each change is saved as it is made."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from carsim.car.parameters import PARAMETERS
@@ -8,6 +9,7 @@ from carsim.car.tune import Tune
 from carsim.drivers.checkpoints import with_checkpoints
 from carsim.errors import InputError
 from carsim.lab.study.participants import letter
+from carsim.lab.study.questions import answered
 from carsim.lab.study.record import Participant, Pass, Study
 from carsim.lab.study.study_file import update_study
 from carsim.sim.simulation import Simulation
@@ -44,7 +46,11 @@ class ParticipantSession:
         seed = design.seed + self.player.first_seed + self.round
         if self._course is None or self._course[0] != seed:
             seconds = max(design.seconds, design.practice_s)
-            self._course = seed, with_checkpoints(self._gym, seed, seconds)
+            if design.by_lap_time:
+                rules = replace(self._gym.rules, crash_on_roof=True)
+                self._course = seed, replace(self._gym, rules=rules)
+            else:
+                self._course = seed, with_checkpoints(self._gym, seed, seconds)
         changes = design.candidates[order[self.turn % len(order)]].changes
         # With no files it has no preset, and so the same paint as all the others.
         tune = Tune(self.letter, PARAMETERS.defaults() | design.base | changes)
@@ -65,6 +71,10 @@ class ParticipantSession:
         """Of the last pass."""
         rated = Pass.model_validate(self.player.passes[-1].model_dump() | {"rating": rating})
         self._change(lambda player: {"passes": [*player.passes[:-1], rated]})
+
+    def answer(self, option: int) -> None:
+        """To the next question, as an index into its options."""
+        self._change(lambda p: {"passes": [*p.passes[:-1], answered(self.design, p, option)]})
 
     def _change(self, fields: Callable[[Participant], dict[str, object]]) -> None:
         before, after = self._saved, self.player.model_copy(update=fields(self.player))

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from carsim.errors import InputError
 from carsim.files.reading import read_text
 from carsim.files.writing import write_text
-from carsim.lab.locks import locked
+from carsim.lab.locks import locked_for_all
 from carsim.lab.study.record import FORMAT, VERSION, Study
 
 MAX_BYTES = 100_000_000
@@ -42,15 +42,15 @@ def read_study(path: Path) -> Study:
 
 def create_study(path: Path, study: Study) -> None:
     """Never over a file: that may be hours of people's driving."""
-    with locked(path, LOCK_WAIT_S):
+    with locked_for_all(path, LOCK_WAIT_S):
         if os.path.lexists(path):
             raise InputError(f"{path}: it exists already. Choose another name, or delete it.")
         _write(path, study)
 
 
 def update_study(path: Path, change: Callable[[Study], Study]) -> Study:
-    """Changes the study as it is on disk now, so that two windows can share one file."""
-    with locked(path, LOCK_WAIT_S):
+    """Changes the study as it is on disk now, so that several players can share one file."""
+    with locked_for_all(path, LOCK_WAIT_S):
         study = change(read_study(path))
         _write(path, study)
         return study

@@ -56,7 +56,8 @@ def test_practice_counts_for_nothing_and_a_crash_ends_a_pass(file):
     assert session.phase is Phase.DONE
     session.close()
     assert saved(file) == ([(1, "", 7), (0, "Tilted too far", 2)], 0)
-    assert len(Library().entries()) == 2
+    listed = [(entry.summary.ending, entry.summary.player) for entry in Library().entries()]
+    assert listed == [("finished", "P1"), ("crash", "P1")]
 
 
 def test_quitting_cannot_undo_a_finished_pass_and_is_counted_within_one(file):
@@ -105,3 +106,23 @@ def test_in_the_window_keys_fly_and_rate_and_no_text_names_a_tune(display, tmp_p
     assert saved(file)[0][0][2] == 6
     assert "CHECKPOINTS" in texts
     assert not [text for text in texts if "drift" in text or "stunt" in text or "rpm" in text]
+
+
+def test_after_a_round_a_letter_or_the_steering_chooses_a_car(tmp_path):
+    file, asks = tmp_path / "s.json", ["Which was more fun?", "Which was easier?"]
+    new(file, ["drift", "stunt"], gym="air", seconds=1.0, practice=0.0, passes=1, ask=asks)
+    session = begin(file)
+    for _ in range(2):
+        go(session, 4)
+        session.choose(4)
+        session.confirm()
+    for ask, act in zip(
+        asks, (lambda: session.choose("B"), lambda: session.nudge(-1)), strict=True
+    ):
+        wait(session, 1)
+        assert (session.question.text, session.question.options) == (ask, ("A", "B"))
+        act()
+        session.confirm()
+    session.close()
+    (player,) = read_study(file).players
+    assert (session.phase, player.passes[1].choices) == (Phase.DONE, player.order[::-1])

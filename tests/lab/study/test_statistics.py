@@ -1,3 +1,4 @@
+import math
 from collections import Counter
 from itertools import pairwise
 from types import SimpleNamespace
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy import stats
 
-from carsim.lab.study.estimates import beaten, estimate
+from carsim.lab.study.estimates import beaten, chance_of_lead, estimate
 from carsim.lab.study.participants import letter, orders
 
 
@@ -50,3 +51,16 @@ def test_among_equal_tunes_a_given_one_is_beaten_at_most_one_time_in_twenty(play
 def test_a_small_steady_gap_shows_through_large_differences_between_players():
     skill = np.array([[5], [20], [41], [12], [33]])
     assert beaten(skill + np.array([[0.0, 2, 2]])) == [True, False, False]
+
+
+@pytest.mark.parametrize("votes", [(0, 0), (1, 1), (0, 5), (6, 0), (9, 2), (3, 14), (1, 9, 2, 0)])
+def test_a_choices_p_value_is_the_exact_sign_tests(votes):
+    second, first = sorted(votes)[-2:]
+    tail = sum(math.comb(first + second, count) for count in range(first, first + second + 1))
+    assert chance_of_lead(votes) == pytest.approx(min(2 * tail / 2 ** (first + second), 1))
+
+
+@pytest.mark.parametrize("tunes", [2, 3, 8])
+def test_equal_tunes_are_seldom_said_to_be_preferred(tunes):
+    studies = np.random.default_rng(1).multinomial(24, [1 / tunes] * tunes, 2000).tolist()
+    assert np.mean([chance_of_lead(votes) <= 0.05 for votes in studies]) <= 0.05
