@@ -19,6 +19,7 @@ from PIL import Image
 from benchmarks.timing import row
 from carsim import Controls, Simulation
 from carsim.errors import CarsimNote
+from carsim.meshes import obj
 from carsim.world import gym_file
 from carsim.world.gym import Gym
 from carsim.world.gym_file import load_gym
@@ -49,8 +50,12 @@ def _loading(folder: Path, suffix: str) -> None:
     _image().save(image := io.BytesIO(), "PNG")
 
     def flat() -> Gym:
+        """The plain way: positions alone, with no smoothing, and an OBJ line by line."""
         Image.open(image).convert("RGBA")
-        with patch.object(gym_file, "PIECE_TYPES", {**PIECE_TYPES, "mesh": table.FlatMeshFile}):
+        with (
+            patch.object(gym_file, "PIECE_TYPES", {**PIECE_TYPES, "mesh": table.FlatMeshFile}),
+            patch.object(obj, "runs", lambda text: [(text, False)]),
+        ):
             return load_gym(folder / "bare.toml")
 
     loads = {

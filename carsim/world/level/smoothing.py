@@ -30,6 +30,8 @@ _GENTLE_IF_SHADED = math.cos(math.radians(46))
 """Where the file has one normal for both faces."""
 _GENTLE_AT_A_BORDER = math.cos(math.radians(5))
 """Between two materials or surfaces."""
+_ALL_GENTLE = math.cos(math.radians(2.5))
+"""Faces that are all this near to one of them all join each other."""
 _COPLANAR = math.cos(math.radians(0.02))
 _SLACK = math.radians(0.6)
 """Normals that were packed into bytes are this far out."""
@@ -70,15 +72,14 @@ def smoothed(vertices: Points, stored: NDArray[np.float32], faces: Ints, groups:
         on_plane = np.zeros(len(vertices), np.bool_)
         on_plane[at.reshape(-1, 3)[kinds == _FLAT]] = True
         _meet_planes(*mesh, felt, kinds, on_plane)
-        sources, numbers = np.empty(len(corners), np.int32), np.empty(len(corners), np.int32)
-        split = np.empty((len(corners), 3))
-        latest, earlier = np.full(len(vertices), -1, np.int32), np.empty(len(corners), np.int32)
+        # Fresh memory is slow to get, so three arrays that have done their work are used again.
+        sources, numbers, earlier = weights.view(np.int32), at, around
+        split, latest = np.empty((len(corners), 3)), np.full(len(vertices), -1, np.int32)
         count = _split(corners, normals, felt, kinds, latest, earlier, sources, split, numbers)
+    split.resize((count, 3), refcheck=False)
     kept = kinds != _NO_AREA
     new_faces = numbers.reshape(-1, 3)
-    return Smoothed(
-        sources[:count], split[:count].copy(), new_faces if kept.all() else new_faces[kept], kept
-    )
+    return Smoothed(sources[:count], split, new_faces if kept.all() else new_faces[kept], kept)
 
 
 @entry
@@ -168,6 +169,12 @@ def _average(
     for place in range(len(starts) - 2):
         first, end = starts[place], starts[place + 1]
         is_fan = end - first > MAX_FACES_AROUND
+        common, is_gentle = (0.0, 0.0, 0.0), True
+        for index in range(first, end):
+            normal = _row(normals, around[index] // 3)
+            common = along(common, normal, weights[around[index]])
+            is_gentle &= dot(normal, _row(normals, around[first] // 3)) > _ALL_GENTLE
+        common = unit(common)
         for index in range(first, end):
             one = around[index]
             normal, total = _row(normals, one // 3), (0.0, 0.0, 0.0)
@@ -176,14 +183,11 @@ def _average(
                 other = around[other_index]
                 beside = _row(normals, other // 3)
                 cosine = dot(normal, beside)
-                if _joins(cosine, one, other, corners, stored, groups):
+                if cosine > _COPLANAR and at[other - 1 if other % 3 else other + 2] == following:
+                    in_plane[one // 3] = True  # They share an edge.
+                if not is_gentle and _joins(cosine, one, other, corners, stored, groups):
                     total = along(total, beside, weights[other])
-                    if (
-                        cosine > _COPLANAR
-                        and at[other - 1 if other % 3 else other + 2] == following
-                    ):
-                        in_plane[one // 3] = True  # They share an edge.
-            store(felt[one], unit(total))
+            store(felt[one], common if is_gentle else unit(total))
 
 
 @entry
