@@ -1,4 +1,5 @@
 import json
+import warnings
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from pytest import approx
 from carsim.errors import InputError
 from carsim.meshes import parts
 from carsim.meshes.parts import MAX_OBJECTS
+from carsim.world.gym_file import load_gym
 from carsim.world.mesh_file import read_mesh
 from tests.world.geometry import heights
 
@@ -165,8 +167,10 @@ def test_a_damaged_file_gives_a_finite_mesh_or_an_input_error(tmp_path, kind, pl
     start = int(place * len(data))
     path.write_bytes(data[:start] + damage + data[start + len(damage) :])
     try:
-        mesh = read_mesh(path, None, 1)
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            gym = load_gym(path)
     except InputError as error:
         assert str(tmp_path) in str(error)
     else:
-        assert np.isfinite(mesh.vertices).all() and np.isfinite(mesh.normals).all()
+        arrays = [each for p in gym.pieces for each in (p.mesh.vertices, p.mesh.normals)]
+        assert all(np.isfinite(each).all() for each in (*arrays, gym.spawns[0].position))

@@ -3,7 +3,6 @@
 import io
 import shutil
 import time
-import tracemalloc
 import warnings
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -16,6 +15,7 @@ import numpy as np
 import trimesh
 from PIL import Image
 
+from benchmarks.scaling import cost_apart
 from benchmarks.timing import row
 from carsim import Controls, Simulation
 from carsim.errors import CarsimNote
@@ -98,11 +98,7 @@ def _growth(folder: Path) -> None:
     usual_s = usual_mb = 0.0
     for triangles in (TRIANGLES, 10 * TRIANGLES):
         level = _write(folder / "level.glb", triangles, textured=True)
-        time_s = _best_s({"": partial(_uncached, level)}, rounds=2)[""]
-        tracemalloc.start()
-        _uncached(level)
-        peak_mb = tracemalloc.get_traced_memory()[1] / 1e6
-        tracemalloc.stop()
+        time_s, peak_mb = min(cost_apart(partial(_uncached, level)) for _ in range(3))
         usual_s, usual_mb = usual_s or time_s, usual_mb or peak_mb
         row(f"loading {triangles:,} triangles", time_s, "s", time_s / usual_s)
         row("  its most memory", peak_mb, "MB", peak_mb / usual_mb)

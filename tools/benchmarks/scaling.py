@@ -48,13 +48,13 @@ def measure() -> None:
             for folder in (tiny, small, large):
                 folder.mkdir()
             case(tiny, max(usual // 50, 1))()  # imports, and compiles
-            time_s, memory_mb = _apart(case(small, usual))
-            more_s, more_mb = _apart(case(large, 10 * usual))
+            time_s, memory_mb = cost_apart(case(small, usual))
+            more_s, more_mb = cost_apart(case(large, 10 * usual))
         row(f"{usual:,} {name}", time_s, f"s {memory_mb:6.0f} MB")
         row("  ten times that", more_s, f"s {more_mb:6.0f} MB", more_s / time_s)
 
 
-def _apart(job: Job) -> tuple[float, float]:
+def cost_apart(job: Job) -> tuple[float, float]:
     if sys.platform == "linux":
         ctypes.CDLL(None).malloc_trim(0)  # or the job fills freed memory, and seems to need none
     context = multiprocessing.get_context("fork")

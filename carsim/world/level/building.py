@@ -1,5 +1,6 @@
 """Turns a mesh file's parts into a few meshes: one for each material on each surface."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,7 +21,7 @@ from carsim.world.level.contents import Level, LevelGuesses, LevelOptions
 from carsim.world.level.guesses import guessed_names, guessed_up, names_road, names_start
 from carsim.world.level.patterns import NOT_SOLID, check_matched, hidden_of, listed, surfaces_of
 from carsim.world.level.smoothing import smoothed
-from carsim.world.level.start import guessed_spawn
+from carsim.world.level.start import MARKED_M, guessed_spawn
 from carsim.world.meshes import Points, upright
 from carsim.world.schema import MAX_COORDINATE_M
 
@@ -178,6 +179,7 @@ def _hint(
 def _spawn(meshes: dict[_Kind, Mesh], hint: tuple[str, Points] | None) -> tuple[Spawn | None, str]:
     solid = {kind: mesh for kind, mesh in meshes.items() if kind.surface != NOT_SOLID}
     ranks = {kind: (kind.road, kind.surface in (None, "asphalt")) for kind in solid}
+    best: tuple[Spawn | None, str] = (None, "")
     for least in sorted(set(ranks.values()), reverse=True):
         # Markings, pads and patches of dirt on a road are part of it.
         is_road = {
@@ -187,5 +189,9 @@ def _spawn(meshes: dict[_Kind, Mesh], hint: tuple[str, Points] | None) -> tuple[
         others = [solid[kind] for kind in solid if not is_road[kind]]
         if spawn := guessed_spawn(roads, others, hint[1] if hint else None):
             where = "on the road" if least[0] else "on open ground"
-            return spawn, where + (f" by {listed([hint[0]], 1)}" if hint else "")
-    return None, ""
+            if hint is None:
+                return spawn, where
+            if math.dist(spawn.position[:2], hint[1][:2]) < 2 * MARKED_M:
+                return spawn, f"{where} by {listed([hint[0]], 1)}"
+            best = best if best[0] else (spawn, where)  # The marker may be off the road.
+    return best

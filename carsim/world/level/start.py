@@ -15,6 +15,8 @@ CLEAR_M = 1.05
 """Half of a car's width."""
 RUN_M = 50.0
 """A longer straight is no better."""
+MARKED_M = 6.0
+"""How far from a marker the spawn may move, to find room."""
 PLACES, HEADINGS = 120, 36
 SAMPLED_FACES = 4000
 
@@ -89,7 +91,7 @@ def _best_run(
     """The place and direction with the most clear road ahead, and some to the sides and behind."""
     cells = np.argwhere(free)
     away = np.linalg.norm(plan.corner + cells * plan.cell_m - wanted, axis=1)
-    near = np.flatnonzero(away < away.min() + (6 if is_marked else REACH_M))
+    near = np.flatnonzero(away <= away.min() + (MARKED_M if is_marked else REACH_M))
     chosen = np.append(away.argmin(), np.random.default_rng(0).choice(near, PLACES))
     places = plan.corner + cells[chosen] * plan.cell_m
     yaws = np.arange(HEADINGS) * math.tau / HEADINGS

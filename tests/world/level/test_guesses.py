@@ -118,6 +118,13 @@ def test_the_spawn_is_by_its_marker_under_a_roof_and_faces_away_from_a_wall(tmp_
     assert 'by "PlayerStart"' in note
 
 
+@pytest.mark.parametrize(("y", "expected"), [(200, 200), (1e20, 0)])
+def test_a_marker_off_the_road_counts_if_there_is_ground_near_it(tmp_path, y, expected):
+    level = LevelFile().add("Road", None, slab(0, 0, 100, 8)).mark("Spawn", (0, y, 0))
+    (spawn,) = bare(level.add("Grass", None, slab(0, 0, 900, 900)), tmp_path)[0].spawns
+    assert spawn.position[1] == approx(expected, abs=4)
+
+
 def test_a_level_with_z_up_is_stood_up(tmp_path):
     trimesh.Trimesh(*slab(0, 0, 100, 20, z=3)).export(tmp_path / "a.obj")
     with pytest.warns(CarsimNote, match="z up"):
