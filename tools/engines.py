@@ -152,7 +152,7 @@ def _debian_mirror() -> str:
             component, suite, address = line.split(" ", 2)
             if component == "main" and "-" not in suite and address.endswith("/debian/"):
                 return address
-    raise MissingEngine("Install Godot 4.4 or newer. Put it on PATH as godot, or name it in GODOT.")
+    raise MissingEngine("Install Godot 4.6. Put it on PATH as godot, or name it in GODOT.")
 
 
 def _write_launcher(path: Path, root: Path) -> None:

@@ -1,5 +1,7 @@
 # gdlint: disable=max-file-lines
 @tool
+@icon("icon.svg")
+class_name CarsimParameters
 extends "tuned_body.gd"
 ## Every parameter of the tune as a property: "inertia.pitch" is [member inertia_pitch].
 ##
@@ -11,6 +13,7 @@ static var _keys := _keys_by_property()
 
 
 func _validate_property(property: Dictionary) -> void:
+	super(property)
 	if property.name in _keys:
 		property.usage &= ~PROPERTY_USAGE_STORAGE
 

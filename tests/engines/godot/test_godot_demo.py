@@ -9,12 +9,14 @@ from pathlib import Path
 
 import godot_project
 import numpy as np
+import tomlkit
 from PIL import Image
 from pytest import approx
 from virtual_screen import virtual_screen
 
 from carsim.car.tune import load_tune
-from carsim.codegen.export import write_tune
+from carsim.codegen.export import export, write_tune
+from carsim.world.gym_file import load_gym
 
 HERE = Path(__file__).parent
 SIZE = 640, 360
@@ -112,3 +114,32 @@ def test_a_gamepad_drives_it(project):
     assert "SCRIPT ERROR" not in printed
     assert (throttle, steer, handbrake) == approx((1, -0.5, 1)) and left_m > 0.3
     assert restarted_m < 0.1
+
+
+def test_a_users_gym_brings_its_surfaces_props_gravity_and_names(tmp_path):
+    name = 'a"] \\ [node] $x %s <b> é'
+    gym = {
+        "name": name,
+        "rules": {"gravity_mps2": 6},
+        "spawn": [{"name": name}],
+        "surface": [{"name": name, "like": "dirt", "roughness": "C"}],
+        "piece": [
+            {"type": "plane", "size": [300, 300]},
+            {"type": "plane", "size": [6, 20], "position": [10, 0, 0], "surface": name},
+        ],
+        "prop": [{"type": "box", "position": [20, 0, 0.5], "size": [1, 1, 1], "mass_kg": 20}],
+    }
+    (tmp_path / "gym.toml").write_text(tomlkit.dumps(gym), encoding="utf-8")
+    notes = export("godot", load_tune(), load_gym(tmp_path / "gym.toml"), None, tmp_path / "game")
+    assert ["bumps" in note for note in notes] == [True]
+    for physics in godot_project.PHYSICS_ENGINES:
+        godot_project.configure(tmp_path / "game", {"physics/3d/physics_engine": physics})
+        found, printed = godot_project.run_script(tmp_path / "game", HERE / "own_gym.gd")
+        assert not printed
+        assert (found["spawn"], found["surfaces"], found["gravity"]) == (
+            name,
+            ["asphalt", name],
+            -6,
+        )
+        began_m, hit_m, reset_m = found["props"]
+        assert (began_m, reset_m) == approx((20, 20), abs=0.01) and hit_m > 25

@@ -1,6 +1,7 @@
 """The export as Godot's own tools see it: its compiler, its editor, and gdlint."""
 
 import json
+import shutil
 import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
@@ -20,6 +21,7 @@ WARNINGS = """assert_always_false assert_always_true confusable_capture_reassign
     unsafe_void_return unused_local_constant unused_parameter unused_private_class_variable
     unused_signal unused_variable untyped_declaration"""
 """All that Godot shows by default, and the one for a missing type."""
+PLUGIN = '[plugin]\nname="a"\ndescription=""\nauthor=""\nversion="1"\nscript="editing.gd"\n'
 
 
 def scripts(project):
@@ -42,11 +44,18 @@ def test_gdlint_finds_nothing(exported):
     assert done.returncode == 0, done.stderr.decode()
 
 
-def test_the_editor_opens_the_demo_and_has_help_for_every_parameter(project):
+def test_the_editor_shows_the_car_saves_an_edit_and_has_help_for_every_parameter(project):
+    shutil.copy(Path(__file__).with_name("editing.gd"), project)
+    (project / "plugin.cfg").write_text(PLUGIN)
     imported = godot_project.run(project, "--headless", "--import")
-    opened = godot_project.run(project, "--headless", "-e", "demo/demo.tscn", "--quit-after", 30)
+    settings = project / "project.godot"
+    settings.write_text(settings.read_text().replace('.cfg")', '.cfg", "res://plugin.cfg")'))
+    opened = godot_project.run(project, "--headless", "-e", "demo/demo.tscn", "--quit-after", 2000)
     for done in (imported, opened):
         assert done.returncode == 0 and "ERROR" not in done.stdout, done.stdout
+    assert "RESULT [true,333.0]" in opened.stdout
+    saved = (project / "saved.tscn").read_text()
+    assert '{\n"body.mass_kg": 333.0\n}' in saved and "\nmass" not in saved, saved
     assert '"CarsimCar"' in (project / ".godot/global_script_class_cache.cfg").read_text()
 
     (project / "help").mkdir()

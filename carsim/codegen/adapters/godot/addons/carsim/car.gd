@@ -1,4 +1,5 @@
 @tool
+@icon("icon.svg")
 class_name CarsimCar
 extends "parameters.gd"
 ## A car that drives as it was tuned in carsim.

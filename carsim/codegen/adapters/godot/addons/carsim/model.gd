@@ -14,9 +14,11 @@ extends Node3D
 var _scene: Node3D
 
 
-## The file itself if it is there. An exported game has only what Godot imported from it.
+## The file itself if it is there. The editor and an exported game take what Godot imported.
 static func load_scene(path: String) -> Node3D:
-	if not FileAccess.file_exists(path):
+	if Engine.is_editor_hint() and not ResourceLoader.exists(path):
+		return null
+	if Engine.is_editor_hint() or not FileAccess.file_exists(path):
 		var packed := load(path) as PackedScene
 		return packed.instantiate() if packed else null
 	var document := GLTFDocument.new()

@@ -1,4 +1,6 @@
 @tool
+@icon("icon.svg")
+class_name CarsimTunedBody
 extends RigidBody3D
 ## A body whose mass, inertia and hull follow a carsim tune.
 ##
