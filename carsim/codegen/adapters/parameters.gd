@@ -2,7 +2,7 @@
 @tool
 @icon("icon.svg")
 class_name CarsimParameters
-extends "tuned_body.gd"
+extends "res://addons/carsim/tuned_body.gd"
 ## Every parameter of the tune as a property: "inertia.pitch" is [member inertia_pitch].
 ##
 ## Each shows the value of the tune's file until you change it. The scene stores only your changes.

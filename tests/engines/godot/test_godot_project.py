@@ -56,11 +56,12 @@ def test_the_editor_shows_the_car_saves_an_edit_and_has_help_for_every_parameter
     assert "RESULT [true,333.0]" in opened.stdout
     saved = (project / "saved.tscn").read_text()
     assert '{\n"body.mass_kg": 333.0\n}' in saved and "\nmass" not in saved, saved
-    assert '"CarsimCar"' in (project / ".godot/global_script_class_cache.cfg").read_text()
+    classes = (project / ".godot/global_script_class_cache.cfg").read_text()
+    assert '"CarsimCar"' in classes and '"base": &""' not in classes
 
     (project / "help").mkdir()
     godot_project.run(project, "--headless", "--doctool", "help", "--gdscript-docs", "res://addons")
-    (page,) = (project / "help").glob("*parameters*")
+    page = project / "help/CarsimParameters.xml"
     helps = {each.get("name"): each.text for each in ElementTree.parse(page).iter("member")}
     for key, parameter in PARAMETERS.items():
         assert parameter.help.replace("[", "[lb]") in " ".join(helps[key.replace(".", "_")].split())

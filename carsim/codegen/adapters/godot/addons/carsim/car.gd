@@ -1,7 +1,7 @@
 @tool
 @icon("icon.svg")
 class_name CarsimCar
-extends "parameters.gd"
+extends "res://addons/carsim/parameters.gd"
 ## A car that drives as it was tuned in carsim.
 ##
 ## Set its controls from any script. Its nose is along +z, and its origin is its centre of mass.
