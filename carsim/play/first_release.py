@@ -16,7 +16,7 @@ from carsim.files.reading import read_toml
 from carsim.world.bare import bare_piece
 from carsim.world.gym import Gym
 from carsim.world.gym_file import built_in_name, pieces_as_first_released, surface_entries
-from carsim.world.pieces import MeshFile
+from carsim.world.level.table import MeshFile
 
 
 def _names(text: str) -> tuple[str, ...]:

@@ -104,8 +104,8 @@ def test_f11_fills_the_screen_and_gives_the_size_back(window):
     window.focus()
 
 
-def test_gym_seed_car_and_sound_outlast_a_change_of_rivals(window):
-    window.press("Escape", "Down", "Return", "Next", "Right", "Up", "Up", "Return", "Escape")
+def test_gym_seed_car_and_sound_outlast_a_change_of_rivals_and_a_race_begins(window):
+    window.press("Escape", "Down", "Return", "Next", "Right", *["Up"] * 3, "Return", "Escape")
     window.press("Down", "Down", "Return", "Prior", "Return", "Escape")
     car = window.until(lambda now: now["pack"] == "inline4" and now["heard_rpm"] > 3000)["car"]
     window.press("Down", "Return", "Left", "Down", "Down", "Right", "Right", "Down", "Return")
@@ -117,5 +117,9 @@ def test_gym_seed_car_and_sound_outlast_a_change_of_rivals(window):
     assert (now["gym"], now["seed"], now["pack"], now["car"]) == ("road", 1, "inline4", car)
     window.press("F3")
     assert "SCORE" in window.shows("frames/s")["texts"]
+    window.press("F3", "Escape", "Down", "Return", "Down", "Return", "Escape")
+    window.press(*["Down"] * 4, "Return", "Left", "Up", "Return")
+    now = window.shows("LAP 1 / 2")
+    assert (now["gym"], now["tick"]) == ("speedway", 0) and {"1st", "of 2"} <= set(now["texts"])
     window.press("Escape", "Up", "Return")
     assert window.exit_status() == 0
