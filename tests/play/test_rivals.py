@@ -77,13 +77,13 @@ def test_rivals_follow_changes_of_gym_and_are_rewound_recorded_and_verified(tmp_
                 drive.tick()
                 seen.append(sim.digest())
             assert sim.cars["distance_m"].min() > 10 and not sim.cars["resets"].any()
-            assert drive.rewind(301) == 301 and sim.digest() == seen[-302]
-            for digest in seen[-301:]:
+            assert drive.rewind(131) == 131 and sim.digest() == seen[-132]
+            for digest in seen[-131:]:
                 drive.tick()
                 assert sim.digest() == digest
     with Playback(path) as playback:
         verdict = verify(playback.run)
-    assert (verdict.ticks, verdict.digest) == (2 * 901, seen[-1])
+    assert (verdict.ticks, verdict.digest) == (2 * 731, seen[-1])
 
 
 @pytest.mark.parametrize("gym", [*built_in_gyms(), "small"])

@@ -63,7 +63,14 @@ class DrivingScreen(Screen):
             "Sound": self.sound.draw_mix_levels,
         }
         target = DriveTarget(self.session, drive)
-        self.panel = TuningPanel(target, self.session.editor, self.devices, self.notices, tabs)
+        self.panel = TuningPanel(
+            target,
+            self.session.editor,
+            self.devices,
+            self.notices,
+            tabs,
+            pack=lambda: self.sound.live.pack,
+        )
         self.pad_jobs_while_halted: Mapping[str, str] = {}
         """The actions that a gamepad's buttons perform in place of their own."""
         self.menu = Menu(self.devices, self._perform_from_menu)

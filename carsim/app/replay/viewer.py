@@ -66,7 +66,13 @@ class Viewer(Screen):
         self._replay_target = replay_target
         tabs = {"Sound": self.sound.draw_mix_levels}
         self.panel = TuningPanel(
-            replay_target, replay_target.editor, self.devices, notices, tabs, control_bar.HEIGHT + 8
+            replay_target,
+            replay_target.editor,
+            self.devices,
+            notices,
+            tabs,
+            control_bar.HEIGHT + 8,
+            pack=lambda: self.sound.live.pack,
         )
         self.help_open = False
         self.start_leaves = False
