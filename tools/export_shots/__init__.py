@@ -1,0 +1,1 @@
+"""The same moment of a drive, drawn in each engine."""
