@@ -36,10 +36,11 @@ def test_a_full_drive_is_at_minus_18_lufs_with_peaks_under_minus_1(pack, lap):
     assert true_peak_db(sound) < -1
 
 
-def test_half_a_minute_of_the_road_is_as_loud_as_the_lap(v8):
+@pytest.mark.parametrize("gym", ["air", "halfpipe", "road"])
+def test_the_quietest_gyms_and_the_loudest_are_as_loud_as_the_lap(v8, gym):
     driver, cues = make_driver("autopilot"), []
-    with Simulation("road") as sim:
-        for _ in range(3600):
+    with Simulation(gym) as sim:
+        for _ in range(1200):
             sim.step(driver.controls(sim))
             cues.append(car_cue(sim.cars[0], sim.gym.surfaces))
     sound = render(cues, v8)

@@ -17,8 +17,9 @@ from benchmarks.timing import row
 from carsim.app.audition.looped_drive import built_in_lap
 from carsim.audio.cue import Cue
 from carsim.audio.live.sound import LiveSound
-from carsim.audio.offline import render
+from carsim.audio.mixer import Mixer
 from carsim.audio.packs.pack import Pack, load_pack
+from carsim.audio.rivals import VOICES, RivalCue, RivalCues
 from carsim.audio.samples import BLOCK_S, RATE_HZ, Signal
 
 LIVE_S = 60.0
@@ -28,16 +29,17 @@ EVERYTHING = Cue(
     load=0.5,
     speed_mps=40.0,
     scraping=1.0,
+    boosting=1.0,
     **dict.fromkeys(("asphalt", "dirt", "ice", "bumpy"), 0.25),
     **{f"{place}_slip_mps": 5.0 for place in ("left", "right", "dirt", "ice")},
 )
-"""Four engine layers and every other voice at once, which no drive keeps up."""
+"""Four engine layers and a different surface under each wheel, which no drive keeps up."""
+RIVAL = RivalCue(5000.0, 0.5, 0.3, 0.2, speed_mps=30.0, left_slip_mps=5.0)
 
 
 def measure() -> None:
     pack = load_pack()
-    for name, cues in (("a lap", list(built_in_lap().cues)), ("every voice", [EVERYTHING] * 1200)):
-        row(f"rendering {name}", _times_real_time(cues, pack), "× real time")
+    measure_rendering()
     with (
         TemporaryDirectory() as home,
         sound_server() as server,
@@ -50,12 +52,25 @@ def measure() -> None:
     row("live: silence in all", 1000 * (~captured.any(axis=1)).sum() / RATE_HZ, "ms")
 
 
-def _times_real_time(cues: list[Cue], pack: Pack) -> float:
+def measure_rendering() -> None:
+    lap, rally = list(built_in_lap().cues), load_pack("rally")
+    for name, speed in (
+        ("a lap", _times_real_time(lap, load_pack())),
+        ("a lap with turbo and gear whine", _times_real_time(lap, rally)),
+        ("a lap beside four sliding rivals", _times_real_time(lap, rally, [RIVAL] * VOICES)),
+        ("every voice", _times_real_time([EVERYTHING] * 1200, rally)),
+    ):
+        row(f"rendering {name}", speed, "× real time")
+
+
+def _times_real_time(cues: list[Cue], pack: Pack, rivals: RivalCues = ()) -> float:
     """The best of three, of which the first may compile."""
     spent = []
     for _ in range(3):
         began = time.process_time()
-        render(cues, pack)
+        mixer, levels = Mixer(pack), pack.file.mix_levels().levels()
+        for cue in cues:
+            mixer.block(cue, levels, rivals)
         spent.append(time.process_time() - began)
     return len(cues) * BLOCK_S / min(spent)
 
