@@ -17,6 +17,7 @@ from carsim.easing import smoothstep
 from carsim.world.schema import Share, Table
 
 MAX_POINTS = 32
+_X = itemgetter(0)
 
 Points = tuple[tuple[float, float], ...]
 """Joined by straight lines, and flat past the ends."""
@@ -31,9 +32,11 @@ class CurveKind(NamedTuple):
 
 
 def value_at(points: Sequence[Sequence[float]], x: float) -> float:
-    above = bisect_right(points, x, key=itemgetter(0))
-    if above in (0, len(points)):
-        return points[max(above - 1, 0)][1]
+    if not x > points[0][0]:
+        return points[0][1]
+    if x >= points[-1][0]:
+        return points[-1][1]
+    above = bisect_right(points, x, key=_X)
     (x0, y0), (x1, y1) = points[above - 1], points[above]
     return y0 + (y1 - y0) * (x - x0) / (x1 - x0)
 

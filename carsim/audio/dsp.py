@@ -15,6 +15,7 @@ PITCH_GLIDE = 1.0 - math.exp(-1.0 / (0.014 * RATE_HZ))
 """Slower, to hide the stairs of an RPM that is set only 30 times a second."""
 
 BAND_STATE = 11
+HIGHEST_BAND_HZ = 16_000.0
 LOOK_AHEAD = 64
 CEILING = 0.8
 """-1.9 dBFS: room for the part of a peak between samples that the limiter's estimate misses."""
@@ -70,7 +71,30 @@ def add_loop(
 
 
 @entry
-def shape_noise(noise: Signal, grains_hz: float) -> None:
+def add_noise(
+    out: Signal,
+    noise: Signal,
+    grains_hz: float,
+    bands: Signal,
+    states: Signal,
+    gain: float,
+    pitch: float,
+) -> bool:
+    """Adds a band of `noise` for each row of Hz, Q and RMS. Tells whether any still sounds."""
+    _shape_noise(noise, grains_hz)
+    sign, loudest = 1.0, gain
+    for band in range(len(bands)):
+        state, hz = states[band], min(bands[band, 0] * pitch, HIGHEST_BAND_HZ)
+        if state[2] == 0.0:
+            state[2] = hz
+        _add_band(out, noise, sign, state, hz, bands[band, 1], gain * bands[band, 2])
+        sign = -sign  # or each band would cancel its neighbour where they meet
+        loudest = max(loudest, state[0], state[1])
+    return loudest >= SILENT
+
+
+@kernel
+def _shape_noise(noise: Signal, grains_hz: float) -> None:
     """Turns numbers from 0 to 1 into noise of unit RMS: clicks, or hiss if `grains_hz` is 0."""
     chance = grains_hz / RATE_HZ
     for frame in range(len(noise)):
@@ -87,8 +111,8 @@ def shape_noise(noise: Signal, grains_hz: float) -> None:
                 noise[frame, side] = 0.0
 
 
-@entry
-def add_band(
+@kernel
+def _add_band(
     out: Signal, noise: Signal, sign: float, state: Signal, hz: float, q: float, gain: float
 ) -> None:
     """Adds stereo noise through a fourth-order band-pass, so that unit noise has `gain` as RMS."""
@@ -217,8 +241,7 @@ def compile_all() -> None:
     sound, pair, table = np.zeros((1, 2)), np.zeros(2), np.zeros((4, 2), np.float32)
     turn(pair, np.zeros(3), 0.0)
     add_loop(sound, table, 1.0, pair, pair, 0.0)
-    shape_noise(sound, 0.0)
-    add_band(sound, sound, 1.0, np.zeros(BAND_STATE), 100.0, 1.0, 0.0)
+    add_noise(sound, sound, 0.0, np.ones((1, 3)), np.zeros((1, BAND_STATE)), 0.0, 1.0)
     add_faded(sound, sound, pair, 0.0)
     add_panned(sound, sound, 0.0, np.zeros((2, 2)), 0.0, 0.0)
     add_shot(sound, table, 0.0, 1.0, 0.0, 0.0)

@@ -1,6 +1,6 @@
 """How loud each built-in gym is, over half a minute of the autopilot."""
 
-import pyloudnorm
+import pyloudnorm  # type: ignore[import-untyped]
 
 from benchmarks.timing import row
 from carsim.audio.cue import car_cue

@@ -58,7 +58,7 @@ def synthesise(recipe: Recipe, cylinders: int, rpm: float) -> EngineLoop:
         bins += share * np.linalg.norm(bins) * _unit(engine.roar())
     if recipe.space:
         bins *= engine.echoes()
-    sound = np.fft.irfft(engine.with_body(bins), engine.frames)
+    sound = np.fft.irfft(engine.with_body(bins), engine.frames).astype(np.float32, copy=False)
     if recipe.swell:
         sound = engine.swollen(sound)
     stereo = np.ascontiguousarray(sound.T, np.float64)
@@ -165,7 +165,8 @@ class _Engine:
         tail *= np.exp(-t / ECHO_S) * (t > 0.002)
         tail *= self.recipe.space / np.linalg.norm(tail[0])
         # Long waves bend around a car, and are not thrown back.
-        return 1 + np.fft.rfft(tail.astype(np.float32), self.frames) * self._high_pass(400) ** 2
+        bins = np.fft.rfft(tail.astype(np.float32), self.frames)
+        return np.asarray(1 + bins * self._high_pass(400) ** 2, np.complex64)
 
     def with_body(self, bins: Bins) -> Bins:
         """Gives the firing frequency at least `body` of the power, in the middle of the image."""
@@ -246,7 +247,8 @@ class _Engine:
     def _fall(self) -> Bins:
         """Recordings are level up to about 1 kHz, and fall by about 10 dB an octave from there."""
         s = 1j * self.hz / self.recipe.roar_hz
-        return (1 + 0.45 * s) * self._low_pass(4 * self.recipe.roar_hz) / (s * s + 1.1 * s + 1)
+        top = self._low_pass(4 * self.recipe.roar_hz)
+        return np.asarray((1 + 0.45 * s) * top / (s * s + 1.1 * s + 1))
 
     def _resonances(self, centres_hz: tuple[float, ...], q: float, floor: float) -> Bins:
         response = np.full(len(self.hz), floor, np.complex64)

@@ -7,7 +7,7 @@ from types import MappingProxyType
 import numpy as np
 
 from carsim.audio.packs.pack import Pack
-from carsim.audio.samples import RATE_HZ, amplitude, rms
+from carsim.audio.samples import RATE_HZ, amplitude
 from carsim.audio.voices import takes as made
 from carsim.audio.voices.looping import Loop, joined
 from carsim.audio.voices.sampled import VOICES, Sample
@@ -69,7 +69,7 @@ def _prepared(samples: tuple[Sample, ...]) -> Loop | Takes:
     voice = samples[0].voice
     if not VOICES[voice]:
         return Takes(voice, tuple(map(_take, samples)))
-    gains = (amplitude(each.gain_db) / max(rms(each.sound), 1e-9) for each in samples)
+    gains = (amplitude(each.gain_db) / max(float(each.sound.std()), 1e-9) for each in samples)
     return Loop.of(joined([each.sound * gain for each, gain in zip(samples, gains, strict=True)]))
 
 

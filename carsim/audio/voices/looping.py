@@ -36,7 +36,8 @@ class Loop:
 
     @property
     def sound(self) -> Sound:
-        return (self.table[:-3] + 4 * self.table[1:-2] + self.table[2:-1]) / 6
+        table = self.table
+        return np.asarray((table[:-3] + 4 * table[1:-2] + table[2:-1]) / 6, np.float32)
 
 
 def joined(sounds: Sequence[Sound]) -> Sound:

@@ -14,7 +14,6 @@ from carsim.audio.voices.takes import Take, Takes
 Band = tuple[float, float, float]
 """Centre in Hz, Q, and RMS."""
 
-HIGHEST_BAND_HZ = 16_000.0
 MAX_SHOTS = 32
 WANDER_POINTS = 4096
 
@@ -32,33 +31,19 @@ def is_quiet(gain: Signal, target: float) -> bool:
 class Noise:
     """Bands of fresh stereo noise."""
 
-    def __init__(self, random: np.random.Generator, bands: int) -> None:
-        self._random = random
-        self._states = [np.zeros(dsp.BAND_STATE) for _ in range(bands)]
+    def __init__(self, random: np.random.Generator, bands: tuple[Band, ...]) -> None:
+        self._random, self._bands = random, np.array(bands, np.float64)
+        self._states = np.zeros((len(bands), dsp.BAND_STATE))
+        self._noise = np.zeros((BLOCK, 2))
         self.is_sounding = False
 
-    def add(
-        self,
-        out: Signal,
-        rate: float,
-        bands: tuple[Band, ...],
-        gain: float,
-        pitch: float,
-        grains_hz: float = 0.0,
-    ) -> None:
+    def add(self, out: Signal, gain: float, pitch: float, grains_hz: float = 0.0) -> None:
         """With `grains_hz` the noise is that many clicks a second, as of gravel, and no hiss."""
-        if not self.is_sounding and gain < SILENT:
-            return
-        noise = self._random.random((BLOCK, 2))
-        dsp.shape_noise(noise, grains_hz * max(rate, 0.25))
-        pitch *= pitch_at(rate)
-        self.is_sounding, sign = False, 1.0
-        for state, (hz, q, rms) in zip(self._states, bands, strict=True):
-            centre_hz = min(hz * pitch, HIGHEST_BAND_HZ)
-            state[2] = state[2] or centre_hz
-            dsp.add_band(out, noise, sign, state, centre_hz, float(q), gain * rms)
-            sign = -sign  # or each band would cancel its neighbour where they meet
-            self.is_sounding = self.is_sounding or not is_quiet(state, gain * rms)
+        if self.is_sounding or gain >= SILENT:
+            noise = self._random.random(out=self._noise)
+            self.is_sounding = dsp.add_noise(
+                out, noise, grains_hz, self._bands, self._states, gain, pitch
+            )
 
 
 class Wander:
@@ -94,6 +79,8 @@ class LoopPlayer:
         return bool(self._gains)
 
     def add(self, out: Signal, loop: Loop | None, gain: float, pitch: float) -> None:
+        if not (loop or self._gains):
+            return
         if loop and gain >= SILENT and loop not in self._gains:
             if not self._gains:
                 self._time[:2] = pitch

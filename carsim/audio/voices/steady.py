@@ -83,8 +83,8 @@ class SteadyVoice:
     def __init__(self, steady: Steady, random: np.random.Generator) -> None:
         self.steady = steady
         self._trigger = next(iter(steady.gains))
-        self._hiss = Noise(random, len(steady.hiss))
-        self._grains = Noise(random, len(steady.grains.bands) if steady.grains else 0)
+        self._hiss = Noise(random, steady.hiss)
+        self._grains = Noise(random, steady.grains.bands if steady.grains else ())
         self._made = steady.made[0]() if steady.made else None
         self._player, self._wander = LoopPlayer(random), Wander(random)
         self._sides = np.ones((2, 2))
@@ -108,9 +108,9 @@ class SteadyVoice:
 
     def add_at(self, out: Signal, cue: Cue, own: Loop | None, gain: float, pitch: float) -> None:
         """Plays the pack's own loop, or without one the built-in sound."""
-        steady, rate = self.steady, cue.rate
+        steady, rate, slowed = self.steady, cue.rate, pitch_at(cue.rate)
         if own:
-            played = pitch**steady.sample_pitch * pitch_at(rate)
+            played = pitch**steady.sample_pitch * slowed
             self._player.add(out, own, gain * steady.rms, played)
             gain = 0.0
         else:
@@ -119,12 +119,12 @@ class SteadyVoice:
                 gain *= math.exp(steady.flutter.gain * wander)
                 pitch *= 1.0 + steady.flutter.pitch * wander
             made_rms = steady.made[1] if steady.made else 0.0
-            self._player.add(out, self._made, gain * made_rms, pitch * pitch_at(rate))
+            self._player.add(out, self._made, gain * made_rms, pitch * slowed)
         if steady.hiss:
-            self._hiss.add(out, rate, steady.hiss, gain, pitch)
+            self._hiss.add(out, gain, pitch * slowed)
         if grains := steady.grains:
             grains_hz = grains.hz + grains.hz_per_mps * cue.speed_mps
-            self._grains.add(out, rate, grains.bands, gain, pitch, grains_hz)
+            self._grains.add(out, gain, pitch * slowed, grains_hz * max(rate, 0.25))
         self._is_sounding = (
             self._hiss.is_sounding or self._grains.is_sounding or self._player.is_sounding
         )
