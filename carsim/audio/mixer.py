@@ -12,7 +12,7 @@ from carsim.audio.packs.pack import Pack
 from carsim.audio.rivals import VOICES, RivalCues
 from carsim.audio.samples import BLOCK, Signal
 from carsim.audio.voices.catalogue import ROLLING
-from carsim.audio.voices.drivetrain import Drivetrain
+from carsim.audio.voices.drivetrain import TurboAndGears
 from carsim.audio.voices.engine import Engine
 from carsim.audio.voices.ice import Ice
 from carsim.audio.voices.impacts import Impacts
@@ -20,7 +20,7 @@ from carsim.audio.voices.kit import Kit
 from carsim.audio.voices.moves import Moves
 from carsim.audio.voices.parts import is_quiet
 from carsim.audio.voices.props import PropKnocks
-from carsim.audio.voices.rival import Rival
+from carsim.audio.voices.rival import RivalVoice
 from carsim.audio.voices.signals import RaceTones
 from carsim.audio.voices.steady import SteadyVoice
 from carsim.audio.voices.tires import Tires
@@ -35,8 +35,8 @@ class Mixer:
         # Each voice has its own random numbers, so that muting one changes no other.
         engine, tires, rolling, ice, wind, impacts = np.random.default_rng(seed).spawn(len(BUSES))
         self._kit = Kit(pack)
-        self._engine, self._drivetrain = Engine(engine), Drivetrain(*engine.spawn(1))
-        self._rivals = [Rival(random) for random in engine.spawn(VOICES)]
+        self._engine, self._drivetrain = Engine(engine), TurboAndGears(*engine.spawn(1))
+        self._rivals = [RivalVoice(random) for random in engine.spawn(VOICES)]
         self._tires = Tires(tires)
         self._rolling = [SteadyVoice(steady, rolling) for steady in ROLLING]
         self._ice = Ice(ice)

@@ -13,7 +13,7 @@ from carsim.audio.cue import SIGNALS, Cue, steady_cue
 from carsim.audio.curves import Curves, Effects
 from carsim.audio.mixer import Mixer
 from carsim.audio.samples import RATE_HZ
-from carsim.audio.voices.looping import Loop, joined
+from carsim.audio.voices.looping import SoundLoop, joined
 from carsim.audio.voices.sampled import VOICES, Sample
 from tests.audio.listening import (
     above,
@@ -113,7 +113,7 @@ def test_loops_take_turns_without_a_click_or_a_dip(v8):
 @settings(max_examples=30, deadline=None)
 @given(hz=st.floats(150, 3000), seconds=st.floats(0.05, 1))
 def test_a_tone_of_any_length_loops_at_an_even_level(hz, seconds):
-    sound = Loop.of(joined([tone(hz, seconds, 1.0)])).sound
+    sound = SoundLoop.of(joined([tone(hz, seconds, 1.0)])).sound
     assert envelope_db(np.tile(sound, (3, 1)), 0.03) == approx(-3, abs=0.5)
 
 

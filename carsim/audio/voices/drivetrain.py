@@ -18,7 +18,7 @@ LEAST_PRESSURE = 0.25
 """A closed throttle opens the valve only above this."""
 
 
-class Drivetrain:
+class TurboAndGears:
     def __init__(self, random: np.random.Generator) -> None:
         self._turbo, self._whine = SteadyVoice(TURBO, random), SteadyVoice(WHINE, random)
         self._shots = Shots(random)

@@ -9,7 +9,7 @@ import numpy as np
 from carsim.audio.packs.pack import Pack
 from carsim.audio.samples import RATE_HZ, amplitude
 from carsim.audio.voices import takes as made
-from carsim.audio.voices.looping import Loop, joined
+from carsim.audio.voices.looping import SoundLoop, joined
 from carsim.audio.voices.sampled import VOICES, Sample
 from carsim.audio.voices.takes import Take, Takes, takes
 
@@ -44,11 +44,11 @@ class Kit:
         for sample in pack.samples:
             groups[sample.voice, sample.surface] += (sample,)
         known = earlier.prepared if earlier else {}
-        self.prepared: dict[tuple[Sample, ...], Loop | Takes] = {
+        self.prepared: dict[tuple[Sample, ...], SoundLoop | Takes] = {
             group: known.get(group) or _prepared(group) for group in groups.values()
         }
         own = {key: self.prepared[group] for key, group in groups.items()}
-        self.loops = {key: each for key, each in own.items() if isinstance(each, Loop)}
+        self.loops = {key: each for key, each in own.items() if isinstance(each, SoundLoop)}
         shots = {voice: each for (voice, _), each in own.items() if isinstance(each, Takes)}
         self.shots = {
             name: next((shots[voice] for voice in voices if voice in shots), takes(maker))
@@ -60,17 +60,19 @@ class Kit:
             for name, level in pack.file.effects
         }
 
-    def loop(self, keys: Sequence[Key]) -> Loop | None:
+    def loop(self, keys: Sequence[Key]) -> SoundLoop | None:
         """The pack's own, for the first of these that it has."""
         return next(filter(None, map(self.loops.get, keys)), None) if self.loops else None
 
 
-def _prepared(samples: tuple[Sample, ...]) -> Loop | Takes:
+def _prepared(samples: tuple[Sample, ...]) -> SoundLoop | Takes:
     voice = samples[0].voice
     if not VOICES[voice]:
         return Takes(voice, tuple(map(_take, samples)))
     gains = (amplitude(each.gain_db) / max(float(each.sound.std()), 1e-9) for each in samples)
-    return Loop.of(joined([each.sound * gain for each, gain in zip(samples, gains, strict=True)]))
+    return SoundLoop.of(
+        joined([each.sound * gain for each, gain in zip(samples, gains, strict=True)])
+    )
 
 
 def _take(sample: Sample) -> Take:

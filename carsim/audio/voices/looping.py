@@ -17,12 +17,12 @@ Sound = NDArray[np.float32]
 
 
 @dataclass(frozen=True, eq=False)
-class Loop:
+class SoundLoop:
     table: Sound
     """What `dsp.add_loop` plays: a B-spline coefficient for each frame, and 3 more to wrap."""
 
     @classmethod
-    def of(cls, sound: Sound) -> "Loop":
+    def of(cls, sound: Sound) -> "SoundLoop":
         table = np.empty((len(sound) + 3, 2), np.float32)
         for side in range(2):
             table[:, side] = np.convolve(

@@ -8,7 +8,7 @@ import numpy as np
 
 from carsim.audio import dsp
 from carsim.audio.samples import BLOCK, BLOCK_S, SILENT, Signal
-from carsim.audio.voices.looping import Loop
+from carsim.audio.voices.looping import SoundLoop
 from carsim.audio.voices.takes import Take, Takes
 
 Band = tuple[float, float, float]
@@ -72,13 +72,13 @@ class LoopPlayer:
     def __init__(self, random: np.random.Generator) -> None:
         self._time = np.array([1.0, 1.0, 100.0 * random.random()])
         self._times_s = np.zeros(BLOCK)
-        self._gains: dict[Loop, Signal] = {}
+        self._gains: dict[SoundLoop, Signal] = {}
 
     @property
     def is_sounding(self) -> bool:
         return bool(self._gains)
 
-    def add(self, out: Signal, loop: Loop | None, gain: float, pitch: float) -> None:
+    def add(self, out: Signal, loop: SoundLoop | None, gain: float, pitch: float) -> None:
         if not (loop or self._gains):
             return
         if loop and gain >= SILENT and loop not in self._gains:

@@ -18,7 +18,7 @@ from carsim.audio.voices.parts import is_quiet
 from carsim.audio.voices.tires import Tires
 
 
-class Rival:
+class RivalVoice:
     def __init__(self, random: np.random.Generator) -> None:
         engine, tires, ice, impacts, moves = random.spawn(5)
         self._engine, self._tires, self._ice = Engine(engine), Tires(tires), Ice(ice)

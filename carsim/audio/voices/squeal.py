@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 
 from carsim.audio.samples import RATE_HZ, Signal, rms
-from carsim.audio.voices.looping import Loop
+from carsim.audio.voices.looping import SoundLoop
 
 SECONDS = 4
 MADE_AT_HZ = RATE_HZ // 3
@@ -26,7 +26,7 @@ ECHO_S = 0.05
 
 
 @cache
-def squeal_loop() -> Loop:
+def squeal_loop() -> SoundLoop:
     """At an RMS of 1."""
     random, frames = np.random.default_rng(1), SECONDS * MADE_AT_HZ
     hz = np.fft.rfftfreq(frames, 1 / MADE_AT_HZ)
@@ -48,4 +48,4 @@ def squeal_loop() -> Loop:
     tail = random.standard_normal((2, len(t))) * np.exp(-t / ECHO_S)
     bins = np.fft.rfft(tone / rms(tone)) * (1 + np.fft.rfft(tail / np.linalg.norm(tail), frames))
     sound = np.fft.irfft(bins + SCRUB * scrub, SECONDS * RATE_HZ).T
-    return Loop.of(np.ascontiguousarray(sound / rms(sound), np.float32))
+    return SoundLoop.of(np.ascontiguousarray(sound / rms(sound), np.float32))

@@ -16,7 +16,7 @@ from carsim.audio.cue import Cue
 from carsim.audio.curves import Points, value_at
 from carsim.audio.samples import BLOCK, SILENT, Signal
 from carsim.audio.voices.kit import Key, Kit
-from carsim.audio.voices.looping import Loop
+from carsim.audio.voices.looping import SoundLoop
 from carsim.audio.voices.parts import Band, LoopPlayer, Noise, Wander, pitch_at
 
 
@@ -48,7 +48,7 @@ class Steady:
     pitches: Mapping[str, Points] = field(default_factory=dict)
     hiss: tuple[Band, ...] = ()
     grains: Grains | None = None
-    made: tuple[Callable[[], Loop], float] | None = None
+    made: tuple[Callable[[], SoundLoop], float] | None = None
     """A built-in loop, and its RMS."""
     flutter: Flutter = field(default_factory=Flutter)
     effect: str | None = None
@@ -106,7 +106,9 @@ class SteadyVoice:
         left, right = math.sqrt(1.0 + leftward), math.sqrt(1.0 - leftward)
         dsp.add_panned(out, sound, 1.0, self._sides, left, right)
 
-    def add_at(self, out: Signal, cue: Cue, own: Loop | None, gain: float, pitch: float) -> None:
+    def add_at(
+        self, out: Signal, cue: Cue, own: SoundLoop | None, gain: float, pitch: float
+    ) -> None:
         """Plays the pack's own loop, or without one the built-in sound."""
         steady, rate, slowed = self.steady, cue.rate, pitch_at(cue.rate)
         if own:

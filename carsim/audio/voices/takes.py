@@ -67,20 +67,20 @@ def crash(random: Random) -> Signal:
 
 
 def ice_crack(random: Random) -> Signal:
-    """A crack runs in many dry snaps, ever smaller.
+    """The sheet creaks, sticking and slipping ever faster, and then gives way in dry snaps.
 
-    Nothing rings or glides in pitch: that is the sound of a drop of water.
+    A note that glides would be a drop of water, and one bang with a tail would be a shot.
     """
-    t = _times(0.4)
-    starts = (random.exponential(0.06, 45) * RATE_HZ).astype(int) % len(t)
-    snaps = np.zeros(len(t))
-    snaps[starts] = random.laplace(0, 0.3, len(starts)) * np.exp(-t[starts] / 0.15)
-    snaps[24] = 1.0
-    snap = _burst(random, t, random.uniform(2200, 3600), 0.0012) + 0.4 * _burst(
-        random, t, 1200, 0.002
-    )
-    run = np.fft.irfft(np.fft.rfft(snaps) * np.fft.rfft(snap), len(t))
-    return np.asarray(run + 0.1 * _burst(random, t, 3000, 0.08))
+    t = _times(0.45)
+    creak_s = random.uniform(0.12, 0.25)
+    slips_s = creak_s * random.random(12) ** 0.6
+    snaps_s = creak_s + random.uniform(0, 0.12, 18)
+    clicks = np.zeros(len(t))
+    clicks[(slips_s * RATE_HZ).astype(int)] = 0.4 * slips_s / creak_s * random.uniform(-1, 1, 12)
+    clicks[(snaps_s * RATE_HZ).astype(int)] = random.laplace(0, 0.3, len(snaps_s))
+    sheet = sum(_ring(t, hz, 0.002) for hz in random.uniform(2000, 7000, 5))
+    click = 0.4 * sheet + _burst(random, t, 4200, 0.0006)
+    return np.fft.irfft(np.fft.rfft(clicks) * np.fft.rfft(click), len(t))
 
 
 def crate_knock(random: Random) -> Signal:
