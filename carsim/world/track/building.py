@@ -11,7 +11,14 @@ from carsim.world.meshes import joined
 from carsim.world.surfaces import Color
 from carsim.world.track import markings
 from carsim.world.track.clearance import TrackClearance, clearance_of
-from carsim.world.track.edges import EMBANKMENT_M, KERB_WIDTH_M, WALL_THICKNESS_M, Edge, end_faces
+from carsim.world.track.edges import (
+    EMBANKMENT_M,
+    KERB_WIDTH_M,
+    WALL_FOOT_M,
+    WALL_THICKNESS_M,
+    Edge,
+    end_faces,
+)
 from carsim.world.track.guides import guides
 from carsim.world.track.land import TrackLand, land_around
 from carsim.world.track.paving import paved, rows_of
@@ -59,6 +66,7 @@ def built_track(ribbon: Ribbon, style: TrackStyle, tables: Sequence[StretchTable
         if style.trees:
             sections += trees_on(land, ribbon, stretches.wooded, verge_m, style.trees)
     sections += _verges(edges, stretches, style)
+    sections += [_underside(edge, clearance) for edge in edges]
     for surface, mesh in paved(ribbon, stretches, rows).items():
         sections.append(Section(mesh, surface, None if surface else style.color))
     sections += _walls(edges, stretches, style)
@@ -101,6 +109,15 @@ def _verges(edges: list[Edge], stretches: Stretches, style: TrackStyle) -> Itera
             edge.kerb(kerbs[edge.rows[:-1]]), (RED, markings.WHITE), strict=True
         ):
             yield Section(mesh, "asphalt", color)
+
+
+def _underside(edge: Edge, clearance: TrackClearance) -> Section:
+    """Half of each bridge's, or the road and its markings would show from below."""
+    ribbon, rows = edge.ribbon, edge.rows
+    kept = np.maximum.reduceat(clearance.bridge, rows[:-1]) | clearance.bridge[rows[1:]]
+    kept &= ~ribbon.gap[rows[:-1]]
+    band = edge.band(-ribbon.half_m[rows], edge.verge_m, kept, -WALL_FOOT_M * ribbon.size)
+    return markings.scenery(band, CONCRETE)
 
 
 def _walls(edges: list[Edge], stretches: Stretches, style: TrackStyle) -> Iterator[Section]:
