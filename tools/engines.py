@@ -1,7 +1,7 @@
 """The engines that exports are tested in: `python3 tools/engines.py` installs what is missing.
 
 Godot, the Node packages and gdlint go into the user's cache folder, or into CARSIM_ENGINES.
-A Godot 4 that is on PATH, or named by GODOT, is used as it is. Tests and benchmarks ask the
+A Godot 4.6 that is on PATH, or named by GODOT, is used as it is. Tests and benchmarks ask the
 functions here where each one is.
 """
 
@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -21,6 +22,7 @@ from system_packages import Package, provide, tell
 
 NODE_PACKAGES = Path(__file__).with_name("engine_packages.json")
 GDTOOLKIT = "gdtoolkit>=4.3,<5"
+OLDEST_GODOT_4 = 6
 # Only this suite of Debian has Godot 4.
 GODOT_SUITE = "forky"
 DEBIAN_KEYS = "/usr/share/keyrings/debian-archive-keyring.gpg"
@@ -81,7 +83,8 @@ def _own_godot() -> Path | None:
     if named := os.environ.get("GODOT"):
         return Path(shutil.which(named) or named)
     found = shutil.which("godot4") or shutil.which("godot")
-    return Path(found) if found and _output(found, "--version").startswith("4.") else None
+    version = re.match(r"4\.(\d+)", _output(found, "--version")) if found else None
+    return Path(found) if found and version and int(version[1]) >= OLDEST_GODOT_4 else None
 
 
 def _node_folder() -> Path:

@@ -14,8 +14,10 @@ from PIL import Image
 from pytest import approx
 from virtual_screen import virtual_screen
 
+from carsim import Controls, Simulation
 from carsim.car.tune import load_tune
 from carsim.codegen.export import export, write_tune
+from carsim.units import TICK_HZ
 from carsim.world.gym_file import load_gym
 
 HERE = Path(__file__).parent
@@ -143,3 +145,16 @@ def test_a_users_gym_brings_its_surfaces_props_gravity_and_names(tmp_path):
         )
         began_m, hit_m, reset_m = found["props"]
         assert (began_m, reset_m) == approx((20, 20), abs=0.01) and hit_m > 25
+
+
+def test_the_camera_follows_the_playgrounds_jumps_and_loop_until_a_new_export(physics_project):
+    found, printed = godot_project.run_script(physics_project, HERE / "opening.gd")
+    assert "SCRIPT ERROR" not in printed, printed
+    with Simulation("playground") as sim:
+        for _ in range(18 * TICK_HZ):
+            sim.step(Controls(throttle=1))
+        end, distance_m = sim.cars["position"][0, [1, 2, 0]], sim.state.distance_m
+    assert np.linalg.norm(found["end"] - end) < 0.02 * distance_m and found["height_m"] > 30
+    assert found["unseen"] == 0 and found["swing_deg"] < 5
+    assert found["rival"] == ["AudioStreamPlayer3D", True]
+    assert found["restarted_m"] == approx(0, abs=0.1)
