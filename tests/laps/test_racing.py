@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from carsim import Drive, Simulation, make_driver, make_rivals
+from carsim import Drive, Simulation, Start, make_driver, make_rivals
 from carsim.drivers.autopilot import Autopilot
 from tests.laps.courses import SQUARE, ring, track_on_flat
 
@@ -59,3 +59,12 @@ def test_on_a_track_the_autopilot_laps_a_slow_car_without_touching_it():
             drive.tick()
         laps = sim.cars["laps"] + sim.cars["lap_m"] / sim.course.length_m
         assert laps[0] > laps[1] + 1.05 and not sim.cars["impacts_mps"].any()
+
+
+def test_a_racer_that_comes_on_a_slow_car_at_speed_brakes_and_never_reverses():
+    with Simulation(track_on_flat(SQUARE), cars=2, start=Start(velocity=(30, 0, 0))) as sim:
+        racer = make_rivals(1)[0]
+        sim.cars["velocity"][0, 0] = 2.0
+        sim.cars["position"][0, :2] = sim.cars["position"][1, :2] + (4.6, -2.0)
+        controls = racer.controls(sim)
+    assert controls.brake > 0 and controls.throttle >= 0

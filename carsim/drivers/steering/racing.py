@@ -111,7 +111,7 @@ def _edge_out_mps(
                 ahead_m = min(ahead_m, apart_m - front_m)
             else:
                 behind_m = min(behind_m, -apart_m - touching_m(models, index, number)[0])
-    can_back = behind_m > 4.0 * NEAR_M
+    can_back = behind_m > 4.0 * NEAR_M and own.speed_mps < 2.0 * CREEP_MPS
     if has_way and ahead_m < 2.0 * NEAR_M and can_back and pilot.backing_s == 0.0:
         pilot.backing_s = BACKING_S
     elif not can_back:

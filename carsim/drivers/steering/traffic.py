@@ -9,8 +9,10 @@ from carsim.records import Array, Struct
 from carsim.sim.state import Car
 from carsim.vector import load, sub
 
-BEHIND_M, AHEAD_M = 40.0, 250.0
+BEHIND_M, AHEAD_M = 20.0, 250.0
 """How far along a lap it looks, but never more than a third of the lap either way."""
+CROSSING_M = 20.0
+"""A car on another part of the lap is looked at from this near, since the parts may cross."""
 ASIDE_M = 3.0
 """A car that is this far past the line's edge is not in the way."""
 OVERHEAD_M = 4.0
@@ -39,19 +41,39 @@ def look_along_lap(
     stations: Array[LineStation],
     own_m: float,
 ) -> None:
-    """By where cars are, not by their laps: one that is lapped or lost is as much in the way."""
-    third_m = (len(stations) - 1) * course.spacing_m / 3
+    """A car that is lapped or lost is as much in the way as any."""
+    own, whole_m = cars[course.number], (len(stations) - 1) * course.spacing_m
+    third_m = whole_m / 3
     from_m, to_m = own_m - min(BEHIND_M, third_m), own_m + min(AHEAD_M, third_m)
     for index in range(len(cars)):
         car, sighting = cars[index], seen[index]
         near_m = own_m
         if index != course.number:
-            near_m = _nearest_m(car, course, stations, from_m, to_m)
+            # Its place in its lap is a guess that usually saves the search.
+            lead_m = car.lap_m - own.lap_m
+            near_m += (lead_m + whole_m / 2) % whole_m - whole_m / 2 if course.closed else lead_m
+            x, y, _ = sub(load(car.position), load(own.position))
+            if not from_m < near_m < to_m:
+                is_near = x * x + y * y < (AHEAD_M if car.strayed_m else CROSSING_M) ** 2
+                near_m = _nearest_m(car, course, stations, from_m, to_m) if is_near else -math.inf
+            elif not _is_at(car, course, stations, near_m):
+                near_m = _nearest_m(car, course, stations, from_m, to_m)
         sighting.along_m = near_m
         if near_m > -math.inf:
             sighting.along_m, sighting.offset_m, heading = project(stations, course, car, near_m)
             x, y = car.velocity[0], car.velocity[1]
             sighting.speed_mps = x * math.cos(heading) + y * math.sin(heading)
+
+
+@kernel
+def _is_at(car: Car, course: CourseInfo, stations: Array[LineStation], along_m: float) -> bool:
+    """Within the line's width, and near enough along it for `project`."""
+    index, share = station_at(stations, course, along_m)
+    here = load(stations[index].position)
+    leg, gap = sub(load(stations[index + 1].position), here), sub(load(car.position), here)
+    past = (gap[0] * leg[0] + gap[1] * leg[1]) / course.spacing_m**2 - share
+    aside_m = (gap[1] * leg[0] - gap[0] * leg[1]) / course.spacing_m
+    return abs(past) < 0.9 and abs(aside_m) < 0.5 * stations[index].width_m
 
 
 @kernel
