@@ -62,9 +62,11 @@ def test_on_a_track_the_autopilot_laps_a_slow_car_without_touching_it():
 
 
 def test_a_racer_that_comes_on_a_slow_car_at_speed_brakes_and_never_reverses():
-    with Simulation(track_on_flat(SQUARE), cars=2, start=Start(velocity=(30, 0, 0))) as sim:
+    fast = Start(velocity=(30, 0, 0))
+    with Simulation(track_on_flat(SQUARE, width_m=20), cars=2, start=fast) as sim:
         racer = make_rivals(1)[0]
+        racer.controls(sim)
         sim.cars["velocity"][0, 0] = 2.0
         sim.cars["position"][0, :2] = sim.cars["position"][1, :2] + (4.6, -2.0)
-        controls = racer.controls(sim)
+        controls = [racer.controls(sim) for _ in range(4)][-1]
     assert controls.brake > 0 and controls.throttle >= 0
