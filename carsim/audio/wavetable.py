@@ -14,8 +14,8 @@ MAX_RATIO = 1.6
 """The most that a table is pitched up: its top then reaches 22.4 kHz, short of folding over."""
 POINTS_PER_WAVE = 7
 """Of the highest partial. The spline's own images are then below -60 dB."""
-IMAGE_POWER = 3e-8
-"""-75 dB. Most sound has little at its top, so a far smaller table keeps its images under this."""
+IMAGE_POWER = 2e-7
+"""-67 dB. Most sound has little at its top, so a far smaller table keeps its images under this."""
 LOWEST_HZ = 12.0
 
 Wavetable = NDArray[np.float32]

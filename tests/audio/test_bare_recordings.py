@@ -97,6 +97,10 @@ def test_a_folder_is_a_pack_for_a_car_too_and_saving_gives_it_a_file(loops):
     assert (stored.path, stored.gains_db["2000_on"]) == (loops / "pack.toml", -3)
 
 
+def test_a_sound_file_is_known_by_its_contents_whatever_its_name(loops):
+    assert read_pack((loops / "2000_on.wav").rename("2000.take")).layers[0].rpm == 2000
+
+
 def test_saving_a_bare_file_overwrites_nothing(loops):
     (loops / "2000_on.toml").write_text("mine")
     assert save_pack(read_pack("loops/2000_on.wav"), {}).path == loops / "2000_on-1.toml"

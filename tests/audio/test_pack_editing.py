@@ -1,9 +1,12 @@
 """Editing a pack: its text, what is made again, undo, dropped files and saving."""
 
+import tomllib
 from functools import partial
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from pytest import approx
 
 from carsim.app.audition.pack_editor import PackEditor
@@ -11,7 +14,7 @@ from carsim.audio.cue import steady_cue
 from carsim.audio.live.inspection import Preview, inspected
 from carsim.audio.live.sound import LiveSound
 from carsim.audio.mixer import Mixer
-from carsim.audio.packs.editing import with_changes
+from carsim.audio.packs.editing import with_changes, with_tables, without, without_engine
 from carsim.audio.packs.loader import PackLoader
 from carsim.audio.packs.pack import load_pack
 from carsim.audio.packs.pack_file import read_pack
@@ -119,3 +122,52 @@ def test_the_original_and_the_loop_play_in_place_of_the_mix_without_a_click(tmp_
     assert (blocks[-1] == 0.05).all()
     steepest = np.abs(blocks[40]).max() * 2 * np.pi * 200 / RATE_HZ
     assert np.abs(np.diff(np.concatenate(blocks), axis=0)).max() < 1.3 * steepest
+
+
+LAYOUTS = (
+    "cylinders = 4\n[[layer]]\nrpm = 1\n[[sample]]\nvoice = 'a'\n# two\n[[layer]]\nrpm = 2\n[mix]",
+    "cylinders = 4\nmix.wind_db = 1\nlayer = [{rpm = 1}, {rpm = 2}]\nsample = []\nrecipe = {rasp = 1}",
+    "mix.wind_db = 1\nCylinders = 4\nmix.ice_db = 2\n[Layer]\nRPM = 1\n[ RECIPE ] # a\n'rasp' = 1",
+    "cylinders = 4\nlayer.rpm = 1\nlayer.gain_db = 2\ncurves = {}",
+)
+STEPS = ("top", "mix", "curves", "layer", "unset", "add", "add sample", "remove", "engine")
+
+
+def lowered(value):
+    if isinstance(value, dict):
+        return {key.lower(): lowered(part) for key, part in value.items() if part not in ({}, [])}
+    return [lowered(part) for part in value] if isinstance(value, list) else value
+
+
+def plain(text):
+    document = lowered(tomllib.loads(text))
+    layers = document.get("layer", [])
+    return document | {"layer": [layers] if isinstance(layers, dict) else layers}
+
+
+@settings(max_examples=25)
+@given(st.sampled_from(LAYOUTS), st.lists(st.sampled_from(STEPS), max_size=6))
+def test_a_file_in_any_layout_says_after_each_edit_just_what_was_meant(text, steps):
+    for number, step in enumerate(steps, 5):
+        meant, last = plain(text), len(plain(text)["layer"]) - 1
+        if step == "top":
+            text, meant["cylinders"] = with_changes(text, {"": {"cylinders": number}}), number
+        elif step in ("mix", "curves"):
+            text = with_changes(text, {step: {"wind_db": ((number, 1),), "tire_db": 2}})
+            meant[step] = meant.get(step, {}) | {"wind_db": [[number, 1]], "tire_db": 2}
+        elif step in ("layer", "unset"):
+            value = number if step == "layer" else None
+            text = with_changes(text, {("layer", last): {"gain_db": value}})
+            meant["layer"][last].pop("gain_db", None)
+            meant["layer"][last] |= {"gain_db": value} if value else {}
+        elif step == "remove" and last:
+            text, meant["layer"] = without(text, ("layer", 0)), meant["layer"][1:]
+        elif step == "engine":
+            text = with_tables(without_engine(text, 6, keep_comments=True), "[[layer]]\nrpm = 3")
+            meant = {k: v for k, v in meant.items() if k != "recipe"}
+            meant |= {"cylinders": 6, "layer": [{"rpm": 3}]}
+        elif step.startswith("add"):
+            kind = "sample" if step == "add sample" else "layer"
+            text = with_tables(text, f"[[{kind}]]\nrpm = {number}")
+            meant[kind] = [*meant.get(kind, []), {"rpm": number}]
+        assert plain(text) == meant

@@ -1,11 +1,14 @@
 """Which file or folder a pack's name or path means."""
 
 import os
+import sys
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
 
 from carsim.errors import InputError
 from carsim.files.folders import find_file, is_reserved, named_files, shipped_folder, user_folder
+from carsim.files.reading import opened
 
 PACK_FILE = "pack.toml"
 DEFAULT_PACK = "v8"
@@ -13,6 +16,7 @@ SOUND_SUFFIXES = (".wav", ".wave", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".a
 OTHER_SOUND_SUFFIXES = (".m4a", ".aac", ".wma", ".mp4", ".wem", ".bank", ".bnk")
 """Sound that cannot be read. Trying to gives a better message than taking it for text."""
 
+_SOUND_MARKS = (b"RIFF", b"RF64", b"FORM", b"fLaC", b"OggS", b"ID3", b"caff")
 _KIND = "sound pack"
 
 
@@ -47,7 +51,11 @@ def find_pack(pack: str | os.PathLike[str], relative_to: Path = Path()) -> Path:
 
 def is_recording(path: Path) -> bool:
     """Whether it is a sound file or a folder, rather than a pack's file."""
-    return path.is_dir() or path.suffix.lower() in (*SOUND_SUFFIXES, *OTHER_SOUND_SUFFIXES)
+    if path.is_dir() or path.suffix.lower() in (*SOUND_SUFFIXES, *OTHER_SOUND_SUFFIXES):
+        return True
+    with suppress(InputError), opened(path, sys.maxsize) as file:
+        return file.read(4).startswith(_SOUND_MARKS)
+    return False
 
 
 def sounds_in(folder: Path) -> list[Path]:
