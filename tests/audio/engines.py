@@ -4,6 +4,8 @@ import numpy as np
 import soundfile
 import tomlkit
 
+from carsim.audio.packs.finding import user_packs_folder
+
 RATE = 12_000
 
 
@@ -40,12 +42,18 @@ def saved(path, sound, rate=RATE):
     return path
 
 
+def steady_engine(name, cylinders):
+    """Saves a pack by this name whose pitch and level hold still, as no built-in one's do."""
+    folder, layers = user_packs_folder() / name, [{"rpm": rpm} for rpm in (1000, 4000, 8000)]
+    return pack_of(folder, cylinders, recipe={"body": 0.5}, layer=layers)
+
+
 def pack_of(folder, cylinders=8, **tables):
     """A pack whose tables have a sound where they would have the name of its file."""
     for kind in tables.keys() & {"layer", "ramp", "sample"}:
         for number, table in enumerate(tables[kind], 1):
             if isinstance(table.get("file"), np.ndarray):
                 table["file"] = saved(folder / f"{kind}{number}.wav", table["file"]).name
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     (folder / "pack.toml").write_text(tomlkit.dumps({"cylinders": cylinders, **tables}))
     return folder

@@ -7,6 +7,7 @@ import numpy as np
 from carsim.audio.samples import RATE_HZ
 from carsim.cli.checks import CHECKS
 from tests.app.desktop import Window, python, x_server
+from tests.audio.engines import steady_engine
 from tests.audio.listening import recording, strongest_hz, write_pack
 from tools.benchmarks.sound_server import wait_for
 
@@ -23,7 +24,8 @@ def test_the_window_plays_the_car_and_follows_mute_slow_motion_pause_and_the_pan
     def hear_nothing():
         wait_for(lambda: not latest().any())
 
-    line = ("drive", "flat", "--sound", "v12", "--mute")
+    steady_engine("twelve", 12), steady_engine("four", 4)
+    line = ("drive", "flat", "--sound", "twelve", "--mute")
     with (
         x_server() as display,
         Window(display, carsim_home, "tests.app.probed_carsim", *line) as window,
@@ -40,7 +42,7 @@ def test_the_window_plays_the_car_and_follows_mute_slow_motion_pause_and_the_pan
         window.click("search")
         window.enter("sound.pack")
         window.click("sound.pack")
-        window.enter("inline4", "End", "BackSpace", "BackSpace")
+        window.enter("four", "End", "BackSpace", "BackSpace")
         hear(29, 31)
         window.click("Sound")
         window.click("S")  # the 8000 rpm layer alone

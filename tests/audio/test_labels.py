@@ -51,6 +51,11 @@ def test_a_label_that_fits_only_because_it_is_eight_firings_of_six_is_corrected(
     assert measured(tmp_path, engine(4000, 6, loud={6: 25}), 3000, 6)[0] == approx(4000, rel=0.001)
 
 
+def test_a_right_label_is_kept_among_the_stray_tones_of_a_short_piece_that_repeats(tmp_path):
+    piece = engine(3000, seconds=0.16, loud={7: 6, 9: 3}, noise=0.5)
+    assert measured(tmp_path, np.tile(piece, 12), 3000) == (approx(3000, rel=0.001), ())
+
+
 def test_an_exact_label_is_used_whatever_is_measured(tmp_path):
     layer = {"file": engine(2400, seconds=2), "rpm": 2000, "exact": True}
     pack = load_pack(pack_of(tmp_path, layer=[layer]))

@@ -11,8 +11,11 @@ from pytest import approx
 
 from carsim.audio.cue import steady_cue
 from carsim.audio.live.sound import LiveSound
+from carsim.audio.packs.editing import with_changes
+from carsim.audio.packs.pack import load_pack
 from carsim.audio.packs.pack_file import read_pack
 from carsim.audio.samples import RATE_HZ
+from tests.audio.engines import steady_engine
 from tests.audio.listening import level_db, recording, steady, strongest_hz, write_pack
 from tests.recording.drives import disk_full_at
 from tools.benchmarks.sound_server import count_gaps, wait_for
@@ -54,16 +57,16 @@ def is_running(pid):
         return False
 
 
-def test_the_stream_plays_what_an_offline_render_does_and_follows_the_controls(server, v8):
-    told = []
+def test_the_stream_plays_what_an_offline_render_does_and_follows_the_controls(server):
+    told, v8 = [], load_pack(steady_engine("eight", 8))
     with LiveSound(v8.file, told.append) as sound:
         captured = next_sound(server, sound)
         assert strongest_hz(captured) == approx(200, rel=0.005)
         assert level_db(captured) == approx(level_db(steady(v8, CUE)), abs=0.5)
         assert sound.latency_s <= 0.040
 
-        sound.choose(read_pack("v12"))
-        play_until(sound, lambda: sound.pack.name == "v12")
+        sound.choose(read_pack(steady_engine("twelve", 12)))
+        play_until(sound, lambda: sound.pack.name == "twelve")
         assert strongest_hz(next_sound(server, sound, steady_cue(5000))) == approx(500, rel=0.005)
 
         sound.toggle_mute()
@@ -168,6 +171,14 @@ def test_a_saved_pack_is_reloaded_and_a_faulty_one_leaves_the_last_good_one(tmp_
         path.write_text(good.replace("cylinders = 4", "cylinders = 8"))
         play_until(sound, lambda: sound.fault is None and fires_at(200))
         assert sound.mix_levels.gains_db["wind"] == -7.0
+
+        edited = with_changes(sound.pack.text, {"": {"cylinders": 4}, ("layer", 0): {"rpm": 4000}})
+        sound.choose(sound.pack.edited(edited.replace("4000", "3900")))  # the next passes it over
+        sound.choose(sound.pack.edited(edited))
+        play_until(sound, lambda: sound.is_settled and fires_at(100))
+        assert (sound.pack.text, sound.reports["4000"].rpm) == (edited, approx([4000], rel=0.001))
+        sound.inspect("4000", "original")
+        play_until(sound, lambda: sound.close_up and fires_at(133))
 
 
 def test_unsaved_gains_stay_with_their_pack_and_mutes_carry_over():

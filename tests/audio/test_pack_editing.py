@@ -126,7 +126,7 @@ def test_the_original_and_the_loop_play_in_place_of_the_mix_without_a_click(tmp_
 
 LAYOUTS = (
     "cylinders = 4\n[[layer]]\nrpm = 1\n[[sample]]\nvoice = 'a'\n# two\n[[layer]]\nrpm = 2\n[mix]",
-    "cylinders = 4\nmix.wind_db = 1\nlayer = [{rpm = 1}, {rpm = 2}]\nsample = []\nrecipe = {rasp = 1}",
+    "cylinders = 4\nmix.ice_db = 1\nlayer = [{rpm = 1}, {rpm = 2}]\nsample = []\nrecipe = {a = 1}",
     "mix.wind_db = 1\nCylinders = 4\nmix.ice_db = 2\n[Layer]\nRPM = 1\n[ RECIPE ] # a\n'rasp' = 1",
     "cylinders = 4\nlayer.rpm = 1\nlayer.gain_db = 2\ncurves = {}",
 )

@@ -45,7 +45,8 @@ def test_any_sweep_is_followed_from_rough_labels(
     assert report.track_rpm == approx(
         [part.mean() for part in np.split(true, edges.astype(int))[1:-1]], rel=0.02
     )
-    assert loops[0].rpm < 2**0.5 * min(rpms) and loops[-1].rpm > 0.92 * max(rpms)
+    # The last slice is a quarter of a second long, so in a fast sweep its middle is well short.
+    assert loops[0].rpm < 2**0.5 * min(rpms) and loops[-1].rpm > np.sort(true)[-round(0.3 * RATE)]
     for loop in loops:
         assert firing_rpm(loop, cylinders) == approx(loop.rpm, rel=0.01)
 

@@ -13,11 +13,11 @@ from carsim.app.hud.canvas import Canvas, Point
 from carsim.app.window.text import printable
 from carsim.app.window.theme import ACCENT, COOL, GOOD, MUTED, TEXT, Color, faded
 from carsim.audio.live.inspection import CloseUp
-from carsim.audio.packs.crossfade import LOADS
 from carsim.audio.packs.entries import LayerEntry
 from carsim.audio.packs.report import LayerReport
 
 _WAVE_HEIGHT = 118.0
+_LOADS = ("both", "off", 0.25, "mid", 0.75, "on")
 _GAP = 6.0
 _SMALL = 13.0
 
@@ -79,7 +79,7 @@ def _draw_labels(editor: PackEditor, layer: LayerEntry) -> None:
     for key, rpm in rpms.items():
         if (typed := _number(key.removesuffix("_rpm"), rpm, 62.0)) is not None:
             changes[key] = typed
-    loads = list(dict.fromkeys([*LOADS, layer.load]))
+    loads = list(dict.fromkeys([*_LOADS, layer.load]))
     imgui.set_next_item_width(72)
     changed, at = imgui.combo("load", loads.index(layer.load), [str(load) for load in loads])
     if changed:

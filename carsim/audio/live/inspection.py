@@ -1,6 +1,7 @@
 """Shows and plays one layer as it was recorded, and as the loop that was made of it."""
 
 import math
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from carsim.audio.packs.report import outline
 from carsim.audio.packs.resampling import Sound
 from carsim.audio.packs.sound_file import read_sound
 from carsim.audio.samples import BLOCK, RATE_HZ, Signal, amplitude
+from carsim.files.watching import Stamp, stamp
 
 SHOWN_CYCLES = 2
 WAVE_POINTS = 400
@@ -44,16 +46,23 @@ def inspected(pack: Pack, name: str, rpm: float) -> tuple[CloseUp, dict[str, Sou
     frames, original = round(SHOWN_CYCLES * loop.frames / loop.cycles), []
     source, report = pack.file.layers[channel].source, pack.reports[channel]
     if isinstance(source, Path):
-        clip = read_sound(source, report.read_s[1] - report.read_s[0])
-        sound = at_our_rate(clip.sound, clip.rate_hz)
-        start, end = (round((time_s - clip.start_s) * RATE_HZ) for time_s in report.used_s)
-        sounds["original"] = sound = sound / max(float(sound[start:end].std()), 1e-9)
+        start, end = (round((time_s - report.read_s[0]) * RATE_HZ) for time_s in report.used_s)
+        seconds = report.read_s[1] - report.read_s[0]
+        sounds["original"] = sound = _original(source, stamp(source), seconds, start, end)
         misses = np.abs(np.subtract(report.track_rpm or [loop.rpm], loop.rpm))
         middle = start + (end - start) * (int(np.argmin(misses)) + 0.5) / len(misses)
         original = _wave(sound, round(middle), frames)
     seam = _wave(sounds["loop"], 0, frames)
     shape = outline(sounds["loop"])
     return CloseUp(name, loop.rpm, loop.seconds, loop.cycles, shape, seam, original), sounds
+
+
+@lru_cache(1)
+def _original(path: Path, _stamp: Stamp, seconds: float, start: int, end: int) -> Sound:
+    """At an RMS of 1 between two frames. It is kept, since each edit inspects it again."""
+    clip = read_sound(path, seconds)
+    sound = at_our_rate(clip.sound, clip.rate_hz)
+    return sound / max(float(sound[start:end].std()), 1e-9)
 
 
 def _wave(sound: Sound, middle: int, frames: int) -> list[float]:

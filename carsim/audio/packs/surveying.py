@@ -8,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from carsim.audio.cue import MAX_RPM
-from carsim.audio.packs.cycle import Tones, find_cycle
+from carsim.audio.packs.cycle import find_cycle
 from carsim.audio.packs.file_names import NameClues
 from carsim.audio.packs.levelling import steady_part
 from carsim.audio.packs.loop import CYCLE_S_AT_1_RPM
+from carsim.audio.packs.peaks import Tones
 from carsim.audio.packs.resampling import low_band
 from carsim.audio.packs.slicing import MAX_SWEEP_S, QUIET_DB, ends_of
 from carsim.audio.packs.sound_file import MAX_USED_S, read_sound

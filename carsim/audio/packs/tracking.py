@@ -5,9 +5,10 @@ from pathlib import Path
 import numpy as np
 
 from carsim.audio.packs.crank import MIN_CYCLES, Crank, closed, followed
-from carsim.audio.packs.cycle import FAR_FROM_LABEL, SEARCH_RATIO, Cycle, find_cycle, top_hz
+from carsim.audio.packs.cycle import FAR_FROM_LABEL, SEARCH_RATIO, Cycle, find_cycle
 from carsim.audio.packs.levelling import levelled, steady_part
 from carsim.audio.packs.loop import CYCLE_S_AT_1_RPM, LoopSpectrum, firing_hz
+from carsim.audio.packs.peaks import top_hz
 from carsim.audio.packs.report import LayerReport, outline
 from carsim.audio.packs.resampling import low_band
 from carsim.audio.packs.sound_file import SoundClip, read_sound
