@@ -45,8 +45,9 @@ def test_any_sweep_is_followed_from_rough_labels(
     assert report.track_rpm == approx(
         [part.mean() for part in np.split(true, edges.astype(int))[1:-1]], rel=0.02
     )
-    # The last slice is a quarter of a second long, so in a fast sweep its middle is well short.
-    assert loops[0].rpm < 2**0.5 * min(rpms) and loops[-1].rpm > np.sort(true)[-round(0.3 * RATE)]
+    # There is a slice within one step of each RPM, but for the first and last half second.
+    inner = true[RATE // 2 : -RATE // 2]
+    assert loops[0].rpm < 1.1 * inner.min() and inner.max() < 1.1 * loops[-1].rpm
     for loop in loops:
         assert firing_rpm(loop, cylinders) == approx(loop.rpm, rel=0.01)
 
