@@ -245,3 +245,4 @@ def compile_all() -> None:
     add_faded(sound, sound, pair, 0.0)
     add_panned(sound, sound, 0.0, np.zeros((2, 2)), 0.0, 0.0)
     add_shot(sound, table, 0.0, 1.0, 0.0, 0.0)
+    limit(sound, np.zeros((LOOK_AHEAD + 1, 2)), np.zeros(LOOK_AHEAD - 3), pair)
