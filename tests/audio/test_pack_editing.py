@@ -42,7 +42,7 @@ def test_an_edit_makes_again_what_sounds_first_and_only_what_changed_without_a_d
     loader, file = PackLoader(), editor.pack
     packs = [loader.load(file)]
     edited = file.edited(with_changes(TEXT, {"recipe": {"rasp": 0.9}, ("layer", 0): {"rasp": 0.2}}))
-    steps = list(loader.steps(edited, lambda: {"8000": 1.0}))
+    steps = list(loader.steps(edited, lambda: {"4000": 0.3, "8000": 0.7}))
     packs += [pack for pack, _ in steps]
     kept = [[a is b for a, b in zip(packs[0].layers, p.layers, strict=True)] for p in packs[1:]]
     assert kept == [[True, True, False], [True, False, False]]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import combinations, count
+from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,7 +38,7 @@ class _Loops:
     loops: list[LoopSpectrum]
     report: LayerReport
     serial: int
-    """Higher for those that were made later."""
+    """Of the edit for which they were made."""
 
 
 class _Made(NamedTuple):
@@ -51,7 +51,7 @@ class PackLoader:
     """It keeps what the last pack was made of."""
 
     def __init__(self) -> None:
-        self._serials = count()
+        self._serial = 0
         self._names: list[str] = []
         self._loops: list[_Loops] = []
         self._made: dict[tuple[str, int], _Made] = {}
@@ -72,6 +72,7 @@ class PackLoader:
 
         Layers that sound come first, by their `weights`. It may be left off after any step.
         """
+        self._serial += 1
         if self._names != [entry.name for entry in file.layers]:
             yield self.load(file), True
             return
@@ -91,12 +92,14 @@ class PackLoader:
             if stale:
                 # The oldest first, so that each gets its turn while a slider is dragged.
                 sounding = weights()
-                index = min(stale, key=lambda i: _urgency(sounding.get(self._names[i]), loops[i]))
+                index = min(
+                    stale, key=lambda i: _urgency(sounding.get(self._names[i], 0.0), loops[i])
+                )
                 entry = file.layers[index]
                 stale.remove(index)
                 tones[index] = entry.tone
                 if loops[index].key == _key(entry, file):
-                    loops[index] = replace(loops[index], serial=next(self._serials))
+                    loops[index] = replace(loops[index], serial=self._serial)
                 else:
                     loops[index] = fresh.get(index) or self._read(entry, file, is_edit=True)
             yield self._assembled(file, loops, tones), not stale
@@ -123,7 +126,7 @@ class PackLoader:
         else:
             loop, report = recorded_loop(source, entry.rpm, file.cylinders, exact=entry.exact)
             loops = [loop]
-        return _Loops(key, loops, report, next(self._serials))
+        return _Loops(key, loops, report, self._serial)
 
     def _read_samples(self, file: PackFile) -> list[tuple[Sample, tuple[str, ...]]]:
         kept: dict[Hashable, tuple[Sample, tuple[str, ...]]] = {}
@@ -188,8 +191,8 @@ def _key(entry: LayerEntry, file: PackFile) -> Hashable:
     return entry.source, saved, entry.rpm, entry.to_rpm, entry.exact, file.cylinders
 
 
-def _urgency(weight: float | None, loops: _Loops) -> tuple[bool, int]:
-    return (weight or 0.0) < 0.02, loops.serial
+def _urgency(weight: float, loops: _Loops) -> tuple[bool, int, float]:
+    return weight < 0.02, loops.serial, -weight
 
 
 def _sample(entry: SampleEntry) -> tuple[Sample, tuple[str, ...]]:
