@@ -105,7 +105,7 @@ class _Engine:
             # An open end reflects a wave upside down, and radiates the change of flow.
             trip = self.hz * (4 * np.pi * pipe_m / HOT_GAS_MPS)
             echo = reflected * (np.cos(trip) - 1j * np.sin(trip))
-            pipes.append(np.fft.rfft(flow) * muffler / (1 + echo))
+            pipes.append(_filtered(flow, muffler) / (1 + echo))
         return pipes[0], pipes[1]
 
     def intake(self) -> Bins:
@@ -275,7 +275,8 @@ def _lag(x: Wave) -> Bins:
 
 
 def _filtered(wave: Wave, response: Bins) -> Bins:
-    return np.asarray(np.fft.rfft(wave) * response)
+    # Only with a `norm` does NumPy stay in single precision, which is several times faster.
+    return np.asarray(np.fft.rfft(wave, norm="forward") * (response * wave.shape[-1]))
 
 
 def _unit(bins: Bins) -> Bins:
