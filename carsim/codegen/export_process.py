@@ -60,4 +60,5 @@ def _answer() -> dict[str, object]:
 if __name__ == "__main__":
     if hasattr(os, "nice"):
         os.nice(5)
-    print("\n" + json.dumps(_answer()))
+    print("\n" + json.dumps(_answer()), flush=True)
+    os._exit(0)  # every file is closed, and tidying up the interpreter would keep the panel waiting
