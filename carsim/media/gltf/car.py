@@ -89,7 +89,8 @@ def _painted(
             "model", WHITE, batch.texture, max(cutoff, 0.0), blended=cutoff < 0, roughness=0.55
         )
         colors = np.column_stack([linear(rows[:, _COLOR][:, :3]), rows[:, _COLOR][:, 3]])
-        yield rows, replace(part, material=material, uvs=rows[:, _DESIGN][:, :2], colors=colors)
+        uvs = rows[:, _DESIGN][:, :2].astype(float)
+        yield rows, replace(part, material=material, uvs=uvs, colors=colors)
     left = ~is_users
     patterned = left & np.isin(finishes, (Finish.BODY, Finish.CABIN, Finish.WHEEL))
     if patterned.any():

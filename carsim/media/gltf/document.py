@@ -91,7 +91,7 @@ class Document:
             camera=camera,
             children=list(children) or None,
             translation=None if position is None else y_up(position).tolist(),
-            rotation=None if orientation is None else _rotations([orientation])[0].tolist(),
+            rotation=None if orientation is None else y_up(orientation).tolist(),
             extras=extras,
         )
 

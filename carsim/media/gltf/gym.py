@@ -139,5 +139,5 @@ def _cuts(gym: Gym, seed: int, stretch: RoadStretch) -> Iterable[str]:
         )
     if any(piece.roughness and piece.solid for piece in (*gym.pieces, *stretch.roadway)):
         yield "Rough ground keeps its grip, but is exported without its bumps."
-    if gym.checkpoints or gym.rules != Rules(gravity_mps2=gym.rules.gravity_mps2):
-        yield "Of the gym's rules only gravity is exported: no checkpoints, crashes or fixed speed."
+    if gym.course or gym.checkpoints or gym.rules != Rules(gravity_mps2=gym.rules.gravity_mps2):
+        yield "Of the gym's rules only gravity is exported: no laps, checkpoints or crashes."
