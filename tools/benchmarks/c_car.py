@@ -27,7 +27,7 @@ def measure() -> None:
         with TemporaryDirectory() as folder:
             export("c", load_tune(preset), load_gym("flat"), None, Path(folder))
             source, built = Path(__file__).with_suffix(".c"), Path(folder, "car.so")
-            options = ["-std=c99", "-O2", "-shared", "-fPIC", f"-I{folder}"]
+            options = ["-std=c99", "-O3", "-fno-math-errno", "-shared", "-fPIC", f"-I{folder}"]
             subprocess.run(["cc", *options, source, "-o", built, "-lm"], check=True)
             library = ctypes.CDLL(str(built))
             library.prepare.restype = ctypes.c_bool

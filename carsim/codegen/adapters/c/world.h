@@ -12,7 +12,8 @@
 #define MAX_TUNE_BYTES 1000000
 
 typedef struct Triangle {
-    CarsimVec3 a, b, c;
+    /** A corner, the edges from there, and their cross product. */
+    CarsimVec3 a, ab, ac, face;
     /** At the three corners. With smooth ones, a ramp of few facets drives like a curve. */
     CarsimVec3 normals[3];
 } Triangle;
@@ -24,8 +25,9 @@ typedef struct World {
 
 /** A flat triangle. The caller may then change its normals. */
 static inline Triangle *add_triangle(World *world, CarsimVec3 a, CarsimVec3 b, CarsimVec3 c) {
-    const CarsimVec3 normal = carsim_unit(carsim_cross(carsim_sub(b, a), carsim_sub(c, a)));
-    const Triangle triangle = {a, b, c, {normal, normal, normal}};
+    const CarsimVec3 ab = carsim_sub(b, a), ac = carsim_sub(c, a), face = carsim_cross(ab, ac);
+    const CarsimVec3 normal = carsim_unit(face);
+    const Triangle triangle = {a, ab, ac, face, {normal, normal, normal}};
     if (world->count == MAX_TRIANGLES) {
         fprintf(stderr, "The world has more than %d triangles.\n", MAX_TRIANGLES);
         exit(2);
@@ -41,17 +43,15 @@ static inline bool cast_ray(void *context, CarsimProbe *probe) {
     double nearest = 1.0;
     for (int index = 0; index < world->count; index++) {
         const Triangle *triangle = &world->triangles[index];
-        const CarsimVec3 ab = carsim_sub(triangle->b, triangle->a);
-        const CarsimVec3 ac = carsim_sub(triangle->c, triangle->a);
-        const CarsimVec3 normal = carsim_cross(ab, ac);
         const CarsimVec3 offset = carsim_sub(probe->start, triangle->a);
-        const double facing = -carsim_dot(ray, normal);
-        const double share = carsim_dot(offset, normal) / facing;
+        const double facing = -carsim_dot(ray, triangle->face);
+        const double share = carsim_dot(offset, triangle->face) / facing;
         if (!(share >= 0.0 && share < nearest)) {
             continue;
         }
         const CarsimVec3 across = carsim_cross(offset, ray);
-        const double u = carsim_dot(ac, across) / facing, v = -carsim_dot(ab, across) / facing;
+        const double u = carsim_dot(triangle->ac, across) / facing;
+        const double v = -carsim_dot(triangle->ab, across) / facing;
         if (u >= -1e-9 && v >= -1e-9 && u + v <= 1.0 + 1e-9) {
             CarsimVec3 smooth = carsim_scale(triangle->normals[0], 1.0 - u - v);
             smooth = carsim_along(smooth, triangle->normals[1], u);
