@@ -119,7 +119,7 @@ def _describe(value: Any, callees: list[Any]) -> str:
     if isinstance(value, CodeType):
         names = (value.co_names, value.co_varnames, value.co_freevars, value.co_cellvars)
         counts = (value.co_argcount, value.co_kwonlyargcount, value.co_flags)
-        body = (value.co_code, value.co_exceptiontable, _describe(value.co_consts, callees))
+        body = (value.co_code, value.co_exceptiontable, _describe(_constants(value), callees))
         return repr((value.co_qualname, names, counts, body))
     if isinstance(value, frozenset):
         return repr(sorted(_describe(item, callees) for item in value))
@@ -130,6 +130,17 @@ def _describe(value: Any, callees: list[Any]) -> str:
     if isinstance(value, Enum):
         return f"{_describe(type(value), callees)}.{value.name}"
     return _describe_named(value, callees)
+
+
+def _constants(code: CodeType) -> tuple[object, ...]:
+    """The code's constants without its docstring, so that rewording it costs no compile.
+
+    A docstring is the first constant. It is kept if an instruction also loads it as a value.
+    """
+    instructions = zip(code.co_code[::2], code.co_code[1::2], strict=True)
+    if any(argument == 0 and opcode in dis.hasconst for opcode, argument in instructions):
+        return code.co_consts
+    return code.co_consts[1:]
 
 
 def _describe_named(value: Any, callees: list[Any]) -> str:

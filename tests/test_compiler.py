@@ -224,6 +224,16 @@ def test_values_that_compile_differently_have_different_hashes():
     assert len(hashes) == len(values)
 
 
+def test_a_docstring_is_part_of_the_hash_only_if_the_code_uses_the_same_text():
+    def hashed(docstring, result):
+        scope = {}
+        exec(f"def law():\n    {docstring!r}\n    return {result!r}", scope)
+        return kernel_hash(scope["law"])
+
+    assert hashed("Old words.", 1.5) == hashed("New words.", 1.5) != hashed("New words.", 2.5)
+    assert hashed("a", "a") != hashed("b", "b")
+
+
 def test_every_entry_of_carsim_can_be_cached():
     root = Path(carsim.__file__).parent
     entries = []
