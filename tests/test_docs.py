@@ -23,7 +23,7 @@ from tools.virtual_screen import virtual_screen
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
-    path.name: (path, path.read_text(encoding="utf-8"))
+    path.relative_to(ROOT).as_posix(): (path, path.read_text(encoding="utf-8"))
     for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))
 }
 SHORTER = {
@@ -143,6 +143,8 @@ def test_a_pages_links_and_named_files_are_there(name):
         assert (ROOT / file).exists() or (ROOT / "carsim" / file).exists(), file
 
 
-def test_the_readme_leads_to_every_page():
-    readme = PAGES["README.md"][1]
-    assert [name for name in list(PAGES)[1:] if f"(docs/{name})" not in readme] == []
+def test_the_readme_leads_to_the_index_and_the_index_to_every_page():
+    assert "(docs/README.md)" in PAGES["README.md"][1]
+    index = PAGES["docs/README.md"][1]
+    names = {path.name for path, _ in PAGES.values()} - {"README.md"}
+    assert [name for name in names if f"]({name})" not in index] == []
