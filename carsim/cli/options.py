@@ -43,6 +43,22 @@ Seed = Annotated[
         help="Decides the road, the bumps and the drivers' noise.",
     ),
 ]
+Speed = Annotated[
+    str | None,
+    Option(
+        "--speed",
+        metavar="SPEED",
+        help="Drive the manoeuvres at this speed: 20 (m/s), 72km/h or 45mph.",
+    ),
+]
+SurfaceName = Annotated[
+    str | None,
+    Option("--surface", metavar="NAME", help="Drive the manoeuvres on this, in place of asphalt."),
+]
+LapGym = Annotated[
+    str | None,
+    Option("--gym", metavar="GYM", help="Also time the autopilot's lap and sectors on this track."),
+]
 DriverName = Annotated[
     str | None,
     Option("--driver", metavar="NAME", help="Who drives: autopilot, human, roam or demo."),

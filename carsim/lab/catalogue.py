@@ -1,6 +1,7 @@
 """Every metric by name, and the measuring of a tune."""
 
 from collections.abc import Iterable, Mapping
+from concurrent.futures import Executor, Future
 from types import MappingProxyType
 
 from carsim.car.parameters import PARAMETERS
@@ -31,7 +32,8 @@ from carsim.lab.manoeuvres import (
     step_steer,
     turning_radius,
 )
-from carsim.lab.measurement import Metric
+from carsim.lab.measurement import Measurement, Metric, MetricGroup
+from carsim.lab.scenario import USUAL, Scenario
 from carsim.parameters import Value
 
 SECTIONS = MappingProxyType(
@@ -60,26 +62,69 @@ MEASUREMENTS = tuple(measurement for group in GROUPS for measurement in group.me
 METRICS = MappingProxyType({metric.name: metric for group in GROUPS for metric in group.metrics})
 
 
-def find_metric(name: str, where: str = "") -> Metric:
+def sections(scenario: Scenario = USUAL) -> Mapping[str, tuple[MetricGroup, ...]]:
+    """The report's groups, under their headings."""
+    return SECTIONS
+
+
+def measurements(scenario: Scenario = USUAL) -> tuple[Measurement, ...]:
+    groups = (group for groups in sections(scenario).values() for group in groups)
+    return tuple(measurement for group in groups for measurement in group.measurements)
+
+
+def metrics(scenario: Scenario = USUAL) -> dict[str, Metric]:
+    """By name, in the report's order."""
+    return {metric.name: metric for each in measurements(scenario) for metric in each.metrics}
+
+
+def find_metric(name: str, where: str = "", scenario: Scenario = USUAL) -> Metric:
     """In any letter case."""
-    if (metric := METRICS.get(name.strip().lower())) is None:
-        raise unknown("metric", name, METRICS, where)
+    known = metrics(scenario)
+    if (metric := known.get(name.strip().lower())) is None:
+        raise unknown("metric", name, known, where)
     return metric
 
 
-def measure(tune: Tune, names: Iterable[str] = METRICS, seed: int = 0) -> dict[str, Reading]:
-    """Runs only the measurements that these metrics need."""
-    wanted, readings = list(names), dict[str, Reading]()
-    for measurement in MEASUREMENTS:
-        if any(metric.name in wanted for metric in measurement.metrics):
-            readings |= measurement.attempt(tune, seed).readings
+def moved_by(key: str, scenario: Scenario = USUAL) -> list[str]:
+    """The metrics that a parameter is known to move."""
+    return [name for name, metric in metrics(scenario).items() if key in metric.moved_by]
+
+
+def needed(names: Iterable[str], scenario: Scenario = USUAL) -> list[Measurement]:
+    """The measurements that give these metrics."""
+    wanted = set(names)
+    return [each for each in measurements(scenario) if wanted.intersection(each.names)]
+
+
+def measure(
+    tune: Tune, names: Iterable[str] | None = None, seed: int = 0, scenario: Scenario = USUAL
+) -> dict[str, Reading]:
+    """These metrics, or else all. It runs only the measurements that they need."""
+    wanted, readings = list(metrics(scenario) if names is None else names), dict[str, Reading]()
+    for measurement in needed(wanted, scenario):
+        readings |= measurement.attempt(tune, seed, scenario).readings
     return {name: readings[name] for name in wanted}
 
 
 def measure_changed(
-    base: Tune, changes: Mapping[str, Value], names: Iterable[str], seed: int
+    base: Tune,
+    changes: Mapping[str, Value],
+    names: Iterable[str],
+    seed: int,
+    scenario: Scenario = USUAL,
 ) -> dict[str, Reading]:
     """A point of a sweep or a fit. If its sizes contradict each other, that is every reason."""
     for problem in contradictions({**base.values, **PARAMETERS.check(changes)}):
         return dict.fromkeys(names, problem)
-    return measure(base.changed(changes), names, seed)
+    return measure(base.changed(changes), names, seed, scenario)
+
+
+def measure_in(
+    pool: Executor, tune: Tune, names: Iterable[str], seed: int = 0, scenario: Scenario = USUAL
+) -> dict[Measurement, Future[dict[str, Reading]]]:
+    """Submits each measurement that these metrics need, the quickest first."""
+    plain = Tune(tune.name, dict(tune.values))
+    return {
+        each: pool.submit(measure, plain, each.names, seed, scenario)
+        for each in sorted(needed(names, scenario), key=lambda each: each.cost)
+    }

@@ -64,6 +64,7 @@ class RunLog:
     tune: Tune
     track: Records
     """The car's record at the start, and then a row every `row_s`."""
+    gym: Gym
 
     def __getitem__(self, name: str) -> Any:
         return self.track[name]
@@ -144,7 +145,7 @@ def perform(
                 rows += live
             if manoeuvre.until is not None and manoeuvre.until(record):
                 break
-        return RunLog(manoeuvre, sim.tune, np.frombuffer(rows, CAR))
+        return RunLog(manoeuvre, sim.tune, np.frombuffer(rows, CAR), sim.gym)
 
 
 def model_of(tune: Tune) -> Model:

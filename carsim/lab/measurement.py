@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from carsim.car.tune import Tune
 from carsim.lab.manoeuvre import Manoeuvre, Reading, RunLog, Series, perform, top_speed_of
+from carsim.lab.scenario import USUAL, Scenario
 from carsim.units import KMH_PER_MPS
 
 ROLLED_DEG = 80.0
@@ -67,9 +68,11 @@ class Outcome:
     run: RunLog | None
     """None for a car that lacks the move."""
     readings: dict[str, Reading]
+    speed_mps: float | None = None
+    """None for a manoeuvre that has no set speed."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Measurement:
     manoeuvre: Manoeuvre
     metrics: tuple[Metric, ...]
@@ -79,7 +82,16 @@ class Measurement:
     why_not_run: Callable[[Tune], str | None] = lambda _: None
     """Which move the car lacks, or None."""
 
-    def attempt(self, tune: Tune, seed: int = 0) -> Outcome:
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(metric.name for metric in self.metrics)
+
+    @property
+    def cost(self) -> float:
+        """Roughly how long it takes, to compare with other measurements."""
+        return self.manoeuvre.seconds
+
+    def attempt(self, tune: Tune, seed: int = 0, scenario: Scenario = USUAL) -> Outcome:
         if reason := self.why_not_run(tune):
             return Outcome(None, {metric.name: reason for metric in self.metrics})
         run = perform(self.manoeuvre, tune, seed=seed)

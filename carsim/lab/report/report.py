@@ -1,13 +1,14 @@
 """Runs every measurement for one tune or two."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from carsim.car.tune import Tune
 from carsim.car.warnings import ON_STOPS, rests_on_stops
 from carsim.lab.catalogue import MEASUREMENTS
 from carsim.lab.manoeuvre import Reading, RunLog
 from carsim.lab.measurement import Measurement, Metric
+from carsim.lab.scenario import USUAL, Scenario
 from carsim.parameters import Value
 from carsim.units import GRAVITY
 
@@ -21,6 +22,8 @@ class CarResults:
     readings: dict[str, Reading]
     runs: Sequence[RunLog | None]
     """In the order of the catalogue's measurements."""
+    speeds_mps: dict[str, float] = field(default_factory=dict)
+    """The speed that each metric was measured at, for those that have one."""
 
     def run_of(self, measurement: Measurement) -> RunLog | None:
         return self.runs[MEASUREMENTS.index(measurement)]
@@ -43,6 +46,7 @@ class Report:
     columns: tuple[CarResults, ...]
     """The car, and perhaps the one that it is compared with."""
     seed: int
+    scenario: Scenario = USUAL
 
     @property
     def compares(self) -> bool:
@@ -80,16 +84,19 @@ class Report:
 
 
 def make_report(
-    cars: Sequence[tuple[str, Tune]], seed: int = 0, advance: Callable[[], None] = lambda: None
+    cars: Sequence[tuple[str, Tune]],
+    seed: int = 0,
+    advance: Callable[[], None] = lambda: None,
+    scenario: Scenario = USUAL,
 ) -> Report:
     """`cars` are labelled tunes. `advance` is called after each measurement of each."""
     columns = []
     for label, tune in cars:
         readings, runs = dict[str, Reading](), []
         for measurement in MEASUREMENTS:
-            outcome = measurement.attempt(tune, seed)
+            outcome = measurement.attempt(tune, seed, scenario)
             readings |= outcome.readings
             runs.append(outcome.run)
             advance()
         columns.append(CarResults(label, tune, readings, runs))
-    return Report(tuple(columns), seed)
+    return Report(tuple(columns), seed, scenario)

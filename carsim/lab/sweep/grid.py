@@ -11,6 +11,7 @@ from carsim.car.parameters import PARAMETERS
 from carsim.car.tune import Tune
 from carsim.errors import InputError
 from carsim.lab import ranges
+from carsim.lab.scenario import USUAL, Scenario
 from carsim.parameters import Value
 
 MAX_POINTS = 100_000
@@ -29,6 +30,7 @@ class Grid:
     axes: tuple[Axis, ...]
     metrics: tuple[str, ...]
     seed: int = 0
+    scenario: Scenario = USUAL
 
     @property
     def shape(self) -> tuple[int, ...]:
