@@ -15,7 +15,7 @@ from carsim.render.scene import Scene
 from carsim.sim.prop_state import placed_records
 from carsim.sim.simulation import Simulation
 from carsim.world.gym import Gym
-from carsim.world.props import PROP_TYPES
+from carsim.world.props import PROP_TYPES, PropFiles
 
 ROWS = (("box", -9), ("box", -6), ("barrel", 6), ("cone", 3), ("ball", 9))
 
@@ -28,7 +28,7 @@ def measure() -> None:
     props = tuple(
         prop
         for (kind, _), table in zip(ROWS, tables, strict=True)
-        for prop in PROP_TYPES[kind].model_validate(table).copies(Path(), "")
+        for prop in PROP_TYPES[kind].model_validate(table).copies(PropFiles(Path()), "")
     )
     with Simulation("flat") as sim, Offscreen(864, 486) as screen:
         view = Camera().follow(sim.cars[0], 0.0, CameraSettings(), sim.ray, sim.tune)
