@@ -13,6 +13,8 @@ from carsim.sim.tunes import TuneSet
 
 Retune = Callable[[Tune], Tune]
 """Gives the tune to use in place of one that the drive had."""
+Follower = Callable[[int, Controls], Controls]
+"""Given a tick and the first car's controls as they were driven, the controls to use."""
 
 
 class Step(NamedTuple):
@@ -41,11 +43,13 @@ class Segment:
         """A new one, at the start. Close it when done."""
         return simulation_at(self.start, self.cars)
 
-    def play(self, sim: Simulation) -> Iterator[Step]:
+    def play(self, sim: Simulation, follower: Follower | None = None) -> Iterator[Step]:
         """Puts a second simulation at the start, and yields after each step that it takes."""
         sim.restore(self.start)
-        for step in self.steps:
-            repeat(sim, step.calls)
+        for tick, driven in enumerate(self.steps):
+            repeat(sim, (step := driven).calls)
+            if follower:
+                step = Step(step.calls, (follower(tick, step.controls[0]), *step.controls[1:]))
             sim.step(*step.controls)
             yield step
 

@@ -4,8 +4,12 @@ import pytest
 from carsim import Controls, Simulation
 from carsim.car.parameters import PARAMETERS
 from carsim.play.drive import Drive
+from carsim.play.settling import MAX_SETTLING_TICKS
 from carsim.play.what_if import FAN, RUN_OUT_TICKS, WhatIf, fanned, with_run_up
 from carsim.sim.start import Start
+from carsim.units import TICK_HZ
+
+DAMPING, CORNERING = "suspension.damping_ratio", "steering.cornering_mps2"
 
 
 @pytest.fixture
@@ -18,10 +22,10 @@ def drive():
 def what_if_of():
     sims = []
 
-    def made(drive, seconds=5):
+    def made(drive, seconds=5, follow=False):
         segment = drive.recent(seconds)
         sims.append(segment.simulation())
-        what_if = WhatIf(segment, sims[-1])
+        what_if = WhatIf(segment, sims[-1], follow=follow)
         what_if.finish()
         return what_if
 
@@ -95,6 +99,82 @@ def test_a_pause_in_the_air_is_carried_on_to_the_landing(drive, what_if_of):
     assert len(other.cars) == len(original.cars) == original.jump.landing + RUN_OUT_TICKS
 
 
+@pytest.mark.parametrize("car", ["arcade", "kart", "rally"])
+def test_more_damping_settles_sooner_and_rebounds_less_though_the_pause_comes_at_touchdown(
+    car, what_if_of
+):
+    with Simulation("ramps", car, start=Start("ramp-20")) as sim:
+        land(drive := Drive(sim, history_s=60), 5)
+        what_if = what_if_of(drive, 4)
+    what_if.ask(*({DAMPING: value} for value in fanned(PARAMETERS[DAMPING])))
+    what_if.finish()
+    rebounds, times_s, _ = np.array([trace.settling for trace in what_if.traces]).T
+    assert (times_s[:-1] > 1.15 * times_s[1:]).all() and times_s[0] > 2
+    assert (np.diff(rebounds) < 0).all() and rebounds[0] > 2 * rebounds[-1] > 0
+    for trace in what_if.traces:
+        assert len(trace.cars) == len(what_if.original.cars) < len(trace.whole)
+        springs_m = trace.whole["wheels"]["compression_m"][trace.jump.landing :]
+        settled = round(trace.settling.time_s * TICK_HZ)
+        assert np.ptp(springs_m[settled:][:48], axis=0).max() < 0.4 * np.ptp(springs_m)
+
+
+def test_a_car_that_is_put_back_before_it_settles_has_no_settling_time(drive, what_if_of):
+    land(drive, 10)
+    drive.sim.recover()
+    for _ in range(120):
+        drive.tick()
+    original = what_if_of(drive).original
+    assert original.settling.time_s is None and original.whole is original.cars
+
+
+def test_a_car_that_keeps_bouncing_is_given_up(what_if_of):
+    with Simulation("ramps", "truck", start=Start("ramp-20")) as sim:
+        land(drive := Drive(sim, history_s=60))
+        what_if = what_if_of(drive)
+    what_if.ask({DAMPING: 0.05})
+    what_if.finish()
+    trace = what_if.traces[0]
+    assert trace.settling.time_s is None and trace.settling.rebound > 0.2
+    assert 0 < len(trace.whole) - trace.jump.landing - MAX_SETTLING_TICKS < 2 * TICK_HZ
+
+
+@pytest.mark.parametrize(
+    ("car", "handbrake"), [("arcade", 0), ("realistic", 0), ("drift", 0), ("drift", 1)]
+)
+def test_following_the_line_keeps_another_tune_on_it_and_repeats_the_same_tune_exactly(
+    car, handbrake, what_if_of
+):
+    with Simulation("flat", car) as sim:
+        drive = Drive(sim, history_s=5)
+        for tick in range(1000):
+            steer = 0.6 * np.sin(tick / 130) * (tick > 300)
+            drive.tick(Controls(0.7, 0, handbrake * (600 < tick < 650), steer))
+        fixed, following = what_if_of(drive), what_if_of(drive, follow=True)
+    for what_if in (fixed, following):
+        what_if.ask({}, {CORNERING: 1.4 * sim.tune.number(CORNERING)})
+        what_if.finish()
+    same, sharper = following.traces
+    assert same.cars.tobytes() == fixed.original.cars.tobytes() and same.off_line_m < 0.01
+    assert sharper.off_line_m < 1 < 10 < fixed.traces[1].off_line_m
+    assert sharper.end_speed_mps == pytest.approx(same.end_speed_mps, rel=0.03)
+
+
+def test_following_copes_with_standing_reversing_and_a_put_back(what_if_of):
+    with Simulation("flat") as sim:
+        drive = Drive(sim, history_s=9)
+        for throttle, ticks in ((0, 30), (-1, 150), (1, 300), (1, 200)):
+            if ticks == 200:
+                sim.recover()
+            for _ in range(ticks):
+                drive.tick(Controls(throttle, steer=0.3))
+        what_if = what_if_of(drive, 9, follow=True)
+    what_if.ask({}, {CORNERING: 20.0})
+    what_if.finish()
+    same, other = what_if.traces
+    assert same.cars.tobytes() == what_if.original.cars.tobytes()
+    assert other.cars["forward_mps"][180] < -1 and other.off_line_m < 1
+
+
 def test_a_car_on_its_roof_is_not_carried_on(what_if_of):
     start = Start(at=(0, 0, 1), rpy=(180, 0, 0))
     with Simulation("flat", overrides={"air.leveling": 0}, start=start) as sim:
@@ -113,7 +193,7 @@ def test_work_comes_in_shares_and_the_last_trace_stands_in_meanwhile(drive, what
     what_if.ask(second := {"inertia.pitch": 2.0})
     what_if.work(400)
     assert [trace.changes for trace in what_if.traces] == [first]
-    what_if.work(500)
+    what_if.work(700)
     assert [trace.changes for trace in what_if.traces] == [second] and not what_if.busy
 
 

@@ -61,6 +61,11 @@ def _deepest_cm(cars: Records) -> Series:
     return deepest
 
 
+def _mean_cm(cars: Records) -> Series:
+    mean: Series = 100.0 * cars["wheels"]["compression_m"].mean(axis=1)
+    return mean
+
+
 def _bottomed(cars: Records) -> NDArray[np.bool_]:
     return np.asarray(cars["wheels"]["bottomed"].any(axis=1))
 
@@ -77,6 +82,8 @@ def move_plots(tune: Tune) -> tuple[PlotSpec, ...]:
 
 
 SPEED = speed_in(KMH)
+BOUNCE = PlotSpec("Springs", "cm", (0, 5), _mean_cm)
+"""For a what-if of a jump."""
 MOTION = (
     SPEED,
     PlotSpec("Slip", "°", (-5, 5), _field("slip_deg")),

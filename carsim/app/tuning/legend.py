@@ -14,13 +14,14 @@ from carsim.play.speed_units import SpeedUnit
 from carsim.play.tuning.comparison import SECONDS, ComparedRun, Comparison
 from carsim.play.what_if import Trace
 
-WIDTH = 620.0
+WIDTH = 780.0
 HEIGHT = 118.0
 """With two entries. The camera leaves this much free."""
 ROW_HEIGHT = 20.0
 SECONDS_ITEM = "what-if seconds"
+FOLLOW_ITEM = "Follow line"
 
-_COLUMN_WIDTH = 72.0
+_COLUMN_WIDTH, _FAN_WIDTH = 70.0, 170.0
 
 Column = Callable[[Trace, Trace], str]
 """Given a trace and the original."""
@@ -40,14 +41,29 @@ def _of_jump(field: str, shown: str) -> Column:
     return lambda trace, _: shown.format(getattr(trace.jump, field)) if trace.jump else "none"
 
 
+def _rebound(trace: Trace, _: Trace) -> str:
+    return f"{trace.settling.rebound:.0%}" if trace.settling else "none"
+
+
+def _settling_time(trace: Trace, _: Trace) -> str:
+    if trace.settling is None:
+        return "none"
+    return "doesn't" if trace.settling.time_s is None else f"{trace.settling.time_s:.2f} s"
+
+
 _IN_A_JUMP: Mapping[str, Column] = {
     "airtime": _of_jump("air_s", "{:.2f} s"),
     "nose drop": _of_jump("nose_drop_dps", "{:z.0f}°/s"),
     "landing tilt": _of_jump("tilt_deg", "{:.1f}°"),
+    "rebound": _rebound,
+    "settles in": _settling_time,
 }
 _ON_THE_GROUND: Mapping[str, Column] = {
     "peak slip": lambda trace, _: f"{np.abs(trace.cars['slip_deg']).max():.1f}°",
     "peak yaw": lambda trace, _: f"{np.abs(trace.cars['yaw_rate_dps']).max():.0f}°/s",
+    "off the line": lambda trace, original: (
+        "" if trace is original else f"{trace.off_line_m:.1f} m"
+    ),
 }
 
 
@@ -94,6 +110,10 @@ def _heading(
         comparison.seconds = int(number_of(seconds))
     cursor.outline(SECONDS_ITEM)
     imgui.same_line()
+    _, comparison.on_line = imgui.checkbox(FOLLOW_ITEM, comparison.on_line)
+    imgui.set_item_tooltip("The autopilot corrects your steering and pedals, to stay on your line.")
+    cursor.outline(FOLLOW_ITEM)
+    imgui.same_line()
     _, what_if_view.framing = imgui.checkbox("Frame", what_if_view.framing)
     imgui.set_item_tooltip("Show it from the side. Drag to look around, and scroll to zoom.")
     if (entries := comparison.entries) and entries[0].trace.jump:
@@ -104,6 +124,7 @@ def _heading(
         _, what_if_view.lanes = imgui.checkbox("Lanes", what_if_view.lanes)
         imgui.set_item_tooltip("Move the paths sideways, so that none hides another.")
     imgui.same_line()
+    imgui.set_cursor_pos_x(WIDTH - imgui.get_style().window_padding.x - _FAN_WIDTH)
     label = "Fan in" if comparison.fan_key else "Fan out"
     return imgui.button(f"{label} ({fan_key})###Fan" if fan_key else f"{label}###Fan", (-1, 0))
 

@@ -10,7 +10,7 @@ from carsim.app.input.devices import InputDevices
 from carsim.app.input.names import label
 from carsim.app.tuning import legend
 from carsim.app.tuning.car_tab import CarTab
-from carsim.app.tuning.charts import move_plots
+from carsim.app.tuning.charts import BOUNCE, move_plots
 from carsim.app.tuning.export_box import ExportBox
 from carsim.app.tuning.hint import Hint
 from carsim.app.tuning.pad_menu import Item, PadMenu, nudged
@@ -175,6 +175,8 @@ class TuningPanel:
         comparison.follow(self._editor.car.tune)
         entries = comparison.entries
         if entries and comparison.what_if:
+            if entries[0].trace.jump and not self.plots.extra:
+                self.plots.extra = (BOUNCE,)
             self.plots.draw_compared(self._left, entries, comparison.what_if.ticks)
             self.what_if_view.show(entries, self.plots.pointed, comparison.world.ray)
         fan_key = self._key_for("fan")
@@ -239,8 +241,13 @@ class TuningPanel:
         def turn_seconds(way: int) -> None:
             self.comparison.seconds = int(number_of(nudged(SECONDS, self.comparison.seconds, way)))
 
-        seconds = [Item(legend.SECONDS_ITEM, turn_seconds, True)] if self.comparing else []
-        return [*seconds, *self._car_tab.items()]
+        def turn_following(_way: int) -> None:
+            self.comparison.on_line = not self.comparison.on_line
+
+        if not self.comparing:
+            return self._car_tab.items()
+        seconds = Item(legend.SECONDS_ITEM, turn_seconds, True)
+        return [seconds, *self._car_tab.items(), Item(legend.FOLLOW_ITEM, turn_following)]
 
     def _key_for(self, action: str) -> str:
         """The label of what performs an action on the device in hand, if anything does."""

@@ -70,9 +70,9 @@ class TuningPlots:
         self.pointed = None
 
     def draw_compared(self, left: float, entries: Sequence[ComparedRun], now: int) -> None:
-        """`now` is the tick of the pause. A flight is carried on beyond it."""
-        runs = [(entry.trace.cars, color_of(entry)) for entry in entries]
-        last = len(runs[0][0]) - 1
+        """`now` is the tick of the pause. A flight and its bounces go on beyond it."""
+        runs = [(entry.trace.whole, color_of(entry)) for entry in entries]
+        last = max(len(cars) for cars, _ in runs) - 1
         pointed_s = self._draw(left, runs, now, (-max(now, 1) * TICK_S, (last - now) * TICK_S))
         self.pointed = (
             None if pointed_s is None else min(max(now + round(pointed_s * TICK_HZ), 0), last)
@@ -135,15 +135,16 @@ class TuningPlots:
         every_s = max(round((span_s[1] - span_s[0]) / 3), 1)
         marks_s = range(math.ceil(span_s[0] / every_s) * every_s, int(span_s[1]) + 1, every_s)
         implot.setup_axis_ticks(implot.ImAxis_.x1, list(marks_s), [f"{s} s" for s in marks_s])
-        times = (np.arange(len(runs[0][0])) - now) * TICK_S
+        times = (np.arange(max(len(cars) for cars, _ in runs)) - now) * TICK_S
         for values, color, weight in lines:
             spec = implot.Spec(line_color=imgui.ImVec4(*color), line_weight=weight)
-            implot.plot_line("##line", times, values, spec)
+            implot.plot_line("##line", times[: len(values)], values, spec)
         for cars, color in runs:
             if chart.marks and (marked := chart.marks(cars)).any():
                 mark = imgui.ImVec4(*(BAD if len(runs) == 1 else color))
                 spec = implot.Spec(marker_size=3, marker_fill_color=mark, marker_line_color=mark)
-                implot.plot_scatter("##marks", times[marked], chart.summary(cars)[marked], spec)
+                at = np.flatnonzero(marked)
+                implot.plot_scatter("##marks", times[at], chart.summary(cars)[at], spec)
         if self.pointed is not None:
             spec = implot.Spec(line_color=imgui.ImVec4(*MUTED))
             implot.plot_inf_lines("##pointed", times[self.pointed : self.pointed + 1], spec)

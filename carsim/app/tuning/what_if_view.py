@@ -74,7 +74,8 @@ class WhatIfView:
         aside = _aside(original) * self.lanes
         for entry in entries:
             trace, lane, color = entry.trace, entry.lane, color_of(entry)
-            cars, width = trace.cars[ticks], 0.006 if trace is original else 0.004
+            cars = trace.whole[[tick for tick in ticks if tick < len(trace.whole)]]
+            width = 0.006 if trace is original else 0.004
             cars["position"] += aside * lane
             self.paths.append(PathLine(_segments(trace) + aside * lane, color[:3], width))
             self.paths.append(PathLine(_needles(cars, _scale(trace)), color[:3], 0.003))
@@ -147,15 +148,15 @@ def _ghost_ticks(trace: Trace, first: int, last: int, count: int) -> list[int]:
 
 def _segments(trace: Trace) -> NDArray[np.float64]:
     """Broken wherever the car was put somewhere else."""
-    last = len(trace.cars) - 1
+    last = len(trace.whole) - 1
     ticks = np.append(np.arange(0, last, _TICKS_A_SEGMENT), last)
-    points = trace.cars["position"][ticks]
-    driven = np.diff(trace.cars["placements"][ticks]) == 0
+    points = trace.whole["position"][ticks]
+    driven = np.diff(trace.whole["placements"][ticks]) == 0
     segments: NDArray[np.float64] = np.stack([points[:-1], points[1:]], axis=1)[driven]
     return segments
 
 
 def _needles(cars: NDArray[np.void], scale: float) -> NDArray[np.float64]:
-    noses = np.array([axes(orientation)[0] for orientation in cars["orientation"]])
+    noses = np.array([axes(orientation)[0] for orientation in cars["orientation"]]).reshape(-1, 3)
     needles: NDArray[np.float64] = np.multiply.outer(NEEDLE_M, noses * scale) + cars["position"]
     return needles.swapaxes(0, 1)

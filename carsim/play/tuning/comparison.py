@@ -35,6 +35,8 @@ class Comparison:
         self.seconds = int(number_of(SECONDS.default))
         self.fan_key: str | None = None
         """The parameter that is fanned out."""
+        self.on_line = False
+        """Whether the autopilot keeps the other tunes on the line that was driven."""
         self.what_if: WhatIf | None = None
         self.problem = ""
         """Why this moment has no what-if."""
@@ -61,7 +63,7 @@ class Comparison:
 
     def follow(self, tune: Tune) -> None:
         """Does a frame's share of the work. Call it while the target is halted."""
-        if (self._target.moment, self.seconds) != self._begun_at:
+        if (self._target.moment, self.seconds, self.on_line) != self._begun_at:
             self._begin()
         if (self.fan_key, tune) != self._fan_for:
             self._fan_for = self.fan_key, tune
@@ -85,12 +87,12 @@ class Comparison:
             self._sim.close()
 
     def _begin(self) -> None:
-        self._begun_at = self._target.moment, self.seconds
+        self._begun_at = self._target.moment, self.seconds, self.on_line
         try:
             past = self._target.recent_cars(self.seconds + MAX_FLIGHT_TICKS / TICK_HZ)
             segment = self._target.recent(with_run_up(past, self.seconds * TICK_HZ) / TICK_HZ)
             self._sim = self._sim or segment.simulation()
-            self.what_if, self.problem = WhatIf(segment, self._sim), ""
+            self.what_if, self.problem = WhatIf(segment, self._sim, follow=self.on_line), ""
         except InputError as error:  # a recording has lost these inputs
             self.what_if, self.problem = None, str(error)
 
