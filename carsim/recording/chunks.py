@@ -15,7 +15,18 @@ import zstandard
 from mcap.opcode import Opcode
 
 from carsim.errors import InputError
-from carsim.recording.container import CHUNK, CHUNK_INDEX, FOOTER, MAGIC, MESSAGE, RECORD, ZSTD
+from carsim.recording.container import (
+    CHUNK,
+    CHUNK_INDEX_END,
+    DATA_END_BYTES,
+    FOOTER,
+    MAGIC,
+    MESSAGE,
+    RECORD,
+    ZSTD,
+    PackedChunk,
+    message_entries,
+)
 
 MAX_FILE_BYTES = 4_000_000_000
 MAX_CHUNK_BYTES = 400_000_000
@@ -28,9 +39,9 @@ MAX_DAMAGED_PLACES = 1000
 Messages = list[tuple[int, bytes]]
 """Each one's channel and data."""
 
-_SEARCH_BYTES = 1 << 16
+_FIRST_SEARCH_BYTES, _SEARCH_BYTES = 1 << 9, 1 << 16
 _ZSTD_OFFSET = CHUNK.size - 8 - len(ZSTD)
-_TAIL = CHUNK_INDEX.size + FOOTER.size + 4 + len(MAGIC)
+_TAIL = CHUNK_INDEX_END.size + FOOTER.size + 4 + len(MAGIC)
 
 
 class ChunkFile:
@@ -73,29 +84,38 @@ class ChunkFile:
 
     def messages(self, offset: int) -> Messages:
         """Those of one chunk. Raises ValueError if it is damaged."""
-        length, size = self._sizes(offset)
-        chunk = self._read(offset, length)
-        try:
-            packed = memoryview(chunk)[CHUNK.size :]
-            if not length or zstandard.frame_content_size(packed) != size:
-                raise ValueError("a chunk has the wrong size")
-            data = self._unpack(packed)
-            if zlib.crc32(data) != CHUNK.unpack_from(chunk)[5]:
-                raise ValueError("a chunk has the wrong checksum")
-            return _split(data)
-        except (zstandard.ZstdError, struct.error) as error:
-            raise ValueError(str(error)) from None
+        _, data = self._unpacked(offset)
+        return [(channel, data[at + MESSAGE.size : end]) for channel, _, at, end in _places(data)]
 
-    def chunk(self, offset: int) -> bytes:
-        """As it is in the file."""
-        return self._read(offset, self._sizes(offset)[0])
+    def chunk(self, offset: int) -> PackedChunk:
+        """One that `scan` has found, for another file."""
+        record, data = self._unpacked(offset)
+        return record, message_entries(place[:3] for place in _places(data))
 
     def last_messages(self) -> Messages:
         """Those of a finished file's last chunk, found by its index. Raises ValueError."""
         tail = self._read(max(self.size - _TAIL, 0), _TAIL)
         if len(tail) < _TAIL or not tail.endswith(MAGIC):
             raise ValueError("the file has no end")
-        return self.messages(min(CHUNK_INDEX.unpack_from(tail)[4], self.size))
+        index_bytes, _, packed_size, _ = CHUNK_INDEX_END.unpack_from(tail)
+        summary_start = FOOTER.unpack_from(tail, CHUNK_INDEX_END.size)[2]
+        offset = summary_start - DATA_END_BYTES - index_bytes - packed_size - CHUNK.size
+        return self.messages(min(max(offset, 0), self.size))
+
+    def _unpacked(self, offset: int) -> tuple[bytes, bytes]:
+        """A chunk's record, and its contents. Raises ValueError if it is damaged."""
+        length, size = self._sizes(offset)
+        record = self._read(offset, length)
+        try:
+            packed = memoryview(record)[CHUNK.size :]
+            if not length or zstandard.frame_content_size(packed) != size:
+                raise ValueError("a chunk has the wrong size")
+            data = self._unpack(packed)
+        except zstandard.ZstdError as error:
+            raise ValueError(str(error)) from None
+        if zlib.crc32(data) != CHUNK.unpack_from(record)[5]:
+            raise ValueError("a chunk has the wrong checksum")
+        return record, data
 
     def _sizes(self, offset: int) -> tuple[int, int]:
         """A chunk's length in the file, and unpacked. Zeros if no chunk can be there."""
@@ -110,13 +130,12 @@ class ChunkFile:
 
     def _find(self, offset: int) -> int | None:
         """The first place from `offset` on that looks like a chunk."""
-        if self._read(offset + _ZSTD_OFFSET, len(ZSTD)) == ZSTD:
-            return offset
+        length = _FIRST_SEARCH_BYTES  # usually, only a short message index lies between
         while offset < self.size:
-            found = self._read(offset + _ZSTD_OFFSET, _SEARCH_BYTES + len(ZSTD)).find(ZSTD)
+            found = self._read(offset + _ZSTD_OFFSET, length + len(ZSTD)).find(ZSTD)
             if found >= 0:
                 return offset + found
-            offset += _SEARCH_BYTES
+            offset, length = offset + length, _SEARCH_BYTES
         return None
 
     def _read(self, offset: int, length: int) -> bytes:
@@ -130,14 +149,18 @@ class ChunkFile:
         return InputError(f"{self.path}: too large for a recording: {cause}. Give another file.")
 
 
-def _split(data: bytes) -> Messages:
-    messages: Messages = []
+def _places(data: bytes) -> list[tuple[int, int, int, int]]:
+    """Each message's channel, log time, start and end. Raises ValueError."""
+    places: list[tuple[int, int, int, int]] = []
     offset = 0
     while offset < len(data):
-        opcode, length, channel, _, _, _ = MESSAGE.unpack_from(data, offset)
+        try:
+            opcode, length, channel, _, time_ns, _ = MESSAGE.unpack_from(data, offset)
+        except struct.error as error:
+            raise ValueError(str(error)) from None
         end = offset + RECORD.size + length
-        if opcode != Opcode.MESSAGE or end > len(data) or len(messages) == MAX_CHUNK_MESSAGES:
+        if opcode != Opcode.MESSAGE or end > len(data) or len(places) == MAX_CHUNK_MESSAGES:
             raise ValueError("a chunk holds something other than a run's messages")
-        messages.append((channel, data[offset + MESSAGE.size : end]))
+        places.append((channel, time_ns, offset, end))
         offset = end
-    return messages
+    return places

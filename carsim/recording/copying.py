@@ -7,7 +7,7 @@ from pathlib import Path
 from carsim.errors import InputError
 from carsim.files.writing import replacing
 from carsim.recording.chunks import ChunkFile
-from carsim.recording.container import McapStream
+from carsim.recording.container import McapStream, PackedChunk
 from carsim.recording.gym_parts import part_chunk
 from carsim.recording.run import Run
 from carsim.recording.stored_models import model_chunk
@@ -15,10 +15,11 @@ from carsim.recording.writer import definitions
 
 
 def copy_whole(source: Path, target: Path) -> None:
-    """`target` may be `source`."""
+    """The copy gets the indexes that an older or cut-off file lacks. `target` may be `source`."""
     with Run(source) as run:
         archives = {digest: run.model_archive(digest) for digest in run.models_elsewhere}
         parts = [_part_chunk(run, digest) for digest in run.gyms.parts_elsewhere]
+        is_damaged = bool(run.gaps)
     models = [model_chunk(digest, archive, 0) for digest, archive in archives.items() if archive]
     if len(models) < len(archives):
         raise InputError(
@@ -27,7 +28,7 @@ def copy_whole(source: Path, target: Path) -> None:
         )
     shared = [*models, *parts]
     with replacing(target) as draft:
-        if not shared:
+        if is_damaged and not shared:  # writing it anew would drop the damaged bytes
             with source.open("rb") as original, draft.open("wb") as copy:
                 shutil.copyfileobj(original, copy)
             return
@@ -40,7 +41,7 @@ def copy_whole(source: Path, target: Path) -> None:
             stream.finish()
 
 
-def _part_chunk(run: Run, digest: str) -> bytes:
+def _part_chunk(run: Run, digest: str) -> PackedChunk:
     if (part := run.gyms.part(digest)) is None:
         raise InputError(
             f"{run.path}: not copied, since this library lacks its level. "

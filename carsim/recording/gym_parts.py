@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from carsim.recording.chunks import MAX_CHUNK_BYTES
-from carsim.recording.container import Packer, message
+from carsim.recording.container import PackedChunk, Packer
 from carsim.recording.messages import Topic, checked
 from carsim.recording.shared_files import HASH_LENGTH, SharedFolder
 from carsim.recording.stored_gym import description, gym_contents, read_description
@@ -39,18 +39,18 @@ class PackedGym:
             parts = [(_hash(batch), batch) for batch in _batches(arrays)]
             table["parts"], self._parts, arrays = [digest for digest, _ in parts], dict(parts), []
         self._message = b"".join((description(table), *(array.tobytes() for array in arrays)))
-        self._first: bytes | None = None
+        self._first: PackedChunk | None = None
 
     @property
     def parts(self) -> list[str]:
         return list(self._parts)
 
-    def chunk(self, number: int, tick: int) -> bytes:
+    def chunk(self, number: int, tick: int) -> PackedChunk:
         """All that is not in a part. Attempts in one gym share the chunk that they begin with."""
         if number == tick == 0 and self._first:
             return self._first
         data = number.to_bytes(4, "little") + self._message
-        chunk = Packer(level=1).chunk([message(Topic.GYM, tick, data)], tick, tick)
+        chunk = Packer(level=1).chunk([(Topic.GYM, tick, data)])
         self._first = chunk if number == tick == 0 else self._first
         return chunk
 
@@ -63,9 +63,8 @@ class PackedGym:
             folder.add(digest, lambda: zstandard.compress(self.part(digest), 1))  # noqa: B023
 
 
-def part_chunk(digest: str, part: bytes, tick: int) -> bytes:
-    messages = [message(Topic.GYM_PART, tick, digest.encode() + part)]
-    return Packer(level=1).chunk(messages, tick, tick)
+def part_chunk(digest: str, part: bytes, tick: int) -> PackedChunk:
+    return Packer(level=1).chunk([(Topic.GYM_PART, tick, digest.encode() + part)])
 
 
 def parts_named(data: bytes) -> list[str]:

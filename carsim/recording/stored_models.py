@@ -5,14 +5,12 @@ from collections.abc import Iterable, Mapping
 from carsim.car.tune import MODEL
 from carsim.meshes.model_file import recorded_hash
 from carsim.parameters import Value
-from carsim.recording.container import Packer, message
+from carsim.recording.container import PackedChunk, Packer
 from carsim.recording.messages import Setting, Topic
 
 
-def model_chunk(digest: str, archive: bytes, tick: int) -> bytes:
-    return Packer(level=1).chunk(
-        [message(Topic.MODEL, tick, digest.encode() + archive)], tick, tick
-    )
+def model_chunk(digest: str, archive: bytes, tick: int) -> PackedChunk:
+    return Packer(level=1).chunk([(Topic.MODEL, tick, digest.encode() + archive)])
 
 
 def models_used(first: Mapping[str, Value], settings: Iterable[Setting]) -> dict[str, str]:

@@ -19,7 +19,7 @@ from carsim.meshes.model_file import ModelFile, recorded_hash
 from carsim.parameters import Value
 from carsim.recording import layout
 from carsim.recording.block import Head, pack_block, sample_ticks
-from carsim.recording.container import McapStream, Packer, message, serialized
+from carsim.recording.container import Definitions, McapStream, Packer, TickMessage, serialized
 from carsim.recording.gym_parts import PackedGym, part_chunk
 from carsim.recording.messages import (
     FORMAT,
@@ -56,7 +56,7 @@ def this_build() -> tuple[str, str]:
 
 
 @cache
-def definitions() -> bytes:
+def definitions() -> Definitions:
     kinds = {Topic.RUN: Header, Topic.COMMAND: Command, Topic.EVENT: Event, Topic.SUMMARY: Summary}
     schemas = {topic: schema(kind) for topic, kind in kinds.items()} | {Topic.CAR: PLOT_SCHEMA}
     parts: list[Schema | Channel] = [
@@ -69,7 +69,7 @@ def definitions() -> bytes:
         parts.append(
             Channel(topic, name, message_encoding=encoding, metadata={}, schema_id=schema_id)
         )
-    return serialized(parts)
+    return Definitions(serialized(parts), len(schemas), len(Topic))
 
 
 class RunWriter:
@@ -124,7 +124,7 @@ class RunWriter:
 
     def begin(self, first_gym: PackedGym) -> None:
         """`first_gym` is the simulation's, which the attempts in one gym share."""
-        self._add([message(Topic.RUN, 0, encode(self.header))], 0, 0)
+        self._add([(Topic.RUN, 0, encode(self.header))])
         self._store_gym(first_gym, 0)
         self._store_models(0)
 
@@ -160,7 +160,7 @@ class RunWriter:
             self._commands.pop()  # a dragged slider or a held rewind: only the last one counts
         self._commands.append(Command(tick, name, self._setting, car))
         if len(self._commands) > MAX_WAITING_COMMANDS:
-            self._add(self._take_commands(), self.head.last, tick)
+            self._add(self._take_commands())
 
     def add_block(
         self,
@@ -189,11 +189,11 @@ class RunWriter:
         self._tally.add_block(head, self._keyframe_car, events, restarted=self._restarted)
         self._keyframe_setting, self._keyframe_car = self._setting_text, self._setting.car
         self._restarted = False
-        messages = [*self._take_commands(), message(Topic.BLOCK, head.first, block)]
-        messages += [message(Topic.CAR, *row) for row in plot_rows(words, head.first)]
-        messages += [message(Topic.EVENT, event.tick, encode(event)) for event in events]
+        messages = [*self._take_commands(), (Topic.BLOCK, head.first, block)]
+        messages += [(Topic.CAR, tick, row) for tick, row in plot_rows(words, head.first)]
+        messages += [(Topic.EVENT, event.tick, encode(event)) for event in events]
         self._keyframe, self._clock = words[-1].copy(), self._clock + ticks
-        self._add(messages, head.first, head.last)
+        self._add(messages)
 
     def finish(
         self, ending: str, digest: str, next_controls: Sequence[float], player: str = ""
@@ -214,7 +214,7 @@ class RunWriter:
             gym_parts=list(self._parts),
             laps_s=self._tally.laps_s,
         )
-        self._add([message(Topic.SUMMARY, head.last, encode(summary))], head.last, head.last)
+        self._add([(Topic.SUMMARY, head.last, encode(summary))])
         self._stream.finish()
 
     def close(self) -> None:
@@ -276,9 +276,9 @@ class RunWriter:
             self._models.append(digest)
         self._unstored.clear()
 
-    def _take_commands(self) -> list[bytes]:
+    def _take_commands(self) -> list[TickMessage]:
         commands, self._commands = self._commands, []
-        return [message(Topic.COMMAND, command.tick, encode(command)) for command in commands]
+        return [(Topic.COMMAND, command.tick, encode(command)) for command in commands]
 
-    def _add(self, messages: list[bytes], first_tick: int, last_tick: int) -> None:
-        self._stream.add(self._packer.chunk(messages, first_tick, last_tick))
+    def _add(self, messages: list[TickMessage]) -> None:
+        self._stream.add(self._packer.chunk(messages))

@@ -10,7 +10,7 @@ import numpy as np
 from carsim import Controls, Simulation, Start
 from carsim.play.drive import Drive
 from carsim.recording.chunks import ChunkFile
-from carsim.recording.container import MAGIC, Packer, message
+from carsim.recording.container import MAGIC, Packer
 
 FAST = Start(velocity=(20.0, 0.0, 0.0))
 
@@ -78,9 +78,7 @@ def rewrite(path, change):
     chunks = [messages for _, messages in file.scan()]
     file.close()
     packed = [
-        Packer().chunk(
-            [message(channel, 0, change(channel, data)) for channel, data in chunk], 0, 0
-        )
+        Packer().chunk([(channel, 0, change(channel, data)) for channel, data in chunk])[0]
         for chunk in chunks
     ]
     path.write_bytes(MAGIC + b"".join(packed))

@@ -14,7 +14,7 @@ from mcap.writer import Writer
 from carsim import InputError
 from carsim.play.playback import Playback
 from carsim.recording import chunks
-from carsim.recording.container import CHUNK, MAGIC, RECORD, Packer, message
+from carsim.recording.container import CHUNK, MAGIC, RECORD, Packer
 from carsim.recording.contents import read_summary
 from carsim.recording.layout import COLUMNS
 from carsim.recording.messages import Topic
@@ -165,7 +165,7 @@ def test_a_chunk_that_unpacks_to_more_than_it_says_or_than_the_limit_is_not_unpa
     path, monkeypatch
 ):
     record(path, 60)
-    bomb = Packer().chunk([message(Topic.CAR, 0, bytes(3_000_000))], 0, 0)
+    bomb, _ = Packer().chunk([(Topic.CAR, 0, bytes(3_000_000))])
     fields = list(CHUNK.unpack_from(bomb))
     fields[4] = 100
     path.write_bytes(path.read_bytes() + bomb + CHUNK.pack(*fields) + bomb[CHUNK.size :])
@@ -179,7 +179,7 @@ def test_a_chunk_that_unpacks_to_more_than_it_says_or_than_the_limit_is_not_unpa
 
 def test_a_file_that_is_too_large_packed_or_unpacked_is_refused(path, monkeypatch):
     record(path, 60)
-    bomb = Packer().chunk([message(Topic.CAR, 0, bytes(3_000_000))], 0, 0)
+    bomb, _ = Packer().chunk([(Topic.CAR, 0, bytes(3_000_000))])
     path.write_bytes(path.read_bytes() + bomb * 20)
     monkeypatch.setattr(chunks, "MAX_UNPACKED_BYTES", 10_000_000)
     with pytest.raises(InputError, match="unpacks to over"):

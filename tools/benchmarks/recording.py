@@ -4,9 +4,12 @@ import random
 import time
 import tracemalloc
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from mcap.writer import Writer
 
 from benchmarks.tick import STEERING, TICKS
 from benchmarks.timing import best_us, paired_us, row
@@ -14,8 +17,12 @@ from carsim import Controls, Simulation, Start
 from carsim.drivers.built_in import make_driver
 from carsim.play.drive import Drive
 from carsim.play.playback import Playback
+from carsim.recording.block import BLOCK_TICKS
+from carsim.recording.chunks import ChunkFile
+from carsim.recording.container import McapStream, Packer
 from carsim.recording.library import Library
 from carsim.recording.verify import verify
+from carsim.recording.writer import definitions
 from carsim.units import TICK_HZ
 
 MINUTE = 60 * TICK_HZ
@@ -26,6 +33,7 @@ def measure() -> None:
     with TemporaryDirectory() as name:
         folder = Path(name)
         _tick(folder)
+        _writers(folder)
         _restart(folder)
         _memory(folder)
         _hour(folder / "hour.mcap")
@@ -34,7 +42,7 @@ def measure() -> None:
 def _tick(folder: Path) -> None:
     for label, make in (("slalom", _slalom), ("autopilot on the road", _autopilot)):
         with ExitStack() as stack:
-            bare, recorded = make(None, stack), make(folder / "tick.mcap", stack)
+            bare, recorded = make(None, stack), make(folder / f"{label}.mcap", stack)
             time_us, ratio = paired_us(bare, recorded, TICKS, rounds=150)
         row(label, time_us, "µs a tick", 1.0)
         row(f"{label}, recorded", ratio * time_us, "µs a tick", ratio)
@@ -55,6 +63,38 @@ def _autopilot(record: Path | None, stack: ExitStack) -> Callable[[], None]:
     sim = stack.enter_context(Simulation("road"))
     drive = stack.enter_context(Drive(sim, driver=make_driver("autopilot"), record=record))
     return lambda: _drive(drive, TICKS)
+
+
+def _writers(folder: Path) -> None:
+    """Our MCAP writer and the library's, on the messages of the slalom that `_tick` recorded."""
+    with closing(ChunkFile(folder / "slalom.mcap")) as file:
+        blocks = [messages for _, messages in islice(file.scan(), 2, 2 + TICKS // BLOCK_TICKS)]
+    with ExitStack() as stack:
+        stream, packer = stack.enter_context(closing(McapStream(definitions()))), Packer()
+        stream.attach((folder / "ours.mcap").open("wb"))
+        writer = Writer(stack.enter_context((folder / "theirs.mcap").open("wb")))
+        writer.start()
+
+        def ours() -> None:
+            for block in blocks:
+                stream.add(packer.chunk([(channel, MINUTE, data) for channel, data in block]))
+
+        def theirs() -> None:
+            for block in blocks:
+                for channel, data in block:
+                    writer.add_message(channel, 60 * 10**9, data, 60 * 10**9)
+                writer.flush()  # type: ignore[no-untyped-call]
+
+        bare = _slalom(None, stack)
+        for label, job in (("our MCAP writer", ours), ("the mcap library's writer", theirs)):
+            time_us, ratio = paired_us(bare, job, TICKS, rounds=150)
+            row(f"{label}, beside the slalom's tick", ratio * time_us, "µs a tick", ratio)
+        tracemalloc.start()
+        for _ in range(MINUTE // TICKS):
+            theirs()
+        held_mb = tracemalloc.get_traced_memory()[0] / 1e6
+        tracemalloc.stop()
+        row("memory that the library's writer holds", 60 * held_mb, "MB an hour")
 
 
 def _restart(folder: Path) -> None:
