@@ -1,1 +1,4 @@
-"""All that decides how a car drives. It knows no engine: `step.py` says what a host must do."""
+"""Everything that decides how a car drives.
+
+It depends on no physics engine. `step.py` lists what the host (the engine around it) must do.
+"""

@@ -27,11 +27,14 @@ from carsim.vector import (
 )
 
 FULL_INPUT = 0.25
-"""From here on, an input has its axis to itself: full damping, and no aid."""
+"""An air input of this size or more gets full damping on its axis, and no landing aid."""
 AID_RATE = 8.0
-"""rad/s: the aid's natural frequency at strength 1."""
+"""The landing aid's natural frequency at strength 1, in rad/s."""
 AID_LIMIT = 30.0
-"""rad/s² at strength 1, so that the aid rescues a poor jump and not a hopeless one."""
+"""The aid's largest angular acceleration at strength 1, in rad/s².
+
+It is enough to rescue a poor jump, but not a hopeless one.
+"""
 MAX_PUSH_OFF_MPS = 4.0
 SETTLE_S = 1.0
 SETTLE_FADE_S = 0.3
@@ -40,7 +43,8 @@ SETTLE_FADE_S = 0.3
 @kernel
 def control(body: Body, car: State, tune: CarParameters) -> None:
     """Each axis follows dω/dt = efficiency · input - damping · ω."""
-    # Damping at take-off would hide what the ramp did to the car, and the inertia slider with it.
+    # Fade the damping in. Full damping at take-off would hide the spin that the ramp gave the car,
+    # and so the effect of the inertia slider.
     fade = min(car.air_s / max(tune.air.fade_in_s, 1e-9), 1.0) ** 2
     if tune.air.fade_in_s == 0.0:
         fade = 1.0
@@ -55,7 +59,7 @@ def control(body: Body, car: State, tune: CarParameters) -> None:
 @kernel
 def _axis_rate(rate: float, command: float, axis: AirAxis, fade: float, dt: float) -> float:
     damping = axis.damping * max(fade, ramp(abs(command), 0.0, FULL_INPUT))
-    # The exact solution over a tick, written so that it holds at zero damping too.
+    # The exact solution over one tick, in a form that also works when damping is zero.
     span_s = -math.expm1(-damping * dt) / damping if damping > 1e-9 else dt
     rate += (axis.efficiency * command - damping * rate) * span_s
     return rate if abs(rate) > 1e-15 else 0.0
@@ -63,14 +67,20 @@ def _axis_rate(rate: float, command: float, axis: AirAxis, fade: float, dt: floa
 
 @kernel
 def catch_lip(body: Body, tune: CarParameters, wall: Vector) -> None:
-    """At take-off from a vertical wall, whose load the springs would throw the car away with."""
+    """Removes the speed away from a vertical wall at take-off.
+
+    The springs unload as the car leaves the wall, and would otherwise throw it clear.
+    """
     away_mps = clamp(dot(load(body.velocity), wall), 0.0, MAX_PUSH_OFF_MPS)
     accelerate(body, wall, -tune.air.lip_catch * away_mps)
 
 
 @kernel
 def aim_at(body: Body, car: State, tune: CarParameters, normal: Vector) -> None:
-    """Before touchdown: turns the wheels toward the surface ahead. It never bends the path."""
+    """Before touchdown, rotates the car to face the surface ahead with its wheels.
+
+    It never changes the flight path.
+    """
     weights = (
         ramp(abs(car.air_roll), FULL_INPUT, 0.0),
         ramp(abs(car.air_pitch), FULL_INPUT, 0.0),
@@ -83,7 +93,10 @@ def aim_at(body: Body, car: State, tune: CarParameters, normal: Vector) -> None:
 
 @kernel
 def settle(body: Body, car: State, tune: CarParameters, axes: Axes) -> None:
-    """After touchdown, until all wheels are down: high pitch inertia would make a long wheelie."""
+    """After touchdown, levels the car until all wheels are down.
+
+    Without this, high pitch inertia would cause a long wheelie.
+    """
     fade = ramp(car.settle_s, 0.0, SETTLE_FADE_S)
     weights = (fade, fade, fade * (1.0 - abs(car.steer)))
     # In a pipe the car has to keep turning with the wall.
@@ -101,10 +114,12 @@ def _pull_upright(
     weights: Vector,
     limit: float,
 ) -> None:
-    """A critically damped pull of the car's up toward `normal`, stepped implicitly.
+    """Rotates the car's up toward `normal`, like a critically damped spring.
 
-    rate' = rate + (ω²·(error - rate'·dt) - 2ω·rate')·dt, and so
-    rate' = (rate + ω²·error·dt) / (1 + ω·dt)²
+    The step is implicit:
+
+        rate' = rate + (ω²·(error - rate'·dt) - 2ω·rate')·dt, and so
+        rate' = (rate + ω²·error·dt) / (1 + ω·dt)²
     """
     axis, omega, before = cross(UP, normal), AID_RATE * strength, kinetic_jpkg(body)
     error = scale(unit(axis), math.atan2(length(axis), normal[2]))
@@ -130,7 +145,7 @@ def _rate_change(rate: float, error: float, omega: float, limit: float, dt: floa
 def aero(body: Body, car: State, tune: CarParameters) -> None:
     velocity = load(body.velocity)
     store(body.velocity, scale(velocity, 1.0 / (1.0 + tune.aero.drag * length(velocity) * body.dt)))
-    # Only on the ground: in flight it would bend the path.
+    # Downforce acts only on the ground. In flight it would bend the path.
     if car.grounded:
         before = kinetic_jpkg(body)
         accelerate(body, load(body.normal), -tune.aero.downforce * velocity[0] ** 2 * body.dt)

@@ -1,8 +1,9 @@
-"""The car while the laws work on it: in its own frame, per unit mass, for one tick.
+"""The rigid body that the force laws work on during one tick.
 
-In that frame the inertia is three numbers, and mass drops out of every law. The frame moves with
-the ground under the wheels, so a car drives on a moving platform as it does on a road. Nothing here
-outlives the tick, so any number of cars can take turns with one Body.
+Everything is in the car's own frame and per unit mass. In that frame the inertia is three numbers,
+and no force law needs the mass. The frame moves with the ground under the wheels, so a car drives
+on a moving platform as it does on a road. Nothing here is kept after the tick, so any number of
+cars can share one Body.
 """
 
 from typing import Annotated
@@ -33,14 +34,14 @@ MAX_ROWS = 96
 
 
 class Row(Struct):
-    """See `solver.py`."""
+    """One constraint of the solver. See `solver.py`."""
 
     direction: Vector3
     arm: Vector3  # point × direction
     swing: Vector3  # the spin that a unit impulse gives
     target_mps: float
     softness: float
-    gain: float  # the impulse that mends an error of 1 m/s
+    gain: float  # the impulse that corrects an error of 1 m/s
     low: float
     high: float
     impulse: float
@@ -51,12 +52,12 @@ class Contact(Struct):
 
     point: Vector3
     normal: Vector3
-    ground_velocity: Vector3  # less the mean under all the wheels
-    ahead: Vector3  # where the wheel rolls, along the ground
-    side: Vector3  # its left
+    ground_velocity: Vector3  # relative to the mean under all the wheels
+    ahead: Vector3  # the direction in which the wheel rolls, along the ground
+    side: Vector3  # the direction to the wheel's left
     support_mps2: float  # the spring's and damper's force
-    drive_mps2: float  # per-wheel grip: what this tire took of the engine's push
-    relaxing: float  # per-wheel grip: what rolling divides the patch's stretch by
+    drive_mps2: float  # per-wheel grip: the part of the engine's drive that this tire transmits
+    relaxing: float  # per-wheel grip: rolling divides the patch's stretch by this in each tick
     # Indices of this wheel's rows, or -1.
     spring_row: int
     stop_row: int
@@ -65,7 +66,7 @@ class Contact(Struct):
 
 
 class Friction(Struct):
-    """A surface, as multiples of what the tune does on asphalt."""
+    """A surface's friction, as multiples of the tune's values on asphalt."""
 
     grip: float
     traction: float
@@ -75,7 +76,7 @@ class Friction(Struct):
 
 class Body(Struct):
     dt: float  # the time step, in seconds
-    # The controls as the tires get them, which boost and hold-to-drift change.
+    # The controls after boost and hold-to-drift have changed them.
     throttle: float
     steer: float
     handbrake: float
@@ -84,11 +85,11 @@ class Body(Struct):
     inertia: Vector3
     gravity: Vector3
     entry_velocity: Vector3  # before any force of this tick
-    speed_mps: float  # the length of that
-    normal: Vector3  # mean of the grounded wheels'
-    height_m: float  # of the centre of mass above them
-    surface: Friction  # mean of the grounded wheels'
-    drive_mps2: float  # averaged grip: what the tires took of the engine's push
+    speed_mps: float  # the length of `entry_velocity`
+    normal: Vector3  # the mean ground normal under the grounded wheels
+    height_m: float  # the height of the centre of mass above their contacts
+    surface: Friction  # the mean friction under the grounded wheels
+    drive_mps2: float  # averaged grip: the part of the engine's drive that the tires transmit
     contacts: Annotated[Array[Contact], 4]
     row_count: int
     rows: Annotated[Array[Row], MAX_ROWS]
@@ -126,7 +127,7 @@ def velocity_at(body: Body, point: Vector) -> Vector:
 
 @kernel
 def velocity_over(body: Body, contact: Contact, point: Vector) -> Vector:
-    """Of a point of the car, relative to the ground under one wheel."""
+    """The velocity of a point of the car, relative to the ground under one wheel."""
     return sub(velocity_at(body, point), load(contact.ground_velocity))
 
 
@@ -137,7 +138,7 @@ def per_inertia(body: Body, torque: Vector) -> Vector:
 
 @kernel
 def accelerate(body: Body, direction: Vector, change_mps: float) -> None:
-    """An impulse through the centre of mass."""
+    """Applies an impulse at the centre of mass."""
     store(body.velocity, along(load(body.velocity), direction, change_mps))
 
 
@@ -155,9 +156,10 @@ def kinetic_jpkg(body: Body) -> float:
 
 @kernel
 def driven_jpkg(body: Body) -> float:
-    """The change in this is the work of a push, once gravity has been applied.
+    """The energy to compare before and after a push, to find its work. Apply gravity first.
 
-    The two really act together, so the push meets only half of the tick's fall. Kinetic energy
-    alone would count too little work on a climb, and too much downhill.
+    The push and gravity really act at the same time, so the push sees only half of the speed that
+    gravity adds in this tick. Kinetic energy alone would count too little work uphill, and too much
+    downhill.
     """
     return kinetic_jpkg(body) - 0.5 * body.dt * dot(load(body.gravity), load(body.velocity))

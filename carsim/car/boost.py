@@ -9,19 +9,19 @@ from carsim.compiler import kernel
 from carsim.vector import FORWARD, clamp, dot, length, load, scale, store
 
 PAD_AGAIN_S = 0.5
-"""A pad counts again once the wheels have been off every pad for this long."""
+"""A boost pad works again after the wheels have been off every pad for this long."""
 
 
 @kernel
 def burn(body: Body, car: State, tune: CarParameters) -> None:
-    """Takes this tick's boost from the tank. Boosting opens the throttle."""
+    """Takes this tick's boost from the tank. Boosting also applies the throttle."""
     boost, dt = tune.boost, body.dt
     car.boosting = 0.0
     if boost.strength_mps2 == 0.0:
         return
     car.boosting = min(car.boost, (1.0 - car.boost_used) * boost.tank_s / dt)
     refill = boost.refill_drift * car.drifting + boost.refill_air * (car.air_s > 0.0)
-    # While the button is held nothing flows in, or an empty tank would stutter.
+    # Don't refill while the button is held, or the boost would stutter when the tank is empty.
     refill = 0.0 if car.boost > 0.0 else refill + boost.refill_time
     car.boost_used = clamp(car.boost_used + (car.boosting / boost.tank_s - refill) * dt, 0.0, 1.0)
     if car.boosting > 0.0:
@@ -30,7 +30,7 @@ def burn(body: Body, car: State, tune: CarParameters) -> None:
 
 @kernel
 def start_burst(car: State, extra_mps: float, seconds: float) -> None:
-    """Raises the top speed for a while. A stronger burst that is under way goes on."""
+    """Raises the top speed for a while. It never weakens or shortens a burst that is running."""
     if seconds > 0.0:
         car.burst_mps = max(extra_mps, car.burst_mps if car.burst_s > 0.0 else 0.0)
         car.burst_s = max(seconds, car.burst_s)
@@ -51,7 +51,10 @@ def cross_pad(body: Body, car: State, tune: CarParameters, is_on_pad: bool) -> N
 
 @kernel
 def thrust(body: Body, car: State, tune: CarParameters) -> None:
-    """Along the nose, up to the boost's top speed. Afterward `fade_mps2` takes the gain back."""
+    """Pushes the car forward for boost and bursts, up to their top speed.
+
+    When they end, `fade_mps2` slows the car to its normal top speed.
+    """
     boost, dt = tune.boost, body.dt
     if car.boosting == 0.0 and car.burst_s == 0.0 and boost.fade_mps2 == 0.0:
         return

@@ -29,16 +29,17 @@ COLLISION_FRICTION = 0.9
 COLLISION_BOUNCE = 0.4
 MIN_BOUNCE_MPS = 1.0
 SLACK_M = 0.03
-"""A stop this near gets a row, since another wheel's impact may drive it home."""
+"""A bump stop this near gets a solver row, since another wheel's impact may make it touch."""
 MAX_LIFT_MPS = 9.6
-"""So that a high kerb lifts the car rather than making it jump."""
+"""Limits how fast the car is lifted, so that a high kerb does not make it jump."""
 
 
 @kernel
 def lift_off_stops(body: Body, car: State, model: Model, axes: Axes) -> None:
-    """If the ground is already past a bump stop, as all around a loop, the car is moved out of it.
+    """If the ground is already past a bump stop, moves the car out of it.
 
-    Pushing it out with velocity would make it bounce, and add energy.
+    This happens all the way around a loop. The position is corrected directly, because pushing the
+    car out with velocity would make it bounce and add energy.
     """
     deepest_m = 0.0
     for index in range(4):
@@ -53,7 +54,7 @@ def lift_off_stops(body: Body, car: State, model: Model, axes: Axes) -> None:
         if wheel.contact:
             depth_m = (wheel.reach_m - model.wheels[index].travel_m) * contact.normal[2]
             point, normal = load(contact.point), load(contact.normal)
-            # No wheel may sink, or tipping the car would wind up the springs on its other side.
+            # No wheel may sink. Otherwise tipping the car would load the springs on its other side.
             add_row(
                 body,
                 point,
@@ -63,7 +64,7 @@ def lift_off_stops(body: Body, car: State, model: Model, axes: Axes) -> None:
                 0.0,
                 UNLIMITED,
             )
-    solve(body)  # whose velocities here stand for displacements
+    solve(body)  # here the "velocities" are position corrections
     store(car.position, along(load(car.position), to_world(axes, load(body.velocity)), 1.0))
     turn(car.orientation, to_world(axes, load(body.spin)))
     store(body.velocity, velocity)
@@ -73,7 +74,7 @@ def lift_off_stops(body: Body, car: State, model: Model, axes: Axes) -> None:
 
 @kernel
 def add_stops(body: Body, car: State, model: Model) -> None:
-    """A wheel may close on its stop by what is left of its travel, and no further."""
+    """Adds a row for each bump stop, so that no wheel compresses past its travel."""
     slack_m = SLACK_M
     for index in range(4):
         contact = body.contacts[index]
@@ -95,7 +96,7 @@ def add_stops(body: Body, car: State, model: Model) -> None:
 
 @kernel
 def add_collision_friction(body: Body, tune: CarParameters) -> bool:
-    """What the frictionless stop does without. Says whether there is any."""
+    """Adds friction at the bump stops in "collision" mode. Returns whether it added any rows."""
     before = body.row_count
     if tune.suspension.bottom_out == COLLISION:
         for contact in body.contacts:
@@ -117,7 +118,7 @@ def read_stops(body: Body, car: State) -> None:
         was_down = was_down or wheel.bottomed != 0
         wheel.bottomed = impulse > 0.0
         absorbed_mps += impulse
-    # Riding the stops around a loop is one event, not one on every tick.
+    # Count a bottom-out only when it starts. Riding the stops around a loop is one event.
     if absorbed_mps > 0.0 and not was_down:
         car.bottom_outs += 1
     car.impacts_mps += absorbed_mps

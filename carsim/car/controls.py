@@ -1,4 +1,4 @@
-"""What a driver can do to a car."""
+"""The driver's inputs: pedals, steering, air control, boost and jump."""
 
 from collections.abc import Iterable
 from typing import Any, NamedTuple, NoReturn, Self
@@ -17,7 +17,7 @@ class _Seven(NamedTuple):
 
 
 class Controls(_Seven):
-    """The inputs for one tick. A value past its range acts as the end of the range.
+    """The inputs for one tick. Values are clamped to their range.
 
     throttle: -1..1; negative reverses.
     brake, handbrake: 0..1.
@@ -27,7 +27,7 @@ class Controls(_Seven):
     air_yaw: -1..1; +1 turns left.
     boost, jump: 0..1.
 
-    As a tuple it has the first seven, as `os.stat_result` has its first ten. `row` has them all.
+    As a tuple it holds only the first seven controls. `row` holds all nine.
     """
 
     extra: tuple[float, float] = (0.0, 0.0)
@@ -66,7 +66,7 @@ class Controls(_Seven):
 
     @classmethod
     def _make(cls, iterable: Iterable[Any]) -> Self:  # type: ignore[override]
-        """From the seven values, or from a whole `row`."""
+        """Takes the first seven values, or a whole `row`."""
         values = iterable.row if isinstance(iterable, Controls) else tuple(iterable)
         if len(values) not in (len(cls._fields), len(NAMES)):
             raise TypeError(
@@ -78,7 +78,7 @@ class Controls(_Seven):
         return self
 
     def _asdict(self) -> dict[str, float]:
-        """The seven, and any other that is in use."""
+        """The first seven controls, and any other that is not 0."""
         pairs = zip(NAMES, self.row, strict=True)
         return {name: value for name, value in pairs if value or name in self._fields}
 
@@ -94,7 +94,7 @@ class Controls(_Seven):
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, tuple):
-            return NotImplemented  # the other may know how, as pytest.approx does
+            return NotImplemented  # let the other object compare, as pytest.approx does
         return tuple.__eq__(self, other) and self.extra == getattr(other, "extra", (0, 0))
 
     def __ne__(self, other: object) -> bool:

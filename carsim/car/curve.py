@@ -1,4 +1,4 @@
-"""A curve in a packed tune: its points, and then rows whose speed is negative."""
+"""Reads a curve in a packed tune. Unused rows come after its points and have a negative speed."""
 
 from carsim.compiler import kernel
 from carsim.parameters import Curve
@@ -11,7 +11,7 @@ def has_points(curve: Curve) -> bool:
 
 @kernel
 def value_at(curve: Curve, speed_mps: float) -> float:
-    """Straight lines between the points, and level beyond the first and the last."""
+    """Interpolates linearly between the points. The value is constant outside them."""
     value = curve[0][1]
     for index in range(1, len(curve)):
         from_mps, to_mps = curve[index - 1][0], curve[index][0]

@@ -1,5 +1,7 @@
-"""The assists that make a slide a pleasure: a kick into it, steering that sets its angle, and
-throttle that carries speed through it."""
+"""The drift assists.
+
+A kick starts the slide, steering sets its angle, and throttle keeps up its speed.
+"""
 
 import math
 
@@ -33,18 +35,24 @@ from carsim.vector import (
 MIN_DRIFT_MPS = 6.0
 STEERING_HELD = 0.2
 GRACE_S = 0.6
-"""How long a drift survives with no angle while steering is held: time to swing the other way."""
+"""How long a drift lasts at no slip angle while steering is held.
+
+This gives the driver time to swing into a drift the other way.
+"""
 COASTING_ANGLE = 0.6
-"""Of the angle at full throttle."""
+"""The drift angle without throttle, as a share of the angle at full throttle."""
 HELD_TURN = 0.95
-"""Of the turn that gripping tires would give."""
+"""An unintended slide turns by at least this share of the turn that gripping tires would give."""
 STEADY_S = 0.3
-"""A slide's line is held once the steering has been to one side for this long."""
+"""`_hold_line` starts to act after the steering has stayed to one side for this long."""
 
 
 @kernel
 def update_drifting(body: Body, car: State, tune: CarParameters) -> None:
-    """Handbrake and steering begin a drift, in which every wheel slides. Straightening ends it."""
+    """Starts a drift on handbrake with steering, and ends it when the car straightens.
+
+    In a drift, every wheel slides.
+    """
     steering = abs(body.steer) > STEERING_HELD
     assisted = tune.drift.kick > 0.0 or tune.drift.control > 0.0
     powered = tune.drift.power_slide and body.throttle > 0.5 and car.wheels[2].sliding
@@ -66,7 +74,10 @@ def update_drifting(body: Body, car: State, tune: CarParameters) -> None:
 
 @kernel
 def assist(body: Body, car: State, model: Model) -> None:
-    """Call it after the tires are solved, since it answers what they did."""
+    """Applies the drift assists.
+
+    Call it after the tires are solved, since it reads their forces.
+    """
     tune, slide = model.tune, 0.0
     steady = body.steer * car.pushing_s >= 0.0 and body.steer != 0.0 and body.handbrake == 0.0
     car.pushing_s = clamp(car.pushing_s + math.copysign(body.dt, body.steer), -9.0, 9.0) * steady
@@ -82,7 +93,7 @@ def assist(body: Body, car: State, model: Model) -> None:
     _hold_line(body, car, model, velocity, fade)
     velocity = flatten(load(body.velocity), normal)
     kick = -tune.drift.kick * body.steer * body.handbrake * fade * body.dt
-    # The handbrake is the driver's own rotation, and a spin past sideways is left to finish.
+    # Don't control the angle while the handbrake is held, or in a spin that has gone past sideways.
     firmness = slide * fade * (1.0 - body.handbrake) * ramp(abs(car.slip_deg), 120.0, 90.0)
     control = firmness * _yaw_toward_angle(body, car, model)
     store(body.spin, along(load(body.spin), normal, kick + control))
@@ -103,10 +114,10 @@ def assist(body: Body, car: State, model: Model) -> None:
 
 @kernel
 def _hold_line(body: Body, car: State, model: Model, velocity: Vector, fade: float) -> None:
-    """Bends a slide's path, at the same speed, to the turn that the steering asks for.
+    """Bends the path of a sliding car toward the turn that the steering asks for.
 
-    In a held drift that is the whole turn. Otherwise it only makes up for what a slide that nobody
-    asked for would lose, so that more lock never turns the car less.
+    The speed stays the same. In a held drift, this sets the whole turn. In an unintended slide, it
+    only adds the turning that the slide lost, so that more steering never turns the car less.
     """
     tune, normal, speed_mps = model.tune, load(body.normal), length(velocity)
     if tune.grip.model != AVERAGED and car.drift_side == 0.0:
@@ -135,8 +146,11 @@ def _hold_line(body: Body, car: State, model: Model, velocity: Vector, fade: flo
 
 @kernel
 def _yaw_toward_angle(body: Body, car: State, model: Model) -> float:
-    """This tick's change of yaw rate, for a critically damped approach to the wanted slip."""
-    # A slide that the driver didn't ask for ends, unless only a slide can turn on this surface.
+    """The change of yaw rate in this tick that moves the slip angle toward its target.
+
+    The approach is critically damped.
+    """
+    # Straighten an unintended slide, unless the surface is so slippery that only a slide can turn.
     share = 1.0 if car.drifting else max(1.0 - body.surface.grip, 0.0)
     share *= COASTING_ANGLE + (1.0 - COASTING_ANGLE) * max(body.throttle, 0.0)
     tune, share = model.tune, share * (1.0 + 0.6 * power_oversteer(body, model))
@@ -145,7 +159,7 @@ def _yaw_toward_angle(body: Body, car: State, model: Model) -> float:
     velocity = flatten(load(body.velocity), normal)
     change = sub(load(body.velocity), load(body.entry_velocity))
     path_rate = dot(cross(velocity, change), normal) / (dot(velocity, velocity) * body.dt)
-    # Slip grows at the path's rate of turn less the car's.
+    # The slip angle grows at the path's rate of turn minus the car's yaw rate.
     wanted = path_rate + 0.5 * tune.drift.control * error
     gain = -math.expm1(-2.0 * tune.drift.control * body.dt)
     return gain * (wanted - dot(load(body.spin), normal))

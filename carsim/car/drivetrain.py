@@ -10,21 +10,24 @@ from carsim.units import GRAVITY
 from carsim.vector import clamp, ramp
 
 CLUTCH_SHARE = 0.45
-"""Of the redline: full throttle slips the clutch up to here."""
+"""At full throttle the clutch slips up to this share of the redline."""
 LIMITER_CUT_S = 0.06
 FOLLOW_RATE = 22.0
-"""1/s: how fast the engine comes to the wheels' speed."""
+"""How fast the revs follow the wheels' speed, in 1/s."""
 FREE_RISE_RATE = 4.0
 FREE_FALL_RATE = 1.6
 WHEELSPIN_RATE = 5.0
 WHEELSPIN_S = 1.5
-"""Wheelspin in m/s for each m/s² that the tires cannot take."""
+"""The wheelspin in m/s for each m/s² of drive that the tires cannot transmit."""
 TORQUE_DROOP = 0.9
 
 
 @kernel
 def gear_mps(gear: int, drivetrain: Drivetrain) -> float:
-    """Speed at the redline. The gears are in geometric steps, and reverse is like first."""
+    """The car's speed at the redline in this gear.
+
+    Each gear is the same factor faster than the one below. Reverse is like first.
+    """
     first = drivetrain.first_gear_mps
     top = max(drivetrain.top_gear_mps, first)
     if drivetrain.gears == 1.0 and gear > 0:
@@ -44,7 +47,7 @@ def matching_gear(forward_mps: float, drivetrain: Drivetrain) -> int:
 
 @kernel
 def run_engine(body: Body, car: State, model: Model) -> tuple[float, float]:
-    """Returns what the engine asks of the tires in m/s²: drive, with its sign, and braking."""
+    """Updates the gear and the revs. Returns the drive (signed) and the engine braking, in m/s²."""
     drivetrain, pedal = model.tune.drivetrain, abs(body.throttle)
     dt = body.dt
     engaged = False
@@ -74,7 +77,7 @@ def run_engine(body: Body, car: State, model: Model) -> tuple[float, float]:
         return _follow_curve(body, car, model.tune, sense, pedal)
     if not engaged or car.shift_s > 0.0:
         return 0.0, 0.0
-    # The limiter holds the car back only when the car itself is that fast, not its wheelspin.
+    # Cut the drive only when the car itself reaches the gear's top speed. Wheelspin doesn't count.
     opening = pedal if rolling < 1.0 and not _slides_too_fast(body, drivetrain) else 0.0
     torque = torque_share(min(revs, 1.0), drivetrain.torque_peak)
     braking = drivetrain.engine_braking * (1.0 - opening) * min(rolling, 1.5)
@@ -98,7 +101,10 @@ def top_speed_mps(drivetrain: Drivetrain) -> float:
 
 @kernel
 def _slides_too_fast(body: Body, drivetrain: Drivetrain) -> bool:
-    """In a slide the wheels turn more slowly than the car moves, so the limiter would miss it."""
+    """Whether the car is past its top speed, counting sideways motion.
+
+    In a slide the wheels turn more slowly than the car moves, so the rev limiter would miss this.
+    """
     top_mps = max(drivetrain.top_gear_mps, drivetrain.first_gear_mps)
     return body.velocity[0] ** 2 + body.velocity[1] ** 2 >= top_mps * top_mps
 
@@ -107,7 +113,10 @@ def _slides_too_fast(body: Body, drivetrain: Drivetrain) -> bool:
 def _follow_curve(
     body: Body, car: State, tune: CarParameters, sense: float, pedal: float
 ) -> tuple[float, float]:
-    """The curve is what is left after drag and rolling resistance, so those are made up for."""
+    """Drive and engine braking from the acceleration curve.
+
+    The curve gives the net acceleration, so drag and rolling resistance are added to the drive.
+    """
     drivetrain, speed_mps = tune.drivetrain, body.speed_mps
     top_mps = drivetrain.first_gear_mps
     if sense > 0.0:
@@ -122,13 +131,13 @@ def _follow_curve(
 
 @kernel
 def torque_share(revs: float, peak: float) -> float:
-    """Of the torque at the redline."""
+    """The torque at these revs, as a multiple of the torque at the redline."""
     return (1.0 - TORQUE_DROOP * (revs - peak) ** 2) / (1.0 - TORQUE_DROOP * (1.0 - peak) ** 2)
 
 
 @kernel
 def spin_wheels(car: State, excess_mps2: float, dt: float) -> None:
-    """Drive that the tires cannot take spins them, which the revs and the sound follow."""
+    """Turns the drive that the tires cannot transmit into wheelspin, for the revs and the sound."""
     wanted = min(WHEELSPIN_S * excess_mps2, 20.0)
     car.wheelspin_mps += (wanted - car.wheelspin_mps) * WHEELSPIN_RATE * dt
     if car.wheelspin_mps < 1e-6:
@@ -144,7 +153,8 @@ def _choose_gear(car: State, drivetrain: Drivetrain, throttle: float, engaged: b
         car.gear = matching_gear(max(car.forward_mps, 0.0), drivetrain)
     if car.gear < 0 or not engaged or car.shift_s > 0.0:
         return
-    # The thresholds lie apart, so that a shift never asks for the shift back.
+    # The up and down thresholds are far enough apart that the gearbox never hunts between two
+    # gears.
     speed, pedal = max(car.forward_mps, 0.0), throttle
     up_at = 0.72 + 0.25 * pedal if pedal > 0.05 else 0.97
     if car.gear < drivetrain.gears and speed > up_at * gear_mps(car.gear, drivetrain):

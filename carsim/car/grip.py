@@ -19,21 +19,24 @@ AVERAGED = choice("grip.model", "averaged")
 STANDSTILL_MPS = 1.0
 HANDBRAKE_ON = 0.3
 FULL_LEAN_MPS2 = 24.0
-"""Side force past this adds no lean: viscous friction has no limit, and would roll any car."""
+"""Side force above this adds no body roll.
+
+Viscous friction has no upper limit, so it would otherwise roll any car over.
+"""
 TWO_WHEEL_TRACTION = 0.6
 DRIFT_WHEELSPIN_MPS2 = 2.5
 
 
 @kernel
 def update_coefficients(body: Body, car: State, model: Model, surfaces: Array[Friction]) -> None:
-    """Each grounded wheel grips or slides, and so has a coefficient. The car takes their mean."""
+    """Decides whether each grounded wheel grips or slides, and averages their coefficients."""
     grip, total, dt = model.tune.grip, 0.0, body.dt
     step = dt / max(grip.blend_s, dt)
     for index in range(4):
         wheel, contact = car.wheels[index], body.contacts[index]
         wheel.grip = wheel.slip_mps = 0.0
         if not wheel.contact:
-            continue  # it remembers whether it slid, so that a drift survives a bump
+            continue  # keep its sliding flag, so that a drift survives a bump
         mount = model.wheels[index].mount
         velocity = velocity_over(body, contact, (mount[0], mount[1], 0.0))
         sideways = abs(dot(velocity, load(contact.side)))
@@ -41,7 +44,8 @@ def update_coefficients(body: Body, car: State, model: Model, surfaces: Array[Fr
         threshold = grip.let_go_mps * (grip.regain if wheel.sliding else 1.0)
         wheel.sliding = locked or car.drifting != 0 or sideways > threshold
         wheel.slide_blend += clamp(wheel.sliding - wheel.slide_blend, -step, step)
-        # A slide loses less to a poor surface than grip does, or a slide on ice could not turn.
+        # A slippery surface lowers sliding friction less than grip. Otherwise a slide on ice could
+        # not turn.
         factor = surfaces[wheel.surface].grip
         gripping = grip.gripping * factor
         sliding = min(grip.sliding * math.sqrt(factor), max(grip.sliding * factor, gripping))
@@ -80,7 +84,7 @@ def add_side_friction(body: Body, car: State, model: Model) -> None:
                 UNLIMITED,
             )
     if tune.grip.hold and body.speed_mps < STANDSTILL_MPS:
-        # One row for each axle: four would jam, unless the steering were perfect Ackermann.
+        # Use one row for each axle. Four rows would conflict without perfect Ackermann steering.
         limit, normal = 0.5 * _traction_mps2(body, car, tune) * dt, load(body.normal)
         for axle in range(2):
             x, angle = model.wheels[2 * axle].mount[0], 0.0 if axle else car.steer_rad
@@ -96,7 +100,7 @@ def add_side_friction(body: Body, car: State, model: Model) -> None:
 
 @kernel
 def power_oversteer(body: Body, model: Model) -> float:
-    """Up to 1 at full throttle with rear drive, and down to -1 with front drive."""
+    """How much throttle moves grip to the front: up to 1 with rear drive, -1 with front drive."""
     rearward = model.wheels[2].driven - model.wheels[0].driven
     return model.tune.drift.throttle_steer * max(body.throttle, 0.0) * rearward
 
@@ -117,7 +121,10 @@ def viscous(rate: float, dt: float) -> tuple[float, float]:
 def drive_and_brake(
     body: Body, car: State, model: Model, drive_mps2: float, engine_braking_mps2: float
 ) -> None:
-    """Both act on the centre line with the mean traction, so that no surface can pull the car."""
+    """Applies drive and brakes on the centre line, with the mean traction of the wheels.
+
+    So different surfaces under the left and right wheels never pull the car to one side.
+    """
     tune, dt = model.tune, body.dt
     traction = _traction_mps2(body, car, tune)
     all_driven = model.wheels[0].driven and model.wheels[2].driven
@@ -138,8 +145,9 @@ def drive_and_brake(
         softness, lag_s = viscous(car.grip, dt)
         target = lag_s * dot(load(body.gravity), ahead)
     elif body.speed_mps < STANDSTILL_MPS:
-        # Parked, the handbrake holds like the brake. Pulling away, the car cannot roll back.
-        pulling = 0.0 if car.scraping else body.throttle  # to turn off a wall it must give way
+        # When parked, the handbrake holds with full traction. When pulling away, the car cannot
+        # roll back.
+        pulling = 0.0 if car.scraping else body.throttle  # it may roll back to turn off a wall
         parked = body.handbrake > HANDBRAKE_ON and body.throttle == 0.0
         forward_limit = traction * dt if parked or pulling > 0.0 else forward_limit
         backward_limit = traction * dt if parked or pulling < 0.0 else backward_limit

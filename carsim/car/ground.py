@@ -1,6 +1,8 @@
-"""Between the wheels and the host's ground: a hit for each wheel comes in, and an impulse goes out.
+"""The interface between the wheels and the host's ground.
 
-The host calls `set_hit` or `set_miss` for each wheel. If it has only rays, `probing.py` does that.
+The host gives each wheel a hit, and gets back an impulse for the body that was hit. It calls
+`set_hit` or `set_miss` for each wheel. If the host can only cast rays, `probing.py` makes those
+calls.
 """
 
 import math
@@ -30,26 +32,29 @@ MIN_UPRIGHT = 0.35
 """Cosine of the steepest ground, relative to the car, that a wheel can stand on: about 70°."""
 NO_GROUND = -1e9
 ABOVE_MOUNT_M = 0.2
-"""Ground that is higher than this is a wall or a ceiling, which the hull deals with.
+"""Ground more than this far above a wheel's mount is a wall or a ceiling. Only the hull hits it.
 
-It shrinks with a wheel that is smaller than the standard one.
+The distance is scaled down for a wheel that is smaller than the standard one.
 """
 LOOK_MARGIN_M = 0.12
-"""Beyond one tick's travel. Bumps rise this far above the mesh."""
+"""How far to look for ground beyond one tick's travel. Bumps can rise this far above the mesh."""
 CREASE_RATE = 14.4
-"""rad/s. Ground that turns faster than this under a wheel has an edge, not a curve."""
+"""If the ground's normal turns faster than this (rad/s), the wheel is on an edge, not a curve."""
 RAY_OFFSETS = (0.0, 0.2, 0.6, -0.6)
-"""Ahead of the axle, in wheel radii. The second bridges a narrow gap; the rest climb kerbs."""
+"""Where each ray is, in wheel radii ahead of the axle.
+
+The second ray bridges narrow gaps. The last two find kerbs.
+"""
 STEEP_UPRIGHT = 0.8
 EASE_RATE = 1.0
-"""Travels a second."""
+"""How fast a wheel's slack shrinks, in suspension travels per second."""
 MAX_PRESS_MPS2 = 200.0
-"""The most that a wheel's load accelerates a loose body."""
+"""The largest acceleration that a wheel's load may give a dynamic body."""
 
 
 @kernel
 def look_below_m(car: State, dt: float) -> float:
-    """How far below a hanging wheel to look, so that no landing comes unseen."""
+    """How far below a fully extended wheel to look, so that the ground is seen before a landing."""
     return LOOK_MARGIN_M + car.speed_mps * dt + 1.6 * length(load(car.spin)) * dt
 
 
@@ -60,7 +65,10 @@ def mount_of(car: State, settings: WheelSettings, axes: Axes) -> Vector:
 
 @kernel
 def follow_curve(wheel: Wheel, normal: Vector, dt: float) -> None:
-    """Notes how the ground turns, as in a pipe. Call it before `set_hit`, without roughness."""
+    """Tracks how the ground curves, as in a half-pipe.
+
+    Call it before `set_hit`, with a normal that has no roughness in it.
+    """
     bend = cross(load(wheel.mesh_normal), normal)
     store(wheel.bend, bend if wheel.ground_near and length(bend) < CREASE_RATE * dt else ZERO)
     store(wheel.mesh_normal, normal)
@@ -76,7 +84,7 @@ def set_hit(
     surface: int,
     ground_velocity: Vector,
 ) -> None:
-    """`reach_m` is how far the ground lifts the wheel from where it would hang."""
+    """Stores a wheel's hit. `reach_m` is how far the ground lifts the wheel from full extension."""
     wheel.ground_near, wheel.contact = True, reach_m > 0.0
     wheel.surface = surface if wheel.contact else -1
     wheel.reach_m, wheel.compression_m = reach_m, clamp(reach_m, 0.0, settings.travel_m)
@@ -96,15 +104,17 @@ def set_miss(car: State, wheel: Wheel, settings: WheelSettings, axes: Axes, dt: 
 def ease_in(
     car: State, wheel: Wheel, settings: WheelSettings, axes: Axes, elapsed_s: float
 ) -> None:
-    """A wheel that swings onto the ground at a steep roll is deep in it when it first counts.
+    """Softens the first contact of a wheel that swings onto the ground at a steep roll angle.
 
-    Its spring starts free from there, or it would throw the car with energy that nothing put in.
-    The slack goes slowly once the car is level.
+    Such a wheel is already deep in the ground when the contact first counts. Its spring starts
+    uncompressed at that depth, or it would throw the car and create energy. The ignored depth (the
+    slack) shrinks slowly once the car is level.
     """
     is_steep = dot(load(wheel.normal), axes[2]) < STEEP_UPRIGHT
     lever = flatten(sub(load(wheel.point), load(car.position)), load(wheel.normal))
     if is_steep and dot(lever, axes[1]) * settings.mount[1] < 0.0:
-        # Past the tipping point it would prop the car up on its side, which is the hull's job.
+        # Ignore a wheel past the tipping point. It would prop the car up on its side, and only the
+        # hull should do that.
         wheel.contact = wheel.ground_near = False
         wheel.surface, wheel.reach_m, wheel.compression_m = -1, -LOOK_MARGIN_M, 0.0
     if wheel.ground_near and not wheel.was_near:
@@ -119,15 +129,15 @@ def ease_in(
 
 @kernel
 def ray_height_m(settings: WheelSettings) -> float:
-    """Where a wheel's rays begin."""
+    """How far above the mount a wheel's rays start."""
     return ABOVE_MOUNT_M * min(settings.scale, 1.0)
 
 
 @kernel
 def rim_contact(settings: WheelSettings, ray: int, hit: Vector, face: Vector) -> Vector:
-    """Where the rim touches what a ray hit. All is from the mount, in the car's frame.
+    """Where the rim touches what a ray hit. Points are relative to the mount, in the car's frame.
 
-    `ray` is an index into `RAY_OFFSETS`. The middle ray's hit stands for a whole plane.
+    `ray` is an index into `RAY_OFFSETS`. The middle ray's hit is treated as a whole plane.
     """
     if ray > 0:
         return hit
@@ -144,19 +154,20 @@ def resting_height_m(settings: WheelSettings, contact: Vector) -> float:
 
 @kernel
 def felt_velocity(velocity: Vector, ground_kg: float, car_kg: float) -> Vector:
-    """What a wheel takes as the velocity of a loose body under it.
+    """The velocity that a wheel uses for a dynamic body under it.
 
-    The laws treat the ground as immovable, so a light body that flies past must count for less.
+    The force laws treat the ground as immovable. A light body's velocity is scaled down, so that it
+    cannot drag the car along as it flies past.
     """
     return scale(velocity, min(4.0 * ground_kg / car_kg, 1.0))
 
 
 @kernel
 def reaction_ns(wheel: Wheel, ground_kg: float, car_kg: float, dt: float) -> Vector:
-    """The wheel's impulse on the loose body that it stands on, at `wheel.point`.
+    """The wheel's impulse on the dynamic body that it stands on, at `wheel.point`.
 
-    It is equal and opposite for a body of twice the car's mass or more. A lighter one gets less,
-    or it would overshoot the car's velocity further in every tick.
+    A body of at least twice the car's mass gets the equal and opposite impulse. A lighter one gets
+    less. Otherwise it would overshoot the car's velocity, by more in every tick.
     """
     normal = load(wheel.normal)
     press = scale(normal, -min(wheel.load_n, MAX_PRESS_MPS2 * ground_kg) * dt)

@@ -1,4 +1,4 @@
-"""Hold-to-drift, as in kart racers: a hop, a slide while the handbrake is held, and a reward."""
+"""Hold-to-drift, as in kart racers: a hop, a slide while the handbrake is held, then a boost."""
 
 import math
 
@@ -12,7 +12,7 @@ from carsim.compiler import kernel
 from carsim.vector import UP
 
 CHOOSE_S = 0.6
-"""The side can be chosen for this long after the hop."""
+"""The driver can choose the drift's direction for this long after the hop."""
 
 
 @kernel
@@ -48,14 +48,14 @@ def update_held_drift(body: Body, car: State, tune: CarParameters) -> None:
 
 @kernel
 def let_go(car: State) -> None:
-    """In tap mode, since the tune may have changed in the middle of a held drift."""
+    """Clears the held drift. Tap mode calls it, since the mode can change during a drift."""
     car.held_s = car.drift_side = car.drift_charge_s = 0.0
     car.drift_level = 0
 
 
 @kernel
 def _earned_level(drift: Drift, charge_s: float) -> int:
-    charge_s += 1e-9  # a sum of time steps may fall a hair short
+    charge_s += 1e-9  # allow for rounding in the sum of time steps
     if 0.0 < drift.level3.after_s <= charge_s:
         return 3
     if 0.0 < drift.level2.after_s <= charge_s:

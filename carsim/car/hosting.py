@@ -1,14 +1,14 @@
 """One step of an engine that hosts a rig.
 
-The car always ticks at 120 Hz, so that it feels the same at any rate of the engine's. A step runs
+The car always ticks at 120 Hz, so it feels the same at any physics rate of the engine. A step runs
 the ticks that are due, and moves the car through them as if its hull touched nothing. The engine's
-body then gets the mean velocity that takes it to the same place. Whatever a collision changes in
-that velocity is added to the car's at the next step.
+body then gets the mean velocity that takes it to the same place. If a collision changes that
+velocity, the change is added to the car's velocity in the next step.
 
 Before each of the engine's steps, the host:
 
 1. writes the rig's `inputs` and `host`, and calls `begin_step`;
-2. calls `advance` until it returns 0, and each time casts that many of `queued_probe`;
+2. calls `advance` until it returns 0, and casts the rays that each call asks for (`queued_probe`);
 3. gives its body the motion in `host`, and applies the `pushes`.
 
 The body must have no gravity, damping or gyroscopic torque of its own.
@@ -49,12 +49,15 @@ STAGE_AIM_MORE = 1
 STAGE_READ = 2
 STAGE_LAWS = 3
 MAX_STEP_S = 0.25
-"""The car drives through no more of a longer step."""
+"""If the engine's step is longer than this, the car simulates only this much of it."""
 
 
 @kernel
 def stand(rig: Rig, point: Vector, normal: Vector, heading: Vector, velocity: Vector) -> None:
-    """Settles a car whose state is all zeros on a point of the ground, under the host's gravity."""
+    """Places a car at its ride height on a point of the ground, under the host's gravity.
+
+    The car's state must be all zeros.
+    """
     car, host, up = rig.car, rig.host, unit(normal)
     car.orientation[3] = 1.0
     tilt_axis = unit(cross(UP, up)) if abs(up[2]) < 1.0 else FORWARD
@@ -70,7 +73,7 @@ def stand(rig: Rig, point: Vector, normal: Vector, heading: Vector, velocity: Ve
 
 @kernel
 def restart(rig: Rig) -> None:
-    """Call it after putting the car somewhere. It leaves the car's motion in `host`."""
+    """Call it after teleporting the car. It copies the car's motion to `host`."""
     car, host = rig.car, rig.host
     rig.elapsed_s = rig.lead_s = 0.0
     store(rig.velocity_offset, ZERO)
@@ -86,7 +89,7 @@ def restart(rig: Rig) -> None:
 
 @kernel
 def begin_step(rig: Rig) -> None:
-    """Takes the body's motion from `host`, with all that the engine did to it in the last step."""
+    """Reads the body's motion from `host`, including the effects of the last step's collisions."""
     car, host = rig.car, rig.host
     store(car.velocity, add(load(host.velocity), load(rig.velocity_offset)))
     store(car.spin, add(load(host.spin), load(rig.spin_offset)))
@@ -98,7 +101,7 @@ def begin_step(rig: Rig) -> None:
     if host.touching:
         car.touching = 1
     host.dt = min(max(host.dt, 1e-6), MAX_STEP_S)
-    # The margin keeps a step of 1/60 s, rounded to 32 bits, at two ticks.
+    # The margin makes a step of 1/60 s two ticks, even after rounding to a 32-bit float.
     rig.ticks_left = max(math.ceil((host.dt - rig.lead_s) / TICK_S - 0.01), 0)
     rig.stage, rig.queued, rig.is_first_tick = STAGE_AIM, 0, True
     store(rig.shift, ZERO)
@@ -107,7 +110,7 @@ def begin_step(rig: Rig) -> None:
 
 @kernel
 def advance(rig: Rig) -> int:
-    """Runs until it needs rays, and returns how many. At 0 the step is done."""
+    """Simulates until it needs rays, and returns how many. Returns 0 when the step is done."""
     while rig.ticks_left > 0:
         axes = axes_of(rig.car.orientation)
         if find_ground(rig, axes) > 0:
@@ -119,7 +122,7 @@ def advance(rig: Rig) -> int:
 
 @kernel
 def find_ground(rig: Rig, axes: Axes) -> int:
-    """Goes through the stages before a tick's laws. Returns how many rays it waits for."""
+    """Runs the stages of a tick that come before the force laws. Returns how many rays it needs."""
     car, rig.queued = rig.car, 0
     while rig.stage != STAGE_LAWS and rig.queued == 0:
         if rig.stage == STAGE_AIM:
@@ -132,7 +135,7 @@ def find_ground(rig: Rig, axes: Axes) -> int:
             was_scraping = car.scraping
             step.finish_step(car, rig.model, axes, rig.elapsed_s)
             if not rig.is_first_tick:
-                car.scraping = was_scraping  # only the engine's next step can end it
+                car.scraping = was_scraping  # hull contacts change only in an engine step
             if landing.needs_flight_rays(car, rig.model.tune):
                 probing.aim_flight_rays(rig)
         rig.stage += 1
@@ -210,7 +213,10 @@ def _coast(rig: Rig, seconds: float) -> None:
 
 @kernel
 def _precessed(spin: Vector, inertia: Vector) -> Vector:
-    """Euler's equations over a tick. One axis after the other keeps the energy from growing."""
+    """Integrates Euler's equations over one tick.
+
+    Updating one axis after the other keeps the energy from growing.
+    """
     roll, pitch, yaw = spin
     roll += (inertia[1] - inertia[2]) / inertia[0] * pitch * yaw * TICK_S
     pitch += (inertia[2] - inertia[0]) / inertia[1] * yaw * roll * TICK_S
@@ -220,7 +226,7 @@ def _precessed(spin: Vector, inertia: Vector) -> Vector:
 
 @kernel
 def rotate(quaternion: Quaternion, angle: Vector) -> None:
-    """As `turn`, but exact for any angle up to half a turn."""
+    """Like `turn`, but exact for any angle up to half a turn."""
     half_rad = 0.5 * length(angle)
     turn(quaternion, scale(angle, math.tan(half_rad) / half_rad if half_rad > 1e-9 else 1.0))
 

@@ -1,7 +1,8 @@
-"""The hull: the convex shape around twelve equal spheres, at the bumpers, the floor and the roof.
+"""The car's collision shape: the convex hull of twelve equal spheres.
 
-It has no gaps for a pole to enter, and its round corners slide over a mesh where a box would snag.
-The floor clears the ground at full compression, and the bumpers clear a 30° ramp.
+The spheres are at the corners of the bumpers, the floor and the roof. The hull has no gaps for a
+pole to enter, and its round corners slide over a mesh where a box would snag. The floor clears the
+ground at full compression, and the bumpers clear a 30° ramp.
 """
 
 from typing import Annotated
@@ -12,7 +13,7 @@ from carsim.records import Array, Struct, Vector3
 from carsim.vector import Vector, add, clamp, length, load, ramp, store
 
 BOX_INSET = 0.12
-"""Of the spheres' radius."""
+"""How far the filler boxes are inside the hull, as a share of the spheres' radius."""
 
 _STANDARD_BOX = (STANDARD.length_m, STANDARD.width_m, STANDARD.height_m)
 _STANDARD_RADIUS_M = STANDARD.wheel_radius_m
@@ -35,14 +36,17 @@ class Hull(Struct):
     fillers: Annotated[Array[Filler], 4]
     rounding_m: float  # the spheres' radius
     climb_z_m: float  # an edge below this passes under the bumper, and one above it is a wall
-    box_centre: Vector3  # of the box around it all
+    box_centre: Vector3  # the centre of the hull's bounding box
     box_half: Vector3
-    radius_m: float  # of the ball around that box, from the centre of mass
+    radius_m: float  # the radius of a sphere around that box, from the centre of mass
 
 
 @kernel
 def fit_hull(hull: Hull, size: Size, origin: Vector, reach_m: float, outside_m: float) -> None:
-    """`reach_m` and `outside_m` are how far from the origin the wheels end, along and across."""
+    """Sizes the hull.
+
+    The wheels extend `reach_m` ahead of the origin and `outside_m` to its side.
+    """
     x, wheel = size.length_m / _STANDARD_BOX[0], size.wheel_radius_m / _STANDARD_RADIUS_M
     y, z = size.width_m / _STANDARD_BOX[1], size.height_m / _STANDARD_BOX[2]
     r = hull.rounding_m = 0.36 * min(x, y, z)
@@ -50,7 +54,7 @@ def fit_hull(hull: Hull, size: Size, origin: Vector, reach_m: float, outside_m: 
     belly = r - 0.24 * min(z, wheel)
     bumper, roof = belly + 0.17 * min(z, wheel), belly + 1.14 * z - 2.0 * r
     keel = clamp(0.5 * size.wheelbase_m + 0.08 * wheel - r, 0.1 * nose, nose)
-    # A coupé's roof is small. A body that is as high as it is wide is a van's, and a box.
+    # A coupé has a small roof. A body as high as it is wide is a van, so make it a box.
     boxy = ramp(size.height_m / size.width_m, 0.7, 1.1)
     roof_front, roof_back = 0.25 * x + (nose - 0.25 * x) * boxy, -0.8 * x + (0.8 * x - nose) * boxy
     roof_side = (0.6 + 0.4 * boxy) * (0.9 * y - r)

@@ -8,14 +8,14 @@ from carsim.vector import UP
 
 PRESSED = 0.5
 MIN_HOLD_S = 0.025
-"""The shortest tap still pushes for this long, so that taps are alike."""
+"""Even the shortest tap pushes for this long, so that all taps jump equally high."""
 LIFT_OFF_S = 0.3
-"""Until the springs have let go, the wheels are down but the car has jumped."""
+"""For this long after a jump, wheels on the ground are not a landing: the springs still extend."""
 
 
 @kernel
 def jump(body: Body, car: State, tune: CarParameters) -> None:
-    """Along the car's up, so that it leaves a wall as it does the floor."""
+    """Jumps along the car's up, so that a jump off a wall works like one off the floor."""
     settings, is_down = tune.jump, car.jump > PRESSED
     is_pressed, car.jump_down = is_down and not car.jump_down, is_down
     if settings.speed_mps == 0.0 or (car.kicks == 0 and not is_pressed):

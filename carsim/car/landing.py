@@ -1,4 +1,4 @@
-"""The landing aid: when it acts, on which surface, and how each jump went."""
+"""The landing aid: when it acts and which surface it aims at. Also the statistics of each jump."""
 
 import math
 
@@ -27,19 +27,19 @@ from carsim.vector import (
 )
 
 MIN_JUMP_S = 0.25
-"""Anything shorter is a hop over a bump."""
+"""A shorter flight is a hop over a bump, and does not count as a jump."""
 MIN_FALL_S = 0.1
 MIN_FALL_MPS = 2.0
 WALL_UPRIGHT = 0.25
-"""A take-off from ground this steep comes back down the same wall."""
+"""After take-off from ground this steep, the car is expected to land on the same wall."""
 VERTICAL_UPRIGHT = 0.08
 GROUND_SPIN_RATE = 30.0
-"""1/s. A mesh of flat facets turns in steps, which this smooths."""
+"""The rate, in 1/s, of the filter that smooths the ground's spin over a mesh's flat faces."""
 PIPE_SPIN = 0.8
 CALM_SPIN = 0.2
 FLIGHT_RAYS = 2
 CLEARANCE_RADII = 0.6 / 0.34
-"""The wheels land this far ahead of the centre of mass."""
+"""The wheels touch down when the centre of mass is this many wheel radii above the ground."""
 
 
 @kernel
@@ -49,7 +49,10 @@ def needs_flight_rays(car: State, tune: CarParameters) -> bool:
 
 @kernel
 def flight_ray(car: State, tune: CarParameters, gravity: Vector, ray: int) -> Vector:
-    """The path of one of the FLIGHT_RAYS. The first starts at the car, and the next at its end."""
+    """The vector from the start of a flight ray to its end.
+
+    The first ray starts at the car. Each further ray starts where the last one ended.
+    """
     step_s = tune.air.look_ahead_s / FLIGHT_RAYS
     up, pull = up_of(gravity), length(gravity) * tune.body.gravity_scale
     path = along(scale(load(car.velocity), step_s), up, -pull * step_s * step_s * (ray + 0.5))
@@ -67,7 +70,7 @@ def up_of(gravity: Vector) -> Vector:
 def aid_landing(
     body: Body, car: State, tune: CarParameters, axes: Axes, normal: Vector, gravity: Vector
 ) -> None:
-    """`normal` is that of the first hit along the flight path, or zero."""
+    """Applies the landing aid. `normal` is from the first hit along the flight path, or zero."""
     if car.grounded:
         return
     wall, up = load(car.ground_normal), up_of(gravity)
@@ -77,8 +80,8 @@ def aid_landing(
     if tune.air.leveling == 0.0:
         return
     if dot(normal, normal) > 0.0:
-        # A wall that the car flies at nose first is a crash, not a landing.
-        # So is a fall on the roof, and whatever follows one.
+        # Don't help in a crash: flying nose first at a wall, falling on the roof, or tumbling after
+        # either.
         landable = dot(normal, up) > 0.5 or dot(normal, axes[2]) > 0.5
         hopeless = 0.5 if car.tumbling else -0.4 * tune.air.leveling
         if landable and dot(normal, axes[2]) > hopeless:
@@ -91,7 +94,7 @@ def aid_landing(
 
 @kernel
 def follow_jump(car: State, axes: Axes, arriving: bool, elapsed_s: float) -> None:
-    """`arriving` says that no wheel was down before this step."""
+    """Tracks take-offs and landings. `arriving` means that no wheel was down before this step."""
     normals, bends, bottomed = ZERO, ZERO, False
     for wheel in car.wheels:
         if wheel.contact:
@@ -108,13 +111,14 @@ def follow_jump(car: State, axes: Axes, arriving: bool, elapsed_s: float) -> Non
         ground_spin = along(ground_spin, change, 1.0 if arriving else GROUND_SPIN_RATE * elapsed_s)
     falling_mps = max(-dot(sub(load(car.velocity), load(car.ground_velocity)), normal), 0.0)
     landed = car.air_s > MIN_FALL_S or (arriving and falling_mps > MIN_FALL_MPS)
-    # Where a pipe or loop ends, the car goes on turning: the same wheelie as after a landing.
+    # Also settle where a pipe or loop ends. The car keeps rotating there, and would do a wheelie.
     if landed or (bottomed and length(ground_spin) > PIPE_SPIN):
         car.settle_s = air.SETTLE_S
     elif (
         car.grounded == 4 and length(flatten(sub(load(car.spin), ground_spin), normal)) < CALM_SPIN
     ):
-        car.settle_s = max(car.settle_s - 10.0 * elapsed_s, 0.0)  # or it would hide a take-off
+        # The car is steady. End early, or the aid would also act on the next take-off.
+        car.settle_s = max(car.settle_s - 10.0 * elapsed_s, 0.0)
     if car.air_s >= MIN_JUMP_S:
         flown = sub(load(car.position), load(car.takeoff))
         car.jumps += 1

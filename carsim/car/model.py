@@ -34,22 +34,22 @@ class WheelSettings(Struct):
     travel_m: float
     stiffness: float  # of the spring, in N/m for each kilogram of the car
     damping: float  # in N·s/m for each kilogram
-    rebound: float  # multiplies that while the wheel extends
+    rebound: float  # multiplies the damping while the wheel extends
     anti_roll: float  # the stiffness of its axle's bar, as a multiple of the spring's
-    weight: float  # what it carries at rest, as a multiple of a quarter of the car
+    weight: float  # its load at rest, as a multiple of a quarter of the car's weight
     scale: float  # its radius, as a multiple of the standard one
     driven: bool
 
 
 class Model(Struct):
     tune: Annotated[CarParameters, TUNE]
-    # `derive` computes the rest from that.
+    # `derive` computes the other fields from the tune.
     dimensions: Annotated[Size, float_fields(Size)]
     origin: Vector3  # midway between the axles, at the height of the front wheels' mounts
-    hub_m: float  # how high the centre of mass is on the bump stops
-    ride_m: float  # and at rest, under the usual gravity
+    hub_m: float  # the height of the centre of mass when the car is on its bump stops
+    ride_m: float  # the same height at rest, under standard gravity
     natural_inertia: Vector3  # roll, pitch and yaw per kilogram, of a solid box of this size
-    inertia: Vector3  # the same with the tune's multiples
+    inertia: Vector3  # `natural_inertia` times the tune's multipliers
     wheels: Annotated[Array[WheelSettings], 4]
     hull: Hull
 
@@ -63,7 +63,7 @@ def build_model(values: Mapping[str, Value]) -> Records:
 
 
 def model_at(models: Records, number: int = 0) -> Model:
-    """One of an array, for plain Python to read by attribute as a kernel does."""
+    """One Model from an array, with fields that plain Python can read as attributes."""
     model: Model = models.view(np.recarray)[number]
     return model
 
@@ -76,7 +76,7 @@ def _derive_each(models: Array[Model]) -> None:
 
 @kernel
 def derive(model: Model) -> None:
-    """Call it after each change of the tune."""
+    """Computes the rest of the model from its tune. Call it after each change of the tune."""
     tune, size = model.tune, model.dimensions
     _copy_size(size, tune)
     x, y, z = size.length_m**2, size.width_m**2, size.height_m**2
@@ -112,7 +112,7 @@ def sag_m(wheel: WheelSettings, gravity_mps2: float) -> float:
 
 @kernel
 def standing_m(wheel: WheelSettings, gravity_mps2: float) -> float:
-    """The height of its mount above the ground, at rest."""
+    """The height of a wheel's mount above the ground, at rest."""
     return wheel.radius_m + wheel.travel_m - sag_m(wheel, gravity_mps2)
 
 

@@ -1,4 +1,4 @@
-"""The parameters that make a car the size of its model, with springs and speeds to suit."""
+"""Works out the parameters that fit a car to its 3D model: size, springs and speeds."""
 
 import math
 from collections.abc import Mapping
@@ -18,20 +18,23 @@ _UNITS_M = {"centimetres": 0.01, "millimetres": 0.001, "inches": 0.0254, "100 m"
 _USUAL_LENGTH_M = (2.5, 13.0)
 _SPEEDS = ("drivetrain.first_gear_mps", "drivetrain.top_gear_mps", "drivetrain.power_wpkg")
 _TOY = 0.45
-"""A car under this share of its base's length is slowed down."""
+"""A car shorter than this share of its base's length also gets lower speeds."""
 
 
 @dataclass(frozen=True)
 class Sizing:
     values: dict[str, Value]
     warning: str
-    """About its units, or nothing."""
+    """A warning about the model's units, or an empty string."""
 
 
 def sizing(
     mesh: "CarMesh", path: Path, base: Mapping[str, Value], length_m: float | None = None
 ) -> Sizing:
-    """Without `length_m`, the model is taken to be in metres if a car can be that size."""
+    """Sizes a car for a mesh.
+
+    Without `length_m`, the mesh is assumed to be in metres if that gives an allowed length.
+    """
     measures = (mesh.length, mesh.width, mesh.height, mesh.wheelbase, mesh.tracks[0])
     sizes = dict(
         zip(SIZE_KEYS, (*measures, mesh.wheel_radii[0], mesh.wheel_widths[0]), strict=True)
@@ -57,14 +60,14 @@ def _scale(length: float, path: Path, base_m: float, wanted_m: float | None) -> 
     unit = next((name for name, m in _UNITS_M.items() if shortest <= length * m <= longest), None)
     scale = _UNITS_M[unit] if unit else base_m / length
     return scale, (
-        f"{path}: it is {length:.4g} units long, so its unit is not the metre. It was made "
+        f"{path}: it is {length:.4g} units long, so it is not in metres. It was scaled to "
         f"{length * scale:.3g} m long{f', as if its unit were {unit}' if unit else ''}. "
         "To choose its length, use `carsim import car` with --length."
     )
 
 
 def _part_the_wheels(values: dict[str, float]) -> None:
-    """Rounding, the parameters' ranges or the artist may have left them overlapping."""
+    """Shrinks wheels that overlap because of rounding, the allowed ranges or the model itself."""
     values["body.wheelbase_m"] = min(values["body.wheelbase_m"], values["body.length_m"])
     room_m = {
         "wheels.radius_m": values["body.wheelbase_m"] / (1 + values["rear.wheel_radius"]),
@@ -76,7 +79,11 @@ def _part_the_wheels(values: dict[str, float]) -> None:
 
 
 def _to_suit(values: Mapping[str, float], base: Mapping[str, Value]) -> dict[str, float]:
-    """As in a scale model, times go with the root of the size: it then sags and leans alike."""
+    """Scales springs, mass and speeds to suit the size.
+
+    As in a scale model, times grow with the square root of the size. The car then sags and leans in
+    the same proportions as its base.
+    """
 
     def ratio(key: str) -> float:
         return values[key] / number_of(base[key])

@@ -1,6 +1,6 @@
-"""A tune as a record, which is how kernels read it: `tune.grip.sliding`.
+"""A tune packed into a record, so that kernels can read it as `tune.grip.sliding`.
 
-Its named type is `CarParameters`.
+Annotate such a record as `CarParameters`.
 """
 
 from collections.abc import Mapping, Sequence
@@ -20,7 +20,10 @@ _KEYS = tuple(
 
 
 def choice(key: str, name: str) -> object:
-    """What a packed tune holds when `name` is chosen. Kernels only compare with it."""
+    """The value that a packed tune holds for the choice `name`.
+
+    Kernels only test it for equality.
+    """
     return float(PARAMETERS[key].choices.index(name))
 
 

@@ -16,28 +16,28 @@ from carsim.parameters import Curve, Schema, parameter
 class Grip:
     model: str = parameter(
         "averaged", choices=("averaged", "per_wheel"),
-        help="Averaged shares one viscous coefficient among the wheels, which forgives. "
-             "Per wheel gives each tire its own load-limited friction, as on a real car.",
+        help="Averaged gives all wheels one shared grip value, which is forgiving. "
+             "Per wheel gives each tire its own friction, limited by its load, as on a real car.",
     )
     gripping: float = parameter(
         12.0, unit="1/s", low=0.1, high=60.0,
-        help="How fast sideways speed dies away while the tires grip. Higher runs on rails.",
+        help="How fast the car loses sideways speed while the tires grip. Higher slips less.",
     )
     sliding: float = parameter(
         1.6, unit="1/s", low=0.1, high=30.0,
-        help="How fast a slide dies away. Lower gives longer, wider drifts.",
+        help="How fast the car loses sideways speed in a slide. Lower gives longer, wider drifts.",
     )
     let_go_mps: float = parameter(
         4.5, unit="m/s", low=0.2, high=30.0,
-        help="The sideways speed at which a tire starts to slide. Higher is harder to unstick.",
+        help="The sideways speed at which a tire starts to slide. Higher grips for longer.",
     )
     regain: float = parameter(
         0.6, unit="share", low=0.05, high=0.95,
-        help="A sliding tire grips again below this share of let_go_mps. Higher ends it sooner.",
+        help="A sliding tire grips again below this share of let_go_mps. Higher grips sooner.",
     )
     blend_s: float = parameter(
         0.15, unit="s", low=0.0, high=1.0,
-        help="The time to change between gripping and sliding. Higher is gentler and vaguer.",
+        help="The time to change between gripping and sliding. Higher is gentler but less sharp.",
     )
     bias: float = parameter(
         0.0, unit="share", low=-0.8, high=0.8,
@@ -45,7 +45,8 @@ class Grip:
     )
     traction_mps2: float = parameter(
         16.0, unit="m/s²", low=1.0, high=50.0,
-        help="The most that averaged tires can drive or brake on asphalt. Lower spins the wheels.",
+        help="Averaged grip only: the limit of drive and braking on asphalt. "
+             "Lower spins the wheels sooner.",
     )
     lifted_share: float = parameter(
         0.5, unit="share", low=0.0, high=1.0,
@@ -59,10 +60,11 @@ class Grip:
     )
     pitch_lever: float = parameter(
         0.7, unit="share", low=0.0, high=1.0,
-        help="The same for driving and braking. Higher squats and dives more.",
+        help="Where drive and brake forces act, from the centre of mass (0) to the ground (1). "
+             "Higher squats and dives more.",
     )
     hold: bool = parameter(
-        True, help="Static friction at a standstill. Off, averaged grip creeps down any slope.",
+        True, help="Holds a stopped car in place. Without it, averaged grip creeps down slopes.",
     )
 
 
@@ -70,19 +72,20 @@ class Grip:
 class Inertia:
     roll: float = parameter(
         1.5, unit="× natural", low=0.2, high=10.0,
-        help="Higher leans more slowly and is thrown less by a one-sided bump.",
+        help="Resistance to roll. Higher leans more slowly, and rocks less on a one-sided bump.",
     )
     pitch: float = parameter(
         4.0, unit="× natural", low=0.5, high=10.0,
-        help="Higher keeps the nose from dropping at a ramp's lip.",
+        help="Resistance to pitch. Higher keeps the nose from dropping at the end of a ramp.",
     )
     yaw: float = parameter(
         1.0, unit="× natural", low=0.5, high=10.0,
-        help="Higher turns in more lazily and carries a spin further.",
+        help="Resistance to yaw. Higher starts a turn more slowly, and spins for longer.",
     )
     gyroscopic: bool = parameter(
         False,
-        help="Couples the axes, as on a real body. With high pitch inertia a flat spin tumbles.",
+        help="Adds gyroscopic torque, as on a real body. "
+             "With high pitch inertia, a flat spin then becomes a tumble.",
     )
 
 
@@ -94,12 +97,12 @@ class Drift:
     )
     carry: float = parameter(
         0.7, unit="share", low=0.0, high=1.0,
-        help="The share of the speed scrubbed in a slide that throttle wins back. "
-             "At 0 a drift bogs down.",
+        help="How much of the speed lost in a slide the throttle gives back. "
+             "At 0 a drift slows the car a lot.",
     )
     angle_deg: float = parameter(
         32.0, unit="deg", low=0.0, high=70.0,
-        help="The drift angle that full lock and full throttle ask for. Higher turns tighter.",
+        help="The drift angle at full steering and full throttle. Higher turns tighter.",
     )
     control: float = parameter(
         8.0, unit="1/s", low=0.0, high=20.0,
@@ -110,31 +113,31 @@ class Drift:
     )
     throttle_steer: float = parameter(
         0.0, unit="share", low=0.0, high=1.0,
-        help="How much throttle takes from the driven wheels' side grip. Rear drive then swings "
-             "wide under power, and front drive pulls straight.",
+        help="How much the throttle lowers the driven wheels' side grip. Rear drive then "
+             "oversteers under power, and front drive understeers.",
     )
     mode: str = parameter(
         "tap", choices=("tap", "hold"),
-        help="Tap: a touch of the handbrake starts a drift, and steering keeps it up. "
-             "Hold: a hop, then a drift for as long as it is held, which charges a burst of speed.",
+        help="Tap: a tap of the handbrake starts a drift, and steering keeps it going. "
+             "Hold: the car hops, then drifts while the handbrake is held, which charges a boost.",
     )
     hop_mps: float = parameter(
-        1.8, unit="m/s", low=0.0, high=8.0, help="Hold mode: the hop that begins a drift.",
+        1.8, unit="m/s", low=0.0, high=8.0, help="Hold mode: upward speed of the opening hop.",
     )
     least_steer: float = parameter(
         0.2, unit="share", low=0.0, high=1.0,
-        help="Hold mode: the lock into the turn while steering out of it. Lower can run wider.",
+        help="Hold mode: the share of full lock while you steer out of the turn. Lower is wider.",
     )
     most_steer: float = parameter(
         0.8, unit="share", low=0.0, high=1.0,
-        help="Hold mode: the lock while steering into the turn.",
+        help="Hold mode: the share of full lock while you steer into the turn.",
     )
     tightness: float = parameter(
         1.6, unit="× grip's", low=0.5, high=4.0,
-        help="Hold mode: how sharply a drift turns, beside gripping tires at the same lock.",
+        help="Hold mode: how sharply a drift turns, relative to gripping at the same lock.",
     )
     charge_from_mps: float = parameter(
-        10.0, unit="m/s", low=0.5, high=60.0, help="Hold mode: a slower drift charges nothing.",
+        10.0, unit="m/s", low=0.5, high=60.0, help="Hold mode: the lowest speed that charges.",
     )
     level1: DriftLevel = DriftLevel()
     level2: DriftLevel = DriftLevel(after_s=3.0, speed_mps=6.5, time_s=4.0)
@@ -145,11 +148,11 @@ class Drift:
 class Steering:
     lock_deg: float = parameter(
         34.0, unit="deg", low=5.0, high=50.0,
-        help="Full lock at a standstill. Higher turns tighter at low speed.",
+        help="The largest steering angle (full lock), at a standstill. Higher turns tighter.",
     )
     cornering_mps2: float = parameter(
         21.0, unit="m/s²", low=2.0, high=80.0,
-        help="Lock shrinks with speed so as to ask for this much cornering. Higher turns tighter.",
+        help="At speed, steering is limited to this sideways acceleration. Higher turns tighter.",
     )
     frequency_hz: float = parameter(
         4.5, unit="Hz", low=0.5, high=12.0,
@@ -165,16 +168,16 @@ class Steering:
     )
     counter_steer: float = parameter(
         0.0, unit="share", low=0.0, high=1.0,
-        help="Turns the front wheels into a slide by this share of it. Higher catches spins.",
+        help="Automatic counter-steer, as a share of the slip angle. Higher catches more spins.",
     )
     trail_m: float = parameter(
         0.04, unit="m", low=0.0, high=0.2,
-        help="The lever of the aligning torque in the telemetry. It changes no handling.",
+        help="The lever arm for the steering torque in the telemetry. It does not affect handling.",
     )
     radius_curve: Curve = parameter(
         (), unit="m", low=0.1, high=1000.0,
-        help="The turning radius at full lock, by speed. With points it replaces the lock and "
-             "the cornering. The tires must still grip enough for it.",
+        help="The turning radius at full lock, by speed. If it has points, it replaces lock_deg "
+             "and cornering_mps2. The tires must still have enough grip.",
     )
 
 
@@ -186,7 +189,7 @@ class Suspension:
     )
     damping_ratio: float = parameter(
         0.6, unit="ratio", low=0.05, high=2.0,
-        help="How fast a bounce dies. Lower is floaty; 1 doesn't overshoot; higher is harsh.",
+        help="How fast bouncing stops. Lower is floaty; 1 doesn't overshoot; higher is harsh.",
     )
     rebound: float = parameter(
         1.0, unit="× damping", low=0.1, high=4.0,
@@ -194,16 +197,16 @@ class Suspension:
     )
     travel_m: float = parameter(
         0.25, unit="m", low=0.005, high=1.2,
-        help="From hanging free to the bump stop. Higher swallows more, and rides taller.",
+        help="From full extension to the bump stop. Higher absorbs bigger bumps, and rides taller.",
     )
     anti_roll: float = parameter(
         0.1, unit="× spring", low=0.0, high=2.0,
-        help="Stiffness of the bar across each axle. Higher leans less, rocks more on bumps.",
+        help="Stiffness of each axle's anti-roll bar. Higher leans less, rocks more on bumps.",
     )
     bottom_out: str = parameter(
         "stop", choices=("stop", "collision"),
-        help="At the end of travel: a stop without friction or bounce, "
-             "or an ordinary collision, which throws the car off line.",
+        help="What happens at the end of the travel. Stop has no friction or bounce. "
+             "Collision has both, and can throw the car off course.",
     )
 
 
@@ -215,7 +218,7 @@ class AirAxis:
     )
     damping: float = parameter(
         4.0, unit="1/s", low=0.0, high=20.0,
-        help="How fast rotation dies away. The time constant T is 1 / damping.",
+        help="How fast rotation slows down. The time constant T is 1 / damping.",
     )
 
 
@@ -226,11 +229,12 @@ class Air:
     yaw: AirAxis = AirAxis(efficiency=13.0)
     fade_in_s: float = parameter(
         1.0, unit="s", low=0.0, high=4.0,
-        help="Damping on an axis without input fades in over this time. Lower hides the take-off.",
+        help="Air damping fades in over this time, on each axis that has no input. "
+             "Lower removes the spin from the take-off sooner.",
     )
     leveling: float = parameter(
         1.0, unit="strength", low=0.0, high=2.0,
-        help="The landing aid, before and just after touchdown. Higher rescues worse jumps.",
+        help="Strength of the landing aid, which levels the car. Higher rescues worse jumps.",
     )
     look_ahead_s: float = parameter(
         0.35, unit="s", low=0.05, high=1.5,
@@ -238,8 +242,8 @@ class Air:
     )
     lip_catch: float = parameter(
         0.85, unit="share", low=0.0, high=1.0,
-        help="How much of the springs' push away from a vertical wall is lost at its lip. "
-             "Higher comes back down the wall, and lower lands on a half-pipe's floor.",
+        help="Removes this share of the speed away from a vertical wall at take-off. "
+             "Higher comes back down on the wall. Lower lands on a half-pipe's floor.",
     )
 
 
@@ -255,17 +259,17 @@ class Drivetrain:
     )
     torque_peak: float = parameter(
         0.65, unit="share", low=0.3, high=1.0,
-        help="Where torque peaks, as a share of the redline. Higher is peakier; lower is lazier.",
+        help="Where torque peaks, as a share of the redline. Lower pulls harder at low revs.",
     )
     idle_rpm: float = parameter(
         900.0, unit="rpm", low=500.0, high=2000.0, help="Engine speed at rest.",
     )
     redline_rpm: float = parameter(
         7500.0, unit="rpm", low=4000.0, high=12000.0,
-        help="Where the limiter cuts in. Higher sounds shriller at the same speed.",
+        help="The rev limit. Higher gives a higher engine note at the same speed.",
     )
     gears: int = parameter(
-        6, unit="gears", low=1, high=9, help="Forward gears. More stay nearer the peak of power.",
+        6, unit="gears", low=1, high=9, help="Forward gears. More keep the revs near peak power.",
     )
     first_gear_mps: float = parameter(
         17.0, unit="m/s", low=1.0, high=40.0,
@@ -280,7 +284,7 @@ class Drivetrain:
     )
     engine_braking: float = parameter(
         1.5, unit="m/s²", low=0.0, high=8.0,
-        help="Slowing at the redline with the throttle closed. Higher coasts less.",
+        help="Deceleration at the redline with no throttle. Higher coasts less.",
     )
     rolling_resistance: float = parameter(
         0.015, unit="× load", low=0.0, high=1.0,
@@ -288,8 +292,9 @@ class Drivetrain:
     )
     acceleration_curve: Curve = parameter(
         (), unit="m/s²", low=0.0, high=100.0,
-        help="Acceleration at full throttle on level asphalt, by speed. With points it replaces "
-             "the power, and gears only change the sound. Traction and top gear still limit it.",
+        help="Acceleration at full throttle on level asphalt, by speed. If it has points, it "
+             "replaces power_wpkg, and gears only change the sound. "
+             "Traction and top gear still limit it.",
     )
 
 
@@ -297,15 +302,15 @@ class Drivetrain:
 class Brakes:
     strength_mps2: float = parameter(
         14.0, unit="m/s²", low=1.0, high=40.0,
-        help="Slowing at full brake, if the tires allow it. Higher stops shorter.",
+        help="Deceleration at full brake, if the tires allow it. Higher stops shorter.",
     )
     front_share: float = parameter(
         0.68, unit="share", low=0.0, high=1.0,
-        help="Per-wheel grip only: the front axle's part of the braking. Lower locks the rear.",
+        help="Per-wheel grip only: the front share of the braking. Lower locks the rear sooner.",
     )
     handbrake_mps2: float = parameter(
         4.5, unit="m/s²", low=0.0, high=20.0,
-        help="Slowing from the handbrake. Lower keeps more speed into a drift.",
+        help="Deceleration from the handbrake. Lower keeps more speed into a drift.",
     )
 
 
@@ -317,7 +322,8 @@ class Tire:
     )
     kinetic_share: float = parameter(
         0.85, unit="share", low=0.3, high=1.0,
-        help="Per-wheel grip only: the share of that left in a slide. Lower lets go more suddenly.",
+        help="Per-wheel grip only: the share of static_friction that is left in a slide. "
+             "Lower loses grip more suddenly.",
     )
     carcass_hz: float = parameter(
         4.0, unit="Hz", low=1.5, high=8.0,
@@ -325,7 +331,8 @@ class Tire:
     )
     peak_slip_deg: float = parameter(
         5.0, unit="deg", low=1.0, high=20.0,
-        help="Per-wheel grip only: the slip angle at which a front tire lets go. Higher is vaguer.",
+        help="Per-wheel grip only: the slip angle at which a front tire starts to slide. "
+             "Higher makes the steering less precise.",
     )
     rear_grip: float = parameter(
         1.15, unit="× front", low=0.5, high=2.0,
@@ -337,11 +344,12 @@ class Tire:
 class Aero:
     drag: float = parameter(
         0.0005, unit="1/m", low=0.0, high=0.01,
-        help="Slowing per speed squared. Higher lowers the top speed and shortens jumps.",
+        help="Air drag, per speed squared. Higher lowers the top speed and shortens jumps.",
     )
     downforce: float = parameter(
         0.001, unit="1/m", low=0.0, high=0.02,
-        help="Push toward the ground per speed squared, while a wheel is down. Higher hugs crests.",
+        help="Push toward the ground per speed squared, while a wheel is down. "
+             "Higher keeps the car on the ground over crests.",
     )
 
 
@@ -353,11 +361,11 @@ class OnSurface:
     )
     traction: float = parameter(
         1.0, unit="× the gym's", low=0.1, high=4.0,
-        help="How hard the car can drive and brake on it. Lower spins and locks the wheels.",
+        help="Drive and braking grip on this surface. Lower spins and locks the wheels sooner.",
     )
     rolling: float = parameter(
         1.0, unit="× the gym's", low=0.0, high=10.0,
-        help="Rolling resistance on it. Higher drags the car down, like sand.",
+        help="Rolling resistance on this surface. Higher slows the car, as sand does.",
     )
 
 

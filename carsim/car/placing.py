@@ -1,4 +1,4 @@
-"""Starts a car: how high it stands, and in which gear it rolls."""
+"""Places a car: sets its ride height, and the gear that matches its speed."""
 
 from carsim.car.drivetrain import gear_mps, matching_gear
 from carsim.car.model import Model, sag_m, standing_m
@@ -10,7 +10,7 @@ from carsim.vector import UP, Vector, along, axes_of, dot, load, store
 
 @kernel
 def ride_height_m(model: Model, gravity_mps2: float) -> float:
-    """Of the centre of mass above level ground, at rest."""
+    """The height of the centre of mass above level ground, at rest."""
     return (
         standing_m(model.wheels[0], gravity_mps2 * model.tune.body.gravity_scale) - model.origin[2]
     )
@@ -18,7 +18,10 @@ def ride_height_m(model: Model, gravity_mps2: float) -> float:
 
 @kernel
 def follow_new_size(car: State, model: Model, up: Vector) -> None:
-    """A car that gets other wheels while it stands on them is put at its new height, not thrown."""
+    """If the wheel size changes while the car is on the ground, moves it to its new ride height.
+
+    Otherwise the springs would throw it into the air.
+    """
     if car.grounded and car.seated_hub_m > 0.0 and car.seated_hub_m != model.hub_m:
         store(car.position, along(load(car.position), up, model.ride_m - car.seated_ride_m))
         for index in range(4):
@@ -31,7 +34,10 @@ def follow_new_size(car: State, model: Model, up: Vector) -> None:
 
 @kernel
 def start_rolling(car: State, model: Model, velocity: Vector) -> None:
-    """For a state that is all zeros but for its pose. The wheels must then find the ground."""
+    """Gives a new car its starting velocity, gear and revs.
+
+    The state must be all zeros, except for the pose. Afterward, find the ground under the wheels.
+    """
     car.seated_hub_m, car.seated_ride_m = model.hub_m, model.ride_m
     store(car.takeoff, load(car.position))
     store(car.ground_normal, UP)

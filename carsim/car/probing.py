@@ -1,8 +1,8 @@
-"""Finds the ground under the wheels with as few of the engine's rays as will do.
+"""Finds the ground under the wheels with as few ray casts as possible.
 
-Near an edge or a curve, a wheel casts all its rays in every tick. On a plane it casts one scout in
-each of the engine's steps, ahead of where it will roll. While the scout finds the same plane, the
-wheel's hit follows from that plane.
+Near an edge or a curve, a wheel casts all its rays in every tick. On a plane it casts only one ray
+in each of the engine's steps. That ray, the scout, points at the ground just beyond where the wheel
+will roll. While the scout hits the same plane, the wheel's contact is computed from that plane.
 """
 
 from carsim.car import ground
@@ -29,11 +29,14 @@ from carsim.vector import (
 )
 
 SCOUT_RADII = 0.6
-"""How far the scout looks past the end of the step."""
+"""How far the scout looks past the end of the step, in wheel radii."""
 BRIDGED_M = 0.06
-"""A small wheel's second ray moves out toward this, so that no gap can swallow both."""
+"""A small wheel's second ray is moved toward this distance from the first.
+
+That keeps both rays from falling into one gap.
+"""
 PLANE_RADII = 0.005
-"""A hit this near a plane, in wheel radii, lies on it."""
+"""A hit within this many wheel radii of a plane counts as on the plane."""
 PLANE_COSINE = 0.99999
 
 
@@ -45,7 +48,7 @@ def queued_probe(rig: Rig, number: int) -> Probe:
 
 @kernel
 def aim_first_rays(rig: Rig, axes: Axes) -> None:
-    """The scout of a wheel on a plane, and the middle ray of any other."""
+    """Queues the scout for each wheel on a plane, and the middle ray for the other wheels."""
     rig.look_m = ground.look_below_m(rig.car, TICK_S)
     for index in range(4):
         store(rig.mounts[index], ground.mount_of(rig.car, rig.model.wheels[index], axes))
@@ -57,7 +60,7 @@ def aim_first_rays(rig: Rig, axes: Axes) -> None:
 
 @kernel
 def aim_more_rays(rig: Rig, axes: Axes) -> None:
-    """Stands each wheel that is on a plane, and aims the other rays of any that is near ground."""
+    """Sets the hit of each wheel on a plane. Queues more rays for other wheels near the ground."""
     for index in range(4):
         middle = rig.probes[index * WHEEL_PROBES]
         if rig.is_level[index]:
@@ -75,7 +78,7 @@ def aim_more_rays(rig: Rig, axes: Axes) -> None:
 
 @kernel
 def read_rays(rig: Rig, axes: Axes) -> None:
-    """Stands each of the other wheels on the hit that holds it highest."""
+    """For each wheel that is not on a plane, uses the hit that holds the wheel highest."""
     for index in range(4):
         if not rig.is_level[index]:
             _stand_on_rays(rig, axes, index)
@@ -93,7 +96,7 @@ def aim_flight_rays(rig: Rig) -> None:
 
 @kernel
 def flight_normal(rig: Rig) -> Vector:
-    """Of the first hit along the flight path, or zero."""
+    """The normal of the first hit along the flight path, or zero."""
     for ray in range(FLIGHT_RAYS):
         probe = rig.probes[4 * WHEEL_PROBES + ray]
         if probe.hit:
@@ -139,13 +142,16 @@ def _aim_scout(rig: Rig, axes: Axes, index: int) -> None:
 
 @kernel
 def _ground_lag(rig: Rig, index: int) -> Vector:
-    """The engine has not yet moved the ground to where it is in this tick."""
+    """How far moving ground has gone in this step. The engine has not moved it there yet."""
     return scale(load(rig.car.wheels[index].ground_velocity), rig.lead_s)
 
 
 @kernel
 def _follow_plane(rig: Rig, axes: Axes, index: int) -> bool:
-    """Stands a wheel on the plane of its middle ray's last hit. False if it has left that."""
+    """Sets a wheel's hit from the plane that its middle ray last hit.
+
+    Returns false if the wheel has left that plane.
+    """
     settings, plane = rig.model.wheels[index], rig.probes[index * WHEEL_PROBES]
     if rig.is_first_tick:
         scout = rig.probes[index * WHEEL_PROBES + RIM_RAYS]
@@ -165,7 +171,7 @@ def _follow_plane(rig: Rig, axes: Axes, index: int) -> bool:
 
 @kernel
 def _is_on_plane(probe: Probe, plane: Probe, radius_m: float) -> bool:
-    """Whether a ray hit still ground of the same surface, in the plane of another's hit."""
+    """Whether `probe` hit static ground with the same plane and surface as the hit of `plane`."""
     if not probe.hit or probe.mass_kg > 0.0 or probe.surface != plane.surface:
         return False
     normal, velocity = load(plane.normal), load(probe.velocity)

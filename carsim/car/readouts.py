@@ -1,4 +1,4 @@
-"""What is derived from a car's motion after every step, for the laws and for display."""
+"""Values derived from a car's motion after every step, for the force laws and for display."""
 
 import math
 
@@ -10,12 +10,12 @@ from carsim.compiler import kernel
 from carsim.vector import ZERO, Axes, add, clamp, length, load, scale, store, sub, to_local
 
 MIN_SLIP_MPS = 0.5
-"""Slower than this, the direction of travel means nothing."""
+"""Below this speed the direction of travel is noise, so the slip angle is set to 0."""
 
 
 @kernel
 def read_motion(car: State, axes: Axes, dt: float) -> None:
-    """Call it once the host has moved the body."""
+    """Updates the angles, speed and acceleration. Call it after the host has moved the body."""
     ahead, left, up = axes
     velocity, spin = to_local(axes, load(car.velocity)), to_local(axes, load(car.spin))
     car.roll_deg = math.degrees(math.atan2(left[2], up[2]))
@@ -45,7 +45,7 @@ def read_wheels(car: State, axes: Axes) -> None:
 
 @kernel
 def turn_wheels(car: State, model: Model, dt: float) -> None:
-    """Wheels have no inertia of their own in the physics. This is how they are seen to turn."""
+    """Spins the wheels for display. In the physics, wheels have no rotation of their own."""
     drivetrain, sense = model.tune.drivetrain, 1.0 if car.gear > 0 else -1.0
     for index in range(4):
         wheel, driven = car.wheels[index], model.wheels[index].driven

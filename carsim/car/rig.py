@@ -1,4 +1,4 @@
-"""The rig: one car in an engine that can cast rays, and all that passes between the two."""
+"""The rig: one car, and all the data that it exchanges with an engine that can cast rays."""
 
 from typing import Annotated
 
@@ -13,17 +13,18 @@ from carsim.vector import Vector
 
 MAX_SURFACES = 128
 RIM_RAYS = 4
-"""One for each of `RAY_OFFSETS`."""
+"""The rays around one wheel's rim: one for each of `RAY_OFFSETS`."""
 WHEEL_PROBES = RIM_RAYS + 1
-"""A wheel's rays, and then its scout."""
+"""A wheel's rim rays, followed by its scout (see `probing.py`)."""
 PROBES = 4 * WHEEL_PROBES + FLIGHT_RAYS
-"""Each wheel's in turn, and then those along the flight path."""
+"""All probes: those of each wheel in turn, then those along the flight path."""
 
 
 class HostBody(Struct):
     """The engine's rigid body, whose origin is the centre of mass.
 
-    The host writes all but `moved` before a step, and reads the motion back after it.
+    Before a step, the host writes every field except `moved`. After the step it reads the new
+    motion.
     """
 
     dt: float  # the engine's step, in seconds
@@ -33,34 +34,37 @@ class HostBody(Struct):
     velocity: Vector3
     spin: Vector3  # rad/s
     touching: bool  # the hull has a contact
-    moved: bool  # the pose was changed too, and not only the velocities
+    moved: bool  # the step changed the pose as well as the velocities
 
 
 class Probe(Struct):
-    """The host casts a ray from `start` to `end`, ignoring this car, and writes the rest."""
+    """One ray cast.
+
+    The host casts from `start` to `end`, ignoring this car, and fills in the rest.
+    """
 
     start: Vector3
     end: Vector3
     hit: bool
     point: Vector3
     normal: Vector3
-    velocity: Vector3  # of what was hit, at that point
-    mass_kg: float  # of what was hit; 0 if no force can move it
+    velocity: Vector3  # the velocity of the body that was hit, at that point
+    mass_kg: float  # the mass of that body; 0 if it is static or kinematic
     surface: int  # as given to `set_surface`
-    collider: int  # whatever the host finds it by again
+    collider: int  # any number by which the host can find that body again
 
 
 class WheelPush(Struct):
-    """What a wheel did in this step to the loose body under it."""
+    """The impulse that a wheel gave the dynamic body under it in this step."""
 
-    mass_kg: float  # of that body; 0 if there is none
+    mass_kg: float  # the mass of that body; 0 if there is none
     collider: int
     point: Vector3
     impulse_ns: Vector3
 
 
 class HostSurface(Struct):
-    """A surface of the host's world, before the tune's multiples."""
+    """A surface of the host's world, before the tune's multipliers are applied."""
 
     is_set: bool  # otherwise it is plain asphalt
     like: int  # which of the tune's surfaces it counts as
@@ -73,31 +77,31 @@ class Rig(Struct):
     pushes: Annotated[Array[WheelPush], 4]
     model: Model
     car: State
-    # The rest is the rig's own.
+    # The other fields are private to the rig.
     host_surfaces: Annotated[Array[HostSurface], MAX_SURFACES]
     surfaces: Annotated[Array[Friction], MAX_SURFACES]
     probes: Annotated[Array[Probe], PROBES]
     queue: Annotated[Array[int], PROBES]  # the probes that wait to be cast
     queued: int
-    stage: int  # how far the present tick has come
-    ticks_left: int  # in this step
-    is_first_tick: bool  # of this step
-    elapsed_s: float  # since the wheels last found the ground
+    stage: int  # the stage that the current tick has reached
+    ticks_left: int  # ticks still to run in this step
+    is_first_tick: bool  # the current tick is the first of this step
+    elapsed_s: float  # time since the wheels last found the ground
     lead_s: float  # how far the car is ahead of the engine's clock
-    is_level: Annotated[Array[bool], 4]  # the ground around this wheel is one still plane
-    mounts: Annotated[Array[Vector3], 4]  # in the world, in this tick
-    look_m: float  # how far below a hanging wheel its rays reach
+    is_level: Annotated[Array[bool], 4]  # the ground around this wheel is one static plane
+    mounts: Annotated[Array[Vector3], 4]  # the wheels' mounts in world space, in this tick
+    look_m: float  # how far the rays reach below a fully extended wheel
     chosen: Annotated[Array[int], 4]  # the probe that each wheel stands on, or -1
-    velocity_offset: Vector3  # the car's, less the mean that the engine was given
+    velocity_offset: Vector3  # the car's velocity minus the mean that the engine was given
     spin_offset: Vector3
-    shift: Vector3  # how far the laws have lifted the car in this step
-    twist: Vector3  # and turned it, in radians
-    body: Body  # only room to work in
+    shift: Vector3  # how far the force laws have lifted the car in this step
+    twist: Vector3  # how far they have rotated it, in radians
+    body: Body  # scratch space
 
 
 @kernel
 def retune(rig: Rig) -> None:
-    """Call it after each change of the model's tune."""
+    """Updates the rig from its model's tune. Call it after each change of the tune."""
     derive(rig.model)
     for index in range(MAX_SURFACES):
         _tune_surface(rig, index)
@@ -107,7 +111,10 @@ def retune(rig: Rig) -> None:
 def set_surface(
     rig: Rig, index: int, like: int, grip: float, traction: float, rolling: float, boost: bool
 ) -> None:
-    """Gives a meaning to a probe's `surface`, below `MAX_SURFACES`. Until then it is asphalt."""
+    """Defines the surface that probes refer to as `index`, which must be below `MAX_SURFACES`.
+
+    A surface that was never set is asphalt.
+    """
     if 0 <= index < MAX_SURFACES:
         surface = rig.host_surfaces[index]
         surface.is_set, surface.like = True, like
@@ -148,7 +155,7 @@ def _multiples_on(surfaces: Surfaces, like: int) -> OnSurface:
 
 @kernel
 def from_y_up(a: Vector) -> Vector:
-    """From glTF's frame (x left, y up, z forward) to the laws' (x forward, y left, z up).
+    """Converts from glTF's axes (x left, y up, z forward) to the car's (x forward, y left, z up).
 
     A quaternion's x, y and z change places in the same way.
     """

@@ -10,7 +10,7 @@ WHEEL_NAMES = ("fl", "fr", "rl", "rr")
 
 @dataclass
 class Size:
-    """The main figures. The wheels and the track are the front's."""
+    """The main dimensions. The wheel sizes and the track are those of the front axle."""
 
     length_m: float = 4.2
     width_m: float = 1.8
@@ -21,7 +21,7 @@ class Size:
     wheel_width_m: float = 0.26
 
     def as_values(self) -> dict[str, float]:
-        """By the parameters' keys."""
+        """The dimensions by parameter key."""
         return dict(zip(SIZE_KEYS, astuple(self), strict=True))
 
 
@@ -33,7 +33,7 @@ SIZE_KEYS = (
 
 
 def contradictions(values: Mapping[str, Any]) -> Iterator[str]:
-    """What is impossible about a whole tune's sizes, each with the keys that it comes from."""
+    """Yields a message for each impossible combination of sizes in a complete tune."""
 
     def said(*keys: str) -> str:
         shown = [

@@ -12,7 +12,7 @@ from carsim.parameters import parameter
 class Bodywork:
     mass_kg: float = parameter(
         1200.0, unit="kg", low=0.2, high=40000.0,
-        help="Everything else is per unit mass, so this only decides who wins a collision.",
+        help="Matters only in collisions with other bodies. All other forces are per unit mass.",
     )
     friction: float = parameter(
         0.35, unit="× load", low=0.0, high=1.5,
@@ -24,7 +24,7 @@ class Bodywork:
     )
     width_m: float = parameter(
         STANDARD.width_m, unit="m", low=0.12, high=4.0,
-        help="Of the body. Wider rolls more slowly. Wheels that stand out of it collide too.",
+        help="The body's width. Wider rolls more slowly. Wheels that stick out also collide.",
     )
     height_m: float = parameter(
         STANDARD.height_m, unit="m", low=0.06, high=4.5,
@@ -40,11 +40,11 @@ class Bodywork:
     )
     front_weight: float = parameter(
         0.5, unit="of body.wheelbase_m", low=0.1, high=0.9,
-        help="The front axle's share of the weight: how far ahead of the rear axle it is centred.",
+        help="The front axle's share of the weight. Higher moves the centre of mass forward.",
     )
     mass_height_m: float = parameter(
         0.0, unit="m", low=-1.0, high=2.5,
-        help="Raises the centre of mass from the height of the hubs at full compression. "
+        help="Height of the centre of mass above the wheel hubs at full compression. "
              "Higher leans and dives more, and rolls over sooner.",
     )
     gravity_scale: float = parameter(
@@ -57,14 +57,14 @@ class Bodywork:
     )
     style: str = parameter(
         "coupe", choices=("coupe", "kart", "rally", "truck", "rocket"),
-        help="The built-in body that is drawn. It changes no handling.",
+        help="The built-in body that is drawn. It does not affect handling.",
     )
     color: str = parameter("", is_color=True, help="The paint. Empty keeps the preset's.")
     model: str = parameter(
-        "", help="A glTF or OBJ file to draw in place of the built-in body, from the car's file.",
+        "", help="A glTF or OBJ file to draw as the body. The path is relative to the car file.",
     )
     model_reversed: bool = parameter(
-        False, help="Turns the model round, if carsim took its tail for its nose.",
+        False, help="Turns the model round, if it drives backward.",
     )
 
 
@@ -76,7 +76,7 @@ class Wheels:
     )
     width_m: float = parameter(
         STANDARD.wheel_width_m, unit="m", low=0.005, high=1.3,
-        help="Wider wheels bridge wider slots and leave wider marks. It changes no grip.",
+        help="Wider wheels bridge wider slots and leave wider marks. Grip is not affected.",
     )
 
 
@@ -96,7 +96,7 @@ class Rear:
     )
     anti_roll: float = parameter(
         1.0, unit="× front", low=0.0, high=10.0,
-        help="The rear axle's bar. With per-wheel grip, higher oversteers.",
+        help="The rear anti-roll bar. With per-wheel grip, higher oversteers.",
     )
     track: float = parameter(
         1.0, unit="× front", low=0.4, high=2.0, help="Between the middles of the rear wheels.",

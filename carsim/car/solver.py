@@ -1,6 +1,6 @@
 """Springs, stops and friction as rows of one small system, solved together.
 
-A row asks, of the speed of a point along a direction at the END of the tick:
+A row is a constraint on the speed of one point along one direction, at the END of the tick:
 
     speed + softness · impulse = target,   with low ≤ impulse ≤ high
 
@@ -52,7 +52,7 @@ def add_wheel_row(
     low: float,
     high: float,
 ) -> int:
-    """The same, for the speed relative to the ground under one wheel."""
+    """Like `add_row`, but the speed is relative to the ground under one wheel."""
     target_mps += dot(direction, load(contact.ground_velocity))
     return add_row(body, point, direction, target_mps, softness, low, high)
 
@@ -80,5 +80,5 @@ def solve(body: Body) -> None:
 
 @kernel
 def impulse_of(body: Body, index: int) -> float:
-    """0 for the index -1, which stands for no row."""
+    """A row's impulse. The index -1 means no row, and gives 0."""
     return body.rows[index].impulse if index >= 0 else 0.0

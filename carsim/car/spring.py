@@ -1,4 +1,4 @@
-"""The one soft spring, which the suspension and the tires' contact patches share.
+"""The soft spring that both the suspension and the tires' contact patches use.
 
 A spring and damper push with f = k·x - c·v, where x is the stretch and v the speed that undoes it.
 Stepped implicitly, x and v are those at the end of the tick, so the impulse j = f·dt is
@@ -17,7 +17,7 @@ from carsim.compiler import kernel
 
 @kernel
 def spring_constants(frequency_hz: float, damping_ratio: float) -> tuple[float, float]:
-    """k and c per unit mass, for one of four springs that carry the car together."""
+    """The stiffness k and damping c per unit mass, for one of four springs that carry the car."""
     omega = 2.0 * math.pi * frequency_hz
     return omega * omega / 4.0, 2.0 * damping_ratio * omega / 4.0
 

@@ -1,4 +1,4 @@
-"""The steering: lock that shrinks with speed, its own inertia, and Ackermann geometry."""
+"""The steering: a lock that shrinks with speed, a lag behind the input, and Ackermann geometry."""
 
 import math
 
@@ -12,7 +12,7 @@ from carsim.vector import Vector, clamp, cross, flatten, load, ramp, store, unit
 MAX_LOCK_RAD = math.radians(60.0)
 MAX_COUNTER_RAD = math.radians(45.0)
 CORNERING_SLIP_RAD = math.radians(4.0)
-"""Counter-steer ignores this much slip, which any corner has."""
+"""Counter-steer ignores this much slip, since normal cornering has it too."""
 
 
 @kernel
@@ -33,13 +33,13 @@ def steer(body: Body, car: State, model: Model) -> None:
     car.steer_rate = (car.steer_rate + pull * (wanted - car.steer_rad)) / (1 + drag + pull * dt)
     car.steer_rad += car.steer_rate * dt
     if abs(car.steer_rad) + abs(car.steer_rate) < 1e-12:
-        car.steer_rad = car.steer_rate = 0.0  # before they decay into slow, subnormal numbers
+        car.steer_rad = car.steer_rate = 0.0  # avoid subnormal numbers, which are slow
     sine, cosine = math.sin(car.steer_rad), math.cos(car.steer_rad)
     for index in range(4):
         wheel, contact = car.wheels[index], body.contacts[index]
         heading = (1.0, 0.0, 0.0)
         if index < 2:
-            # Every axle points at one centre, on the line of the rear axle.
+            # Ackermann: both front wheels turn about one centre, in line with the rear axle.
             offset = steering.ackermann * model.wheels[index].mount[1] / wheelbase_m
             heading = (cosine - offset * sine, sine, 0.0)
             wheel.steer_deg = math.degrees(math.atan2(heading[1], heading[0]))
@@ -51,7 +51,10 @@ def steer(body: Body, car: State, model: Model) -> None:
 
 @kernel
 def lock_rad(speed_mps: float, model: Model) -> float:
-    """Full lock: all of it at a standstill, and at speed what gives `cornering_mps2`."""
+    """The steering angle at full input.
+
+    At a standstill it is `lock_deg`. At speed it is the angle that gives `cornering_mps2`.
+    """
     steering, wheelbase_m = model.tune.steering, model.dimensions.wheelbase_m
     if has_points(steering.radius_curve):
         # The centre of mass runs on that radius, and the rear axle on a smaller one.
@@ -60,7 +63,7 @@ def lock_rad(speed_mps: float, model: Model) -> float:
             max(radius_m**2 - (wheelbase_m * model.tune.body.front_weight) ** 2, 0.0)
         )
         return min(math.atan2(wheelbase_m, rear_m), MAX_LOCK_RAD)
-    # The radii of the two limits, in wheelbases, blend as the sides of a right triangle.
+    # Each limit gives a turning radius, in wheelbases. Blend the two as √(slow² + fast²).
     slow = 1.0 / math.tan(math.radians(steering.lock_deg))
     fast = speed_mps * speed_mps / (steering.cornering_mps2 * wheelbase_m)
     return math.atan(1.0 / math.sqrt(slow * slow + fast * fast))

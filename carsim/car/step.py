@@ -1,6 +1,6 @@
-"""One tick of a car, as a host drives it.
+"""One tick of a car, and the calls that a host makes to run it.
 
-The host owns the world. It finds the ground, and it integrates and collides the body:
+The host owns the world. It finds the ground, moves the body and resolves its collisions:
 
 1. `take_inputs` takes the driver's controls.
 2. In the air, the host casts each `flight_ray`.
@@ -55,7 +55,7 @@ from carsim.vector import (
 HOLD = choice("drift.mode", "hold")
 MAX_SPEED_MPS = 1000.0
 MAX_SPIN = 60.0
-"""rad/s. An engine cannot integrate much more in one tick."""
+"""In rad/s. A physics engine cannot integrate much faster spin in one tick."""
 
 
 @kernel
@@ -83,7 +83,7 @@ def apply_laws(
     gravity: Vector,
     dt: float,
 ) -> None:
-    """Leaves the new velocity and spin in `body`.
+    """Applies all forces for one tick, and leaves the new velocity and spin in `body`.
 
     `landing_normal` is the normal of the first hit along the flight path, or zero.
     """
@@ -125,7 +125,7 @@ def apply_laws(
     bottom_out.add_stops(body, car, model)
     solve(body)
 
-    # Friction that is limited by load has to wait until the loads are known.
+    # Friction that depends on wheel loads needs a second solve, now that the loads are known.
     suspension.read_loads(body, car, tune)
     unsolved = bottom_out.add_collision_friction(body, tune)
     if car.grounded and not averaged:
@@ -166,7 +166,7 @@ def store_velocities(body: Body, car: State, axes: Axes) -> None:
 
 @kernel
 def finish_step(car: State, model: Model, axes: Axes, elapsed_s: float) -> None:
-    """Call it once the wheels have their hits. `elapsed_s` is 0 after the car was put somewhere."""
+    """Ends the tick. Call it after setting the wheels' hits. `elapsed_s` is 0 after a teleport."""
     arriving = car.grounded == 0
     for index in range(4):
         ground.ease_in(car, car.wheels[index], model.wheels[index], axes, elapsed_s)

@@ -17,14 +17,15 @@ def add_springs(body: Body, car: State, model: Model) -> None:
         wheel, settings, contact = car.wheels[index], model.wheels[index], body.contacts[index]
         if not wheel.ground_near:
             continue
-        # The force acts along the ground's normal, so a spring never pushes the car along it.
+        # The force acts along the ground's normal, so it never pushes the car along the ground.
         upright = max(contact.normal[2], MIN_UPRIGHT)
         force = settings.stiffness * min(wheel.reach_m, settings.travel_m)
         rate = settings.stiffness * body.dt / (upright * upright)
         if wheel.contact:
             bar = settings.stiffness * settings.anti_roll
             force += bar * (wheel.compression_m - car.wheels[index ^ 1].compression_m)
-            # The damper stands in for the implicit step's own damping, if it is at least as strong.
+            # The implicit step adds damping of its own. Use the stronger of that and the damper,
+            # not their sum.
             damping = settings.damping
             if settings.rebound != 1.0 and _is_extending(body, contact):
                 damping *= settings.rebound
@@ -38,7 +39,7 @@ def add_springs(body: Body, car: State, model: Model) -> None:
 
 @kernel
 def _is_extending(body: Body, contact: Contact) -> bool:
-    """Before this tick's gravity, which would make a car at rest seem to sink."""
+    """Ignores this tick's gravity, which would make a car at rest seem to sink."""
     velocity = along(
         velocity_over(body, contact, load(contact.point)), load(body.gravity), -body.dt
     )

@@ -1,7 +1,8 @@
-"""Per-wheel grip: load-limited static and kinetic friction behind an elastic contact patch.
+"""Per-wheel grip: an elastic contact patch, with static and kinetic friction limited by load.
 
-The patch stretches as the wheel moves over it, and relaxes as the wheel rolls. At speed that gives
-a force in proportion to the slip angle. At a standstill it is a spring, so a parked car stays put.
+The patch stretches as the wheel moves over it, and relaxes as the wheel rolls. At speed, that gives
+a force proportional to the slip angle. At a standstill the patch is a spring, so a parked car stays
+in place.
 """
 
 import math
@@ -19,7 +20,7 @@ from carsim.vector import Axes, Vector, along, clamp, dot, load, ramp, scale, st
 
 CARCASS_DAMPING_RATIO = 0.7
 MIN_SIDE_SHARE = 0.3
-"""Of its grip, which a spinning wheel keeps sideways."""
+"""A spinning wheel keeps this share of its sideways grip."""
 
 
 @kernel
@@ -31,7 +32,7 @@ def add_tires(
     drive_mps2: float,
     engine_braking_mps2: float,
 ) -> None:
-    """The loads must be known: call it after the suspension is solved."""
+    """Adds the tires' rows. Call it after the suspension is solved, since it needs the loads."""
     tune, dt = model.tune, body.dt
     driven = 2.0 * model.wheels[0].driven + 2.0 * model.wheels[2].driven
     before, excess_mps2 = driven_jpkg(body), 0.0
@@ -79,7 +80,7 @@ def _add_tire(
     asked = abs(drive_mps2 - math.copysign(braking_mps2, ahead_mps))
     moving = ramp(abs(ahead_mps) + abs(side_mps), 0.1, 0.6)
     if braking_mps2 > most_ahead + abs(drive_mps2):
-        # Locked: friction opposes the slide, wherever the wheel points.
+        # The wheel is locked. Friction opposes the slide, whichever way the wheel points.
         speed = max(math.sqrt(ahead_mps**2 + side_mps**2), 1e-9)
         braking_mps2 = most_ahead * (1.0 + (abs(ahead_mps) / speed - 1.0) * moving)
         most_side *= 1.0 + (abs(side_mps) / speed - 1.0) * moving
@@ -97,7 +98,7 @@ def _add_tire(
     contact.ahead_row = add_wheel_row(
         body, contact, point, load(contact.ahead), target, softness, -limit, limit
     )
-    # Rolling this far relaxes the patch, and so the peak force comes at the peak slip angle.
+    # The relaxation length is chosen so that the force peaks at the peak slip angle.
     peak_stretch_m = tire.static_friction * GRAVITY * weight / (4.0 * stiffness)
     relaxation_m = axle * peak_stretch_m / math.tan(math.radians(tire.peak_slip_deg))
     contact.relaxing = 1.0 + abs(ahead_mps) * dt / relaxation_m
@@ -113,7 +114,7 @@ def _add_tire(
 
 @kernel
 def read_tires(body: Body, car: State, model: Model, axes: Axes) -> None:
-    """Stretches the patches by the solved motion, and sees which of them slid."""
+    """Stretches the contact patches by the solved motion, and marks the tires that slid."""
     tune, dt = model.tune, body.dt
     each_quarter, _ = spring_constants(tune.tire.carcass_hz, CARCASS_DAMPING_RATIO)
     step, total = dt / max(tune.grip.blend_s, dt), 0.0

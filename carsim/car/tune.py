@@ -37,14 +37,14 @@ class Tune:
     values: Mapping[str, Value]
     """Every parameter, by dotted key. `body.model` is a full path, wherever it was written."""
     files: tuple[Path, ...] = ()
-    """What it was read from: its own file, then each base in turn."""
+    """The files that it was read from: its own file, then each base in turn."""
     origin: str = DEFAULT_PRESET
-    """Its preset where no file says so, as in a recording."""
+    """The preset to report when `files` has none, as for a tune from a recording."""
     known_model: ModelFile | None = field(default=None, compare=False, repr=False)
-    """Stands for `body.model` while that names it, so that it isn't read again."""
+    """A cached model. It is reused while `body.model` names the same file."""
 
     def changed(self, values: Mapping[str, object], where: str = "") -> "Tune":
-        """This tune with some values replaced. They may be typed text, and are checked."""
+        """A copy with some values replaced. The values are checked, and may be given as text."""
         whole = _possible({**self.values, **_checked(values, where, Path())}, where)
         return replace(self, values=whole, known_model=self.model or self.known_model)
 
@@ -61,12 +61,15 @@ class Tune:
 
     @property
     def mesh(self) -> "CarMesh | None":
-        """What to draw. None means the built-in body: `model.warning` says why, if it has one."""
+        """The mesh to draw, or None for the built-in body.
+
+        If a model was named but could not be loaded, `model.warning` says why.
+        """
         return self.model.loaded.mesh if self.model else None
 
     @property
     def handling(self) -> dict[str, Value]:
-        """What differs from the defaults, other than in looks and sound."""
+        """The parameters that differ from the defaults, except those for looks and sound."""
         changes = PARAMETERS.non_defaults(self.values)
         return {key: value for key, value in changes.items() if not key.startswith(_NOT_HANDLING)}
 
@@ -101,7 +104,7 @@ def load_tune(car: str | os.PathLike[str] = DEFAULT_PRESET) -> Tune:
 
 
 def load_drivable(car: str | os.PathLike[str]) -> Tune:
-    """The same for a window, where a bare model that is broken gives a car of the default size."""
+    """Like `load_tune`, for the window. A broken model file gives a car of the default size."""
     return _load(car, strict=False)
 
 
@@ -129,7 +132,10 @@ def _load(car: str | os.PathLike[str], *, strict: bool) -> Tune:
 
 
 def save_tune(tune: Tune, path: Path) -> Tune:
-    """Writes what differs from the tune's base, and returns the tune as that file now gives it."""
+    """Saves the values that differ from the tune's base.
+
+    Returns the tune, read back from the file.
+    """
     if is_preset(path):
         raise InputError(f"{path}: a preset cannot be changed. Save under another name.")
     if is_model(path) or _is_other_kind(path):
@@ -146,7 +152,7 @@ def save_tune(tune: Tune, path: Path) -> Tune:
 
 
 def _model_table(path: Path, *, strict: bool) -> dict[str, Any]:
-    """What a car file for it would say."""
+    """The table that a car file for this model would hold."""
     model = ModelFile(full_place(str(path), Path()))
     table = {"base": DEFAULT_PRESET, MODEL: model.place}
     if model.loaded.mesh is None:
@@ -167,7 +173,10 @@ def _checked(table: Mapping[str, object], where: str, folder: Path) -> dict[str,
 
 
 def _saved_model(model: ModelFile, target: Path) -> str:
-    """A model out of a recording has no file yet, and gets one in the user's folder."""
+    """The model's path for the car file at `target`.
+
+    A model from a recording has no file yet, so it is first written to the user's folder.
+    """
     if not (digest := recorded_hash(model.place)):
         return path_from(Path(model.place), target)
     if model.archive is None:
@@ -186,7 +195,7 @@ def _possible(values: dict[str, Value], where: str) -> dict[str, Value]:
 
 
 def _is_here(name: str) -> bool:
-    """A file in the current folder comes before a saved car of its name."""
+    """Whether the current folder has this car. It then takes priority over a saved car."""
     return any(map(os.path.isfile, (name, f"{name}.toml")))
 
 
@@ -195,7 +204,7 @@ def _is_other_kind(path: Path) -> bool:
     try:
         present = {name.partition(".")[0] for name in read_toml(path)}
     except InputError:
-        return False  # missing, or else saving will say what is wrong with it
+        return False  # the file is missing, or saving will report the fault
     return bool(present) and present.isdisjoint(key.split(".")[0] for key in ("base", *PARAMETERS))
 
 
@@ -214,5 +223,5 @@ def _base_file(path: Path, base: object, files: list[Path]) -> Path:
 
 
 def base_name(base: Path, target: Path) -> str:
-    """What the car file at `target` calls it."""
+    """How the car file at `target` refers to this base."""
     return stored_name("base", base.stem) if is_preset(base) else path_from(base, target)

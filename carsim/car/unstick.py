@@ -8,21 +8,25 @@ from carsim.compiler import kernel
 from carsim.vector import FORWARD, clamp, length, load, ramp, store
 
 SLOW_MPS = 5.0
-"""The aids fade out toward this speed."""
+"""The aids fade out as the car's speed rises to this."""
 CRAB_MPS = 3.0
 CRAB_RATE = 2.0
-"""1/s."""
+"""How fast the nose approaches its sideways speed, in 1/s."""
 MOST_PINNED = 6.0
-"""Weights."""
+"""The largest pinning load that the aid overcomes, as a multiple of the car's weight."""
 ROCKING = 0.3
-"""The push on a beached car beyond its bodywork's friction, as a share of its weight."""
+"""The extra push on a car whose wheels are off the ground, as a share of its weight.
+
+It is added to the push that overcomes the bodywork's friction.
+"""
 
 
 @kernel
 def steer_off_wall(body: Body, car: State, model: Model) -> float:
-    """Against a wall the wheels spin, so steered ones pull sideways as if they were rolling.
+    """Lets a car that is pressed against a wall steer away from it.
 
-    Returns the speed to the left that they pull toward.
+    The wheels spin there, so the steered ones pull sideways as if they were rolling. Returns the
+    sideways speed that they pull toward. Positive is left.
     """
     if not (car.scraping and car.grounded):
         return 0.0
@@ -41,7 +45,7 @@ def steer_off_wall(body: Body, car: State, model: Model) -> float:
 
 @kernel
 def rock_free(body: Body, car: State, tune: CarParameters) -> None:
-    """The throttle drags a car off what holds its wheels up, or out from under what pins it."""
+    """Lets the throttle drag a car off an obstacle under its floor, or out from under a ceiling."""
     weight = length(load(body.gravity))
     if car.scraping and body.gravity[2] < -0.5 * weight:
         pinned_mps2 = -weight

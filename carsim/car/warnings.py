@@ -1,4 +1,4 @@
-"""What is allowed in a tune, but is seldom what its author meant."""
+"""Warnings about tunes that are allowed, but are probably a mistake."""
 
 from carsim.car.model import build_model, model_at, sag_m
 from carsim.car.tune import Tune

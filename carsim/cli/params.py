@@ -23,6 +23,9 @@ _INTRODUCTION = """\
 
 Every parameter of the car, with its value in `{car}`. Change one with `--set KEY=VALUE`, with its
 slider in the window (Tab), or in a car file. `carsim params --markdown` prints this page.
+
+A unit that starts with × is a multiplier: `× natural` is relative to a solid box of the car's size.
+A `share` is a fraction, so 0.5 means half. [The model](model.md) has the equations.
 """
 
 

@@ -1,4 +1,4 @@
-"""The core of every export: the car's laws and its rig, in another language."""
+"""The core of every export: the car's force laws and its rig, in another language."""
 
 import re
 from functools import cache
@@ -14,7 +14,7 @@ from carsim.codegen.translator.program import Program
 from carsim.codegen.translator.reader import read_program
 
 FRAMES = Path(__file__).resolve().parent / "frames"
-"""What a language needs around the laws. A comment such as `//@ records` is a part's place."""
+"""A template for each language. A comment such as `//@ records` marks where a part is inserted."""
 LANGUAGES: dict[str, tuple[type[Writer], str]] = {
     "gdscript": (GDScriptWriter, "core.gd"),
     "javascript": (JavaScriptWriter, "core.js"),

@@ -22,7 +22,7 @@ from carsim.world.gym import Gym
 def export(
     target: str, tune: Tune, gym: Gym, pack: PackFile | None, folder: Path, seed: int = 0
 ) -> list[str]:
-    """Returns notes for the user: what was cut, and which of their files were kept."""
+    """Writes the export. Returns notes on what was left out, and which user files were kept."""
     if target not in TARGETS:
         raise unknown("target", target, TARGETS)
     check_folder(folder, target)
@@ -33,7 +33,7 @@ def export(
 
 
 def write_tune(folder: Path, tune: Tune) -> list[str]:
-    """Replaces only tune.json of an earlier export, quickly enough to follow a slider."""
+    """Replaces only the tune.json of an earlier export. It is fast enough to follow a slider."""
     target = exported_target(folder)
     if target is None:
         raise InputError(f"{folder}: there is no export here. Export the car first.")
@@ -44,9 +44,9 @@ def _notes(folder: Path, changes: FolderChanges) -> list[str]:
     return [
         f"Kept your {folder / name}. "
         + (
-            f"carsim's is beside it, as {Path(name).name}{NEW_SUFFIX}."
+            f"carsim's version is beside it, as {Path(name).name}{NEW_SUFFIX}."
             if name + NEW_SUFFIX in changes.written
-            else "To get carsim's, move yours away and export again."
+            else "To get carsim's version, move yours away and export again."
         )
         for name in changes.kept
     ]

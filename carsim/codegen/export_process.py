@@ -28,7 +28,7 @@ class ExportOrder(NamedTuple):
 
 
 def export_in_process(order: ExportOrder) -> list[str]:
-    """Waits for it, and returns or raises as `export` does."""
+    """Runs the export and waits for it. Returns or raises as `export` does."""
     paths = filter(None, (os.environ.get("PYTHONPATH"), str(PACKAGE.parent)))
     try:
         done = subprocess.run(
@@ -61,4 +61,4 @@ if __name__ == "__main__":
     if hasattr(os, "nice"):
         os.nice(5)
     print("\n" + json.dumps(_answer()), flush=True)
-    os._exit(0)  # every file is closed, and tidying up the interpreter would keep the panel waiting
+    os._exit(0)  # all files are closed, and a normal exit would keep the panel waiting

@@ -11,7 +11,7 @@ from carsim.codegen.job import ADAPTERS
 from carsim.parameters import Parameter
 
 BAKED_KEYS = ("body.style", "body.color", "body.model", "sound.")
-"""These went into the model and the sound files."""
+"""These parameters are baked into the model and the sound files at export."""
 
 
 def inspector_source() -> str:

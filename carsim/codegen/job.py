@@ -22,7 +22,7 @@ class ExportJob:
     pack: PackFile
     seed: int = 0
     notes: list[str] = field(default_factory=list)
-    """A target adds a sentence for each thing that it had to cut. The user reads them."""
+    """Notes for the user. A target adds a sentence for each thing that it had to leave out."""
 
 
 def adapter_files(target: str) -> dict[str, bytes]:
@@ -33,7 +33,7 @@ def adapter_files(target: str) -> dict[str, bytes]:
 
 
 def sound_files(job: ExportJob) -> dict[str, bytes]:
-    """The pack's loops and one-shots, and sound.json with the curves that they are played by."""
+    """The pack's loops and one-shots, and sound.json with their gain and pitch curves."""
     pack = load_pack(job.pack)
     job.notes.extend(pack.warnings)
     files = baked_files(pack, size=job.tune.number("body.length_m") / STANDARD.length_m)
@@ -41,7 +41,7 @@ def sound_files(job: ExportJob) -> dict[str, bytes]:
 
 
 def tune_json(tune: Tune) -> bytes:
-    """Every parameter by its dotted key, one to a line. It names no place on this machine."""
+    """Every parameter by its dotted key, one per line. Local file paths are left out."""
     values = {**tune.values, MODEL: "", "sound.pack": Path(str(tune.values["sound.pack"])).name}
     values["sound.pack"] = values["sound.pack"] or "pack"
     lines = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in values.items())

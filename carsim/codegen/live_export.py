@@ -14,19 +14,22 @@ TOPIC = "export"
 class _Task(NamedTuple):
     order: ExportOrder
     is_whole: bool
-    """Otherwise only the tune is written."""
+    """True for a full export, and False to write only the tune."""
     notes: Future[list[str]]
 
 
 class LiveExport:
-    """Nothing here waits, but `close`. One task runs at a time, and then the newest tune's."""
+    """Exports in the background. Only `close` blocks.
+
+    One task runs at a time. When it ends, the next one writes the newest tune.
+    """
 
     def __init__(self, notices: Notices) -> None:
         self.exported: ExportOrder | None = None
         """The last export that succeeded, with the tune that its folder has now."""
         self.following = False
         self.notes: list[str] = []
-        """What that export cut or kept."""
+        """What that export left out, and which user files it kept."""
         self._notices = notices
         self._worker = ThreadPoolExecutor(1, "export")
         self._task: _Task | None = None
@@ -41,7 +44,7 @@ class LiveExport:
             self._task = _Task(order, True, self._worker.submit(export_in_process, order))
 
     def follow(self, tune: Tune | None) -> None:
-        """Call it in each frame, with the exported car's tune. None stands for another car."""
+        """Call it every frame with the exported car's tune, or None while another car is in use."""
         if self._task and self._task.notes.done():
             self._finish(self._task)
         if self._task or not (self.following and self.exported and tune):
@@ -51,7 +54,7 @@ class LiveExport:
             self._task = _Task(order, False, self._worker.submit(write_tune, order.folder, tune))
 
     def close(self) -> None:
-        """An export that has begun is finished first."""
+        """Waits for a running export to finish."""
         self._worker.shutdown()
 
     def _finish(self, task: _Task) -> None:

@@ -1,6 +1,6 @@
 """Reference traces: drives in carsim that an exported car must repeat in its engine.
 
-`adapters/traces.md` describes the files. All here is in carsim's frame, and the text has y up.
+`adapters/traces.md` describes the files. The code here uses carsim's axes, and the files have y up.
 """
 
 from collections.abc import Iterable, Iterator
@@ -19,11 +19,11 @@ from carsim.world.gym import Gym, Mesh, Piece
 from carsim.world.meshes import Points, moved
 
 STEP_S = 0.1
-"""Controls change on its multiples, which are whole steps at 50, 60 and 120 Hz."""
+"""Controls change only at multiples of this, which are whole steps at 50, 60 and 120 Hz."""
 DISTANCE_SHARE = 0.02
 FIGURE_SHARE = 0.05
 SPIN_DEG = 70.0
-"""A slide beyond this is a spin. That is chaotic, so its paths cannot be compared."""
+"""A larger slip angle is a spin. Spins are chaotic, so their paths cannot be compared."""
 SLIDING_MPS = 2.0
 """Below this speed a drift angle means nothing."""
 GENTLER = (1.0, 0.75, 0.5, 0.3, 0.15)
@@ -32,7 +32,7 @@ LOOP_RADIUS_M, LOOP_WIDTH_M = 12.0, 10.0
 LOOP_RUN_UPS_M = (60.0, 200.0)
 
 Script = tuple[tuple[float, Controls], ...]
-"""From each time on, these controls."""
+"""Pairs of a time and the controls that apply from then on."""
 
 _FULL = Controls(throttle=1)
 _FLOOR = moved(shapes.plane(1200, 1200), (390, 20, 0))
@@ -47,7 +47,7 @@ class ReferenceTrace:
     path: Points
     """The centre of mass at the start, and after every STEP_S."""
     figures: dict[str, tuple[float, float]]
-    """By name: what carsim measured, and how far from that an engine may be."""
+    """Each figure by name: the value that carsim measured, and the tolerance."""
 
     def text(self) -> str:
         return "".join(f"{line}\n" for line in self._lines())
@@ -75,7 +75,7 @@ def reference_traces(tune: Tune) -> list[ReferenceTrace]:
 
 
 def trace_files(tune: Tune) -> dict[str, bytes]:
-    """By their paths in an export. They have their own copy of the tune, which no slider moves."""
+    """The trace files by path. They have their own copy of the tune, which sliders don't change."""
     files = {f"{trace.name}.txt": trace.text().encode() for trace in reference_traces(tune)}
     files |= {TUNE_FILE: tune_json(tune), "README.md": (ADAPTERS / "traces.md").read_bytes()}
     return {f"traces/{name}": data for name, data in files.items()}
@@ -139,7 +139,7 @@ def _loop(tune: Tune) -> ReferenceTrace | None:
 
 
 def _loop_after(tune: Tune, run_up_m: float) -> ReferenceTrace | None:
-    """It ends half a second after the car comes out."""
+    """A drive through a loop, which ends half a second after the car comes out."""
     script = ((0.0, _FULL),)
     ground = _FLOOR, moved(shapes.loop(LOOP_RADIUS_M, LOOP_WIDTH_M, 15.0), (run_up_m, 0, 0))
     cars = _drive(tune, ground, script, 16.0)
@@ -181,7 +181,7 @@ def _trace(
     name: str, ground: tuple[Mesh, ...], script: Script, cars: Records, *more: str
 ) -> ReferenceTrace:
     distance_m = np.linalg.norm(np.diff(cars["position"], axis=0), axis=1).sum()
-    # With the least that is allowed, for a tune in which the figure is nearly 0.
+    # Each figure has a minimum tolerance, for tunes in which it is nearly 0.
     measured = {
         "top_speed_mps": (cars["speed_mps"].max(), 0.05),
         "drift_deg": (_drift_deg(cars), 0.1),
@@ -201,7 +201,7 @@ def _drift_deg(cars: Records) -> float:
 
 
 def _upright(cars: Records) -> Points:
-    """The upward part of the car's own up."""
+    """The z component of the car's up vector: 1 when level, and -1 when upside down."""
     x, y, _, _ = cars["orientation"].T
     return np.asarray(1.0 - 2.0 * (x * x + y * y))
 

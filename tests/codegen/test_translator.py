@@ -121,7 +121,7 @@ def test_the_core_is_tidy_and_keeps_our_comments(language):
     lines = text.expandtabs(4).splitlines()
     assert [line for line in lines if len(line) > WIDTH or line != line.rstrip()] == []
     assert re.findall(r"\w+\.py\b|Numba|NumPy|PyBullet|@ \w+$", text) == []
-    assert "Each grounded wheel grips or slides" in text
+    assert "Decides whether each grounded wheel grips or slides" in text
 
 
 def test_a_rigs_surface_takes_the_multiples_of_the_one_that_it_is_like():

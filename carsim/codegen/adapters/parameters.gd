@@ -5,7 +5,8 @@ class_name CarsimParameters
 extends "res://addons/carsim/tuned_body.gd"
 ## Every parameter of the tune as a property: "inertia.pitch" is [member inertia_pitch].
 ##
-## Each shows the value of the tune's file until you change it. The scene stores only your changes.
+## Each property shows the value from the tune file until you change it. The scene stores only your
+## changes.
 
 static var _keys := _keys_by_property()
 

@@ -79,7 +79,7 @@ class CWriter(Writer):
         }
 
     def enumeration(self, kind: Enumeration) -> list[str]:
-        """A field holds it as an int, whose size no compiler's option changes."""
+        """Fields store the enum as an int, since compiler options can change an enum's size."""
         choices = [f"{INDENT}{self.choice_name(kind, choice)}," for choice in kind.choices]
         return ["enum {", *choices[:-1], choices[-1][:-1], "};", f"typedef int Carsim{kind.name};"]
 
@@ -113,7 +113,7 @@ class CWriter(Writer):
 
     def signature(self, function: Function) -> Text:
         self._changed = changed_names(function)
-        if isinstance(function.result, RecordType):  # which the caller may change
+        if isinstance(function.result, RecordType):  # the caller may modify the returned record
             self._changed |= function.arguments.keys()
         arguments = [self._typed(name, kind) for name, kind in function.arguments.items()]
         name = self.function_name(function)

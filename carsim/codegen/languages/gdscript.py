@@ -172,7 +172,7 @@ class GDScriptWriter(Writer):
             return Expression("*", REAL, value.arguments * 2)
         if value.op == "convert" and value.arguments[0].op in ("floor", "ceil"):
             return Expression(value.arguments[0].op, WHOLE, value.arguments[0].arguments)
-        if value.op == "if" and value.kind == REAL:  # whose sides must be of one type
+        if value.op == "if" and value.kind == REAL:  # both branches must have the same type
             sides = (
                 Expression("cast", REAL, s.arguments) if s.op == "convert" else s
                 for s in value.arguments[1:]

@@ -10,7 +10,7 @@ INDENT = "    "
 
 @dataclass(frozen=True)
 class Listing:
-    """Items with commas between them. If it is too long, they go on lines between the brackets."""
+    """Comma-separated items in brackets. If too long, the items move to their own lines."""
 
     opening: str
     items: Sequence["Text"]
@@ -23,7 +23,7 @@ class Chain:
 
     links: Sequence[tuple[str, "Text"]]
     needs_brackets: bool = False
-    """To run on over several lines, when no others are around it."""
+    """Whether it needs brackets of its own to continue over several lines."""
 
 
 Text = str | Listing | Chain | tuple["Text", ...]
@@ -44,7 +44,7 @@ def lines_of(text: Text, depth: int) -> list[str]:
 
 
 def comment_lines(text: str, marker: str, depth: int) -> list[str]:
-    """Prose is filled again. Equations and lists keep their lines."""
+    """Wraps prose again. Equations and lists keep their line breaks."""
     lead, lines = f"{INDENT * depth}{marker} ", []
     for paragraph in text.split("\n\n"):
         rows = paragraph.splitlines()
@@ -56,7 +56,7 @@ def comment_lines(text: str, marker: str, depth: int) -> list[str]:
 
 
 def _extended(done: str, text: Text, depth: int, tail: int, is_enclosed: bool) -> str:
-    """`done` with `text` after it, leaving `tail` columns free."""
+    """Appends `text` to `done`, leaving `tail` columns free at the end of the line."""
     if isinstance(text, str) or _fits(done, text, tail):
         return done + flat(text)
     outer, inner = "\n" + INDENT * depth, "\n" + INDENT * (depth + 1)

@@ -19,7 +19,7 @@ def kind_of(parameter: Parameter) -> str:
 
 
 def described(key: str, parameter: Parameter) -> dict[str, object]:
-    """For a language whose tables look like JSON."""
+    """A parameter's table row, for a language whose literals look like JSON."""
     row: dict[str, object] = {"key": key, "kind": kind_of(parameter), "default": parameter.default}
     if parameter.is_number or parameter.is_curve:
         row |= {"low": parameter.low, "high": parameter.high, "unit": parameter.unit}

@@ -1,4 +1,4 @@
-"""What writing a program has in common in all the languages. A subclass holds the rest."""
+"""The base class that writes a program as text. Each language has a subclass."""
 
 import re
 from abc import ABC, abstractmethod
@@ -49,7 +49,7 @@ class Writer(ABC):
     """Words that no variable may be called."""
     has_vector_operators: ClassVar[bool] = False
     built_in: ClassVar[frozenset[str]] = frozenset()
-    """The kernels of `vector.py` that the language has already."""
+    """The kernels of `vector.py` that the language has built in."""
     comment: ClassVar[str] = "//"
     end: ClassVar[str] = ";"
     depth: ClassVar[int] = 0
@@ -84,7 +84,7 @@ class Writer(ABC):
     def type_name(self, kind: Kind) -> str: ...
 
     def prose(self, text: str, variables: Sequence[str] = ()) -> str:
-        """With the code that it mentions in this language's spelling."""
+        """Rewrites the names that a comment mentions to this language's spelling."""
 
         def spelled(name: re.Match[str]) -> str:
             if name[0] in variables:
@@ -94,7 +94,7 @@ class Writer(ABC):
         text = re.sub(r"`(\w+)\.py`", lambda file: f'the part "{_title(file[1])}"', text)
         return re.sub(r"`[\w.]+`", lambda code: re.sub(r"\w+", spelled, code[0]), text)
 
-    # The program's parts, by the names that a language's frame gives their places.
+    # The program's parts, by the placeholder names that a language's frame uses.
 
     def parts(self) -> dict[str, list[str]]:
         program = self.program
@@ -270,7 +270,7 @@ class Writer(ABC):
         return (self.text(whole), ".", self.field_name(value.text))
 
     def operand(self, value: Expression, level: int) -> Text:
-        """In brackets if it binds less tightly than `level`."""
+        """The operand's text, in brackets if its precedence is lower than `level`."""
         is_loose = _BINDING.get(self.lowered(value).op, _TIGHTEST) < level
         return Listing("(", [self.text(value)], ")") if is_loose else self.text(value)
 
@@ -288,10 +288,10 @@ class Writer(ABC):
     def build(self, value: Expression) -> Text: ...
 
     def lowered(self, value: Expression) -> Expression:
-        """The same in the language's own terms. It looks at the outermost operation only."""
+        """Rewrites the outermost operation in terms that the language has."""
         arguments = value.arguments
         if value.op == "convert" and value.kind == REAL and arguments[0].kind == WHOLE:
-            return self.lowered(arguments[0])  # every language does that unasked
+            return self.lowered(arguments[0])  # every language converts implicitly
         if value.op == "/" and all(map(_stays_whole, arguments)):
             top = arguments[0]
             numerator = Expression("cast", REAL, top.arguments if top.op == "convert" else (top,))
@@ -325,7 +325,7 @@ def pascal_case(name: str) -> str:
 
 
 def unpacked_pairs(statements: list[Statement]) -> list[Statement]:
-    """For a language that takes a pair apart in one statement, whose op is then "unpack"."""
+    """Merges the assignments from a pair into one "unpack" statement, where a language has that."""
     done: list[Statement] = []
     rest = iter(statements)
     for statement in rest:
@@ -345,7 +345,7 @@ def unpacked_pairs(statements: list[Statement]) -> list[Statement]:
 
 
 def _stays_whole(value: Expression) -> bool:
-    """Whether it would be an integer, with the conversions that need no spelling left out."""
+    """Whether the expression would have an integer type once implicit conversions are left out."""
     sides = value.arguments[1:] if value.op == "if" else value.arguments
     is_sum = value.op in ("+", "-", "*", "neg", "if", "min", "max")
     return value.op == "convert" or (is_sum and all(map(_stays_whole, sides)))

@@ -19,7 +19,7 @@ def files(job: ExportJob) -> dict[str, bytes]:
 
 
 def code_files() -> dict[str, bytes]:
-    """All that is the same for every car and gym."""
+    """The files that are the same for every car and gym."""
     return {
         **adapter_files("godot"),
         "addons/carsim/core.gd": core_source("gdscript").encode(),

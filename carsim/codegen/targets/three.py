@@ -17,7 +17,7 @@ def files(job: ExportJob) -> dict[str, bytes]:
 
 
 def adapter_code() -> dict[str, bytes]:
-    """All that is the same for every car and gym."""
+    """The files that are the same for every car and gym."""
     return {
         **adapter_files("three"),
         "carsim/core.js": core_source("javascript").encode(),

@@ -1,4 +1,4 @@
-"""Gives each expression its type, and spells out the conversions that Python leaves unsaid."""
+"""Gives each expression its type, and makes Python's implicit conversions explicit."""
 
 import ast
 import math
@@ -101,7 +101,7 @@ class ExpressionReader:
         raise self.source.refuse(node, "this kind of expression is outside the subset")
 
     def global_object(self, node: ast.expr) -> object:
-        """What a dotted name means to Python, or None if it is no global."""
+        """The Python object that a dotted name refers to, or None if the name is not a global."""
         match node:
             case ast.Name(id=name) if name not in self.locals:
                 builtins = vars(self.source.module)["__builtins__"]

@@ -34,7 +34,7 @@ _PLAIN: dict[object, Kind] = {
 
 
 class KindTable:
-    """Collects each record and enumeration that it meets, after those that it contains."""
+    """Collects the records and enumerations in use. Each comes after the types that it contains."""
 
     def __init__(self, constant: Callable[[ModuleSource, str], Expression]) -> None:
         self.records: dict[type, RecordType] = {}
@@ -56,7 +56,7 @@ class KindTable:
         if origin is Annotated:
             kind = self.of(parts[0])
             return ArrayOf(kind.element, literal(parts[1])) if isinstance(kind, ArrayOf) else kind
-        if parts:  # of a union, the other languages take the first
+        if parts:  # for a union, the other languages use the first type
             return self.of(parts[0]) if get_origin(parts[0]) is Annotated else None
         if dataclasses.is_dataclass(annotation) or Struct in getattr(annotation, "__mro__", ()):
             return self._record(annotation)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Plain:
-    """A type whose values are copied."""
+    """A value type: assignment copies it."""
 
     name: str
     parts: tuple[Plain, ...] = ()
@@ -45,7 +45,7 @@ class RecordField:
 
 @dataclass(frozen=True, eq=False)
 class RecordType:
-    """A type whose values are shared."""
+    """A reference type: assignment shares it."""
 
     name: str
     doc: str
@@ -89,7 +89,7 @@ class Expression:
 
     @property
     def is_path(self) -> bool:
-        """Whether it only names a place, and so costs nothing to repeat."""
+        """Whether it is only a constant or a variable access, and so is cheap to repeat."""
         steps = ("local", "constant", "literal", "field", "index", "part")
         return all(part.op in steps for part in self.walk())
 
@@ -117,7 +117,7 @@ class Statement:
     declares: bool = False
     """The targets are new variables."""
     is_final: bool = False
-    """And nothing assigns them again."""
+    """The new variables are never assigned again."""
 
     def walk(self) -> Iterator[Statement]:
         yield self
@@ -150,7 +150,7 @@ class Function:
 
 @dataclass
 class Program:
-    """Each list has what is used before what uses it, as far as modules allow."""
+    """In each list, a definition comes before its uses, as far as grouping by module allows."""
 
     enumerations: list[Enumeration]
     constants: list[Constant]

@@ -1,4 +1,4 @@
-"""Collects all that some kernels use into a program, and gives everything a name of its own."""
+"""Collects everything that the given kernels use into one program, with unique names."""
 
 import ast
 from collections import Counter
@@ -32,7 +32,7 @@ def read_program(roots: Iterable[Callable[..., Any]], reserved: frozenset[str]) 
 
 
 def field_kind(record: Kind | None, key: str) -> Kind | None:
-    """Of a field by its dotted path, if there is one."""
+    """The type of the field at a dotted path, or None if there is no such field."""
     for name in key.split("."):
         field = record.fields.get(name) if isinstance(record, RecordType) else None
         record = field.kind if field else None
@@ -97,7 +97,7 @@ class _ProgramReader:
     def program(self) -> Program:
         functions, constants = list(self._functions.values()), list(self._constants.values())
         _name_apart(functions, constants, self._reserved)
-        # A module comes once all its functions, and so all that they call, have been read.
+        # Order the modules by their last function, so that each comes after those that it calls.
         order = {function.module: place for place, function in enumerate(functions)}
         functions.sort(key=lambda function: (order[function.module], function.line))
         constants.sort(key=lambda c: (order.get(c.module, -1), c.module, self._constant_lines[c]))
@@ -116,7 +116,7 @@ def _in_order_of_use(constant: Constant) -> Iterator[Constant]:
 def _name_apart(
     functions: list[Function], constants: list[Constant], reserved: frozenset[str]
 ) -> None:
-    """The other languages get one namespace, so a name that is taken gains its module's."""
+    """Prefixes clashing names with their module's, since the output has only one namespace."""
     variables = {e.text for f in functions for e in f.expressions() if e.op == "local"}
     uses = Counter(function.name for function in functions)
     for function in functions:

@@ -1,4 +1,4 @@
-"""Declares each variable where a person would: in the smallest block that will do."""
+"""Declares each variable in the smallest block that contains all its uses."""
 
 from collections import Counter
 
@@ -21,7 +21,7 @@ def declare_variables(function: Function) -> None:
 
 
 def changed_names(function: Function) -> set[str]:
-    """The arguments and variables through which it changes a record or an array."""
+    """The arguments and variables through which the function modifies a record or an array."""
     holders: dict[str, set[str]] = {}
     changed: set[str] = set()
     for statement in function.statements():
@@ -75,14 +75,14 @@ def _mentions(statement: Statement, variable: Expression) -> bool:
 
 
 def _reads(statement: Statement, variable: Expression) -> bool:
-    """In its own line, and not in its blocks."""
+    """Whether the statement itself reads the variable. Its nested blocks don't count."""
     is_replaced = statement.op in ("=", "declare", *_LOOPS)
     places = [t for t in statement.targets if not (is_replaced and t == variable)]
     return any(variable in expression.walk() for expression in (*places, *statement.values))
 
 
 def _is_private_to(statement: Statement, variable: Expression) -> bool:
-    """Whether it has blocks that each set the variable before they read it."""
+    """Whether the statement has nested blocks, and each sets the variable before reading it."""
     if not statement.body or _reads(statement, variable):
         return False
     if statement.op in _LOOPS and variable in statement.targets:
@@ -93,7 +93,10 @@ def _is_private_to(statement: Statement, variable: Expression) -> bool:
 
 
 def _first_use(block: list[Statement], variable: Expression) -> str:
-    """ "read" if an earlier value may be read, "set" if that is always replaced, or else ""."""
+    """How a block first uses a variable.
+
+    Returns "read" if it may read an earlier value, "set" if it always replaces it, or else "".
+    """
     for statement in block:
         if _reads(statement, variable):
             return "read"

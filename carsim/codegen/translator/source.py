@@ -47,7 +47,7 @@ class ModuleSource:
         return source_of(origin).definition_of(name)
 
     def above(self, line: int) -> tuple[str, ...]:
-        """The comment lines above a line, after an empty one if a blank line comes first."""
+        """The comment lines above a line. If a blank line precedes them, the first is empty."""
         lines: list[str] = []
         while (line := line - 1) > 0 and self._lines[line - 1].lstrip().startswith("#"):
             lines.insert(0, self._comments[line])

@@ -11,7 +11,7 @@ static const char *const FIGURE_NAMES[FIGURES] = {
     "end_error_m", "top_speed_mps", "drift_deg", "air_s", "height_m", "upright",
 };
 static const char *const TRACES[] = {"slalom", "drift", "braking", "jump", "boost", "loop"};
-/** Every car has this many of them. */
+/** The number of traces that every car has. */
 #define USUAL_TRACES 4
 
 typedef struct Trace {

@@ -7,7 +7,7 @@
 static CarsimRig rig;
 static World world;
 
-/** A strip 40 m wide, from one place along z and height to another. */
+/** Adds a strip of ground 40 m wide, between two points given by z and height. */
 static void add_strip(double from_z, double from_y, double to_z, double to_y) {
     const CarsimVec3 a = {-20.0, from_y, from_z}, b = {20.0, from_y, from_z};
     const CarsimVec3 c = {20.0, to_y, to_z}, d = {-20.0, to_y, to_z};

@@ -1,6 +1,6 @@
 /*
- * The smallest engine that can host the car: fixed triangles, rays, and a body that moves.
- * y is up. Your own engine takes the place of this file.
+ * A minimal engine to host the car: static triangles, ray casts and one moving body. y is up. In
+ * your game, your own engine replaces this file.
  */
 
 #ifndef WORLD_H
@@ -12,9 +12,9 @@
 #define MAX_TUNE_BYTES 1000000
 
 typedef struct Triangle {
-    /** A corner, the edges from there, and their cross product. */
+    /** One corner, the two edges that start there, and their cross product. */
     CarsimVec3 a, ab, ac, face;
-    /** At the three corners. With smooth ones, a ramp of few facets drives like a curve. */
+    /** The normals at the corners. Smooth normals make a low-poly ramp drive like a curve. */
     CarsimVec3 normals[3];
 } Triangle;
 
@@ -23,7 +23,7 @@ typedef struct World {
     int count;
 } World;
 
-/** A flat triangle. The caller may then change its normals. */
+/** Adds a triangle with flat normals. The caller may then change them. */
 static inline Triangle *add_triangle(World *world, CarsimVec3 a, CarsimVec3 b, CarsimVec3 c) {
     const CarsimVec3 ab = carsim_sub(b, a), ac = carsim_sub(c, a), face = carsim_cross(ab, ac);
     const CarsimVec3 normal = carsim_unit(face);
@@ -36,7 +36,7 @@ static inline Triangle *add_triangle(World *world, CarsimVec3 a, CarsimVec3 b, C
     return &world->triangles[world->count++];
 }
 
-/** A CarsimCastRay, by the method of Möller and Trumbore. */
+/** A CarsimCastRay. It uses the Möller-Trumbore ray-triangle test. */
 static inline bool cast_ray(void *context, CarsimProbe *probe) {
     const World *world = (const World *)context;
     const CarsimVec3 ray = carsim_sub(probe->end, probe->start);
@@ -70,7 +70,7 @@ static inline void move_body(CarsimHostBody *body) {
     carsim_rotate(body->orientation, carsim_scale(body->spin, body->dt));
 }
 
-/** Stands the car on the origin, facing +z. */
+/** Places the car on the ground at the origin, facing +z. */
 static inline void start_car(CarsimRig *rig, CarsimHostBody *body, double hz, double gravity) {
     memset(body, 0, sizeof *body);
     body->dt = 1.0 / hz;
@@ -78,7 +78,7 @@ static inline void start_car(CarsimRig *rig, CarsimHostBody *body, double hz, do
     carsim_place(rig, body, CARSIM_ZERO, carsim_vec3(0.0, 1.0, 0.0), carsim_vec3(0.0, 0.0, 1.0));
 }
 
-/** Says what is wrong and returns false, if the file is not a tune. */
+/** Loads a tune.json. If that fails, prints the reason and returns false. */
 static inline bool load_tune_file(CarsimRig *rig, const char *path) {
     static char json[MAX_TUNE_BYTES + 1];
     char message[CARSIM_MAX_MESSAGE] = "The file is too large for a tune.";

@@ -58,7 +58,7 @@ public static class Example
         }
     }
 
-    /// <summary>A strip 40 m wide, from one place along Z and height to another.</summary>
+    /// <summary>Adds a strip of ground 40 m wide, between points given by Z and height.</summary>
     private static void AddStrip(World world, double fromZ, double fromY, double toZ, double toY)
     {
         Vec3 a = new Vec3(-20.0, fromY, fromZ), b = new Vec3(20.0, fromY, fromZ);

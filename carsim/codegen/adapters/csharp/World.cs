@@ -3,8 +3,8 @@ using System.Collections.Generic;
 using Carsim;
 
 /// <summary>
-/// The smallest engine that can host the car: fixed triangles, rays, and a body that moves.
-/// Y is up. Your own engine takes the place of this class.
+/// A minimal engine to host the car: static triangles, ray casts and one moving body. Y is up. In
+/// your game, your own engine replaces this class.
 /// </summary>
 public sealed class World : IWorld
 {
@@ -18,14 +18,14 @@ public sealed class World : IWorld
         AddCorner(c, normal);
     }
 
-    /// <summary>With smooth normals, a ramp of few facets drives like a curve.</summary>
+    /// <summary>Smooth normals make a low-poly ramp drive like a curve.</summary>
     public void AddCorner(Vec3 point, Vec3 normal)
     {
         corners.Add(point);
         normals.Add(normal);
     }
 
-    /// <summary>By the method of Möller and Trumbore.</summary>
+    /// <summary>Uses the Möller-Trumbore ray-triangle test.</summary>
     public bool CastRay(Probe probe)
     {
         Vec3 ray = probe.End - probe.Start;
@@ -53,7 +53,7 @@ public sealed class World : IWorld
         return nearest < 1.0;
     }
 
-    /// <summary>Stands the car on the origin, facing +Z.</summary>
+    /// <summary>Places the car on the ground at the origin, facing +Z.</summary>
     public static void Start(Car car, double hz)
     {
         car.Body.Dt = 1.0 / hz;

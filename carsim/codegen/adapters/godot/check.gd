@@ -3,8 +3,8 @@ extends SceneTree
 ##
 ##     godot --headless --fixed-fps 60 --script check.gd
 ##
-## After " -- " you can give rates in Hz, and other folders of traces. It ends with status 1 if
-## a figure is missed.
+## After " -- " you can give physics rates in Hz, and other folders of traces. The exit status is 1
+## if a figure is out of tolerance.
 
 const TraceDrive := preload("addons/carsim/trace_drive.gd")
 
@@ -32,7 +32,7 @@ func _initialize() -> void:
 	quit(1 if misses else 0)
 
 
-## Drives all of a folder's traces at once, and returns how many figures were missed.
+## Drives all of a folder's traces at once. Returns how many figures were out of tolerance.
 func _check(folder: String, rate: int) -> int:
 	var drives: Array[TraceDrive] = []
 	for file in DirAccess.get_files_at(folder):

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 
-/** The built page reads tune.json too, so a new tune needs only that file to be uploaded. */
+/** The built page also loads tune.json, so to change the tune you upload only that file. */
 const copyTune = {
     name: "copy-tune",
     /** @this {{ emitFile(file: object): string }} */

@@ -5,7 +5,7 @@ const Car := preload("../addons/carsim/car.gd")
 const MAX_MARKS := 2000
 const LIFT_M := 0.04
 const SLIDING_MPS := Vector2(2.0, 7.0)
-## What a sliding tire leaves, and what it throws up, on each kind of surface.
+## The colours of a sliding tire's marks and smoke, on each kind of surface.
 const LOOKS := {
 	"asphalt": [Color(0.05, 0.05, 0.07, 0.6), Color(0.97, 0.95, 0.95, 0.4)],
 	"dirt": [Color(0.33, 0.19, 0.11, 0.6), Color(0.9, 0.7, 0.49, 0.45)],

@@ -1,5 +1,5 @@
 extends Node3D
-## Builds the exported gym: what is seen, a body for each surface, and the props.
+## Builds the exported gym: the visible mesh, a static body for each surface, and the props.
 
 const Ground := preload("../addons/carsim/ground.gd")
 const Model := preload("../addons/carsim/model.gd")
@@ -48,7 +48,7 @@ func _add_ground(facts: Dictionary) -> void:
 	for part: MeshInstance3D in solid.find_children("surface_*", "MeshInstance3D", true, false):
 		var body := StaticBody3D.new()
 		body.name = part.name
-		# A name such as "ice" would do. A dictionary gives the gym's own figures too.
+		# A name such as "ice" would also work. A dictionary carries the gym's own friction values.
 		body.set_meta(&"surface", facts.surfaces[part.name.get_slice("_", 1).to_int()])
 		_add_body(body, Ground.smooth_shape(part.mesh))
 	solid.free()

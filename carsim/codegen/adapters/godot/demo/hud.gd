@@ -104,7 +104,7 @@ func _draw_message(message: String, color: Color) -> void:
 	draw_multiline_string(font, corner, message, align, width, 20, -1, color)
 
 
-## Centred on a point of its baseline.
+## Draws text that is centred on `point`, with its baseline there.
 func _write(point: Vector2, text: String, height: int, color: Color) -> void:
 	var left := point - Vector2(DIAL_RADIUS, 0.0)
 	var centred := HORIZONTAL_ALIGNMENT_CENTER

@@ -20,21 +20,21 @@ export type VectorLike = Rapier.Vector | number[];
 /** A parsed tune.json, such as `{ "grip.sliding": 1.6 }`. A missing key takes its default. */
 export type TuneValues = Record<string, unknown>;
 
-/** A control that is left out is 0. One beyond its range is clamped. */
+/** A missing control is 0. Values are clamped to their range. */
 export interface Controls {
-    /** From -1, in reverse, to 1. */
+    /** From -1 (reverse) to 1. */
     throttle?: number;
     /** From 0 to 1. */
     brake?: number | boolean;
     /** From 0 to 1. A tap in a turn starts a drift. */
     handbrake?: number | boolean;
-    /** From -1, to the left, to 1. */
+    /** From -1 (left) to 1 (right). */
     steer?: number;
-    /** From -1 to 1, which rolls to the right. */
+    /** From -1 to 1. Positive rolls to the right. */
     airRoll?: number;
-    /** From -1 to 1, which lowers the nose. */
+    /** From -1 to 1. Positive lowers the nose. */
     airPitch?: number;
-    /** From -1 to 1, which turns to the left. */
+    /** From -1 to 1. Positive turns to the left. */
     airYaw?: number;
     /** From 0 to 1, in a tune that has boost. */
     boost?: number | boolean;
@@ -45,20 +45,23 @@ export interface Controls {
 export interface Placing {
     /** Where the nose points. By default, along +z. */
     heading?: VectorLike;
-    /** Of the ground at that point. By default, against gravity. */
+    /** The ground's normal at that point. By default, it points against gravity. */
     normal?: VectorLike;
     velocity?: VectorLike;
 }
 
 export interface CarOptions extends Placing {
-    /** A point on the ground. The car stands on it, settled. */
+    /** A point on the ground. The car is placed on it, at its ride height. */
     position?: VectorLike;
-    /** Rapier's, for both the hull and the wheels. */
+    /** Rapier's collision groups, for both the hull and the wheels. */
     collisionGroups?: number;
 }
 
 export interface Surface {
-    /** The built-in surface whose parameters in the tune apply, and whose numbers are the defaults. */
+    /**
+     * The built-in surface that this is based on. It gives the default values below, and chooses
+     * which of the tune's `surface` parameters apply.
+     */
     like: string;
     /** Multiplies the car's sideways friction. */
     grip: number;
@@ -77,12 +80,12 @@ export interface SmoothMesh {
     indices: ArrayLike<number>;
 }
 
-/** Says what a collider is made of, for every car: a name such as "ice", or numbers of your own. */
+/** Sets a collider's surface for every car: a name such as "ice", or your own values. */
 export function setSurface(collider: Rapier.Collider, surface: string | Partial<Surface>): void;
 
 /**
- * Lets wheels feel a mesh's own normals, so that a coarsely divided bank drives like a curve.
- * It is for ground that stays where it is. Give `mesh` in the world's frame.
+ * Makes wheels use a mesh's smooth normals, so that a low-poly bank drives like a curve. Use it
+ * only for static ground. Give `mesh` in world space.
  */
 export function setSmoothNormals(collider: Rapier.Collider, mesh: SmoothMesh): void;
 
@@ -90,28 +93,34 @@ export class Car {
     /** Throws an error that names the key, if the tune has an unknown one or a bad value. */
     constructor(RAPIER: RapierModule, world: Rapier.World, tune?: TuneValues, options?: CarOptions);
 
-    /** Its origin is the centre of mass. Impulses, forces and joints act on it as on any other. */
+    /**
+     * The rigid body. Its origin is the centre of mass. You can use impulses, forces and joints.
+     */
     readonly body: Rapier.RigidBody;
     /** The hull. Wheels are rays, and have no colliders. */
     readonly collider: Rapier.Collider;
-    /** The core's own record, with `rig.model.tune`. Its vectors have z up: see `toYUp`. */
+    /** The core's data, including `rig.model.tune`. Its vectors have z up: see `toYUp`. */
     readonly rig: Rig;
-    /** What each wheel's `surface` is an index of. */
+    /** A wheel's `surface` is an index into this array. */
     readonly surfaces: Surface[];
 
-    /** `speedMps`, `rpm`, `gear`, `drifting`, `grounded`, `jumps` and the rest of core.d.ts's. */
+    /** `speedMps`, `rpm`, `gear`, `drifting`, `grounded`, `jumps` and more: see core.d.ts. */
     get state(): State;
 
     /** Call it once before each `world.step()`. The world may have any time step. */
     step(controls?: Controls): void;
 
-    /** Changes the tune while the car drives. If that throws, the car keeps the one that it had. */
+    /** Changes the tune while the car drives. If it throws, the car keeps its old tune. */
     setTune(tune: TuneValues): void;
 
-    /** Stands the car on a point of the ground, settled. Its counters start again from 0. */
+    /**
+     * Teleports the car to a point on the ground, at its ride height. Its counters restart at 0.
+     */
     place(position: VectorLike, placing?: Placing): void;
 
-    /** In the body's frame. 0 is the front left wheel, then front right, rear left and rear right. */
+    /**
+     * Relative to the body. The wheels are 0 front left, 1 front right, 2 rear left, 3 rear right.
+     */
     wheelPose(index: number): { position: Rapier.Vector; rotation: Rapier.Rotation };
 
     /** Takes the car out of its world. */

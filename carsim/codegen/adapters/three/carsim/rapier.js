@@ -23,7 +23,7 @@ const TOUCHING_M = 0.02;
 const surfaceOf = new WeakMap();
 /** @type {WeakMap<Rapier.Collider, SmoothGround>} */
 const smoothGroundOf = new WeakMap();
-/** Equal surfaces share one object, and so one of a rig's places. */
+/** Equal surfaces share one object, so they use only one of a rig's surface slots. */
 const knownSurfaces = new Map();
 
 /** @type {typeof Api.setSurface} */
@@ -80,7 +80,7 @@ export class Car {
         this.#rapier = RAPIER;
         this.#world = world;
         this.#stand(position, placing);
-        // The laws apply gravity themselves.
+        // The car applies gravity itself.
         const body = RAPIER.RigidBodyDesc.dynamic().setGravityScale(0).setCanSleep(false);
         this.body = world.createRigidBody(body.setCcdEnabled(true));
         this.collider = world.createCollider(this.#hull().setDensity(0), this.body);
@@ -245,8 +245,8 @@ export class Car {
             body.setTranslation(toYUp(host.position), false);
             body.setRotation({ x, y, z, w }, false);
         }
-        // Rapier's gyroscopic torque cannot be turned off, and the tune has its own. So the body
-        // starts with a spin from which that torque turns it as far as the laws did.
+        // Rapier's gyroscopic torque cannot be turned off, and the tune has its own. Adjust the
+        // starting spin, so that with Rapier's torque the body turns as far as the car did.
         const change = scale(this.#gyroscopicAcceleration(), host.dt);
         const substeps = this.#world.numSolverIterations;
         const share = (substeps + 1) / (2 * substeps);
@@ -287,7 +287,7 @@ export class Car {
         const hit = this.#isNew
             ? this.#calls.castAtEach(toYUp(probe.start), toYUp(path))
             : this.#calls.cast(toYUp(probe.start), toYUp(path));
-        // A ray that starts inside a shape has no normal to stand on.
+        // A ray that starts inside a shape has no usable normal.
         if (!hit || hit.timeOfImpact === 0) {
             return;
         }

@@ -1,8 +1,8 @@
 // The calls to Rapier that a car makes in every step.
 //
-// Rapier's JavaScript layer makes and frees a WebAssembly object for each vector that it is given,
-// which costs more than casting the ray. `QuickCalls` keeps two such objects. It reaches below the
-// documented API, so any other version of Rapier gets `PlainCalls`.
+// Rapier's JavaScript layer creates and frees a WebAssembly object for each vector that it is
+// given, which costs more than casting the ray. `QuickCalls` reuses two such objects. That relies
+// on undocumented parts of Rapier, so any other version of Rapier gets `PlainCalls`.
 
 /** @import * as Rapier from "@dimforge/rapier3d-compat" */
 /** @import { RapierModule } from "./rapier.js" */
@@ -39,8 +39,7 @@ class PlainCalls {
     }
 
     /**
-     * The first hit, past the car itself. Its time of impact is a share of `path`.
-     *
+     * The first hit, ignoring the car itself. Its time of impact is a fraction of `path`.
      * @param {Rapier.Vector} start
      * @param {Rapier.Vector} path
      * @returns {RayHit | null}
@@ -52,8 +51,7 @@ class PlainCalls {
     }
 
     /**
-     * As `cast`, but it tries every collider, and so finds those that the world has not yet stepped.
-     *
+     * Like `cast`, but tests every collider. So it also finds those added since the last step.
      * @param {Rapier.Vector} start
      * @param {Rapier.Vector} path
      * @returns {RayHit | null}

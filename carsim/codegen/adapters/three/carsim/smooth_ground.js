@@ -1,5 +1,5 @@
-// Blends a mesh's normals at a point on it. Rapier's rays don't say which triangle they hit, so
-// this finds it again, in a tree of boxes around the triangles that are curved.
+// Interpolates a mesh's normals at a point on it. Rapier's rays don't report which triangle they
+// hit, so this searches for it in a bounding volume hierarchy of the curved triangles.
 
 import { Vec3, add, cross, dot, length, scale, sub, unit } from "./core.js";
 
@@ -7,13 +7,13 @@ import { Vec3, add, cross, dot, length, scale, sub, unit } from "./core.js";
 
 /** @typedef {{ x: number, y: number, z: number }} Point */
 
-/** A hit is this near its triangle. Rapier works in 32 bits. */
+/** How far a hit may be from its triangle, since Rapier uses 32-bit floats. */
 const NEAR_M = 0.003;
 const FLAT_COSINE = 0.999999;
 const SAME_FACE_COSINE = 0.9999;
 const LEAF_TRIANGLES = 8;
 
-/** Some triangles, with the box around them. It is divided when a point first falls in it. */
+/** Some triangles and their bounding box. It is split when a point first falls inside it. */
 class Branch {
     low = [Infinity, Infinity, Infinity];
     high = [-Infinity, -Infinity, -Infinity];
@@ -61,7 +61,7 @@ class Branch {
         return undefined;
     }
 
-    /** In two, across its longest side. */
+    /** Splits the branch in two, across its longest side. */
     #divided() {
         const { vertices, indices } = this.mesh;
         const sides = this.high.map((end, axis) => end - this.low[axis]);

@@ -1,12 +1,12 @@
-// Plays a car's sound with Web Audio. sound.json holds all that is particular to a pack: for each
-// file, the curves by which its gain and its pitch follow the car. sound.d.ts documents each name.
+// Plays a car's sound with Web Audio. Everything specific to a pack is in sound.json: for each
+// file, the curves that set its gain and pitch. sound.d.ts documents each name.
 
 /** @import { Car } from "./rapier.js" */
 /** @import * as Api from "./sound.js" */
 
-/** Gains and pitches glide to each new value, so that a frame's step is not heard. */
+/** Gains and pitches glide to each new value, so that steps between frames are not heard. */
 const GLIDE_S = 0.012;
-/** Changes are booked this far ahead, so that every loop takes them at the same sample. */
+/** Changes are scheduled this far ahead, so that every loop applies them at the same sample. */
 const AHEAD_S = 0.03;
 const LOOSE_SURFACES = ["dirt", "grass", "sand"];
 const LEAST_IMPACT_MPS = 0.8;
@@ -115,7 +115,7 @@ export class CarSound {
             pitch.to(product(loop.pitches, cue), timeS);
         }
         if (!this.#before) {
-            // Together and each at its right pitch, or an engine's layers would cancel each other.
+            // Start all loops together and at the right pitch, or the engine's layers would cancel.
             this.#loops.forEach(({ source }) => source.start(timeS));
         }
         const { state } = car;
@@ -162,7 +162,7 @@ export class CarSound {
     }
 }
 
-/** A parameter that is told only of changes, since most loops are silent most of the time. */
+/** An audio parameter that is set only when it changes, since most loops are usually silent. */
 class Glide {
     #parameter;
     #goal;
@@ -218,8 +218,7 @@ function valueOf(curve, cue) {
 }
 
 /**
- * Straight lines between the values at some rising places, and level beyond them.
- *
+ * Interpolates linearly between values at sorted `places`. It is constant beyond the ends.
  * @param {number[]} places
  * @param {number} place
  * @param {(index: number) => number} valueAt

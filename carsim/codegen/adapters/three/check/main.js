@@ -13,8 +13,7 @@ function read(name) {
 }
 
 /**
- * Prints a line for each drive, and returns how many figures missed.
- *
+ * Prints a line for each drive, and returns how many figures were out of tolerance.
  * @param {number[]} ratesHz
  */
 function check(ratesHz) {

@@ -1,4 +1,5 @@
-// A chase camera. It looks where the car goes, so a drift shows its angle, and follows it round a loop.
+// A chase camera. It looks along the direction of travel, so you can see a drift's angle. In a loop
+// it rotates with the car.
 
 import RAPIER from "@dimforge/rapier3d-compat";
 import { MathUtils, Quaternion, Vector3 } from "three";
@@ -7,7 +8,7 @@ import { toYUp } from "../carsim/core.js";
 /** @import { PerspectiveCamera } from "three" */
 /** @import { Car } from "../carsim/rapier.js" */
 
-// For a car of 4.2 m. They grow with its size.
+// These distances are for a car 4.2 m long, and scale with the car.
 const BEHIND_M = 7;
 const ABOVE_M = 2.6;
 const AIM_ABOVE_M = 1.3;
@@ -19,7 +20,7 @@ const FAST_FOV_DEG = 70;
 const FAST_MPS = 50;
 const TURN_S = 0.2;
 const TILT_S = 0.15;
-/** How long it takes to come back out, after ground has pushed it toward the car. */
+/** How long the camera takes to move back out, after ground has pushed it toward the car. */
 const RETURN_S = 0.5;
 const SKYWARD = new Vector3(0, 1, 0);
 
@@ -29,7 +30,7 @@ export class ChaseCamera {
     #world;
     #ahead = new Vector3(0, 0, 1);
     #up = SKYWARD.clone();
-    /** The share of its distance that is free of ground. */
+    /** The share of the camera's distance that is not blocked by ground. */
     #reach = 1;
     #speedMps = 0;
 
@@ -50,7 +51,7 @@ export class ChaseCamera {
         return Math.max(Math.hypot(lengthM, widthM, heightM) / 4.72, heightM / 1.7);
     }
 
-    /** Jumps to its place behind the car. */
+    /** Snaps the camera to its place behind the car. */
     cut() {
         this.#ahead.copy(this.#nose());
         this.step(Infinity);
@@ -117,8 +118,7 @@ export class ChaseCamera {
 }
 
 /**
- * The share of the way that something which lags by `lagS` comes in `dt`.
- *
+ * The blend factor for exponential smoothing over `dt`, with the time constant `lagS`.
  * @param {number} dt
  * @param {number} lagS
  */

@@ -84,7 +84,7 @@ export class CarModel {
         this.#poseFlame(Math.max(state.boosting, Math.min(state.burstS, 1)));
     }
 
-    /** The tune may have another size than the one that the model was exported with. */
+    /** Scales the model, since the tune's size may have changed after the export. */
     #fitSize() {
         const { dimensions, origin, wheels } = this.#car.rig.model;
         const exported = this.root.userData;

@@ -52,9 +52,11 @@ const PRESSED = 0.5;
 const STEER_IN_S = 0.16;
 const STEER_OUT_S = 0.08;
 const STANDSTILL_MPS = 0.6;
-/** After braking to a stop there is this long to let go before the car backs away. */
+/**
+ * After braking to a stop, the player has this long to release the brake before the car reverses.
+ */
 const REVERSE_DELAY_S = 0.25;
-/** What is pressed this soon after leaving the ground was meant for the ground. */
+/** Driving keys pressed this soon after take-off don't rotate the car in the air. */
 const AIR_GRACE_S = 0.25;
 
 export class Controls {
@@ -171,8 +173,7 @@ export class Controls {
     }
 
     /**
-     * The brake, held at a standstill, becomes reverse. Going backward, the throttle brakes.
-     *
+     * Holding the brake at a standstill makes the car reverse. In reverse, the throttle brakes.
      * @param {State} car
      * @param {number} dt
      */

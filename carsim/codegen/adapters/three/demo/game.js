@@ -1,4 +1,4 @@
-// The world, with the gym and the car in it, and its picture.
+// The physics world with the gym and the car in it, and the scene that shows them.
 
 import RAPIER from "@dimforge/rapier3d-compat";
 import { Vector3 } from "three";
@@ -16,12 +16,12 @@ import { TireSmoke } from "./tire_smoke.js";
 /** @import { GymFacts } from "./gym.js" */
 
 const STEP_S = 1 / 120;
-/** A slower frame, or a hidden tab, slows time down. */
+/** A longer frame, as in a hidden tab, simulates only this much time. */
 const LONGEST_FRAME_S = 0.5;
 
 export class Game {
     #spawn = 0;
-    /** Time that has passed, and is too little for a step. */
+    /** Leftover time that is less than one step. */
     #owedS = 0;
     #marks = new TireMarks();
     #smoke = new TireSmoke();
@@ -62,7 +62,7 @@ export class Game {
         this.#place(position, heading);
     }
 
-    /** Returns its name. */
+    /** Moves the car to the next spawn, and returns the spawn's name. */
     nextSpawn() {
         this.#spawn = (this.#spawn + 1) % this.gym.facts.spawns.length;
         this.restart();

@@ -4,7 +4,7 @@
 /** @import { Car } from "../carsim/rapier.js" */
 
 const NOTICE_MS = 2500;
-/** The help goes away when the car has first come this far. */
+/** The help is hidden once the car has driven this far. */
 const HELP_FOR_M = 60;
 
 export class Hud {
@@ -44,8 +44,7 @@ export class Hud {
     }
 
     /**
-     * Shows the error of an action that fails, and takes it away when one succeeds.
-     *
+     * Runs an action. Shows its error if it fails, and clears the error if it succeeds.
      * @param {string} outcome
      * @param {() => void} action
      */

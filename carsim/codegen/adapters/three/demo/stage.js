@@ -4,10 +4,10 @@ import * as THREE from "three";
 import { HAZE, SUNWARD, makeSky } from "./sky.js";
 
 const FAR_M = 5000;
-/** How far from the car there are shadows, for one of the usual size. */
+/** How far from the car shadows are drawn, for a car of the standard size. */
 const SHADOWS_M = 45;
 const SHADOW_TEXELS = 2048;
-/** The resolution falls while frames take longer than the first, and rises below the second. */
+/** Resolution is lowered after frames slower than the first limit, and raised below the second. */
 const SLOW_FRAME_S = 1 / 24;
 const QUICK_FRAME_S = 1 / 50;
 const LOWEST_RESOLUTION = 0.5;
@@ -15,7 +15,7 @@ const LOWEST_RESOLUTION = 0.5;
 export class Stage {
     scene = new THREE.Scene();
     camera = new THREE.PerspectiveCamera(60, 1, 0.3, FAR_M);
-    /** A share of the screen's own. */
+    /** A share of the screen's resolution. */
     resolution = 1;
     #sky = makeSky();
     #sun = new THREE.DirectionalLight(0xffe4bc, 2.9);
@@ -29,7 +29,7 @@ export class Stage {
         this.renderer = new THREE.WebGLRenderer({ canvas, antialias: true });
         this.renderer.shadowMap.enabled = true;
         const sky = new THREE.Scene().add(makeSky());
-        /** What a glossy thing mirrors. */
+        /** The environment map for glossy materials. */
         this.reflections = new THREE.PMREMGenerator(this.renderer).fromScene(sky, 0, 0.1, 10, {
             size: 64,
         }).texture;
@@ -92,7 +92,7 @@ export class Stage {
     #aimSun(middle, reachM) {
         const { shadow, target, position } = this.#sun;
         const texelM = (2 * reachM) / SHADOW_TEXELS;
-        // It moves by whole texels, or the shadows' edges would crawl.
+        // Move the shadow camera by whole texels, or the shadows' edges would shimmer.
         const facing = new THREE.Matrix4().lookAt(SUNWARD, new THREE.Vector3(), shadow.camera.up);
         middle.applyMatrix4(facing.transpose()).divideScalar(texelM).round().multiplyScalar(texelM);
         target.position.copy(middle.applyMatrix4(facing.transpose()));

@@ -1,4 +1,4 @@
-// Skid marks: a strip behind each wheel. The oldest parts are used again for the newest.
+// Skid marks: a strip behind each wheel, in a ring buffer that reuses the oldest parts.
 
 import * as THREE from "three";
 import { toYUp } from "../carsim/core.js";

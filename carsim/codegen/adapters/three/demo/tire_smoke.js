@@ -1,4 +1,4 @@
-// What a sliding tire throws up.
+// Smoke and dust from sliding tires.
 
 import * as THREE from "three";
 import { toYUp } from "../carsim/core.js";

@@ -16,7 +16,8 @@ export function readTune() {
 export async function watchTune(text, onChange) {
     for (;;) {
         await new Promise((resolve) => setTimeout(resolve, EVERY_MS));
-        // An editor may take the file away for a moment, and the server may be stopped.
+        // Ignore errors: an editor may remove the file for a moment, or the server may have
+        // stopped.
         const latest = await readTune().catch(() => text);
         if (latest !== text) {
             text = latest;

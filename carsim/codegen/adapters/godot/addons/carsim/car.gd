@@ -4,22 +4,22 @@ class_name CarsimCar
 extends "res://addons/carsim/parameters.gd"
 ## A car that drives as it was tuned in carsim.
 ##
-## Set its controls from any script. Its nose is along +z, and its origin is its centre of mass.
-## Put it on the ground, and it stands there on its wheels. Godot collides its hull.
+## Set its controls from any script. Its nose points along +z, and its origin is its centre of mass.
+## If you put it on the ground, it starts at its ride height. Godot handles its collisions.
 
-## The wheels are down again, after [param air_s] in the air and at this speed into the ground.
+## The car has landed after [param air_s] seconds, hitting the ground at [param impact_mps].
 signal landed(air_s: float, impact_mps: float)
 signal drift_started
 signal drift_ended
 ## Forward gears count from 1, and -1 is reverse.
 signal shifted(new_gear: int)
-## The jump control, or a held drift, has kicked the car off the ground.
+## The car has jumped, or has hopped into a held drift.
 signal jumped
-## [method place] has put the car somewhere else.
+## [method place] has teleported the car.
 signal placed
 
 const Ground := preload("ground.gd")
-## Nodes with these names, anywhere below the car, are moved as its wheels.
+## Nodes with these names, anywhere below the car, are animated as its wheels.
 const WHEEL_NAMES: Array[String] = [
 	"wheel_front_left", "wheel_front_right", "wheel_rear_left", "wheel_rear_right"
 ]
@@ -40,19 +40,19 @@ const SETTLING_STEPS := 3
 @export_range(-1.0, 1.0) var air_pitch := 0.0
 ## +1 turns left.
 @export_range(-1.0, 1.0) var air_yaw := 0.0
-## Only if the tune has boost.
+## Has an effect only if the tune has boost.
 @export_range(0.0, 1.0) var boost := 0.0
-## Only if the tune has a jump.
+## Has an effect only if the tune has a jump.
 @export_range(0.0, 1.0) var jump := 0.0
 
 var speed_mps: float:
 	get:
 		return rig.car.speed_mps
-## Along the nose and over the ground. It is negative in reverse.
+## The forward speed, relative to the ground. It is negative in reverse.
 var forward_mps: float:
 	get:
 		return rig.car.forward_mps
-## From the nose to the direction of travel. Positive is left.
+## The slip angle, from the nose to the direction of travel. Positive is left.
 var slip_deg: float:
 	get:
 		return rig.car.slip_deg
@@ -69,11 +69,11 @@ var grounded: int:
 var drifting: bool:
 	get:
 		return rig.car.drifting
-## Of the tank, 0 to 1.
+## How full the boost tank is, from 0 to 1.
 var boost_left: float:
 	get:
 		return rig.car.boost_left
-## The nodes that are moved as wheels, in the order of [constant WHEEL_NAMES]. Any may be null.
+## The wheel nodes, in the order of [constant WHEEL_NAMES]. Any of them may be null.
 var wheel_nodes: Array[Node3D] = [null, null, null, null]
 
 var _ground := Ground.new(rig)
@@ -104,7 +104,7 @@ func _notification(what: int) -> void:
 		_step(get_physics_process_delta_time())
 
 
-## Stands the car on a point of the ground, settled, with its nose toward [param heading].
+## Teleports the car to a point on the ground, at its ride height, facing [param heading].
 func place(
 	point: Vector3, heading := Vector3.MODEL_FRONT, velocity := Vector3.ZERO, normal := Vector3.UP
 ) -> void:
@@ -158,7 +158,7 @@ func wheel_surface(index: int) -> String:
 	return _ground.names[wheel.surface] if wheel.contact else ""
 
 
-## The built-in surface that it is like, such as "dirt", or "" in the air.
+## The built-in surface that the wheel's surface is based on, such as "dirt", or "" in the air.
 func wheel_surface_kind(index: int) -> String:
 	var wheel: Core.CarsimWheel = rig.car.wheels[index]
 	return _ground.kinds[wheel.surface] if wheel.contact else ""
@@ -178,7 +178,7 @@ func _step(delta: float) -> void:
 	host.gravity = Core.from_y_up(gravity)
 	_ground.begin(self, state.get_space_state())
 	_settle(state)
-	if rig.car.gear == 0:  # it begins in the air, and still needs a gear
+	if rig.car.gear == 0:  # it starts in the air, so no gear has been chosen yet
 		var ahead := Core.from_y_up(state.transform.basis.z)
 		Core.place(rig, Vector3.ZERO, Core.UP, ahead, Core.from_y_up(state.linear_velocity))
 	_has_stepped = true
@@ -196,7 +196,7 @@ func _step(delta: float) -> void:
 
 	if host.moved:
 		state.transform = _host_pose()
-	# The laws have applied gravity, and Godot is about to. Your own forces still act.
+	# The car has applied gravity already, so cancel what Godot will add. Your own forces still act.
 	state.linear_velocity = Core.to_y_up(host.velocity) - gravity * delta
 	state.angular_velocity = Core.to_y_up(host.spin)
 	_expected_position = Core.to_y_up(host.position + host.velocity * delta)
@@ -226,7 +226,7 @@ func _read(state: PhysicsDirectBodyState3D) -> void:
 	inputs.jump = jump
 
 
-## Stands a new car on the ground at its wheels, and so one that a script has moved onto it.
+## Sets the ride height of a car that is new, or that a script has moved onto the ground.
 func _settle(state: PhysicsDirectBodyState3D) -> void:
 	var pose := state.transform
 	var ride_m := rig.model.ride_m

@@ -1,8 +1,8 @@
 class_name CarsimChaseCamera
 extends Camera3D
-## Follows a [CarsimCar]. It looks where the car goes, so that a drift shows its angle.
+## Follows a [CarsimCar]. It looks along the direction of travel, so you can see a drift's angle.
 ##
-## Its lengths are for a car of 4.2 m, and grow with the car.
+## Its distances are for a car 4.2 m long, and scale with the car.
 
 const Car := preload("car.gd")
 const STANDARD_DIAGONAL_M := 4.7
@@ -12,7 +12,7 @@ const AIM_ABOVE_M := 1.0
 @export var car: Car
 @export_range(2.0, 20.0, 0.1, "suffix:m") var distance_m := 6.4
 @export_range(0.5, 10.0, 0.1, "suffix:m") var height_m := 2.1
-## How long it takes to swing in behind. Higher is calmer and looser.
+## How long the camera takes to swing behind the car. Higher is calmer and looser.
 @export_range(0.01, 1.0, 0.01, "suffix:s") var lag_s := 0.2
 @export_range(30.0, 100.0, 1.0, "degrees") var fov_deg := 54.0
 ## How much wider the view is at top speed.
@@ -37,7 +37,7 @@ func _physics_process(delta: float) -> void:
 		_follow(delta)
 
 
-## Jumps to its place behind the car.
+## Snaps the camera to its place behind the car.
 func cut() -> void:
 	_ahead = car.global_basis.z
 	_up = car.global_basis.y
@@ -54,7 +54,7 @@ func _follow(delta: float) -> void:
 	_turn(delta, car_scale)
 	fov = fov_deg + widening_deg * _pace
 	near = 0.3 * car_scale
-	# Closing in as the view widens keeps the car from shrinking to a dot.
+	# Move closer as the field of view widens, so that the car doesn't shrink to a dot.
 	var back_m := distance_m * pow(fov_deg / fov, 0.7) * (1.0 + 0.2 * _flight)
 	var boom := (_up * height_m * (1.0 + 0.4 * _flight) - _ahead * back_m) * car_scale
 	var aim := car.global_position + _up * AIM_ABOVE_M * car_scale * (1.0 - 0.4 * _flight)
@@ -66,7 +66,7 @@ func _follow(delta: float) -> void:
 
 func _turn(delta: float, car_scale: float) -> void:
 	var normal := Car.Core.to_y_up(car.rig.car.ground_normal)
-	# It stays level on gentle slopes, and goes round with the car in a loop.
+	# Stay level on gentle slopes, but rotate with the car in a loop.
 	var steepness := smoothstep(0.97, 0.75, normal.y) if car.grounded > 0 else 0.0
 	var up := Vector3.UP.lerp(normal, steepness).normalized()
 	_up = _swung(_up, up, _eased(delta, 0.08 if car.grounded > 0 else 0.5))
@@ -79,7 +79,7 @@ func _turn(delta: float, car_scale: float) -> void:
 	_ahead = ahead.normalized() if ahead.length() > 0.01 else _up.cross(global_basis.x)
 
 
-## How much of the way from the car to the camera is free of fixed walls.
+## The share of the line from the car to the camera that is free of static walls.
 func _clear_share(from: Vector3, to: Vector3) -> float:
 	var query := PhysicsRayQueryParameters3D.create(from, to, car.collision_mask, [car.get_rid()])
 	var hit := get_world_3d().direct_space_state.intersect_ray(query)

@@ -1,23 +1,23 @@
 @tool
 class_name CarsimGround
 extends RefCounted
-## Answers one car's rays from Godot's world: where the ground is, what it is and how it moves.
+## Casts one car's rays in Godot's world, and reports the ground's position, surface and velocity.
 
 const Core := preload("core.gd")
 const META := &"surface"
 const NORMALS_META := &"corner_normals"
 const FIGURES: Array[String] = ["grip", "traction", "rolling"]
 
-## For each surface that the car has met, the built-in one that it is like.
+## For each surface that the car has driven on, the built-in surface that it is based on.
 var kinds: Array[String] = []
-## The same for its name.
+## The names of those surfaces.
 var names: Array[String] = []
 
 var _rig: Core.CarsimRig
 var _space: PhysicsDirectSpaceState3D
 var _query := PhysicsRayQueryParameters3D.new()
 var _indices := {}
-# Most rays of a step hit one shape, so what is known of it is kept for that step.
+# Most rays of a step hit the same shape, so its data is cached for the step.
 var _collider := 0
 var _shape := 0
 var _surface := 0
@@ -33,7 +33,7 @@ func _init(rig: Core.CarsimRig) -> void:
 	_index_of("asphalt")
 
 
-## A collision shape on which wheels feel the mesh's smooth normals, and not its facets.
+## Makes a collision shape on which wheels use the mesh's smooth normals instead of its flat faces.
 ##
 ## With Jolt, turn on the setting physics/jolt_physics_3d/queries/enable_ray_cast_face_index.
 static func smooth_shape(mesh: Mesh) -> ConcavePolygonShape3D:
@@ -51,7 +51,7 @@ static func smooth_shape(mesh: Mesh) -> ConcavePolygonShape3D:
 	return triangle_shape(corners, normals)
 
 
-## The same from three corners for each triangle, clockwise, and a normal for each corner.
+## Like [method smooth_shape], from three clockwise corners per triangle and a normal per corner.
 static func triangle_shape(
 	corners: PackedVector3Array, normals: PackedVector3Array
 ) -> ConcavePolygonShape3D:
@@ -74,7 +74,7 @@ func begin(car: RigidBody3D, space: PhysicsDirectSpaceState3D) -> void:
 	_query.exclude = ignored
 
 
-## What [method PhysicsDirectSpaceState3D.intersect_ray] finds, past the car itself.
+## The result of [method PhysicsDirectSpaceState3D.intersect_ray], ignoring the car itself.
 func ray(from: Vector3, to: Vector3) -> Dictionary:
 	_query.from = from
 	_query.to = to
@@ -108,13 +108,14 @@ func answer(probe: Core.CarsimProbe) -> void:
 		probe.velocity = Core.from_y_up(_motion.get_velocity_at_local_position(arm))
 
 
-## Gives the loose bodies under the wheels what the wheels did to them.
+## Applies the wheels' forces to the dynamic bodies under them.
 func push() -> void:
 	for wheel: Core.CarsimWheelPush in _rig.pushes:
 		if wheel.mass_kg > 0.0:
 			var body := instance_from_id(wheel.collider) as RigidBody3D
 			var arm := Core.to_y_up(wheel.point) - body.global_position
-			# Godot Physics takes a new body for 1 kg until its first step, so an impulse won't do.
+			# Use a force, not an impulse: Godot Physics treats a new body as 1 kg until its first
+			# step.
 			body.apply_force(Core.to_y_up(wheel.impulse_ns) / _rig.host.dt, arm)
 
 
@@ -167,7 +168,8 @@ static func _may_move(node: Node) -> bool:
 	return node is PhysicsBody3D
 
 
-## The nearest metadata, from the shape upward. Blender's custom properties arrive as "extras".
+## Finds the nearest surface metadata, from the shape up through its parents. Blender's custom
+## properties are imported as "extras".
 static func _marking(node: Node) -> Variant:
 	while node:
 		if node.has_meta(META):

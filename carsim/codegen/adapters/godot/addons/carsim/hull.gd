@@ -8,7 +8,7 @@ extends RefCounted
 const Core := preload("core.gd")
 
 
-## Where the hull's spheres reach furthest, in each of 26 directions.
+## The outermost point of the hull's spheres in each of 26 directions.
 static func corners(hull: Core.CarsimHull) -> PackedVector3Array:
 	var points := PackedVector3Array()
 	for x: int in [-1, 0, 1]:

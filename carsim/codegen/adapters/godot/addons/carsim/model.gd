@@ -1,9 +1,9 @@
 @tool
 class_name CarsimGltfModel
 extends Node3D
-## Shows a glTF file as it is on disk, so that a new export needs no import.
+## Loads a glTF file straight from disk, so that a new export needs no import.
 ##
-## You can replace this node with any model. The car moves the wheels by their names.
+## You can replace this node with any model. The car finds the wheels by their names.
 
 @export_file("*.glb", "*.gltf") var file := "":
 	set(path):
@@ -14,7 +14,7 @@ extends Node3D
 var _scene: Node3D
 
 
-## The file itself if it is there. The editor and an exported game take what Godot imported.
+## Reads the file directly if it exists. The editor and an exported game use Godot's import.
 static func load_scene(path: String) -> Node3D:
 	if Engine.is_editor_hint() and not ResourceLoader.exists(path):
 		return null

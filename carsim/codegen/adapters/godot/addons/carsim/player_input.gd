@@ -2,7 +2,7 @@ class_name CarsimPlayerInput
 extends Node
 ## Drives its parent, a [CarsimCar], with the keyboard and a gamepad, as carsim does.
 ##
-## To change a key, add the action to the project's Input Map. Those that it lacks are added here.
+## To change a key, add the action to the project's Input Map. This node adds any missing actions.
 
 const Car := preload("car.gd")
 ## For each action: keys, gamepad buttons, and a gamepad axis with its direction.
@@ -23,9 +23,9 @@ const ACTIONS := {
 }
 const DEAD_ZONE := 0.12
 const STANDSTILL_MPS := 0.6
-## After braking to a stop there is this long to let go before the car backs away.
+## After braking to a stop, the player has this long to release the brake before the car reverses.
 const REVERSE_DELAY_S := 0.25
-## Driving keys that come this soon after a hop were meant for the ground.
+## Driving keys pressed this soon after a hop don't rotate the car in the air.
 const GRACE_S := 0.25
 
 ## With keys, the time from centre to full lock. A stick steers at once.
@@ -42,7 +42,7 @@ var _pressed_in_flight := {}
 @onready var _car: Car = get_parent()
 
 
-## Adds each action that the Input Map lacks. They are given as in [constant ACTIONS].
+## Adds each action that is missing from the Input Map. The format is that of [constant ACTIONS].
 static func add_actions(actions: Dictionary) -> void:
 	for action: StringName in actions:
 		if InputMap.has_action(action):
@@ -86,7 +86,7 @@ func _physics_process(delta: float) -> void:
 	_car.air_yaw = _turn(&"car_yaw_left", &"car_left") - _turn(&"car_yaw_right", &"car_right")
 
 
-## The brake, held at a standstill, becomes reverse.
+## Holding the brake at a standstill makes the car reverse.
 func _work_pedals(go: float, stop: float, delta: float) -> void:
 	var is_still := _car.grounded > 0 and _car.speed_mps < STANDSTILL_MPS
 	var is_backing := _car.grounded > 0 and _car.forward_mps < -0.8 * _car.speed_mps

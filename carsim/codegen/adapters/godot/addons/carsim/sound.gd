@@ -5,15 +5,15 @@ extends Node3D
 const Car := preload("car.gd")
 const Voice := preload("sound_voice.gd")
 const SOFTEST_KNOCK_MPS := 0.8
-## One blow lasts for several steps, and is heard once.
+## One impact lasts for several steps. This pause makes it play only once.
 const KNOCK_REST_S := 0.09
 const LOOSE_SURFACES: Array[String] = ["dirt", "grass", "sand"]
-## Nearer than this, a positional car is no louder.
+## A positional car is at full volume within this distance.
 const NEAR_M := 8.0
 
 @export_file("*.json") var pack_file := ""
-## It fades with distance and comes from the car's side. Turn it off for the player's own car.
-## A scene without a camera plays it plainly.
+## Plays the sound in 3D, from the car's position. Turn it off for the player's own car. In a scene
+## without a camera, the sound is not positional.
 @export var positional := true
 @export var bus := &"Master"
 
@@ -40,7 +40,7 @@ func _ready() -> void:
 func _physics_process(delta: float) -> void:
 	_time_s = fmod(_time_s + delta, _period_s)
 	var cue := _cue()
-	# Locked, so that no block of sound is mixed with only some of the new pitches.
+	# Lock the mixer, so that all the new pitches take effect in the same block of audio.
 	AudioServer.lock()
 	for loop in _loops:
 		loop.follow(cue)
@@ -80,11 +80,11 @@ func _add_player() -> Node:
 	return player
 
 
-## What the pack's curves go by. A field that is missing counts as 0.
+## The values that the pack's curves read. A missing field counts as 0.
 func _cue() -> Dictionary:
 	var state := _car.rig.car
 	var engine_load := state.engine_load
-	# A car that follows an acceleration curve cruises on its limiter.
+	# A car with an acceleration curve cruises on its rev limiter. Don't let it stutter there.
 	if state.limiter_s > 0.0 and _car.rig.model.tune.drivetrain.acceleration_curve[0].x >= 0.0:
 		engine_load = absf(state.throttle)
 	var cue := {

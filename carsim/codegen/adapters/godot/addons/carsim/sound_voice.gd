@@ -37,7 +37,7 @@ func start(cue: Dictionary) -> void:
 
 func follow(cue: Dictionary) -> void:
 	var gain := _gain * _product(_gains, cue)
-	# The engine's layers must keep in step, or they would cancel each other in a cross-fade.
+	# Never pause engine layers. They must stay in phase, or they would cancel in a cross-fade.
 	var rests := gain == 0.0 and not is_engine
 	if rests != _is_paused:
 		_is_paused = rests
@@ -47,7 +47,7 @@ func follow(cue: Dictionary) -> void:
 		player.set(&"pitch_scale", maxf(_product(_pitches, cue), 0.001))
 
 
-## A curve by one field of the cue is a grid with one row.
+## Converts a curve of one cue field to a grid with one row.
 static func _as_grid(curve: Dictionary) -> Dictionary:
 	if "points" not in curve:
 		return curve
@@ -75,7 +75,7 @@ static func _product(grids: Array[Dictionary], cue: Dictionary) -> float:
 	return product
 
 
-## Where a field's value is among rising ones, as an index with a fraction.
+## The position of a cue field's value in a sorted list, as a fractional index.
 static func _place(rising: Array, cue: Dictionary, field: Variant) -> float:
 	var value: float = cue.get(field, 0.0)
 	var next := rising.bsearch(value)
@@ -92,7 +92,7 @@ static func _between(row: Array, place: float) -> float:
 	return lerpf(low, high, place - floorf(place))
 
 
-## The file itself if it is there, and else what Godot imported from it. Cars share it.
+## Reads the file directly if it exists, or else uses Godot's import. Cars share the stream.
 static func _stream(path: String, is_loop: bool) -> AudioStreamWAV:
 	if not FileAccess.file_exists(path):
 		return load(path)

@@ -9,7 +9,7 @@ const CONTROLS: Array[String] = [
 ]
 const SLIDING_MPS := 2.0
 
-## By name: carsim's value as x, and the tolerance as y.
+## Each figure by name: x is carsim's value, and y is the tolerance.
 var figures := {}
 var measured := {"top_speed_mps": 0.0, "drift_deg": 0.0, "air_s": 0.0, "height_m": 0.0}
 var is_done := false
@@ -64,7 +64,7 @@ func _note_most(figure: String, value: float) -> void:
 	measured[figure] = maxf(most, value)
 
 
-## Returns the ground.
+## Reads the trace, and returns its ground.
 func _read(trace_file: String) -> Shape3D:
 	var corners := PackedVector3Array()
 	var normals := PackedVector3Array()

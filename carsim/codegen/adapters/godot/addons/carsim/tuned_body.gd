@@ -2,9 +2,9 @@
 @icon("icon.svg")
 class_name CarsimTunedBody
 extends RigidBody3D
-## A body whose mass, inertia and hull follow a carsim tune.
+## A rigid body whose mass, inertia and collision shape come from a carsim tune.
 ##
-## The tune is the defaults, then [member tune_file], then [member overrides].
+## [member tune_file] overrides the default values, and [member overrides] overrides both.
 
 ## The tune has changed, and is in use.
 signal tuned
@@ -22,7 +22,7 @@ const MAX_TUNE_BYTES := 1 << 20
 		tune_file = path
 		if _is_loaded:
 			reload_tune()
-## Reads that file again whenever it changes. An exported game never does.
+## Reloads the tune file whenever it changes. This has no effect in an exported game.
 @export var watch_tune_file := true
 ## This car's own values by dotted key. The inspector keeps your changes here.
 @export_storage var overrides := {}:
@@ -31,8 +31,8 @@ const MAX_TUNE_BYTES := 1 << 20
 		if _is_loaded and not is_same(values, _applied_overrides):
 			_report(_apply(_file_values, overrides))
 
-## The laws' own data: [code]rig.car[/code] is the state, and [code]rig.model[/code] the size.
-## Its frame has x forward, y left and z up.
+## The simulation's data: [code]rig.car[/code] is the state, and [code]rig.model[/code] the size.
+## Its axes are x forward, y left and z up.
 var rig := Core.CarsimRig.new()
 ## Why the last change of the tune was refused, or "".
 var tune_error := ""
@@ -82,12 +82,12 @@ func set_parameter(key: String, value: Variant) -> String:
 	return set_parameters({key: value})
 
 
-## Changes several at once, or none of them. Returns "", or why they were refused.
+## Changes several parameters. Returns "", or why they were refused. Then none is changed.
 func set_parameters(values: Dictionary) -> String:
 	_load_once()
 	var wanted := overrides.merged(_flattened(values), true)
 	var error := _apply(_file_values, wanted)
-	# A curve or a size is often wrong half-way through an edit in the inspector.
+	# In the editor, keep invalid values too: a curve or a size is often invalid during an edit.
 	if Engine.is_editor_hint():
 		for key: String in wanted.keys():
 			if is_same(wanted[key], _inherited(key)):
@@ -130,7 +130,7 @@ func _read_file() -> String:
 	return file.get_as_text() if file and file.get_length() <= MAX_TUNE_BYTES else ""
 
 
-## What a parameter is without this car's overrides.
+## A parameter's value without this car's overrides.
 func _inherited(key: String) -> Variant:
 	if key in _file_values:
 		return _file_values[key]
@@ -170,7 +170,7 @@ func _report(error: String) -> String:
 	return error
 
 
-## By dotted keys, however they were nested.
+## Flattens nested tables into dotted keys.
 static func _flattened(table: Dictionary, prefix := "") -> Dictionary:
 	var values := {}
 	for part: Variant in table:

@@ -7,7 +7,7 @@ const vec3 LOW_SKY = vec3(0.30, 0.57, 0.83);
 const vec3 ZENITH = vec3(0.015, 0.12, 0.57);
 const vec3 GROUND = vec3(0.12, 0.12, 0.15);
 
-// Noise without the creases that straight blending leaves between its texels.
+// Smooth noise, without the creases that linear filtering leaves between texels.
 float smoothNoise(vec2 place) {
     vec2 within = fract(place);
     return texture2D(noise, (floor(place) + within * within * (3.0 - 2.0 * within) + 0.5) / 64.0).r;

@@ -1,9 +1,9 @@
 uniform float now;
 uniform float lifetime;
-uniform float pixelsPerUnit;  // of something that is one unit from the camera
+uniform float pixelsPerUnit;  // at a distance of one unit from the camera
 attribute vec3 velocity;
 attribute vec4 tint;
-attribute vec2 birth;  // when, and how large
+attribute vec2 birth;  // start time and size
 varying vec4 shade;
 
 void main() {
