@@ -14,6 +14,7 @@ from carsim.errors import InputError
 if TYPE_CHECKING:
     from carsim.car.tune import Tune
     from carsim.lab.fit.goal import Target
+    from carsim.lab.fit.search import Changes
     from carsim.lab.manoeuvre import Reading
 
 MAX_TRIALS = 5000
@@ -63,7 +64,7 @@ def fit(
     It writes the best that it finds, and says which targets that misses by more than 5%.
     """
     from carsim.car.tune import save_tune
-    from carsim.lab.catalogue import measure
+    from carsim.lab.catalogue import measure, measure_changed
     from carsim.lab.fit.goal import parse_targets, parse_varied_keys, usual_keys
     from carsim.lab.fit.search import Search
 
@@ -79,8 +80,13 @@ def fit(
     limit = trials or 60 + 40 * len(varied_keys)
     before = measure(base, [goal.metric.name for goal in goals], seed)
     with progress_bar("Fitting", limit, counted=True) as advance:
-        search = Search(base, goals, varied_keys, seed, advance)
-        best = search.run(limit)
+
+        def measured(changes: "Changes", names: Sequence[str]) -> dict[str, "Reading"]:
+            advance()
+            return measure_changed(base, changes, names, seed)
+
+        search = Search(base, goals, varied_keys, measured)
+        best = search.run(limit, seed)
     changes = {key: value for key, value in best.changes.items() if value != base.values[key]}
     tune = save_tune(base.changed(changes), output)
 
@@ -90,13 +96,13 @@ def fit(
     if as_json:
         numbers = {name: None if isinstance(r, str) else r for name, r in best.readings.items()}
         print_json(
-            {"metrics": numbers, "missed": missed, "changes": changes, "trials": search.trials}
+            {"metrics": numbers, "missed": missed, "changes": changes, "trials": len(search.tried)}
         )
         return
     typer.echo(_table(goals, before, best.readings))
     typer.echo("\n".join(["", *(_change(key, base, tune) for key in changes)]))
     verdict = f"It misses {', '.join(missed)}." if missed else "It meets every target within 5%."
-    typer.echo(f"Wrote {output}, the best of {search.trials} tunes. {verdict}")
+    typer.echo(f"Wrote {output}, the best of {len(search.tried)} tunes. {verdict}")
     if missed:
         moving_keys = usual_keys([goal for goal in goals if goal.metric.name in missed], tune)
         if unused := [key for key in moving_keys if key not in best.changes]:

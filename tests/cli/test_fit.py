@@ -1,6 +1,5 @@
 import json
 import re
-import sys
 from pathlib import Path
 
 import pytest
@@ -41,12 +40,6 @@ def test_one_option_may_be_followed_by_several_values(carsim):
     line = "fit --target braking_100_m=30 release_s=0.3 --vary brakes.strength_mps2"
     document = json.loads(carsim(f"{line} steering.frequency_hz -o a.toml --trials 30 --json").out)
     assert (len(document["metrics"]), len(document["changes"]), document["missed"]) == (2, 2, [])
-
-
-def test_without_optuna_the_message_names_the_extra(carsim, monkeypatch):
-    monkeypatch.setitem(sys.modules, "optuna", None)
-    status, _, err = carsim(f"{BRAKES} -o new.toml")
-    assert (status, "pip install 'optuna" in err) == (2, True)
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -6,7 +8,7 @@ from pytest import approx
 from carsim import InputError
 from carsim.car.parameters import PARAMETERS
 from carsim.car.tune import load_tune
-from carsim.lab.catalogue import measure
+from carsim.lab.catalogue import measure, measure_changed
 from carsim.lab.fit.goal import parse_targets, parse_varied_keys, usual_keys
 from carsim.lab.fit.search import Search
 
@@ -15,9 +17,14 @@ NUMBERS = [key for key, declared in PARAMETERS.items() if declared.is_number]
 
 def fitted(targets, keys, trials, changes=None):
     base = load_tune().changed(changes or {})
-    search = Search(base, parse_targets(targets), parse_varied_keys(keys, base))
+    search = Search(
+        base,
+        parse_targets(targets),
+        parse_varied_keys(keys, base),
+        partial(measure_changed, base, seed=0),
+    )
     best = search.run(trials)
-    assert search.trials <= trials
+    assert len(search.tried) <= trials
     return best
 
 

@@ -12,6 +12,7 @@ from carsim.lab import ranges
 from carsim.lab.catalogue import find_metric
 from carsim.lab.manoeuvre import Reading
 from carsim.lab.measurement import Metric
+from carsim.lab.scenario import USUAL, Scenario
 from carsim.parameters import Curve, Value, number_of
 
 TOLERANCE = 0.05
@@ -26,22 +27,34 @@ FACTORS = (0.25, 4.0)
 """The usual range of the factor on a curve."""
 NO_NUMBER_ERROR = 20.0
 """A metric without a number is as wrong as any can be."""
+HELD_WEIGHT = 2.0
 
 
 @dataclass(frozen=True)
 class Target:
     metric: Metric
     value: float
+    tolerance: float = TOLERANCE
+    """As a share of the value."""
+    is_held: bool = False
+    """The base meets it, and so must the result."""
 
     def error(self, reading: Reading) -> float:
-        """As a share of the target. Near 0, one step of the last printed digit counts as 5%."""
+        """As a share of the target. Near 0, one step of the last printed digit is the tolerance."""
         if isinstance(reading, str):
             return NO_NUMBER_ERROR
-        scale = max(abs(self.value), 10.0**-self.metric.decimals / TOLERANCE)
+        scale = max(abs(self.value), 10.0**-self.metric.decimals / self.tolerance)
         return (reading - self.value) / scale
 
     def is_met(self, reading: Reading) -> bool:
-        return abs(self.error(reading)) <= TOLERANCE
+        return abs(self.error(reading)) <= self.tolerance
+
+    def residual(self, reading: Reading) -> float:
+        """The error, squashed so that a target far out of reach doesn't drown out the others."""
+        if isinstance(reading, str):
+            return NO_NUMBER_ERROR
+        weight = TOLERANCE / self.tolerance * (HELD_WEIGHT if self.is_held else 1.0)
+        return min(max(weight * math.asinh(self.error(reading)), -NO_NUMBER_ERROR), NO_NUMBER_ERROR)
 
 
 @dataclass(frozen=True)
@@ -65,6 +78,13 @@ class VariedKey:
     def is_whole(self) -> bool:
         return isinstance(PARAMETERS[self.key].default, int)
 
+    @property
+    def is_smooth(self) -> bool:
+        return self.is_number and not self.is_whole
+
+    def is_at_limit(self, value: Value) -> bool:
+        return self.is_number and not 0.002 < self.place(value) < 0.998
+
     def number(self, value: Value) -> float:
         if isinstance(value, tuple):
             return sum(point[1] for point in value) / sum(point[1] for point in self.curve)
@@ -76,6 +96,9 @@ class VariedKey:
 
     def value(self, place: float) -> Value:
         """Rounded as a person would write it, so that the file holds just what was measured."""
+        if not self.is_number:
+            choices = ranges.choices(self.key)
+            return choices[min(int(place * len(choices)), len(choices) - 1)]
         exact = self.low + self._knee * math.expm1(place * self._span)
         rounded = round(exact) if self.is_whole else float(f"{exact:.4g}")
         inside = min(max(rounded, self.low), self.high)
@@ -102,12 +125,12 @@ class VariedKey:
         return math.log1p((self.high - self.low) / self._knee)
 
 
-def parse_targets(texts: Sequence[str]) -> tuple[Target, ...]:
+def parse_targets(texts: Sequence[str], scenario: Scenario = USUAL) -> tuple[Target, ...]:
     """Each is METRIC=VALUE."""
     targets: dict[str, Target] = {}
     for text in texts:
         name, _, number = text.partition("=")
-        metric = find_metric(name, "--target")
+        metric = find_metric(name, "--target", scenario)
         try:
             value = float(number)
         except ValueError:
