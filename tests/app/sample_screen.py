@@ -44,7 +44,14 @@ class SampleScreen(Screen):
 
 
 if __name__ == "__main__":
+    from carsim.app.input.names import TYPING_KEYS, label
+    from carsim.app.window.key_positions import read_keycaps
     from tests.app.probe import watch
 
-    watch(SampleScreen, lambda screen: vars(screen) | {"settings": screen.settings.values})
+    def describe(screen):
+        keycaps = read_keycaps()
+        printed = {name: label(keycaps.printed(name)) for name in TYPING_KEYS}
+        return vars(screen) | {"settings": screen.settings.values, "printed": printed}
+
+    watch(SampleScreen, describe)
     run_window(SampleScreen)

@@ -20,6 +20,8 @@ from carsim.app.audition.pack_editor import PackEditor
 from carsim.app.audition.plots import Spectrum, draw_crossfade
 from carsim.app.audition.volume import PlayerSound
 from carsim.app.hud.canvas import Canvas
+from carsim.app.input.names import SHORTCUT_LABEL, label
+from carsim.app.window.key_positions import LiveKeycaps
 from carsim.app.window.screen import Screen
 from carsim.app.window.shell import run_window
 from carsim.app.window.sliders import sliders
@@ -35,11 +37,11 @@ from carsim.play.pacing import MAX_CATCH_UP_S
 LEFT_WIDTH, RIGHT_WIDTH = 356.0, 320.0
 KEYS = (
     ("Space", "Rev, while held"),
-    ("S", "Sweep or hold"),
-    ("L", "Loop a drive, or the sliders"),
+    ("{s}", "Sweep or hold"),
+    ("{l}", "Loop a drive, or the sliders"),
     ("Tab", "Pack A or B"),
-    ("P, F2", "Pause, mute"),
-    ("Ctrl+Z, Y, S", "Undo, redo, save"),
+    ("{p}, F2", "Pause, mute"),
+    (f"{SHORTCUT_LABEL}+Z, Y, S", "Undo, redo, save"),
     ("Escape", "Quit"),
     ("Drop files", "Add sounds, or open a folder"),
 )
@@ -92,6 +94,7 @@ class AuditionScreen(Screen):
         self._spectrum = Spectrum()
         self._lap_maker = threading.Thread(target=self._make_lap, daemon=True)
         self._keys: set[str] = set()
+        self._keycaps = LiveKeycaps()
         self._control_commands = {"z": self._undo, "y": self.editor.redo, "s": self._save}
         self._commands = {
             "s": self._toggle_sweep,
@@ -127,7 +130,7 @@ class AuditionScreen(Screen):
     def key_pressed(self, name: str) -> None:
         self._keys.add(name)
         commands = self._commands if self._keys.isdisjoint(_CONTROL) else self._control_commands
-        if command := commands.get(name):
+        if command := commands.get(self._keycaps.now.letter(name)):
             command()
 
     def key_released(self, name: str) -> None:
@@ -182,8 +185,10 @@ class AuditionScreen(Screen):
             self._draw_notices()
             return
         imgui.separator_text("Keys")
+        keycaps = self._keycaps.now
+        letters = {each: label(keycaps.printed(keycaps.position(each))) for each in "slp"}
         for key, meaning in KEYS:
-            imgui.text_unformatted(key)
+            imgui.text_unformatted(key.format_map(letters))
             imgui.same_line(104)
             imgui.text_disabled(meaning)
 

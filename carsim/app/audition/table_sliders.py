@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from imgui_bundle import imgui
 
 from carsim.app.audition.pack_editor import PackEditor
+from carsim.app.input.names import SHORTCUT_LABEL
 from carsim.app.window.sliders import bar
 from carsim.app.window.text import printable
 from carsim.app.window.theme import ACCENT, COOL, TEXT
@@ -24,7 +25,7 @@ MOST_SEEDS = 99
 _LABEL_WIDTH = 118.0
 _FOOTER_LINES = 4.2
 _FORMATS = (("_hz", "%.0f Hz"), ("_db", "%+.1f dB"), ("_m", "%.2f m"), ("_deg", "%.1f°"))
-_USAGE = "Ctrl+click types a value. A right click puts it back."
+_USAGE = f"{SHORTCUT_LABEL}+click types a value. A right click puts it back."
 
 
 class _Values(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from carsim.app.hud.canvas import CENTRE, KEY_HEIGHT, RIGHT, Canvas
 from carsim.app.input.actions import Action
 from carsim.app.input.bindings import Bindings, Layout
-from carsim.app.input.names import label
+from carsim.app.input.names import FULLSCREEN_LABEL, label
 from carsim.app.window.theme import ACCENT, COOL, INK, MARGIN, MUTED, TEXT, Color, faded
 from carsim.car.tune import Tune
 from carsim.play.moves import has_boost, has_jump, holds_drift
@@ -38,7 +38,7 @@ _HOLD_TIP = "To drift, hold the handbrake while you steer. Let go for a burst of
 _TIPS = (
     "In the air, throttle, brake and steering turn the car too, if pressed after take-off.",
     "With the orbit camera, drag to look around and scroll to zoom.",
-    "Change any of these in the menu, under Controls. F11 is fullscreen.",
+    f"Change any of these in the menu, under Controls. {FULLSCREEN_LABEL} is fullscreen.",
 )
 _KEY_GAP, _HINT_GAP = 4.0, 18.0
 _ROW, _HEADING, _COLUMN, _PAD = 24.0, 31.0, 520.0, 28.0

@@ -63,7 +63,7 @@ class Hud:
 
     def draw(self, elapsed_s: float, *, covered: float, floor: float, overlay: bool) -> None:
         """`covered` is how much of the window's left side a panel takes, `floor` of its bottom."""
-        session, bindings = self._session, self._devices.bindings
+        session, bindings = self._session, self._devices.printed
         canvas = Canvas.of_window(left=covered, floor=floor)
         redline_rpm = session.sim.tune.number("drivetrain.redline_rpm")
         draw_speedometer(canvas, session.frame_state.cars[0], redline_rpm, session.speed_unit)
@@ -153,7 +153,7 @@ class Hud:
     def _draw_help(self) -> None:
         if self.help_open:
             tips = driving_tips(self._session.sim.tune)
-            draw_help(Canvas.of_window(on_top=True), self._devices.bindings, GROUPS, tips)
+            draw_help(Canvas.of_window(on_top=True), self._devices.printed, GROUPS, tips)
 
     def _status(self) -> list[tuple[str, Color]]:
         sim, pacer = self._session.sim, self._session.pacer

@@ -7,9 +7,11 @@ import numpy as np
 
 from carsim.app.input.bindings import Bindings, action_of
 from carsim.app.input.gamepad import Gamepads
+from carsim.app.input.keycaps import Keycaps
 from carsim.app.input.levels import Levels
 from carsim.app.input.player import PlayerControls
 from carsim.app.window.hardware import gamepad_manager
+from carsim.app.window.key_positions import LiveKeycaps
 from carsim.app.window.settings import SettingsFile
 from carsim.car.controls import Controls
 from carsim.errors import DeviceError
@@ -43,6 +45,19 @@ class InputDevices:
         self._settings, self._perform = settings, perform
         self._player = PlayerControls(bindings, self.keys, self.pads.levels)
         self._manager: ControllerManager | None = None
+        self._keycaps = LiveKeycaps()
+
+    @property
+    def keycaps(self) -> Keycaps:
+        return self._keycaps.now
+
+    @property
+    def printed(self) -> Bindings:
+        """The bindings for showing: each key has the name that is printed on it."""
+        printed = self.keycaps.printed
+        keyboard = self.bindings.keyboard.items()
+        keys = {action: tuple(map(printed, names)) for action, names in keyboard}
+        return Bindings(keys, self.bindings.gamepad)
 
     def find_gamepads(self) -> None:
         """Opens those that are plugged in, now and later."""

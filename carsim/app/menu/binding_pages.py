@@ -42,13 +42,15 @@ class BindingEditor:
             self._use({action: (name, *(each for each in old if each != name))}, "")
             return
         changes = {action: (name, *old[1:])}
-        said = f"{ACTIONS[action].label} is now on {label(name)}."
+        said = f"{ACTIONS[action].label} is now on {self._label(name)}."
         if other:
             left = tuple(each for each in layout[other] if each != name)
             changes[other] = left or old[:1]
             fate = f"now has no {self._word}"
             if changes[other]:
-                fate = f"{'keeps' if left else 'takes'} {', '.join(map(label, changes[other]))}"
+                fate = (
+                    f"{'keeps' if left else 'takes'} {', '.join(map(self._label, changes[other]))}"
+                )
             said += f' That was "{ACTIONS[other].label}", which {fate}.'
         self._use(changes, said)
 
@@ -64,7 +66,7 @@ class BindingEditor:
         return [*rows, MenuRow("Restore the defaults", heading="All", page=lambda: question)]
 
     def _row(self, action: Action, heading: str) -> MenuRow:
-        keys = [label(name) for name in self._layout[action.name]]
+        keys = [self._label(name) for name in self._layout[action.name]]
         words = f"Choose it, then press the {self._word} for it."
         if self._on_pad and not self._devices.pads.names:
             words = "No gamepad is plugged in."
@@ -78,6 +80,9 @@ class BindingEditor:
             heading=heading,
         )
 
+    def _label(self, name: str) -> str:
+        return label(name if self._on_pad else self._devices.keycaps.printed(name))
+
     def _listen(self, action: str) -> None:
         self._menu.listening = Listening(self._on_pad, partial(self.bind, action))
 
@@ -89,7 +94,7 @@ class BindingEditor:
         layout, opener = {**self._layout, **changes}, _OPENS_MENU[self._device]
         if self._layout[opener] and not layout[opener]:
             self._menu.said = (
-                f"{label(self._layout[opener][0])} opens this menu, so it stays. "
+                f"{self._label(self._layout[opener][0])} opens this menu, so it stays. "
                 f'Give "{ACTIONS[opener].label}" another {self._word} first.'
             )
             return

@@ -104,7 +104,7 @@ class Viewer(Screen):
         self.panel.draw_panel(elapsed_s)
         self._replay_target.follow(elapsed_s, settled=self.panel.settled)
         settings, (covered, floor) = self.settings.current, self.panel.covered
-        bindings = self.devices.bindings
+        bindings = self.devices.printed
         layout = bindings.gamepad if self.devices.pads.in_hand else bindings.keyboard
         above_bar = imgui.get_io().display_size.y - control_bar.HEIGHT - 8
 

@@ -55,13 +55,13 @@ class StudyScreen(Screen):
         self._scene.track(cars, sim.tune)
         self._scene.draw(framebuffer, view, cars, sim.tune)
         on_pad = devices.pads.in_hand is not None
-        layout = devices.bindings.gamepad if on_pad else devices.bindings.keyboard
+        layout = devices.bindings.gamepad if on_pad else devices.printed.keyboard
         draw_session(Canvas.of_window(), session, layout, on_pad)
 
     def key_pressed(self, name: str) -> None:
-        question = self.session.question
-        if question and name.upper() in question.options and not question.ends:
-            self.session.choose(name.upper())  # and not the steering that A and D also are
+        question, letter = self.session.question, self.devices.keycaps.letter(name).upper()
+        if question and letter in question.options and not question.ends:
+            self.session.choose(letter)  # and not the steering that A and D also are
             return
         self.devices.key_pressed(name)
         digit = name.removeprefix("num_")

@@ -5,6 +5,7 @@ from functools import partial
 
 from imgui_bundle import imgui
 
+from carsim.app.input.names import SHORTCUT_LABEL
 from carsim.app.tuning.curve_editor import CurveEditor
 from carsim.app.tuning.export_box import ExportBox
 from carsim.app.tuning.pad_menu import Item, nudged
@@ -174,9 +175,9 @@ class CarTab:
             imgui.same_line()
         imgui.text_colored(MUTED, f"swap: {swap_key:.12}" if swap_key else "")
         self._from_right(2)
-        self._button("Undo", "Ctrl+Z", enabled=car.slot.edits.can_undo)
+        self._button("Undo", f"{SHORTCUT_LABEL}+Z", enabled=car.slot.edits.can_undo)
         imgui.same_line()
-        self._button("Redo", "Ctrl+Y", enabled=car.slot.edits.can_redo)
+        self._button("Redo", f"{SHORTCUT_LABEL}+Y", enabled=car.slot.edits.can_redo)
 
     @staticmethod
     def _from_right(buttons: int) -> None:

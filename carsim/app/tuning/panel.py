@@ -225,7 +225,9 @@ class TuningPanel:
         if not self.open:
             return False
         if not on_pad:
-            step = {"z": self._editor.undo, "y": self._editor.redo}.get(name)
+            step = {"z": self._editor.undo, "y": self._editor.redo}.get(
+                self._devices.keycaps.letter(name)
+            )
             chord = any(map(self._devices.keys.held, ("lctrl", "rctrl", "lcommand", "rcommand")))
             if step and chord:
                 step()
@@ -251,7 +253,7 @@ class TuningPanel:
 
     def _key_for(self, action: str) -> str:
         """The label of what performs an action on the device in hand, if anything does."""
-        bindings = self._devices.bindings
+        bindings = self._devices.printed
         if self._devices.pads.in_hand:
             taken = [name for name, job in PAD_ACTIONS.items() if job == action]
             names = [*taken, *bindings.gamepad[action]]

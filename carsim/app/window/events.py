@@ -6,13 +6,15 @@ from pathlib import Path
 from pyglet.event import EVENT_HANDLE_STATE
 from pyglet.window import BaseWindow, key
 
-from carsim.app.input.names import FULLSCREEN_KEY
+from carsim.app.input.names import FULLSCREEN_KEY, TYPING_KEYS
 from carsim.app.window.gui import Gui
+from carsim.app.window.key_positions import read_keycaps, symbol_of
 from carsim.app.window.screen import Screen
 from carsim.app.window.x11_keys import forget_pressed_keys
 from carsim.errors import CarsimError
 
 _MODIFIERS = (key.LCTRL, key.RCTRL, key.LSHIFT, key.RSHIFT, key.LCOMMAND, key.RCOMMAND)
+_RENAMED = {"return": "enter", "quoteleft": "grave", "loption": "lalt", "roption": "ralt"}
 
 
 class Events:
@@ -20,21 +22,32 @@ class Events:
 
     def __init__(self, window: BaseWindow, gui: Gui, screen: Screen) -> None:
         self._window, self._gui, self._screen = window, gui, screen
+        self._in_widgets: dict[int, int] = {}
+        """For each key that is down in the widgets, the symbol that they were given."""
 
-    def on_key_press(self, symbol: int, _modifiers: int) -> EVENT_HANDLE_STATE:
-        if _name(symbol) == FULLSCREEN_KEY:
+    def on_key_press(self, symbol: int | None, modifiers: int) -> EVENT_HANDLE_STATE:
+        if symbol is None:  # macOS has keys that pyglet doesn't know
+            return True
+        name, with_command = _name(symbol), modifiers & key.MOD_COMMAND
+        if name == FULLSCREEN_KEY or (
+            with_command and modifiers & key.MOD_CTRL and read_keycaps().letter(name) == "f"
+        ):
             self._toggle_fullscreen()
             return True
         typed = self._gui.typing and symbol != key.TAB
         if typed or symbol in _MODIFIERS:
-            self._gui.key(symbol, down=True)
+            self._in_widgets[symbol] = _by_letter(symbol)
+            self._gui.key(self._in_widgets[symbol], down=True)
         if not typed:
-            self._screen.key_pressed(_name(symbol))
+            self._screen.key_pressed(name)
+        if with_command and name in TYPING_KEYS:  # macOS sends no release while Cmd is down
+            self.on_key_release(symbol, modifiers)
         return True  # or pyglet would close the window on Escape
 
-    def on_key_release(self, symbol: int, _modifiers: int) -> None:
-        self._gui.key(symbol, down=False)
-        self._screen.key_released(_name(symbol))
+    def on_key_release(self, symbol: int | None, _modifiers: int) -> None:
+        if symbol is not None:
+            self._gui.key(self._in_widgets.pop(symbol, symbol), down=False)
+            self._screen.key_released(_name(symbol))
 
     def on_text(self, text: str) -> None:
         if self._gui.typing:
@@ -89,4 +102,12 @@ class Events:
 
 def _name(symbol: int) -> str:
     name = key.symbol_string(symbol).lower().removeprefix("_")
-    return "enter" if name == "return" else name
+    return _RENAMED.get(name, name)
+
+
+def _by_letter(symbol: int) -> int:
+    """In a text field, Ctrl+A and Ctrl+V go by the letter on the key."""
+    if (name := _name(symbol)) not in TYPING_KEYS:
+        return symbol
+    letter = read_keycaps().letter(name)
+    return symbol_of(letter) if letter else 0

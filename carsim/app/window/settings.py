@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from carsim.app.input.gamepad import GamepadSettings
 from carsim.app.input.keyboard import KeyboardSettings
+from carsim.app.input.names import FULLSCREEN_LABEL
 from carsim.files.editing import save_values
 from carsim.files.folders import user_folder
 from carsim.files.reading import read_toml
@@ -23,7 +24,9 @@ class DisplaySettings:
         help="Shows the car as it will be this much later, to hide a slow display's delay. "
         "Too much makes it twitch as you steer. 0 is off.",
     )  # fmt: skip
-    fullscreen: bool = parameter(False, help="Fills the screen. F11 does the same, in any window.")
+    fullscreen: bool = parameter(
+        False, help=f"Fills the screen. {FULLSCREEN_LABEL} does the same, in any window."
+    )
     quality: str = parameter(
         AUTOMATIC, choices=CHOICES,
         help="Lower is faster. Automatic goes by what does the drawing on this machine.",

@@ -11,8 +11,10 @@ import pyglet
 
 from carsim.app.window.framebuffer import WindowFramebuffer
 from carsim.app.window.hardware import open_display
+from carsim.app.window.key_positions import name_keys_by_position
 from carsim.app.window.screen import Screen
 from carsim.app.window.text import printable
+from carsim.app.window.x11_keys import forget_pressed_keys
 from carsim.stopping import stops_held
 
 if TYPE_CHECKING:
@@ -41,7 +43,6 @@ def run_window(
     from carsim.app.window.events import Events
     from carsim.app.window.gui import Gui
     from carsim.app.window.x11_drops import mend_drops
-    from carsim.app.window.x11_keys import ignore_shift
 
     with ExitStack() as stack:
         stack.callback(window.close)
@@ -55,7 +56,7 @@ def run_window(
         loop = _Loop(window, target, gui, screen, frames)
         events = Events(window, gui, screen)  # pyglet holds its handlers only weakly
         window.push_handlers(events)
-        ignore_shift(window)
+        name_keys_by_position(window)
         mend_drops(window)
         window.set_minimum_size(*MIN_SIZE)
         window.set_visible(True)
@@ -116,8 +117,6 @@ class _Loop:
         save_picture(self._target.framebuffer, path)
 
     def _set_fullscreen(self, fullscreen: bool) -> None:
-        from carsim.app.window.x11_keys import forget_pressed_keys
-
         window = self._window
         window.set_fullscreen(fullscreen)
         # On X11 that made a new window, which will hear no release of the keys that are down.

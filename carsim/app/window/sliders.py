@@ -9,6 +9,7 @@ from itertools import groupby
 
 from imgui_bundle import imgui
 
+from carsim.app.input.names import SHORTCUT_LABEL
 from carsim.app.window.theme import ACCENT, BAD, COOL, MUTED, TEXT, faded, font
 from carsim.parameters import Parameter, Schema, Value, in_short, number_of
 
@@ -23,7 +24,7 @@ _UNITS_SHOWN = {"share": "", "ratio": "", "strength": "", "power": "", "deg": "Â
 """Beside a number. Any other follows it after a space."""
 USAGE = (
     "Point at a parameter to see what it does.\n"
-    "Ctrl+click types a value. A right click puts it back."
+    f"{SHORTCUT_LABEL}+click types a value. A right click puts it back."
 )
 
 Widget = Callable[[], Value | None]

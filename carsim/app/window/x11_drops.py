@@ -14,7 +14,10 @@ _NEEDED = ("_event_drag_enter", "_event_drag_drop", "_xdnd_atoms", "_x_display",
 def mend_drops(window: Any) -> None:
     if not all(hasattr(window, name) for name in _NEEDED):
         return
-    from pyglet.libs.x11 import xlib
+    try:
+        from pyglet.libs.x11 import xlib
+    except ImportError:
+        return
 
     enter, drop, atoms = window._event_drag_enter, window._event_drag_drop, window._xdnd_atoms
 
