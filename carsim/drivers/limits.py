@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from carsim.car.body import Friction
 from carsim.car.grip import AVERAGED, FULL_LEAN_MPS2, TWO_WHEEL_TRACTION
-from carsim.car.model import FRONT, REAR, Model
+from carsim.car.model import FRONT, REAR, Model, sag_m
 from carsim.car.parameters import CarParameters, Tire
 from carsim.compiler import kernel
 from carsim.records import Array
@@ -57,6 +57,7 @@ def limits_of(model: Model, grip: float, traction: float) -> Limits:
     else:
         friction, rear_grip = tune.tire.static_friction, tune.tire.rear_grip
         cornering = friction * min(rear_grip * _rear_reserve(tune), 1.0) * grip * gravity
+        cornering *= _sprung_share(model, gravity)
         front, rear = friction * traction, friction * traction * rear_grip
         on_front, on_rear = front_weight * gravity, (1.0 - front_weight) * gravity
         share = tune.brakes.front_share
@@ -124,6 +125,15 @@ def pedal_limits(
     drive = 0.75 * load * max(spare, 0.15) * (1.0 - sliding)
     drive = max(drive, 0.8 * ramp(car.speed_mps, 8.0, 4.0))
     return drive * limits.drive_mps2, 0.85 * load * max(spare, 0.35) * limits.braking_mps2
+
+
+@kernel
+def _sprung_share(model: Model, gravity_mps2: float) -> float:
+    """The grip to count on. Bumps and lean put a sagging car on its stops, which give no grip."""
+    front, rear = model.wheels[0], model.wheels[2]
+    front_used = sag_m(front, gravity_mps2) / front.travel_m
+    rear_used = sag_m(rear, gravity_mps2) / rear.travel_m
+    return 1.0 - 0.5 * ramp(max(front_used, rear_used), 0.7, 1.0)
 
 
 @kernel

@@ -118,6 +118,15 @@ def test_a_bus_that_faces_the_wrong_way_turns_round_within_the_road():
     assert (last["resets"], last["forward_mps"] > 15) == (0, True)
 
 
+@pytest.mark.parametrize(("gravity", "hz"), [(1.35, 1.12), (1, 0.98), (2, 1.4)])
+def test_it_slows_for_springs_so_soft_that_the_car_leans_on_its_stops(gravity, hz):
+    soft = {"body.gravity_scale": gravity, "suspension.frequency_hz": hz}
+    _, crashes, widest_m = trip(
+        Autopilot(), "realistic", 1, 2, soft | {"suspension.travel_m": 0.27}
+    )
+    assert (crashes, widest_m < 4) == (0, True)
+
+
 @settings(max_examples=12)
 @given(st.sampled_from(PRESETS), st.integers(0, 10**6))
 def test_a_tune_with_every_number_changed_by_up_to_half_keeps_to_the_road(car, seed):
