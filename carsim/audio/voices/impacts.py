@@ -11,8 +11,8 @@ from carsim.audio.voices.kit import Kit
 from carsim.audio.voices.parts import Shots
 from carsim.audio.voices.steady import SteadyVoice
 
-LANDING_GAIN = 0.55
-KNOCK_GAIN = 0.65
+LANDING_GAIN = 0.65
+KNOCK_GAIN = 0.9
 SOFTEST_MPS = 0.8
 REST_S = 0.09
 """Between two knocks, unless the second is much harder: one blow lasts for several ticks."""

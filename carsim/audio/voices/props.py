@@ -12,7 +12,7 @@ from carsim.audio.voices.takes import ball_bounce, barrel_clang, cone_tap, crate
 MAKERS = {"box": crate_knock, "barrel": barrel_clang, "cone": cone_tap, "ball": ball_bounce}
 PITCHES = (1.35, 1.0, 0.7)
 """From light to heavy."""
-GAIN = 0.6
+GAIN = 0.85
 REST_S = (0.025, 0.07)
 """Between two knocks of one kind and weight. It varies, or a clatter would be a drum roll."""
 MEMORY_S = 0.25
