@@ -10,7 +10,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import Field
 
-from carsim.errors import CarsimNote, CarsimWarning, InputError, one_warning, unknown
+from carsim.errors import CarsimNote, CarsimWarning, InputError, located, one_warning, unknown
 from carsim.files.folders import find_file, shipped_folder, stored_name, toml_files
 from carsim.files.reading import MAX_TOML_BYTES, read_text, read_toml
 from carsim.world.assembly import PlacedPieces, roughness_of, too_many
@@ -260,7 +260,12 @@ def _assembled(
         raise too_many(str(path), "pieces, counting repeats", MAX_PIECES)
     assembly = PlacedPieces(surfaces)
     for where, table in tables:
-        assembly.add(table, path.parent, where)
+        try:
+            assembly.add(table, path.parent, where)
+        except InputError as error:
+            if str(path) in str(error):
+                raise
+            raise InputError(located(str(path), str(error))) from error  # a bare mesh has no place
     return assembly
 
 
