@@ -1,7 +1,7 @@
-"""A tree of bounding boxes over triangles, laid out so that a search needs no stack.
+"""A bounding volume hierarchy (BVH) of triangles, laid out so that a search needs no stack.
 
-Nodes are in depth-first order, and each knows how many to skip to pass its subtree. So trees laid
-end to end can be searched as one.
+Nodes are in depth-first order, and each stores how many nodes to skip to pass its subtree. So
+several trees that are concatenated can be searched as one.
 """
 
 import numpy as np
@@ -20,7 +20,7 @@ class Node(Struct):
 
 
 def build_tree(low: NDArray[np.float64], high: NDArray[np.float64]) -> Records:
-    """For triangles with these (n, 3) bounds."""
+    """Builds the tree for triangles with these (n, 3) bounds."""
     nodes: Records = np.zeros(max(2 * len(low) - 1, 0), Node.dtype)
     _split(nodes, low, high, np.arange(len(low), dtype=np.int64))
     return nodes
@@ -87,7 +87,7 @@ def next_in_box(nodes: Array[Node], index: int, low: Vector, high: Vector) -> in
 def next_on_ray(
     nodes: Array[Node], index: int, origin: Vector, inverse: Vector, reach: float
 ) -> int:
-    """The same for a ray, given the reciprocals of its direction."""
+    """Like `next_in_box`, for a ray. `inverse` holds the reciprocals of its direction."""
     while index < len(nodes):
         node, near, far = nodes[index], 0.0, reach
         for axis in range(3):

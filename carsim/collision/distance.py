@@ -14,7 +14,10 @@ def blend(weights: Vector, a: Vector, b: Vector, c: Vector) -> Vector:
 
 @kernel
 def nearest_weights(a: Vector, b: Vector, c: Vector) -> Vector:
-    """Barycentric weights of a triangle's point nearest to the origin. It may have no area."""
+    """Barycentric weights of the point of a triangle nearest to the origin.
+
+    The triangle may be degenerate.
+    """
     normal = cross(sub(b, a), sub(c, a))
     area = dot(normal, normal)
     if area > 1e-20:
@@ -31,7 +34,7 @@ def nearest_weights(a: Vector, b: Vector, c: Vector) -> Vector:
 
 @kernel
 def _nearest_share(start: Vector, end: Vector) -> tuple[float, float]:
-    """How far along a segment it is nearest to the origin, and the squared distance there."""
+    """The fraction along a segment that is nearest to the origin, and the squared distance."""
     span = sub(end, start)
     share = clamp(-dot(start, span) / max(dot(span, span), 1e-30), 0.0, 1.0)
     point = along(start, span, share)
@@ -40,10 +43,10 @@ def _nearest_share(start: Vector, end: Vector) -> tuple[float, float]:
 
 @kernel
 def hull_to_edge(hull: Hull, start: Vector, end: Vector) -> tuple[Vector, Vector]:
-    """The nearest point of the hull's core, and the way to it from the edge, by GJK.
+    """The nearest point of the hull's core, and the vector to it from the edge, by GJK.
 
-    The core is the convex shape through the centres of the hull's spheres. The way is zero if the
-    edge passes through it.
+    The core is the convex hull of the spheres' centres. The vector is zero if the edge passes
+    through the core.
     """
     core_a = core_b = core_c = core = load(hull.spheres[0].centre)
     a = b = c = way = sub(core, start)

@@ -29,7 +29,7 @@ from carsim.world.meshes import Points
 from carsim.world.roughness import class_scale
 
 COPLANAR_M = 1e-6
-"""Of two triangles this close, the later one counts."""
+"""If two triangles are this close, the later one wins."""
 
 
 class Triangle(Struct):
@@ -63,7 +63,7 @@ def build_ground(pieces: Iterable[Piece]) -> Ground:
     triangles: Records = np.empty(most, Triangle.dtype)
     bounds = np.empty((2, most, 3))
     for piece in solid:
-        # Copies of one type and layout, or each kind of array would be compiled for.
+        # Copy to one type and layout, or Numba would compile again for each kind of array.
         vertices = np.array(piece.mesh.vertices, np.float64, order="C")
         normals = np.array(piece.mesh.normals, np.float64, order="C")
         faces: Records = np.array(piece.mesh.faces, np.int64, order="C")
@@ -77,7 +77,7 @@ def build_ground(pieces: Iterable[Piece]) -> Ground:
 
 
 def join_grounds(grounds: Sequence[Ground]) -> Ground:
-    # As plain numbers, since NumPy copies records field by field.
+    # Join them as plain numbers, since NumPy copies records slowly, field by field.
     nodes = [
         ground.nodes.view(np.int64).reshape(-1, Node.dtype.itemsize // 8) for ground in grounds
     ]
@@ -133,7 +133,7 @@ def covers(triangle: Triangle, point: Vector) -> bool:
 
 @kernel
 def smooth_normal(triangle: Triangle, point: Vector, facing: Vector) -> Vector:
-    """The piece's own normal at a point, on the side of `facing`."""
+    """The interpolated normal at a point, flipped to the side of `facing`."""
     of_a, of_b, of_c = weights_of(triangle, point)
     normal = along(scale(load(triangle.normal_a), of_a), load(triangle.normal_b), of_b)
     normal = unit(along(normal, load(triangle.normal_c), of_c))
@@ -147,7 +147,9 @@ def smooth_normal(triangle: Triangle, point: Vector, facing: Vector) -> Vector:
 def cast_ray(
     nodes: Array[Node], triangles: Array[Triangle], origin: Vector, direction: Vector, reach: float
 ) -> tuple[float, Vector, int]:
-    """The nearest hit's distance, in lengths of `direction`, its normal, and its surface or -1."""
+    """The nearest hit's distance (in lengths of `direction`), normal and surface (-1
+    for a miss).
+    """
     inverse = (_reciprocal(direction[0]), _reciprocal(direction[1]), _reciprocal(direction[2]))
     nearest, found = reach, -1
     index = next_on_ray(nodes, 0, origin, inverse, reach)

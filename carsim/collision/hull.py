@@ -1,9 +1,9 @@
-"""The hull guard: it looks a tick ahead, and keeps PyBullet from the contacts that it gets wrong.
+"""The hull guard: it looks one tick ahead, and handles the contacts that PyBullet gets wrong.
 
 PyBullet resolves the hull's contacts with faces, cars and props. But it only sees bodies that
-already touch, and at an edge of the ground it may find any normal. So the guard slows the hull to
-arrive at the surface, takes a hit that is fast enough to tunnel, and takes the ground's contacts in
-a tick in which the hull meets an edge.
+already touch, and at an edge of the ground it may find a wrong normal. So the guard does three
+things. It slows the hull so that it just reaches the surface. It resolves any hit that is fast
+enough to tunnel. And it resolves all ground contacts in a tick in which the hull meets an edge.
 """
 
 import numpy as np
@@ -57,27 +57,27 @@ TOUCH_GROUND = 2
 TOUCH_PROP = 4
 """A prop has pushed it."""
 TOUCH_GUARDED = 64
-"""The guard has dealt with the ground."""
+"""The guard has resolved the ground contacts."""
 TOUCH_WALL = 128
-"""The only ground near is a wall beside the driving car, which must not tip it over."""
+"""The only ground near the hull is a wall beside a driving car. It must not tip the car over."""
 DENT = 0.005
-"""How deep the hull arrives, in radii of its spheres, so that PyBullet finds it touching."""
+"""How deep the hull may enter the ground, in sphere radii, so that PyBullet sees a contact."""
 TUNNELLING = 0.15
-"""In the same unit: closing by more than this in a tick is too fast to leave to PyBullet."""
+"""Closing by more than this many sphere radii in a tick is too fast for PyBullet."""
 CONTACT_M = 0.2
 """PyBullet makes no contact across a wider gap."""
 PASSES = 4
-"""Stopping one corner swings another toward the ground."""
+"""Several passes are needed, since stopping one corner swings another toward the ground."""
 FRICTION_PASSES = 4
 RECOVERY = 0.2
-"""The share of an overlap that is mended in a tick, as in PyBullet."""
+"""The share of an overlap that is corrected in one tick, as in PyBullet."""
 
 
 class Guard(Struct):
-    """Only room to work in."""
+    """Scratch space."""
 
     found: HullContacts
-    shift: Body  # whose velocities stand for displacements
+    shift: Body  # its "velocities" are position corrections
 
 
 @kernel
@@ -91,7 +91,7 @@ def guard_hull(
     triangles: Array[Triangle],
     axes: Axes,
 ) -> None:
-    """Call it after `store_motion`. It sets TOUCH_GROUND only if PyBullet has ground to find."""
+    """Call it after `store_motion`. It sets TOUCH_GROUND only if PyBullet must check the ground."""
     found, hull = guard.found, model.hull
     found.count, found.is_near, found.at_edge, car.touching = 0, False, False, 0
     found.is_floor_near = is_solving = False
@@ -108,7 +108,7 @@ def guard_hull(
             continue
         if not is_solving:
             is_solving = True
-            body.row_count = 0  # like PyBullet, it comes after the tires and springs
+            body.row_count = 0  # as with PyBullet, contacts are solved after tires and springs
             _add_stops(body, car, model)
         _stop(found, body, car, axes, DENT * hull.rounding_m)
         _rub(found, body, car, axes, surfaces, model.tune.body.friction)
@@ -138,7 +138,7 @@ def _is_needed(found: HullContacts, body: Body, car: State, hull: Hull, axes: Ax
 
 @kernel
 def _stop(found: HullContacts, body: Body, car: State, axes: Axes, dent_m: float) -> None:
-    """Each contact may close by its gap and the dent, and no further."""
+    """Limits each contact's closing speed, so that it closes by at most its gap plus the dent."""
     for index in range(found.count):
         contact = found.items[index]
         if contact.row < 0 and body.row_count < MAX_ROWS:
@@ -160,7 +160,10 @@ def _rub(
     surfaces: Array[Friction],
     friction: float,
 ) -> None:
-    """Friction changes the loads that limit it, so the two are solved in turn."""
+    """Adds friction.
+
+    It is limited by the loads and also changes them, so both are solved in turn.
+    """
     frame = to_local(axes, load(car.ground_velocity))
     for _ in range(FRICTION_PASSES):
         for index in range(found.count):
@@ -180,7 +183,10 @@ def _rub(
 
 @kernel
 def _lever(contact: HullContact, floor: Vector) -> Vector:
-    """A wall pushes at the height of the centre of mass, or it would stand the car on end."""
+    """Where a contact pushes.
+
+    A wall pushes at the height of the centre of mass, or it would tip the car onto its end.
+    """
     up = floor if dot(floor, floor) > 0.0 else UP
     is_wall = abs(dot(load(contact.normal), up)) < WALL_UPRIGHT
     return flatten(load(contact.point), up) if is_wall else load(contact.point)
@@ -196,7 +202,7 @@ def _is_pressed_down(found: HullContacts, car: State) -> bool:
 
 @kernel
 def _add_stops(body: Body, car: State, model: Model) -> None:
-    """A hit may drive any wheel onto its bump stop."""
+    """Adds a row for every bump stop, since a hit may push any wheel onto its stop."""
     for index in range(4):
         wheel, contact = car.wheels[index], body.contacts[index]
         if wheel.ground_near:
@@ -207,7 +213,7 @@ def _add_stops(body: Body, car: State, model: Model) -> None:
 
 @kernel
 def _separate(guard: Guard, body: Body, car: State, axes: Axes, slop_m: float) -> None:
-    """Moves the hull out of the ground. A push would make it bounce, and add energy."""
+    """Moves the hull out of the ground. Pushing it out would make it bounce, and add energy."""
     found, shift, most_m, climbs = guard.found, guard.shift, MAX_LIFT_MPS * body.dt, False
     store(shift.velocity, ZERO)
     store(shift.spin, ZERO)
@@ -228,7 +234,8 @@ def _separate(guard: Guard, body: Body, car: State, axes: Axes, slop_m: float) -
         )
     solve(shift)
     moved, turned = load(shift.velocity), load(shift.spin)
-    share = most_m / max(length(moved) + length(turned), most_m)  # a wedge may ask for any amount
+    # A wedged hull could otherwise move any distance.
+    share = most_m / max(length(moved) + length(turned), most_m)
     store(car.position, along(load(car.position), to_world(axes, moved), share))
     turn(car.orientation, scale(to_world(axes, turned), share))
     if climbs:
@@ -256,11 +263,11 @@ def mark_near(
     near: NDArray[np.bool_],
     dt: float,
 ) -> None:
-    """Marks each run of `group` triangles that has one which a hull may touch in this tick."""
+    """Marks each run of `group` triangles that a hull may touch in this tick."""
     for number in range(len(cars)):
         car = cars[number]
         if car.touching & TOUCH_GROUND:
-            # Triangle by triangle: in a bend, a box around a whole run holds much else.
+            # Test each triangle. In a bend, the box around a whole run would be much too large.
             reach_m = models[number].hull.radius_m + CONTACT_M + length(load(car.velocity)) * dt
             position, extent = load(car.position), (reach_m, reach_m, reach_m)
             low, high = sub(position, extent), add(position, extent)

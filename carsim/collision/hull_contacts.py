@@ -1,12 +1,12 @@
 """Finds where the hull will touch the ground within a tick, in the car's frame.
 
 Each sphere is tested against the faces of triangles, and the whole hull is swept against their
-edges. An edge's normal is then mended, since most edges are no real corner:
+edges. An edge's normal is then corrected, since most edges are not real corners:
 
-- A seam lies in the plane of a face that the hull touches too, so it takes that face's normal. That
-  needs no shared vertices, so it holds between tiles and for the buried faces of flush boxes.
+- A seam lies in the plane of a face that the hull also touches, so it takes that face's normal.
+  This needs no shared vertices, so it works between tiles and for the hidden faces of flush boxes.
 - While the car drives, a low edge lifts it like a kerb and a high one stops it like a wall. Any
-  normal between those two would turn speed into a launch.
+  normal between those two would launch the car.
 """
 
 import math
@@ -43,7 +43,7 @@ from carsim.vector import (
 
 MAX_CONTACTS = 20
 NEAR = 0.17
-"""PyBullet makes a contact across this gap. Like the next two, it is in radii of the spheres."""
+"""PyBullet makes a contact across a gap this wide. This and the next two are in sphere radii."""
 TOUCH = 0.01
 SEAM = 0.08
 """A step or a gap that is smaller than this counts as flush."""
@@ -53,7 +53,7 @@ WALL_UPRIGHT = 0.5
 """Cosine between the floor and the gentlest wall."""
 DRIVING_AIR_S = 0.3
 TOGETHER = 0.05
-"""Of a tick."""
+"""Contacts less than this share of a tick apart count as simultaneous."""
 ADVANCES = 12
 TILT = 0.05
 
@@ -62,7 +62,7 @@ class HullContact(Struct):
     point: Vector3
     normal: Vector3
     gap_m: float  # negative where they overlap
-    time_s: float  # until they touch
+    time_s: float  # time until they touch
     surface: int
     is_kerb: bool
     row: int  # in the solver, or -1
@@ -72,9 +72,9 @@ class HullContact(Struct):
 class HullContacts(Struct):
     count: int
     items: Annotated[Array[HullContact], MAX_CONTACTS]
-    is_near: bool  # to any ground
+    is_near: bool  # the hull is near any ground
     surface: int  # of that ground
-    is_floor_near: bool  # any of it is more than a wall beside a driving car
+    is_floor_near: bool  # some of that ground is not just a wall beside a driving car
     at_edge: bool  # PyBullet would get a contact wrong
 
 
@@ -88,7 +88,7 @@ def find_contacts(
     triangles: Array[Triangle],
     axes: Axes,
 ) -> None:
-    """Adds to those that were found before, for the body's present velocity."""
+    """Finds contacts for the body's current velocity, and adds them to `found`."""
     position, dt = load(car.position), body.dt
     travel = scale(add(load(body.velocity), to_local(axes, load(car.ground_velocity))), dt)
     swing_m = NEAR * hull.rounding_m + hull.radius_m * length(load(body.spin)) * dt
@@ -120,7 +120,10 @@ def find_contacts(
 
 @kernel
 def keep_earliest(found: HullContacts, first: int, dt: float) -> None:
-    """From `first` on, drops the later contacts. They may lie behind the earliest, unreached."""
+    """Keeps only the earliest of the contacts from `first` on.
+
+    The hull may never reach the others.
+    """
     earliest_s, count = dt, first
     for index in range(first, found.count):
         earliest_s = min(earliest_s, found.items[index].time_s)
@@ -133,7 +136,7 @@ def keep_earliest(found: HullContacts, first: int, dt: float) -> None:
 
 @kernel
 def ground_speed(body: Body, car: State, axes: Axes, point: Vector) -> Vector:
-    """A point's velocity over the ground that stands still. The body's own frame may be moving."""
+    """A point's velocity relative to static ground. The body's own frame may be moving."""
     return add(velocity_at(body, point), to_local(axes, load(car.ground_velocity)))
 
 
@@ -217,7 +220,7 @@ def _touch_edge(
         normal = to_local(axes, scale(face, math.copysign(1.0, signed_m)))
         gap_m, point = abs(signed_m) - radius_m, along(core, normal, -abs(signed_m))
         if WALL_UPRIGHT <= dot(floor, normal) < 0.98:
-            return  # a slope, which the spheres have judged
+            return  # a slope, which the sphere tests have handled
     else:
         if dot(floor, floor) > 0.0:
             if point[2] < hull.climb_z_m:
@@ -250,9 +253,9 @@ def _touch_edge(
 def _sweep(
     found: HullContacts, body: Body, car: State, hull: Hull, axes: Axes, edge: tuple[Vector, Vector]
 ) -> tuple[Vector, Vector, float, float]:
-    """Advances the edge by as much as is safe until it touches.
+    """Conservative advancement: moves the edge in safe steps until it touches the hull.
 
-    Returns the core's point, the normal, the gap and the time then. The time is -1 for a miss.
+    Returns the core's point, the normal, the gap and the time of impact. The time is -1 for a miss.
     """
     start, end = edge
     start_mps, end_mps = ground_speed(body, car, axes, start), ground_speed(body, car, axes, end)
@@ -262,7 +265,7 @@ def _sweep(
             hull, along(start, start_mps, -time_s), along(end, end_mps, -time_s)
         )
         if dot(way, way) < 1e-12:
-            return ZERO, ZERO, 0.0, -1.0  # so deep that there is no telling the way out
+            return ZERO, ZERO, 0.0, -1.0  # too deep to find a separating direction
         normal, gap_m = unit(way), length(way) - hull.rounding_m
         velocity = ground_speed(body, car, axes, sub(core, way))
         if gap_m < NEAR * hull.rounding_m and length(velocity) > SLOW_MPS:
@@ -280,7 +283,7 @@ def _sweep(
 def _seam_face(
     nodes: Array[Node], triangles: Array[Triangle], core: Vector, point: Vector, radius_m: float
 ) -> int:
-    """A triangle that lies under the hull's `core` point and is flush with an edge's, or -1."""
+    """A triangle under the hull's `core` point that is flush with `point` on an edge, or -1."""
     reach_m = 1.5 * radius_m
     low, high = sub(core, (reach_m, reach_m, reach_m)), add(core, (reach_m, reach_m, reach_m))
     best, best_m = -1, reach_m
@@ -299,7 +302,7 @@ def _seam_face(
 
 @kernel
 def floor_normal(car: State, axes: Axes) -> Vector:
-    """Of the ground that the car drives on, or zero if it flies or tumbles."""
+    """The normal of the ground that the car drives on, or zero if it flies or tumbles."""
     normal = to_local(axes, load(car.ground_normal))
     return normal if car.air_s < DRIVING_AIR_S and normal[2] > 0.8 else ZERO
 
@@ -336,7 +339,7 @@ def _add(
 
 @kernel
 def _clip(start: Vector, end: Vector, low: Vector, high: Vector) -> tuple[float, float]:
-    """The shares of a segment between which it is in a box. The first is greater if it misses."""
+    """The fractions at which a segment enters and leaves a box. For a miss the first is greater."""
     gap = highest(sub(low, highest(start, end)), sub(lowest(start, end), high))
     if max(gap[0], gap[1], gap[2]) > 0.0:
         return 1.0, 0.0

@@ -1,4 +1,4 @@
-"""Bodies that move, as kernels search them: each car and each prop, in its own frame."""
+"""Collision data of the moving bodies (solids): each car and each prop, in its own frame."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -25,12 +25,12 @@ class Solid(Struct):
     bounce: float
     drag_per_m: float  # deceleration over the square of speed
     rolls: bool
-    leaps: bool  # when a car hits it
+    leaps: bool  # it flies up when a car hits it
     box_centre: Vector3  # of the box around it
     box_half: Vector3
     radius_m: float  # of the ball around it, from the centre of mass
     first_node: int
-    last_node: int  # one past its tree, as `last_triangle` is past its triangles
+    last_node: int  # one past its last node; `last_triangle` is likewise one past the end
     first_triangle: int
     last_triangle: int
 
@@ -57,7 +57,7 @@ def build_solids(props: Sequence[Prop], models: Records) -> SolidSet:
         shape["box_centre"], shape["box_half"] = (high + low) / 2, (high - low) / 2
         shape["radius_m"] = np.linalg.norm(hull.vertices, axis=1).max()
         shape["inertia"] = inertia_per_kg(hull)
-        # A tumbling convex body shows a quarter of its surface to the wind.
+        # On average, a tumbling convex body shows a quarter of its surface to the wind.
         area_m2 = np.linalg.norm(doubled_areas(hull.vertices[hull.faces]), axis=1).sum() / 8
         shape["drag_per_m"] = 0.5 * AIR_KGPM3 * DRAG_COEFFICIENT * area_m2
     records = shapes[[numbers[hull] for hull in hulls]]
@@ -102,7 +102,7 @@ def point_velocity(centre: Vector, velocity: Vector, spin: Vector, point: Vector
 def box_gap_m(
     one: Solid, place: Vector, axes: Axes, other: Solid, other_place: Vector, other_axes: Axes
 ) -> float:
-    """Between two solids' boxes, across their faces. The solids are at least this far apart."""
+    """The gap between two solids' boxes, along their face normals. The true gap is no smaller."""
     offset = sub(
         add(place, to_world(axes, load(one.box_centre))),
         add(other_place, to_world(other_axes, load(other.box_centre))),
@@ -124,7 +124,10 @@ def box_reach_m(solid: Solid, axes: Axes, direction: Vector) -> float:
 def span_inside(
     solid: Solid, triangles: Array[Triangle], origin: Vector, direction: Vector, inset_m: float
 ) -> tuple[float, float]:
-    """Where a line in its frame enters a solid, and where it leaves. A miss leaves first."""
+    """Where a line enters a solid and where it leaves, in the solid's frame.
+
+    For a miss, it leaves before it enters.
+    """
     enters, leaves = -1e30, 1e30
     for number in range(solid.first_triangle, solid.last_triangle):
         normal = load(triangles[number].normal)

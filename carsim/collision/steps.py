@@ -1,4 +1,4 @@
-"""Wheels at kerbs, whose effect must not depend on where in a tick they come."""
+"""Wheels on kerbs. The result must not depend on when in a tick the wheel reaches the kerb."""
 
 from carsim.car.model import WheelSettings
 from carsim.car.state import State
@@ -10,7 +10,7 @@ from carsim.units import GRAVITY
 from carsim.vector import Vector, along, clamp, dot, flatten, length, load, scale, store, unit
 
 KINK_MPS = 3.0
-"""A wheel that meets a new slope this much faster than the last one has hit a kink."""
+"""If a wheel closes on a new slope this much faster than on the last, it has hit a kink."""
 PROBES = 6
 STANDING_MPS = 0.3
 
@@ -26,9 +26,9 @@ def is_short_slope(
     radius_m: float,
     dt: float,
 ) -> bool:
-    """Whether the car has met a slope that is so short that a tick might have missed it.
+    """Whether the car has met a slope so short that one tick could have passed over it.
 
-    The side of a kerb is one. It should lift the car, and not launch it as a ramp does.
+    The side of a kerb is such a slope. It should lift the car, and not launch it as a ramp does.
     """
     velocity = load(car.velocity)
     before_mps, closing_mps = -dot(velocity, last_normal), -dot(velocity, normal)
@@ -51,7 +51,7 @@ def is_short_slope(
 def step_cost_jpkg(
     settings: WheelSettings, reach_m: float, step_m: float, gravity_scale: float
 ) -> float:
-    """The energy that a step gives a wheel: to its spring, and past the stop as height."""
+    """The energy that a step adds at one wheel: in the spring, and as height past the bump stop."""
     travel_m = settings.travel_m
     before_m, after_m = clamp(reach_m - step_m, 0.0, travel_m), clamp(reach_m, 0.0, travel_m)
     lift_m = clamp(reach_m - travel_m, 0.0, step_m)
@@ -63,7 +63,7 @@ def step_cost_jpkg(
 
 @kernel
 def slowed(velocity: Vector, normal: Vector, cost_jpkg: float) -> Vector:
-    """With this much energy taken from its part along the ground, or all that it has."""
+    """The velocity after removing this much energy from its motion along the ground, down to 0."""
     rolling = flatten(velocity, normal)
     speed_mps = length(rolling)
     left_mps = max(speed_mps**2 - 2.0 * cost_jpkg, 0.0) ** 0.5
@@ -72,7 +72,7 @@ def slowed(velocity: Vector, normal: Vector, cost_jpkg: float) -> Vector:
 
 @kernel
 def can_climb(car: State, cost_jpkg: float) -> bool:
-    """With its speed or its engine. A car that stands has not run into anything."""
+    """Whether the car has the speed or the throttle to climb a step. A parked car always does."""
     return (
         car.throttle != 0.0 or car.speed_mps < STANDING_MPS or 0.5 * car.speed_mps**2 >= cost_jpkg
     )
@@ -80,7 +80,10 @@ def can_climb(car: State, cost_jpkg: float) -> bool:
 
 @kernel
 def pay_for_climb(car: State, cost_jpkg: float) -> None:
-    """A kerb pushes the wheel straight up, so the speed that climbing it costs is taken here."""
+    """Takes the energy for climbing a kerb from the car's speed.
+
+    A kerb pushes the wheel straight up, so nothing else would slow the car.
+    """
     car.work_jpkg += max(cost_jpkg - 0.5 * car.speed_mps**2, 0.0) * (car.throttle != 0.0)
     for velocity in (car.velocity, car.aimed_velocity):
         store(velocity, slowed(load(velocity), load(car.ground_normal), cost_jpkg))

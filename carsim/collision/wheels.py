@@ -47,11 +47,11 @@ from carsim.vector import (
 from carsim.world.roughness import bump
 
 DROP_M = 0.04
-"""A reading that falls by this much in a tick is checked at the tire's shoulders."""
+"""If the ground under a wheel drops by this much in a tick, the tire's edges are cast too."""
 ROUGHNESS_BLEND_M = 2.0
 ABOVE_MOUNT_RADII = ABOVE_MOUNT_M / STANDARD.wheel_radius_m
 STEP = 0.1
-"""In wheel radii: a reading that rises by this much more than the motion explains is a step."""
+"""Ground that rises by this many wheel radii more than the car's motion explains is a step."""
 WALL_AIR_S = 0.5
 
 
@@ -107,10 +107,11 @@ def find_ground(
                 car, nodes, triangles, point, normal, last_normal, settings.radius_m, dt
             ):
                 normal = last_normal
-            before_m -= clamp(wheel.reach_m - settings.travel_m, 0.0, MAX_LIFT_MPS * dt)  # lifted
+            # The bump stop has lifted the car by this much.
+            before_m -= clamp(wheel.reach_m - settings.travel_m, 0.0, MAX_LIFT_MPS * dt)
             step_m = reach_m - before_m - _sinking_mps(car, wheel, point, normal, axes[2]) * dt
             on_edge = _off_face(triangle, spoke, axes, settings.radius_m)
-            # Under throttle the engine pays for a crawl, or a kerb would take seconds to climb.
+            # Under throttle a slow climb costs no speed, or a kerb would take seconds to climb.
             least = (0.1 if car.throttle != 0.0 else 0.002) if on_edge else 1.0
             if step_m > settings.radius_m * STEP * least:
                 cost_jpkg += step_cost_jpkg(
@@ -118,13 +119,14 @@ def find_ground(
                 )
                 if not can_climb(car, cost_jpkg):
                     is_stopped = True
-                    continue  # with the reading of the tick before
+                    continue  # keep the hit from the previous tick
         follow_curve(wheel, normal, dt)
         blend = min(stride_m / ROUGHNESS_BLEND_M, 1.0) if wheel.ground_near else 1.0
         wheel.roughness += (triangle.roughness - wheel.roughness) * blend
         if wheel.roughness > 0.01:
             rise_m, slope = bump(point, seed, stride_m)
-            # Only wheels feel bumps, so a dip must never be deeper than a toy's floor is high.
+            # Only wheels feel bumps. Scale them down for a toy car, or its floor would hit the
+            # mesh.
             roughness = wheel.roughness * min(2.0 * settings.scale, 1.0)
             wheel.bump_m = roughness * rise_m
             reach_m += wheel.bump_m / max(dot(normal, axes[2]), MIN_UPRIGHT)
@@ -142,7 +144,10 @@ def find_ground(
 
 @kernel
 def _is_wall(car: State, triangle: Triangle, up: Vector) -> bool:
-    """A car that leans beside a wall must not find a footing on it. A pipe turns gradually."""
+    """Whether a face is a wall, on which a leaning car's wheel must not stand.
+
+    A half-pipe is not a wall, because it steepens gradually.
+    """
     face = load(triangle.normal)
     is_sudden = car.air_s < WALL_AIR_S and abs(dot(face, load(car.ground_normal))) < 0.5
     return is_sudden and abs(dot(face, up)) < STEEP_UPRIGHT
@@ -176,10 +181,13 @@ def cast_tire(
     axes: Axes,
     look_m: float,
 ) -> tuple[float, Vector, Vector, int]:
-    """As `_cast_rim`, with the spoke from the contact to the wheel's centre in the car's frame."""
+    """Like `_cast_rim`, and also returns the spoke.
+
+    That is the vector from the contact to the wheel's centre, in the car's frame.
+    """
     up, radius_m = axes[2], settings.radius_m
     depth_m = settings.travel_m + look_m
-    # A point within the hull, which is on the car's side of any ground that it stands on.
+    # A point inside the hull, and so on the car's side of any ground that it stands on.
     inside = along(along(mount, flatten(sub(mount, position), up), -0.2), up, 0.3 * settings.scale)
     height, point, found = _cast_rim(nodes, triangles, mount, inside, axes, radius_m, depth_m)
     dropped = (
@@ -197,7 +205,8 @@ def cast_tire(
             )
             if other >= 0:
                 face = to_local(axes, load(triangles[other].normal))
-                carried = rest + side * face[1] / face[2]  # across to the wheel's middle
+                # Extended along the face to the wheel's middle.
+                carried = rest + side * face[1] / face[2]
                 if carried > height + 1e-3:
                     spoke = to_local(axes, sub(along(shoulder, up, rest), touch))
                     height, point, found = carried, touch, other
@@ -215,9 +224,9 @@ def _off_face(triangle: Triangle, spoke: Vector, axes: Axes, radius_m: float) ->
 def contact_normal(
     triangle: Triangle, point: Vector, spoke: Vector, axes: Axes, radius_m: float
 ) -> Vector:
-    """On an edge, the gentler of the face's normal and the rim's.
+    """The contact's normal. On an edge, it is the more upright of the face's and the rim's.
 
-    The rim's would make a kerb a wall, and the face's may be that of a ramp's back.
+    Using only the rim's would make a kerb a wall. The face's alone could be the back of a ramp.
     """
     normal = smooth_normal(triangle, point, axes[2])
     ahead, upright = dot(normal, axes[0]), dot(normal, axes[2])
@@ -236,7 +245,10 @@ def _cast_rim(
     radius_m: float,
     depth_m: float,
 ) -> tuple[float, Vector, int]:
-    """Where the wheel's centre comes to rest above its mount, the contact, and its triangle."""
+    """Lowers the rim onto the ground.
+
+    Returns the height of the wheel's centre above its mount, the contact and its triangle.
+    """
     ahead, _, up = axes
     top, bottom = (
         along(mount, up, min(ABOVE_MOUNT_RADII * radius_m, ABOVE_MOUNT_M)),
@@ -275,7 +287,7 @@ def _rest_on(
     c = to_local(axes, sub(load(triangle.c), mount))
     back, front, back_z = 1e30, -1e30, 0.0
     for start, end in ((a, b), (b, c), (c, a)):
-        # Each end is widened by a hair, so that a wheel exactly on a seam meets both sides.
+        # Widen each end slightly, so that a wheel exactly on a seam meets both sides.
         if min(start[1], end[1]) <= 1e-9 and max(start[1], end[1]) >= -1e-9:
             span = start[1] - end[1]
             share = clamp(start[1] / span, 0.0, 1.0) if abs(span) > 1e-12 else 0.0

@@ -1,1 +1,1 @@
-"""The hosts of the car: our own Simulation, and a Vehicle in a PyBullet world of the user's."""
+"""The car's two hosts: our own Simulation, and a Vehicle in the user's own PyBullet world."""

@@ -1,4 +1,4 @@
-"""The boxes around cars and props, which a car must not be put into."""
+"""Bounding boxes of cars and props, used to avoid placing a car inside one."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -19,7 +19,7 @@ class OrientedBox(NamedTuple):
 
 
 class Boxes:
-    """Of these cars and props, where they are now."""
+    """The bounding boxes of these cars and props, at their current poses."""
 
     def __init__(
         self, cars: Records, models: Records, props: Sequence[Prop], prop_states: Records
@@ -35,7 +35,7 @@ class Boxes:
         self._radii = np.linalg.norm(self._halves, axis=1)
 
     def meet(self, box: OrientedBox) -> bool:
-        """By the separating axis theorem."""
+        """Whether `box` overlaps any of them, by the separating axis theorem."""
         if not len(self._centres):
             return False
         offsets, own = self._centres - box.centre, np.array(box.axes)

@@ -1,4 +1,4 @@
-"""PyBullet itself, and a car as one of its bodies. Both of our hosts get them from here."""
+"""Imports PyBullet, and builds a car as a PyBullet body. Both hosts use this module."""
 
 import os
 import sys
@@ -31,7 +31,10 @@ __all__ = ["create_body", "hull_shape", "inertia_of", "pybullet", "set_dynamics"
 
 
 def hull_shape(model: Record, client: int) -> int:
-    """Spheres give a resting body several contacts at once, and boxes close the gaps between."""
+    """The car's collision shape.
+
+    Spheres give a resting body several contacts at once, and boxes close the gaps between them.
+    """
     spheres, boxes = model["hull"]["spheres"], model["hull"]["fillers"]
     shape: int = pybullet.createCollisionShapeArray(
         [pybullet.GEOM_SPHERE] * len(spheres) + [pybullet.GEOM_BOX] * len(boxes),
@@ -52,7 +55,7 @@ def create_body(shape: int, client: int, visual: int = -1) -> int:
 
 
 def inertia_of(model: Record) -> list[float]:
-    """Roll, pitch and yaw in kg·m²."""
+    """The moments of inertia for roll, pitch and yaw, in kg·m²."""
     tune = model["tune"]
     multiples = (tune["inertia"][axis] for axis in ("roll", "pitch", "yaw"))
     pairs = zip(model["natural_inertia"], multiples, strict=True)
@@ -62,7 +65,7 @@ def inertia_of(model: Record) -> list[float]:
 def set_dynamics(
     body: int, mass_kg: float, inertia: Sequence[float], friction: float, client: int
 ) -> None:
-    """Without PyBullet's damping, which would be hidden drag."""
+    """Sets mass, inertia and friction. Turns off PyBullet's damping, which would be hidden drag."""
     pybullet.changeDynamics(
         body,
         -1,

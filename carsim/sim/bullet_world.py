@@ -1,7 +1,7 @@
-"""A Simulation's own PyBullet world, which integrates the cars and resolves their collisions.
+"""A Simulation's own PyBullet world, which moves the cars and resolves their collisions.
 
-PyBullet holds nothing that the cars' records lack. Every tick hands it each pose and velocity and
-clears its cached contacts, so that a restored snapshot resumes bit for bit.
+PyBullet keeps no state of its own. Every tick sets each pose and velocity from the cars' records
+and clears the cached contacts, so a restored snapshot resumes bit for bit.
 """
 
 import struct
@@ -21,7 +21,7 @@ from carsim.units import TICK_S
 from carsim.vector import ZERO
 
 MESH_TRIANGLES = 16_000
-"""PyBullet refuses very large meshes, so the ground goes in as several."""
+"""PyBullet refuses very large meshes, so the ground is split into meshes of this size."""
 
 
 _MOTION = struct.Struct("13d")  # position, orientation, velocity and spin, which begin a CAR
@@ -30,9 +30,9 @@ _write_pose = struct.Struct("7d").pack_into
 
 
 class _MeshMaker:
-    """PyBullet never lets go of the lists that it is given, nor of what they hold.
+    """Works around a leak: PyBullet never releases the lists that it is given, or their items.
 
-    So their items are reused, and the lists themselves are emptied afterward.
+    So the items are reused, and the lists are emptied afterward.
     """
 
     def __init__(self) -> None:
@@ -83,9 +83,10 @@ class BulletWorld:
         self._models = models
         self._dynamics: list[_Dynamics] = []
         self.reads_every_velocity = False
-        """A car that touches nothing keeps its velocity, but for PyBullet's rounding of its spin.
+        """Whether to read velocities back from PyBullet even for a car that touches nothing.
 
-        Recordings of format 1 have that rounding, so it takes this to repeat them bit for bit.
+        PyBullet only rounds such a car's spin. Recordings of format 1 include that rounding, so
+        they need this to replay bit for bit.
         """
         self._statics: dict[int, list[int]] = {}
         self._cars: list[tuple[int, int]] = []
@@ -100,7 +101,7 @@ class BulletWorld:
             fixedTimeStep=TICK_S,
             deterministicOverlappingPairs=1,
             collisionFilterMode=1,  # a pair collides if either one's mask has the other's group
-            # Overlap is mended by moving, not by a push, which would be energy from nowhere.
+            # Resolve overlap by moving the bodies. Pushing them apart would add energy.
             useSplitImpulse=1,
             splitImpulsePenetrationThreshold=0.0,
             numSolverIterations=20,
@@ -119,13 +120,14 @@ class BulletWorld:
         client, self._statics[key] = self._client, []
         for first in range(0, len(triangles), MESH_TRIANGLES):
             shape = mesh_shape(triangles[first : first + MESH_TRIANGLES], client)
-            # A multibody would cost in every step. The guard mends the inner edges.
+            # A multibody would slow every step. The hull guard handles the mesh's inner edges.
             body = pybullet.createMultiBody(
                 0.0, shape, useMaximalCoordinates=True, physicsClientId=client
             )
             pybullet.changeDynamics(body, -1, lateralFriction=1.0, physicsClientId=client)
             self._statics[key].append(body)
-        # Contacts are solved in the order of this call, which must not be the order of loading.
+        # PyBullet solves contacts in the order of these calls. Sort them, so that the order of
+        # loading cannot change the result.
         for _, bodies in sorted(self._statics.items()):
             for body in bodies:
                 pybullet.setCollisionFilterGroupMask(body, -1, TOUCH_GROUND, 0, client)
@@ -192,7 +194,7 @@ class BulletWorld:
         self._client = -1
 
     def _create_cars(self) -> None:
-        """A body cannot change its shape, so a new size takes new bodies."""
+        """PyBullet cannot change a body's shape, so a new car size needs new bodies."""
         client = self._client
         for body, _ in self._cars:
             pybullet.removeBody(body, physicsClientId=client)
@@ -216,8 +218,8 @@ class BulletWorld:
             self._set_dynamics(car, car in now)
         if not now:
             return
-        # PyBullet turns a body's inertia to its pose only at the end of a step. Without this idle
-        # one, a collision would depend on the tick before, and differ after a restore.
+        # PyBullet updates a body's world-space inertia only at the end of a step. Without this
+        # empty step, a collision would depend on the previous tick, and differ after a restore.
         for body, offset in now:
             motion = _read_motion(self._memory, offset)
             _set_pose(body, motion[:3], motion[3:7], client)
@@ -228,13 +230,13 @@ class BulletWorld:
 
     def _set_dynamics(self, car: tuple[int, int], touching: bool) -> None:
         mass_kg, inertia, friction, gyroscopic = self._dynamics[car[1] // CAR.itemsize]
-        # The laws apply inertia themselves. Here it matters only to a collision and to the
-        # gyroscopic torque, which PyBullet always adds and which equal inertias cancel.
+        # The force laws apply inertia themselves. PyBullet needs it only for collisions. It also
+        # always adds gyroscopic torque, which is zero if all three inertias are equal.
         if self._touching.get(car, 0) & TOUCH_GROUND:
             record = self._records[car[1] // CAR.itemsize]
             friction = record["hull_friction"]
             if record["touching"] & TOUCH_WALL:
-                # As if it pushed at the height of the centre of mass.
+                # Act as if the wall pushed at the height of the centre of mass.
                 inertia = [1e3 * inertia[2], 1e3 * inertia[2], inertia[2]]
         if not touching and not gyroscopic:
             inertia = [mass_kg] * 3

@@ -29,9 +29,9 @@ from carsim.vector import (
 
 BEARING_SHARE = 0.1
 BEARING_MPS = 2.0
-"""A prop under this share of the car's mass bears a wheel only while it is slower than this.
+"""A prop lighter than BEARING_SHARE of the car carries a wheel only while slower than this.
 
-Then the ground holds it up. In flight it would kick the car as if it were a kerb.
+A slow prop is resting on the ground. A flying one would kick the car as if it were a kerb.
 """
 
 
@@ -45,7 +45,7 @@ def find_footings(
     nodes: Records,
     triangles: Array[Triangle],
 ) -> None:
-    """Offers each wheel the highest solid below it. `find_ground` compares it with the ground."""
+    """Finds the highest solid below each wheel. `find_ground` then compares it with the ground."""
     for index in range(len(cars)):
         car, model, own = cars[index], models[index], len(props) + index
         axes, look_m = axes_of(car.orientation), look_below_m(car, TICK_S)
@@ -105,7 +105,7 @@ def press_footings(cars: Array[Car], props: Array[PropRecord], solids: Array[Sol
                 below = cars[number - len(props)]
                 before = load(below.velocity)
                 _push(below, solid, point, impulse)
-                change = sub(load(below.velocity), before)  # a load, not a knock
+                change = sub(load(below.velocity), before)  # a steady load, which is not an impact
                 store(below.aimed_velocity, add(load(below.aimed_velocity), change))
 
 

@@ -1,4 +1,4 @@
-"""Where further cars start: in columns behind the first, wherever the gym leaves room."""
+"""The starting grid: columns of cars behind the first car, wherever the gym has room."""
 
 import math
 from collections.abc import Iterator
@@ -14,19 +14,19 @@ from carsim.world.gym import Spawn
 ROW_M = 7.0
 COLUMN_M = 3.5
 STEP_M = 1.0
-"""A place that is further above or below the spawn is a second choice."""
+"""Places that are more than this above or below the spawn are used only as a second choice."""
 EVEN_M = 0.05
 
 ROWS = 8
-"""Behind a spawn. After these, another pair of columns is filled."""
+"""The number of rows behind a spawn. When they are full, another pair of columns is used."""
 PAIRS = 16
 HEADROOM_M = 40.0
-"""Where the spawn's own floor has no room, ground is looked for from this far above it."""
+"""If the spawn's own floor has no room, the search for ground starts this far above it."""
 STEEPEST = math.cos(math.radians(25.0))
 
 
 def two_columns(largest: Footprint) -> Iterator[Slot]:
-    """Without a look at the ground. The first is the start itself."""
+    """Slots in two columns, without checking the ground. The first slot is the start itself."""
     yield 0.0, 0.0, 0.0
     row_m, column_m = spacing_m(largest)
     for row in count(1):
@@ -35,9 +35,9 @@ def two_columns(largest: Footprint) -> Iterator[Slot]:
 
 
 def free_slots(spawn: Spawn, yaw_deg: float, room: Room) -> Iterator[Slot]:
-    """The spawn itself, then clear places at its height, then at others, and then the rest.
+    """Yields slots, best first: the spawn, free places at its height, other free places, the rest.
 
-    The car of `room` must be as large as any.
+    `room` must be for a car that is at least as large as every other.
     """
     yield 0.0, 0.0, 0.0
     ahead, (row_m, column_m) = level_heading(yaw_deg), spacing_m(room.car)
@@ -62,12 +62,12 @@ def free_slots(spawn: Spawn, yaw_deg: float, room: Room) -> Iterator[Slot]:
 
 
 def spacing_m(car: Footprint) -> tuple[float, float]:
-    """Between rows, and between columns."""
+    """The distance between rows, and between columns."""
     return ROW_M * (car.length_m / STANDARD.length_m), COLUMN_M * (car.width_m / STANDARD.width_m)
 
 
 def _free_site(above: Vector, ahead: Vector, room: Room) -> Site | None:
-    """The ground below a point, if it is one plane under all of a car and nothing stands on it."""
+    """The ground below a point, if it is flat under the whole car and nothing stands on it."""
     car, middle = room.car, room.ray(above, DOWN, 4 * HEADROOM_M)
     if middle is None or middle.normal[2] < STEEPEST:
         return None

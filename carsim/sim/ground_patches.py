@@ -1,4 +1,4 @@
-"""A large level's triangles in compact patches, so that PyBullet gets only those near hulls."""
+"""Splits a large level into compact patches, so that PyBullet gets only those near cars."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,17 +11,21 @@ MIN_TRIANGLES = 50_000
 """PyBullet takes a quarter of a second to load this many."""
 PATCH_TRIANGLES = 256
 MAX_SPARE_PATCHES = 24
-"""Each patch that PyBullet holds makes every tick a little dearer."""
+"""Each patch that PyBullet holds makes every tick a little slower."""
 
 
 def wants_patches(gym: Gym) -> bool:
-    """Recordings from before meshes had an appearance must meet the ground in one piece."""
+    """Whether the gym is a large level that should be split into patches.
+
+    Meshes without an appearance don't count. Older recordings have them, and must replay with the
+    ground in one piece.
+    """
     meshes = (p.mesh for p in gym.pieces if p.solid and p.mesh.appearance is not None)
     return gym.road is None and sum(len(mesh.faces) for mesh in meshes) >= MIN_TRIANGLES
 
 
 class GroundPatches:
-    """A patch is a run of the tree's leaves, which lie close together."""
+    """A patch is a range of consecutive leaves of the tree, so its triangles are close together."""
 
     def __init__(self, ground: Ground) -> None:
         self._triangles = ground.triangles

@@ -1,4 +1,4 @@
-"""Hands Controls to the compiled tick, and says what is wrong with those that it refuses."""
+"""Packs Controls for the compiled tick, and explains why invalid ones are refused."""
 
 import struct
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ ROW = struct.Struct(f"{len(NAMES)}d")
 
 
 def row_of(controls: Sequence[float]) -> Sequence[float]:
-    """A plain sequence of the seven, or of a whole row, counts as Controls."""
+    """All nine values of `controls`, which may also be a plain sequence of seven or nine."""
     return (controls if type(controls) is Controls else Controls._make(controls)).row
 
 

@@ -1,4 +1,4 @@
-"""What the cars meet that can move: a gym's props, and each other under their wheels."""
+"""The moving bodies that cars can meet: a gym's props, and other cars under their wheels."""
 
 import math
 from functools import cached_property
@@ -16,12 +16,12 @@ from carsim.world.gym import Gym
 from carsim.world.road.road import CHUNK_M
 
 PREPARE_M = 30.0
-"""From this close to a prop, PyBullet's bodies are made, one in each tick."""
+"""When a car is this close to a prop, PyBullet's bodies are created, one per tick."""
 MAX_NOTES = 5
 
 
 class LooseBodies:
-    """It costs nothing until a car is `contexts[0].clear_m` from where it was last checked."""
+    """Does no work until a car has moved `contexts[0].clear_m` from where it was last checked."""
 
     def __init__(
         self,
@@ -32,7 +32,7 @@ class LooseBodies:
         models: Records,
         contexts: Records,
     ) -> None:
-        """`terrain` has only the gym's pieces yet."""
+        """At this point `terrain` holds only the gym's pieces."""
         self._gym, self._terrain, self._world = gym, terrain, world
         world.load(gym.props)
         self._cars, self._models, self._contexts = cars, models, contexts
@@ -40,7 +40,7 @@ class LooseBodies:
         self._placed = placed_records(gym.props)
         self.records: Records = self._placed.copy()
         self.moved = self._start = MovedProps()
-        """A new object after each change of the records."""
+        """Replaced by a new object whenever the records change."""
         self.note = ""
         """Says which props begin inside something."""
         self._pushed: list[int] = []
@@ -53,7 +53,7 @@ class LooseBodies:
             self._bind_props()
 
     def restore(self, moved: MovedProps | None) -> None:
-        """None is the start."""
+        """Restores the props. None puts them back at their start."""
         moved = self._start if moved is None else moved
         if self._gym.props:
             if moved is not self.moved:
@@ -81,7 +81,10 @@ class LooseBodies:
         return bool(clear_m == 0.0)
 
     def step(self, near_props: bool) -> None:
-        """Between the laws and the cars' own step. It changes the cars that props push."""
+        """Steps the props, and changes any car that they push.
+
+        Call it after the force laws, and before the cars' own physics step.
+        """
         cars, records, solids = self._cars, self.records, self._solids
         self._press(cars, records, solids.records)
         if not near_props:
@@ -101,7 +104,7 @@ class LooseBodies:
             self._note_changes()
 
     def find_footings(self) -> None:
-        """After the cars have moved, and before they find the ground."""
+        """Call it after the cars have moved, and before they find the ground."""
         for number in self._pushed:
             self._cars["touching"][number] |= TOUCH_PROP
         self._pushed = []
@@ -159,7 +162,7 @@ class LooseBodies:
         self._active: Records = np.zeros(len(solids), prop_tick.Active.dtype)
         self._rows = self._active.view(np.float64).reshape(len(solids), -1)
         self._grips = np.array([surface.grip for surface in self._gym.surfaces], np.float64)
-        # Further from the cars, the road may not be there to land on.
+        # Further from the cars the road may not be loaded, so a prop would fall through it.
         self._range_m = CHUNK_M if self._gym.road else math.inf
         shared = (self._cars, self.records, solids, self._links, self._active, *ground)
         runs = np.zeros(1, np.bool_)

@@ -15,7 +15,7 @@ _LEFT = (0.0, 1.0, 0.0)
 def count_exits(
     nodes: Array[Node], triangles: Array[Triangle], origin: Vector, direction: Vector
 ) -> int:
-    """How many more faces an endless ray passes from behind than from in front."""
+    """The number of faces that an endless ray exits through, minus the number that it enters."""
     inverse, exits = (1.0 / direction[0], 1.0 / direction[1], 1.0 / (direction[2] + 1e-30)), 0
     index = next_on_ray(nodes, 0, origin, inverse, math.inf)
     while index < len(nodes):
@@ -61,7 +61,7 @@ def meets_box(
 
 @kernel
 def _is_apart(corners: Axes, half: Vector) -> bool:
-    """By the separating axis theorem."""
+    """Whether a triangle misses a box, by the separating axis theorem."""
     a, b, c = corners
     for axis in (FORWARD, _LEFT, UP):
         if _separates(axis, corners, half):

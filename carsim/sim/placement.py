@@ -59,7 +59,7 @@ class Pose(NamedTuple):
 
 
 class Site(NamedTuple):
-    """A place on the ground, with the axes of a car that stands there."""
+    """A point on the ground, and the axes of a car that stands there."""
 
     point: Vector
     axes: Axes
@@ -106,7 +106,7 @@ def check_place(position: Any, yaw_deg: float) -> Vector:
 
 
 def heading_about(up: Vector, yaw_deg: float) -> Vector:
-    """Level, and turned to the left from the world's x, or from its z if x is up."""
+    """A horizontal direction, `yaw_deg` to the left of the world's x (or of its z, if x is up)."""
     ahead = unit(flatten(FORWARD if abs(up[0]) < 0.9 else UP, up))
     yaw = math.radians(yaw_deg)
     return along(scale(ahead, math.cos(yaw)), cross(up, ahead), math.sin(yaw))
@@ -117,7 +117,7 @@ def level_heading(yaw_deg: float) -> Vector:
 
 
 def whereabouts(position: Any, orientation: Any) -> tuple[Vector, Vector]:
-    """A pose as a point and a level heading, even for a car that stands on its nose."""
+    """A pose as a point and a horizontal heading. It works for a car that stands on its nose."""
     ahead, _, up = axes_of(orientation)
     heading = flatten(ahead, UP)
     heading = unit(heading if dot(heading, heading) > 0.01 else flatten(up, UP))
@@ -132,7 +132,10 @@ def site_on(point: Vector, normal: Vector, heading: Vector) -> Site:
 def site_near(
     point: Vector, heading: Vector, model: Model, ray: Ray, up: Vector = UP
 ) -> Site | None:
-    """On the ground a little above or below a point, but not on a roof that the car fits under."""
+    """A site on the ground just above or below a point.
+
+    Roofs that the car fits under are skipped.
+    """
     height_m = float(model.dimensions.height_m)
     starts_m = [LOOK_ABOVE_M * (height_m / STANDARD.height_m)]
     if roof := ray(along(point, up, height_m), up, starts_m[0] - height_m):
@@ -146,7 +149,7 @@ def site_near(
 
 
 def pose_on(site: Site, model: Model, g: float, up: Vector = UP) -> Pose:
-    """Settled on its springs."""
+    """The pose of a car at its ride height on a site."""
     normal = site.axes[2]
     height_m = float(ride_height_m(model, g * dot(normal, up)))
     return Pose(along(site.point, normal, height_m), _from_axes(*site.axes))
@@ -155,7 +158,10 @@ def pose_on(site: Site, model: Model, g: float, up: Vector = UP) -> Pose:
 def standing(
     point: Vector, heading: Vector, model: Model, g: float, ray: Ray, up: Vector = UP
 ) -> Pose:
-    """Settled on the ground at about `point`, or with the wheels at it if there is no ground."""
+    """The pose of a car at rest on the ground near `point`.
+
+    If there is no ground, its wheels are at `point`.
+    """
     site = site_near(point, heading, model, ray, up) or site_on(point, up, heading)
     return pose_on(site, model, g, up)
 
@@ -170,7 +176,10 @@ def place(
     *,
     keep_progress: bool = False,
 ) -> None:
-    """Forgets all but the car's counters. The ground must then be sensed again."""
+    """Teleports a car, and resets all of its state but the counters.
+
+    Afterward, find the ground under its wheels again.
+    """
     fresh: Records = np.zeros(1, CAR)
     for name in (*_KEPT, *(_PROGRESS if keep_progress else ())):
         fresh[name] = cars[name][number]

@@ -1,4 +1,4 @@
-"""How props begin: which are inside something, and which can stay at rest."""
+"""Checks the props at the start: which are inside something, and which can stay at rest."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,9 +26,9 @@ from carsim.vector import (
 )
 
 FREE, IN_GROUND = -1, -2
-"""Otherwise a prop's fault is the number of another that it is inside."""
+"""Values of a prop's fault. Any other value is the number of a prop that it is inside."""
 FLUSH_M = 0.006
-"""Surfaces this close together touch. They neither overlap nor leave a gap."""
+"""Surfaces that are this close count as touching, with no overlap and no gap."""
 MAX_LIFTS = 200
 
 
@@ -42,7 +42,7 @@ def check_start(
     faults: NDArray[np.int64],
     falls: bool,
 ) -> None:
-    """Lifts props out of the ground, and sets those moving that overlap or that nothing holds."""
+    """Lifts props out of the ground, and wakes those that overlap or have no support."""
     for number in range(len(props)):
         prop, solid, faults[number] = props[number], solids[number], FREE
         for _ in range(MAX_LIFTS):
@@ -60,7 +60,7 @@ def check_start(
             ):
                 faults[number] = other
                 break
-        # Under its centre, or else on two opposite sides of that, as over a gap in a wall.
+        # It needs support under its centre, or on two opposite sides, as over a gap in a wall.
         axes, held = axes_of(prop.orientation), not falls
         for side in (ZERO, axes[0], axes[1]):
             out_m = 0.5 * box_reach_m(solid, axes, side)
@@ -85,7 +85,7 @@ def _has_column(
     nodes: Array[Node],
     triangles: Array[Triangle],
 ) -> bool:
-    """Whether props stand level on each other, straight down from a point to level ground."""
+    """Whether a stack of level props leads straight down from a point to level ground."""
     point = add(load(props[number].position), offset)
     for _ in range(len(props)):
         prop, solid, axes = props[number], solids[number], axes_of(props[number].orientation)
@@ -155,7 +155,7 @@ def _is_in_ground(
 
 @kernel
 def _is_enclosed(point: Vector, nodes: Array[Node], triangles: Array[Triangle]) -> bool:
-    """Whether the nearest faces above a point and to two opposite sides all look away from it."""
+    """Whether rays from a point, upward and to two opposite sides, all hit the back of a face."""
     for direction in (UP, (0.8, 0.6, 0.0), (-0.8, -0.6, 0.0)):
         distance_m, _, surface = cast_ray(nodes, triangles, point, direction, 100.0)
         if surface < 0:
@@ -202,7 +202,7 @@ def _crosses(
     solid: Solid,
     hulls: Array[Triangle],
 ) -> bool:
-    """Whether an edge of a triangle, which is in the frame of `place` and `axes`, is in a prop."""
+    """Whether an edge of a triangle enters a prop. `place` and `axes` are the triangle's frame."""
     frame, offset = axes_of(prop.orientation), sub(place, load(prop.position))
     a = to_local(frame, add(offset, to_world(axes, load(triangle.a))))
     b = to_local(frame, add(offset, to_world(axes, load(triangle.b))))

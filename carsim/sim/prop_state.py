@@ -1,4 +1,4 @@
-"""The props' part of the state: a record for each, of which a snapshot keeps those that moved."""
+"""The props' state. Each has a record, and a snapshot keeps only those that have moved."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,11 +17,11 @@ class PropRecord(Struct):
     orientation: Quaternion
     velocity: Vector3
     spin: Vector3  # rad/s
-    impacts_mps: float  # a running sum of the speed that knocks gave it or took
+    impacts_mps: float  # a running sum of its changes of speed from impacts
     still_position: Vector3  # the pose that it has stayed close to
     still_orientation: Quaternion
     still_s: float  # and for how long
-    moving: bool  # otherwise it is held where it is, and costs nothing
+    moving: bool  # if not, it is asleep: held in place, and not simulated
     disturbed: bool  # it has moved since the start
     number: int  # in the gym's props
 
@@ -42,7 +42,7 @@ class MovedProps(NamedTuple):
         return cls(words[disturbed & ~moving].tobytes(), words[moving].tobytes())
 
     def laid_over(self, records: Records) -> Records:
-        """A copy of all the props' records, with these in their places."""
+        """A copy of `records`, in which the disturbed props' records are replaced by these."""
         moved, result = np.frombuffer(self.resting + self.moving, PROP), records.copy()
         moved = moved[(moved["number"] >= 0) & (moved["number"] < len(records))]
         result[moved["number"]] = moved
@@ -55,7 +55,7 @@ class PropState:
 
     kind: str
     position: Vector
-    """Of its middle, as in the gym's file."""
+    """The position of its middle, as in the gym's file."""
     orientation: tuple[float, float, float, float]
     velocity: Vector
     spin: Vector

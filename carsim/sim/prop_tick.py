@@ -1,7 +1,7 @@
 """The two compiled halves of the props' tick, before and after PyBullet's step.
 
-Before it, the props that move wake all that they may reach in this tick, and cars do the same.
-After it, each island of props that touch goes to rest once all of them have kept still.
+Before the step, cars and moving props wake every prop that they may reach in this tick. After it,
+each island (a group of props that touch) goes to sleep if all its props have kept still.
 """
 
 import math
@@ -39,28 +39,29 @@ from carsim.vector import (
 
 NEAR_M = 0.03
 SLACK_M = 3.0
-"""Left out of the clearance, for the wheels and for cars that move without speed."""
+"""A safety margin on the clearance, for the wheels and for cars moved without velocity."""
 PARKED_MPS = 0.02
 STILL_M, STILL_S = 0.005, 0.4
 """A prop is still when no part of it has gone this far in this time."""
 MIN_STEPS, MAX_STEPS = 3, 12
-"""In a tick. Each finds one contact for a pair, and it takes three to stand on."""
+"""Substeps in a tick. Each finds one contact per pair, and a body needs three to stand."""
 KNOCK_MPS = 0.4
 ROLLING = 0.06
-"""What slows a round prop's travel and its spin while it touches something, in gravities."""
+"""Rolling resistance, in g. It slows a round prop's motion and spin during contact."""
 LEAP_AHEAD, LEAP_UP, LEAP_MPS, LEAP_SHARE = 1.25, 0.35, 3.0, 0.02
-"""A cone is thrown at these shares of a car's speed, if that is this fast and the cone this light.
+"""How a car throws a cone: forward and upward, as multiples of the car's speed.
 
-A real one folds and springs up. A rigid one would only be pushed along, or under the car.
+It happens only above LEAP_MPS, and if the cone has less than LEAP_SHARE of the car's mass. A real
+cone folds and springs up. A rigid one would only be pushed along, or go under the car.
 """
 MAX_SPEED_MPS, MAX_SPIN = 300.0, 100.0
 LOST_BELOW_M = 60.0
 RUN_TRIANGLES = 128
-"""PyBullet gets the ground in runs of this many, as props come near them."""
+"""PyBullet gets the ground in runs of this many triangles, as props come near them."""
 
 
 class Active(Struct):
-    """A body in this step. All are floats, for Python to read at once."""
+    """A body in this step. All fields are floats, so that Python can read them as one array."""
 
     position: Vector3
     orientation: Quaternion
@@ -71,7 +72,7 @@ class Active(Struct):
 
 
 class Link(Struct):
-    """Room to work in, for each solid."""
+    """Scratch space for each solid."""
 
     listed: bool
     island: int  # another solid of its island, or itself at the root
@@ -90,9 +91,10 @@ def look_around(
     solids: Array[Solid],
     range_m: float,
 ) -> tuple[float, int]:
-    """How far any car can go before a prop matters, or 0 if one may now; and the nearest prop.
+    """Returns how far any car can move before it may reach a prop, and the nearest prop.
 
-    A moving prop that is `range_m` from every car waits where it is.
+    The distance is 0 if a car may reach one now. A moving prop that is `range_m` from every car is
+    frozen where it is.
     """
     clear_m, nearest, fastest_mps = math.inf, 0, 0.0
     for index in range(len(cars)):
@@ -190,10 +192,10 @@ def scatter(
     triangles: Array[Triangle],
     gravity_mps2: float,
 ) -> None:
-    """Takes PyBullet's results.
+    """Copies PyBullet's results to the records.
 
-    A car that was pushed is left `hit`, and one step short of where it ended, which its own
-    world then takes.
+    A car that was pushed is marked `hit`. It is put one step before its final position, because the
+    cars' own world then takes that step.
     """
     for row in range(len(active) - 1, -1, -1):  # the cars first
         body, number = active[row], int(active[row].solid)
@@ -302,7 +304,7 @@ def _add_air_and_gravity(prop: Record, solid: Solid, gravity_mps2: float) -> Non
 
 @kernel
 def _apart_m(prop: PropRecord, cars: Array[Car]) -> float:
-    """From the nearest car, seen from above."""
+    """The horizontal distance to the nearest car."""
     apart_m = math.inf
     for car in cars:
         x, y, _ = sub(load(car.position), load(prop.position))

@@ -1,9 +1,10 @@
-"""The PyBullet world of the props that move, with the ground and the cars that they may touch.
+"""A PyBullet world for the moving props, with the ground and the cars that they may touch.
 
-It is apart from the cars' own world, so that it can take shorter steps, and none while all rests.
-Like that one it holds nothing that the records lack: any spare body of the right shape will do, and
-each tick renews every body's contacts and its place in the solving order. Every shape is a single
-convex one, since PyBullet would solve the parts of a compound in an order that depends on its past.
+It is separate from the cars' world, so that it can take shorter steps, and none while all props
+sleep. Like that world, it keeps no state of its own. Any spare body of the right shape can stand
+for a prop, and each tick resets every body's contacts and its place in the solving order. Every
+shape is a single convex one, because PyBullet solves the parts of a compound shape in an order that
+depends on its history.
 """
 
 import weakref
@@ -22,9 +23,9 @@ from carsim.units import TICK_S
 from carsim.world.gym import Mesh, Prop
 
 SPARES = 64
-"""A body takes as long to make as several take to step, so this many are made ahead of a crash."""
+"""Creating a body is slow, so this many are created in advance of a crash."""
 MAX_KEPT = 256
-"""Each body and run of ground slows a step. With more unused than this, the world is emptied."""
+"""Unused bodies and runs of ground slow each step. Above this many, the world is emptied."""
 
 _PROP, _OTHER = 1, 2
 """Collision groups. A pair collides if one of them is a prop."""
@@ -41,7 +42,7 @@ class PropWorld:
         self._forget()
 
     def load(self, props: Sequence[Prop]) -> None:
-        """The first gym with props connects to PyBullet, which takes longer than a frame."""
+        """Loads a gym's props. The first call with props connects to PyBullet, which is slow."""
         if props is self._props or not props:
             return
         self._props, self._kinds = props, {prop.hull: prop.kind for prop in props}
@@ -52,7 +53,7 @@ class PropWorld:
         self._empty()
 
     def prepare(self, solids: SolidSet, number: int) -> None:
-        """Makes one more body, like this prop if one of those is lacking."""
+        """Creates one more spare body, with this prop's shape if more of those are needed."""
         if self._made.total() < 2 * SPARES:
             for hull in (solids.hulls[number], *self._counts):
                 if self._made[hull] < min(self._counts[hull], SPARES):
@@ -78,9 +79,9 @@ class PropWorld:
         motions = rows.tolist()
         bodies = self._assign(solids, motions)
         for body, motion in zip(bodies, motions, strict=True):
-            _set_pose(body, motion[:3], motion[3:7], client)  # and stops it
+            _set_pose(body, motion[:3], motion[3:7], client)  # this also stops it
         pybullet.setTimeStep(TICK_S / steps, client)
-        # PyBullet turns a body's inertia to its pose only at the end of a step.
+        # PyBullet updates a body's world-space inertia only at the end of a step.
         _step(client)
         if runs != self._solid_runs:
             self._choose_ground(runs)
@@ -111,13 +112,13 @@ class PropWorld:
         pybullet.setPhysicsEngineParameter(
             deterministicOverlappingPairs=1,
             collisionFilterMode=1,
-            # Overlap is mended by moving, not by a push, which would be energy from nowhere.
+            # Resolve overlap by moving the bodies. Pushing them apart would add energy.
             useSplitImpulse=1,
             splitImpulsePenetrationThreshold=0.0,
             contactERP=0.2,
             numSolverIterations=20,
-            warmStartingFactor=0.85,  # from step to step within a tick
-            # Stopping early would depend on which pairs PyBullet still takes for neighbours.
+            warmStartingFactor=0.85,  # between the substeps of one tick
+            # Never stop early. That would depend on the pairs left in PyBullet's broad phase.
             solverResidualThreshold=0.0,
             physicsClientId=self._client,
         )
@@ -128,7 +129,7 @@ class PropWorld:
         self._made: Counter[Mesh] = Counter()
         self._spare: defaultdict[Mesh, list[int]] = defaultdict(list)
         self._bodies: dict[float, int] = {}
-        """By the number of the solid that each stands for."""
+        """PyBullet's bodies, by the number of the solid that each stands for."""
         self._frictions: dict[int, float] = {}
         self._runs: dict[int, int] = {}
         self._solid_runs: list[int] = []
@@ -181,7 +182,8 @@ class PropWorld:
         for run in runs:
             if run not in self._runs:
                 part = self._triangles[run * RUN_TRIANGLES : (run + 1) * RUN_TRIANGLES]
-                # Not a multibody, against which PyBullet would mend overlap with a push.
+                # Not a multibody: PyBullet would resolve overlap with one by a push, which adds
+                # energy.
                 body = self._runs[run] = pybullet.createMultiBody(
                     0.0,
                     mesh_shape(part, client),

@@ -9,26 +9,26 @@ from carsim.sim.room import FAR_M, Room
 from carsim.vector import DOWN, UP, Vector, along, cross, length, scale, sub
 from carsim.world.road.road import CHUNK_M, STATION_M, Road
 
-# A place has a cost, which is counted in lengths of the car. The cheapest that has room is taken.
+# Each place has a cost, measured in car lengths. The cheapest place with room is chosen.
 RADII = (0.3, 0.7, 1.4, 2.2, 3.2, 6.0, 12.0)
 BEARINGS_DEG = (180, 90, -90, 135, -135, 0, 45, -45)
 TURNS_DEG = (0, 20, -20, 45, -45, 90, -90, 135, -135, 180)
 TURN_COST = 1 / 100
-"""For each degree."""
+"""The cost of each degree that the car must be turned."""
 HIDDEN_COST = 4.0
-"""For a place behind a wall, or on another floor."""
+"""The cost of a place that is behind a wall, or on another floor."""
 STEEP_COST = 8.0
 STEEP = math.cos(math.radians(12.0))
 STEEPEST = 0.85
 
 LANES = (0.0, 0.25, -0.25)
-"""Cars are put back on the road at these shares of its width, by their number."""
+"""Where cars are put back across the road, as shares of its width. Cars take these in turn."""
 ROAD_STEPS = 12
 """A place on the road is looked for within this many lengths of the car."""
 
 
 def nearby_site(room: Room, position: Vector, heading: Vector) -> Site | None:
-    """`heading` is level."""
+    """The cheapest site near a position, or None. `heading` must be horizontal."""
     choices = [
         (cost + TURN_COST * abs(turn_deg), point, normal, turn_deg)
         for cost, point, normal in _grounds(room, position, heading)
@@ -79,7 +79,7 @@ def _grounds(
 def _road_places(
     room: Room, road: Road, road_m: float, number: int
 ) -> Iterator[tuple[float, Site]]:
-    """Behind before ahead, so that a crash gains nothing."""
+    """Places behind the car come before places ahead, so that a crash gains no distance."""
     step_m = min(max(room.car.length_m, STATION_M), 1.5 * CHUNK_M / ROAD_STEPS)
     for steps in (*range(0, -ROAD_STEPS - 1, -1), *range(1, ROAD_STEPS + 1)):
         at_m = road_m + steps * step_m

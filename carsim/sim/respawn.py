@@ -24,7 +24,7 @@ from carsim.world.gym import Gym, Spawn
 
 @dataclass(frozen=True)
 class Respawner:
-    """Afterward the cars must sense the ground again."""
+    """After any of its moves, the cars must find the ground again."""
 
     cars: Records
     gym: Gym
@@ -50,7 +50,7 @@ class Respawner:
         return moved_note(self.gym, placement.check_start(start, self.gym), spawn)
 
     def find_road(self) -> None:
-        """After the gym has changed under the cars."""
+        """Finds each car's position on the road, after the gym has changed."""
         road = self.terrain.road
         for car in self.cars:
             car["road_m"] = road.locate(*car["position"][:2]) if road else 0.0
@@ -58,7 +58,10 @@ class Respawner:
         self.terrain.surround(self.cars["road_m"])
 
     def put_back(self, number: int, start: Start, *, nearby: bool) -> None:
-        """On the road or the track; or else upright `nearby`, if asked; or else on its spawn."""
+        """Puts a car on the road or the track.
+
+        If there is none, the car is set upright where it is (with `nearby`), or goes to its spawn.
+        """
         car, others = self.cars[number], np.arange(len(self.cars)) != number
         bodies = Boxes(self.cars[others], self.models[others], self.gym.props, self.prop_states)
         room, site = Room(self.terrain, bodies, self._footprint(number)), None
@@ -86,7 +89,7 @@ class Respawner:
         return TrackSites(self.gym.course, self.course, room)
 
     def _track_grid(self, start: Start, spawn: Spawn) -> list[Site]:
-        """For the cars after the first, or as many of them as fit."""
+        """Grid sites on the track for the cars after the first, or for as many as fit."""
         if len(self.cars) == 1 or start.at is not None or start.rpy is not None:
             return []
         track = self._track(self._room_at_start(self._largest_footprint()))
@@ -96,7 +99,7 @@ class Respawner:
         return footprint_of(model_at(self.models, number), self._gravity)
 
     def _largest_footprint(self) -> Footprint:
-        """As long, wide and high as any car."""
+        """A footprint with the greatest length, width and height among the cars."""
         sizes = self.models["dimensions"]
         numbers = (int(sizes[name].argmax()) for name in ("length_m", "width_m", "height_m"))
         long, wide, high = map(self._footprint, numbers)

@@ -12,9 +12,10 @@ RESTART, BEGIN, ADVANCE, LOOK = range(4)
 
 @entry
 def run(rigs: Array[Rig], call: int) -> int:
-    """Returns how many rays it waits for. LOOK advances only until the ground is known.
+    """Runs one call on the rig, and returns how many rays it needs.
 
-    They are one function, because each would compile the laws again.
+    LOOK advances only until the ground is known. All calls share one function, because separate
+    functions would each compile the force laws again.
     """
     rig = rigs[0]
     if call == RESTART:
@@ -24,7 +25,7 @@ def run(rigs: Array[Rig], call: int) -> int:
     elif call == LOOK:
         hosting.find_ground(rig, axes_of(rig.car.orientation))
     elif hosting.advance(rig) == 0:
-        # PyBullet always adds the gyroscopic torque, -ω × Iω. This takes it away beforehand.
+        # PyBullet always adds the gyroscopic torque, -ω × Iω. Subtract it in advance.
         axes = axes_of(rig.host.orientation)
         spin = to_local(axes, load(rig.host.spin))
         torque = cross(spin, times(spin, load(rig.model.inertia)))

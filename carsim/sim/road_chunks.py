@@ -1,6 +1,6 @@
-"""Builds the solid chunks of a road, a step at a time before they are needed.
+"""Builds a road's collision chunks in small steps, before they are needed.
 
-A whole chunk takes too long for one tick. Building ahead saves time, and changes no result.
+A whole chunk takes too long for one tick. Building ahead never changes a result.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -27,7 +27,7 @@ class ChunkBuilder:
         self.roadside = kept(partial(_roadside, self._land))
 
     def steps(self, numbers: Iterable[int], roadside: bool) -> Iterator[Callable[[], object]]:
-        """Each is short enough for a tick. After them all, these chunks are ready."""
+        """The steps that build these chunks. Each step is short enough for one tick."""
         steps = (self.ground, self._land, self.roadside) if roadside else (self.ground,)
         return iter([partial(step, number) for number in numbers for step in steps])
 

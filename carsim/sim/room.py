@@ -17,18 +17,18 @@ from carsim.vector import UP, Vector, add, along, scale, to_world
 RUN_LENGTHS = 2
 """A car can drive away if the way ahead is clear for this many of its lengths."""
 MARGIN = 0.05
-"""Around the car, as a share of its width."""
+"""Free space around the car, as a share of its width."""
 FAR_M = 1e6
 
 _LOOKOUTS = 12
-"""From this many places at most, a way out is looked for. One would miss that of a bent tunnel."""
-# Off the axes, where rays would run along the edges of meshes.
+"""The most places to look for a way out from. A single one would fail in a bent tunnel."""
+# These directions avoid the axes, where rays would run along the edges of meshes.
 _AROUND = [(math.cos(turn), math.sin(turn), 0.0) for turn in np.arange(0.013, math.tau, 0.3927)]
 _OVERHEAD = (0.0013, 0.0007, 1.0)
 
 
 class Footprint(NamedTuple):
-    """What placing needs of a Model, as plain numbers. Heights are from the ground, at rest."""
+    """The sizes that are needed to place a car. Heights are from the ground, at rest."""
 
     model: Model
     length_m: float
@@ -41,10 +41,10 @@ class Footprint(NamedTuple):
     wheel_radius_m: float
     wheel_width_m: float
     slack_m: float
-    """How uneven the ground may be, for all the springs to reach it."""
+    """How uneven the ground may be while all four wheels still reach it."""
 
     def box(self, site: Site, from_m: float, margin_m: float) -> OrientedBox:
-        """The car at a site, from this height up."""
+        """The car's bounding box at a site, from the height `from_m` upward."""
         (back, right, _), (front, left, top) = self.low, self.high
         top += margin_m
         middle = ((front + back) / 2, (left + right) / 2, (top + from_m) / 2)
@@ -73,7 +73,7 @@ def footprint_of(model: Model, gravity_mps2: float) -> Footprint:
 
 
 class Room:
-    """The ground and the loose `bodies`, which are other cars and props, as one car finds them."""
+    """Tests where one car fits, among the ground and the `bodies` (other cars and props)."""
 
     def __init__(self, terrain: Terrain, bodies: Boxes, car: Footprint) -> None:
         self.car, self.ray = car, terrain.ray
@@ -83,7 +83,9 @@ class Room:
         return site_near(point, heading, self.car.model, self.ray)
 
     def can_stand(self, site: Site) -> bool:
-        """On all four wheels, with nothing against the body or a tire."""
+        """Whether all four wheels reach the ground, and nothing touches the body or a
+        tire's side.
+        """
         car = self.car
         half = (car.wheel_radius_m, car.wheel_width_m / 2, car.wheel_radius_m / 2)
         hubs = (add(wheel, (0.0, 0.0, half[2] + 2 * car.slack_m)) for wheel in car.wheels)
@@ -107,11 +109,11 @@ class Room:
         return True
 
     def is_taken(self, site: Site) -> bool:
-        """By another car or a prop."""
+        """Whether another car or a prop is at the site."""
         return self._bodies.meet(self.car.box(site, 0.0, 0.0))
 
     def is_blocked(self, site: Site) -> bool:
-        """Whether the ground goes through the body, and is not just a bump or close beside it."""
+        """Whether the ground cuts through the body. A bump, or a wall close by, doesn't count."""
         car = self.car
         return self._terrain.meets(car.box(site, 0.4 * car.high[2], -MARGIN * car.width_m))
 
@@ -121,7 +123,7 @@ class Room:
         return ceiling is not None or self._is_inside(along(point, UP, 0.5 * self.car.high[2]))
 
     def level_above(self, point: Vector) -> Vector | None:
-        """The next ground straight up that is not buried."""
+        """The first ground straight above a point on which a car would not be buried."""
         while hit := self.ray(along(point, UP, 1e-3), UP, FAR_M):
             point = along(point, UP, hit.distance_m + 1e-3)
             if not self.is_buried(point):
@@ -142,7 +144,7 @@ class Room:
         return not self._bodies.meet(car.box(site, 0.0, margin_m))
 
     def _is_inside(self, point: Vector) -> bool:
-        """Pieces are hollow. From inside one, each ray leaves more faces than it enters."""
+        """Pieces are hollow. From inside one, every ray exits more faces than it enters."""
         if self._terrain.exits(point, _OVERHEAD) <= 0:
             return False
         visited: list[Vector] = []

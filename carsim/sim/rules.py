@@ -27,9 +27,12 @@ OVERTURNED_S = 1.5
 HARD_HIT_MPS = 8.0
 """Losing this much speed to a tree, rock or post is a crash."""
 HIT_FADE_MPS2 = 30.0
-"""So the ticks of one hit add up, and separate touches don't."""
+"""The speed lost in a hit fades at this rate.
+
+So the ticks of one hit add up, but separate touches don't.
+"""
 TOUCH_SHARE = 0.1
-"""Of the car's width. What is this near its hull may have caused the loss."""
+"""An object within this share of the car's width from the hull may have caused the hit."""
 
 _EDGE_PER_WIDTH = EDGE_M / STANDARD.width_m
 
@@ -46,7 +49,7 @@ def follow_road(car: Car, stations: Array[Station]) -> Station:
             index = middle
         else:
             top = middle - 1
-    # From where it was, so that a turn's other arm is never mistaken for this one.
+    # Search from the last position, so that the other side of a hairpin is never chosen.
     position = load(car.position)
     for _ in range(16):
         if _ahead_m(stations[index], position) < 0.0 and index > 0:
@@ -104,11 +107,14 @@ def overhang_m(car: Car, model: Model, axes: Axes, station: Station, within_s: f
 def judge_hits(
     car: Car, model: Model, axes: Axes, roadside: Array[Node], triangles: Array[Triangle]
 ) -> None:
-    """Only the level part of a change of velocity counts, so a hard landing is no hit."""
+    """Detects crashes into roadside objects.
+
+    Only horizontal changes of velocity count, so a hard landing is not a hit.
+    """
     change = sub(load(car.velocity), load(car.last_velocity))
     lost_mps, fade_mps = math.hypot(change[0], change[1]), HIT_FADE_MPS2 * TICK_S
     car.hit_mps = max(car.hit_mps - fade_mps, 0.0)
-    if lost_mps > 2 * fade_mps:  # more than tires can do
+    if lost_mps > 2 * fade_mps:  # more than the tires could cause
         # A hull that is stopped early in a tick may have bounced or slid away by its end.
         near_m = TOUCH_SHARE * model.dimensions.width_m + lost_mps * TICK_S
         half = add(load(model.hull.box_half), (near_m, near_m, near_m))

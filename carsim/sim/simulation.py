@@ -1,4 +1,4 @@
-"""The simulation: controls in, state out, 120 times to the second."""
+"""The simulation: controls in, state out, 120 times a second."""
 
 import hashlib
 import os
@@ -30,8 +30,8 @@ MAX_SEED = 2**63 - 1
 class Simulation(Stepper):
     """Cars in a gym. `gym` and `car` take a built-in name or a path.
 
-    `cars` is how many there are of `car`, or else a list with a car for each. In a list, None
-    shares the first car's tune. `overrides` apply to every car.
+    `cars` is either the number of copies of `car`, or a list with one entry for each car. In a
+    list, None means the first car's tune. `overrides` apply to every car.
     """
 
     def __init__(
@@ -51,7 +51,7 @@ class Simulation(Stepper):
         placement.check_start(start, gym)
         super().__init__(gym, tunes, count, seed, start)
         self.on_command: Callable[[str, Any], None] | None = None
-        """Told after each change from outside a tick: the method's name, and its argument."""
+        """Called after each change that is not a tick, with the method's name and its argument."""
         self.restart()
 
     @property
@@ -60,12 +60,12 @@ class Simulation(Stepper):
 
     @property
     def tune(self) -> Tune:
-        """The first car's."""
+        """The first car's tune."""
         return self._tunes.first
 
     @property
     def tunes(self) -> tuple[Tune, ...]:
-        """Each car's."""
+        """Each car's tune."""
         return tuple(map(self._tunes.of, range(len(self.cars))))
 
     @property
@@ -87,7 +87,7 @@ class Simulation(Stepper):
 
     @property
     def course(self) -> LapCourse | None:
-        """What laps are timed on. None in a gym without a track, waypoints or checkpoints."""
+        """The course that laps are timed on. None without a track, waypoints or checkpoints."""
         return self._course
 
     @property
@@ -97,22 +97,22 @@ class Simulation(Stepper):
 
     @property
     def state(self) -> CarState:
-        """The first car, as it is now. Later steps don't change what this returned."""
+        """The first car's current state. It is a copy, so later steps don't change it."""
         return CarState(self._player.tobytes(), self._gym.surfaces)
 
     @property
     def states(self) -> tuple[CarState, ...]:
-        """The same for every car."""
+        """The current state of every car."""
         return tuple(CarState(car.tobytes(), self._gym.surfaces) for car in self.cars)
 
     @property
     def props(self) -> tuple[PropState, ...]:
-        """The same for every prop, in the order of the gym's."""
+        """The current state of every prop, in the gym's order."""
         return tuple(map(prop_state, self._gym.props, self.prop_states))
 
     @property
     def moved_props(self) -> MovedProps:
-        """The props' part of a snapshot. It is the same object for as long as none moves."""
+        """The props' part of a snapshot. It stays the same object until a prop moves."""
         return self._loose.moved
 
     @property
@@ -148,7 +148,7 @@ class Simulation(Stepper):
             self._tell("set_tune", tunes.first)
 
     def set_gym(self, gym: str | os.PathLike[str] | Gym) -> None:
-        """Changes the ground under the cars, which stay where they are. Props begin anew."""
+        """Replaces the gym. The cars stay where they are, and props go to their start."""
         gym = _as_gym(gym)
         self._load_gym(gym)
         try:
@@ -160,17 +160,21 @@ class Simulation(Stepper):
         self._tell("set_gym", gym)
 
     def restart(self, start: Start | None = None) -> None:
-        """Puts the cars at a start, by default the last, and the props back. The tick goes on."""
+        """Puts the cars at a start (by default the last one used), and resets the props.
+
+        The tick count continues.
+        """
         self._check_open()
         placement.check_start(start or self._start, self._gym)
         self._start = start or self._start
         self._loose.restore(None)
         self.spawn_note = self._respawner.line_up(self._start)
-        """Says so if the last restart had to move the spawn that the gym's file gave."""
+        """A note for the user if the last restart had to move a spawn from the gym's file."""
         self._find_ground()
         self._tell("restart", self._start)
         if self.spawn_note:
-            warnings.warn(self.spawn_note, CarsimWarning, stacklevel=1)  # so it is said once
+            # Stacklevel 1 shows it only once.
+            warnings.warn(self.spawn_note, CarsimWarning, stacklevel=1)
 
     def recover(self, number: int = 0) -> None:
         """Puts a car back on its wheels nearby, or on its spawn if there is no ground for that."""
@@ -184,7 +188,7 @@ class Simulation(Stepper):
         self._tell("put_back", number)
 
     def ray(self, origin: Vector, direction: Vector, length_m: float) -> Hit | None:
-        """The nearest ground along a direction. Cars and roughness don't count."""
+        """Casts a ray, and returns the first hit on the ground. It ignores cars and roughness."""
         self._check_open()
         return self._terrain.ray(origin, direction, length_m)
 
@@ -219,7 +223,7 @@ class Simulation(Stepper):
         return digest.hexdigest()
 
     def round_as_format_1(self) -> None:
-        """Repeats recordings of format 1 bit for bit, at the cost of a call to PyBullet a tick."""
+        """Makes recordings of format 1 replay bit for bit. It costs one PyBullet call per tick."""
         self._bullet.reads_every_velocity = True
 
     def __enter__(self) -> Self:

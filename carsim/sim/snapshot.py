@@ -20,16 +20,16 @@ class Snapshot:
     start: Start
     gym: Gym = field(repr=False)
     tune: Tune = field(repr=False)
-    """The first car's, which any car without its own shares."""
+    """The first car's tune. Cars without a tune of their own share it."""
     cars: bytes = field(repr=False)
-    """Their records."""
+    """The cars' records."""
     own_tunes: Mapping[int, Tune] = field(default_factory=dict, repr=False)
-    """By the car's number."""
+    """The tunes of cars that have their own, by car number."""
     props: MovedProps | None = field(default=None, repr=False)
-    """None has them as at the start."""
+    """None means that the props are at their start."""
 
     def in_gym(self, gym: Gym) -> Self:
-        """The same moment on other ground. Props go to their start, unless they are the same."""
+        """The same moment in another gym. Props are reset, unless both gyms have the same props."""
         kept = gym is self.gym or _described(gym) == _described(self.gym)
         return replace(self, gym=gym, props=self.props if kept else None)
 

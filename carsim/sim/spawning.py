@@ -10,11 +10,14 @@ from carsim.vector import DOWN, UP, Vector, along
 from carsim.world.gym import Gym, Spawn
 
 NOTED_SHARE = 0.1
-"""Of the car's height. A spawn that is less deep than this counts as on the ground."""
+"""A spawn buried by less than this share of the car's height counts as on the ground."""
 
 
 def usable_spawn(spawn: Spawn, room: Room) -> Spawn:
-    """The same spawn if a car can start there, as in a tunnel, under a bridge or in the air."""
+    """The spawn, moved if a car cannot start there.
+
+    A spawn in a tunnel, under a bridge or in the air is not moved.
+    """
     heading = level_heading(spawn.yaw_deg)
     site = room.site_near(spawn.position, heading)
     point = spawn.position if site is None else site.point
@@ -42,7 +45,10 @@ def moved_note(gym: Gym, spawn: Spawn, moved: Spawn) -> str:
 
 
 def _is_underneath(spawn: Spawn, room: Room) -> bool:
-    """For a spawn in the air. One that the file gave may be meant to drop to a lower floor."""
+    """Whether a spawn in the air is below the ground.
+
+    A spawn from the gym's file may be meant to drop to a lower floor.
+    """
     above, below = (room.ray(spawn.position, way, FAR_M) for way in (UP, DOWN))
     if above is None or below is None:
         return above is not None

@@ -7,20 +7,20 @@ Triple = tuple[float, float, float]
 
 @dataclass(frozen=True)
 class Start:
-    """By default the car stands settled on the gym's first spawn."""
+    """By default the car starts at rest on the gym's first spawn."""
 
     spawn: str | None = None
     at: Triple | None = None
-    """The centre of mass, in place of a spawn."""
+    """The position of the centre of mass. It replaces the spawn."""
     rpy: Triple | None = None
     """Roll, pitch and yaw in degrees."""
     velocity: Triple | None = None
-    """In the world's frame, m/s. The wheels roll at that speed, in the matching gear."""
+    """In world space, in m/s. The wheels and the gear match that speed."""
     spin: Triple | None = None
-    """About the car's axes, deg/s."""
+    """Angular velocity about the car's axes, in deg/s."""
 
     def __post_init__(self) -> None:
-        # A list or an array could change later, and an array has no truth value.
+        # Copy to tuples: a list or an array could change later, and an array has no truth value.
         for name in ("at", "rpy", "velocity", "spin"):
             value = getattr(self, name)
             value = value.tolist() if hasattr(value, "tolist") else value

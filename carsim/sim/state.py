@@ -1,4 +1,4 @@
-"""A car's record in a Simulation: its state, and how it is doing by the gym's rules."""
+"""A car's record in a Simulation: its state, and its progress under the gym's rules."""
 
 from typing import Annotated
 
@@ -19,7 +19,7 @@ MAX_SECTORS = 6
 
 
 class Progress(Struct):
-    """The gym's rules and respawning write it. The laws never read it."""
+    """The gym's rules and respawning write it. The force laws never read it."""
 
     score: float
     checkpoints: int  # how many were reached, in order
@@ -31,11 +31,11 @@ class Progress(Struct):
     hit_mps: float  # speed lost to trees, rocks and posts just now; it fades
     crashed: int  # index into CRASHES; the next tick begins by putting the car back
     resets: int  # times put back automatically
-    placements: int  # times moved by any means but driving: don't interpolate across one
+    placements: int  # how often it was teleported; don't interpolate across a change
 
 
 class LapProgress(Struct):
-    """Only sim/laps/ and respawning write it. All 0 means that the car is yet to be found."""
+    """Only sim/laps/ and respawning write it. All zeros means not yet located on the course."""
 
     lap_course: int  # the key of the course that the other fields are about
     lap_placements: int  # the car's `placements` when it was last looked for on that course
@@ -44,20 +44,20 @@ class LapProgress(Struct):
     lap_s: float
     lap_void: int  # index into VOIDS
     sector: int  # from 0
-    # On the lap's clock, at the end of each sector. From `sector` on they are the last lap's.
+    # The lap time at the end of each sector. Entries from `sector` on are from the last lap.
     splits_s: Annotated[Array[float], MAX_SECTORS]
-    laps: int  # those that count in a race: all but the ones with a long cut
-    lap_ends: int  # all of them
-    lap_ended_s: float  # the last one, on the simulation's clock
+    laps: int  # laps that count in a race: all except those with a long shortcut
+    lap_ends: int  # all completed laps
+    lap_ended_s: float  # when the last lap ended, on the simulation's clock
     last_lap_s: float
     last_void: int
     best_lap_s: float  # 0 until there is one
     wrong_way_s: float
-    skipped_m: float  # of the course, since the car left it
-    strayed_m: float  # driven since then
-    elsewhere_s: float  # driving along another part of the course
-    cut_m: float  # gained in this lap, before that
-    parked_ticks: int  # before the car first set off
+    skipped_m: float  # length of course passed since the car left it
+    strayed_m: float  # distance driven since the car left it
+    elsewhere_s: float  # time spent driving along another part of the course
+    cut_m: float  # distance saved by earlier shortcuts in this lap
+    parked_ticks: int  # ticks before the car first moved
 
 
 class Car(State, Progress, LapProgress):

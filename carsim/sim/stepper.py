@@ -1,4 +1,4 @@
-"""The working parts of a Simulation: its arrays, what is loaded into them, and its step."""
+"""The core of a Simulation: its arrays, the code that fills them, and its step."""
 
 import math
 import struct
@@ -37,7 +37,7 @@ _write_controls = ROW.pack_into
 
 
 class Stepper:
-    """`Simulation` adds all that changes it from outside a tick."""
+    """Runs ticks. The subclass `Simulation` adds every other kind of change."""
 
     def __init__(self, gym: Gym, tunes: TuneSet, count: int, seed: int, start: Start) -> None:
         self._tunes, self._seed, self._start = tunes, seed, start
@@ -68,7 +68,7 @@ class Stepper:
         return self._terrain.nodes, self._terrain.triangles
 
     def step(self, controls: Controls = RELEASED, *others: Controls) -> None:
-        """Advances one tick. `others` drive the further cars, in order."""
+        """Advances one tick. `others` are the controls of the other cars, in order."""
         try:
             row = controls + controls.extra if type(controls) is Controls else row_of(controls)
             _write_controls(self._input_bytes, 0, *row)
@@ -123,7 +123,7 @@ class Stepper:
 
     @property
     def _scenery(self) -> tuple[Records, Records, Records, Records, Records, Records]:
-        """As `after_step` takes it."""
+        """The arrays of the ground and the course, in the order that `after_step` takes them."""
         terrain = self._terrain
         road = terrain.stations, terrain.roadside
         return terrain.nodes, terrain.triangles, *road, self._checkpoints, self._course_stations
@@ -152,8 +152,11 @@ class Stepper:
         for number, tune in self._tunes.own.items():
             self._surfaces[number] = pack_surfaces(self._gym.surfaces, tune.values)
         self.car_surfaces: tuple[Records, ...] = tuple(self._surfaces)
-        """For each car, grip, traction and rolling on each of the gym's surfaces, with its tune's
-        multiples. They are new objects after each change of tune, gym or seed."""
+        """For each car, the grip, traction and rolling of each surface, times its tune's
+        multipliers.
+
+        These are new objects after each change of tune, gym or seed.
+        """
         self.surfaces: Records = self.car_surfaces[0]
 
     def _load_gym(self, gym: Gym) -> None:
@@ -173,7 +176,7 @@ class Stepper:
         self._context["lost_below_m"] = -math.inf if gym.road else min(heights) - LOST_BELOW_M
         self._context["rules"], self._context["seed"] = astuple(gym.rules), self._seed
         if note := self._loose.note:
-            warnings.warn(note, CarsimWarning, stacklevel=1)  # so it is said once
+            warnings.warn(note, CarsimWarning, stacklevel=1)  # stacklevel 1 shows it only once
 
     def _take_others(self, others: tuple[Controls, ...]) -> None:
         self._others_driven = True

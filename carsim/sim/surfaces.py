@@ -11,7 +11,7 @@ from carsim.world.surfaces import Surface
 
 
 def pack_surfaces(surfaces: Sequence[Surface], values: Mapping[str, Value]) -> Records:
-    """With each figure multiplied as a tune's `values` say for surfaces like it."""
+    """Packs the surfaces, applying the `surface.*` multipliers in a tune's `values`."""
     rows = [
         (*(getattr(s, name) * values[f"surface.{s.like}.{name}"] for name in _FIGURES), s.boost)
         for s in surfaces

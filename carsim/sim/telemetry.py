@@ -80,7 +80,7 @@ _CONTROL_COLUMNS = [COLUMNS.index(name) for name in NAMES]
 class CarState:
     """One car at one tick. It has an attribute for every telemetry column, and never changes.
 
-    Its controls are those of the tick before. A wheel's surface is a name, or "" in the air.
+    Its controls are those of the previous tick. A wheel's surface is a name, or "" in the air.
     """
 
     __slots__ = ("_record", "_surfaces", "_time_s")
@@ -88,7 +88,7 @@ class CarState:
     def __init__(
         self, record: bytes, surfaces: Sequence[Surface], time_s: float | None = None
     ) -> None:
-        """Without `time_s`, a tick is a Simulation's."""
+        """Without `time_s`, the time is the car's tick count at 120 Hz."""
         self._record = record
         self._surfaces = surfaces
         self._time_s = time_s

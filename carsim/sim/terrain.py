@@ -1,7 +1,7 @@
 """The ground that is loaded: a gym's pieces, and the chunks of road around each car.
 
-Which chunks those are follows from the cars' state alone, so how they got there changes nothing.
-What stands beside the road is dear to build, so it is loaded only once a car or a ray may meet it.
+The choice of chunks depends only on where the cars are, and not on how they got there. Roadside
+objects are slow to build, so they are loaded only when a car or a ray may hit them.
 """
 
 import math
@@ -27,9 +27,9 @@ from carsim.world.road.road import CHUNK_M, STATION, STATION_M, Road
 
 CHUNKS_AROUND = 2
 SLICE_TRIANGLES = 112
-"""10 m of ground. PyBullet takes milliseconds to load a chunk, so it gets the slices near hulls."""
+"""About 10 m of road. PyBullet loads a whole chunk too slowly, so it gets slices near cars."""
 SLICES = 100
-"""More than a chunk has, with all that stands on it."""
+"""More slices than any chunk has, including its roadside objects."""
 
 _PIECES_KEY = -(2**62)
 
@@ -45,7 +45,7 @@ class Terrain:
         """Those of the nodes that hold trees, rocks and posts."""
         self._slices: dict[int, Records] = {}
         self._slice_keys = np.zeros(0, np.int64)
-        """For each triangle of the road."""
+        """The slice of each triangle of the road."""
         self._builder = None if self.road is None else ChunkBuilder(self.road)
         self._window: list[int] = []
         self._grounds: dict[int, Ground] = {}
@@ -53,7 +53,7 @@ class Terrain:
         self._has_props = bool(gym.props)
         self._lacks_roadside = False
         self._roadside_used = False
-        """Since the window last moved."""
+        """Whether the roadside was needed since the set of loaded chunks last changed."""
         self._steps_ahead: Iterator[Callable[[], object]] = iter(())
         self._steps_now: Iterator[Callable[[], object]] = iter(())
         self._cast = bound(cast_ray, self.nodes, self.triangles, UP, UP, 1.0)
@@ -98,14 +98,14 @@ class Terrain:
         self.load_roadside()
 
     def follow(self, road_m: Iterable[float]) -> None:
-        """The same within a tick. It may leave the roadside for `load_roadside`."""
+        """Like `surround`, for use in a tick. It may leave the roadside for `load_roadside`."""
         if self.road is None or (builder := self._builder) is None:
             return
         middles = {math.floor(distance_m / CHUNK_M) for distance_m in road_m}
         near = range(-CHUNKS_AROUND, CHUNKS_AROUND + 1)
         window = sorted({middle + step for middle in middles for step in near})
         if window == self._window:
-            # Emptying PyBullet is slow too, so it waits for a call that builds nothing.
+            # Emptying PyBullet is slow too, so do it only in a call that builds nothing.
             if any(k != _PIECES_KEY and k // SLICES not in window for k in self._bullet.loaded):
                 self._empty_bullet()
             elif step := next(self._steps_ahead, None):

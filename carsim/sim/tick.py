@@ -29,18 +29,21 @@ BAD_CONTROLS = -1
 LOST, CRASHED, NEW_SECTION = 1, 2, 4
 """The bits that `after_step` returns."""
 NEAR_ROADSIDE, AT_ROADSIDE = 256, 512
-"""Two more: a car may meet what stands beside the road soon, or in the next tick."""
+"""Two more bits: a car may hit a roadside object soon, or in the next tick."""
 SOON_S = 0.2
 AT_ROADSIDE_M = 1.0
-"""Past the road's edge. The nearest post is 0.8 m further, which a tick's surprises fit in."""
+"""A distance past the road's edge. The nearest post is 0.8 m further, as a safety margin."""
 SECTION_M = CHUNK_M / 10
-"""The loaded road is looked at again whenever a car enters another section of this length."""
+"""The loaded chunks are updated whenever a car enters another section of this length."""
 LOOK_AHEAD_S = 3 * TICK_S
-"""A prop matters from this long before a car may reach it."""
+"""A prop is simulated from this long before a car may reach it."""
 
 
 class Context(Struct):
-    """What a tick needs beside the cars and the ground. Each car has one; the first is shared."""
+    """A tick's data other than cars and ground.
+
+    Each car has one. Shared values are in the first.
+    """
 
     rules: Annotated[Rules, float_fields(Rules)]
     course: CourseRules
@@ -49,7 +52,7 @@ class Context(Struct):
     clear_m: float  # no prop matters until a car is this far from its `checked_at`
     checked_at: Vector3
     footings: Annotated[Array[Footing], 4]
-    body: Body  # only room to work in
+    body: Body  # scratch space
     guard: hull.Guard
 
 
@@ -64,10 +67,10 @@ def before_step(
     nodes: Array[Node],
     triangles: Array[Triangle],
 ) -> int:
-    """Applies the laws to each car's velocity. Returns all the cars' TOUCH_ bits together.
+    """Applies the force laws to each car's velocity. Returns the union of their TOUCH_ bits.
 
-    `controls` is `inputs` as plain numbers. With a NaN among them it changes nothing, and returns
-    BAD_CONTROLS.
+    `controls` is a view of `inputs` as plain numbers. If one is NaN, nothing changes and the result
+    is BAD_CONTROLS.
     """
     for value in controls:
         if math.isnan(value):
@@ -112,9 +115,10 @@ def after_step(
     course: Array[CourseStation],
     ticks: int,
 ) -> int:
-    """Finds the ground under the cars' new poses, and applies the rules. Returns what needs doing.
+    """Finds the ground under the cars' new poses, and applies the rules.
 
-    `ticks` is 1 after a step, and 0 after the cars or the ground were put somewhere.
+    Returns bits such as LOST and CRASHED, for the caller to handle. `ticks` is 1 after a step, and
+    0 after a teleport or a change of ground.
     """
     context, needs = contexts[0], 0
     for index in range(len(cars)):

@@ -22,7 +22,7 @@ class TuneSet:
 
     first: Tune
     own: Mapping[int, Tune] = field(default_factory=dict)
-    """By the car's number, from 1."""
+    """The tunes of cars that have their own, by car number (from 1)."""
 
     def of(self, number: int) -> Tune:
         return self.own.get(number, self.first)
@@ -35,7 +35,7 @@ class TuneSet:
         return models
 
     def with_tune(self, number: int, tune: Tune, cars: int) -> "TuneSet":
-        """With one car's tune replaced, and every other car's as it was."""
+        """A copy with one car's tune replaced. No other car's tune changes."""
         if number:
             return TuneSet(self.first, {**self.own, number: tune})
         return TuneSet(tune, {other: self.of(other) for other in range(1, cars)})

@@ -29,9 +29,9 @@ from carsim.vector import Vector, add, cross, length, scale, sub
 from carsim.world.surfaces import BUILT_IN_SURFACES
 
 TIME_STEPS_S = (1 / 10_000, 1 / 30)
-"""The shortest and the longest. Over a longer step, the hull would pass through things."""
+"""The shortest and longest allowed step. With a longer one, the hull would tunnel."""
 GROUP_BITS = range(8, 30)
-"""Each car's hull is in one of these collision groups, so that its own rays can leave it out."""
+"""Each car's hull is in one of these collision groups, so that its own rays can ignore it."""
 PAINT = (0.8, 0.1, 0.1, 1.0)
 
 _TAG = "carsim"
@@ -45,7 +45,7 @@ class Vehicle:
     """A car that stands on `position` in the world of a PyBullet `client`.
 
     Call `step` before each `pybullet.stepSimulation`. The car never steps or resets the world.
-    `surfaces` names the surface of bodies by their ids. Any other body is asphalt.
+    `surfaces` maps body ids to surface names, as in {3: "ice"}. Any other body is asphalt.
     """
 
     def __init__(
@@ -85,9 +85,9 @@ class Vehicle:
 
     @property
     def state(self) -> CarState:
-        """The car as the world has it now, under the telemetry's names."""
+        """The car's current state, with the same names as the telemetry."""
         with self._checked():
-            rigs = self._rigs.copy()  # so that looking changes nothing
+            rigs = self._rigs.copy()  # reading the state must not change it
             rigs["lead_s"], rigs["host"]["dt"] = 0.0, TICK_S
             self._sense(rigs, rig_step.LOOK)
         return CarState(self._record(rigs).tobytes(), BUILT_IN_SURFACES, self._seconds)
@@ -126,12 +126,12 @@ class Vehicle:
             bullet.set_dynamics(self.body, mass_kg, inertia, friction, self._client)
 
     def set_surface(self, body: int, surface: str) -> None:
-        """Says what a body of the world is made of, such as "ice"."""
+        """Sets the surface of a body in the world, such as "ice"."""
         with self._checked():
             self._surface_of[body] = _surface_number(surface)
 
     def place(self, position: Sequence[float], yaw_deg: float = 0.0) -> None:
-        """Stands the car on a point, at rest. Yaw is about the direction against gravity."""
+        """Teleports the car to a point, at rest. Yaw is about the up axis, opposite to gravity."""
         point = placement.check_place(position, yaw_deg)
         with self._checked():
             self._read_world()
@@ -146,7 +146,7 @@ class Vehicle:
             self._write_motion()
 
     def close(self) -> None:
-        """Removes the car from the world, if that is still there."""
+        """Removes the car from the world, if the world still exists."""
         with suppress(CarsimError), self._checked():
             pybullet.removeBody(self.body, physicsClientId=self._client)
         self._tag = ""
@@ -195,7 +195,7 @@ class Vehicle:
         return body
 
     def _replace_body(self) -> None:
-        """A body cannot change its shape."""
+        """Creates the body again, since PyBullet cannot change a body's shape."""
         client = self._client
         pose = pybullet.getBasePositionAndOrientation(self.body, client)
         velocity, spin = pybullet.getBaseVelocity(self.body, client)
@@ -224,7 +224,10 @@ class Vehicle:
         return cars
 
     def _sense(self, rigs: Records, call: int) -> list[Part]:
-        """Runs a rig from the world's present. Returns what the probes' `collider` counts in."""
+        """Runs a rig from the world's current state.
+
+        Returns the parts that rays hit. A probe's `collider` is an index into that list.
+        """
         client, host = self._client, rigs["host"]
         host["position"], host["orientation"] = pybullet.getBasePositionAndOrientation(
             self.body, client
@@ -270,7 +273,7 @@ class Vehicle:
 
     def _apply_forces(self, parts: list[Part]) -> None:
         client, host, world = self._client, self._rigs["host"][0], pybullet.WORLD_FRAME
-        # The laws have applied gravity already, so the world's own is cancelled.
+        # The force laws have applied gravity already, so cancel the world's gravity.
         lift = scale(self._gravity, -self._tune.number("body.mass_kg"))
         pybullet.applyExternalForce(self.body, -1, lift, host["position"].tolist(), world, client)
         for push in self._rigs["pushes"][0]:
@@ -280,7 +283,10 @@ class Vehicle:
 
 
 def _connected(client: Any) -> int:
-    """The id itself, or that of a `pybullet_utils.bullet_client.BulletClient`."""
+    """The id of a connected client.
+
+    Takes an id or a `pybullet_utils.bullet_client.BulletClient`.
+    """
     number = getattr(client, "_client", client)
     if isinstance(number, bool) or not isinstance(number, int | np.integer):
         raise InputError(f'"client" must be what pybullet.connect returned, not {client!r:.60}.')

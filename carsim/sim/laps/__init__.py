@@ -1,1 +1,1 @@
-"""Laps: the course that a gym has, where a car is on it, and its times."""
+"""Laps: a gym's course, each car's position on it, and lap times."""

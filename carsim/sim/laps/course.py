@@ -17,26 +17,29 @@ Numbers = NDArray[np.float64]
 
 SECTORS = 3
 SHORTEST_M = 20.0
-"""Waypoints that make a shorter lap make none."""
+"""Waypoints that form a shorter lap than this don't count as a course."""
 HALF_WIDTH_M = 8.0
-"""Of the course at a waypoint."""
+"""Half the width of the course at a waypoint."""
 WIDENING = 0.3
-"""Nothing says where the way is between two waypoints, so it widens by this much a metre."""
+"""The route between two waypoints is unknown, so the course widens by this much per metre."""
 LINE_AHEAD_M = 4.0
-"""Of the first spawn, if that is on the waypoints' course. If not, the line is the first point."""
+"""How far the start line is ahead of the first spawn.
+
+If that spawn is not on the waypoints' course, the line is at the first waypoint.
+"""
 _APART_M = 0.01
 
 
 class CourseStation(Struct):
     position: Vector3
-    along_m: float  # from the first, seen from above
-    forward: Vector3  # level, to the next
+    along_m: float  # horizontal distance from the first station
+    forward: Vector3  # horizontal direction to the next station
     half_width_m: float
-    can_be_cut: bool  # the way to the next checkpoint leads nowhere near the one after it
+    can_be_cut: bool  # a car that reaches the checkpoint after next has skipped the next one
 
 
 class CourseRules(Struct):
-    key: int  # tells one course from another; 0 is none
+    key: int  # identifies the course; 0 means no course
     closed: bool
     is_track: bool  # its heights and widths are known
     radius_m: float  # 0 unless the stations are checkpoints
@@ -49,12 +52,12 @@ class CourseRules(Struct):
 @dataclass(frozen=True, eq=False)
 class LapCourse:
     stations: Records
-    """A closed course's last repeats its first."""
+    """On a closed course, the last station repeats the first."""
     rules: np.void
 
     @property
     def by_attribute(self) -> tuple[CourseRules, Array[CourseStation]]:
-        """For plain Python to call a kernel with."""
+        """The rules and the stations, in the form that a kernel needs when called from Python."""
         return np.array([self.rules]).view(np.recarray)[0], self.stations.view(np.recarray)
 
     @property
@@ -79,7 +82,9 @@ class LapCourse:
         return list(self.rules["gates_m"][: self.rules["sectors"]].tolist())
 
     def leg_at(self, lap_m: float) -> tuple[int, float]:
-        """The station before a place on the lap, and how far past it that is."""
+        """The index of the station before a place on the lap, and the distance past
+        that station.
+        """
         along = self.stations["along_m"]
         along_m = float(self.rules["start_m"]) + lap_m
         along_m = along_m % along[-1] if self.closed else along_m
@@ -97,7 +102,10 @@ NO_COURSE = LapCourse(np.zeros(0, CourseStation.dtype), np.zeros(1, CourseRules.
 
 
 def lap_course(gym: Gym) -> LapCourse | None:
-    """The endless road has no laps. Waypoints count unless they lead past a checkpoint."""
+    """The gym's course, or None. The endless road has no laps.
+
+    Waypoints are used unless their course misses a checkpoint.
+    """
     if gym.road is not None:
         return None
     if gym.course is not None:
@@ -112,7 +120,7 @@ def _of_track(track: TrackCourse) -> LapCourse | None:
     stations = _stations(track.points, track.widths_m / 2, closed=track.closed)
     if len(stations) < 2:
         return None
-    # The track measures its length up and down its hills.
+    # The track's own lengths include its hills. Convert them to horizontal lengths.
     along = np.append(0.0, np.cumsum(_level_lengths(np.diff(track.points, axis=0))))
     start_m, *gates_m = np.interp(track.gates_m, track.along_m[: len(along)], along).tolist()
     ends_m = [gate_m - start_m for gate_m in gates_m] + [stations["along_m"][-1]] * track.closed
@@ -144,7 +152,7 @@ def _of_waypoints(gym: Gym) -> LapCourse | None:
 
 def _of_checkpoints(gym: Gym) -> LapCourse | None:
     points, radius_m = np.reshape(gym.checkpoints, (-1, 3)), gym.rules.checkpoint_radius_m
-    # If they all overlapped, a parked car would lap.
+    # If all checkpoints overlapped, a parked car would complete laps.
     if len(points) < 2 or np.linalg.norm(points - points[0], axis=1).max() <= 2 * radius_m:
         return None
     points = np.vstack([points, points[:1]]).astype(np.float64)
@@ -198,7 +206,7 @@ def _level_lengths(legs: Numbers) -> Numbers:
 
 
 def _projected(stations: Records, point: tuple[float, float, float]) -> tuple[Numbers, Numbers]:
-    """For each leg, how far along the course its nearest place is, and how far past its edge."""
+    """Projects a point onto each leg. Returns the distances along the course and past its edge."""
     legs, lengths_m = stations[:-1], np.diff(stations["along_m"])
     gaps = np.asarray(point) - legs["position"]
     past_m = (gaps * legs["forward"]).sum(axis=1).clip(0.0, lengths_m)

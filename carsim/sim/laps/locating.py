@@ -9,9 +9,12 @@ from carsim.sim.laps.course import CourseRules, CourseStation
 from carsim.vector import Vector, clamp, dot, length, load, sub
 
 AGAINST_M = 0.5
-"""Where a course doubles back on itself, the way that the car goes speaks for this much."""
+"""A penalty for a leg that runs against the car's direction, in metres of distance.
+
+It picks the right leg where a course doubles back on itself.
+"""
 FACING_M = 4.0
-"""The same, where a car is looked for on the whole course."""
+"""The same penalty, for a search of the whole course."""
 SEARCH_M = 40.0
 
 
@@ -21,13 +24,13 @@ class CourseSpot(NamedTuple):
     """How far the car is outside the course's edge. Negative is on the course."""
     half_width_m: float
     forward: Vector
-    """The course's level direction."""
+    """The course's horizontal direction."""
     cost_m: float
 
 
 @kernel
 def leg_at(stations: Array[CourseStation], along_m: float) -> int:
-    """The station before a distance from the first."""
+    """The index of the station just before this distance along the course."""
     low, high = 0, len(stations) - 2
     while low < high:
         middle = (low + high + 1) // 2
@@ -42,7 +45,7 @@ def leg_at(stations: Array[CourseStation], along_m: float) -> int:
 def spot_near(
     rules: CourseRules, stations: Array[CourseStation], at: Vector, way: Vector, near_m: float
 ) -> CourseSpot:
-    """Looks only a little way along from `near_m`, so that a crossing leads nobody astray."""
+    """Searches only close to `near_m`, so that the other road at a crossing is never chosen."""
     legs, whole_m = len(stations) - 1, stations[len(stations) - 1].along_m
     along_m = rules.start_m + near_m
     turns_m = whole_m * math.floor(along_m / whole_m) if rules.closed else 0.0
@@ -68,7 +71,7 @@ def spot_near(
 def spot_anywhere(
     rules: CourseRules, stations: Array[CourseStation], at: Vector, way: Vector
 ) -> CourseSpot:
-    """Height counts too, which tells a bridge from the road below it."""
+    """Searches the whole course. Height counts too, to tell a bridge from the road below it."""
     best, least_m, index = _spot(rules, stations, 0, at, way, 0.0, 0.0, 0.0, 0.0), math.inf, 0
     while index < len(stations) - 1:
         station = stations[index]
@@ -76,7 +79,7 @@ def spot_anywhere(
         cost_m = spot.cost_m + rules.is_track * abs(at[2] - station.position[2])
         if cost_m < least_m:
             best, least_m = spot, cost_m
-        # The course needs at least this far to come any nearer.
+        # Skip ahead: the next `clear_m` of the course cannot be nearer than the best spot so far.
         gap = sub(at, load(station.position))
         clear_m = length((gap[0], gap[1], 0.0)) - least_m
         skips = clear_m > SEARCH_M
@@ -96,7 +99,7 @@ def _spot(
     to_m: float,
     against_m: float,
 ) -> CourseSpot:
-    """On one leg, and within a stretch of the course."""
+    """The nearest spot on one leg, between `from_m` and `to_m` along the course."""
     one, other = stations[index], stations[index + 1]
     gap, forward = sub(at, load(one.position)), load(one.forward)
     first_m, leg_m = turns_m + one.along_m, other.along_m - one.along_m
@@ -105,7 +108,7 @@ def _spot(
     apart_m, share = math.sqrt(x * x + y * y), past_m / leg_m
     half_m = one.half_width_m + share * (other.half_width_m - one.half_width_m)
     beyond_m = apart_m - half_m
-    if rules.is_track:  # the inner edge of a bank is never as far below as this
+    if rules.is_track:  # a car far below the road is off it; no bank's inner edge is that low
         below_m = share * (other.position[2] - one.position[2]) - gap[2]
         beyond_m = max(beyond_m, below_m - half_m)
     cost_m = apart_m + against_m * (dot(way, forward) < 0.0)

@@ -1,4 +1,4 @@
-"""Times a car's laps and sectors, and judges cuts and the wrong way."""
+"""Times a car's laps and sectors, and detects shortcuts and driving the wrong way."""
 
 import math
 
@@ -15,19 +15,22 @@ CUT, PUT_BACK, MISSED, LATE = range(1, len(VOIDS))
 VERGE_M = 2.0
 """A car is on the course until its middle is this far past the edge."""
 NEAR_M = 15.0
-"""Past the edge. From further out a car crosses no line, and goes no wrong way."""
+"""A car further than this from the edge cannot cross a line, or be going the wrong way."""
 CUT_M = 3.0
-"""To gain this much off the course voids a lap. Running wide gains nothing."""
+"""A shortcut that saves this much distance voids the lap. Running wide saves nothing."""
 LONG_CUT_M = 30.0
-"""A lap that gained more does not count in a race either."""
+"""A lap whose shortcuts saved more than this does not count in a race either."""
 SKIPPED_M = 150.0
-"""To pass this much of a track beside it voids a lap too."""
+"""Driving beside a track for this distance also voids the lap."""
 ON_THE_LINE_M = 1.0
-"""A car that starts no further past the line begins its lap as it sets off."""
+"""A car that starts at most this far past the line begins its lap when it starts to move."""
 LATE_M = 30.0
-"""One that starts up to here begins a void lap, rather than a whole round to the line."""
+"""A car that starts up to this far past the line begins a void lap.
+
+Otherwise it would have to drive a whole round before its first lap.
+"""
 ELSEWHERE_S = 0.5
-"""After driving along another part of the course for this long, the car is taken to be there."""
+"""After this long on another part of the course, the car's progress jumps to that part."""
 SEARCH_TICKS = 12
 WRONG_WAY_MPS = 3.0
 PARKED_MPS, PARKED_M = 0.3, 0.5
@@ -37,7 +40,10 @@ PARKED_MPS, PARKED_M = 0.3, 0.5
 def time_laps(
     car: Car, rules: CourseRules, stations: Array[CourseStation], reached: bool, ticks: int
 ) -> None:
-    """`reached` says that this tick reached a checkpoint. `ticks` is 0 after a placing."""
+    """Updates a car's lap.
+
+    `reached` means that it reached a checkpoint in this tick. `ticks` is 0 after a teleport.
+    """
     car.parked_ticks += ticks * (car.speed_mps < PARKED_MPS and car.distance_m < PARKED_M)
     if car.lap_course != rules.key:
         _forget(car)
@@ -68,7 +74,7 @@ def _forget(car: Car) -> None:
 
 @kernel
 def _way(car: Car) -> Vector:
-    """The level direction of travel. At a crawl, that of the nose."""
+    """The horizontal direction of travel. At very low speed, the direction of the nose."""
     x, y = car.velocity[0], car.velocity[1]
     speed, yaw = math.sqrt(x * x + y * y), math.radians(car.yaw_deg)
     if speed > WRONG_WAY_MPS:
@@ -78,7 +84,7 @@ def _way(car: Car) -> Vector:
 
 @kernel
 def _find(car: Car, rules: CourseRules, spot: CourseSpot) -> None:
-    """For a car that came here without driving."""
+    """Sets the lap position of a car that was placed here, and did not drive here."""
     car.on_lap, car.lap_m = False, _before_the_line(rules, spot.lap_m)
     past_m = car.lap_m + rules.closed * rules.length_m
     if spot.beyond_m < VERGE_M and 0.0 <= past_m < (LATE_M if rules.closed else rules.length_m):
@@ -130,18 +136,22 @@ def _follow_line(car: Car, rules: CourseRules, stations: Array[CourseStation]) -
 def _has_rejoined(
     car: Car, rules: CourseRules, stations: Array[CourseStation], at: Vector, way: Vector
 ) -> bool:
-    """Whether the car drives on along another part of the course. Its progress then goes there."""
+    """Whether the car is driving along another part of the course.
+
+    If so, moves its progress there.
+    """
     spot = spot_anywhere(rules, stations, at, way)
     there = spot.beyond_m < 0.0 and dot(way, spot.forward) > 0.7
     car.elsewhere_s = car.elsewhere_s + SEARCH_TICKS * TICK_S if there else 0.0
-    # A lap that can still set a time isn't lost for straying into a crossing.
+    # Don't void a valid lap just because the car briefly strays into a crossing.
     if not there or (car.on_lap and not car.lap_void and car.elsewhere_s < ELSEWHERE_S):
         return False
     ahead_m = spot.lap_m - car.lap_m
     if rules.closed:
         ahead_m %= rules.length_m
         past_m = car.lap_m + ahead_m - rules.length_m
-        # Either side of the line is a cut across it. Any other earlier place is a step back.
+        # A move from late in the lap to just past the line is a shortcut across the line. A move to
+        # any other earlier place is a step back.
         if past_m > 0.0 and not (past_m < 0.25 * rules.length_m < 0.5 * car.lap_m):
             ahead_m -= rules.length_m
     skipped_m, strayed_m, before_m = car.skipped_m + ahead_m, car.strayed_m, car.lap_m
@@ -161,7 +171,8 @@ def _has_rejoined(
 def _pass_gates(
     car: Car, rules: CourseRules, stations: Array[CourseStation], before_m: float, near: bool
 ) -> None:
-    if car.on_lap and car.lap_m < (0.0 if near else -0.5 * rules.length_m):  # for a flying start
+    # It backed over the line, to take a flying start.
+    if car.on_lap and car.lap_m < (0.0 if near else -0.5 * rules.length_m):
         car.on_lap = False
     elif not car.on_lap and before_m <= 0.0 < car.lap_m and near:
         if car.speed_mps < PARKED_MPS and car.lap_m < 2.0 * ON_THE_LINE_M:
@@ -200,7 +211,10 @@ def _since_gate_s(
 def _follow_checkpoints(
     car: Car, rules: CourseRules, stations: Array[CourseStation], reached: bool, step_s: float
 ) -> None:
-    """The first is the start line, and a car is at one as it comes within the radius."""
+    """Times a lap of checkpoints.
+
+    The first checkpoint is the start line. A car reaches one when it comes within the radius.
+    """
     legs, at, velocity = len(stations) - 1, load(car.position), load(car.velocity)
     leg = (car.checkpoints - 1) % legs
     last, coming = stations[leg], stations[leg + 1]
@@ -230,7 +244,7 @@ def _follow_checkpoints(
 
 @kernel
 def _watch_the_way(car: Car, ahead: float, step_s: float) -> None:
-    """`ahead` is the cosine of the angle between the car's way and the right one."""
+    """`ahead` is the cosine of the angle between the car's direction and the course's."""
     if ahead > 0.0:
         car.wrong_way_s = 0.0
     elif ahead < -0.5 and car.speed_mps > WRONG_WAY_MPS:

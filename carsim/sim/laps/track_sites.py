@@ -18,11 +18,11 @@ from carsim.world.course import TrackCourse
 from carsim.world.gym import Spawn
 
 NEAR_M = 40.0
-"""A car that is on no lap is put back on the track only from this near its edge."""
+"""A car that is not on a lap is put back on the track only if it is this near the edge."""
 STEPS = 12
 """A place is looked for within this many lengths of the car."""
 RUN_UP_M = 20.0
-"""A car that would be put nearer than this before a gap goes to its far side."""
+"""A car that would be put back less than this far before a gap is put after the gap."""
 EDGE_M = 0.3
 PASSING_M = 0.8
 """The columns leave this much room beside the first car, in case it is slow to start."""
@@ -54,13 +54,15 @@ class TrackSites:
             for side in (1, -1) if abreast else (0,):
                 site = self._site(lap_m, side * aside_m)
                 if site is None or math.dist(site.point, last[side]) < 0.8 * row_m:
-                    continue  # the inside of a tight bend has room for fewer
+                    continue  # the inside of a tight bend has room for fewer cars
                 if not (self.room.is_blocked(site) or self.room.is_taken(site)):
                     last[side] = site.point
                     yield site
 
     def for_putting_back(self, car: np.void, number: int) -> tuple[float, Site] | None:
-        """Where the car left the track, or behind that, with its place on the lap."""
+        """A site at or behind the point where the car left the track, and its distance
+        along the lap.
+        """
         course, (position, heading) = self.course, whereabouts(car["position"], car["orientation"])
         lap_m = float(car["lap_m"] - max(car["skipped_m"], 0.0))
         if not car["on_lap"]:
@@ -79,7 +81,7 @@ class TrackSites:
 
     @property
     def _width_m(self) -> float:
-        """With any wheels that stand out of the body."""
+        """The car's width, including wheels that stick out of the body."""
         return self.room.car.high[1] - self.room.car.low[1]
 
     def _past_any_gap(self, lap_m: float) -> float:
