@@ -194,9 +194,10 @@ def _drive_again(
         ):
             for _ in zip(count, again.steps, strict=False):
                 pass
-        if again.drive.recorder and again.drive.recorder.problem:
-            remedy = "Choose another place with --record." if record else "Set TMPDIR."
-            raise InputError(f"{path} lacks some or all of the run. {remedy}")
+        if (recorder := again.drive.recorder) and recorder.problem and not record:
+            raise InputError(f"{path} lacks some or all of the run. Set TMPDIR to another folder.")
+        if recorder:
+            recorder.check_complete()
     if not record:
         again.drive.recorder = None  # a video's scratch recording is gone, so don't name it
     print_result(again.drive, csv, as_json)

@@ -104,8 +104,8 @@ def run(
                 kept = f" {csv} is complete up to there." if csv else ""
                 tell(f"Stopped at {sim.tick / TICK_HZ:.2f} s of {ticks / TICK_HZ:g} s.{kept}")
         print_result(drive, csv, as_json)
-    if drive.recorder and drive.recorder.problem:
-        raise InputError(f"--record: {record} lacks some or all of the run.")
+    if drive.recorder:
+        drive.recorder.check_complete()
 
 
 def print_result(drive: "Drive", csv: Path | None, as_json: bool) -> None:

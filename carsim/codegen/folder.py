@@ -15,6 +15,8 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from carsim.errors import InputError
+from carsim.files.obstacles import obstacle_of, wait_until_free
+from carsim.files.writing import sync_file, sync_folder
 
 MANIFEST = ".carsim-export.json"
 NEW_SUFFIX = ".new"
@@ -104,12 +106,16 @@ def _is_unedited(path: Path, digest: str | None) -> bool:
 
 def _apply(folder: Path, writes: Mapping[str, bytes], removals: list[str]) -> None:
     """All is written to drafts first, so that a full disk fails before anything has changed."""
+    for name in (*writes, *removals):
+        wait_until_free(folder / name)
     with ExitStack() as undo:
         _make_folders(folder, undo)
         drafts = Path(tempfile.mkdtemp(prefix=".carsim-", dir=folder))
         undo.callback(shutil.rmtree, drafts, ignore_errors=True)
         for number, data in enumerate(writes.values()):
             (drafts / f"{number}.new").write_bytes(data)
+        for number in range(len(writes)):
+            sync_file(drafts / f"{number}.new")
         for number, name in enumerate([*writes, *removals]):
             path, backup = folder / name, drafts / f"{number}.old"
             _make_folders(path.parent, undo)
@@ -119,10 +125,13 @@ def _apply(folder: Path, writes: Mapping[str, bytes], removals: list[str]) -> No
             else:
                 undo.callback(path.unlink, missing_ok=True)
             if name in writes:
+                wait_until_free(drafts / f"{number}.new")
                 (drafts / f"{number}.new").replace(path)
             else:
                 path.unlink()
         undo.pop_all()
+    for changed in {(folder / name).parent for name in (*writes, *removals)}:
+        sync_folder(changed)
     shutil.rmtree(drafts, ignore_errors=True)
 
 
@@ -151,6 +160,6 @@ def _reported(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        place, cause = error.filename2 or error.filename or folder, error.strerror or error
+        place = Path(error.filename2 or error.filename or folder)
         place = folder if ".carsim-" in str(place) else place
-        raise InputError(f"{place}: cannot write it ({cause}). Nothing was changed.") from error
+        raise InputError(f"{obstacle_of(error).message(place)} Nothing was changed.") from error

@@ -30,6 +30,12 @@ class CsvFile:
         """`is_header` judges a line's column names instead, even those in a comment."""
         self._path = path
         header = find_header(lines, is_header or (lambda names: key in names), bool(is_header))
+        if header is None and next(lines, None) is not None:
+            raise InputError(
+                f'{path}: no column is called "{key}" in the first {MAX_TITLE_LINES + 1} lines. '
+                f"At most {MAX_TITLE_LINES} title lines may stand above the column names. "
+                f'Delete the others, or add a line of names that starts with "{key},".'
+            )
         if header is None:
             raise InputError(
                 f'{path}: no column is called "{key}". '

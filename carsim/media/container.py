@@ -8,6 +8,7 @@ import av
 from av.container import OutputContainer
 
 from carsim.errors import InputError
+from carsim.files.obstacles import obstacle_of
 from carsim.files.writing import replacing
 
 
@@ -26,5 +27,4 @@ def media_file(path: Path, kind: str, **options: str) -> Iterator[OutputContaine
                 raise
             container.close()
         except av.FFmpegError as error:
-            cause = error.strerror or error
-            raise InputError(f"{path}: cannot write it ({cause}). Choose another place.") from error
+            raise InputError(obstacle_of(error).message(path)) from error

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from carsim.drivers.autopilot import Autopilot
 from carsim.errors import DeviceError
-from carsim.files.writing import replacing
+from carsim.files.writing import check_replaceable, replacing
 from carsim.media.clip import Clip
 from carsim.play.drive import Drive
 from carsim.play.playback import Playback
@@ -26,6 +26,8 @@ def write_demo(
     sim: Simulation, folder: Path, warn: Callable[[str], None], advance: Callable[[int], None]
 ) -> Iterator[Path]:
     """Yields each file when it is written. `advance` counts the video's DEMO_TICKS."""
+    for name in ("demo.csv", "demo.png", "demo.mp4"):
+        check_replaceable(folder / name)
     with TemporaryDirectory() as scratch:
         recording, telemetry = Path(scratch, "demo.mcap"), folder / "demo.csv"
         with Drive(sim, driver=Autopilot(), csv=telemetry, record=recording, warn=warn) as drive:

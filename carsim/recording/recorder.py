@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from threading import Thread
-from typing import IO
 
 import numpy as np
 
-from carsim.errors import CarsimError
+from carsim.errors import CarsimError, InputError
+from carsim.files.obstacles import obstacle_of
+from carsim.files.writing import create_growing, finish_growing
 from carsim.recording.block import BLOCK_TICKS, Head, pack_block
 from carsim.recording.gym_parts import PackedGym
 from carsim.recording.layout import COLUMNS
@@ -23,7 +24,10 @@ MOVED_M = 0.5
 
 
 class Recorder:
-    """A library gets one file for each attempt. A path gets the whole drive."""
+    """A library gets one file for each attempt. A path gets the whole drive.
+
+    An older file at that path stays as it is until the new one is finished.
+    """
 
     def __init__(
         self,
@@ -58,10 +62,19 @@ class Recorder:
         self._gym_name = sim.gym.name
         self.problem = ""
         """What `warn` was last told, until a file is begun."""
-        self._pruning: Thread | None = None
+        self._tidying: Thread | None = None
         # Compiles its kernels now, and not half a second into the drive.
         pack_block(Head(0, 0, 0, 0.0, 0.0), b"", self._frames[:1], b"")
         self._begin(clock, rewound)
+
+    def check_complete(self) -> None:
+        """After `close`: raises unless the whole drive is at the path that was given."""
+        target = self._target
+        if not self.problem or isinstance(target, Library):
+            return
+        if target != self.path and target.is_file():
+            raise InputError(f"{target} was not replaced. The older recording is unchanged.")
+        raise InputError(f"{target} lacks some or all of the run.")
 
     def add_step(self, controls: Sequence[float]) -> None:
         """Call it after each step, with the controls of all the cars in one row."""
@@ -99,8 +112,8 @@ class Recorder:
         if failed and not (self._attached or self._inputs):
             self._drop()  # a drive that never began must not replace an earlier file
         self._finish("interrupted" if failed else self.ending, self._sim.digest(), next_controls)
-        if self._pruning is not None:
-            self._pruning.join()
+        if self._tidying is not None:
+            self._tidying.join()
 
     def _drop(self) -> None:
         if self._writer is not None:
@@ -132,11 +145,13 @@ class Recorder:
             self._fail(error)
         except BaseException:  # Ctrl-C: an end after half a block would leave a hole in the run
             self._drop()
+            if isinstance(self._target, Path) and self.path not in (None, self._target):
+                self._tell(f"{self._target} is unchanged. The new recording is in {self.path}.")
             raise
 
     def _attach_if_due(self, writer: RunWriter) -> None:
         if isinstance(self._target, Path):
-            path, file = self._target, _create(self._target)
+            path, file = create_growing(self._target)
         elif writer.head.distance_m >= MOVED_M:
             path, file = self._target.create(writer.header.date, writer.header.gym)
         else:
@@ -145,8 +160,8 @@ class Recorder:
             writer.attach(file)
         except OSError:
             writer.close()
-            if isinstance(self._target, Library):
-                path.unlink(missing_ok=True)
+            if path.is_file():  # it is new, and nothing in it plays
+                Path(os.path.realpath(path)).unlink()
             raise
         self.path, self._attached, self.problem = path, True, ""
 
@@ -161,14 +176,39 @@ class Recorder:
                 writer.finish(ending, digest, next_controls, self.player)
         except OSError as error:
             self._fail(error)
+            is_whole = False
+        else:
+            is_whole = True
         self._drop()
-        busy = self._pruning is not None and self._pruning.is_alive()
-        if self._attached and isinstance(self._target, Library) and not busy:
-            # Looking through a large library would be a pause at every restart.
-            self._pruning = Thread(target=self._prune, args=(self._target,))
-            self._pruning.start()
+        if not (self._attached and self.path):
+            return
+        if isinstance(self._target, Library):
+            # Waiting for the disk, or looking through a large library, would pause every restart.
+            self._tidying = Thread(target=self._tidy, args=(self._target, self.path, self._tidying))
+            self._tidying.start()
+        elif is_whole:
+            self._put_in_place(self.path, self._target)
 
-    def _prune(self, library: Library) -> None:
+    def _put_in_place(self, written: Path, target: Path) -> None:
+        try:
+            finish_growing(written, target)
+        except OSError as error:
+            self._fail(error)
+        except InputError as error:
+            self._tell(str(error))
+        else:
+            self.path = target
+
+    def _tidy(self, library: Library, finished: Path, earlier: Thread | None) -> None:
+        """Syncs the finished run, and prunes the library unless `earlier` is still at it."""
+        try:
+            with suppress(FileNotFoundError):  # it has been pruned already
+                finish_growing(finished, finished)
+        except OSError as error:
+            self._tell(f"warning: {obstacle_of(error).message(finished)}")
+        if earlier is not None and earlier.is_alive():
+            earlier.join()
+            return
         try:
             library.prune()
         except CarsimError as error:
@@ -176,27 +216,17 @@ class Recorder:
 
     def _fail(self, error: OSError) -> None:
         self._drop()
-        target = self._target
-        place = target if isinstance(target, Path) else target.folder
-        self._tell(
-            f"{place}: warning: cannot record ({error.strerror or error}). The drive goes on"
-            f"{', and what was written so far still plays' if self._attached else ''}. "
-            "Free some space, or choose another place with --record or CARSIM_HOME."
-        )
+        target, (cause, remedy) = self._target, obstacle_of(error)
+        kept = ", and what was written so far still plays" if self._attached else ""
+        if isinstance(target, Library):
+            place, remedy = target.folder, f"{remedy} CARSIM_HOME says where the library is."
+        else:
+            place = target
+            if self._attached and self.path != target:
+                kept += f" from {self.path}"
+        self._tell(f"{place}: warning: cannot record ({cause}). The drive goes on{kept}. {remedy}")
 
     def _tell(self, problem: str) -> None:
         if problem != self.problem:
             self.problem = problem
             self.warn(problem)
-
-
-def _create(path: Path) -> IO[bytes]:
-    """A new file, not the old one emptied: another carsim may be reading or writing that."""
-    if path.exists() and not path.is_file():
-        return path.open("wb")  # a pipe or a device
-    target = Path(os.path.realpath(path))
-    target.parent.mkdir(parents=True, exist_ok=True)
-    while True:
-        target.unlink(missing_ok=True)
-        with suppress(FileExistsError):
-            return target.open("xb")

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from carsim.codegen.folder import MANIFEST, exported_target, write_folder
 from carsim.errors import InputError
+from tests.files.disk import held_open, synced_files
 
 FIRST = {"a.txt": b"one\n", "deep/b.txt": b"two\n", "old.txt": b"three\n"}
 SECOND = {"a.txt": b"ONE\n", "deep/b.txt": b"TWO\n", "more/c.txt": b"four\n"}
@@ -121,3 +122,18 @@ def test_nothing_outside_the_folder_is_changed_through_the_manifest_or_a_link(tm
     (folder / "a.txt").symlink_to(outside)
     write_folder(folder, "c", SECOND)
     assert outside.read_bytes() == FIRST["a.txt"] and (folder / "a.txt").is_symlink()
+
+
+def test_a_file_that_is_held_open_stops_the_export_only_if_it_has_to_change(tmp_path):
+    write_folder(tmp_path, "c", FIRST)
+    with held_open(tmp_path / "old.txt"):
+        with pytest.raises(InputError, match=r"old\.txt: .* has it open.* Nothing was changed"):
+            write_folder(tmp_path, "c", SECOND)
+        assert contents(tmp_path) == FIRST
+        assert write_folder(tmp_path, "c", FIRST | {"a.txt": b"1"}).written == ["a.txt"]
+
+
+def test_every_file_is_synced(tmp_path):
+    with synced_files() as is_synced:
+        write_folder(tmp_path, "c", FIRST)
+    assert all(is_synced(tmp_path / name) for name in (*FIRST, MANIFEST))

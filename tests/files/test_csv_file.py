@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from carsim.errors import InputError
 from carsim.files.csv_file import CsvFile
+from carsim.world.track.centre_line_file import read_centre_line
 
 
 def read(text):
@@ -67,3 +68,18 @@ def test_any_rows_give_finite_numbers_or_bad_input(text):
         assert str(error).startswith("in.csv, line ")
     else:
         assert all(abs(value) < float("inf") for row in rows for value in row.values())
+
+
+def test_too_many_title_lines_name_the_limit_and_a_missing_column_does_not():
+    assert read("title\n" * 100 + "time_s\n1\n") == [{"time_s": 1.0}]
+    for title in ("title\n", "# note\n", "\n"):
+        with pytest.raises(InputError, match="At most 100 title lines"):
+            read(title * 101 + "time_s\n1\n")
+    with pytest.raises(InputError, match=r'no column is called "time_s"\. Name'):
+        read("t,steer\n" + "0,1\n" * 50)
+
+
+def test_a_centre_line_under_too_many_title_lines_names_the_limit_too(tmp_path):
+    (path := tmp_path / "line.csv").write_text("# note\n" * 150 + "x,y\n0,0\n9,0\n")
+    with pytest.raises(InputError, match="At most 100 title lines"):
+        read_centre_line(path)

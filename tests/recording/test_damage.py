@@ -275,8 +275,10 @@ os.kill(os.getpid(), 9)
 """
 
 
-def test_a_killed_drive_loses_under_half_a_second_and_verifies(path):
+def test_a_killed_drive_loses_under_half_a_second_and_spares_the_older_file(path):
+    path.write_text("older")
     assert subprocess.run([sys.executable, "-c", KILLED, path]).returncode == -signal.SIGKILL
-    with Run(path) as run:
+    assert path.read_text() == "older"
+    with Run(path.with_name("run.new.mcap")) as run:
         assert (run.ticks, run.summary.ending, verify(run).differs_at) == (360, "cut off", None)
         assert run.summary.distance_m > 10 and "ends at 3.00 s" in run.problems[0]

@@ -1,17 +1,19 @@
 import tracemalloc
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
 
-from carsim import Controls, Simulation
+from carsim import Controls, InputError, Simulation
 from carsim.play.drive import Drive
 from carsim.recording import writer
 from carsim.recording.library import Library
 from carsim.recording.run import Run
 from carsim.recording.verify import verify
 from carsim.world.gym_file import load_gym
+from tests.files.disk import held_open, synced_files
 from tests.recording.drives import FAST, disk_full_at, drive_on
 
 
@@ -95,6 +97,79 @@ def test_a_place_that_cannot_be_written_warns_once_and_the_drive_goes_on(sim, tm
             drive_on(drive, 70)
             sim.restart()
     assert len(told) == 1 and "cannot record" in told[0] and sim.tick == 210
+
+
+@pytest.fixture
+def older(tmp_path):
+    (path := tmp_path / "runs" / "lap.mcap").parent.mkdir()
+    path.write_bytes(b"the older recording")
+    return path
+
+
+@pytest.mark.parametrize(("room", "is_begun"), [(0, False), (3000, False), (30_000, True)])
+def test_a_disk_that_fills_leaves_the_older_recording_whole(sim, older, room, is_begun):
+    told, new = [], older.with_name("lap.new.mcap")
+    with Drive(sim, record=older, warn=told.append) as drive, disk_full_at(room):
+        drive_on(drive, 1200)
+    assert older.read_bytes() == b"the older recording"
+    assert len(told) == 1 and "Free some space" in told[0]
+    assert new.exists() == (str(new) in told[0]) == is_begun
+    if is_begun:
+        with Run(new) as run:
+            assert run.ticks >= 60 and verify(run).differs_at is None
+    with pytest.raises(InputError, match="older recording is unchanged"):
+        drive.recorder.check_complete()
+
+
+def test_a_disk_that_fills_at_the_last_byte_leaves_the_older_recording_too(older):
+    def record_with(room):
+        with (
+            disk_full_at(room),
+            Simulation("flat", start=FAST) as sim,
+            Drive(sim, record=older, warn=print) as drive,
+        ):
+            drive_on(drive, 130)
+        return older.read_bytes()
+
+    whole = record_with(10**9)
+    assert record_with(len(whole) - 100) == whole and verified(older)
+
+
+def test_the_older_recording_stays_until_the_new_one_is_finished(sim, older):
+    with Drive(sim, record=older) as drive:
+        drive_on(drive, 130)
+        with Run(older.with_name("lap.new.mcap")) as so_far:  # what a kill would leave
+            assert so_far.ticks == 120
+        assert older.read_bytes() == b"the older recording"
+    assert list(older.parent.iterdir()) == [older] == [drive.recorder.path] and verified(older)
+    drive.recorder.check_complete()
+
+
+def test_with_no_older_recording_the_new_one_has_its_name_from_the_start(sim, tmp_path):
+    with Drive(sim, record=tmp_path / "lap.mcap") as drive:
+        drive_on(drive, 130)
+        with Run(tmp_path / "lap.mcap") as so_far:
+            assert so_far.ticks == 120
+
+
+def test_a_recording_is_kept_if_another_program_opens_the_older_one_meanwhile(sim, older):
+    told = []
+    with ExitStack() as other_program, Drive(sim, record=older, warn=told.append) as drive:
+        drive_on(drive, 70)
+        other_program.enter_context(held_open(older))
+    assert older.read_bytes() == b"the older recording" and verified(drive.recorder.path)
+    assert "another program has it open" in told[0] and str(drive.recorder.path) in told[0]
+
+
+def test_every_finished_recording_is_synced_whole(sim, older):
+    with synced_files() as is_synced:
+        for target in (older, older.with_name("first.mcap"), Library()):
+            with Drive(sim, record=target) as drive:
+                for _ in range(2):
+                    sim.restart()
+                    drive_on(drive, 70)
+    paths = [*older.parent.iterdir(), *(entry.path for entry in Library().entries())]
+    assert len(paths) == 4 and all(map(is_synced, paths))
 
 
 def test_a_drive_that_never_began_leaves_the_earlier_file_and_a_failed_one_is_whole(sim, tmp_path):

@@ -11,7 +11,7 @@ from carsim.audio.packs.editing import Where, with_changes
 from carsim.audio.packs.finding import PACK_FILE, is_recording, user_packs_folder
 from carsim.audio.packs.pack_file import PackFile, read_pack
 from carsim.errors import InputError
-from carsim.files.writing import replacing, write_text
+from carsim.files.writing import check_replaceable, replacing, write_text
 
 
 def save_pack(pack: PackFile, gains_db: Mapping[str, float]) -> PackFile:
@@ -53,6 +53,8 @@ def with_gains(pack: PackFile, gains_db: Mapping[str, float]) -> str:
 
 def write_files(files: Mapping[Path, bytes | Path]) -> None:
     """Contents, or copies of other files. If one cannot be written, none is."""
+    for path in files:
+        check_replaceable(path)
     with ExitStack() as drafts:
         for path, contents in files.items():
             draft = drafts.enter_context(replacing(path))

@@ -15,7 +15,7 @@ from typing import Any
 from carsim.car.parameters import PARAMETERS
 from carsim.errors import InputError
 from carsim.files.reading import read_text
-from carsim.files.writing import write_text
+from carsim.files.writing import sync_file, write_text
 from carsim.lab.catalogue import METRICS
 from carsim.lab.ranges import from_json
 from carsim.lab.sweep.grid import Grid
@@ -66,6 +66,11 @@ class Journal:
             raise InputError(
                 f"{self._path}: cannot write it ({error.strerror}). Mend that, and run again."
             ) from error
+
+    def sync(self) -> None:
+        """Makes the added points survive a power cut, as far as the disk allows."""
+        with suppress(OSError):
+            sync_file(self._path)
 
     def adopt(self) -> None:
         """Takes the points as this build's own."""

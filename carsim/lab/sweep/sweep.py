@@ -4,10 +4,10 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
-from carsim.files.writing import replacing
+from carsim.files.writing import check_replaceable, replacing
 from carsim.lab.catalogue import METRICS
 from carsim.lab.sweep.grid import Grid
-from carsim.lab.sweep.journal import RESULTS, Journal
+from carsim.lab.sweep.journal import JOURNAL, RESULTS, Journal
 from carsim.lab.sweep.results import write_results
 from carsim.lab.sweep.spot_check import still_holds
 from carsim.lab.sweep.workers import Workers
@@ -20,6 +20,9 @@ class Sweep:
     """Picks up what the folder already holds of this grid."""
 
     def __init__(self, grid: Grid, folder: Path, overwrite: bool = False) -> None:
+        plots = [f"{name}.png" for name in (METRICS if overwrite else grid.metrics)]
+        for name in (RESULTS, JOURNAL, *plots):
+            check_replaceable(folder / name)
         self.journal = Journal(folder, grid, overwrite)
         self.grid, self.folder = self.journal.grid, folder
         if overwrite:
@@ -43,6 +46,7 @@ class Sweep:
                             journal.add(point)
                             advance()
         finally:
+            journal.sync()
             write_results(self.folder / RESULTS, self.grid, self.journal.points)
 
     def draw(self) -> list[Path]:
