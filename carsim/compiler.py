@@ -5,12 +5,15 @@ is used. Without one carsim starts more slowly, and computes the same.
 """
 
 import hashlib
+import inspect
+import os
 import secrets
 import shutil
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from contextvars import ContextVar
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
@@ -21,6 +24,7 @@ from numba.extending import register_jitable
 
 from carsim.files.folders import cache_folder
 from carsim.kernel_hash import Unhashable, kernel_hash, mark_kernel
+from carsim.records import example_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -32,7 +36,17 @@ Records: TypeAlias = Any
 _PUBLIC_OPTIONS = {"error_model": "numpy"}
 _PRIVATE_OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True}
 """No reference counting, and no wrapper for calls from C."""
+_NOTICE = (
+    "Compiling the physics for its first use. This takes up to a minute.\n"
+    "To compile everything at once, run `carsim compile`."
+)
 _CONFIG_LOCK = threading.Lock()
+_IS_COMPILING = ContextVar("is_compiling", default=False)
+_LONGEST_WAIT_S = 120.0
+"""For another process's compile. That process may have been suspended."""
+
+STRICT_VARIABLE = "CARSIM_STRICT_ENTRIES"
+"""The tests set it. An entry then refuses types that `carsim compile` has not compiled it for."""
 
 
 def kernel(function: F) -> F:
@@ -43,7 +57,10 @@ def kernel(function: F) -> F:
 
 
 def entry(function: F) -> F:
-    """Compiles a function that Python calls. It cannot allocate arrays, so pass them in."""
+    """Compiles a function that Python calls. It cannot allocate arrays, so pass them in.
+
+    `carsim compile` compiles it for the types in its annotations, so callers must pass just those.
+    """
     dispatcher = numba.njit(**_options())(function)
     # The cache is chosen at the moment of compiling, when Numba too reads the function's globals.
     # If Numba stopped calling this method, nothing would be cached.
@@ -65,6 +82,12 @@ def bound(function: F, *examples: object) -> F:
     return cast(F, compiled) if callable(compiled) else function
 
 
+def compile_entry(function: Any) -> None:
+    """Compiles an `entry` for the types in its annotations, or loads it from the cache."""
+    if hasattr(function, "compile"):
+        function.compile(_annotated_signature(function.py_func))
+
+
 def announced() -> AbstractContextManager[None]:
     """Within this, the process says once on stderr that it is compiling, if it has to."""
     try:
@@ -84,10 +107,54 @@ def _options() -> dict[str, object]:
 
 
 def _compile(dispatcher: Any, numba_compile: Callable[[Any], object], signature: object) -> object:
-    """A full disk or a damaged file costs a compile, where Numba's own cache would raise."""
     if signature in dispatcher.signatures:
         return numba_compile(signature)
     folder = cache_folder() / "kernels" / _cache_key(dispatcher.py_func, signature)
+    if _IS_COMPILING.get():  # one entry calls another, whose code is then cached inside the caller
+        return _load_or_compile(folder, dispatcher, numba_compile, signature)
+    if os.environ.get(STRICT_VARIABLE):
+        _check_annotated(dispatcher.py_func, signature)
+    outside = _IS_COMPILING.set(True)
+    try:
+        with _claimed(folder):
+            return _load_or_compile(folder, dispatcher, numba_compile, signature)
+    finally:
+        _IS_COMPILING.reset(outside)
+
+
+@contextmanager
+def _claimed(folder: Path) -> Iterator[None]:
+    """If another process is compiling into the folder, this waits for its result."""
+    with ExitStack() as held:
+        with suppress(OSError, NotImplementedError):  # also a time-out, or a disk without locks
+            if not any(folder.glob("*/*.nbc")):
+                from filelock import FileLock
+
+                held.enter_context(FileLock(folder.with_suffix(".lock"), timeout=_LONGEST_WAIT_S))
+        yield
+
+
+def _check_annotated(function: Any, signature: Any) -> None:
+    if not function.__module__.startswith("carsim."):
+        return
+    annotated = zip(signature, _annotated_signature(function), strict=True)
+    for name, (given, expected) in zip(function.__code__.co_varnames, annotated, strict=False):
+        if given != expected:
+            raise TypeError(
+                f"{function.__module__}.{function.__name__} is given {given!s:.80} for `{name}`,"
+                f" but `carsim compile` compiles it for {expected!s:.80}, as annotated."
+            )
+
+
+def _annotated_signature(function: Any) -> tuple[object, ...]:
+    parameters = inspect.signature(function, eval_str=True).parameters.values()
+    return tuple(_type_of(example_of(parameter.annotation)) for parameter in parameters)
+
+
+def _load_or_compile(
+    folder: Path, dispatcher: Any, numba_compile: Callable[[Any], object], signature: object
+) -> object:
+    """A full disk or a damaged file costs a compile, where Numba's own cache would raise."""
     # With no writable cache, compile in every process rather than write into the package.
     with suppress(OSError, RuntimeError, AttributeError):
         _cache_in(folder, dispatcher)
@@ -160,8 +227,7 @@ def _notice(listener: Any) -> Any:
         def on_start(self, _: object) -> None:
             if not self.said:
                 self.said = True
-                message = "Compiling the physics for its first use. This takes up to a minute."
-                print(message, file=sys.stderr, flush=True)
+                print(_NOTICE, file=sys.stderr, flush=True)
 
         def on_end(self, _: object) -> None:
             pass

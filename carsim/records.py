@@ -13,11 +13,17 @@ stored as the integer 0 or 1. A subclass has its bases' fields first, in one fla
 
 from collections.abc import Iterator
 from dataclasses import fields
-from typing import Annotated, Any, ClassVar, Protocol, TypeVar, get_args, get_origin
+from typing import Annotated, Any, ClassVar, Protocol, TypeVar, get_args, get_origin, overload
 
 import numpy as np
 
 T = TypeVar("T", covariant=True)
+S = TypeVar("S", bound=np.generic)
+
+Array1D = np.ndarray[tuple[int], np.dtype[S]]
+"""An array of numbers, as in `Array1D[np.float32]`. Unlike `NDArray`, it states its dimensions."""
+Array2D = np.ndarray[tuple[int, int], np.dtype[S]]
+Array3D = np.ndarray[tuple[int, int, int], np.dtype[S]]
 
 _SCALARS = {float: "f8", int: "i8", bool: "i8"}
 
@@ -25,7 +31,11 @@ _SCALARS = {float: "f8", int: "i8", bool: "i8"}
 class Array(Protocol[T]):
     """As a field, give its length: `Annotated[Array[Wheel], 4]`."""
 
+    @overload
     def __getitem__(self, index: int, /) -> T: ...
+
+    @overload
+    def __getitem__(self, part: slice, /) -> "Array[T]": ...
 
     def __setitem__(self, index: int, value: Any, /) -> None: ...
 
@@ -66,3 +76,21 @@ def _dtype_of(kind: Any) -> np.dtype[Any]:
 def float_fields(kind: Any) -> np.dtype[Any]:
     """The record for a dataclass of numbers and switches. Fill it with `dataclasses.astuple`."""
     return np.dtype([(field.name, "f8") for field in fields(kind)])
+
+
+def example_of(kind: Any) -> object:
+    """A value of the type that an entry's parameter is annotated with."""
+    origin, details = get_origin(kind), get_args(kind)
+    if kind in (float, int, bool):
+        return kind()
+    if origin is tuple:
+        return tuple(example_of(part) for part in details)
+    if origin is Annotated:
+        return example_of(details[0])
+    if origin is Array:
+        if get_origin(inner := details[0]) in (Array, Annotated):
+            return np.array([example_of(inner)])
+        return np.zeros(1, _dtype_of(inner))
+    if origin is np.ndarray and set(shape := get_args(details[0])) == {int}:
+        return np.zeros((1,) * len(shape), get_args(details[1])[0])
+    raise TypeError(f"{kind} is too vague to compile for. Use Array, Array1D or the like.")

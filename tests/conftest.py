@@ -1,7 +1,10 @@
+import os
+
 import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
 
+from carsim.compiler import STRICT_VARIABLE
 from carsim.sim.state import CAR
 from tools.benchmarks.sound_server import private_output
 
@@ -14,6 +17,7 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("seeded")
+os.environ[STRICT_VARIABLE] = "1"
 
 
 def pytest_collection_modifyitems(items):

@@ -21,7 +21,7 @@ from virtual_screen import virtual_screen
 
 LINTERS = ("ruff check .", "ruff format --check .", "mypy", "lint-imports")
 # Otherwise each of pytest's processes would compile the tick for itself.
-COMPILE = "carsim run flat --seconds 0.1"
+COMPILE = "carsim compile"
 PYTEST = "pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile --no-loadscope-reorder"
 SUITES = {"--manual": "manual", "--engines": "engines"}
 """The marker of each one's tests. The plain command runs all that have neither."""

@@ -4,10 +4,10 @@ import math
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from carsim.audio.samples import RATE_HZ, SILENT, Signal
-from carsim.compiler import entry, kernel
+from carsim.compiler import compile_entry, entry, kernel
+from carsim.records import Array1D, Array2D
 
 GLIDE = 1.0 - math.exp(-1.0 / (0.008 * RATE_HZ))
 """A step for each sample toward a target. Two such lags in a row leave no corner to hear."""
@@ -25,7 +25,7 @@ _Memory = tuple[float, float, float, float]
 
 
 @entry
-def turn(phases: Signal, state: Signal, hz: float) -> None:
+def turn(phases: Array1D[np.float64], state: Array1D[np.float64], hz: float) -> None:
     """Fills `phases`, in turns, for a rate that glides to `hz`. State: two lags, then the phase."""
     first, second, phase = state[0], state[1], state[2]
     for frame in range(len(phases)):
@@ -38,11 +38,11 @@ def turn(phases: Signal, state: Signal, hz: float) -> None:
 
 @entry
 def add_loop(
-    out: Signal,
-    table: NDArray[np.float32],
+    out: Array2D[np.float64],
+    table: Array2D[np.float32],
     turns: float,
-    phases: Signal,
-    gain: Signal,
+    phases: Array1D[np.float64],
+    gain: Array1D[np.float64],
     target: float,
 ) -> None:
     """Adds a loop that lasts `turns`. Its table has B-spline coefficients, and 3 more to wrap."""
@@ -72,11 +72,11 @@ def add_loop(
 
 @entry
 def add_noise(
-    out: Signal,
-    noise: Signal,
+    out: Array2D[np.float64],
+    noise: Array2D[np.float64],
     grains_hz: float,
-    bands: Signal,
-    states: Signal,
+    bands: Array2D[np.float64],
+    states: Array2D[np.float64],
     gain: float,
     pitch: float,
 ) -> bool:
@@ -159,7 +159,9 @@ def _band_pass(
 
 
 @entry
-def add_faded(out: Signal, sound: Signal, gain: Signal, target: float) -> None:
+def add_faded(
+    out: Array2D[np.float64], sound: Array2D[np.float64], gain: Array1D[np.float64], target: float
+) -> None:
     """Adds `sound` at a gain that glides to `target`."""
     first, second = gain[0], gain[1]
     for frame in range(len(out)):
@@ -172,7 +174,12 @@ def add_faded(out: Signal, sound: Signal, gain: Signal, target: float) -> None:
 
 @entry
 def add_panned(
-    out: Signal, sound: Signal, width: float, gains: Signal, left: float, right: float
+    out: Array2D[np.float64],
+    sound: Array2D[np.float64],
+    width: float,
+    gains: Array2D[np.float64],
+    left: float,
+    right: float,
 ) -> None:
     """Adds `sound` at a gliding gain for each side. A `width` of 0 makes it one point first."""
     for side in range(2):
@@ -188,7 +195,12 @@ def add_panned(
 
 @entry
 def add_shot(
-    out: Signal, sound: NDArray[np.float32], place: float, step: float, left: float, right: float
+    out: Array2D[np.float64],
+    sound: Array2D[np.float32],
+    place: float,
+    step: float,
+    left: float,
+    right: float,
 ) -> None:
     """Adds a sound of one or two channels, from `place` on. That may be before its start."""
     last, other = len(sound) - 1, sound.shape[1] - 1
@@ -202,7 +214,12 @@ def add_shot(
 
 
 @entry
-def limit(out: Signal, line: Signal, cuts: Signal, state: Signal) -> None:
+def limit(
+    out: Array2D[np.float64],
+    line: Array2D[np.float64],
+    cuts: Array1D[np.float64],
+    state: Array1D[np.float64],
+) -> None:
     """Writes the start of `line`, which is LOOK_AHEAD frames longer, with no peak over CEILING.
 
     Each cut is held for the look-ahead and then averaged over it, so the gain is smooth and is all
@@ -238,11 +255,5 @@ def limit(out: Signal, line: Signal, cuts: Signal, state: Signal) -> None:
 @cache
 def compile_all() -> None:
     """A device won't wait for the compiler when a sound is first needed."""
-    sound, pair, table = np.zeros((1, 2)), np.zeros(2), np.zeros((4, 2), np.float32)
-    turn(pair, np.zeros(3), 0.0)
-    add_loop(sound, table, 1.0, pair, pair, 0.0)
-    add_noise(sound, sound, 0.0, np.ones((1, 3)), np.zeros((1, BAND_STATE)), 0.0, 1.0)
-    add_faded(sound, sound, pair, 0.0)
-    add_panned(sound, sound, 0.0, np.zeros((2, 2)), 0.0, 0.0)
-    add_shot(sound, table, 0.0, 1.0, 0.0, 0.0)
-    limit(sound, np.zeros((LOOK_AHEAD + 1, 2)), np.zeros(LOOK_AHEAD - 3), pair)
+    for function in (turn, add_loop, add_noise, add_faded, add_panned, add_shot, limit):
+        compile_entry(function)

@@ -8,6 +8,7 @@ from typer.core import TyperGroup
 
 from carsim.cli.audition import audition
 from carsim.cli.bloopers import bloopers
+from carsim.cli.compile import compile_all
 from carsim.cli.doctor import doctor
 from carsim.cli.drive import drive
 from carsim.cli.export_car import export
@@ -59,5 +60,6 @@ for command in (
     doctor,
 ):
     app.command()(command)
+app.command("compile")(compile_all)
 app.add_typer(study, name="study")
 app.add_typer(importing, name="import")

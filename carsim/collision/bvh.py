@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carsim.compiler import Records, entry, kernel
-from carsim.records import Array, Struct, Vector3
+from carsim.records import Array, Array1D, Array2D, Struct, Vector3
 from carsim.vector import Vector, add, highest, load, lowest, store, sub
 
 
@@ -29,9 +29,9 @@ def build_tree(low: NDArray[np.float64], high: NDArray[np.float64]) -> Records:
 @entry
 def _split(
     nodes: Array[Node],
-    low: NDArray[np.float64],
-    high: NDArray[np.float64],
-    order: NDArray[np.int64],
+    low: Array2D[np.float64],
+    high: Array2D[np.float64],
+    order: Array1D[np.int64],
 ) -> None:
     # Until a node is visited, `triangle` is where its share of `order` begins.
     if len(nodes):

@@ -9,7 +9,7 @@ import numpy as np
 from carsim.collision.bvh import Node, build_tree, next_on_ray
 from carsim.compiler import Records, entry, kernel
 from carsim.errors import InputError
-from carsim.records import Array, Struct, Vector3
+from carsim.records import Array, Array2D, Array3D, Struct, Vector3
 from carsim.vector import (
     UP,
     Vector,
@@ -25,7 +25,6 @@ from carsim.vector import (
     unit,
 )
 from carsim.world.gym import Piece
-from carsim.world.meshes import Points
 from carsim.world.roughness import class_scale
 
 COPLANAR_M = 1e-6
@@ -91,11 +90,11 @@ def join_grounds(grounds: Sequence[Ground]) -> Ground:
 @entry
 def _fill(
     triangles: Array[Triangle],
-    bounds: Points,
+    bounds: Array3D[np.float64],
     count: int,
-    vertices: Points,
-    normals: Points,
-    faces: Array[Array[int]],
+    vertices: Array2D[np.float64],
+    normals: Array2D[np.float64],
+    faces: Array2D[np.int64],
 ) -> int:
     for face in faces:
         a, b, c = load(vertices[face[0]]), load(vertices[face[1]]), load(vertices[face[2]])

@@ -28,7 +28,7 @@ from carsim.collision.hull_contacts import (
     keep_earliest,
 )
 from carsim.collision.steps import slowed
-from carsim.compiler import entry, kernel
+from carsim.compiler import kernel
 from carsim.records import Array, Struct
 from carsim.vector import (
     UP,
@@ -254,7 +254,7 @@ def pair_cars(cars: Array[State], models: Array[Model]) -> None:
                 cars[other].touching |= TOUCH_CAR
 
 
-@entry
+@kernel
 def mark_near(
     cars: Array[State],
     models: Array[Model],

@@ -15,6 +15,7 @@ from carsim.recording.layout import IS_WHOLE, TRACKED, Layout, Words, digests
 from carsim.recording.messages import MAX_TICK
 from carsim.recording.props import StoredProps, read_props
 from carsim.recording.sections import pack_sections, read_sections
+from carsim.records import Array3D
 from carsim.units import TICK_HZ
 
 BLOCK_TICKS = TICK_HZ // 2
@@ -81,7 +82,9 @@ def pack_block(
 
 
 @entry
-def _fill_track(track: NDArray[np.float32], words: Words, numbers: NDArray[np.float64]) -> None:
+def _fill_track(
+    track: Array3D[np.float32], words: Array3D[np.int64], numbers: Array3D[np.float64]
+) -> None:
     """Column by column, since what stays the same then packs into runs."""
     for place, column in enumerate(TRACKED):
         for car in range(track.shape[1]):

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from carsim.car.controls import NAMES
 from carsim.compiler import Records, entry
 from carsim.recording.messages import Header
+from carsim.records import Array1D, Array3D
 from carsim.sim.prop_state import PROP
 from carsim.sim.state import CAR
 
@@ -59,7 +60,7 @@ def digests(words: Words) -> NDArray[np.uint32]:
 
 
 @entry
-def _add_halves(words: Words, sums: NDArray[np.uint32]) -> None:
+def _add_halves(words: Array3D[np.int64], sums: Array1D[np.uint32]) -> None:
     for tick in range(len(words)):
         total = 0
         for car in range(words.shape[1]):

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carsim.compiler import Records, entry, kernel
-from carsim.records import Array, Struct
+from carsim.records import Array, Array1D, Array2D, Array3D, Struct
 from carsim.render.clusters import Numbers
 from carsim.render.space import Vector
 from carsim.render.view import Sight
@@ -45,7 +45,7 @@ def showing(
     `corners` is (clusters, x y z, corners), from `origin`. `rules` has one for each chosen cluster.
     """
     nearness = np.zeros(sight.size[::-1], np.float32)
-    on_screen = np.empty((len(chosen), *corners.shape[1:]), np.float32)
+    on_screen = np.empty((len(chosen), corners.shape[1], corners.shape[2]), np.float32)
     shown = np.zeros((len(chosen), corners.shape[2] // 3), bool)
     to_pixels = np.vstack([sight.to_pixels, origin - sight.eye]).astype(np.float32)
     _sift(corners, chosen, rules, to_pixels, 2**-24 / sight.near_m, nearness, on_screen, shown)
@@ -54,14 +54,14 @@ def showing(
 
 @entry
 def _sift(
-    corners: Floats,
-    chosen: Numbers,
+    corners: Array3D[np.float32],
+    chosen: Array1D[np.int64],
     rules: Array[SieveRule],
-    to_pixels: Floats,
+    to_pixels: Array2D[np.float32],
     step: float,
-    nearness: Floats,
-    on_screen: Floats,
-    shown: NDArray[np.bool_],
+    nearness: Array2D[np.float32],
+    on_screen: Array3D[np.float32],
+    shown: Array2D[np.bool_],
 ) -> None:
     """Draws what hides into `nearness`, and then tests all against it. Depths differ by `step`."""
     for row in range(len(chosen)):

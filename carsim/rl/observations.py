@@ -16,7 +16,7 @@ from carsim.car.size import STANDARD
 from carsim.collision.bvh import Node
 from carsim.collision.ground import Triangle, cast_ray
 from carsim.compiler import Records, bound, entry, kernel
-from carsim.records import Array, Float32, Struct, Vector3
+from carsim.records import Array, Array1D, Float32, Struct, Vector3
 from carsim.sim.simulation import Simulation
 from carsim.sim.state import Car
 from carsim.vector import (
@@ -129,7 +129,7 @@ class Observer:
 @entry
 def _see_road(
     seen: Array[SeenOnRoad],
-    flat: Array[float],
+    flat: Array1D[np.float32],
     cars: Array[Car],
     models: Array[Model],
     surfaces: Array[Friction],
@@ -155,7 +155,7 @@ def _see_road(
 @entry
 def _see_checkpoints(
     seen: Array[SeenAmongCheckpoints],
-    flat: Array[float],
+    flat: Array1D[np.float32],
     cars: Array[Car],
     models: Array[Model],
     surfaces: Array[Friction],
@@ -219,6 +219,6 @@ def _put(field: Array[float], vector: Vector, unit: float) -> None:
 
 
 @kernel
-def _clip(flat: Array[float]) -> None:
+def _clip(flat: Array1D[np.float32]) -> None:
     for index in range(len(flat)):
         flat[index] = clamp(float(flat[index]), -LIMIT, LIMIT)

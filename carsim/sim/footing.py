@@ -2,11 +2,12 @@
 
 from carsim.car.ground import felt_velocity, look_below_m, mount_of, reaction_ns
 from carsim.car.model import Model
+from carsim.collision.bvh import Node
 from carsim.collision.ground import Triangle
 from carsim.collision.hull import TOUCH_CAR
 from carsim.collision.solids import Solid, point_velocity
 from carsim.collision.wheels import cast_tire, contact_normal
-from carsim.compiler import Record, Records, entry, kernel
+from carsim.compiler import Record, entry, kernel
 from carsim.records import Array
 from carsim.sim.prop_state import PropRecord
 from carsim.sim.state import Car
@@ -42,7 +43,7 @@ def find_footings(
     contexts: Array[Context],
     props: Array[PropRecord],
     solids: Array[Solid],
-    nodes: Records,
+    nodes: Array[Node],
     triangles: Array[Triangle],
 ) -> None:
     """Finds the highest solid below each wheel. `find_ground` then compares it with the ground."""

@@ -1,13 +1,12 @@
 """Checks the props at the start: which are inside something, and which can stay at rest."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from carsim.collision.bvh import Node, next_in_box
 from carsim.collision.ground import Triangle, cast_ray, covers
 from carsim.collision.solids import Solid, box_reach_m, span_inside
 from carsim.compiler import entry, kernel
-from carsim.records import Array
+from carsim.records import Array, Array1D
 from carsim.sim.prop_state import PropRecord
 from carsim.vector import (
     DOWN,
@@ -39,7 +38,7 @@ def check_start(
     hulls: Array[Triangle],
     nodes: Array[Node],
     triangles: Array[Triangle],
-    faults: NDArray[np.int64],
+    faults: Array1D[np.int64],
     falls: bool,
 ) -> None:
     """Lifts props out of the ground, and wakes those that overlap or have no support."""

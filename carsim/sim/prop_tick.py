@@ -13,7 +13,7 @@ from carsim.collision.bvh import Node, next_in_box
 from carsim.collision.ground import Triangle, cast_ray
 from carsim.collision.solids import Solid, box_gap_m
 from carsim.compiler import Record, entry, kernel
-from carsim.records import Array, Quaternion, Struct, Vector3
+from carsim.records import Array, Array1D, Quaternion, Struct, Vector3
 from carsim.sim.prop_state import PropRecord
 from carsim.sim.state import Car
 from carsim.sim.tick import LOOK_AHEAD_S, Context
@@ -120,8 +120,8 @@ def gather(
     active: Array[Active],
     nodes: Array[Node],
     triangles: Array[Triangle],
-    grips: NDArray[np.float64],
-    runs: NDArray[np.bool_],
+    grips: Array1D[np.float64],
+    runs: Array1D[np.bool_],
     gravity_mps2: float,
     range_m: float,
 ) -> tuple[int, int]:

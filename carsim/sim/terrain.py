@@ -10,16 +10,18 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 
 from carsim.car.model import Model
+from carsim.collision.bvh import Node
 from carsim.collision.ground import Ground, Hit, build_ground, cast_ray, join_grounds
 from carsim.collision.hull import mark_near
-from carsim.compiler import Records, announced, bound
+from carsim.compiler import Records, announced, bound, entry
 from carsim.errors import InputError
+from carsim.records import Array, Array1D
 from carsim.sim.boxes import OrientedBox
 from carsim.sim.bullet_world import BulletWorld
 from carsim.sim.ground_patches import MAX_SPARE_PATCHES, GroundPatches, wants_patches
 from carsim.sim.overlap import check_box, count_exits
 from carsim.sim.road_chunks import ChunkBuilder
-from carsim.sim.state import CAR
+from carsim.sim.state import CAR, Car
 from carsim.units import TICK_S
 from carsim.vector import UP, Vector
 from carsim.world.gym import Gym
@@ -64,7 +66,7 @@ class Terrain:
         """Whether a tick in which a hull is near the ground needs `prepare_contacts`."""
         if self.loads_near_hulls:
             cars, models = np.zeros(1, CAR), np.zeros(1, Model.dtype)
-            self._mark_near = bound(mark_near, cars, models, self.nodes, 1, np.zeros(1, bool), 0.0)
+            self._mark_near = bound(_mark_near, cars, models, self.nodes, np.zeros(1, bool))
         self._bullet = bullet
         self._empty_bullet()
 
@@ -142,7 +144,7 @@ class Terrain:
         patches, loaded = self._patches, self._bullet.loaded
         keys = patches.numbers if patches else self._slice_keys
         near = np.zeros(len(keys), np.bool_)
-        self._mark_near(cars, models, self.nodes, 1, near, TICK_S)
+        self._mark_near(cars, models, self.nodes, near)
         wanted = set(keys[near.nonzero()].tolist())
         if patches and wanted - loaded.keys() and len(loaded) > 2 * len(wanted) + MAX_SPARE_PATCHES:
             self._empty_bullet()
@@ -168,3 +170,10 @@ class Terrain:
             self._bullet.clear()
         if self._patches is None:
             self._bullet.add_ground(_PIECES_KEY, self._pieces.triangles)
+
+
+@entry
+def _mark_near(
+    cars: Array[Car], models: Array[Model], nodes: Array[Node], near: Array1D[np.bool_]
+) -> None:
+    mark_near(cars, models, nodes, 1, near, TICK_S)

@@ -4,7 +4,6 @@ import math
 from typing import Annotated
 
 import numpy as np
-from numpy.typing import NDArray
 
 from carsim.car import landing, readouts, step
 from carsim.car.body import Body, Friction
@@ -15,7 +14,7 @@ from carsim.collision.bvh import Node
 from carsim.collision.ground import Triangle, cast_ray
 from carsim.collision.wheels import Footing, find_ground
 from carsim.compiler import entry, kernel
-from carsim.records import Array, Struct, Vector3, float_fields
+from carsim.records import Array, Array1D, Struct, Vector3, float_fields
 from carsim.sim import rules
 from carsim.sim.laps import timing
 from carsim.sim.laps.course import CourseRules, CourseStation
@@ -60,7 +59,7 @@ class Context(Struct):
 def before_step(
     cars: Array[Car],
     models: Array[Model],
-    controls: NDArray[np.float64],
+    controls: Array1D[np.float64],
     inputs: Array[Inputs],
     contexts: Array[Context],
     surfaces: Array[Array[Friction]],

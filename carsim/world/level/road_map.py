@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from carsim.compiler import Records, announced, entry, kernel
+from carsim.compiler import announced, entry, kernel
+from carsim.records import Array2D
 from carsim.vector import Vector, along, cross, highest, length, lowest, sub
 from carsim.world.gym import Mesh
 from carsim.world.meshes import Points
@@ -50,7 +51,12 @@ def road_map(
 
 @entry
 def _draw(
-    heights: Points, vertices: Points, faces: Records, origin: Vector, cell_m: float, role: int
+    heights: Array2D[np.float64],
+    vertices: Array2D[np.float64],
+    faces: Array2D[np.int32],
+    origin: Vector,
+    cell_m: float,
+    role: int,
 ) -> None:
     last = len(heights) - 1
     for face in range(len(faces)):

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carsim.compiler import Records, announced, entry, kernel
-from carsim.records import Array
+from carsim.records import Array1D, Array2D
 from carsim.vector import Vector, along, cross, dot, length, load, scale, store, sub, unit
 from carsim.world.meshes import MIN_AREA_M2, Points
 
@@ -83,7 +83,9 @@ def smoothed(vertices: Points, stored: NDArray[np.float32], faces: Ints, groups:
 
 
 @entry
-def _weld(vertices: Points, table: Ints, places: Ints) -> None:
+def _weld(
+    vertices: Array2D[np.float64], table: Array1D[np.int32], places: Array1D[np.int32]
+) -> None:
     """`places` gets the first vertex that lies where each one does."""
     for number in range(len(vertices)):
         x, y, z = cell = _cell(vertices, number)
@@ -109,7 +111,11 @@ def _row(rows: Records, number: int) -> Vector:
 
 @entry
 def _measure(
-    vertices: Points, faces: Ints, normals: Points, weights: Array[float], kinds: Array[int]
+    vertices: Array2D[np.float64],
+    faces: Array2D[np.int32],
+    normals: Array2D[np.float64],
+    weights: Array1D[np.float32],
+    kinds: Array1D[np.uint8],
 ) -> None:
     """A corner weighs its angle times its face's area, however the quads were cut."""
     for face in range(len(faces)):
@@ -127,11 +133,13 @@ def _measure(
 
 
 @entry
-def _sort_by_place(at: Ints, starts: Ints, around: Ints) -> None:
+def _sort_by_place(
+    at: Array1D[np.int32], starts: Array1D[np.int32], around: Array1D[np.int32]
+) -> None:
     """The corners at place p are then around[starts[p] : starts[p + 1]]."""
     for place in at:
         starts[place + 2] += 1
-    for place in range(2, len(starts)):
+    for place in range(2, len(starts)):  # type: ignore[assignment]
         starts[place] += starts[place - 1]
     for corner in range(len(at)):
         around[starts[at[corner] + 1]] = corner
@@ -155,16 +163,16 @@ def _joins(
 
 @entry
 def _average(
-    starts: Ints,
-    around: Ints,
-    at: Ints,
-    corners: Ints,
-    stored: Records,
-    groups: Ints,
-    normals: Points,
-    weights: Array[float],
-    felt: Records,
-    in_plane: Array[bool],
+    starts: Array1D[np.int32],
+    around: Array1D[np.int32],
+    at: Array1D[np.int32],
+    corners: Array1D[np.int32],
+    stored: Array2D[np.float32],
+    groups: Array1D[np.int32],
+    normals: Array2D[np.float64],
+    weights: Array1D[np.float32],
+    felt: Array2D[np.float32],
+    in_plane: Array1D[np.bool_],
 ) -> None:
     for place in range(len(starts) - 2):
         first, end = starts[place], starts[place + 1]
@@ -192,13 +200,13 @@ def _average(
 
 @entry
 def _classify(
-    vertices: Points,
-    corners: Ints,
-    stored: Records,
-    normals: Points,
-    felt: Records,
-    in_plane: Array[bool],
-    kinds: Array[int],
+    vertices: Array2D[np.float64],
+    corners: Array1D[np.int32],
+    stored: Array2D[np.float32],
+    normals: Array2D[np.float64],
+    felt: Array2D[np.float32],
+    in_plane: Array1D[np.bool_],
+    kinds: Array1D[np.uint8],
 ) -> None:
     for face in range(len(normals)):
         if kinds[face] == _NO_AREA:
@@ -241,17 +249,17 @@ def _straddles(leans: Triple, points: Triple) -> bool:
 
 @entry
 def _meet_planes(
-    starts: Ints,
-    around: Ints,
-    at: Ints,
-    corners: Ints,
-    stored: Records,
-    groups: Ints,
-    normals: Points,
-    weights: Array[float],
-    felt: Records,
-    kinds: Array[int],
-    on_plane: Array[bool],
+    starts: Array1D[np.int32],
+    around: Array1D[np.int32],
+    at: Array1D[np.int32],
+    corners: Array1D[np.int32],
+    stored: Array2D[np.float32],
+    groups: Array1D[np.int32],
+    normals: Array2D[np.float64],
+    weights: Array1D[np.float32],
+    felt: Array2D[np.float32],
+    kinds: Array1D[np.uint8],
+    on_plane: Array1D[np.bool_],
 ) -> None:
     """A curve that runs into a plane takes its normal. One that only stands on it ignores it."""
     for face in range(len(normals)):
@@ -283,15 +291,15 @@ def _meet_planes(
 
 @entry
 def _split(
-    corners: Ints,
-    normals: Points,
-    felt: Records,
-    kinds: Array[int],
-    latest: Ints,
-    earlier: Ints,
-    sources: Ints,
-    split: Points,
-    numbers: Ints,
+    corners: Array1D[np.int32],
+    normals: Array2D[np.float64],
+    felt: Array2D[np.float32],
+    kinds: Array1D[np.uint8],
+    latest: Array1D[np.int32],
+    earlier: Array1D[np.int32],
+    sources: Array1D[np.int32],
+    split: Array2D[np.float64],
+    numbers: Array1D[np.int32],
 ) -> int:
     """The copies of a vertex are a chain, from `latest` through `earlier`."""
     count = 0
