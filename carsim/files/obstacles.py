@@ -15,7 +15,7 @@ _DELETE_ACCESS, _NO_SHARING, _OPEN_EXISTING = 0x10000, 0, 3
 _SHARING_VIOLATION = 32
 
 
-class Obstacle(NamedTuple):
+class WriteObstacle(NamedTuple):
     cause: str
     remedy: str
 
@@ -23,26 +23,28 @@ class Obstacle(NamedTuple):
         return f"{path}: cannot write it ({self.cause}). {self.remedy}"
 
 
-HELD_OPEN = Obstacle("another program has it open", "Close it in that program.")
-READ_ONLY = Obstacle("it is read-only", "Make it writable, or check it out of version control.")
+HELD_OPEN = WriteObstacle("another program has it open", "Close it in that program.")
+READ_ONLY = WriteObstacle(
+    "it is read-only", "Make it writable, or check it out of version control."
+)
 
 
 class BlockedError(OSError):
     """An existing file cannot be replaced or deleted just now."""
 
-    def __init__(self, path: Path, obstacle: Obstacle) -> None:
+    def __init__(self, path: Path, obstacle: WriteObstacle) -> None:
         super().__init__(errno.EACCES, obstacle.cause, str(path))
         self.obstacle = obstacle
 
 
-def obstacle_of(error: Exception) -> Obstacle:
+def obstacle_of(error: Exception) -> WriteObstacle:
     """For an OSError, or a library's error that has `errno` and `strerror` too."""
     if isinstance(error, BlockedError):
         return error.obstacle
     cause = getattr(error, "strerror", None) or str(error)
     if getattr(error, "errno", None) in _NO_ROOM:
-        return Obstacle(cause, "Free some space, or choose another place.")
-    return Obstacle(cause, "Choose another place.")
+        return WriteObstacle(cause, "Free some space, or choose another place.")
+    return WriteObstacle(cause, "Choose another place.")
 
 
 def wait_until_free(path: Path) -> None:
@@ -54,7 +56,7 @@ def wait_until_free(path: Path) -> None:
         time.sleep(PATIENCE_S / 25)
 
 
-def _windows_obstacle(path: Path) -> Obstacle | None:
+def _windows_obstacle(path: Path) -> WriteObstacle | None:
     """Other systems replace a file even if it is open or read-only."""
     if sys.platform == "win32" and os.path.isfile(path):  # noqa: PTH113  (never raises)
         import ctypes
