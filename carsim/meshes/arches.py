@@ -1,4 +1,4 @@
-"""Says where wheels would suit a body that has none. Its length lies along x, and its up is z."""
+"""Chooses where to put wheels on a body that has none. Its length is along x, and z is up."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class WheelPlaces:
 
 
 def wheel_places(body: Sequence[MeshPart]) -> WheelPlaces:
-    """In the arches of its sides, or else where an ordinary car has them."""
+    """In the body's wheel arches, or else where an ordinary car has its wheels."""
     low, high = bounds_of(body)
     length, _, height = high - low
     xs = np.linspace(low[0], high[0], _SLICES + 2)[1:-1]

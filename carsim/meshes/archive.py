@@ -11,13 +11,13 @@ from carsim.errors import InputError
 from carsim.meshes.formats import UP_AXES
 
 MAX_MODEL_BYTES = 50_000_000
-"""With the buffers, materials and images that it names. Recordings hold it."""
+"""Includes the model's buffers, materials and images. Recordings store a copy of it all."""
 MAX_ARCHIVE_BYTES = MAX_MODEL_BYTES + 5_000_000
 MAX_MEMBERS = 10_000
 
 
 def content_hash(contents: Mapping[str, bytes]) -> str:
-    """The same for the same files under the same names, in whatever folder they are."""
+    """A hash of the files' names and contents. It doesn't depend on their folder."""
     digest = hashlib.sha256()
     for name, data in contents.items():
         digest.update(f"{member_name(name)} {len(data)}\n".encode())
@@ -26,12 +26,12 @@ def content_hash(contents: Mapping[str, bytes]) -> str:
 
 
 def member_name(name: str) -> str:
-    """One spelling of a path from the mesh's folder, which UTF-8 can hold."""
+    """Normalises a path relative to the mesh's folder, so that it is unique and valid UTF-8."""
     return posixpath.normpath(name.replace("\\", "/")).encode(errors="replace").decode()
 
 
 def packed(contents: Mapping[str, bytes]) -> bytes:
-    """Not compressed, which would be a pause in a drive."""
+    """The files as a ZIP archive. It is not compressed, since that would pause a drive."""
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
         for name, data in contents.items():
@@ -40,7 +40,7 @@ def packed(contents: Mapping[str, bytes]) -> bytes:
 
 
 def unpacked(data: bytes, path: Path) -> dict[str, bytes]:
-    """Its first mesh, and then the other files by their paths from that one's folder."""
+    """The archive's first mesh, then its other files by their paths from the mesh's folder."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = archive.infolist()
@@ -52,7 +52,7 @@ def unpacked(data: bytes, path: Path) -> dict[str, bytes]:
             files = {m.filename: archive.open(m).read(m.file_size + 1) for m in members}
     except (InputError, MemoryError):
         raise
-    except Exception as error:  # zipfile raises whatever a broken file happens to cause
+    except Exception as error:  # zipfile can raise anything for a broken file
         raise InputError(f"{path}: not a ZIP archive, or damaged. Make it again.") from error
     for name in files:
         if posixpath.splitext(name)[1].lower() in UP_AXES and not name.startswith("__MACOSX"):

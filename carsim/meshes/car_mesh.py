@@ -13,15 +13,17 @@ class CarMesh:
     """
 
     body: tuple[MeshPart, ...]
-    """From the point midway between the axles, at the height of the front hubs."""
+    """Relative to the point midway between the axles, at the height of the front hubs."""
     wheels: tuple[tuple[MeshPart, ...], ...]
-    """Front left, front right, rear left and rear right, each about its own hub. Empty if the
-    model has none: the measures below then say where ours would suit it."""
+    """Front left, front right, rear left and rear right, each relative to its own hub.
+
+    Empty if the model has no wheels. The measurements below then say where carsim's wheels go.
+    """
     bounds: Floats
-    """(2, 3): the low and the high corner of a box around the body that reaches both axles."""
+    """(2, 3): the corners of the body's bounding box, extended to reach both axles."""
     wheelbase: float
     tracks: tuple[float, float]
-    """Front and rear, as are the radii and widths."""
+    """Front and rear. The radii and widths are in the same order."""
     wheel_radii: tuple[float, float]
     wheel_widths: tuple[float, float]
     content_hash: str

@@ -1,4 +1,4 @@
-"""Takes a car's model apart: finds which way it stands, its wheels and its nose."""
+"""Takes a car's model apart: finds its up axis, its wheels and its nose."""
 
 import math
 from collections.abc import Sequence
@@ -25,12 +25,12 @@ _FRAMES = {
     "y": (np.array([_Z, _X, _Y]), np.array([_X, -_Z, _Y])),
     "z": (np.array([-_Y, _X, _Z]), np.array([_X, _Y, _Z])),
 }
-"""For each axis that may be up, the usual ways to stand: rows of forward, left and up."""
+"""For each possible up axis, the usual orientations, as rows of forward, left and up."""
 _HALF_TURN = np.diag([-1.0, -1.0, 1.0])
 
 
 def read_car_mesh(sources: MeshSources, *, reverse: bool = False) -> CarMesh:
-    """`reverse` takes the other end for the nose than the one that is found."""
+    """`reverse` swaps the nose and the tail that are found."""
     everything = read_parts(sources)
     seen = [part for part in everything if not any(map(is_unseen, part.names[-4:]))] or everything
     if not seen or np.sort(np.ptp(bounds_of(seen), axis=0))[1] < 1e-12:
@@ -53,7 +53,7 @@ def read_car_mesh(sources: MeshSources, *, reverse: bool = False) -> CarMesh:
         f"The nose points along {_axis_name(end * frame[0])} ({reason}), "
         f"and {_axis_name(frame[2])} is up.",
     )
-    # A buggy's wheels may stand before and behind its body, but a car is never shorter than that.
+    # A buggy's wheels may stick out of its body, but a car is never shorter than its wheelbase.
     mesh.bounds[:, 0] = (
         min(mesh.bounds[0, 0], -mesh.wheelbase / 2),
         max(mesh.bounds[1, 0], mesh.wheelbase / 2),
@@ -63,7 +63,7 @@ def read_car_mesh(sources: MeshSources, *, reverse: bool = False) -> CarMesh:
 
 
 def _stance(parts: Sequence[MeshPart], islands: Islands, up: str) -> tuple[Floats, list[Axle]]:
-    """The first way to stand that puts it on wheels, or else that lays it lengthwise."""
+    """The first orientation in which wheels are found, or else one with its length along x."""
     size = np.ptp(islands.vertices, axis=0)
     frames = [*_FRAMES[up], *_FRAMES["z" if up == "y" else "y"]]
     frames.sort(key=lambda frame: bool(abs(frame[0] @ size) < 0.8 * size.max()))
@@ -95,7 +95,7 @@ def _taken_apart(
 
 
 def _nose(body: Parts, wheels: Sequence[Parts]) -> tuple[int, str]:
-    """1 if it is towards +x, or -1, and how that is known."""
+    """Which end is the nose (1 for +x, or -1), and the reason in words."""
     said = [sum(end_named(words(*p.names[-2:]), wheel=True) for p in wheel) for wheel in wheels]
     if vote := sum(said[:2]) - sum(said[2:]):
         return int(np.sign(vote)), "by the wheels' names"
@@ -139,10 +139,10 @@ def _without_wheels(body: Parts) -> CarMesh:
     origin = ((places.front_x + places.rear_x) / 2, (low[1] + high[1]) / 2, places.hub_z)
     body = _placed(body, offset=-np.array(origin))
     points = np.concatenate([part.vertices for part in body])
-    # Mirrors are no part of the width down where the wheels are.
+    # Measure the width at the wheels' height, so that mirrors don't count.
     sides = max(np.ptp(points[points[:, 2] <= places.radius, 1]), 0.8 * (high[1] - low[1]))
     width = float(min(0.75 * places.radius, sides / 4))
-    # Without arches to show them, wheels stand out a little from the sides.
+    # If there are no arches, the wheels stick out a little so that they can be seen.
     track = float(sides) - width * (1.0 if places.in_arches else 0.5)
     where = "in its wheel arches" if places.in_arches else "where an ordinary car has them"
     return CarMesh(
@@ -159,7 +159,10 @@ def _without_wheels(body: Parts) -> CarMesh:
 
 
 def _straightened(wheel: Parts) -> Parts:
-    """A wheel that was modelled steered or leaning would wobble as it rolls."""
+    """Aligns a wheel that was modelled steered or leaning.
+
+    It would otherwise wobble as it rolls.
+    """
     triangles = np.concatenate([part.triangles for part in wheel])
     a, b, c = triangles.transpose(1, 0, 2)
     areas, sums = np.linalg.norm(np.cross(b - a, c - a), axis=1), triangles.sum(axis=1)

@@ -1,4 +1,4 @@
-"""Unpacks glTF's two forms of compressed geometry, once their size is known to be in bounds."""
+"""Decodes glTF's Draco and meshopt geometry, after checking that its size is within limits."""
 
 import io
 from pathlib import Path
@@ -17,7 +17,7 @@ _HAS_METADATA, _EDGEBREAKER = 0x8000, 1
 
 
 def meshopt_keys(owner: dict[str, Any]) -> dict[str, Any]:
-    """What a buffer or a buffer view says of meshopt. Empty if it doesn't use it."""
+    """The meshopt extension of a buffer or a buffer view. Empty if it has none."""
     extensions = owner.get("extensions", {})
     return next((extensions[name] for name in MESHOPT if name in extensions), {})
 
@@ -49,7 +49,7 @@ def unpack_draco(
 
 
 def draco_counts(data: bytes) -> tuple[int, int]:
-    """The triangles and vertices that the decoder will make room for, whatever the glTF says."""
+    """The triangle and vertex counts in Draco's own header. They may differ from the glTF's."""
     stream = io.BytesIO(data)
     if stream.read(8) != b"DRACO\x02\x02\x01":
         raise ValueError("a part is not a mesh in Draco 2.2")

@@ -1,6 +1,6 @@
 """Reads the parts of a glTF or GLB file's scene.
 
-trimesh misreads quantised positions and instances without a word, and changes nodes' names.
+trimesh is not used: it silently misreads quantised positions and instances, and renames nodes.
 """
 
 from collections.abc import Iterator
@@ -31,7 +31,7 @@ from carsim.meshes.sources import MeshSources
 
 MAX_DEPTH = 1000
 MAX_INSTANCES_APART = 64
-"""More instances than this make one part together."""
+"""More instances than this are merged into one part."""
 
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
 _INSTANCES = "EXT_mesh_gpu_instancing"
@@ -85,9 +85,10 @@ def _check_extensions(tree: dict[str, Any], path: Path) -> None:
 
 
 def _walk(data: GltfData) -> Iterator[tuple[tuple[int, ...], Floats]]:
-    """Each node of the scene, after the nodes that it lies in, with its matrix.
+    """Yields each node of the scene as its path from the root, with its matrix.
 
-    The last comes first. Stored drives on mesh gyms were made with triangles in this order.
+    The last node comes first. Keep this order: recordings on mesh gyms depend on the triangles'
+    order.
     """
     nodes = data.tree.get("nodes", [])
     if data.tree.get("scenes"):
@@ -125,7 +126,7 @@ def _instance_accessors(node: dict[str, Any]) -> dict[str, int]:
 
 
 def _instances(data: GltfData, node: dict[str, Any]) -> Floats:
-    """A 4 by 4 matrix for each."""
+    """A 4 by 4 matrix for each instance of a node."""
     given = {name: data.floats(number) for name, number in _instance_accessors(node).items()}
     if not given:
         return np.eye(4)[None]
@@ -147,14 +148,14 @@ def _name(data: GltfData, number: int) -> str:
 
 
 def _surfaces(data: GltfData, mesh: int) -> list[dict[str, Any]]:
-    """A mesh's primitives, less its points and lines."""
+    """A mesh's primitives, except points and lines."""
     primitives = data.item("meshes", mesh)["primitives"]
     placed = (each for each in primitives if "POSITION" in each["attributes"])
     return [each for each in placed if each.get("mode", _TRIANGLES) >= _TRIANGLES]
 
 
 def _check_size(data: GltfData, nodes: list[dict[str, Any]], path: Path) -> None:
-    """Before anything is built: a small file can use the same data any number of times."""
+    """Checks the limits before building anything. A small file can reuse its data many times."""
     objects = triangles = 0
     for node in nodes:
         counts = (data.item("accessors", n)["count"] for n in _instance_accessors(node).values())

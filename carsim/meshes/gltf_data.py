@@ -16,7 +16,7 @@ from carsim.meshes.parts import Floats, check_vertices
 from carsim.meshes.sources import MeshSources
 
 MAX_UNPACKED_BYTES = 500_000_000
-"""Of all the views that meshopt holds."""
+"""The limit for all meshopt buffer views together."""
 
 _TYPES = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
@@ -40,7 +40,7 @@ def data_uri(uri: str) -> bytes:
 
 
 class GltfData:
-    """A fault in the file raises whatever it happens to cause, for the caller to explain."""
+    """Reads a glTF's data. A broken file can raise any exception, which the caller explains."""
 
     def __init__(self, sources: MeshSources) -> None:
         data = sources.read(sources.path.name)

@@ -1,4 +1,4 @@
-"""Splits a model into islands: triangles of one object that hang together."""
+"""Splits a model into islands: groups of connected triangles within one object."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -46,7 +46,7 @@ def islands_of(parts: Sequence[MeshPart]) -> Islands:
     faces = np.concatenate([part.faces + start for part, start in zip(parts, starts, strict=True)])
     numbers: dict[tuple[int, ...], int] = {}
     nodes = np.repeat([numbers.setdefault(part.nodes, len(numbers)) for part in parts], sizes)
-    # Files repeat a vertex wherever normals, UVs or materials change, so places are compared.
+    # Compare positions, since files repeat a vertex wherever normals, UVs or materials change.
     low = vertices.min(axis=0)
     cells = np.rint((vertices - low) / (vertices - low).max() * 65535).astype(np.int64)
     _, welded = np.unique(cells @ (1, 1 << 16, 1 << 32) + (nodes << 48), return_inverse=True)

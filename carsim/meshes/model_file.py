@@ -27,20 +27,20 @@ class LoadedModel:
     contents: Mapping[str, bytes] = field(default_factory=dict)
     """The files that the mesh was made from, by their paths from its folder. Its own is first."""
     stamps: Mapping[Path, Stamp] = field(default_factory=dict)
-    """The files whose saving would change it, as they were then."""
+    """The files that it depends on, with their stamps at the time of reading."""
 
 
 @dataclass(frozen=True, eq=False)
 class ModelFile:
     place: str
-    """A full path. Or, out of a recording, `recorded:HASH/NAME`, which is never opened."""
+    """A full path. For a model in a recording it is `recorded:HASH/NAME`, which is never opened."""
     reverse: bool = False
     archive: bytes | None = field(default=None, repr=False)
     """The recording's copy."""
 
     @cached_property
     def loaded(self) -> LoadedModel:
-        """It stays as it is from then on, whatever becomes of the files."""
+        """The model, read on first use. Later changes to its files don't affect it."""
         if recorded := _RECORDED.fullmatch(self.place):
             if self.archive is None:
                 return LoadedModel(None, f"{recorded[2]!r}: the recording lacks this model.")
@@ -49,7 +49,7 @@ class ModelFile:
 
     @property
     def warning(self) -> str:
-        """One message for whatever is wrong with it, or nothing."""
+        """One message for whatever is wrong with the model, or an empty string."""
         if (mesh := self.loaded.mesh) is None:
             return f"{self.loaded.error} The built-in body is drawn in its place."
         more = f" ({len(mesh.warnings) - 1} more like it.)" if len(mesh.warnings) > 1 else ""
@@ -57,7 +57,7 @@ class ModelFile:
 
     @property
     def recorded_place(self) -> str:
-        """What a recording calls it. Nothing for a model that can't be drawn."""
+        """The model's name in a recording. Empty for a model that can't be drawn."""
         if recorded_hash(self.place):
             return self.place if self.archive else ""
         mesh, name = self.loaded.mesh, next(iter(self.loaded.contents), "")
@@ -69,11 +69,11 @@ class ModelFile:
         return self.archive or packed(self.loaded.contents)
 
     def again(self) -> Self:
-        """The same place, as its files are now."""
+        """A copy that reads the same files again."""
         return replace(self)
 
     def __getstate__(self) -> dict[str, Any]:
-        """A tune that goes to another process leaves the triangles behind."""
+        """Leaves the triangles out when a tune is sent to another process."""
         return {name: value for name, value in vars(self).items() if name != "loaded"}
 
 
@@ -82,13 +82,13 @@ def is_model(path: Path) -> bool:
 
 
 def recorded_hash(place: object) -> str:
-    """Nothing, unless it is the place of a model in a recording."""
+    """The hash in the place of a recorded model, or an empty string for any other place."""
     found = _RECORDED.fullmatch(str(place))
     return found[1] if found else ""
 
 
 def full_place(text: str, folder: Path) -> str:
-    """A path as someone wrote it in `folder`, so that it means the same from anywhere."""
+    """Makes a path absolute. `text` is relative to `folder`."""
     if not text.strip() or recorded_hash(text):
         return text.strip() and text
     path = folder / os.path.expanduser(text.strip().replace("\\", "/"))  # noqa: PTH111
@@ -98,7 +98,7 @@ def full_place(text: str, folder: Path) -> str:
 
 
 class _CachedModel:
-    """A car is loaded again whenever a change to it is kept, and its model seldom differs."""
+    """Caches a model, since a car is reloaded after each change and its model seldom differs."""
 
     def __init__(self, path: Path, reverse: bool) -> None:
         self._path, self._reverse = path, reverse

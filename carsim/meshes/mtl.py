@@ -81,7 +81,7 @@ def _material(name: str, table: dict[str, str], texture: TextureImage | None) ->
     def numbers(key: str, default: str) -> list[float]:
         return [min(1.0, max(0.0, float(word))) for word in table.get(key, default).split()]
 
-    # As in Blender, a texture takes the place of the colour: programs write any `Kd` beside one.
+    # As in Blender, a texture replaces the colour. Exporters write arbitrary `Kd` values with one.
     diffuse = [1.0] if texture else numbers("kd", "0.8")
     red, green, blue = diffuse * 3 if len(diffuse) == 1 else diffuse
     (alpha,) = numbers("d", "1")

@@ -26,12 +26,12 @@ def names_wheel(name: str) -> bool:
 
 
 def stays_on_body(name: str) -> bool:
-    """Whether it doesn't roll, however round it is or near to a wheel."""
+    """Whether the name is of a part that doesn't roll, even if it is round or near a wheel."""
     return bool(_NO_ROAD_WHEEL.search(words(name)) or _FIXED.search(words(name)))
 
 
 def is_unseen(name: str) -> bool:
-    """Whether it is there for a game engine, and is not part of the car's looks."""
+    """Whether the name is of a helper for a game engine, which should not be drawn."""
     return bool(_UNSEEN.search(words(name)))
 
 

@@ -1,6 +1,7 @@
 """Reads the parts of a Wavefront OBJ file.
 
-trimesh drops indented lines and misplaces relative indices without a word, and names no line.
+trimesh is not used: it silently drops indented lines and misplaces relative indices, and its errors
+give no line number.
 """
 
 from array import array
@@ -69,7 +70,7 @@ def obj_parts(sources: MeshSources, *, appearance: bool) -> list[MeshPart]:
 
 
 class _ObjLists:
-    """What the lines have said so far. Flat arrays take a sixth of the memory that tuples would."""
+    """The data read so far. Flat arrays take a sixth of the memory that tuples would."""
 
     def __init__(self) -> None:
         self.coordinates, self.colors = array("d"), array("d")
@@ -114,7 +115,7 @@ class _ObjLists:
                 self._names["g"] = ""
 
     def take_run(self, run: str, line: int) -> bool:
-        """False, with nothing taken, if a line is at fault."""
+        """Reads a run of lines. If any line is faulty, it adds nothing and returns False."""
         keyword = run[:2].strip()
         if keyword == "f":
             return self._take_faces(run, line)
@@ -186,7 +187,7 @@ def _grouped(
 
 
 def _distinct(corners: Indices) -> tuple[Indices, Indices]:
-    """As `np.unique` of the rows with its inverse, which is ten times slower."""
+    """Like `np.unique` of the rows with `return_inverse`, but ten times faster."""
     rank = corners[:, 0]
     for column in corners.T[1:].clip(-1, 2**31) + 1:
         rank = np.unique((rank << 32) + column, return_inverse=True)[1]
@@ -200,7 +201,7 @@ def _looked_up(rows: Floats, numbers: Indices) -> Floats | None:
 
 
 def _blocks(data: bytes, path: Path) -> Iterator[str]:
-    """The text in whole statements, a share at a time so that a limit is met early."""
+    """The text in blocks of whole statements, so that a limit can stop the reading early."""
     lines = decoded_lines(data, path)
     while block := list(islice(lines, _BLOCK_LINES)):
         while _carries_on(block[-1]) and (line := next(lines, None)):
@@ -214,7 +215,7 @@ def _carries_on(line: str) -> bool:
 
 
 def _statements(lines: Iterable[str], first: int, path: Path) -> Iterator[tuple[int, list[str]]]:
-    """The words of each line that has any. A backslash carries a line on to the next."""
+    """The words of each non-empty line. A backslash continues a statement on the next line."""
     words: list[str] = []
     for number, line in enumerate(lines, first):
         text = line.partition("#")[0].strip()
@@ -249,9 +250,9 @@ def _corners(words: list[str], vertices_so_far: int) -> list[int]:
 
 
 def _unfolded(triangles: Floats, lines: Indices) -> Indices:
-    """Which of the fans' corners each triangle takes, counted through all of them.
+    """The corners of each triangle, as indices into the corners of all the fans.
 
-    The fan of a concave face folds over itself and would fill the notch, so it is cut anew.
+    The fan of a concave face folds over itself and fills the notch, so it is triangulated again.
     """
     order = np.arange(3 * len(triangles)).reshape(-1, 3)
     if np.diff(lines).all():

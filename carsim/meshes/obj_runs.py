@@ -1,6 +1,6 @@
-"""Reads long runs of like lines in an OBJ file at once, which is many times quicker.
+"""Reads long runs of similar lines in an OBJ file at once, which is many times faster.
 
-Whatever is not written in the usual way is left to be read line by line.
+Anything that is not written in the usual way is left to be read line by line.
 """
 
 import re
@@ -30,8 +30,8 @@ _RUN = re.compile(
 
 
 def runs(text: str) -> Iterator[tuple[str, bool]]:
-    """All of the text in order, and for each stretch whether it is a run."""
-    if "\\" in text and re.search(r"\\[ \t]*(#.*)?\n", text):  # Lines that carry on
+    """Splits the text into stretches, in order, and says for each whether it is a run."""
+    if "\\" in text and re.search(r"\\[ \t]*(#.*)?\n", text):  # continued lines
         yield text, False
         return
     done = 0
@@ -43,7 +43,7 @@ def runs(text: str) -> Iterator[tuple[str, bool]]:
 
 
 def number_rows(run: str, keyword: str) -> Floats | None:
-    """A row for each line. None if any is no finite number."""
+    """A row of numbers for each line. None if any value is not a finite number."""
     try:
         numbers = np.array(run.replace(keyword, "").split(), np.float64)
     except ValueError:

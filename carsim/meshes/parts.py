@@ -22,9 +22,9 @@ class TextureImage:
     pixels: NDArray[np.uint8]
     """(height, width, 4): sRGB and alpha. The first row is at v = 0."""
     smooth: bool = True
-    """False if it asks to be enlarged without blending, as a palette does."""
+    """False for nearest-neighbour filtering, as a palette needs."""
     repeat: bool = True
-    """False if its edge goes on outside 0 to 1."""
+    """False to clamp to the edge outside 0 to 1."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +37,11 @@ class Material:
     alpha_cutoff: float = 0.0
     """Where alpha is less, nothing is drawn."""
     blended: bool = False
-    """Whether alpha lets what is behind show through, as in glass."""
+    """Whether it is alpha-blended, as glass is."""
     one_sided: bool = False
     """Whether its triangles cannot be seen from behind."""
     unlit: bool = False
-    """Whether its light is already painted in."""
+    """Whether its lighting is already baked in."""
 
 
 UNPAINTED = Material()
@@ -64,7 +64,7 @@ class MeshPart:
     """(n, 4): linear red, green, blue and alpha."""
     material: Material = UNPAINTED
     names: tuple[str, ...] = ()
-    """Of the nodes that it lies in, from the outermost to its own."""
+    """The names of the nodes that contain it, from the outermost to its own."""
     nodes: tuple[int, ...] = ()
     """A number for each of those, since names may repeat."""
 
@@ -105,7 +105,7 @@ class MeshPart:
         return self._with_vertices(*renumbered(self.faces[faces]))
 
     def with_normals(self) -> "MeshPart":
-        """Itself, or with flat faces if the file gives no normals that can be used."""
+        """This part, with flat normals if the file gives no usable ones."""
         if self.normals is not None and np.isfinite(self.normals).all():
             return self
         a, b, c = self.triangles.transpose(1, 0, 2)
@@ -132,7 +132,7 @@ def renumbered(faces: Indices) -> tuple[Indices, Indices]:
 
 
 def unit_rows(rows: Floats) -> Floats:
-    """A row of zeros stays as it is."""
+    """Normalises each row. A row of zeros stays as it is."""
     lengths: Floats = np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None]
     return rows / np.maximum(lengths, 1e-300)
 

@@ -17,13 +17,13 @@ from carsim.meshes.sources import MeshSources
 from carsim.meshes.stl import stl_parts
 
 Hashes = tuple[str, ...]
-"""Of a file, and of the others that hold its geometry."""
+"""The hashes of a mesh file and of the other files that hold its geometry."""
 
 
 def read_parts(sources: MeshSources, *, appearance: bool = True) -> list[MeshPart]:
-    """The file's parts, in its own axes and units. `sources` then knows what else was read.
+    """The file's parts, in its own axes and units. `sources` records the other files it reads.
 
-    Without `appearance`, only triangles are sure to be there, and no material or image is read.
+    Without `appearance`, no material or image is read, and only the triangles are guaranteed.
     """
     path = sources.path
     kind = path.suffix.lower()
@@ -65,7 +65,7 @@ def file_hashes(sources: MeshSources) -> Hashes:
 
 
 def _hash(data: bytes, name: str) -> str:
-    """Git may change a text file's line ends."""
+    """Ignores a text file's line endings, since Git may change them."""
     is_binary = name.lower().endswith((".glb", ".bin"))
     return hashlib.sha256(data if is_binary else data.replace(b"\r\n", b"\n")).hexdigest()
 
@@ -76,7 +76,7 @@ def _blaming(path: Path, format_name: str) -> Iterator[None]:
         yield
     except (InputError, MemoryError):
         raise
-    except Exception as error:  # whatever a broken file happens to cause
+    except Exception as error:  # a broken file can raise anything
         raise InputError(
             f"{path}: not valid {format_name}, or cut short ({error!s:.80}). Export the mesh again."
         ) from error

@@ -33,10 +33,10 @@ _NETWORK = re.compile(r"[a-z][a-z0-9+.-]+://|[/\\]{2}", re.IGNORECASE)
 
 
 class MeshSources:
-    """Reads a mesh's own file and those that it names, and remembers them.
+    """Reads a mesh's file and the files that it refers to, and remembers them.
 
-    With `stored`, the files come from there, by the same names, and the disk is never touched.
-    `kept` says that the files will be copied whole, as a car's are into a recording.
+    With `stored`, the files come from that mapping and the disk is never touched. `kept` means that
+    the files will be copied whole, as a car's are into a recording.
     """
 
     def __init__(
@@ -53,10 +53,10 @@ class MeshSources:
         self.stamps: dict[Path, Stamp] = {}
         """Every file that was looked for, found or not."""
         self.checksums: dict[Path, str] = {}
-        """Of those that were found, as they were read."""
+        """The checksums of the files that were found, at the time of reading."""
         self.warnings: list[str] = []
         self.markers: list[tuple[str, Floats]] = []
-        """The name and place of each node that holds nothing."""
+        """The name and position of each empty node."""
         self._max_bytes, self._stored, self._kept, self._pixels = max_bytes, stored, kept, 0
 
     def read(self, name: str) -> bytes:
@@ -65,9 +65,10 @@ class MeshSources:
         return self._keep(name, self._fetch(name))
 
     def buffer(self, name: str, size: object) -> bytes:
-        """Any file could pass for vertices, so one is opened only if it seems to be the mesh's.
+        """Reads a glTF buffer, but only from a file that seems to belong to the mesh.
 
-        Of a .bin file's name, a place in the mesh's folder and the stated size, it needs two.
+        Any file could be read as vertices. So two of these must hold: it is a .bin file, it is in
+        the mesh's folder, and it has the stated size.
         """
         self._check_local(name)
         is_bin, is_inside = name.lower().endswith(_BUFFER_SUFFIXES), self._is_inside(name)
@@ -99,7 +100,7 @@ class MeshSources:
             return None
 
     def read_loosely(self, name: str) -> bytes:
-        """An image or an MTL file, whose name may be in another letter case, as on Windows."""
+        """Reads an image or an MTL file, ignoring the letter case of its name, as Windows does."""
         self._check_local(name)
         if self._stored is None and member_name(name) not in self.contents:
             return self._keep(name, self._fetch(self._as_on_disk(name)))
@@ -198,7 +199,7 @@ class MeshSources:
             raise
         except Image.DecompressionBombError:
             raise too_large from None
-        except Exception as error:  # Pillow raises whatever a broken file happens to cause
+        except Exception as error:  # Pillow can raise anything for a broken file
             raise self._not_an_image(name) from error
 
 
@@ -208,6 +209,6 @@ def checksum(data: bytes) -> str:
 
 
 def local_name(name: str) -> str:
-    """A full path is one on the artist's computer. The file is looked for beside the mesh."""
+    """Reduces an absolute path, which is from the artist's computer, to a name beside the mesh."""
     name = name.strip('"').replace("\\", "/")
     return posixpath.basename(name) if _ABSOLUTE.match(name) else name

@@ -1,7 +1,7 @@
-"""Finds the road wheels in a car's model, whose length lies along x and whose up is z.
+"""Finds the road wheels in a car's model, whose length is along x and whose up is z.
 
-A wheel is round as seen from the side, reaches the ground, and has its like on the other side.
-A name only excuses it from being quite round. So a steering wheel or a spare is never taken.
+A wheel is round as seen from the side, reaches the ground, and has a match on the other side. A
+wheel-like name only relaxes the test for roundness. So a steering wheel or a spare is never chosen.
 """
 
 from collections import defaultdict
@@ -17,7 +17,7 @@ from carsim.meshes.names import names_wheel, stays_on_body
 from carsim.meshes.parts import Floats, Indices, MeshPart
 
 MAX_CANDIDATES = 200
-"""Of each kind. The largest come first."""
+"""The most candidates of each kind. The largest come first."""
 
 _SIDE_VIEW = [0, 2]
 
@@ -77,7 +77,7 @@ def rolling_faces(
     chosen = inside & (
         _centred(islands.bounds, wheel) | np.isin(islands.node, islands.node[wheel.islands])
     )
-    # Spokes and bolts are off centre one by one, and centred together. A caliper never is.
+    # Spokes and bolts are each off centre, but centred as a group. A brake caliper is not.
     if len(rest := np.flatnonzero(inside & ~chosen)):
         _, groups = np.unique(islands.node[rest], return_inverse=True)
         chosen[rest] = _centred(grouped_bounds(low[rest], high[rest], groups), wheel)[groups]
@@ -158,7 +158,7 @@ def _in_line(one: FoundWheel, other: FoundWheel) -> bool:
 
 
 def _joined(one: FoundWheel, other: FoundWheel) -> FoundWheel:
-    if one.shares_island != other.shares_island:  # The island alone is the surer of the two.
+    if one.shares_island != other.shares_island:  # trust the wheel that is an island of its own
         alone = other if one.shares_island else one
         return replace(alone, named=one.named or other.named)
     edges = [wheel.hub[1] + side * wheel.width / 2 for wheel in (one, other) for side in (-1, 1)]

@@ -1,4 +1,4 @@
-"""Builds a gym file's pieces, and puts them in the world's frame."""
+"""Builds a gym file's pieces, and moves them to world space."""
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -23,13 +23,13 @@ _PLACING = {"name", "position", "rotation_deg", "repeat", "step"}
 
 @dataclass
 class PlacedPieces:
-    """What the pieces so far give the gym."""
+    """Collects the pieces, and what they add to the gym, as they are built."""
 
     surfaces: tuple[Surface, ...]
     pieces: list[Piece] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)
     spawns: tuple[Spawn, ...] = ()
-    """Those of the first track, or else of the first piece that has any."""
+    """The spawns of the first track, or else of the first piece that has any."""
     waypoints: tuple[Point, ...] = ()
     course: TrackCourse | None = None
     warnings: list[str] = field(default_factory=list)
@@ -66,7 +66,7 @@ class PlacedPieces:
             self.course = built.course and _placed_course(built.course, table)
 
     def _build(self, table: PieceTable, folder: Path, where: str) -> Built:
-        """A level of tiles names each of a few files many times."""
+        """Builds a piece, with a cache: a tiled level uses each of a few files many times."""
         key = table.model_dump_json(exclude=_PLACING)
         if key not in self._built:
             try:
@@ -85,7 +85,7 @@ class PlacedPieces:
         return self._built[key]
 
     def _shared(self, material: Material) -> Material:
-        """Files often have the same materials and textures. The gym holds each once."""
+        """Shares equal materials and textures between files, so that the gym holds each once."""
         if texture := material.texture:
             pixels = texture.pixels
             like = (pixels[::16, ::16].tobytes(), pixels.shape, texture.smooth, texture.repeat)
@@ -95,7 +95,7 @@ class PlacedPieces:
         return self._materials.setdefault(tuple(vars(material).values()), material)
 
     def _surface_index(self, name: str, where: str) -> int:
-        """A built-in surface joins the gym once it is used, and only if the name is free."""
+        """A surface's index. A built-in one is added on first use, unless the gym has that name."""
         names = [surface.name for surface in self.surfaces]
         if name.lower() in names:
             return names.index(name.lower())
@@ -126,7 +126,7 @@ def _made_of(section: Section, materials: dict[Material, Material]) -> Section:
 
 
 def _copies(shape: Mesh, table: PieceTable, where: str) -> list[Mesh]:
-    """The piece in the world's frame, once for each repeat."""
+    """The piece in world space, once for each repeat."""
     shape = turned(shape, table.rotation_deg)
     offsets = np.arange(table.repeat)[:, None] * table.step + table.position
     copies = [moved(shape, offset) for offset in offsets]

@@ -1,4 +1,4 @@
-"""A mesh or a centre line that is given in place of a gym's file."""
+"""A mesh or a centre line that is used directly as a gym, with no gym file."""
 
 import re
 from pathlib import Path
@@ -13,9 +13,9 @@ _OTHER_MODELS = (".fbx", ".blend", ".dae", ".3ds", ".ply", ".usd", ".usdz", ".sk
 
 
 def bare_piece(path: Path) -> dict[str, Any] | None:
-    """The one piece that the file stands for. None if it is a gym's own file."""
+    """The piece table that a mesh or a centre line stands for. None for a gym file."""
     file, suffix = f"./{path.name}", path.suffix.lower()
-    if suffix in UP_AXES or suffix in _OTHER_MODELS:  # The reader says what to do with the others.
+    if suffix in UP_AXES or suffix in _OTHER_MODELS:  # the reader explains unsupported formats
         return {"type": "mesh", "file": file, "materials": GUESS}
     if suffix in CENTRE_LINE_SUFFIXES and not (suffix == ".txt" and _is_toml(path)):
         return {"type": "track", "file": file, "land": "grass", "trees": 300}

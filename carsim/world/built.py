@@ -1,4 +1,4 @@
-"""What one [[piece]] of a gym's file gives the gym, in the piece's own frame."""
+"""What one [[piece]] of a gym file adds to the gym, in the piece's own frame."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,9 +15,9 @@ class Section:
 
     mesh: Mesh
     surface: str | None = None
-    """None is the piece's own."""
+    """None means the piece's own surface."""
     color: Color | None = None
-    """The piece's own `color` counts only if it is passed on here."""
+    """The piece's `color` has an effect only if it is copied here."""
     solid: bool = True
     visible: bool = True
 
@@ -26,13 +26,13 @@ class Section:
 class Built:
     sections: tuple[Section, ...]
     spawns: tuple[Spawn, ...] = ()
-    """For a gym that has none of its own, as the waypoints are."""
+    """Used only if the gym has no spawns of its own. The same goes for waypoints."""
     waypoints: tuple[Point, ...] = ()
     files: tuple[Path, ...] = ()
-    """Those that it was read from, and those that it looked for and missed."""
+    """The files that it was read from, and those that it looked for and did not find."""
     course: TrackCourse | None = None
     warnings: tuple[str, ...] = ()
     findings: tuple[str, ...] = ()
     """A sentence for each thing that was guessed."""
     hashes: dict[Path, Hashes] = field(default_factory=dict)
-    """For the gym's hash, where they are already known."""
+    """File hashes that are already known, for reuse in the gym's hash."""

@@ -16,12 +16,12 @@ Point = tuple[float, float, float]
 
 @dataclass(frozen=True, eq=False)
 class Appearance:
-    """How a mesh's file says that it looks. Each array has a row for each vertex."""
+    """A mesh's material and vertex attributes, from its file. Each array has a row per vertex."""
 
     material: Material = UNPAINTED
-    """Shared between meshes, as its texture is. If it has no colour, the surface's look shows."""
+    """Shared between meshes. If it has no colour, the surface's own look is drawn."""
     normals: NDArray[np.float32] | None = None
-    """(n, 3), of unit length: the file's own, for light. None means those that wheels feel."""
+    """(n, 3): the file's unit normals, for lighting. None means the mesh's physics normals."""
     uvs: NDArray[np.float32] | None = None
     """(n, 2). A mesh whose material has a texture always has them."""
     colors: NDArray[np.float32] | None = None
@@ -35,7 +35,7 @@ class Mesh:
     vertices: NDArray[np.float64]
     """(n, 3)."""
     normals: NDArray[np.float64]
-    """(n, 3), of unit length. Wheels feel them, so a curved piece has its true normals."""
+    """(n, 3): unit normals for the wheels. A curved piece has those of the true curve."""
     faces: NDArray[np.int32]
     """(m, 3) indices of vertices."""
     appearance: Appearance | None = None
@@ -47,31 +47,31 @@ class Piece:
     kind: str
     """Its `type` in the gym's file."""
     mesh: Mesh
-    """In the world's frame."""
+    """In world space."""
     surface: int = 0
     """Index into the gym's surfaces."""
     roughness: str | None = None
     """Its ISO 8608 class, which may come from its surface. None is smooth."""
     color: Color | None = None
-    """Paint, in place of the surface's colour, and of the mesh's colours and texture."""
+    """Replaces the surface's colour, and the mesh's colours and texture."""
     solid: bool = True
-    """False for markings and scenery, which are drawn and never touched."""
+    """False for markings and scenery, which are drawn but have no collision."""
     visible: bool = True
-    """False for a collision mesh, which is touched and never drawn."""
+    """False for a collision mesh, which is solid but not drawn."""
 
 
 @dataclass(frozen=True, eq=False)
 class Prop:
-    """A loose body. Those of one shape share their meshes."""
+    """A dynamic body. Props of the same shape share their meshes."""
 
     kind: str
     """Its `type` in the gym's file."""
     mesh: Mesh
     """In its own frame, whose origin is its centre of mass."""
     hull: Mesh
-    """What collides: closed and convex, in the same frame."""
+    """The collision shape: closed and convex, in the same frame."""
     middle: Point
-    """Of the box around it, in that frame."""
+    """The centre of its bounding box, in that frame."""
     position: Point
     """Where its middle starts."""
     orientation: tuple[float, float, float, float]
@@ -81,7 +81,7 @@ class Prop:
     bounce: float
     color: Color
     asleep: bool = False
-    """It stays as it is placed until something comes to it, even if nothing holds it."""
+    """It stays where it is placed until something touches it, even without support."""
     where: str = ""
     """The file and the line that it came from, if that is known."""
 
@@ -93,19 +93,19 @@ class Spawn:
     """On the ground."""
     yaw_deg: float = 0.0
     given: bool = field(default=False, compare=False)
-    """By a gym's file, whose author is told if the spawn has to be moved."""
+    """Whether the gym file gave it. If so, the user is told when the spawn has to be moved."""
 
 
 @dataclass(frozen=True)
 class Rules:
-    """A limit or speed of 0 is off."""
+    """A gym's rules. A limit or speed of 0 turns that rule off."""
 
     gravity_mps2: float = GRAVITY
     constant_speed_mps: float = 0.0
     """The car moves along its nose at this speed, whatever acts on it."""
     crash_on_roof: bool = False
     crash_tilt_deg: float = 0.0
-    """Of roll or of pitch."""
+    """The largest roll or pitch that is not a crash."""
     ceiling_m: float = 0.0
     checkpoint_radius_m: float = 8.0
 
@@ -133,17 +133,17 @@ class Gym:
     spawns: tuple[Spawn, ...] = (Spawn("start"),)
     """At least one."""
     surfaces: tuple[Surface, ...] = RESERVED_SURFACES
-    """The reserved ones in their order, the gym's own, then other built-in ones that it uses."""
+    """First the reserved surfaces, then the gym's own, then other built-in ones that it uses."""
     description: str = ""
     waypoints: tuple[Point, ...] = ()
     checkpoints: tuple[Point, ...] = ()
     rules: Rules = Rules()
     road: RoadSettings | None = None
-    """An endless road from the origin, beside any pieces."""
+    """An endless road that starts at the origin, in addition to any pieces."""
     files: tuple[Path, ...] = ()
     """What it was read from: its TOML file, then its meshes."""
     digest: str = ""
     """The hash of those files when they were read: see `gym_hash`. Empty if it is not known."""
     props: tuple[Prop, ...] = ()
     course: TrackCourse | None = None
-    """Of its first track."""
+    """The course of its first track."""

@@ -89,14 +89,17 @@ def built_in_gyms() -> dict[str, Path]:
 
 
 def built_in_name(file: Path) -> str | None:
-    """A name that always means this file. None if it is a user's file."""
+    """A name that always refers to this built-in file. None for a user's file."""
     file = file.resolve()
     names = (name for name, path in built_in_gyms().items() if path.resolve() == file)
     return next((stored_name("gym", name) for name in names), None)
 
 
 def load_gym(gym: str | os.PathLike[str]) -> Gym:
-    """Reads a built-in gym or a gym file, with its meshes. A mesh or a centre line will do too."""
+    """Reads a built-in gym or a gym file, with its meshes.
+
+    It also takes a mesh or a centre line.
+    """
     path = find_file("gym", gym, built_in_gyms())
     bare = bare_piece(path)
     document = {"piece": [bare]} if bare else read_toml(path)
@@ -139,7 +142,10 @@ def load_gym(gym: str | os.PathLike[str]) -> Gym:
 
 
 def pieces_as_first_released(gym: Gym) -> tuple[Piece, ...]:
-    """Each mesh as one piece of flat triangles, by which the first release knew a best score."""
+    """The pieces as the first release built them, with each mesh as one flat-shaded piece.
+
+    That release identified a best score's gym by these pieces.
+    """
     if not gym.files or all(piece.mesh.appearance is None for piece in gym.pieces):
         return gym.pieces
     path = gym.files[0]
@@ -154,7 +160,7 @@ def _distinct(*files: Path) -> tuple[Path, ...]:
 
 
 def _checked_tables(document: Mapping[str, Any], path: Path) -> dict[str, object]:
-    """So that the hash knows their defaults. It takes a table that is not here as it is written."""
+    """Parses the tables, so that the hash knows their defaults. Others are hashed as written."""
     listed = {**document, "surface": surface_entries(document.get("surface"))}
     lists: dict[str, type[Table]] = {
         "spawn": SpawnTable,
@@ -173,7 +179,7 @@ def _checked_tables(document: Mapping[str, Any], path: Path) -> dict[str, object
 
 
 def _entries(kind: str, value: object, path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each [[kind]] table, with the words that say where it is."""
+    """Each [[kind]] table, with its location for error messages."""
     entries = [] if value is None else [value] if isinstance(value, dict) else value
     if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
         raise InputError(
@@ -191,7 +197,7 @@ def _entries(kind: str, value: object, path: Path) -> Iterator[tuple[str, dict[s
 
 
 def _header_lines(kind: str, path: Path) -> list[int]:
-    """The lines that say [[kind]]. tomllib keeps no positions."""
+    """The numbers of the lines that say [[kind]]. tomllib keeps no positions."""
     header = re.compile(rf"\s*\[\[\s*{kind}\s*]]", re.IGNORECASE)
     lines = read_text(path, MAX_TOML_BYTES).split("\n")
     return [number for number, line in enumerate(lines, 1) if header.match(line)]
@@ -209,7 +215,7 @@ def _spawns(value: object, path: Path) -> tuple[Spawn, ...]:
 
 
 def surface_entries(value: Any) -> Any:
-    """The file's surfaces as [[surface]] tables, even if it has them as in [surface.mud]."""
+    """The file's surfaces as [[surface]] tables, even if they are written as [surface.mud]."""
     if isinstance(value, dict) and value and all(isinstance(v, dict) for v in value.values()):
         return [{"name": name, **entry} for name, entry in value.items()]
     return [value] if isinstance(value, dict) else value

@@ -1,8 +1,9 @@
-"""The hash by which best scores and studies know that a gym is still the same.
+"""The hash that tells best scores and studies whether a gym has changed.
 
-It covers what the gym's files say, less every value that equals its default. It does not cover
-what is built from them. So a new key, field or built-in surface leaves it as it is, and so does
-the rounding of generated vertices, which differs between platforms.
+It covers the values in the gym's files, except those that equal their default. It does not cover
+the geometry that is built from them. So the hash stays the same when carsim gains a key, a field or
+a built-in surface. It is also the same on every platform, although generated vertices are rounded
+differently.
 """
 
 import hashlib
@@ -23,11 +24,10 @@ _LABELS = ("name", "description")
 def gym_hash(
     contents: Mapping[str, Any], folder: Path, known: Mapping[Path, Hashes], *, built_in: bool
 ) -> str:
-    """`contents` is the gym's file, with its tables checked. `folder` holds that file.
-    `known` has the hashes of the meshes that are already hashed.
+    """Hashes a gym. `contents` is its parsed file, and `folder` holds that file.
 
-    A built-in gym may gain props and scenery from one version of carsim to the next. They don't
-    count there, so that its scores and studies carry on.
+    `known` has the hashes of meshes that are already hashed. In a built-in gym, props and scenery
+    don't count. A new version of carsim can then add them without invalidating scores and studies.
     """
     counted = {key: value for key, value in contents.items() if key not in _LABELS}
     if built_in:
@@ -50,7 +50,7 @@ def _plain(value: object, hashes: Callable[[str], Hashes]) -> object:
         return [_plain(each, hashes) for each in value]
     if not isinstance(value, Table):
         return value
-    # Paint changes no drive. Nor does a name, unless it is required: then others refer to it.
+    # Colours don't affect driving. Nor do names, except required ones, which others refer to.
     labels = {key for key, field in type(value).model_fields.items() if not field.is_required()}
     keys = value.model_dump(exclude_defaults=True, exclude=labels & {"color", *_LABELS})
     if "file" in keys:

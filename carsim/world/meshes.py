@@ -15,7 +15,7 @@ Points = NDArray[np.float64]
 F = TypeVar("F", np.float32, np.float64)
 
 MIN_AREA_M2 = 1e-12
-"""A smaller triangle has no direction that can be trusted."""
+"""A smaller triangle has no reliable normal."""
 
 
 def points(x: ArrayLike, y: ArrayLike, z: ArrayLike) -> Points:
@@ -38,7 +38,7 @@ def has_area(triangles: Points) -> NDArray[np.bool_]:
 
 
 def upright(rows: NDArray[F], up: str) -> NDArray[F]:
-    """Points or directions of a file whose `up` is "y" or "z", with z up."""
+    """Converts points or directions from a file whose `up` is "y" or "z" to z up."""
     if up == "z":
         return rows
     turned = rows.take((0, 2, 1), axis=-1)
@@ -47,7 +47,7 @@ def upright(rows: NDArray[F], up: str) -> NDArray[F]:
 
 
 def fan(outline: ArrayLike) -> Points:
-    """The triangles of a polygon whose first corner can see all the others."""
+    """A triangle fan. The polygon's first corner must be able to see all the others."""
     corners = np.asarray(outline, dtype=np.float64)
     triangles = np.empty((len(corners) - 2, 3, 3))
     triangles[:, 0], triangles[:, 1], triangles[:, 2] = corners[0], corners[1:-1], corners[2:]
@@ -101,7 +101,7 @@ def moved(mesh: Mesh, offset: ArrayLike) -> Mesh:
 
 
 def turned(mesh: Mesh, rotation_deg: Point) -> Mesh:
-    """Turned about its origin by roll, pitch and yaw, as a car is."""
+    """The mesh rotated about its origin by roll, pitch and yaw, in the same order as a car."""
     if not any(rotation_deg):
         return mesh
     transposed = rotation_matrix(rotation_deg).T
@@ -120,7 +120,7 @@ def rotation_matrix(rotation_deg: Point) -> Points:
 
 
 def quaternion_of(rotation_deg: Point) -> tuple[float, float, float, float]:
-    """The same turn, as x, y, z, w."""
+    """The rotation of `turned` as a quaternion: x, y, z, w."""
     (cr, sr), (cp, sp), (cy, sy) = (cos_sin(angle_deg / 2) for angle_deg in rotation_deg)
     return (
         sr * cp * cy - cr * sp * sy,
@@ -131,7 +131,7 @@ def quaternion_of(rotation_deg: Point) -> tuple[float, float, float, float]:
 
 
 def cos_sin(angle_deg: float) -> tuple[float, float]:
-    """Exact at right angles, so that pieces that should meet or stand upright do."""
+    """Cosine and sine. They are exact at right angles, so that rotated pieces meet exactly."""
     cos, sin = math.cos(math.radians(angle_deg)), math.sin(math.radians(angle_deg))
     return (float(round(cos)), float(round(sin))) if angle_deg % 90 == 0 else (cos, sin)
 

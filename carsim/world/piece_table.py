@@ -37,7 +37,7 @@ class PieceTable(Placed):
     solid: bool = True
 
     def named_surfaces(self) -> list[str]:
-        """They must exist, even if no triangle gets one."""
+        """The surfaces that the piece names. They must exist, even if no triangle uses them."""
         return [self.surface]
 
     @abstractmethod

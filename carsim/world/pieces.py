@@ -22,7 +22,7 @@ from carsim.world.schema import (
 from carsim.world.track.table import TrackTable
 
 MIN_BANK_RUN = 5
-"""A bank's length over its height. A shorter one would be a wall across the road."""
+"""A bank's smallest ratio of length to height. A shorter bank would be a wall across the road."""
 
 Size = Annotated[tuple[Length, Length, Length], parts("length, width, height")]
 Turn = Annotated[str, one_of("left", "right")]
@@ -33,7 +33,7 @@ class Shape(PieceTable):
 
     @abstractmethod
     def shape(self, folder: Path) -> Mesh:
-        """In its own frame."""
+        """The piece's mesh, in its own frame."""
 
     def build(self, folder: Path) -> Built:
         return Built((Section(self.shape(folder), color=self.color),))

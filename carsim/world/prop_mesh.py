@@ -18,7 +18,7 @@ _UNPAINTED = (0.48, 0.5, 0.57, 1.0)
 
 
 def painted_mesh(sources: MeshSources, up: str | None, scale: float) -> Mesh:
-    """It has no appearance if the file gives no colour."""
+    """The file as one mesh. It has no `appearance` if the file gives no colour."""
     parts = [part.with_normals() for part in read_parts(sources)]
     mesh = flat_mesh(parts, sources.path, up, scale)
     if not any(part.material.color for part in parts):
@@ -50,7 +50,7 @@ def _colors(part: MeshPart) -> Floats:
 
 
 def _on_one_texture(parts: list[MeshPart]) -> tuple[list[MeshPart], TextureImage | None]:
-    """Several textures become the squares of one. One that repeats is drawn just once."""
+    """Packs several textures into one atlas. A repeating texture is then drawn only once."""
     textures = list(dict.fromkeys(part.material.texture for part in parts))
     if len(textures) == 1:
         return parts, textures[0]

@@ -28,7 +28,7 @@ MIN_SIZE_M, MAX_SIZE_M = 0.02, 100.0
 MIN_MASS_KG, MAX_MASS_KG = 0.01, 1e6
 MAX_FRICTION = 10.0
 MAX_PILED = 10
-"""Copies in one place. Each pair of them has to be pushed apart."""
+"""The most copies that may overlap in one place, since each pair has to be pushed apart."""
 
 Extent = Annotated[float, Field(ge=MIN_SIZE_M, le=MAX_SIZE_M)]
 Radius = Annotated[float, Field(ge=MIN_SIZE_M / 2, le=MAX_SIZE_M / 2)]
@@ -36,7 +36,7 @@ Size = Annotated[tuple[Extent, Extent, Extent], parts("length, width, height")]
 
 
 class PropFiles:
-    """Reads each mesh that a gym's props name, once."""
+    """Reads and caches the mesh files of a gym's props."""
 
     def __init__(self, folder: Path) -> None:
         self.read: list[Path] = []
@@ -65,7 +65,7 @@ class PropTable(Placed):
 
     @abstractmethod
     def shape(self, files: PropFiles) -> Mesh:
-        """In any frame of its own."""
+        """The prop's mesh. Its origin can be anywhere."""
 
     def hull(self, shape: Mesh) -> Mesh:
         return shape
@@ -103,7 +103,7 @@ class BoxProp(PropTable):
 
 
 class RoundProp(PropTable):
-    """`size` may stand in for its radius and its height."""
+    """A cone, barrel or ball. `size` can be given instead of its radius and height."""
 
     size: Size | None = None
     radius_m: Radius = 0.3

@@ -1,7 +1,8 @@
 """Roughness: a seeded field of heights, with the spectrum of an ISO 8608 road class.
 
-The field fills space, so that it lies on walls and loops as on level ground. It is a sum of octaves
-of value noise. Long octaves are much the same under both sides of a car, and short ones differ.
+The field is three-dimensional, so it works on walls and loops as on level ground. It is a sum of
+octaves of value noise. Long octaves are almost the same under both sides of a car, and short ones
+differ.
 """
 
 import math

@@ -76,7 +76,7 @@ def _explained(fault: Mapping[str, Any]) -> str:
 
 
 def shown(value: object) -> str:
-    """A value, cut short, much as it stands in the file."""
+    """A value as it would be written in the file, shortened for a message."""
     if isinstance(value, bool):
         return str(value).lower()
     try:
@@ -87,7 +87,7 @@ def shown(value: object) -> str:
 
 
 def parts(*forms: str) -> BeforeValidator:
-    """Accepts a list with as many parts as one of the forms, such as "x, y"."""
+    """Accepts a list whose length matches one of the forms, such as "x, y"."""
 
     def check(value: object) -> tuple[object, ...]:
         if isinstance(value, list) and any(len(value) == form.count(",") + 1 for form in forms):

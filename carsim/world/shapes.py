@@ -1,6 +1,6 @@
 """Each kind of piece as a mesh in its own frame: entered along +x, with the ground at z = 0.
 
-The driving face comes last, since a wheel on an edge feels the later of the faces that meet there.
+The driving face comes last, because a wheel on an edge uses the later of the two faces.
 """
 
 import math
@@ -86,10 +86,11 @@ def halfpipe(
 
 
 def loop(radius_m: float, width_m: float, dish_deg: float) -> Mesh:
-    """A helix that comes out to the left of its entry.
+    """A helix whose exit is to the left of its entry.
 
-    A helix is a straight line on its cylinder, whose axis is skewed so that it starts and ends
-    along +x. Its twist still turns a car gently off line, so the road is dished to turn it back.
+    A helix is a straight line on its cylinder. The cylinder's axis is skewed so that the helix
+    starts and ends along +x. The twist still steers a car gently off line, so the road's edges are
+    raised (dished) to steer it back.
     """
     skew = math.asin((width_m + LOOP_GAP_M) / (math.tau * radius_m))
     lead_m, half_m = (width_m + LOOP_GAP_M) / math.cos(skew), width_m / 2 / math.cos(skew)
@@ -177,7 +178,7 @@ def cone(radius_m: float, height_m: float) -> Mesh:
 
 
 def handed(mesh: Mesh, turn: str) -> Mesh:
-    """A left-handed shape, as it is or turning "right"."""
+    """A shape that turns left, mirrored if `turn` is "right"."""
     return mirrored(mesh) if turn == "right" else mesh
 
 
@@ -192,7 +193,9 @@ def _arc(
 
 
 def _eased(along: Points, share: float) -> tuple[Points, Points]:
-    """1, but falling smoothly to 0 over this share of the way at each end; and its derivative."""
+    """A weight that is 1 in the middle and eases to 0 over `share` at each end, and its
+    derivative.
+    """
     part = np.minimum(np.minimum(along, 1 - along) / share, 1)
     return part**2 * (3 - 2 * part), 6 * part * (1 - part) * np.sign(0.5 - along) / share
 
@@ -209,7 +212,7 @@ def _slope(length_m: float, height_m: float, foot_radius_m: float) -> tuple[Poin
 
 
 def _strip(profile: Points, normals: Points, width_m: float) -> Mesh:
-    """A smooth profile in x and z, drawn out to both sides."""
+    """Extrudes a smooth profile in x and z to both sides."""
     return sheet(profile[:, None] + points(0, [-width_m / 2, width_m / 2], 0), normals[:, None])
 
 
@@ -226,13 +229,13 @@ def _fine_grid(
         down, across = (math.degrees(2 * math.asin(chord / 2)) / FACET_DEG for chord in chords)
         if max(down, across) <= 1 + 1e-9:
             return grid, normals
-        # Half-way there, since a coarse grid can ask for far more than a fine one needs.
+        # Refine only half way, since a coarse grid can greatly overestimate what is needed.
         rows = math.ceil(rows * math.sqrt(max(down, 1)))
-        columns = 4 * math.ceil(columns * math.sqrt(max(across, 1)) / 4)  # one on each quarter
+        columns = 4 * math.ceil(columns * math.sqrt(max(across, 1)) / 4)  # a vertex on each quarter
 
 
 def _prism(outline: Points, width_m: float, walls: list[tuple[int, int]]) -> Mesh:
-    """An outline in x and z as both sides of a solid, with a wall across some of its edges."""
+    """Extrudes an outline in x and z: both sides, and a wall for each edge in `walls`."""
     half = points(0, width_m / 2, 0)
     right, left = outline - half, outline + half
     across = ([right[a], left[a], left[b], right[b]] for a, b in walls)

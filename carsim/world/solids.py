@@ -1,4 +1,4 @@
-"""Closed convex meshes for props, and how their mass lies."""
+"""Closed convex meshes for props, and their inertia."""
 
 import math
 
@@ -68,7 +68,7 @@ def centre_of_mass(solid: Mesh) -> Points:
 
 
 def inertia_per_kg(solid: Mesh) -> Points:
-    """About the axes of its frame."""
+    """The moments of inertia about the axes of its frame."""
     corners = solid.vertices[solid.faces]
     volumes = _volumes(corners)
     squares = volumes @ ((corners**2).sum(axis=1) + corners.sum(axis=1) ** 2) / (20 * volumes.sum())
@@ -77,7 +77,7 @@ def inertia_per_kg(solid: Mesh) -> Points:
 
 
 def _volumes(corners: Points) -> Points:
-    """Of the tetrahedron from the origin to each triangle."""
+    """The volume of the tetrahedron from the origin to each triangle."""
     volumes: Points = np.abs((doubled_areas(corners) * corners[:, 0]).sum(axis=1)) / 6
     return volumes
 

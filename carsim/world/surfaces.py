@@ -23,7 +23,7 @@ class Surface:
     roughness: str | None = None
     """The class of every piece that doesn't name its own. None is smooth."""
     color: Color | None = None
-    """In place of the usual colour of `like`."""
+    """Replaces the usual colour of `like`."""
     boost: bool = False
     """It is a boost pad."""
 
@@ -42,4 +42,4 @@ BUILT_IN_SURFACES = (
     Surface("grass", "grass", grip=0.5, traction=0.55, rolling=8.0),
     Surface("sand", "sand", grip=0.45, traction=0.45, rolling=18.0),
 )
-"""A new one goes here. It joins only the gyms that use it and have none of that name."""
+"""Add new surfaces here. A gym gets one only if it uses it and has none of that name."""

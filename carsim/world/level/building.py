@@ -1,4 +1,4 @@
-"""Turns a mesh file's parts into a few meshes: one for each material on each surface."""
+"""Merges a mesh file's parts into one mesh for each combination of material and surface."""
 
 import math
 from collections import defaultdict
@@ -31,7 +31,7 @@ class _Kind(NamedTuple):
     surface: str | None
     visible: bool
     road: int
-    """As `names_road`, for the spawn."""
+    """The rank from `names_road`, which is used to guess the spawn."""
 
 
 def build_level(sources: MeshSources, options: LevelOptions) -> Level:
@@ -77,7 +77,7 @@ def build_level(sources: MeshSources, options: LevelOptions) -> Level:
 
 
 def _parts(sources: MeshSources, options: LevelOptions) -> list[MeshPart]:
-    """A fault in the looks alone doesn't keep anyone from driving."""
+    """Reads the parts. If only the materials are faulty, it warns and reads the geometry alone."""
     try:
         return read_parts(sources)
     except InputError as error:
@@ -91,7 +91,7 @@ def _parts(sources: MeshSources, options: LevelOptions) -> list[MeshPart]:
 def _meshes(
     groups: dict[_Kind, list[MeshPart]], up: str, scale: float, path: Path
 ) -> dict[_Kind, Mesh]:
-    """All are smoothed together, since a curve may run from one into the next."""
+    """Smooths all groups together, since a curve may run from one into the next."""
     parts = [part for group in groups.values() for part in group]
     vertices = upright(np.concatenate([part.vertices for part in parts]), up)
     vertices *= scale
@@ -134,14 +134,14 @@ def _appearance(
 
 
 def _column(parts: list[MeshPart], name: str, width: int, usual: float) -> NDArray[np.float32]:
-    """An array of all the parts, with `usual` for those that have none."""
+    """Joins one vertex attribute of all the parts. Parts without it get the value `usual`."""
     given = ((getattr(part, name), len(part.vertices)) for part in parts)
     rows = [np.broadcast_to(usual, (n, width)) if each is None else each for each, n in given]
     return np.concatenate(rows, dtype=np.float32)
 
 
 def _in_layers(meshes: dict[_Kind, Mesh]) -> list[_Kind]:
-    """The one that covers most ground is taken to lie under the others."""
+    """Sorts the meshes by ground area. The largest is assumed to lie under the others."""
     return (
         sorted(meshes, key=lambda kind: -_ground_area(meshes[kind]))
         if len(meshes) > 1
@@ -164,7 +164,7 @@ def _bounds(meshes: Sequence[Mesh]) -> tuple[Points, Points]:
 def _hint(
     sources: MeshSources, parts: list[MeshPart], up: str, scale: float
 ) -> tuple[str, Points] | None:
-    """The first node that is named for the start, and where it is."""
+    """The name and position of the first node whose name marks the start."""
     marks = sorted((mark for mark in sources.markers if names_start(mark[0])), key=lambda m: m[0])
     for part in () if marks else parts:
         if name := next(filter(names_start, (*part.names[-1:], part.material.name)), None):

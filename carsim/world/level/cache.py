@@ -1,7 +1,7 @@
-"""Keeps large levels as they were built, in the user's cache folder. It is safe to delete.
+"""Caches large levels after building them, in the user's cache folder. It is safe to delete.
 
-An entry counts only while the bytes of every file that it came from are the same, and so is the
-code that built it. It holds arrays and JSON, so reading one runs nothing.
+An entry is valid only while its source files, and the code that built it, are unchanged. It holds
+only arrays and JSON, so reading it cannot run code.
 """
 
 import hashlib
@@ -27,9 +27,9 @@ from carsim.world.gym import Appearance, Mesh, Spawn
 from carsim.world.level.contents import Level, LevelGuesses, LevelOptions
 
 MIN_BYTES = 1_000_000
-"""A level with less in its arrays is as quick to build again."""
+"""A level with fewer bytes in its arrays is not cached, since building it is just as quick."""
 MAX_BYTES = 2_000_000_000
-"""Past this, those that were used longest ago are deleted."""
+"""Above this total, the least recently used entries are deleted."""
 
 _SHAPE, _LOOK = ("vertices", "normals", "faces"), ("normals", "uvs", "colors")
 
@@ -44,7 +44,7 @@ def cached_level(path: Path, options: LevelOptions) -> Level | None:
             level = _level(head, arrays)
     except MemoryError:
         raise
-    except Exception:  # There is none, or whatever a damaged one happens to cause.
+    except Exception:  # the entry is missing or damaged
         return None
     with suppress(OSError):
         entry.touch()
@@ -52,7 +52,7 @@ def cached_level(path: Path, options: LevelOptions) -> Level | None:
 
 
 def keep_level(level: Level, sources: MeshSources, options: LevelOptions) -> None:
-    """A full disk or a read-only folder costs only time."""
+    """Stores a level. A full disk or a read-only folder is not an error."""
     head, arrays = _stored(level)
     if sum(array.nbytes for array in arrays.values()) < MIN_BYTES:
         return

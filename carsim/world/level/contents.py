@@ -1,4 +1,4 @@
-"""What a mesh file gives a gym, and the choices that decide it."""
+"""The contents of a level, and the options that it is built with."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,29 +13,29 @@ class LevelOptions:
     up: str | None = None
     scale: float = 1.0
     materials: dict[str, str] | None = field(default_factory=dict)
-    """None asks for guesses."""
+    """None means that carsim guesses them."""
     hidden: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class LevelGuesses:
-    """Written into a gym's file, they give the same gym."""
+    """The guessed settings. Writing them into a gym file gives the same gym."""
 
     up: str
     materials: dict[str, str]
     hidden: list[str]
     spawn: Spawn | None
     spawn_reason: str
-    """As in "on the road"."""
+    """Why the spawn is there, such as "on the road"."""
     size_m: tuple[float, float, float]
     other_materials: list[str]
-    """Those whose names say nothing."""
+    """Materials whose names suggest no surface."""
 
 
 @dataclass(frozen=True, eq=False)
 class Level:
     sections: tuple[Section, ...]
-    """The widest comes first, so that a road that lies level with its ground wins."""
+    """The largest comes first, so that a road wins over ground at the same height."""
     files: tuple[Path, ...]
     hashes: Hashes
     warnings: tuple[str, ...] = ()

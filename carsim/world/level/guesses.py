@@ -1,4 +1,4 @@
-"""What the names in a level say: its surfaces, and which nodes are only there to collide."""
+"""Guesses from the names in a level: its surfaces, and which nodes are collision meshes."""
 
 import re
 from collections import Counter
@@ -70,7 +70,7 @@ def guessed_names(parts: Sequence[MeshPart]) -> tuple[dict[str, str], list[str]]
     }
     uses = Counter(name for part in parts for name in set(part.names))
     for part, known in zip(parts, surfaces_of(parts, _distinct(materials)), strict=True):
-        # A node around everything names the level, as "Ice World" does.
+        # Ignore a node that contains everything. It names the level, as in "Ice World".
         own = [name for name in part.names[:-1] if uses[name] < len(parts)] + [*part.names[-1:]]
         name = next(filter(surface_of, reversed(own)), "")
         if name and (not known or (surface_of(name) == NOT_SOLID and name == own[-1])):
@@ -82,7 +82,11 @@ def guessed_names(parts: Sequence[MeshPart]) -> tuple[dict[str, str], list[str]]
 
 
 def guessed_up(parts: Sequence[MeshPart], usual: str, scale: float) -> str:
-    """The other axis, if the level is thin along it and most of its area faces that way."""
+    """Guesses the up axis.
+
+    It differs from `usual` if the level is thin along the other axis, and most faces point that
+    way.
+    """
     facing, low, high = np.zeros(3), np.full(3, np.inf), np.full(3, -np.inf)
     for part in parts[:: 1 + len(parts) // 500]:
         stride = 1 + len(part.faces) // 2000
@@ -119,7 +123,10 @@ def _material_surface(material: Material) -> str:
 
 
 def _hidden(parts: Sequence[MeshPart], materials: dict[str, str]) -> list[str]:
-    """A collider takes the place of the node that it is named after, in `materials` too."""
+    """Finds the collision meshes to hide.
+
+    A collider replaces the node that it is named after, so this also updates `materials`.
+    """
     nodes = {folded(name): name for part in parts for name in part.names}
     drawn: dict[str, MeshPart] = {}
     for part in sorted(parts, key=lambda part: len(part.faces)):
@@ -156,7 +163,7 @@ def _hidden(parts: Sequence[MeshPart], materials: dict[str, str]) -> list[str]:
 
 
 def _distinct(table: dict[str, str]) -> dict[str, str]:
-    """As a gym's file can hold them: no two differ only in letter case, and none is a pattern."""
+    """Keeps names that a gym file can hold: no patterns, and no two that differ only in case."""
     first: dict[str, str] = {}
     for name in table:
         if folded(name) and not re.search(r"[*?\ud800-\udfff]", name):

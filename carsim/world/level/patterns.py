@@ -11,7 +11,7 @@ from carsim.meshes.parts import MeshPart
 NOT_SOLID = "none"
 MAX_WILDCARDS = 200
 MAX_NAME = 200
-"""The rest of a longer name is not looked at."""
+"""Characters of a name past this length are ignored."""
 MAX_LISTED = 60
 
 
@@ -50,9 +50,10 @@ def folded(name: str) -> str:
 
 
 def surfaces_of(parts: Sequence[MeshPart], materials: Mapping[str, str]) -> list[str | None]:
-    """A part's material counts first, then its nodes from the inside out, and `*` last.
+    """Each part's surface. Its material is matched first, then its nodes from the innermost, then
+    `*`.
 
-    But a node that is not solid stays so, whatever it is made of.
+    A node that is marked as not solid always wins over the material.
     """
     patterns = Patterns(key for key in materials if key.strip() != "*")
     rest = next((value for key, value in materials.items() if key.strip() == "*"), None)
@@ -86,7 +87,7 @@ def check_matched(key: str, patterns: Iterable[str], parts: Sequence[MeshPart]) 
 
 
 def listed(names: Iterable[str], most: int) -> str:
-    """For a message, whatever characters they have."""
+    """Names as a list for a message, with unprintable characters replaced."""
     given = sorted(filter(None, names), key=str.lower)
     plain = ("".join(c if c.isprintable() else "?" for c in name[:60]) for name in given[:most])
     more = f" and {len(given) - most:,} more" if len(given) > most else ""

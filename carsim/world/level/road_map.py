@@ -1,4 +1,4 @@
-"""A level near one point, seen from above: where there is road with room for a car over it."""
+"""A top-down grid around one point of a level, showing where a car fits on the road."""
 
 import math
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from carsim.world.gym import Mesh
 from carsim.world.meshes import Points
 
 MIN_UPRIGHT = 0.8
-"""The upward part of a normal. Anything steeper is no road."""
+"""The smallest z of a road's normal. Steeper ground is not road."""
 KERB_M, HEADROOM_M = 0.25, 2.0
 _ROAD, _BESIDE, _OTHER = 0, 1, 2
 
@@ -24,10 +24,12 @@ class RoadMap(NamedTuple):
     """x and y of the middle of the first cell."""
     cell_m: float
     heights: Points
-    """Of the road in each cell, or NaN."""
+    """The road's height in each cell, or NaN."""
 
     def at(self, places: Points, values: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        """`values` has one for each cell, and is False around its rim."""
+        """Looks up places in `values`, which has an entry per cell and is False along
+        its border.
+        """
         cells = np.rint((places - self.corner) / self.cell_m).astype(np.intp)
         rows, columns = (cells[..., n].clip(0, values.shape[n] - 1) for n in (0, 1))
         return np.asarray(values[rows, columns])
@@ -36,7 +38,10 @@ class RoadMap(NamedTuple):
 def road_map(
     roads: Sequence[Mesh], others: Sequence[Mesh], middle: Points, reach_m: float, cell_m: float
 ) -> RoadMap:
-    """Of several floors, it has the one that is nearest in height to `middle`."""
+    """Builds the map.
+
+    Where there are several floors, it uses the one nearest to `middle`'s height.
+    """
     side = 2 * math.ceil(reach_m / cell_m) + 1
     corner = middle[:2] - side // 2 * cell_m
     heights = np.full((side, side), np.inf)
@@ -99,7 +104,7 @@ def _covered(height: float, z: float, role: int) -> float:
 
 @kernel
 def _block_along(heights: Points, start: Vector, end: Vector, bottom: float, top: float) -> None:
-    """A wall covers no cell's middle, so its edges are followed."""
+    """Blocks the cells along an edge. A vertical wall covers no cell's centre, but its edges do."""
     way = sub(end, start)
     steps = min(math.ceil(2 * max(abs(way[0]), abs(way[1]))) + 1, 100_000)
     for step in range(steps):

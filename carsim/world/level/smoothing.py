@@ -1,12 +1,12 @@
-"""Finds the normals that wheels feel, so that a coarsely divided curve drives like a curve.
+"""Computes the normals that wheels use, so that a low-poly curve drives like a smooth one.
 
-A corner's normal is the mean of the faces that meet it at a gentle angle. That alone would also
-bend a floor towards a ramp, and round the ramp. So a face counts as part of a curve only if the
-means at its corners lean to opposite sides of it. Any other face of a plane keeps its own normal,
-and a curve that begins there takes that normal up.
+A corner's normal is the mean of the faces that meet it at a gentle angle. That rule alone would
+also bend a floor toward a ramp, and round off the ramp. So a face counts as part of a curve only if
+the mean normals at its corners lean to opposite sides. Any other face of a plane keeps its own
+normal, and a curve that starts at that plane starts with the same normal.
 
-The file's normals are made for light, and often lean far over a flat top. They are felt only where
-the shape bears them out.
+The file's normals are made for lighting, and often lean far over a flat top. They are used only
+where they agree with the geometry.
 """
 
 import math
@@ -21,20 +21,20 @@ from carsim.vector import Vector, along, cross, dot, length, load, scale, store,
 from carsim.world.meshes import MIN_AREA_M2, Points
 
 WELD_M = 1e-4
-"""Corners that round to the same multiple of this are in one place."""
+"""Corners that round to the same multiple of this are welded together."""
 MAX_FACES_AROUND = 48
 """More faces than this at one place are a fan, and each keeps its own normal there."""
 
 _GENTLE = math.cos(math.radians(25))
 _GENTLE_IF_SHADED = math.cos(math.radians(46))
-"""Where the file has one normal for both faces."""
+"""The limit where the file gives both faces the same normal."""
 _GENTLE_AT_A_BORDER = math.cos(math.radians(5))
-"""Between two materials or surfaces."""
+"""The limit between two materials or surfaces."""
 _ALL_GENTLE = math.cos(math.radians(2.5))
-"""Faces that are all this near to one of them all join each other."""
+"""If all faces at a place are within this angle of one of them, they are all smoothed together."""
 _COPLANAR = math.cos(math.radians(0.02))
 _SLACK = math.radians(0.6)
-"""Normals that were packed into bytes are this far out."""
+"""Normals that were packed into bytes can be wrong by this angle."""
 _CURVED, _STORED, _FLAT, _NO_AREA = 0, 1, 2, 3
 
 Ints = NDArray[np.int32]
@@ -43,14 +43,17 @@ Triple = tuple[Vector, Vector, Vector]
 
 
 class Smoothed(NamedTuple):
-    """Vertices are split where their faces feel different, and come in the order of their faces."""
+    """The result. A vertex is split where its faces need different normals.
+
+    Vertices come in the order of their faces.
+    """
 
     sources: Ints
     """For each new vertex, the one that it copies."""
     normals: Points
     faces: Ints
     kept: NDArray[np.bool_]
-    """Which of the given faces those are. The others have no area."""
+    """Which of the input faces were kept. The others have no area."""
 
 
 def smoothed(vertices: Points, stored: NDArray[np.float32], faces: Ints, groups: Ints) -> Smoothed:
@@ -72,7 +75,7 @@ def smoothed(vertices: Points, stored: NDArray[np.float32], faces: Ints, groups:
         on_plane = np.zeros(len(vertices), np.bool_)
         on_plane[at.reshape(-1, 3)[kinds == _FLAT]] = True
         _meet_planes(*mesh, felt, kinds, on_plane)
-        # Fresh memory is slow to get, so three arrays that have done their work are used again.
+        # Reuse three arrays that are no longer needed, since allocating memory is slow.
         sources, numbers, earlier = weights.view(np.int32), at, around
         split, latest = np.empty((len(corners), 3)), np.full(len(vertices), -1, np.int32)
         count = _split(corners, normals, felt, kinds, latest, earlier, sources, split, numbers)
@@ -86,7 +89,7 @@ def smoothed(vertices: Points, stored: NDArray[np.float32], faces: Ints, groups:
 def _weld(
     vertices: Array2D[np.float64], table: Array1D[np.int32], places: Array1D[np.int32]
 ) -> None:
-    """`places` gets the first vertex that lies where each one does."""
+    """For each vertex, writes to `places` the first vertex at the same position."""
     for number in range(len(vertices)):
         x, y, z = cell = _cell(vertices, number)
         mixed = x * 0x5851F42D4C957F2D + y * 0x2545F4914F6CDD1D + z * 0x1B873593CC9E2D51
@@ -117,7 +120,9 @@ def _measure(
     weights: Array1D[np.float32],
     kinds: Array1D[np.uint8],
 ) -> None:
-    """A corner weighs its angle times its face's area, however the quads were cut."""
+    """A corner's weight is its angle times its face's area, so the split of a quad
+    doesn't matter.
+    """
     for face in range(len(faces)):
         a = _row(vertices, faces[face, 0])
         ab, ac = sub(_row(vertices, faces[face, 1]), a), sub(_row(vertices, faces[face, 2]), a)
@@ -261,7 +266,10 @@ def _meet_planes(
     kinds: Array1D[np.uint8],
     on_plane: Array1D[np.bool_],
 ) -> None:
-    """A curve that runs into a plane takes its normal. One that only stands on it ignores it."""
+    """Gives a curve the normal of a plane that it runs into smoothly.
+
+    A curve that meets a plane at an angle ignores it.
+    """
     for face in range(len(normals)):
         if kinds[face] >= _FLAT:
             continue
@@ -301,7 +309,7 @@ def _split(
     split: Array2D[np.float64],
     numbers: Array1D[np.int32],
 ) -> int:
-    """The copies of a vertex are a chain, from `latest` through `earlier`."""
+    """Splits vertices. The copies of each form a linked list, from `latest` through `earlier`."""
     count = 0
     for corner in range(len(corners)):
         kind, vertex = kinds[corner // 3], corners[corner]

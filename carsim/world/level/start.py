@@ -14,7 +14,7 @@ REACH_M, CELL_M = 70.0, 0.35
 CLEAR_M = 1.05
 """Half of a car's width."""
 RUN_M = 50.0
-"""A longer straight is no better."""
+"""The length of straight road that is looked for. More gives no advantage."""
 MARKED_M = 6.0
 """How far from a marker the spawn may move, to find room."""
 PLACES, HEADINGS = 120, 36
@@ -24,7 +24,7 @@ SAMPLED_FACES = 4000
 def guessed_spawn(
     roads: Sequence[Mesh], others: Sequence[Mesh], hint: Points | None
 ) -> Spawn | None:
-    """Near the `hint`, if there is one. None if nothing of the road is level enough."""
+    """Guesses a spawn, near `hint` if there is one. None if no part of the road is level enough."""
     triangles, areas = _level_faces(roads)
     if not len(triangles):
         return None
@@ -43,9 +43,9 @@ def guessed_spawn(
 
 
 def _level_faces(roads: Sequence[Mesh]) -> tuple[Points, Points]:
-    """Some of the triangles that a car can stand on, with their areas."""
+    """A sample of the triangles that a car can stand on, with their areas."""
     stride = 1 + sum(len(mesh.faces) for mesh in roads) // SAMPLED_FACES
-    # A short list may hold the one wide triangle that is all of the ground.
+    # Keep all faces of a small mesh. One large triangle may be the whole ground.
     chosen = [m.vertices[m.faces[:: stride if len(m.faces) > 100 else 1]] for m in roads]
     triangles = np.concatenate([np.empty((0, 3, 3)), *chosen])
     across = doubled_areas(triangles)
@@ -78,7 +78,7 @@ def _shrunk(cells: NDArray[np.bool_], times: int) -> NDArray[np.bool_]:
 def _runs(
     plan: RoadMap, cells: NDArray[np.bool_], places: Points, yaws: Points, step_m: float
 ) -> Points:
-    """How far the cells go on from each place in each direction: (places, yaws)."""
+    """The length of the run of true cells from each place in each direction: (places, yaws)."""
     steps = np.arange(1, RUN_M / step_m + 1)[:, None] * step_m
     ways = np.column_stack([np.cos(yaws), np.sin(yaws)])
     on = plan.at(places[:, None, None] + ways[:, None] * steps, cells)
@@ -110,7 +110,10 @@ def _best_run(
 def _centred(
     plan: RoadMap, road: NDArray[np.bool_], free: NDArray[np.bool_], place: Points, yaw: float
 ) -> tuple[Points, float]:
-    """The longest run may cross a road aslant. The line between two of its middles doesn't."""
+    """Centres the place and aligns it with the road.
+
+    The longest run may cross the road diagonally. A line through two points of its middle doesn't.
+    """
     for _ in range(3):
         way = np.array([math.cos(yaw), math.sin(yaw)])
         run_m = _runs(plan, free, place[None], np.array([yaw]), plan.cell_m)[0, 0]
@@ -127,7 +130,10 @@ def _centred(
 
 
 def _along_edges(triangles: Points, place: Points, yaw: float) -> float:
-    """The direction of an edge nearby that runs almost as `yaw` does. It is finer than the map."""
+    """Snaps `yaw` to a nearby edge with almost that direction.
+
+    Edges are more exact than the map.
+    """
     edges = (np.roll(triangles, 1, axis=1) - triangles)[..., :2].reshape(-1, 2)
     lengths = np.linalg.norm(edges, axis=1)
     near = np.linalg.norm(triangles[..., :2].reshape(-1, 2) - place, axis=1) < lengths + 12

@@ -1,4 +1,4 @@
-"""The country of one chunk: the solid grid, with far hills that are only drawn on either side."""
+"""The landscape of one chunk: the solid grid, and distant hills that are only drawn."""
 
 from dataclasses import dataclass
 from random import Random
@@ -34,14 +34,14 @@ class Land:
     number: int
     seed: int
     origin: Points
-    """In the world. The GPU's floats hold only what is relative to it."""
+    """In world space. Points are relative to it, since the GPU's floats would lose precision."""
     points: Points
     """(ROWS, COLUMNS, 3), relative to the origin."""
     normals: Points
     around: Records
     """The stations of this chunk, with CONTEXT more at each end."""
     likes: NDArray[np.str_]
-    """For each of those, the built-in surface that its own is like."""
+    """For each of those stations, the built-in surface that its surface is based on."""
     off_road: Surface
 
     @property
@@ -49,13 +49,18 @@ class Land:
         return self.around[CONTEXT:-CONTEXT]
 
     def nearness(self, like: str) -> Points:
-        """For each row, from 0 far from any such surface to 1 in the middle of it."""
+        """How near each row is to this kind of surface: from 0 far away to 1 in the
+        middle of it.
+        """
         window = np.hanning(CONTEXT + 1)
         share = np.convolve(self.likes == like, window / window.sum(), "same")
         return np.asarray(np.minimum(2.2 * share[CONTEXT:-CONTEXT], 1.0))
 
     def beside(self, rows: Points, left_m: Points) -> Points:
-        """Points on the ground, this far left of the left edge or, if negative, of the right."""
+        """Points on the ground beside the road.
+
+        A positive `left_m` is measured from the left edge, and a negative one from the right edge.
+        """
         row = np.minimum(rows.astype(int), ROWS - 2)
         share = (rows - row)[:, None, None]
         lines = self.points[row] * (1 - share) + self.points[row + 1] * share
@@ -67,7 +72,7 @@ class Land:
         return np.asarray(lines[:, 0] + (steps * covered.clip(0, 1)[..., None]).sum(axis=1))
 
     def gaps_m(self, places: Points) -> Points:
-        """To the road's nearest edge. Terrain runs out along y, and so may the road."""
+        """The distance to the nearest edge of the road, which may bend toward a place."""
         centres = self.around["position"] - self.origin
         x, y = (places[:, None, axis] - centres[:, axis] for axis in (0, 1))
         return np.asarray((np.sqrt(x * x + y * y) - self.around["width_m"] / 2).min(axis=1))
@@ -82,7 +87,7 @@ def land_of(road: Road, number: int) -> Land:
     around = road.stations((number - 1) * CHUNK_M, (number + 2) * CHUNK_M)
     looks = np.array([each.like for each in road.surfaces])
     origin = points[ROWS // 2, COLUMNS // 2].round()
-    # Rounded in the world's frame, so that two chunks hold their shared row exactly alike.
+    # Round in world space, so that two chunks have exactly the same shared row.
     points = np.round(points * 1024) / 1024 - origin
     likes, off_road = looks[around["surface"]], road.surfaces[sheet.surfaces[0, 0]]
     return Land(number, road.seed, origin, points, normals, around, likes, off_road)

@@ -12,7 +12,10 @@ VARIANTS = 6
 Ring = tuple[float, float]
 """Radius and height in metres."""
 Part = tuple[int, tuple[Ring, ...], Color | float, float]
-"""Sides; rings from the bottom up; a colour, or a shade of the copy's own; irregularity."""
+"""The number of sides, the rings from the bottom up, the colour, and the irregularity.
+
+A number as the colour is a shade of each copy's own colour.
+"""
 
 _BARK, _WHITE, _STEEL = (0.36, 0.25, 0.19), (0.93, 0.93, 0.90), (0.42, 0.44, 0.48)
 
@@ -40,7 +43,7 @@ MODELS: dict[str, tuple[Part, ...]] = {
 }
 
 SOLID_TO_M = {"pine": 9.0, "oak": 6.5, "rock": 0.0, "post": 1.12, "pole": 1.0}
-"""The first part of these is solid. If it is open, it closes in a point at this height."""
+"""Models whose first part is solid. An open top is closed with a point at this height."""
 
 
 @cache
@@ -51,7 +54,7 @@ def part_faces(name: str) -> list[Points]:
 
 @cache
 def solid_faces(name: str) -> Points:
-    """The same for what is solid. Trunks are, and crowns are not."""
+    """Like `part_faces`, for the solid part. A tree's trunk is solid, and its crown is not."""
     grids, (_, rings, *_) = _grids(name)[0], MODELS[name][0]
     if rings[-1][0] > 0.0:
         tip = np.broadcast_to((0.0, 0.0, SOLID_TO_M[name]), grids[:, :1].shape)

@@ -71,7 +71,7 @@ def plan_course(settings: RoadSettings, seed: int, leg: int, start: Anchor) -> C
             crests.append(at_m + 45.0)
             at_m += CREST_STRAIGHT_M
         for radius_m, angle in _turns(random, settings, hard, heading):
-            # The first turn is one that a driver can take flat out.
+            # The first turn is wide enough for full throttle.
             radius_m = max(radius_m, 200.0) if leg == 0 and at_m <= RUN_UP_M else radius_m
             length_m = max(abs(angle) * radius_m / (1.0 - EASING), SHORTEST_TURN_M)
             if at_m + length_m > LEG_M:
@@ -100,7 +100,7 @@ def _turns(
         angles = [random.uniform(25.0, 50.0), random.uniform(30.0, 60.0)]
     else:
         radii, angles = [random.uniform(160.0, 320.0)], [random.uniform(20.0, 50.0)]
-    # Toward the side with more room, more often than not.
+    # Usually turn toward the side that has more room.
     left = 1.0 if random.uniform(-0.6, 0.6) > heading / MAX_HEADING_RAD else -1.0
     tightest_m = settings.width_m / 2 + VERGE_M + 12.0  # or the inner verge would fold over
     turns = []
@@ -138,7 +138,7 @@ def plan_surfaces(settings: RoadSettings, seed: int, leg: int) -> NDArray[np.int
         return surfaces
     random = _random(seed, leg, "surfaces")
     hard = float(difficulty(settings, leg * LEG_M))
-    # Each leg is sure to have the next surface in turn, so any 3 km has asphalt and two others.
+    # Each leg is guaranteed the next surface in turn, so any 3 km has asphalt and two others.
     sure = (leg + int(_random(seed, 0, "first").random() * len(mix))) % len(mix)
     sections = sorted(
         (random.random(), name, share * LEG_M * (1.0 + 0.7 * hard) * random.uniform(0.7, 1.3))
@@ -167,7 +167,7 @@ def _random(seed: int, leg: int, purpose: str) -> Random:
 
 
 def _smooth(share: Series) -> Series:
-    """From 0 to 1 as `share` does, level at both ends and beyond."""
+    """A smooth step from 0 to 1, as `share` goes from 0 to 1."""
     return np.asarray(0.5 - 0.5 * np.cos(np.pi * np.clip(share, 0.0, 1.0)))
 
 

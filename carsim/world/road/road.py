@@ -1,4 +1,4 @@
-"""The road, anywhere along it. It remembers only where each kilometre starts."""
+"""Access to the road at any distance along it. Only the start of each kilometre is stored."""
 
 import math
 from bisect import bisect_right
@@ -55,11 +55,11 @@ class Road:
             self._leg(leg)[max(first - leg * _PER_LEG, 0) : last + 1 - leg * _PER_LEG]
             for leg in range(first // _PER_LEG, last // _PER_LEG + 1)
         ]
-        # Joined as plain numbers, since NumPy copies records field by field.
+        # Join them as plain numbers, since NumPy copies records slowly, field by field.
         return np.concatenate([part.view(np.int64) for part in parts]).view(STATION)
 
     def locate(self, x_m: float, y_m: float) -> float:
-        """How far along the road the station nearest to a point is."""
+        """The distance along the road of the station nearest to a point."""
         while self._anchors[-1].x_m <= x_m:
             self._anchor(len(self._anchors))
         leg = bisect_right(self._anchors, x_m, key=lambda anchor: anchor.x_m) - 1

@@ -1,7 +1,8 @@
-"""Where trees, rocks, posts and plants stand, for both the picture and the collisions.
+"""Places trees, rocks, posts and plants, for both drawing and collisions.
 
-It is seeded by the road and the chunk alone, so it is the same whenever it is loaded. Users'
-recordings and scores rely on it: one more random number, or another order, moves everything after.
+The seed depends only on the road and the chunk, so a chunk is the same whenever it is loaded.
+Users' recordings and scores rely on this. Drawing one more random number, or changing their order,
+moves everything that is placed afterward.
 """
 
 from collections.abc import Iterator
@@ -18,11 +19,11 @@ from carsim.world.road.plan import VERGE_M
 from carsim.world.road.signs import sign_places, signs_of
 
 CLEAR_M = VERGE_M + 5.0
-"""No trunk is nearer to the road's edge, which leaves room for the widest crown."""
+"""The smallest distance from a trunk to the road's edge. It leaves room for the widest crown."""
 SIMPLE_BEYOND_M = 55.0
 """Trees this far from the road have fewer faces. No car gets there, so they are not solid."""
 POST_EVERY = 5
-"""Stations."""
+"""The number of stations from one post to the next."""
 POST_OUT_M = 1.9
 
 Indices = NDArray[np.intp]
@@ -36,14 +37,14 @@ class Group(NamedTuple):
     """Relative to the land's origin."""
     sizes: Points
     rows: Indices
-    """Of the land."""
+    """The row of the land that each copy stands in."""
     tints: Points
     """From 0 to 1, to vary the colour."""
     variants: Indices
 
 
 def solid_mesh(land: Land) -> Mesh:
-    """In the world's frame."""
+    """The solid parts of everything beside the road, in world space."""
     faces = [
         solid_faces(model)[variants] * sizes[:, None, None, None] + places[:, None, None]
         for model, places, sizes, _, _, variants in roadside_of(land, plants=False)
@@ -103,9 +104,9 @@ def _sign_poles(land: Land) -> Group:
 def _scattered(
     land: Land, random: np.random.Generator, count: int, from_m: float, to_m: float
 ) -> tuple[Indices, Points, Points]:
-    """Rows, places and gaps to the road, from `from_m` to `to_m` off either edge.
+    """Random places from `from_m` to `to_m` beside the road: rows, positions and gaps to the road.
 
-    Those that another part of the road comes too near are left out.
+    Places that are too near another part of the road are left out.
     """
     rows = random.uniform(0, ROWS - 1, count)
     out_m = from_m + (to_m - from_m) * random.random(count) ** 1.4

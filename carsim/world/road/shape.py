@@ -1,7 +1,7 @@
 """The ground across a stretch of road: roadway, verges and terrain, as one grid of points.
 
-Terrain runs out from each verge along y, not square to the road. Since x only grows along a verge,
-its strips never overlap, however tight the turn.
+Terrain extends from each verge along y, and not at a right angle to the road. Since x always
+increases along a verge, the terrain's strips never overlap, however tight the turn.
 """
 
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ SHOULDER_M = 1.5
 OFF_ROAD = "grass"
 """The surface of verges and terrain. A gym that doesn't define it gets dirt."""
 
-# Columns 3 to 11, from verge to verge: a share of the width, and metres more.
+# Columns 3 to 11, from verge to verge. Each is at a share of the width, plus some metres.
 _OF_WIDTH = np.array([-0.5, -0.5, -0.5, -0.25, 0.0, 0.25, 0.5, 0.5, 0.5])
 _BEYOND_M = np.array([-VERGE_M, -SHOULDER_M, 0, 0, 0, 0, 0, SHOULDER_M, VERGE_M])
 _BANKED = np.array([0.5, 1, 1, 1, 1, 1, 1, 1, 0.5])
@@ -43,13 +43,13 @@ class Sheet(NamedTuple):
     """(rows, COLUMNS, 3)."""
     normals: Points
     surfaces: NDArray[np.int64]
-    """Of each quad: (rows - 1, COLUMNS - 1)."""
+    """The surface of each quad: (rows - 1, COLUMNS - 1)."""
 
 
 def sheet(
     stations: Records, settings: RoadSettings, surfaces: Sequence[Surface], seed: int
 ) -> Sheet:
-    """For all the stations but the first and the last."""
+    """The grid for all the stations except the first and the last."""
     centre, heading = stations["position"], stations["heading_rad"][:, None]
     left_m = stations["width_m"][:, None] * _OF_WIDTH + _BEYOND_M
     points = np.empty((len(stations), COLUMNS, 3))

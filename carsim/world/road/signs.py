@@ -10,7 +10,7 @@ from carsim.world.road.land import CONTEXT, ROWS, Land
 
 WARNINGS = ("ice", "dirt", "bumpy", "crest")
 WARNING_STATIONS = 36
-"""How far ahead of its cause a warning stands: 90 m."""
+"""How many stations before a hazard its warning stands: 90 m."""
 CHEVRON_RADIUS_M = 95.0
 CHEVRON_EVERY = 4
 SHARP_CREST = 0.006
@@ -19,12 +19,12 @@ SHARP_CREST = 0.006
 
 class Sign(NamedTuple):
     faces: tuple[str, ...]
-    """Side by side."""
+    """The sign's faces, which are side by side."""
     row: int
     side: int
     """1 is left of the road, and -1 right."""
     height_m: float
-    """Of a face."""
+    """The height of one face."""
     foot_m: float
     """From the ground to its lower edge."""
 
@@ -43,10 +43,10 @@ def signs_of(land: Land) -> list[Sign]:
 
 
 def sign_places(land: Land, signs: Sequence[Sign]) -> tuple[Points, Points, Points]:
-    """The ground below the middle of each sign, the way that it is read, and its reader's right."""
+    """For each sign: the ground below its middle, the direction of view, and the viewer's right."""
     rows = np.array([sign.row for sign in signs], np.intp)
     out_m = np.array([sign.side * (3.2 + sign.width_m / 2) for sign in signs])
-    # Square to the road a little way back, which is where it is read from.
+    # Face the road a little way back, where the driver reads the sign.
     heading = land.around["heading_rad"][CONTEXT + rows - 8]
     cosine, sine = np.cos(heading), np.sin(heading)
     return land.beside(rows.astype(float), out_m), points(cosine, sine, 0), points(sine, -cosine, 0)

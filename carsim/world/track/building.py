@@ -1,4 +1,4 @@
-"""Puts a track's parts together. Of two that lie level, the later one shows."""
+"""Assembles a track's parts. Where two are at the same height, the later one is on top."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -30,13 +30,13 @@ from carsim.world.track.trees import trees_on
 VERGE_M = 2.0
 WALL_HEIGHT_M = 1.1
 LINE_M = (-0.4, -0.2)
-"""An edge line's sides, out from the road's edge."""
+"""The two sides of an edge line, measured outward from the road's edge."""
 RED, CONCRETE = (0.82, 0.16, 0.14), (0.8, 0.8, 0.78)
 UNLINED = ("dirt", "grass", "sand", "ice")
 
 
 class TrackStyle(NamedTuple):
-    """The track's keys of these names. A length of None follows its size."""
+    """The track's keys of the same names. A length of None is derived from the track's size."""
 
     surface: str
     color: Color | None
@@ -112,7 +112,7 @@ def _verges(edges: list[Edge], stretches: Stretches, style: TrackStyle) -> Itera
 
 
 def _underside(edge: Edge, clearance: TrackClearance) -> Section:
-    """Half of each bridge's, or the road and its markings would show from below."""
+    """One half of the underside of each bridge. It hides the road and its markings from below."""
     ribbon, rows = edge.ribbon, edge.rows
     kept = np.maximum.reduceat(clearance.bridge, rows[:-1]) | clearance.bridge[rows[1:]]
     kept &= ~ribbon.gap[rows[:-1]]
@@ -152,7 +152,7 @@ def _markings(
 
 
 def _merged(sections: list[Section]) -> tuple[Section, ...]:
-    """Those that differ only in their meshes become one, where the last of them was."""
+    """Merges sections that differ only in their meshes. Each result takes the last one's place."""
     alike: dict[tuple[object, ...], list[Section]] = {}
     for section in sections:
         if len(section.mesh.faces):

@@ -39,7 +39,7 @@ _COLUMNS = {
     for meaning, (spellings, units) in _SPELLINGS.items()
     for spelling in spellings.split()
     for unit, factor in units.items()
-} | {"banking_rad": ("roll", _DEGREES["rad"])}  # In racing-line data it has the sign of a roll.
+} | {"banking_rad": ("roll", _DEGREES["rad"])}  # racing-line data signs it as a roll
 _NUMBERS_ONLY = re.compile(r"[\s\"]*[-+−]?[.,]?\d[-+−\d\s.,;|\"eE]*")
 _SPACED_NUMBERS = re.compile(r" *[-+.\d][-+.\deE]*( +[-+.\d][-+.\deE]*)+\s*")
 
@@ -48,7 +48,7 @@ class CentreLine(NamedTuple):
     columns: dict[str, Points]
     """In metres and degrees, by the keys of `_SPELLINGS`. There is always an x and a y."""
     lines: tuple[int, ...] = ()
-    """Of each row."""
+    """The line number of each row."""
     warnings: tuple[str, ...] = ()
 
 
@@ -90,12 +90,12 @@ def _is_header(names: list[str]) -> bool:
 
 
 def _tabbed(line: str) -> str:
-    """For columns that only spaces divide, as NumPy saves them."""
+    """Converts space-separated columns, as NumPy saves them, to tab-separated ones."""
     return re.sub(r"(?<=[^\s#]) +(?=[^\s(\[])", "\t", line)
 
 
 def _with_header(top: list[str], path: Path) -> tuple[list[str], bool]:
-    """A file of nothing but two or three columns of numbers is x, y and z."""
+    """Adds a header if there is none. Two or three columns of numbers are read as x, y and z."""
     first = next((line for line in top if line.strip(" \t\n,;") and line[0] != "#"), "")
     if not _NUMBERS_ONLY.fullmatch(first) or find_header(top, _is_header, in_comments=True):
         return top, False

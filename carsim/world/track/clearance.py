@@ -15,7 +15,7 @@ HEADROOM_M = 3.0
 MAX_PAIRS = 20_000_000
 _BATCH = 500_000
 _DETOUR = 1.5
-"""Two places that are this much further apart by road are on different parts of it."""
+"""Two places are on different parts of the road if the way by road is this many times longer."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,15 +23,15 @@ class TrackClearance:
     """Rows are the left side and the right, and columns are the ribbon's samples."""
 
     verge_m: Points
-    """How far from the edge a verge may reach."""
+    """How far a verge may extend from the edge."""
     slope_m: Points
-    """The same for an embankment, which must also keep off a road that is far below."""
+    """The same for an embankment, which must also stay clear of a road far below."""
     bridge: Mask
     """For each sample, whether another part of the road is under it."""
 
 
 def clearance_of(ribbon: Ribbon, verge_m: float, slope_m: float) -> TrackClearance:
-    """The most that is wanted goes in. Raises InputError if the road folds over itself."""
+    """Reduces the wanted widths to what fits. Raises InputError if the road overlaps itself."""
     _check_bends(ribbon)
     width_m, size = ribbon.knots.width_m, ribbon.size
     samples = ribbon.spaced(min(4 / width_m, 20_000 / ribbon.length_m))
@@ -72,7 +72,7 @@ def clearance_of(ribbon: Ribbon, verge_m: float, slope_m: float) -> TrackClearan
 
 
 def _eased(ribbon: Ribbon, room_m: Points) -> Points:
-    """No more than it was, and changing slowly enough for a wall to follow."""
+    """Smooths the room, only ever downward, until a wall can follow it."""
     laps = (-1, 0, 1) if ribbon.closed else (0,)
     rise_m = 0.15 * np.concatenate([ribbon.along_m + lap * ribbon.length_m for lap in laps])
     room_m = np.tile(np.maximum(room_m, 0.0), len(laps))
@@ -114,7 +114,9 @@ def _check_overlaps(ribbon: Ribbon, one: Indices, other: Indices, between_m: Poi
 
 
 def _near_pairs(places: Points, reach_m: float) -> Iterator[tuple[Indices, Indices]]:
-    """In batches, every pair within reach as seen from above, both ways round, and some more."""
+    """Yields batches with every pair within horizontal reach, in both orders, and some
+    extra pairs.
+    """
     cells = ((places[:, :2] - places[:, :2].min(axis=0)) // reach_m).astype(np.intp)
     stride = cells[:, 1].max() + 3
     keys = cells[:, 0] * stride + cells[:, 1]

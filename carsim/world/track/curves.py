@@ -1,7 +1,8 @@
 """Smooth curves through knots.
 
-Segment i runs from knot i to the next, and the last one back to the first. `linked` says which
-segments tie their ends together: the last of an open curve doesn't, and nor does a gap.
+Segment i runs from knot i to the next, and the last segment runs back to the first knot. `linked`
+says which segments are part of the curve. A gap is not, and neither is the last segment of an open
+curve.
 """
 
 import numpy as np
@@ -13,7 +14,7 @@ Mask = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 
 _SWEEPS = 56
-"""Each halves the error."""
+"""Iterations of the spline solver. Each halves the error."""
 _BULGE = 4 / 27
 """How far a slope of 1 at one end lifts a cubic of length 1."""
 
@@ -34,9 +35,9 @@ def spline_slopes(values: Points, spans: Points, linked: Mask) -> Points:
 
 
 def steady_slopes(values: Points, spans: Points, linked: Mask, slack: float = 0.0) -> Points:
-    """The same, held back so that the curve overshoots no knot by more than `slack`.
+    """Like `spline_slopes`, but limited so that the curve overshoots no knot by more than `slack`.
 
-    It is level between equal values. At an end it is a parabola, which is steepest there.
+    The curve is flat between equal values. At each end it is a parabola, which is steepest there.
     """
     slopes = spline_slopes(values, spans, linked)
     after = (np.roll(values, -1) - values) / spans
@@ -67,7 +68,7 @@ def cubic(
 
 
 def knot_spans(steps: Points, linked: Mask) -> Points:
-    """Each segment's length, drawn out beside a sharp turn, after Foley and Nielson.
+    """Each segment's length, stretched next to a sharp turn (Foley-Nielson parameterisation).
 
     Plain lengths would make a long straight swing wide before a short corner.
     """
@@ -83,9 +84,9 @@ def knot_spans(steps: Points, linked: Mask) -> Points:
 
 
 def blurred(values: Points, along_m: Points, reach_m: float, closed: bool) -> Points:
-    """A Gaussian mean, of deviation `reach_m`. A closed line's last value repeats its first.
+    """A Gaussian blur with the standard deviation `reach_m`.
 
-    An open line keeps its ends, and its slope there.
+    A closed line's last value repeats its first. An open line keeps its ends, and its slope there.
     """
     length_m = along_m[-1]
     reach_m = min(reach_m, length_m / 5)
@@ -99,7 +100,7 @@ def blurred(values: Points, along_m: Points, reach_m: float, closed: bool) -> Po
     else:
         padded = np.pad(even, half, "reflect", reflect_type="odd")
     smooth = np.convolve(padded, weights / weights.sum(), "valid")
-    # Between the even samples too, it must have no corners.
+    # Interpolate with a cubic, so that there are no corners between the even samples.
     spans = np.full(count + 1, length_m / count)
     slopes = np.gradient(smooth, spans[0])
     if closed:

@@ -15,10 +15,10 @@ from carsim.world.track.strips import run_ends, strip
 KERB_WIDTH_M, KERB_HEIGHT_M = 1.0, 0.025
 WALL_THICKNESS_M = 0.4
 WALL_FOOT_M = 0.3
-"""How far it goes below the verge."""
+"""How far a wall extends below the verge."""
 EMBANKMENT_SLOPE = 0.35
 EMBANKMENT_M = 24.0
-"""The furthest that one reaches. A higher one is steeper."""
+"""The greatest width of an embankment. A higher one gets steeper instead."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,14 +37,17 @@ class Edge:
         return self.ribbon.place(self.rows, self._left_m(out_m), lift_m)
 
     def band(self, from_m: ArrayLike, to_m: ArrayLike, kept: Mask, lift_m: float = 0.0) -> Mesh:
-        """In the road's own surface."""
+        """A strip in the plane of the road, between two distances from its edge."""
         ends_m = (from_m, to_m)[:: self.side]
         normals = [self.ribbon.normal(self.rows, self._left_m(out_m)) for out_m in ends_m]
         right, left = (self.place(out_m, lift_m) for out_m in ends_m)
         return strip(right, left, kept, np.stack(normals, axis=1))
 
     def kerb(self, kept: Mask) -> Iterator[Mesh]:
-        """Its odd blocks and its even ones: a low ridge that sinks into the verge at each end."""
+        """A kerb's odd blocks and its even blocks.
+
+        It is a low ridge that tapers off at each end.
+        """
         size = self.ribbon.size
         width_m = np.minimum(KERB_WIDTH_M * size, self.verge_m)
         height_m = KERB_HEIGHT_M / KERB_WIDTH_M * width_m * ~run_ends(kept, self.ribbon.closed)
@@ -58,7 +61,7 @@ class Edge:
             yield self._through(lines, kept & (blocks % 2 == parity))
 
     def wall(self, kept: Mask, height_m: float) -> Mesh:
-        """It stands square to the road, at the far side of the verge."""
+        """A wall at the outer side of the verge, perpendicular to the road."""
         size = self.ribbon.size
         up = self.ribbon.normal(self.rows, self._left_m(self.verge_m))
         inner, outer = self.place(self.verge_m), self.place(self.verge_m + WALL_THICKNESS_M * size)
@@ -68,7 +71,7 @@ class Edge:
         return joined([self._through(lines, kept), ends])
 
     def embankment_foot(self, room_m: Points, height_at: Callable[[Points], Points]) -> Points:
-        """Where a slope from the verge meets the land, or rather goes a little into it."""
+        """Where a slope from the verge ends, slightly below the land."""
         top, size = self.place(self.verge_m), self.ribbon.size
         out = self.side * self.ribbon.left[self.rows] * (1, 1, 0)
         out /= np.linalg.norm(out, axis=1, keepdims=True)
@@ -83,7 +86,7 @@ class Edge:
         return self._through((self.place(self.verge_m), foot), kept)
 
     def _through(self, lines: tuple[Points, ...], kept: Mask) -> Mesh:
-        """Lines from the road outward."""
+        """A surface through lines that are ordered from the road outward."""
         pairs = (lines[start : start + 2][:: self.side] for start in range(len(lines) - 1))
         return joined([strip(right, left, kept) for right, left in pairs])
 
@@ -93,7 +96,7 @@ class Edge:
 
 
 def end_faces(outlines: Points, kept: Mask, closed: bool) -> Mesh:
-    """Closes each end of a run. `outlines` is (rows, 4, 3), and faces back along the road."""
+    """Caps for both ends of each run. `outlines` is (rows, 4, 3), and faces back along the road."""
     starts = np.append(kept, closed and kept[0])
     quads = np.where(starts[:, None, None], outlines, outlines[:, ::-1])
     quads = quads[: len(quads) - closed][run_ends(kept, closed)[: len(quads) - closed]]
@@ -101,7 +104,7 @@ def end_faces(outlines: Points, kept: Mask, closed: bool) -> Mesh:
 
 
 def _blocks(along_m: Points, least_m: float) -> Indices:
-    """Numbers the quads so that those with one number are together at least this long."""
+    """Groups the quads into numbered blocks that are each at least `least_m` long."""
     numbers, number, start_m = [], 0, 0.0
     for row_m in along_m[:-1].tolist():
         if row_m - start_m >= least_m:

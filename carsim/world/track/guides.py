@@ -1,4 +1,4 @@
-"""What helps a driver to read a track: boards in tight bends, lanes, and the sectors' gates."""
+"""Visual guides for the driver: chevron boards in tight bends, lane lines and sector gates."""
 
 from collections.abc import Iterator, Sequence
 
@@ -21,7 +21,7 @@ LANES_FROM_M = 15.0
 """A road this wide has two dashed lines, since its edges are too far away to show the speed."""
 DASH_M, DASH_STEP_M, DASH_PARTS = 3.0, 12.0, 3
 MOST = 2000
-"""Boards, or dashes in a line. On a very long track they are further apart."""
+"""The most boards, or dashes in one line. On a very long track they are further apart."""
 
 _BOARD = np.array([[(-0.6, 1.3), (0.6, 1.3), (0.6, 2.3), (-0.6, 2.3)]])
 _POST = np.array([[(-0.05, -1.0), (0.05, -1.0), (0.05, 1.3), (-0.05, 1.3)]])
@@ -35,7 +35,7 @@ _ARROW = np.array(
 
 
 def guides(edges: Sequence[Edge], lined: Mask, verge_m: float) -> Iterator[Section]:
-    """`lined` says of each sample whether its surface takes paint."""
+    """`lined` says for each sample whether lines can be painted on its surface."""
     ribbon = edges[0].ribbon
     for edge in edges:
         yield from _boards(edge, verge_m)
@@ -46,7 +46,7 @@ def guides(edges: Sequence[Edge], lined: Mask, verge_m: float) -> Iterator[Secti
 
 
 def _boards(edge: Edge, verge_m: float) -> Iterator[Section]:
-    """None stands where another part of the road has narrowed the verge."""
+    """The chevron boards. There are none where another part of the road has narrowed the verge."""
     ribbon, size = edge.ribbon, edge.ribbon.size
     samples = _every(ribbon, BOARD_STEP_M * size)
     roomy = np.interp(samples, edge.rows, edge.verge_m) >= 0.99 * verge_m
@@ -54,7 +54,7 @@ def _boards(edge: Edge, verge_m: float) -> Iterator[Section]:
     samples = samples[roomy & tight & ~ribbon.gap[samples]]
     feet = _beside(edge, samples)
     ahead, inward = ribbon.ahead[samples] * (1, 1, 0), -edge.side * ribbon.left[samples] * (1, 1, 0)
-    # It is turned half way between the road beside it and the driver who comes toward it.
+    # A board faces half way between the road beside it and the approaching driver.
     across, front = (
         way / np.linalg.norm(way, axis=1, keepdims=True) for way in (inward + ahead, inward - ahead)
     )

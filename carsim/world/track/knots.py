@@ -34,7 +34,7 @@ class Knots:
     """The indices of the points after which there is no road."""
     file: Path | None = None
     lines: tuple[int, ...] = ()
-    """Of each point in that file."""
+    """The line number of each point in that file."""
 
     def name(self, index: float) -> str:
         """What a message calls the point nearest to this index."""
@@ -49,12 +49,12 @@ class Knots:
 
     @property
     def linked(self) -> Mask:
-        """Which of those steps the track takes."""
+        """Which of those steps are part of the track."""
         return np.append(np.ones(len(self.points) - 1, bool), self.closed)
 
     @property
     def width_m(self) -> float:
-        """The usual one."""
+        """The median width."""
         return float(np.median(self.left_m + self.right_m))
 
     @property
@@ -89,7 +89,7 @@ class Knots:
 
 
 def check(knots: Knots) -> None:
-    """Raises InputError, naming the first point that no road can go through."""
+    """Raises InputError for the first point that a road cannot be built through."""
     count, least = len(knots.points), 3 if knots.closed else 2
     if count < least:
         kind = "a closed" if knots.closed else "an open"

@@ -11,7 +11,7 @@ from carsim.world.track.curves import Indices
 from carsim.world.track.ribbon import Ribbon
 
 CELLS = 1200
-"""Within the track's bounds and their margin. A long track has more."""
+"""The number of cells in the track's bounds and their margin. A long track has more."""
 MAX_CELLS = 20_000
 MARGIN_M = 60.0
 BEYOND_M = (40.0, 100.0, 200.0, 400.0, 1000.0, 5000.0)
@@ -71,7 +71,7 @@ def land_around(ribbon: Ribbon, verge_m: float, hills_m: float) -> TrackLand:
     z = np.array([_row(east, y, middles, lowest, hills_m, cell_m, size) for east in x])
     land, road = TrackLand(x, y, z), road.reshape(-1, 3)
     corners, weights = land.corners_of(road)
-    # First each corner gives way by its share, and then all three by whatever is left.
+    # First lower each corner in proportion to its weight, then all three by what remains.
     for shares in (weights, weights, weights, np.ones_like(weights)):
         above_m = land.height_at(road) - road[:, 2] + UNDER_M * size
         cuts_m = np.zeros(z.size)
@@ -89,7 +89,7 @@ def _row(
     cell_m: float,
     size: float,
 ) -> Points:
-    """Heights that are like those of the nearest road, with hills further from it."""
+    """One row of heights. They follow the nearest road, with hills further away from it."""
     squares = (x - middles[:, 0]) ** 2 + (y[:, None] - middles[:, 1]) ** 2
     weights = (squares + (cell_m / 2) ** 2) ** -2
     away = np.clip((np.sqrt(squares.min(axis=1)) - cell_m) / (120 * size), 0, 1)

@@ -1,4 +1,4 @@
-"""What is only seen: the start line with its gantry, arrows on pads, and warnings of gaps."""
+"""Parts with no collision: the start line and its gantry, arrows on pads, and gap warnings."""
 
 from collections.abc import Iterator
 
@@ -59,7 +59,7 @@ def warnings(ribbon: Ribbon, sample: int, way: int, out_m: float) -> Iterator[Se
     """Stripes and two posts at a gap's end. `way` is 1 if the road lies ahead of it, or else -1."""
     size, half_m = ribbon.size, ribbon.half_m[sample]
     squares, _ = _chequers(half_m, 1.0)
-    # The same columns, each a long stripe in short parts that follow the ramp.
+    # Reuse the squares' columns as long stripes, in short parts that follow the ramp.
     stripes = squares[len(squares) // 2 :] + np.arange(5)[:, None, None, None] * (1, 0)
     stripes = stripes[:, :, ::way] * (way * 1.2 * size, 1) + (ribbon.along_m[sample], 0)
     for parity, color in enumerate((YELLOW, BLACK)):
@@ -81,7 +81,7 @@ def arrows(ribbon: Ribbon, pad: Patch) -> Mesh:
 
 
 def _chequers(half_m: float, square_m: float) -> tuple[Points, list[tuple[Color, Mask]]]:
-    """Two rows of squares, as metres ahead and to the left, and those of each colour."""
+    """Two rows of squares, in metres ahead and to the left, and a mask for each colour."""
     count = int(np.clip(round(2 * half_m / square_m), 2, 40))
     row, column = np.divmod(np.arange(2 * count), count)
     corners = np.column_stack([row - 1, column])[:, None] + [(0, 0), (1, 0), (1, 1), (0, 1)]

@@ -1,4 +1,4 @@
-"""The road's own triangles: as few as keep it within a tolerance of the true surface."""
+"""The road's triangles: the fewest that stay within a tolerance of the true surface."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,11 +13,11 @@ from carsim.world.track.stretches import Stretches
 from carsim.world.track.strips import part_of
 
 TOLERANCE_M = 0.003
-"""For the sag between two rows, and again for the fold in a twisted cell."""
+"""The allowed error, both for the sag between two rows and for the fold in a twisted cell."""
 LONGEST_ROW_M = 16.0
 KERB_BLOCK_M = 2.5
 TURN_RAD = np.radians(4.0)
-"""From one row to the next."""
+"""The largest turn from one row to the next."""
 MOST_COLUMNS = 10
 MAX_ROWS = 60_000
 
@@ -32,7 +32,7 @@ def rows_of(ribbon: Ribbon, stretches: Stretches) -> Indices:
         np.sqrt(sag / (8 * tolerance_m)),
         _twist(ribbon) / (4 * tolerance_m * MOST_COLUMNS),
         np.abs(ribbon.curvature) / TURN_RAD,
-        # So that the edge of a wide bend, and its wall, show no corners.
+        # Enough rows that the edge and the wall of a wide bend show no corners.
         np.sqrt(np.abs(ribbon.curvature) / (0.25 * ribbon.size)),
         np.sqrt(np.abs(ribbon.rate(ribbon.rate(ribbon.half_m))) / (0.5 * ribbon.size)),
         stretches.kerbs.any(axis=0) / (KERB_BLOCK_M * ribbon.size),
@@ -72,7 +72,7 @@ def _twist(ribbon: Ribbon) -> Points:
 
 
 def _vertices(ribbon: Ribbon, stretches: Stretches, rows: Indices) -> tuple[Indices, Points]:
-    """The row of each, and its share of the way to the left edge, from -1 to 1. In that order."""
+    """Each vertex's row, and its position across the road from -1 (right) to 1 (left), sorted."""
     folds_m = np.maximum.reduceat(_twist(ribbon), rows[:-1]) * np.diff(ribbon.along_m[rows]) / 4
     cells = np.ceil(folds_m / (TOLERANCE_M * ribbon.size)).clip(1, 2 * MOST_COLUMNS)
     ends = [max(cells[0], cells[-1])] if ribbon.closed else [1]
@@ -97,7 +97,7 @@ def _vertices(ribbon: Ribbon, stretches: Stretches, rows: Indices) -> tuple[Indi
 def _zipped(row: Indices, shares: Points) -> NDArray[np.int32]:
     """Triangles between rows that may have different numbers of vertices, in the rows' order.
 
-    Going from right to left between two rows, each next vertex of either makes one triangle.
+    It moves from right to left between two rows. Each new vertex of either row adds one triangle.
     """
     firsts = np.searchsorted(row, np.arange(row[-1] + 1))
     later = np.setdiff1d(np.arange(len(row)), firsts)

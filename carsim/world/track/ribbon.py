@@ -1,4 +1,4 @@
-"""A track's true surface, in samples so close that everything else is picked from them."""
+"""A track's true surface, sampled so densely that all other geometry is taken from it."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,26 +24,26 @@ MAX_SAMPLES = 300_000
 FULL_SIZE_M = 8.0
 """On a narrower track, kerbs, lines and tolerances shrink in proportion."""
 STRAIGHT_RADIUS_M = 400.0
-"""A wider bend is banked like the nearest tighter one."""
+"""A bend of a larger radius counts as straight, and is banked like the nearest tighter bend."""
 _OVERSHOOT_M = 0.02
 
 
 @dataclass(frozen=True, eq=False)
 class Ribbon:
-    """Each array has a row for each sample. A closed ribbon's last repeats its first.
+    """Each array has a row for each sample. A closed ribbon's last sample repeats its first.
 
-    The road is a straight line across, so a place is a sample and an offset to the left.
+    The road's cross-section is a straight line, so a place is a sample and an offset to the left.
     """
 
     knots: Knots
     index: Points
-    """Among the knots: 2.5 is half way from the third to the fourth."""
+    """The position among the knots: 2.5 is half way from the third to the fourth."""
     along_m: Points
     middle: Points
     """(n, 3)."""
     half_m: Points
     ahead: Points
-    """(n, 3): how the middle moves in a metre along."""
+    """(n, 3): the change of `middle` per metre along the road."""
     left: Points
     """(n, 3), of unit length, in the road's surface."""
     curvature: Points
@@ -65,7 +65,7 @@ class Ribbon:
 
     @cached_property
     def turn(self) -> Points:
-        """(n, 3): how `left` changes in a metre along."""
+        """(n, 3): the change of `left` per metre along the road."""
         return self.rate(self.left)
 
     @cached_property
@@ -92,13 +92,13 @@ class Ribbon:
         return widened(values, self.along_m, reach_m, self.closed)
 
     def sample_at(self, along_m: ArrayLike) -> Indices:
-        """The nearest."""
+        """The sample nearest to each distance."""
         places = np.interp(np.asarray(along_m), self.along_m, np.arange(len(self.along_m)))
         samples: Indices = np.rint(places).astype(np.intp)
         return samples
 
     def spaced(self, density: ArrayLike, marks: ArrayLike = ()) -> Indices:
-        """Both ends, the marks, and samples spread between them at `density` a metre or more."""
+        """Chooses samples: both ends, the marks, and at least `density` per metre between them."""
         per_m = np.broadcast_to(density, self.along_m.shape)
         total = np.append(0.0, (np.diff(self.along_m) * (per_m[1:] + per_m[:-1]) / 2).cumsum())
         fixed = np.union1d(np.asarray(marks, np.intp), [0, len(total) - 1])
@@ -122,7 +122,7 @@ def ribbon_through(knots: Knots) -> Ribbon:
     heading = np.arctan2(dy, dx)
     level_m = np.append(0.0, np.maximum(np.hypot(np.diff(x), np.diff(y)), 1e-9).cumsum())
 
-    # Everything else varies with the distance seen from above.
+    # All other values are interpolated by horizontal distance.
     starts_m = np.append(level_m[shares == 0], level_m[-1])
     runs_m = np.append(np.diff(starts_m), 1.0)[: len(linked)]
     shares = (level_m - starts_m[segments]) / runs_m[segments]
@@ -160,7 +160,7 @@ def ribbon_through(knots: Knots) -> Ribbon:
 
 
 def _samples(knots: Knots) -> tuple[Indices, Points]:
-    """The segment of each, and its share of the way along that. Every knot is one."""
+    """Each sample's segment, and its fraction along that segment. Every knot is a sample."""
     lengths_m = np.linalg.norm(knots.steps[knots.linked], axis=1)
     step_m = max(SAMPLE_M * size_of(knots), lengths_m.sum() / MAX_SAMPLES)
     counts = np.ceil(lengths_m / step_m).astype(np.intp)
@@ -170,7 +170,7 @@ def _samples(knots: Knots) -> tuple[Indices, Points]:
 
 
 def _bend_side(curvature: Points, along_m: Points, knots: Knots) -> Points:
-    """1 in and near a left bend and -1 for a right one, changing over some road widths."""
+    """1 in and near a left bend, and -1 for a right bend. It blends over a few road widths."""
     curvature = blurred(curvature, along_m, knots.width_m, knots.closed)
     least = min(1 / (STRAIGHT_RADIUS_M * size_of(knots)), 0.5 * np.abs(curvature).max())
     bends = np.abs(curvature) > max(least, 1e-6)
@@ -182,7 +182,7 @@ def _bend_side(curvature: Points, along_m: Points, knots: Knots) -> Points:
 
 
 def _rate(values: Points, along_m: Points, closed: bool) -> Points:
-    """Of (n, 3) values, for each metre along."""
+    """The derivative of (n, 3) values per metre along the road."""
     rates: Points = np.gradient(values, along_m, axis=0)
     if closed:
         rates[[0, -1]] = rates[[0, -1]].mean(axis=0)

@@ -60,7 +60,7 @@ class StretchTable(Table):
 
 @dataclass(frozen=True)
 class Patch:
-    """Of another surface, from one sample to a later one."""
+    """A patch of another surface, from one sample to a later one."""
 
     first: int
     last: int
@@ -116,7 +116,10 @@ def _on_sides(word: str) -> Mask:
 
 
 def _spans(ribbon: Ribbon, table: StretchTable) -> list[tuple[int, int]]:
-    """Its first and last sample. One that passes the start of a closed track is two spans."""
+    """A stretch's first and last sample.
+
+    It is split in two if it crosses a closed track's start.
+    """
     from_m = _along_m(ribbon, "from", table.from_point, table.from_m)
     if table.length_m:
         to_m = from_m + min(table.length_m, ribbon.length_m)

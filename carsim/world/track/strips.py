@@ -8,9 +8,10 @@ from carsim.world.track.curves import Mask
 
 
 def strip(right: Points, left: Points, kept: Mask, normals: Points | None = None) -> Mesh:
-    """Between two lines of points, (rows, 3), with the quads that are `kept`.
+    """A strip between two lines of points, (rows, 3), with only the quads that are `kept`.
 
-    It faces up if `left` is on the left. `normals` are (rows, 2, 3), or else follow the strip.
+    It faces up if `left` is on the left. `normals` is (rows, 2, 3). Without it, they are computed
+    from the strip.
     """
     grid = np.stack([right, left], axis=1)
     faces = grid_faces(len(grid), 2)

@@ -70,7 +70,7 @@ class TrackTable(PieceTable):
     walls: Sides = "none"
     wall_height_m: Annotated[float, Field(ge=0.05, le=50)] | None = None
     wall_color: Annotated[Paint | None, Field(exclude=True)] = None
-    """Paint changes no drive, so the gym's hash leaves it out."""
+    """Colours don't affect driving, so the gym's hash leaves this out."""
     verge_m: Annotated[float, Field(ge=0, le=100)] | None = None
     verge: Name = "grass"
     markings: Annotated[bool, Field(exclude=True)] = True
@@ -99,7 +99,7 @@ class TrackTable(PieceTable):
         return replace(built, warnings=line.warnings, findings=(_measures(knots), *notes))
 
     def guesses(self, folder: Path) -> list[str]:
-        """What was made of a centre line's file, in sentences."""
+        """Sentences that say how a centre line's file was interpreted."""
         knots, notes = self._knots(self._centre_line(folder), folder)
         return [_measures(knots), *notes]
 
@@ -120,7 +120,7 @@ class TrackTable(PieceTable):
         return CentreLine(dict(zip("xyz", np.reshape(self.points or (), (-1, 3)).T, strict=True)))
 
     def _knots(self, line: CentreLine, folder: Path) -> tuple[Knots, list[str]]:
-        """With a note of each guess."""
+        """The knots, and a note for each guess."""
         path, columns = named_path(self.file, folder) if self.file else None, line.columns
         notes: list[str] = []
         points = self._placed(columns, notes)
@@ -199,7 +199,7 @@ def _measures(knots: Knots) -> str:
 
 
 def _looks_closed(knots: Knots) -> bool:
-    """A file's is also closed if its ends are about as near each other as its other points."""
+    """Whether a file's ends are about as close together as its other neighbouring points."""
     if knots.ends_at_start or not knots.file or len(knots.points) < 4:
         return knots.ends_at_start
     steps = knots.steps
@@ -212,7 +212,7 @@ def _looks_closed(knots: Knots) -> bool:
 
 
 def _is_dense(knots: Knots) -> bool:
-    """Then the rounding of its numbers would be felt as bumps."""
+    """Whether the points are so close together that rounding errors would be felt as bumps."""
     return bool(np.median(np.linalg.norm(knots.steps, axis=1)) < knots.width_m / 4)
 
 

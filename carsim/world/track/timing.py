@@ -14,14 +14,14 @@ SECTORS = 3
 RUN_UP_M, RUN_OFF_M = 70.0, 60.0
 """The road before an open track's start and after its finish."""
 MOST_SPARE = 0.15
-"""Neither takes more than this share of it."""
+"""Neither may take more than this share of the track."""
 BEHIND_LINE_M = 6.0
 COURSE_STEP_M, WAYPOINT_STEP_M = 2.0, 8.0
 MAX_WAYPOINTS = 9000
 
 
 def gates_of(ribbon: Ribbon) -> Indices:
-    """Their samples."""
+    """The sample of each timing gate."""
     length_m = ribbon.length_m
     if ribbon.closed:
         return ribbon.sample_at(np.arange(SECTORS) * length_m / SECTORS)
@@ -63,7 +63,7 @@ def spawn_of(ribbon: Ribbon) -> Spawn:
 
 
 def waypoints_of(ribbon: Ribbon) -> tuple[Point, ...]:
-    """There are none in a gap."""
+    """Waypoints along the middle of the road. There are none in a gap."""
     step_m = max(WAYPOINT_STEP_M * ribbon.size, ribbon.length_m / MAX_WAYPOINTS)
     samples = ribbon.spaced(1 / min(step_m, ribbon.length_m / 8))[: -1 if ribbon.closed else None]
     return tuple(map(tuple, ribbon.middle[samples[~ribbon.gap[samples]]].tolist()))

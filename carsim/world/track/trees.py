@@ -15,7 +15,7 @@ MAX_TREES = 5000
 CLEAR_M = 7.0
 """From the verge to the nearest trunk."""
 NEAR_M, FAR_M = 22.0, 110.0
-"""Beyond the first, trees have fewer faces and are not solid. They end at the second."""
+"""Beyond NEAR_M, trees have fewer faces and are not solid. There are none beyond FAR_M."""
 _BARK = (0.36, 0.25, 0.19)
 _GREENS = {"pine": ((0.14, 0.40, 0.25), (0.19, 0.48, 0.27)), "oak": ((0.36, 0.58, 0.24),)}
 
@@ -66,6 +66,6 @@ def _places(ribbon: Ribbon, wooded: Mask, verge_m: float, count: int) -> tuple[P
 
 
 def _scatter(numbers: Indices, prime: int) -> Points:
-    """From 0 to 1, evenly spread. Unlike a random generator's, they can never change."""
+    """Evenly spread numbers from 0 to 1. Unlike a random generator, no update can change them."""
     shares: Points = (numbers + 1) * prime**0.5 % 1.0
     return shares
