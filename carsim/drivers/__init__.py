@@ -1,1 +1,1 @@
-"""Whatever turns the state of a car into Controls."""
+"""Drivers: code that turns the state of a car into Controls."""

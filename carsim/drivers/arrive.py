@@ -35,8 +35,8 @@ class ArriveState(Struct):
     point: Vector2
     time_s: float
     placements: int
-    speed_mps: float  # what it aims for until the next adjustment
-    arrived_s: float  # negative until then
+    speed_mps: float  # the target speed until the next adjustment
+    arrived_s: float  # the time of arrival; negative until then
     pid: pid.PidState
 
 

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 PACES = (0.05, 3.0)
 MAX_LANE_M = 100.0
 FLYING_DELAY_S = 0.15
-"""It has no delay, but flies as gently as a pilot with this one."""
+"""The autopilot has no delay, but it flies as gently as a pilot with this delay would."""
 
 _new = tuple.__new__
 
@@ -66,10 +66,11 @@ def _fly(
 
 
 class Autopilot(Memory):
-    """Follows `line`, or else the road, or else the gym's lap, as fast as the tune safely can.
+    """Follows `line`, or else the road, or else the gym's lap, as fast as is safe for the tune.
 
-    `paced_by` plans the speeds for another tune, so that two cars can be driven alike. In a gym
-    that is flown, it flies for the checkpoints. On a track with other cars it races them.
+    `paced_by` plans the speeds for another tune, so that two cars can be driven at the same speeds.
+    In a gym without gravity, it flies to the checkpoints. On a track with other cars, it races
+    them.
     """
 
     _LAYOUT: np.dtype[Any] = AutopilotState.dtype
@@ -98,7 +99,7 @@ class Autopilot(Memory):
 
     @property
     def pace(self) -> float:
-        """Multiplies every speed. From about 1.2 on, bends ask for more than the car has."""
+        """Multiplies every planned speed. From about 1.2, bends need more grip than the car has."""
         return float(self._pilot["pace"][0])
 
     @pace.setter
@@ -129,7 +130,7 @@ class Autopilot(Memory):
         return bool(self._pilot["finished"][0])
 
     def controls(self, sim: "Simulation") -> Controls:
-        # A new tune, gym or seed makes new surfaces, and one look is cheaper than three.
+        # A new tune, gym or seed replaces `sim.surfaces`, so one check covers all three.
         if sim.surfaces is not self._surfaces or sim.start is not self._start:
             self._plan(sim)
             driving = race if self._minds_others(sim) else self._DRIVE
@@ -150,7 +151,7 @@ class Autopilot(Memory):
             self._arguments += (np.zeros(len(sim.cars), Sighting.dtype),)
 
     def _minds_others(self, sim: "Simulation") -> bool:
-        """Then it chooses its own lane."""
+        """Whether it avoids other cars, and so chooses its own lane."""
         has_delay = self._DRIVE is not _drive
         return self._is_free and not has_delay and len(sim.cars) > 1 and sim.gym.course is not None
 

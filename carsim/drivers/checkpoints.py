@@ -1,4 +1,4 @@
-"""Makes any gym a race for checkpoints, and tells when an attempt at one is over."""
+"""Turns any gym into a checkpoint race, and tells when an attempt is over."""
 
 from dataclasses import replace
 
@@ -18,7 +18,7 @@ FELL = "Fell off the gym"
 
 
 def with_checkpoints(gym: Gym, seed: int, seconds: float) -> Gym:
-    """The gym itself if it has some. Otherwise they line its road, or the autopilot's lap."""
+    """The gym, with checkpoints added along its road or the autopilot's lap if it has none."""
     if gym.checkpoints:
         return gym
     if gym.road is not None:

@@ -10,22 +10,25 @@ from carsim.vector import clamp, dot, load, sub
 
 
 class CourseInfo(Struct):
-    """What a driver knows besides the stations. All of it can be worked out from the simulation."""
+    """What a driver knows besides the stations. All of it is derived from the simulation."""
 
-    number: int  # of the car
+    number: int  # the car's number
     seed: int
     gravity_mps2: float
-    key: int  # the line's, or ROAD
+    key: int  # the line's key, or ROAD
     closed: bool
     spacing_m: float
     first_m: float  # on the road: where the stations begin
-    from_m: float  # and between where the car must be for them to hold
+    from_m: float  # and the range of the car's position for which they are valid
     to_m: float
 
 
 ROAD = -1
 WRONG_WAY_M2 = 40.0
-"""Where a line passes twice, this much squared distance speaks for the way that the car faces."""
+"""A penalty, in squared distance, for a part of the line that faces away from the car.
+
+It picks the right part where a line passes one place twice.
+"""
 
 
 @kernel
@@ -42,7 +45,7 @@ def station_at(
 
 @kernel
 def search(stations: Array[LineStation], course: CourseInfo, car: Car, near_m: float) -> float:
-    """The distance along the line of the station nearest to the car; of equals, by `near_m`."""
+    """The distance along the line of the station nearest to the car. `near_m` breaks ties."""
     best, found, yaw = math.inf, 0.0, math.radians(car.yaw_deg)
     for index in range(len(stations) - 1):
         station, along_m = stations[index], index * course.spacing_m
@@ -58,7 +61,7 @@ def search(stations: Array[LineStation], course: CourseInfo, car: Car, near_m: f
 def project(
     stations: Array[LineStation], course: CourseInfo, car: Car, near_m: float
 ) -> tuple[float, float, float]:
-    """From a good guess: the car's distance along the line, its offset left, the line's heading."""
+    """Refines `near_m`: returns the distance along the line, the offset left and the heading."""
     index, share = station_at(stations, course, near_m)
     one, other = stations[index], stations[index + 1]
     heading = one.heading_rad + share * wrapped(other.heading_rad - one.heading_rad)
@@ -90,5 +93,5 @@ def speed_at(
 
 @kernel
 def wrapped(angle: float) -> float:
-    """From -π to π."""
+    """The angle, wrapped to the range -π to π."""
     return angle - math.tau * math.floor(angle / math.tau + 0.5)

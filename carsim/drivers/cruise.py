@@ -26,7 +26,7 @@ class CruiseState(Struct):
 
 
 class Cruise(Memory):
-    """Holds a speed. As a Driver of its own, it goes straight."""
+    """Holds a speed. When used as a Driver, it steers straight ahead."""
 
     stuck = False
 

@@ -1,4 +1,4 @@
-"""What every driver is."""
+"""The interface of every driver."""
 
 from typing import TYPE_CHECKING, Protocol
 
@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from carsim.sim.simulation import Simulation
 
 MAX_RUN_S = 86_400
-"""The longest that anything but a person is asked to drive: a day."""
+"""The longest automatic run: a day."""
 MAX_RIVALS = 64
 
 
@@ -21,7 +21,7 @@ class Driver(Protocol):
 
     @property
     def stuck(self) -> bool:
-        """It gets nowhere, and asks the simulation's owner to call `put_back(number)`."""
+        """Whether it makes no progress. The simulation's owner should then call `put_back`."""
         ...
 
     def controls(self, sim: "Simulation") -> Controls:
@@ -29,7 +29,7 @@ class Driver(Protocol):
         ...
 
     def snapshot(self) -> bytes:
-        """All its state. With the simulation's, that decides everything it does next."""
+        """All its state. With the simulation's state, this determines all that it does next."""
         ...
 
     def restore(self, snapshot: bytes) -> None: ...

@@ -1,9 +1,10 @@
 """Flying from ring to ring, by the crossover model of manual control.
 
-A practised operator adapts to whatever they control, until the loop as a whole acts like an
-integrator with a delay. Each air axis is efficiency / (s · (s + damping)), so the pilot leads by
-1 / damping to cancel its lag, and picks the gain that leaves a safe phase margin. The lead acts
-on the car's own rate of turn: the pilot does not foresee how a ring will drift across the view.
+In that model, a practised operator adapts to what they control until the whole loop acts like an
+integrator with a delay. Each air axis has the transfer function efficiency / (s · (s + damping)).
+So the pilot leads by 1 / damping to cancel its lag, and picks the gain that leaves a safe phase
+margin. The lead acts only on the car's own rate of turn. The pilot does not predict how a ring will
+move across the view.
 """
 
 import math
@@ -21,10 +22,10 @@ from carsim.world.gym import Gym
 
 PHASE_MARGIN_RAD = math.pi / 4
 LONGEST_LEAD_S = 1.5
-"""Nobody anticipates without limit, so an axis with little damping keeps some of its lag."""
+"""People cannot anticipate without limit, so an axis with little damping keeps some lag."""
 STEEPEST_RAD = math.radians(35.0)
 LARGEST_TURN_RAD = 1.0
-"""A ring further round than this is turned toward no harder."""
+"""A ring at a larger angle than this does not make the pilot turn harder."""
 
 
 def is_flown(gym: Gym) -> bool:
@@ -48,12 +49,12 @@ def fly(
     seen_angle: float,
     seen_rate: float,
 ) -> Vector:
-    """Roll, pitch and yaw input. The pilot sees angles and rates multiplied by `seen_`."""
+    """Roll, pitch and yaw input. `seen_angle` and `seen_rate` multiply what the pilot sees."""
     roll, pitch = math.radians(car.roll_deg), math.radians(car.pitch_deg)
     turn, wanted_pitch = 0.0, 0.0
     if len(rings):
         turn, wanted_pitch = _aim(car, air, rings[car.checkpoints % len(rings)])
-    # From the horizon's angles to the car's own axes.
+    # Convert from angles relative to the horizon to the car's own axes.
     dip, level_turn = wanted_pitch - pitch, turn * math.cos(pitch)
     about_x = -roll - turn * math.sin(pitch)
     about_y = dip * math.cos(roll) + level_turn * math.sin(roll)
@@ -72,7 +73,7 @@ def _aim(car: Car, air: Air, ring: LineStation) -> tuple[float, float]:
     x, y, z = sub(load(ring.position), load(car.position))
     level_m = math.hypot(x, y)
     turn = wrapped(math.atan2(y, x) - math.radians(car.yaw_deg))
-    # A ring inside the tightest turn would be circled for ever, so fly on until there is room.
+    # The car would circle a ring inside its tightest turn for ever, so fly on until there is room.
     radius_m = car.speed_mps * air.yaw.damping / max(air.yaw.efficiency, 1e-6)
     from_centre_m = math.hypot(level_m * math.cos(turn), level_m * abs(math.sin(turn)) - radius_m)
     if abs(turn) > LARGEST_TURN_RAD and from_centre_m < radius_m:
@@ -85,6 +86,6 @@ def _aim(car: Car, air: Air, ring: LineStation) -> tuple[float, float]:
 def _stick(axis: AirAxis, error: float, rate: float, delay_s: float) -> float:
     crossover = (math.pi / 2 - PHASE_MARGIN_RAD) / delay_s
     lead_s = 1.0 / max(axis.damping, 1.0 / LONGEST_LEAD_S)
-    # The gain at which the whole loop's is 1 at the crossover frequency.
+    # Choose the gain so that the loop's gain is 1 at the crossover frequency.
     gain = crossover * math.hypot(crossover, axis.damping) / math.hypot(1.0, crossover * lead_s)
     return clamp(gain * (error - lead_s * rate) / max(axis.efficiency, 1e-6), -1.0, 1.0)

@@ -31,11 +31,11 @@ from carsim.vector import clamp, ramp
 class Pilot(Struct):
     pace: float
     lane_m: float
-    placements: int  # the car's, when it was last looked for on the line
-    key: int  # of that line
+    placements: int  # the car's `placements` when it was last located on the line
+    key: int  # that line's key
     along_m: float  # on a lap it keeps growing
     finished: bool
-    mark_m: float  # where it last made headway
+    mark_m: float  # where it last made progress
     stalled_s: float  # time since then
     blocked_s: float  # time at a standstill with the throttle down
     backing_s: float  # time left in reverse
@@ -50,16 +50,19 @@ class AutopilotState(Struct):
 Output = tuple[float, float, float, float, float, float, float]
 """The fields of Controls."""
 OFF_PLAN = (9.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
-"""In place of controls: the car has left the section of road that was planned."""
+"""Returned instead of controls when the car has left the planned section of road."""
 
 TRACKING = 0.48
 """The natural frequency of the return to the line, times the car's lag."""
 DAMPING_RATIO = 0.9
 STEEPEST_RETURN_RAD = 0.6
 TURNING_MPS = 4.0
-"""Its speed when it points the wrong way."""
+"""The speed at which it turns round when it points the wrong way."""
 LEAST_VERGE_M = 1.5
-"""Its middle keeps its own width from the edge, or this, since a small car strays as far."""
+"""The least distance from the car's middle to the edge, if the car is narrower than this.
+
+A small car strays as far as a large one.
+"""
 HEADWAY_M = 3.0
 STUCK_S = 8.0
 ON_ROOF_S = 2.0
@@ -85,7 +88,10 @@ def follow(
     haste: float,
     squeezes: bool = False,
 ) -> Output:
-    """The controls for `reaction_s` from now. `haste` multiplies the pace. See `lane_room_m`."""
+    """The controls for `reaction_s` from now.
+
+    `haste` multiplies the pace. For `squeezes`, see `lane_room_m`.
+    """
     tune, speed = model.tune, max(car.speed_mps, SLOWEST_MPS)
     offset_m, heading = _locate(pilot, car, course, stations)
     _watch(pilot, car)
@@ -95,14 +101,14 @@ def follow(
     room_m = lane_room_m(model, here.width_m, squeezes)
     lane_m = clamp(pilot.lane_m, -room_m, room_m)
     grip, traction = underfoot(car, surfaces)
-    # It sees a worse surface coming, and is ready for it.
+    # Look ahead, to be ready for a more slippery surface.
     ahead_m = pilot.along_m + car.speed_mps * (reaction_s + 0.1)
     ahead = stations[station_at(stations, course, ahead_m)[0]]
     if surfaces[ahead.surface].grip < grip and abs(offset_m) < 0.5 * here.width_m:
         grip, traction = surfaces[ahead.surface].grip, surfaces[ahead.surface].traction
     limits = limits_of(model, grip, traction)
 
-    # Steer for the bend that the car will be in when it answers, and back toward the line.
+    # Steer for the bend that the car will be in when it responds, and back toward the line.
     lag_s = response(model, grip, speed, reaction_s)[2]
     bend = curvature_at(stations, course, pilot.along_m + speed * min(lag_s, 1.5))
     bend /= max(1.0 - bend * lane_m, 0.5)
@@ -121,7 +127,7 @@ def follow(
     goal, change = speed_at(stations, course, ahead_m)
     goal, change = goal * pace, change * pace * pace
     goal = min(goal, speed_at(stations, course, pilot.along_m)[0] * pace)
-    # Wide of the line or across it, slow down until it is in hand.
+    # If the car is far from the line or at an angle to it, slow down until it is under control.
     trouble = max(ramp(abs(astray), 0.2, 1.0), 0.3 * ramp(abs(offset_m - lane_m), 1.5, 5.0))
     goal += trouble * min(TURNING_MPS - goal, 0.0)
     change *= ramp(abs(goal - car.speed_mps), 4.0, 1.0) * (1.0 - trouble)
@@ -146,7 +152,7 @@ def follow(
 
 @kernel
 def lane_room_m(model: Model, wide_m: float, squeezes: bool) -> float:
-    """How far from the line it may drive. One that `squeezes` past goes right to the edge."""
+    """How far from the line it may drive. With `squeezes`, it may go right to the edge."""
     verge_m = 0.5 * width_m(model) if squeezes else max(width_m(model), LEAST_VERGE_M)
     return max(0.5 * wide_m - verge_m, 0.0)
 
@@ -176,7 +182,7 @@ def _locate(
 
 @kernel
 def _watch(pilot: Pilot, car: Car) -> None:
-    """Stuck is no headway along the line, unless the car is still on its way there."""
+    """Detects being stuck: no progress along the line, unless the car is still driving to it."""
     if pilot.along_m > pilot.mark_m + HEADWAY_M * min(pilot.pace, 1.0) or pilot.finished:
         pilot.mark_m, pilot.stalled_s = pilot.along_m, 0.0
     elif car.forward_mps > 0.5 * TURNING_MPS:
@@ -191,7 +197,7 @@ def _watch(pilot: Pilot, car: Car) -> None:
 def _runs_out_of_road(
     car: Car, model: Model, here: LineStation, offset_m: float, heading: float
 ) -> bool:
-    """Turning round, it has its nose at the edge, beyond which are posts and banks."""
+    """Whether a car that is turning round has reached the road's edge with its nose."""
     outward = math.sin(math.radians(car.yaw_deg) - heading) * math.copysign(1.0, offset_m)
     is_at_edge = abs(offset_m) + nose_m(model) * outward > 0.5 * here.width_m
     return bool(is_at_edge and outward > ACROSS and 0.0 < car.forward_mps < 1.5 * TURNING_MPS)

@@ -12,7 +12,7 @@ _STANDARD_DIAGONAL_M2 = STANDARD.length_m**2 + STANDARD.width_m**2
 
 @kernel
 def width_m(model: Model) -> float:
-    """With any wheels that stand out of the body."""
+    """The car's width, including wheels that stick out of the body."""
     return max(model.dimensions.width_m, 2.0 * model.hull.box_half[1])
 
 
@@ -23,7 +23,7 @@ def length_m(model: Model) -> float:
 
 @kernel
 def nose_m(model: Model) -> float:
-    """From the centre of mass, which is where a car's position is."""
+    """The distance to the nose from the car's position, which is its centre of mass."""
     return 0.5 * length_m(model) + model.origin[0]
 
 
@@ -34,14 +34,14 @@ def tail_m(model: Model) -> float:
 
 @kernel
 def touching_m(models: Array[Model], behind: int, ahead: int) -> tuple[float, float]:
-    """Between the positions of two cars that touch: nose to tail, and side by side."""
+    """The distances between two cars' positions when they touch: nose to tail, and side by side."""
     one, other = models[behind], models[ahead]
     return nose_m(one) + tail_m(other), 0.5 * (width_m(one) + width_m(other))
 
 
 @kernel
 def spacing_of(model: Model) -> float:
-    """Multiplies the distances that suit a car of the standard size.
+    """The factor that scales distances from the standard car to this one.
 
     A small car is about as fast as a large one, so its distances shrink by only the square root.
     """

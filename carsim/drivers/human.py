@@ -22,22 +22,22 @@ from carsim.vector import clamp
 REACTION_TICKS = 30
 REACTION_S = REACTION_TICKS * TICK_S
 STEER_NOISE = (0.04, 0.3)
-"""A standard deviation, and how long an error lasts in seconds. This one is in stick travel."""
+"""A standard deviation (here in stick travel), and how long an error lasts in seconds."""
 PEDAL_NOISE = (0.15, 0.5)
 """As a share of how far the pedal is down."""
 SPEED_NOISE = (0.06, 4.0)
 """As a share of the speed that it aims for."""
 SIGHT_NOISE = (0.1, 0.5)
-"""In flight, as a share of an angle that it sees, and again of a rate of turn."""
+"""In flight, as a share of each angle and each rate of turn that it sees."""
 
 _Decision = Annotated[Array[float], len(Controls._fields)]
 
 
 class HumanState(Struct):
     pilot: Pilot
-    # Steering, pedals, speed; in flight two of sight, and two an axis.
+    # Steering, pedals and speed. Then, for flight, two for sight and two for each axis.
     errors: Annotated[Array[float], 11]
-    decided: Annotated[Array[_Decision], REACTION_TICKS]  # and not yet done, by tick
+    decided: Annotated[Array[_Decision], REACTION_TICKS]  # not yet applied, by tick
 
 
 @entry
@@ -95,7 +95,7 @@ def _fly(
 def _unsteady(
     stick: float, errors: Array[float], first: int, course: CourseInfo, tick: int
 ) -> float:
-    """The same hand as on the ground: a tremor, and an error that grows with the push."""
+    """Adds noise to an air input: a tremor, and an error that grows with the input."""
     stick *= 1.0 + _wander(errors, first, PEDAL_NOISE, course, tick)
     return clamp(stick + _wander(errors, first + 1, STEER_NOISE, course, tick), -1.0, 1.0)
 
@@ -115,7 +115,7 @@ def _wander(
     """Steps one error, an Ornstein-Uhlenbeck process, and returns it."""
     size, lasting_s = noise
     kept = 1.0 - TICK_S / lasting_s
-    # A hash in place of a generator, so that there is no further state to keep.
+    # Use a hash instead of a random generator, so that there is no more state to save.
     bits = _mixed(_mixed(np.uint64(course.seed)) + np.uint64(len(errors) * course.number + which))
     bits = _mixed(bits + np.uint64(tick)) >> np.uint64(11)
     unit_variance = (float(bits) / 2.0**53 - 0.5) * math.sqrt(12.0)
@@ -132,7 +132,7 @@ def _mixed(bits: np.uint64) -> np.uint64:
 
 
 class Human(Autopilot):
-    """Acts a quarter of a second late. It knows that, so it looks further and corrects gently."""
+    """Acts a quarter of a second late. To allow for that, it looks further and corrects gently."""
 
     _LAYOUT = HumanState.dtype
     _DRIVE = staticmethod(_drive)

@@ -24,12 +24,15 @@ if TYPE_CHECKING:
 OVALS_M = ((240.0, 60.0), (120.0, 30.0), (60.0, 16.0), (30.0, 10.0), (0.0, 10.0), (0.0, 6.0))
 """The straight and the radius of each oval to try, in order."""
 SHARPEST_CREST = 0.016
-"""1/m. A ramp's lip counts as this, which gives about 22 m/s: a crawl would not clear a gap."""
+"""In 1/m. A ramp's lip counts as this crest, and so is taken at about 22 m/s.
+
+A slower car would not clear a gap.
+"""
 _MARGIN_M = 0.7
 
 
 def gym_lap(sim: "Simulation", number: int = 0) -> Line:
-    """Along the track, the waypoints or the checkpoints, or else the spawn's largest clear oval."""
+    """A line along the track, waypoints or checkpoints, or else the largest clear oval."""
     gym, wanted = sim.gym, str(sim.start.spawn).lower()
     if gym.course is not None and has_length(gym.course.points):
         return track_line(gym.course)
@@ -75,7 +78,7 @@ def surveyed(line: Line, sim: "Simulation") -> Line:
 
 
 def _look_up(stations: Records, road: Road) -> None:
-    """Rays would find only the part of the road that happens to be loaded."""
+    """Reads the ground from the road's plan. Rays would find only the part that is loaded."""
     from scipy.spatial import KDTree
 
     places = stations["position"][:, :2]

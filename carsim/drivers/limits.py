@@ -1,4 +1,4 @@
-"""What a tune can do on a surface, as a driver reckons it from the force laws."""
+"""What a tune can do on a surface, as a driver estimates it from the force laws."""
 
 import math
 from typing import NamedTuple
@@ -14,21 +14,24 @@ from carsim.units import GRAVITY
 from carsim.vector import ramp
 
 UPRIGHT_SHARE = 0.8
-"""Of the acceleration that would tip a rigid car over. A sprung one leans, and goes sooner."""
+"""The usable share of the acceleration that would tip a rigid car over.
+
+A car on springs leans, and tips sooner.
+"""
 UPRIGHT_CORNERING_SHARE = 0.55
-"""Of that again, for a turn that it chooses: no correction brings a car back from rolling."""
+"""The share of that limit for a planned turn. It is low, since a rollover cannot be corrected."""
 SHORT_M = 2.0
 """With a shorter wheelbase, a spin or a rollover at speed comes too fast to be caught."""
 
 
 class Limits(NamedTuple):
-    """Each on its own, on level ground, with nothing in reserve."""
+    """The limits one at a time, on level ground, with no safety margin."""
 
     cornering_mps2: float
     braking_mps2: float
     drive_mps2: float
     rolling_over_mps2: float
-    """The cornering, and below it the braking, that a driver never asks for, even in trouble."""
+    """The cornering that a driver never exceeds, even in trouble. The next field is for braking."""
     nosing_over_mps2: float
 
 
@@ -74,7 +77,7 @@ def limits_of(model: Model, grip: float, traction: float) -> Limits:
 
 @kernel
 def shortness(model: Model) -> float:
-    """1 for all but a short car."""
+    """The wheelbase as a share of SHORT_M, up to 1."""
     return min(model.dimensions.wheelbase_m / SHORT_M, 1.0)
 
 
@@ -109,7 +112,7 @@ def _patch_rate(tire: Tire, axle: float, speed_mps: float) -> float:
 
 @kernel
 def left_over(tune: CarParameters, used_share: float) -> float:
-    """The share of traction that cornering leaves. Averaged grip keeps the two apart."""
+    """The share of traction that is left while cornering. With averaged grip, all of it is."""
     return 1.0 if is_averaged(tune) else math.sqrt(max(1.0 - used_share * used_share, 0.0))
 
 
@@ -138,7 +141,10 @@ def _sprung_share(model: Model, gravity_mps2: float) -> float:
 
 @kernel
 def _rear_reserve(tune: CarParameters) -> float:
-    """A rear axle that takes more of the lean unloads its inner wheel, and lets go sooner."""
+    """A factor for the rear's grip.
+
+    A rear axle that takes more of the body roll unloads its inner wheel, and slides sooner.
+    """
     rear, bar = tune.rear, 2.0 * tune.suspension.anti_roll
     stiffer = rear.spring * rear.track**2 * (1.0 + bar * rear.anti_roll) / (1.0 + bar)
     return float(max(stiffer, 1.0) ** -0.3)
@@ -146,5 +152,5 @@ def _rear_reserve(tune: CarParameters) -> float:
 
 @kernel
 def _axle(friction: float, weight_mps2: float, share: float, moved: float) -> float:
-    """The car's acceleration at which an axle that does this share of the work lets go."""
+    """The car's acceleration at which an axle that does this share of the work starts to slide."""
     return friction * weight_mps2 / max(share - friction * moved, 0.01)

@@ -31,7 +31,7 @@ MAX_STATIONS = 400_000
 MAX_REACH_M = 1e7
 MAX_SPEED_MPS = 500.0
 CRAWL_MPS = 1.5
-"""A line never asks for less, or the car would stop for good where a recording paused."""
+"""The lowest speed on a line. Otherwise the car would stop for ever where a recording paused."""
 _NEAREST_M = 1.5
 _WIDTH_M = 16.0
 
@@ -44,11 +44,11 @@ class Line:
     closed: bool = False
     has_speeds: bool = False
     key: int = 0
-    """Tells one line from another, the same in every process."""
+    """Identifies the line. It is the same in every process."""
 
 
 def line_through(points: ArrayLike, speeds: ArrayLike | None = None, closed: bool = False) -> Line:
-    """Through (n, 3) points, however spaced. Without `speeds` the autopilot plans its own."""
+    """A line through (n, 3) points at any spacing. Without `speeds`, the autopilot plans them."""
     from scipy.interpolate import CubicSpline
 
     places, given = _checked(points, speeds)
@@ -69,7 +69,7 @@ def line_through(points: ArrayLike, speeds: ArrayLike | None = None, closed: boo
     stations["curvature"] = (dx * ddy - dy * ddx) / np.maximum(np.hypot(dx, dy), 1e-3) ** 3
     stations["width_m"] = _WIDTH_M
     if given is not None:
-        # Squares, so that the acceleration between two points is even.
+        # Interpolate the squares, so that the acceleration between two points is constant.
         squares = np.interp(at, along, given[kept] ** 2)
         stations["speed_mps"] = np.maximum(np.sqrt(squares), CRAWL_MPS)
     key = zlib.crc32(stations["position"].tobytes())
@@ -102,7 +102,7 @@ def _checked(
 
 
 def _apart(places: NDArray[np.float64], closed: bool) -> list[int]:
-    """Which points to keep: near ones would turn a recording's jitter into sharp bends."""
+    """Which points to keep. Close ones would turn a recording's jitter into sharp bends."""
     spots = (places[:, 0] + 1j * places[:, 1]).tolist()
     kept = [0]
     for index, spot in enumerate(spots):

@@ -1,7 +1,7 @@
-"""Turns a wanted speed into throttle and brake.
+"""Turns a target speed into throttle and brake.
 
-The controller asks for an acceleration, and the tune says which pedal gives it. So one set of
-gains serves every car.
+The controller asks for an acceleration, and the tune says which pedal position gives it. So one set
+of gains works for every car.
 """
 
 import math
@@ -20,9 +20,9 @@ from carsim.vector import clamp
 GAINS = pid.Gains(proportional=3.0, integral=1.0, derivative=0.1, filter_s=0.1, period_s=1 / 60)
 STANDING_MPS = 0.2
 LOSSES_PEDAL = 0.2
-"""With an acceleration curve, the engine makes up for all its losses from this throttle on."""
+"""With an acceleration curve, the engine cancels all its losses at this throttle and above."""
 SLIDING_THROTTLE = 0.4
-"""With `drift.power_slide`, much more would turn a slide into a drift."""
+"""With `drift.power_slide`, much more throttle than this would turn a slide into a drift."""
 
 
 @kernel
@@ -62,7 +62,7 @@ def pedals(
 
 @kernel
 def steadied(throttle: float, car: Car, model: Model, limits: Limits, grip: float) -> float:
-    """The throttle, kept within what leaves the driven wheels their side grip."""
+    """The throttle, limited so that the driven wheels keep their side grip."""
     tune = model.tune
     if not is_averaged(tune):
         # The engine's braking can lock them too.
@@ -83,7 +83,7 @@ def _losses_mps2(speed_mps: float, tune: CarParameters) -> float:
 
 @kernel
 def _engine_mps2(car: Car, tune: CarParameters) -> tuple[float, float]:
-    """The push at full throttle, and the engine's braking with none."""
+    """The acceleration at full throttle, and the engine braking at none."""
     speed, drivetrain = car.forward_mps, tune.drivetrain
     if has_points(drivetrain.acceleration_curve):
         top_mps = gear_mps(int(drivetrain.gears), drivetrain)

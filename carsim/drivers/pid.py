@@ -9,7 +9,7 @@ from carsim.vector import clamp
 
 
 class PidState(Struct):
-    """All zeros is a controller that has seen nothing yet."""
+    """A new controller is all zeros."""
 
     wait_s: float  # until the next update
     started: bool
@@ -29,7 +29,7 @@ class Gains(NamedTuple):
     filter_s: float = 0.0
     """The time constant of the derivative's low-pass filter."""
     period_s: float = TICK_S
-    """The time between updates, in which the output holds. It counts in whole ticks."""
+    """The time between updates, rounded to whole ticks. The output holds in between."""
 
 
 @kernel
@@ -55,7 +55,7 @@ def _update(
     pid: PidState, gains: Gains, error: float, measured: float, low: float, high: float
 ) -> None:
     period_s = pid.wait_s
-    # Of the measurement and not the error, so that a new target gives no kick.
+    # Differentiate the measurement, not the error, so that a new target causes no kick.
     slope = (measured - pid.measured) / period_s if pid.started else 0.0
     pid.slope += (slope - pid.slope) * period_s / (gains.filter_s + period_s)
     pid.measured, pid.started = measured, True

@@ -1,4 +1,4 @@
-"""Plans a speed for each station of a line: for its bend, crest and surface, and what follows."""
+"""Plans a speed for each station of a line, from its bend, crest, surface and what follows."""
 
 import math
 
@@ -23,19 +23,19 @@ from carsim.vector import clamp
 from carsim.world.roughness import class_scale
 
 CORNERING_SHARE = 0.7
-"""Of what the tires or the steering can give. The rest is for corrections."""
+"""The share of the cornering limit that is planned. The rest is kept for corrections."""
 BRAKING_SHARE = 0.7
 CREST_SHARE = 0.8
-"""Of the car's weight, which a crest may take off the wheels."""
+"""The share of the car's weight that a crest may take off the wheels."""
 CRITICAL_SHARE = 0.7
-"""Of the speed at which an oversteering car turns without steering."""
+"""The planned share of the critical speed, at which an oversteering car becomes unstable."""
 SLOW_SPIN_RATE = 2.5
 SLIP_RAD = 0.2
-"""Viscous grip corners by sliding. This is the most slip to plan for."""
+"""Viscous grip needs slip to corner. This is the largest slip angle to plan for."""
 BUMP_SHARE = 0.5
-"""Of the springs' sag: the standard deviation of their stroke on rough ground."""
+"""The allowed standard deviation of the springs' stroke on bumps, as a share of their sag."""
 ROUGHEST = class_scale("D")
-"""It slows no more for rougher ground than for this, which is the road's roughest."""
+"""Rougher ground than this causes no more slowing. It is the roughest class on the road."""
 CLASS_A_M = (2.0 * math.pi * 0.1) ** 2 * 16e-6
 """The spectral density of a wheel's vertical speed on class A, for each m/s, by ISO 8608."""
 
@@ -50,7 +50,7 @@ def plan_speeds(
     roughness: Array[float],
     gravity_mps2: float,
 ) -> None:
-    """An open line ends at a crawl, so the car never goes faster than it can see."""
+    """Fills in the speeds. An open line ends at a crawl, so the car can always stop in time."""
     model, last = models[0], len(stations) - 1
     gravity = max(gravity_mps2 * model.tune.body.gravity_scale, 0.1)
     for station in stations:
@@ -78,12 +78,12 @@ def _steady_mps(station: LineStation, model: Model, surface: Friction, gravity: 
     tires = CORNERING_SHARE * limits.cornering_mps2
     banking = -math.copysign(1.0, station.curvature) * gravity * math.sin(station.bank_rad)
     banking *= 1.0 - tune.body.stick
-    # On ice a bank is as easy to slide down as off, so count on only some of its help.
+    # On ice a car can also slide down a bank, so count on only some of the bank's help.
     banking = clamp(banking, -0.5 * tires, 0.5 * tires)
     if is_averaged(tune):
         squared = (tires + banking) / (bend * (1.0 + 20.0 * max(station.crest, 0.0)))
         squared = min(squared, (SLIP_RAD * tune.grip.gripping * surface.grip / bend) ** 2)
-        # Its grip needs no weight on the wheels, but staying upright does.
+        # Averaged grip doesn't depend on the wheels' load, but staying upright does.
         lifted = max(station.crest, 0.0) / gravity
         upright = UPRIGHT_CORNERING_SHARE * limits.rolling_over_mps2
         squared = min(squared, 1.0 / (bend / upright + lifted) if upright < math.inf else squared)
@@ -95,13 +95,13 @@ def _steady_mps(station: LineStation, model: Model, surface: Friction, gravity: 
     speed = min(speed, _steerable_mps(bend, model, surface.grip, speed))
     if limits.rolling_over_mps2 == math.inf:
         return speed
-    # A scale model moves like its original at the square root of the scale times the speed.
+    # For a scale model to move like its original, speed goes with the square root of the scale.
     return speed * math.sqrt(shortness(model))
 
 
 @kernel
 def _over_bumps_mps(model: Model, roughness: float) -> float:
-    """The speed past which bumps lift the wheels: a stroke's variance is density / (8ζω)."""
+    """The speed above which bumps lift the wheels. The stroke's variance is density / (8ζω)."""
     tune, wheel = model.tune, model.wheels[0]
     sag = min(sag_m(wheel, GRAVITY * tune.body.gravity_scale), 0.5 * wheel.travel_m)
     decay = tune.suspension.damping_ratio * math.tau * tune.suspension.frequency_hz
@@ -116,7 +116,7 @@ def _steerable_mps(bend: float, model: Model, grip: float, about_mps: float) -> 
     squared = _squared_within_lock(bend, model, about_mps)
     speed = max(min(math.sqrt(squared), about_mps), CRAWL_MPS)
     front, rear = side_rates(tune, grip, speed)
-    # A bend takes (1 + understeer · speed) times the angle that it takes at a crawl.
+    # A bend needs (1 + understeer · speed) times the steering angle that it needs at a crawl.
     understeer = (1.0 / front - 1.0 / rear) / wheelbase_m
     if understeer >= 0.0:
         return math.sqrt(squared / (1.0 + understeer * speed))
@@ -130,7 +130,7 @@ def _squared_within_lock(bend: float, model: Model, about_mps: float) -> float:
     """The square of the speed at which the bend leaves just enough of the lock in reserve."""
     steering, wheelbase_m = model.tune.steering, model.dimensions.wheelbase_m
     if has_points(steering.radius_curve):
-        # A curve can have any shape, so there is no inverse to take.
+        # A radius curve can have any shape and has no inverse, so search for the speed.
         speed, needed_rad = 2.0 * about_mps, math.atan(wheelbase_m * bend / CORNERING_SHARE)
         while speed > CRAWL_MPS and lock_rad(speed, model) < needed_rad:
             speed *= 0.97

@@ -1,4 +1,4 @@
-"""The stations ahead of one driver, with their speeds: a cache of what the simulation implies."""
+"""A cache of the stations ahead of one driver, with their planned speeds."""
 
 import math
 from collections.abc import Callable
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from carsim.sim.simulation import Simulation
 
 SECTION_M = 200.0
-"""The road is planned in stretches of this length, each the same however the car came to it."""
+"""The road is planned in sections of this length. A plan doesn't depend on the car's history."""
 SIGHT_M = 400.0
 """How far past its section a plan looks."""
 
@@ -41,7 +41,7 @@ class Route:
         self._plan: Callable[..., None] | None = None
 
     def prepare(self, sim: "Simulation") -> None:
-        """For this car's tune and the gym, and for where the car is on its road."""
+        """Plans for this car's tune, the gym, and the car's position on the road."""
         check_number(self._number, sim)
         course = self.course[0]
         course["number"], course["seed"] = self._number, sim.seed

@@ -24,7 +24,10 @@ _WIDTH, _LOWEST = len(NAMES), LOWEST.row
 
 
 class Script:
-    """Controls that change at given ticks. A row holds until the next; before the first, zero."""
+    """Controls that change at given ticks.
+
+    A row holds until the next. Before the first, all are 0.
+    """
 
     stuck = False
 
@@ -36,7 +39,7 @@ class Script:
         self.last_tick = 0
 
     def add(self, tick: int, controls: Controls) -> None:
-        """Appends a row. Ticks must not fall; of two rows on one tick, the later one counts."""
+        """Appends a row. Ticks must not decrease. If two rows have one tick, the later one wins."""
         if tick == self._ticks[-1]:  # so that memory is bounded by the time, not by the rows
             del self._values[-_WIDTH:]
         else:
@@ -52,7 +55,7 @@ class Script:
         return self.at(sim.tick)
 
     def snapshot(self) -> bytes:
-        """Empty: the simulation's tick is all that a script goes by."""
+        """Empty, since a script depends only on the simulation's tick."""
         return b""
 
     def restore(self, snapshot: bytes) -> None:
@@ -60,7 +63,7 @@ class Script:
 
 
 def read_script(path: Path, warn: Callable[[str], None]) -> Script:
-    """Reads an input file or a telemetry file. `warn` is told of columns that mean nothing."""
+    """Reads an input file or a telemetry file. `warn` is called for each unknown column."""
     with closing(read_lines(path, MAX_INPUT_BYTES)) as lines:
         table = CsvFile(path, lines, TIME)
         columns = _used_columns(table, warn)
@@ -69,7 +72,7 @@ def read_script(path: Path, warn: Callable[[str], None]) -> Script:
         script, last_s, is_empty = Script(), 0.0, True
         for cells in table.rows():
             last_s, is_empty = _time(table, cells, time_column, last_s), False
-            # The nearest tick, so that times rounded by a spreadsheet still find their own.
+            # Round to the nearest tick, since a spreadsheet may have rounded the times.
             script.add(round(last_s * TICK_HZ), _controls(table, cells, controls))
     if is_empty:
         raise table.error("there are no rows under the header. Add at least one.")

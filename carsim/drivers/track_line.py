@@ -7,7 +7,7 @@ from carsim.drivers.line import Line, line_through
 from carsim.world.course import TrackCourse
 
 RUN_UP_M, LANDING_M = 40.0, 15.0
-"""Around a gap, a crest is no reason to slow down."""
+"""Within these distances before and after a gap, the car doesn't slow down for a crest."""
 
 
 def track_line(track: TrackCourse) -> Line:
@@ -17,7 +17,10 @@ def track_line(track: TrackCourse) -> Line:
 
 
 def level_gaps(stations: Records, track: TrackCourse) -> None:
-    """Rays find whatever lies at the bottom of a gap, which a car that jumps it never meets."""
+    """Levels the stations in gaps.
+
+    Rays find the bottom of a gap, which a jumping car never meets.
+    """
     nearest, along_m = _nearest(track, stations), track.along_m
     for index in np.flatnonzero(track.gaps[nearest]).tolist():
         stations["bank_rad"][index] = stations["grade"][index] = 0.0

@@ -1,4 +1,4 @@
-"""Turns a wanted cornering into steering, by a model of how the tune answers the wheel."""
+"""Turns a wanted cornering acceleration into steering, using a model of the car's response."""
 
 import math
 
@@ -11,10 +11,10 @@ from carsim.units import GRAVITY
 from carsim.vector import clamp, ramp
 
 SLOWEST_MPS = 3.0
-"""The model divides by the speed, so below this it reckons with this."""
+"""The model divides by the speed, so lower speeds are raised to this."""
 YAW_HURRY = 0.5
 SLIP_HURRY = 0.25
-"""Feedback hurries yaw and slip up to these rates, as shares of 1 / the steering's delay."""
+"""Feedback speeds up slip and yaw to these rates, as shares of 1 / the steering's delay."""
 
 
 @kernel
@@ -43,7 +43,7 @@ def response(
 
 @kernel
 def turn_toward(car: Car, model: Model, grip: float, astray_rad: float, most_mps2: float) -> float:
-    """The cornering that mends an error of heading, as briskly as the car can answer."""
+    """The cornering that corrects a heading error, as fast as the car can respond."""
     speed = max(car.speed_mps, SLOWEST_MPS)
     rate = min(0.6 / response(model, grip, speed, 0.0)[2], 3.0)
     return clamp(rate * speed * astray_rad, -most_mps2, most_mps2)
@@ -68,7 +68,8 @@ def steer_for(
     wanted_rate += yaw_gain * (wanted_rate - yaw_rate)
     angle = math.atan(wheelbase_m * wanted_rate / speed) + tires * (1 / front - 1 / rear) / speed
     if not is_averaged(tune):
-        # Past its peak a tire gives less, not more. In a slide, this is what counter-steers.
+        # Past its peak slip angle a tire gives less force. In a slide, this limit causes
+        # counter-steer.
         rolling = slip + model.wheels[0].mount[0] * yaw_rate / speed
         gravity = GRAVITY * tune.body.gravity_scale
         peak = (1.5 * tune.tire.static_friction * grip * gravity / front + 1.0 / speed) / speed

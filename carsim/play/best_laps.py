@@ -40,7 +40,7 @@ class BestLaps(BestsFile[LapTime]):
     def submit_traced(
         self, contest: Contest, lap: LapTime, trace: LapTrace | None
     ) -> LapTime | None:
-        """As `submit`. The trace of a new best takes the place of the old one's."""
+        """Like `submit`. A new best lap's trace replaces the old one."""
         before = self.submit(contest, lap)
         if before is not None and lap.merit <= before.merit:
             return before
@@ -53,7 +53,7 @@ class BestLaps(BestsFile[LapTime]):
         return before
 
     def trace(self, contest: Contest, lap: LapTime) -> LapTrace | None:
-        """None if its file is gone or damaged. The time still stands."""
+        """A lap's trace, or None if its file is gone or damaged. The time is still valid."""
         try:
             data = read_bytes(self._trace_path(contest, lap), MAX_TRACE_BYTES)
             trace = LapTrace.checked(np.frombuffer(data, "<f8").reshape(-1, WIDTH))

@@ -36,15 +36,17 @@ class Contest:
     seed: int
     car: str
     terms: str
-    """A hash of what the gym's and the car's files held, since a name outlasts an edit."""
+    """A hash of the gym's and the car's contents, since a name stays the same after an edit."""
     former_terms: str | None = field(default=None, compare=False)
-    """The same as the first release hashed it."""
+    """The same hash, as the first release computed it."""
 
     @classmethod
     def of(cls, gym: Gym, seed: int, tune: Tune, *, is_new: bool = False) -> Self:
-        """`is_new` spares the work of `former_terms`, for what the first release didn't keep."""
+        """`is_new` skips `former_terms`, for kinds of result that the first release
+        didn't store.
+        """
         former = None if is_new else first_release.score_terms(gym, tune)
-        if former and not gym.digest:  # a gym out of the first release's recordings has none
+        if former and not gym.digest:  # as in the first release's recordings
             return cls(gym.name, seed, tune.name, former)
         ground = gym.digest or first_release.score_terms(gym, Tune("", PARAMETERS.defaults()))
         terms = hashlib.blake2b(json.dumps([ground, tune.handling]).encode(), digest_size=8)
@@ -64,12 +66,12 @@ T = TypeVar("T", bound=Ranked)
 
 
 class BestsFile(Generic[T]):
-    """Reads the file afresh under a lock each time, so that several windows can share it."""
+    """Reads the file again under a lock each time, so that several windows can share it."""
 
     _NAME: ClassVar[str]
 
     def __init__(self, warn: Callable[[str], None]) -> None:
-        """`warn` is told when a damaged file was set aside."""
+        """`warn` is called when a damaged file has been set aside."""
         self.path = user_folder() / f"{self._NAME}.json"
         self._backup = self.path.with_name(f"{self._NAME}.backup.json")
         self._warn = warn
@@ -77,7 +79,7 @@ class BestsFile(Generic[T]):
     def best(self, contest: Contest) -> T | None:
         if not os.path.lexists(self.path):
             return None
-        with suppress(InputError):  # a sound file needs no lock, nor a folder that can be written
+        with suppress(InputError):  # an intact file needs no lock or writable folder
             if (table := self._read(self.path)) is not None:
                 return self._best(table, contest)
         with self._locked():
@@ -131,7 +133,7 @@ class BestsFile(Generic[T]):
             write_text(path, f'{{"version": {VERSION}, "{self._NAME}": [\n{rows}\n]}}\n')
 
     def _result(self, row: object) -> T | None:
-        """None unless the row holds a possible one."""
+        """Parses a row. None if it is not a valid result."""
         raise NotImplementedError
 
     def _best(self, table: dict[Contest, T], contest: Contest) -> T | None:
@@ -140,7 +142,7 @@ class BestsFile(Generic[T]):
         return max((table[key] for key in keys if key in table), key=_merit, default=None)
 
     def _read(self, path: Path) -> dict[Contest, T] | None:
-        """None if the file is damaged. One that is out of reach, too large or too new raises."""
+        """None if the file is damaged. Raises if it cannot be read, is too large or is too new."""
         try:
             text = read_text(path, MAX_BYTES)
         except InputError:

@@ -1,4 +1,4 @@
-"""The countdown of a race. No tick runs during it, so it is no part of a recording."""
+"""The countdown of a race. No tick runs during it, so it is not recorded."""
 
 import math
 

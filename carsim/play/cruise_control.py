@@ -19,7 +19,7 @@ class CruiseControl:
         self._placements = 0
 
     def toggle(self, unit: SpeedUnit) -> str:
-        """Returns what to tell the player."""
+        """Switches it on or off. Returns a message for the player."""
         if self.kmh is not None:
             self.kmh = None
             return "Cruise control off"
@@ -32,7 +32,10 @@ class CruiseControl:
         return f"Cruise control at {unit.words(kmh / KMH_PER_MPS)}. Brake to cancel."
 
     def applied(self, controls: Controls) -> Controls:
-        """The player's controls for a tick, with the pedals taken over unless they ask for more."""
+        """The player's controls for a tick.
+
+        It works the pedals, unless the player asks for more.
+        """
         if self.kmh is None:
             return controls
         moved = self._sim.cars[0]["placements"] != self._placements

@@ -1,4 +1,4 @@
-"""A drive: one simulation, whoever drives it, its recent past and its outputs."""
+"""A drive: one simulation, its drivers, its rewind history and its output files."""
 
 import warnings
 from collections.abc import Callable, Sequence
@@ -32,9 +32,9 @@ _RELEASED = Controls()
 class Drive:
     """Use it in a `with` block, which completes its files however it ends.
 
-    `driver` drives the first car in the player's place, and `rivals` the cars of their numbers.
-    `history_s` is how far it can rewind. `taken_over_at` is the clock of a run that it continues.
-    `race_laps` makes it a race, or with 0 keeps it from being one: see `LapRace.of`.
+    `driver` drives the first car instead of the player. Each of `rivals` drives the car of its
+    number. `history_s` is how far it can rewind. `taken_over_at` is the clock of a recorded run
+    that it continues. `race_laps` makes it a race, and 0 prevents one: see `LapRace.of`.
     """
 
     def __init__(
@@ -57,9 +57,9 @@ class Drive:
         self.sim, self.driver, self.rivals = sim, driver, tuple(rivals)
         self.race_laps = race_laps
         self.laps: tuple[Lap, ...] = ()
-        """Those that the first car has ended in this attempt, but for any that was rewound."""
+        """The laps that the first car has completed in this attempt, except rewound ones."""
         self.lap_race = LapRace.of(sim, self.rivals, race_laps)
-        """Another after each restart and each change of course. None is free driving."""
+        """Replaced after each restart and each change of course. None means free driving."""
         self._course_key = sim.course and sim.course.key
         self._lap_ends = sim.cars["lap_ends"].data
         self._ends_seen = self._lap_ends[0]
@@ -135,11 +135,11 @@ class Drive:
         return ticks
 
     def mark(self) -> None:
-        """Remembers this moment. It outlasts a restart, but not a change to another gym."""
+        """Remembers this moment. The mark survives a restart, but not a change of gym."""
         self._mark = self.snapshot(), self._history.newest if self._history else None
 
     def retry(self) -> bool:
-        """Goes back to the mark, and says whether there is one."""
+        """Goes back to the mark. Returns False if there is none."""
         if self._mark is None:
             return False
         moment, before = self._mark
@@ -149,12 +149,12 @@ class Drive:
         return True
 
     def recent(self, seconds: float) -> Segment:
-        """The way to this moment, as far back as the history goes. Rewound parts are not in it."""
+        """The last `seconds` of the drive, as far as the history goes, without rewound parts."""
         history = self._history or History(0)
         return history.last(round(seconds * TICK_HZ), self.sim.snapshot(), len(self.sim.cars))
 
     def recent_cars(self, seconds: float) -> Records:
-        """The first car at each tick of that way, up to and with this one."""
+        """The first car at each tick of the last `seconds`, including the current tick."""
         past = self._history.cars(round(seconds * TICK_HZ)) if self._history else []
         records = [cars[: CAR.itemsize] for cars in past]
         return np.frombuffer(b"".join([*records, self.sim.cars[:1].tobytes()]), CAR)
@@ -194,7 +194,7 @@ class Drive:
         given = [controls, *others, *self._idle[len(others) :]]
         for driver in drivers:
             given[driver.number] = driver.controls(sim)
-        # All is written after the step, which may refuse the controls.
+        # Write nothing until after the step, which may refuse the controls.
         before = None if self._telemetry is None else sim.state
         sim.step(*given)
         if self.recorder is not None:

@@ -31,7 +31,7 @@ from carsim.play.timed_laps import TimedLaps
 from carsim.play.tuning.editor import TuneEditor
 
 POLL_S = 0.1
-"""How often the gym's and the car's files are looked at."""
+"""How often the gym's and the car's files are checked for changes."""
 
 _GYM_NOTES = (
     ("moved spawn", "The spawn was moved."),
@@ -57,15 +57,15 @@ class DriveSession:
         self.timed_laps = TimedLaps(drive, self.scored_run, self._has_changes, notices, signals)
         self.countdown = Countdown(drive, signals)
         self.best_lap_ghost = False
-        """Once there is a best lap, it is the ghost, in place of any other."""
+        """If set, the best lap replaces any other ghost as soon as there is one."""
         self.cruise_control = CruiseControl(self.sim)
         self.before: NDArray[np.void] = self.sim.cars.copy()
         """The cars one tick ago."""
         self.rewinding = Rewinding(drive)
         self.waiting = False
-        """Set it, and time stands still until the player touches a control."""
+        """While this is set, time stands still. It is cleared when the player touches a control."""
         self.ahead_ms = 0.0
-        """The display's delay, which `frame_state` makes up for."""
+        """The display's latency, which `frame_state` compensates for."""
         self.speed_unit = KMH
         self.in_menu = False
         """Time stands still, whether or not it is paused."""
@@ -98,11 +98,11 @@ class DriveSession:
             notices.problems["rival model"] = f"Trouble with a rival's model.\n{troubles}"
             print(troubles, file=sys.stderr)
         self.frame_state = self._make_frame_state()
-        """What picture, sound and rumble present, as of the last `advance`."""
+        """The state for graphics, sound and rumble, as of the last `advance`."""
 
     @property
     def car(self) -> np.void:
-        """The player's, live."""
+        """The live record of the player's car."""
         car: np.void = self.sim.cars[0]
         return car
 
@@ -117,7 +117,7 @@ class DriveSession:
 
     @property
     def race(self) -> GhostRace | None:
-        """None also while the drive is somewhere that the ghost wasn't."""
+        """The ghost race, or None. It is also None in a gym where the ghost didn't drive."""
         is_on = self._race and self._race.is_on(self.sim) and not self._ghost_lap
         return self._race if is_on else None
 
@@ -134,7 +134,10 @@ class DriveSession:
     def advance(
         self, elapsed_s: float, controls: Callable[[np.void], Controls], rewind: bool = False
     ) -> None:
-        """Runs the ticks that a frame is due, asking for the controls before each, or rewinds."""
+        """Runs the ticks that are due for a frame, or rewinds.
+
+        It asks for controls before each tick.
+        """
         self._unpolled_s += elapsed_s
         if self._unpolled_s >= POLL_S:
             self._unpolled_s = 0.0
@@ -154,7 +157,7 @@ class DriveSession:
         self.frame_state = self._make_frame_state()
 
     def choose_gym(self, path: Path) -> None:
-        """One of `gyms`."""
+        """Switches to one of `gyms`."""
         with self._notices.reporting("gym", "That gym won't load."):
             self._end_run()
             self._gym_switcher.choose_gym(path)
@@ -173,7 +176,7 @@ class DriveSession:
         self._prediction.close()
 
     def keep_unsaved(self) -> None:
-        """For quitting, which a stray key can do: no tuning or score is lost by it."""
+        """Saves the tuning and the score. Call it on quitting, which may be an accident."""
         self._end_run()
         self.editor.close()
 

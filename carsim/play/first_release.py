@@ -1,7 +1,7 @@
-"""How the first release identified best scores, studies and sweeps, so that those carry on.
+"""The first release's hashes for best scores, studies and sweeps, so that they stay valid.
 
-It hashed every field and parameter that it had. The lists here are those, and are frozen: never
-add a name to them.
+That release hashed every field and parameter that it had. They are listed here. The lists are
+frozen: never add a name to them.
 """
 
 import hashlib
@@ -124,7 +124,7 @@ def score_terms(gym: Gym, tune: Tune) -> str | None:
     try:
         pieces = () if is_built_in else pieces_as_first_released(gym)
     except InputError:
-        return None  # a file was spoilt after the gym was read
+        return None  # a file was damaged after the gym was read
     for piece in pieces:
         if (name := gym.surfaces[piece.surface].name) not in names:
             return None
@@ -147,7 +147,7 @@ def _surface_names(gym: Gym) -> list[str] | None:
         else:
             is_old = set(_keys({**document, "surface": own})) <= set(_GYM_KEYS)
     except (InputError, LookupError, TypeError, AttributeError):
-        return None  # the file was spoilt after the gym was read
+        return None  # the file was damaged after the gym was read
     return names if is_old and set(names) <= set(known) else None
 
 

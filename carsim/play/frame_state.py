@@ -1,4 +1,4 @@
-"""The one state that a frame's picture, sound and rumble all come from."""
+"""The state that a frame's graphics, sound and rumble all come from."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from carsim.sim.simulation import Simulation
 SIGNALS = ("count", "go", "lap", "best", "void")
 
 _PLACEMENTS_PER_CUT = 2**20
-"""More than a jump in time could take off the count."""
+"""Larger than any drop in `placements` that a jump in time could cause."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +28,7 @@ class FrameState:
     share: float = 1.0
     """How far to draw from `before` to `cars`."""
     rate: float = 1.0
-    """Simulated seconds in a real one, when not paused."""
+    """Simulated seconds per real second, when not paused."""
     paused: bool = False
     ended: bool = False
     """A crash has ended the run."""
@@ -45,9 +45,9 @@ class FrameSource(Protocol):
 
 
 def after_cuts(cars: Cars, cuts: int) -> Cars:
-    """A copy in which each jump in time counts as a placement.
+    """A copy in which each jump in time counts as a teleport (`placements`).
 
-    Across one the camera cuts, and neither sound nor rumble takes a changed counter for a blow.
+    The camera then cuts, and sound and rumble don't mistake a changed counter for an impact.
     """
     copy = np.frombuffer(bytearray(cars.tobytes()), cars.dtype)
     copy["placements"] += cuts * _PLACEMENTS_PER_CUT

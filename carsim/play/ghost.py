@@ -23,7 +23,10 @@ MAX_GAP_S = 60.0
 MAX_APART_M = 30.0
 """Further than this from the ghost's line, a time gap means nothing."""
 SAME_PLACE_MPS = 0.5
-"""Of two passes by one place, the one nearer in time counts, unless it is this much further off."""
+"""If the ghost passed a place twice, the pass that is nearer in time wins.
+
+This many metres of distance weigh as much as one second.
+"""
 
 
 class GhostLine(NamedTuple):
@@ -35,9 +38,10 @@ class GhostLine(NamedTuple):
 
 
 class Ghost:
-    """Its time is the attempt's clock, as `Drive.clock`. What was rewound is left out.
+    """A ghost's time is the attempt's clock, like `Drive.clock`. Rewound parts are left out.
 
-    Of a file with several attempts it is the one that drove furthest, or the one `around` a tick.
+    If the file has several attempts, it uses the longest, or the one that contains the tick
+    `around`.
     """
 
     def __init__(self, playback: Playback, around: int | None = None) -> None:
@@ -64,7 +68,7 @@ class Ghost:
 
     @cached_property
     def parked_ticks(self) -> int:
-        """How long it stood before it set off."""
+        """How long the ghost stood still before it started to move."""
         line = self.line
         moving = np.flatnonzero(line.speed_mps >= PARKED_MPS)
         if not len(moving):
@@ -74,7 +78,7 @@ class Ghost:
         return max(clocks[0] + sum(speed < PARKED_MPS for speed in speeds) - 1, 0)
 
     def lap_trace(self, lap: Event, length_m: float) -> LapTrace | None:
-        """Of one of this attempt's laps."""
+        """The trace of one of this attempt's laps."""
         last = self.playback.clock_at(lap.tick - 1) + 1
         first = last - math.ceil(lap.size * TICK_HZ) - 1
         heads = [head for head in self._heads if first <= head.clock + head.ticks]
@@ -103,13 +107,13 @@ class Ghost:
 
 
 def recorded_line(run: Run, first: int, last: int) -> GhostLine:
-    """From one of the run's ticks to another, without what was rewound on the way."""
+    """The line between two of the run's ticks, without rewound parts."""
     heads = run.heads[run.index_at(first) : run.index_at(last) + 1]
     return _line(run, _surviving(heads))
 
 
 def _attempt(run: Run, around: int | None) -> range:
-    """The indexes of its blocks."""
+    """The indices of the blocks of the chosen attempt."""
     restarts = {run.index_at(c.tick) for c in run.commands if c.name == "restart"}
     driven_m = [0.0, *(head.distance_m for head in run.heads)]
     attempts = pairwise(sorted({0, *restarts, len(run.heads)}))
@@ -119,7 +123,7 @@ def _attempt(run: Run, around: int | None) -> range:
 
 
 def _surviving(heads: list[Head]) -> list[Head]:
-    """The blocks that no later one went back over, cut short where one did."""
+    """The blocks, without the parts that were later rewound."""
     kept: list[Head] = []
     for head in heads:
         while kept and kept[-1].clock >= head.clock:

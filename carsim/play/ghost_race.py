@@ -24,10 +24,12 @@ Venue = tuple[str, int | None]
 
 
 class GhostRace:
-    """The ghost is the run's best lap, or else a whole attempt. Either waits for the player."""
+    """The ghost is the run's best lap, or else a whole attempt. It starts when the player does."""
 
     def __init__(self, playback: Playback, around: int | None = None) -> None:
-        """`around` is a tick in the attempt to race whole, as after taking it over."""
+        """With `around`, it races the whole attempt that contains that tick, as after a
+        take-over.
+        """
         run = playback.run
         timed = [lap for lap in run.laps if not lap.text and around is None]
         best = min(timed, key=lambda lap: lap.size, default=None)
@@ -44,7 +46,7 @@ class GhostRace:
         return _course(sim.gym, sim.seed) == self._course
 
     def ghost_at(self, car: np.void, clock: int, share: float) -> GhostCar:
-        """Between the tick before and this one, for the player's car at that time."""
+        """The ghost between the last tick and this one, in time with the player's car."""
         if self._lap and self._lap[0] == car["lap_course"]:
             return lap_ghost(self._lap[1], car, share, self._lap[2])
         ghost, clock = self._ghost, self._own_clock(car, clock)
@@ -64,7 +66,7 @@ class GhostRace:
         return self._lap[1].gap_s(float(car["lap_s"]), float(car["lap_m"]))
 
     def _own_clock(self, car: np.void, clock: int) -> int:
-        """The two set off together."""
+        """The ghost's clock, shifted so that it starts to move when the player does."""
         parked = int(car["parked_ticks"])
         if self._is_taken_over and not parked:  # older recordings don't say
             return clock
@@ -72,7 +74,7 @@ class GhostRace:
 
 
 def lap_ghost(trace: LapTrace, car: np.void, share: float, tune: Tune | None = None) -> GhostCar:
-    """It keeps time with the car's lap, and waits on the line until that begins."""
+    """A lap's ghost. It waits on the line, and starts when the car's lap does."""
     lap_s = float(car["lap_s"]) - (1.0 - share) * TICK_S
     has_finished = car["lap_m"] > 0.0 and car["lap_ends"]
     lap_s = lap_s if car["on_lap"] else trace.time_s if has_finished else 0.0
@@ -110,7 +112,7 @@ def _course_at(run: Run, tick: int) -> Venue:
 
 
 def _courses(path: Path) -> list[Venue]:
-    """Of each attempt in a file."""
+    """The gym and seed of each attempt in a file."""
     with Run(path) as run:
         restarts = (command.tick for command in run.commands if command.name == "restart")
         return [_course_at(run, tick) for tick in (0, *restarts)]

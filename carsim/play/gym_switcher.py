@@ -22,7 +22,7 @@ class GymSwitcher:
         self._watch = Watch(sim.gym.files)
         self.files: list[Path] = [path.resolve() for path in built_in_gyms().values()]
         self.notes: list[str] = []
-        """What was wrong with the gym that was loaded last, though it could be used."""
+        """Warnings about the gym that was loaded last."""
         self._place = -1
         if sim.gym.files:
             own = sim.gym.files[0].resolve()
@@ -51,11 +51,11 @@ class GymSwitcher:
         self._sim.restart()
 
     def next_gym(self) -> None:
-        """A gym that won't load raises, and the next call passes over it."""
+        """Raises if the next gym won't load. The following call then skips that gym."""
         self.choose_gym(self.files[(self._place + 1) % len(self.files)])
 
     def choose_gym(self, path: Path) -> None:
-        """One of `files`."""
+        """Switches to one of `files`."""
         self._place = self.files.index(path)
         gym = self._load(path)
         self._sim.set_gym(gym)

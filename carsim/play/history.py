@@ -11,9 +11,9 @@ from carsim.recording.run import Call
 from carsim.sim.snapshot import Snapshot
 
 REWIND_S = 60.0
-"""How much past a window's drive keeps."""
+"""How many seconds a drive in the window can rewind."""
 MAX_BYTES = 64_000_000
-"""With many cars or moving props, this ends the history before its time does."""
+"""With many cars or moving props, this limit makes the history shorter."""
 
 _OVERHEAD_BYTES = 700
 _ONLY_THE_LAST = ("set_tune", "set_tunes", "restore")
@@ -21,7 +21,7 @@ _ONLY_THE_LAST = ("set_tune", "set_tunes", "restore")
 
 @dataclass(frozen=True, eq=False)
 class Moment:
-    """All that decides what a drive does next."""
+    """Everything that determines what a drive does next."""
 
     sim: Snapshot
     drivers: tuple[tuple[object, bytes], ...]
@@ -39,7 +39,7 @@ class _Entry(NamedTuple):
 
 
 class History:
-    """Whole states, not keyframes: going back needs no physics, so it is smooth in any gym."""
+    """Stores the whole state at each tick, so that rewinding needs no physics and is smooth."""
 
     def __init__(self, ticks: int) -> None:
         self._entries: deque[_Entry] = deque()
@@ -61,7 +61,7 @@ class History:
     def add_step(self, moment: Moment, step: Step) -> None:
         size = _OVERHEAD_BYTES + len(moment.sim.cars) + sum(len(s) for _, s in moment.drivers)
         before = self.newest and self.newest.sim.props
-        if (props := moment.sim.props) and props is not before:  # snapshots share what rests
+        if (props := moment.sim.props) and props is not before:  # snapshots share unchanged props
             shared = before and props.resting is before.resting
             size += len(props.moving) + (0 if shared else len(props.resting))
         if self._calls:
@@ -78,13 +78,13 @@ class History:
         return entry.moment
 
     def cut_after(self, moment: Moment | None) -> None:
-        """Forgets every step after the one from `moment`: all of them, if that one is gone."""
+        """Forgets every step after the one from `moment`. If that step is gone, it forgets all."""
         while self._entries and self.newest is not moment:
             self.pop()
         self._calls.clear()
 
     def cars(self, ticks: int) -> list[bytes]:
-        """Their records before each of the newest steps, oldest first."""
+        """The cars' records before each of the newest steps, oldest first."""
         return [entry.moment.sim.cars for entry in islice(reversed(self._entries), ticks)][::-1]
 
     def last(self, ticks: int, now: Snapshot, cars: int) -> Segment:
@@ -92,5 +92,5 @@ class History:
         if not entries:
             return Segment(now, cars, ())
         steps = [entry.step for entry in entries]
-        steps[0] = steps[0]._replace(calls=())  # the start has them done
+        steps[0] = steps[0]._replace(calls=())  # the start already includes them
         return Segment(entries[0].moment.sim, cars, steps)

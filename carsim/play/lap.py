@@ -19,7 +19,7 @@ class Lap(NamedTuple):
 
     @classmethod
     def last_of(cls, car: np.void, course: LapCourse) -> Self:
-        """Before the car ends another sector."""
+        """The car's last lap. Call it before the car ends another sector."""
         ends_s = [0.0, *car["splits_s"][: len(course.gates_m)].tolist()]
         sectors_s = tuple(end - start for start, end in pairwise(ends_s))
         void = VOIDS[car["last_void"]]

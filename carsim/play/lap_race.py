@@ -13,10 +13,10 @@ DEFAULT_LAPS = 3
 
 class Standing(NamedTuple):
     number: int
-    """Of the car."""
+    """The car's number."""
     done_m: float
     finished_s: float | None
-    """From the start of the race."""
+    """The finishing time, from the start of the race."""
 
 
 class LapRace:
@@ -28,7 +28,7 @@ class LapRace:
 
     @classmethod
     def of(cls, sim: Simulation, rivals: Sequence[Driver], laps: int | None) -> "LapRace | None":
-        """There is one if `laps` asks for it, or else if there are rivals that race."""
+        """A race, if `laps` asks for one or if there are racing rivals. Otherwise None."""
         racers = [r.number for r in rivals if isinstance(r, Rival) and r.races_in(sim.gym)]
         if sim.course is None or laps == 0 or not (laps or racers):
             return None
@@ -44,7 +44,7 @@ class LapRace:
 
     @property
     def place(self) -> int:
-        """The first car's, from 1."""
+        """The first car's position in the race, from 1."""
         return 1 + [standing.number for standing in self.standings].index(0)
 
     @property

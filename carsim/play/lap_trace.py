@@ -1,4 +1,4 @@
-"""Where a car was during one lap: enough to draw its ghost, and to tell a gap to it."""
+"""Where a car was during one lap: enough to draw its ghost, and to compute the time gap."""
 
 import math
 from collections import deque
@@ -28,7 +28,7 @@ Rows = NDArray[np.float64]
 
 class LapTrace:
     def __init__(self, rows: Rows) -> None:
-        """`rows` are in rising time, from 0 to the lap's own."""
+        """`rows` are in order of time, from 0 to the lap's time."""
         self.rows = rows
         self.time_s = float(rows[-1, _TIME])
         # Of several times at one place, the first counts.
@@ -49,7 +49,7 @@ class LapTrace:
 
     @classmethod
     def checked(cls, rows: Rows) -> Self | None:
-        """For rows from a file."""
+        """A trace from a file's rows, or None if they are invalid."""
         if rows.ndim != 2 or rows.shape[1] != WIDTH or len(rows) < 2 or rows.dtype != np.float64:
             return None
         is_turn = np.abs(np.linalg.norm(rows[:, _ORIENTATION], axis=1) - 1.0) < 0.01
@@ -78,7 +78,7 @@ class LapTrace:
 
 
 class LapTracer:
-    """Keeps the first car's way through this lap and the last, and goes back with a rewind."""
+    """Records the first car's path through this lap and the last. It follows rewinds."""
 
     def __init__(self) -> None:
         self._samples: deque[tuple[int, int, Rows]] = deque()
@@ -110,7 +110,7 @@ def rows_of(cars: Records) -> Rows:
 
 
 def _carried_on(before: Rows, last: Rows, time_s: float) -> Rows:
-    """The last row, with the car moved on in a straight line."""
+    """The last row, extrapolated in a straight line to `time_s`."""
     row, share = last.copy(), (time_s - last[_TIME]) / (last[_TIME] - before[_TIME])
     row[_TIME] = time_s
     row[_POSITION] += share * (last[_POSITION] - before[_POSITION])

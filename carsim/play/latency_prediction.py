@@ -16,13 +16,16 @@ class LatencyPrediction:
         self._sim = sim
         self._look_ahead: LookAhead | None = None
         self._foreseen: dict[tuple[int, int], Vector] = {}
-        """The first car's counters and the props', by the tick predicted and the one seen from."""
+        """The first car's and the props' counters, by the tick predicted and the tick
+        predicted from.
+        """
 
     def predict(self, ahead_ms: float) -> tuple[Cars, Cars, Props]:
-        """The cars a tick before that time and at it, and the props at it.
+        """The cars one tick before that time and at it, and the props at it.
 
-        One prediction may have a landing that the next lacks. So a counter doesn't fall until the
-        real car has passed that tick, or the landing would be heard and felt twice.
+        One prediction may include a landing that the next one lacks. So a counter never decreases
+        until the real car has passed that tick. Otherwise the landing would be heard and felt
+        twice.
         """
         self._look_ahead = self._look_ahead or LookAhead(self._sim)
         before, cars = self._look_ahead.predict(ahead_ms)

@@ -1,4 +1,4 @@
-"""Delay compensation: the cars as they will be when a slow display shows them."""
+"""Latency compensation: the cars as they will be when a slow display shows them."""
 
 from typing import Self
 
@@ -22,10 +22,10 @@ class LookAhead:
         self._ahead = simulation_at(sim.snapshot(), len(sim.cars))
 
     def predict(self, ahead_ms: float) -> tuple[Records, Records]:
-        """The cars a tick before that time and at it, for a frame to draw between.
+        """The cars one tick before that time and at it, for a frame to interpolate between.
 
-        Every car holds its last controls. The prediction stops at the first car's crash, so that
-        it isn't seen put back before it has crashed.
+        Every car holds its last controls. The prediction stops if the first car crashes, so that
+        the player never sees it put back before the real crash.
         """
         if not 0.0 <= ahead_ms <= MAX_AHEAD_MS:
             raise InputError(

@@ -1,4 +1,4 @@
-"""Which arcade moves a car has, and what is left of them, for whatever shows that."""
+"""Which arcade moves a car has, and how much of each is left, for the HUD."""
 
 import numpy as np
 
@@ -23,7 +23,7 @@ def holds_drift(tune: Tune) -> bool:
 
 
 def jumps_left(car: np.void, tune: Tune) -> tuple[int, int]:
-    """How many kicks the car can still make before it lands, and how many it has in all."""
+    """How many jumps the car can still make before it lands, and how many it has in total."""
     double = int(tune.number("jump.double_mps") > 0.0)
     from_ground = int(car["grounded"] > 0 and car["kicks"] == 0)
     return from_ground + double * int(car["kicks"] < 2), 1 + double
@@ -36,7 +36,7 @@ def level_times_s(tune: Tune) -> dict[int, float]:
 
 
 def shortest_jump_s(tune: Tune, gravity_mps2: float) -> float:
-    """A shorter flight is not shown as a jump. In a car that hops into its drifts, no hop is."""
+    """The shortest flight that is shown as a jump. A drift's hop is always shorter."""
     own_mps2 = gravity_mps2 * tune.number("body.gravity_scale")
     if not holds_drift(tune) or own_mps2 <= 0.0:
         return MIN_JUMP_S

@@ -18,7 +18,7 @@ class TimedNotice:
 
 
 class Notices:
-    """Each topic has at most one notice and one problem, so a key pressed often piles none up."""
+    """Each topic has at most one notice and one problem, so repeated key presses don't pile up."""
 
     def __init__(self) -> None:
         self.news: dict[str, TimedNotice] = {}
@@ -33,7 +33,7 @@ class Notices:
 
     @contextmanager
     def reporting(self, topic: str, outcome: str) -> Iterator[None]:
-        """Shows an error from the block as a problem, under a line that says what came of it."""
+        """Shows an error from the block as a problem, under the line `outcome`."""
         try:
             yield
         except CarsimError as error:

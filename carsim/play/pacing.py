@@ -3,14 +3,14 @@
 from carsim.units import TICK_HZ
 
 MAX_CATCH_UP_S = 0.25
-"""Of a longer frame the rest is dropped: catching up would stall the next frame too."""
+"""A longer frame simulates only this much. Catching up would stall the next frame too."""
 SLOW_MOTION = 0.25
 MAX_AHEAD_MS = 150.0
 """How far ahead of the simulation a frame can be drawn."""
 
 
 class Pacer:
-    """Says how many ticks each frame is due, and where between two ticks to draw it."""
+    """Says how many ticks to run in each frame, and where between two ticks to draw it."""
 
     def __init__(self) -> None:
         self.paused = False
@@ -21,7 +21,7 @@ class Pacer:
 
     @property
     def rate(self) -> float:
-        """Simulated seconds in a real one, when not paused."""
+        """Simulated seconds per real second, when not paused."""
         return SLOW_MOTION if self.slow else 1.0
 
     def toggle_pause(self) -> None:
@@ -39,7 +39,7 @@ class Pacer:
         """The ticks to run for a frame that comes `elapsed_s` after the last."""
         single, self._single_ticks = self._single_ticks, 0
         if self.paused:
-            self.share = 1.0  # a still picture shows the tick that the numbers describe
+            self.share = 1.0  # while paused, draw the tick that the readouts show
             return single
         owed = self.share + min(max(elapsed_s, 0.0), MAX_CATCH_UP_S) * self.rate * TICK_HZ
         due, self.share = divmod(owed, 1.0)

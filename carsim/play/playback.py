@@ -1,4 +1,7 @@
-"""A recorded run at any tick: re-simulated where that gives the same, else from its track."""
+"""A recorded run at any tick.
+
+It is simulated again where that gives the same result, and otherwise read from the recorded track.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -38,9 +41,9 @@ class Played(NamedTuple):
 
 
 class Playback:
-    """Ticks are the run's, from 0 to `ticks`; any other is taken as the nearer end.
+    """Ticks are those of the run, from 0 to `ticks`. Others are clamped to that range.
 
-    `run` has the tune, the gym and the events. With `simulate` off it needs no physics.
+    `run` has the tune, the gym and the events. With `simulate` off, no physics is needed.
     """
 
     def __init__(self, path: Path, *, simulate: bool = True) -> None:
@@ -88,7 +91,7 @@ class Playback:
         return self.run.snapshot(tick, played.frames[step], played.props[step])
 
     def world_at(self, tick: int) -> Simulation:
-        """A simulation at this tick, for its `ray` and `road`. It is only lent: don't keep it."""
+        """A simulation at this tick, for its `ray` and `road`. It is reused, so don't keep it."""
         return self._simulation(self.snapshot_at(tick))
 
     def frames(self, first: int = 0, last: int | None = None) -> Iterator[tuple[int, Records]]:
@@ -180,7 +183,7 @@ class Playback:
 
 @dataclass(frozen=True)
 class _Steps:
-    """Reads them as they are needed, since an hour has too many to hold."""
+    """Reads a run's steps on demand, since an hour's steps would take too much memory."""
 
     run: Run
     first: int

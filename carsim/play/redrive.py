@@ -18,7 +18,7 @@ from carsim.units import TICK_HZ
 
 class Redrive(NamedTuple):
     drive: Drive
-    """Its clock is the original's, so a Ghost of that keeps time with it."""
+    """Its clock matches the original's, so a Ghost of the original stays in time with it."""
     ticks: int
     steps: Iterator[None]
     """Takes one tick each time that it is advanced."""
@@ -34,9 +34,10 @@ def redrive(
     follow: bool = False,
     **options: Any,
 ) -> Iterator[Redrive]:
-    """From the recorded state at `first`. It takes Drive's options, such as `record`.
+    """Drives again from the recorded state at `first`. It takes Drive's options, such as `record`.
 
-    The recorded inputs drive, or with `follow` the autopilot on the recorded line at its speeds.
+    The recorded inputs drive the car. With `follow`, the autopilot follows the recorded line at the
+    recorded speeds instead.
     """
     last = playback.ticks if last is None else last
     segment, clock = playback.segment(first, last).retuned(retune), playback.clock_at(first)
@@ -61,7 +62,7 @@ def _simulation(segment: Segment) -> Simulation:
 def _steps(drive: Drive, segment: Segment) -> Iterator[None]:
     for step in segment.steps:
         calls = step.calls
-        if calls and drive.driver is not None:  # it finds its own way, and isn't moved about
+        if calls and drive.driver is not None:  # the autopilot drives, so skip teleports
             calls = tuple(call for call in calls if call[0] in ("set_tune", "set_tunes", "set_gym"))
         repeat(drive.sim, calls)
         drive.tick(*step.controls)

@@ -6,7 +6,7 @@ from carsim.units import TICK_HZ
 
 FIRST_RATE, LAST_RATE = 1.0, 4.0
 RATE_GAIN_PER_S = 1.0
-"""A rewind begins slowly enough to find a moment, and then gathers speed."""
+"""A rewind starts slowly enough to find a moment, and then speeds up."""
 
 
 class Rewinding:
@@ -38,7 +38,7 @@ class Rewinding:
         return ticks
 
     def mark(self, unit: SpeedUnit) -> str:
-        """Returns what to tell the player."""
+        """Marks this moment. Returns a message for the player."""
         car = self._drive.sim.cars[0]
         if car["crashed"]:
             return "Rewind to before the crash, and mark that"
@@ -46,7 +46,10 @@ class Rewinding:
         return f"Marked at {unit.words(car['speed_mps'])}"
 
     def retry(self) -> bool:
-        """Whether there was a mark. It ends a rewind, though its key is still down."""
+        """Goes back to the mark, and returns whether there was one.
+
+        This also ends a held rewind.
+        """
         if not self._drive.retry():
             return False
         self.retries += 1

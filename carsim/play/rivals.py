@@ -22,15 +22,15 @@ KINDS: Mapping[str, Callable[[int], Driver]] = MappingProxyType(
 
 
 class _NotChosen(str):
-    """Equal to the name that it holds, which is what programs know as the default."""
+    """A string that marks a default. It equals the plain name, which programs may compare with."""
 
 
 DEFAULT_KIND: str = _NotChosen("flock")
-"""Racers on a track, and elsewhere a flock. The plain word asks for a flock on a track too."""
+"""Racers on a track, and a flock elsewhere. The plain string "flock" also flocks on a track."""
 
 
 class Rival:
-    """Two drivers for one car, so that it carries on when the gym changes under it."""
+    """Holds two drivers for one car, so that it can continue when the gym changes."""
 
     def __init__(self, number: int, kind: str) -> None:
         self.number = number
@@ -69,7 +69,7 @@ class Rival:
 
 
 def dealt(cars: Sequence["CarName"], rivals: int) -> list["CarName | None"]:
-    """A Simulation's `cars`: the player's, then these in turn. With none, all share one tune."""
+    """A Simulation's `cars`: the player's, then these in turn. If empty, all share one tune."""
     return [None, *(cars[index % len(cars)] if cars else None for index in range(rivals))]
 
 

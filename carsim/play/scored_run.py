@@ -13,7 +13,7 @@ from carsim.sim.state import CRASHES
 
 PUT_BACK = "put back"
 ON_THE_LINE_M = 1.0
-"""Until the car has moved this far, a change of car or road begins the run afresh."""
+"""Until the car has moved this far, a change of car or road starts a new run."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class ScoredRun:
         self.result: RunResult | None = None
         """While there is one, the simulation must not be stepped."""
         self.best: Score | None = None
-        """Of the runs before this one."""
+        """The best score of earlier runs."""
         self.reasons: list[str] = []
         """Why this run can set no best score, in the order in which they arose."""
         self._drive, self._sim, self._has_changes = drive, drive.sim, has_changes
@@ -82,7 +82,7 @@ class ScoredRun:
             self.result = RunResult(CRASHES[int(car["crashed"])], self.score, self.finish())
 
     def finish(self) -> bool:
-        """Submits the run, once, if it is fair. Returns whether it set a best score."""
+        """Submits the run once, unless it is unranked. Returns whether it set a best score."""
         contest, self._contest, score = self._contest, None, self.score
         if contest is None or self.unranked or score.score < 1.0:
             return False

@@ -19,7 +19,7 @@ _PATH_POINTS = 7
 class Shot(NamedTuple):
     ticks: range
     side: int
-    """Where it prefers to stand: 1 is left."""
+    """The side on which the camera prefers to stand: 1 is left."""
 
     def stand(self, at: Callable[[int], tuple[Playback, int]]) -> Vector:
         """`at` gives the run that is shown at one of its ticks, and the tick in that run."""

@@ -1,4 +1,4 @@
-"""The moments of a race that have a sound. Each has a counter, which only rises."""
+"""The race events that have a sound. Each has a counter, which only increases."""
 
 from carsim.play.frame_state import SIGNALS
 

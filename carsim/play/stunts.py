@@ -23,7 +23,7 @@ JUMP_SHOWN_S = 4.0
 DRIFT_SHOWN_S = 2.5
 
 LANDINGS = (("Perfect", 6.0), ("Clean", 20.0), ("Rough", 50.0), ("Crash", math.inf))
-"""Each up to this many degrees between the car and the surface."""
+"""Each grade, with its largest angle between the car and the surface, in degrees."""
 
 
 @dataclass
@@ -33,7 +33,7 @@ class JumpReport:
     landing: str | None = None
     """One of LANDINGS; None while the car is still in the air."""
     touchdown: tuple[float, float] | None = None
-    """If the wheels took it: degrees between car and surface, and m/s into the surface."""
+    """If it landed on its wheels: the angle to the surface in degrees, and the impact in m/s."""
     left_s: float = JUMP_SHOWN_S
 
 
@@ -43,7 +43,7 @@ class DriftReport:
     peak_deg: float = 0.0
     time_s: float = 0.0
     since_s: float = 0.0
-    """Since the car was last sideways."""
+    """The time since the car was last sideways."""
 
     @property
     def over(self) -> bool:
@@ -60,10 +60,12 @@ class Stunts:
         self._drift: DriftReport | None = None
         self._jumps, self._placements = int(car["jumps"]), int(car["placements"])
         self._hit_s: float | None = None
-        """Since the body first hit something in this flight."""
+        """The time since the body first hit something in this flight."""
         self._lying_s = 0.0
         self._spinning = False
-        """From passing the most slip that is a drift, until the car runs straight or stops."""
+        """Set when the slip angle is too large for a drift, until the car runs straight
+        or stops.
+        """
 
     @property
     def stranded(self) -> bool:

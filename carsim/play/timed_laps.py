@@ -19,7 +19,7 @@ class LapToBeat:
     lap: LapTime
     trace: LapTrace | None
     is_kept: bool
-    """It is the one on file. Without one, the best of this session stands in, ranked or not."""
+    """It is the saved best lap. If none is saved, this session's best is used, ranked or not."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,10 @@ class TimedLaps:
 
     @property
     def unranked(self) -> str | None:
-        """As for a score. But being put back voids only its own lap."""
+        """Why laps are unranked.
+
+        The reasons are a score's, but being put back voids only one lap.
+        """
         return next((why for why in self._scored_run.reasons if why != PUT_BACK), None)
 
     @property
@@ -71,7 +74,7 @@ class TimedLaps:
 
     @property
     def gap_s(self) -> float | None:
-        """How far behind the best lap this one is, here."""
+        """How far this lap is behind the best lap, at the car's position."""
         car = self._sim.cars[0]
         if not (self.best and self.best.trace and car["on_lap"]) or car["lap_void"]:
             return None

@@ -1,1 +1,1 @@
-"""Drivers that want a velocity, and find their own way to it among walls and other cars."""
+"""Drivers that aim for a velocity, and steer around walls and other cars to reach it."""

@@ -1,4 +1,4 @@
-"""Bends a wanted velocity around walls, and slows it for them and for the cars in the way."""
+"""Steers a wanted velocity around walls, and slows it for walls and cars in the way."""
 
 import math
 
@@ -20,13 +20,13 @@ LONGEST_REACH_M = 90.0
 
 
 class WallChoice(Struct):
-    side: float  # of the wall ahead to pass on: 1 is left, -1 right, 0 undecided
+    side: float  # which side to pass the wall ahead on: 1 is left, -1 right, 0 undecided
     backing_s: float  # time left in reverse
 
 
 @kernel
 def critical_m(model: Model) -> float:
-    """It brakes to stop with its middle this far from a wall, and backs away from a nearer one."""
+    """The closest that the car's middle should get to a wall. Any nearer, and it reverses."""
     return nose_m(model) + WALL_GAP_M * spacing_of(model)
 
 
@@ -39,12 +39,12 @@ def reach_for(speed_mps: float, braking_mps2: float, spacing: float) -> float:
 
 @kernel
 def turn_from_walls(plan: WallChoice, room: Clearance, reach_m: float, turn_rad: float) -> float:
-    """The turn to make in place of a wanted one. Positive is left."""
+    """The wanted turn, adjusted to avoid walls. Positive is left."""
     left, right = room.half_left + room.left, room.half_right + room.right
     if room.front >= reach_m and not plan.backing_s:
         plan.side = 0.0
     elif not plan.side:
-        # Chosen once for each wall, or a corner would send it left and right by turns.
+        # Choose a side once for each wall, or the car would swing left and right in a corner.
         wish = 0.1 * reach_m * clamp(turn_rad, -1.0, 1.0)
         plan.side = math.copysign(1.0, left - right + 4.0 * room.glance + wish)
     most_left = _most_turn_rad(room.half_left, room.left, reach_m)
@@ -55,7 +55,7 @@ def turn_from_walls(plan: WallChoice, room: Clearance, reach_m: float, turn_rad:
         turn_rad = clamp(turn_rad, -most_right, most_left)
     if plan.side:
         away_rad = 0.15 + 1.35 * ramp(room.front, reach_m, 0.3 * reach_m)
-        # Not into a wall beside it that is much nearer than the one ahead.
+        # Don't turn into a wall at the side that is much nearer than the one ahead.
         beside_m = room.left if plan.side > 0.0 else room.right
         away_rad = plan.side * max(plan.side * turn_rad, away_rad)
         turn_rad += (away_rad - turn_rad) * ramp(beside_m / max(room.front, 0.1), 0.3, 0.8)
@@ -72,7 +72,7 @@ def speed_for_walls(room: Clearance, model: Model, braking_mps2: float) -> float
 def speed_for_traffic(
     cars: Array[Car], models: Array[Model], number: int, spared: int, braking_mps2: float
 ) -> float:
-    """The speed that doesn't run into a car ahead. It may hit the one numbered `spared`."""
+    """The highest speed that avoids hitting a car ahead. The car numbered `spared` is ignored."""
     position, own = position_of(cars, number), velocity_of(cars, number)
     ahead, most_mps = toward(math.radians(cars[number].yaw_deg), 1.0), math.inf
     spacing = spacing_of(models[number])
@@ -97,7 +97,7 @@ def speed_for_traffic(
 
 @kernel
 def _most_turn_rad(half_m: float, side_m: float, reach_m: float) -> float:
-    """Toward a side with this much room. Negative where a wall is so near that it pushes."""
+    """The largest turn toward a side with this much room. Negative if a wall there is too near."""
     if min(half_m, side_m) >= reach_m:
         return math.pi
     return min(1.2 * ramp(half_m, 0.0, reach_m) - 0.35, 1.8 * ramp(side_m, 0.0, reach_m) - 0.25)

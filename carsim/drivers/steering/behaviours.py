@@ -1,7 +1,7 @@
-"""Steering behaviours. Each gives a level velocity in m/s, so they combine by adding.
+"""Steering behaviours. Each gives a horizontal velocity in m/s, so they combine by adding.
 
-They run in compiled drivers, and as plain Python in a user's own. NumPy's own records have no
-attributes there, so fields are read by key.
+They run compiled in our drivers, and as plain Python in a user's. In plain Python, NumPy records
+have no attributes, so fields are read by key.
 """
 
 import math
@@ -17,12 +17,12 @@ __all__ = [
 ]
 
 THERE_M = 0.4
-"""`arrive` wants nothing more this near, since a car cannot shuffle sideways."""
+"""Within this distance `arrive` returns zero, since a car cannot move sideways."""
 PREDICTION_S = 4.0
 """The furthest ahead that another car's position is predicted."""
 DODGE_S = 2.5
 PASSING_M = 5.0
-"""Between the centres of two cars of the standard size that pass each other."""
+"""The distance between the centres of two standard cars as they pass each other."""
 
 
 @kernel
@@ -72,7 +72,10 @@ def pursue(position: Vector, target: Vector, velocity: Vector, speed_mps: float)
 
 @kernel
 def evade(position: Vector, threat: Vector, velocity: Vector, speed_mps: float) -> Vector:
-    """Flees where a threat will soon be, but no point past halfway here: that flees into it."""
+    """Flees from where a threat will soon be.
+
+    The prediction stops half way to this car. Fleeing a point behind it would lead into the threat.
+    """
     ahead = sub(_meeting(position, threat, velocity, speed_mps), threat)
     return flee(
         position, add(threat, limited(ahead, 0.5 * length(_gap(position, threat)))), speed_mps
@@ -102,7 +105,7 @@ def separation(
         if 0.0 < nearest_s < DODGE_S:
             miss = along(away, parting, nearest_s)
             urgency = ramp(length(miss), passing_m, 0.5 * passing_m) * ramp(nearest_s, DODGE_S, 0.0)
-            # Dead ahead there is no side to prefer, so both keep right.
+            # Head-on, neither side is better, so both cars keep right.
             aside = along(miss, unit((parting[1], -parting[0], 0.0)), 0.05)
             total = along(total, unit(aside), urgency)
     return limited(scale(total, speed_mps), speed_mps)
@@ -149,7 +152,7 @@ def _meeting(position: Vector, target: Vector, velocity: Vector, speed_mps: floa
 
 @kernel
 def _neighbours(cars: Array[Car], number: int, radius_m: float) -> tuple[Vector, Vector]:
-    """Their mean offset and their mean velocity."""
+    """The mean offset and the mean velocity of the other cars within a radius."""
     position, offsets, velocities, count = position_of(cars, number), ZERO, ZERO, 0
     for other in range(len(cars)):
         offset = sub(position_of(cars, other), position)

@@ -36,10 +36,10 @@ FLOCK_MPS = 17.0
 FLOCK_SIGHT_M = 60.0
 SEPARATION_M = 13.0
 PLAYER_RANGE_M = (70.0, 160.0)
-"""Between these distances from the player a rival begins to come back, so that it is seen."""
+"""A rival turns back over this range of distances from the player, so that it stays in sight."""
 CHASE_MPS = 32.0
 RAM_MPS = 7.0
-"""A chaser that lunges is this much faster than the player, which is a shove and not a wreck."""
+"""A lunging chaser is this much faster than the player: enough to push, but not to wreck."""
 HEAD_START_M = 25.0
 LURKING_M = 14.0
 LUNGE_EVERY_S = 9.0
@@ -73,7 +73,7 @@ def _chase(
     if cars[PLAYER].distance_m < HEAD_START_M:
         return ZERO
     closing_mps = 0.5 * (distance_m - LURKING_M)
-    # Between lunges it hangs back, or it would push the player along for good.
+    # Between lunges it stays back, or it would keep pushing the player along.
     if (cars[number].tick * TICK_S / LUNGE_EVERY_S + 0.382 * number) % 1.0 < LUNGE_SHARE:
         closing_mps = max(closing_mps, RAM_MPS)
     speed = clamp(length(quarry) + closing_mps, 0.0, max(CHASE_MPS, length(quarry) + RAM_MPS))
@@ -115,7 +115,7 @@ def _keep_apart(cars: Array[Car], number: int, spacing: float, speed_mps: float)
 
 @kernel
 def _from_player_m(cars: Array[Car], position: Vector, spacing: float) -> float:
-    """As it would be between cars of the standard size."""
+    """The distance to the player, scaled to cars of the standard size."""
     return length(sub(position_of(cars, PLAYER), position)) / spacing
 
 
@@ -140,7 +140,7 @@ class _GymRival(Steered):
 
 
 class Flocker(_GymRival):
-    """Keeps with the cars around it, the player's too, and apart from each."""
+    """Stays with the nearby cars, including the player's, but keeps its distance from each."""
 
     _WANTS = _flock
 
@@ -155,6 +155,6 @@ class Chaser(_GymRival):
 
 
 class Runaway(_GymRival):
-    """Strolls within sight of the player, and bolts when approached."""
+    """Drives slowly within sight of the player, and flees when the player comes near."""
 
     _WANTS = _run_away

@@ -1,4 +1,4 @@
-"""One tick of racing: following a line, with an eye on the other cars."""
+"""One tick of racing: following a line while avoiding the other cars."""
 
 import math
 
@@ -25,14 +25,14 @@ from carsim.units import TICK_S
 from carsim.vector import clamp, ramp
 
 LEAD_M = (40.0, 300.0)
-"""Between these leads over the player on a road it eases off, to WAITING_SHARE of its pace."""
+"""On a road it slows down over this range of leads, to WAITING_SHARE of its pace."""
 WAITING_SHARE = 0.35
 SIDE_GAP_M = 0.7
-"""Between two cars side by side."""
+"""The gap between two cars that are side by side."""
 VERGE_M = 0.4
-"""Its middle keeps this and its own width from the road's edge."""
+"""The car's middle stays this far, plus the car's width, from the road's edge."""
 CREEP_MPS = 1.5
-"""To steer out from behind a car that stands. On a road it never goes slower."""
+"""The speed for steering out from behind a stopped car. On a road it never goes slower."""
 OBSTACLE_M = (-6.0, 60.0)
 NEAR_M = 0.3
 BACKING_S = 0.8
@@ -88,7 +88,7 @@ def race(
 
 @kernel
 def _is_obstructed(seen: Array[Sighting], number: int) -> bool:
-    """By a car that stands, a little way ahead or beside it."""
+    """Whether a stopped car is a little way ahead or beside it."""
     for index in range(len(seen)):
         ahead_m = seen[index].along_m - seen[number].along_m
         is_near = index != number and OBSTACLE_M[0] < ahead_m < OBSTACLE_M[1]
@@ -101,7 +101,7 @@ def _is_obstructed(seen: Array[Sighting], number: int) -> bool:
 def _edge_out_mps(
     pilot: Pilot, seen: Array[Sighting], models: Array[Model], number: int, has_way: bool
 ) -> float:
-    """Close behind a car: it creeps toward a free lane, backs up to make room, or else waits."""
+    """The speed when close behind a car: it creeps toward a free lane, reverses, or waits."""
     own, ahead_m, behind_m = seen[number], math.inf, math.inf
     for index in range(len(seen)):
         front_m, across_m = touching_m(models, number, index)
@@ -118,7 +118,7 @@ def _edge_out_mps(
         pilot.backing_s = 0.0
     if has_way and ahead_m >= 2.0 * NEAR_M:
         return CREEP_MPS
-    pilot.stalled_s = 0.0  # to wait in a queue is not to be stuck
+    pilot.stalled_s = 0.0  # waiting in a queue is not being stuck
     return 0.0
 
 
@@ -133,11 +133,11 @@ def _best_lane_m(
     braking_mps2: float,
     squeezes: bool,
 ) -> float:
-    """The fastest that it can reach without crossing a car beside it; of equals, the nearest."""
+    """The fastest lane that it can reach without crossing a car beside it. Nearer wins a tie."""
     own, least_m, most_m = seen[number], -room_m, room_m
     for index in range(len(seen)):
         if index != number and _is_beside(seen, models, number, index, squeezes):
-            # Only half of the room between them, since the other may take the rest.
+            # Take only half of the room between the cars, since the other may take the rest.
             apart_m = seen[index].offset_m - own.offset_m
             spare_m = abs(apart_m) - (touching_m(models, number, index)[1] + SIDE_GAP_M) - 0.5
             spare_m = min(spare_m, 0.5 * spare_m)
@@ -150,7 +150,7 @@ def _best_lane_m(
     best_m, best = lane_m, -math.inf
     for index in range(LANES):
         tried_m = least_m + (most_m - least_m) * index / (LANES - 1)
-        # As if with weaker brakes, so that it pulls out before it has to slow down.
+        # Assume weaker brakes, so that it pulls out before it has to slow down.
         speed = min(free_mps, _lane_mps(seen, models, number, tried_m, 0.3 * braking_mps2))
         worth = speed - 0.1 * abs(tried_m - lane_m) - (0.0 if squeezes else 0.12) * abs(tried_m)
         if squeezes:  # a lane that is only reached by crossing a car's tail is a last resort
@@ -178,7 +178,10 @@ def _crosses_a_tail(
 def _is_beside(
     seen: Array[Sighting], models: Array[Model], number: int, index: int, squeezes: bool
 ) -> bool:
-    """Now, or within a second. In a squeeze, the next car of a queue is not."""
+    """Whether a car is beside it now, or will be within a second.
+
+    When it squeezes past, the next car of a queue doesn't count.
+    """
     own, other = seen[number], seen[index]
     ahead_m = other.along_m - own.along_m
     soon_m = ahead_m + max(other.speed_mps - own.speed_mps, 0.0)
@@ -192,7 +195,7 @@ def _is_beside(
 def _lane_mps(
     seen: Array[Sighting], models: Array[Model], number: int, lane_m: float, braking_mps2: float
 ) -> float:
-    """The speed from which it can still fall in behind every car ahead in a lane."""
+    """The highest speed at which it can still slow down behind every car ahead in a lane."""
     along_m, squared = seen[number].along_m, math.inf
     spacing = spacing_of(models[number])
     for index in range(len(seen)):

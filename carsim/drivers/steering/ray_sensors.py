@@ -15,7 +15,7 @@ from carsim.vector import DOWN, UP, Vector, along, axes_of, cross, dot, flatten,
 STEEPEST = math.cos(math.radians(42.0))
 """Ground that is steeper is a wall, even at the end of a smooth curve."""
 SHARPEST = math.cos(math.radians(31.0))
-"""So is a sharper kink than the bumpers clear."""
+"""A sharper kink than this is a wall too, since the bumpers would hit it."""
 BELOW_MOUNTS_M = 0.1
 ABOVE_RAMP_M = 0.3
 """How high the rays run, for wheels of the standard size."""
@@ -63,7 +63,7 @@ def clear_distance(
     reach_m: float,
 ) -> float:
     """The free distance at an angle left of the nose, from a point `left_m` beside the middle."""
-    # Along the ground and not the body, which dives under braking.
+    # Cast along the ground, and not along the body, which dives under braking.
     normal = load(car.ground_normal) if car.grounded else UP
     ahead = unit(flatten(axes_of(car.orientation)[0], normal))
     left = cross(normal, ahead)
@@ -95,7 +95,7 @@ def _before_edge(
     direction: Vector,
     length_m: float,
 ) -> float:
-    """How much of a line has ground to land on below it."""
+    """The length of a line up to the point where there is no ground below it."""
     good_m, bad_m, tried_m = 0.0, length_m, length_m
     for _ in range(6):
         point = along(start, direction, tried_m)

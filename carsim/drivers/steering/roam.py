@@ -44,18 +44,18 @@ SPEEDS_MPS = (12.0, 34.0)
 MEMORY_S = 12.0
 """The time constant of the running average of where it has been."""
 FLEEING = 0.35
-"""The weight of fleeing that average, beside a weight of 1 for wandering."""
+"""The weight of fleeing from that average. Wandering has a weight of 1."""
 CURIOSITY = 1.6
-"""And of heading for unvisited ground. Fleeing alone keeps it going round the border."""
+"""The weight of heading for unvisited ground. With fleeing alone it would circle the border."""
 PATCHES = 12
-"""Along each side of the territory."""
+"""The number of patches along each side of the territory."""
 WAYS = 16
 NEARER = 0.7
-"""Each further patch along a way counts this much of the one before."""
+"""In any direction, each further patch counts this much relative to the one before."""
 STALE_S = 0.3
 """A patch in which it has spent this long counts half."""
 ONWARD = 0.3
-"""How much more the way ahead counts, and the way back less."""
+"""The extra weight of the way ahead. The way back has this much less."""
 
 _Row = Annotated[Array[Float32], PATCHES]
 

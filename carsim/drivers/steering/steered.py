@@ -32,7 +32,7 @@ _new = tuple.__new__
 
 
 class Steered(Memory, ABC):
-    """Drives car `number` at whatever `velocity` returns, as nearly as walls and cars allow.
+    """Drives car `number` at whatever `velocity` returns, as far as walls and cars allow.
 
     It doesn't brake for the car whose number is `rams`, and sees no wall beyond `sight_m`.
     """
@@ -52,7 +52,7 @@ class Steered(Memory, ABC):
 
     @abstractmethod
     def velocity(self, sim: "Simulation") -> Sequence[float]:
-        """The x and y that it wants, in m/s in the world's frame. Asked every fourth tick."""
+        """The wanted x and y velocity, in m/s in world space. It is called every fourth tick."""
 
     def prepare(self, sim: "Simulation") -> None:
         """Called before the first tick, and after each change of tune, gym or seed."""

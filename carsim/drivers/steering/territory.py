@@ -9,10 +9,10 @@ from carsim.vector import Vector, ramp
 from carsim.world.gym import Gym
 
 Territory = tuple[float, float, float, float]
-"""The least x and y, and the greatest."""
+"""The smallest x and y, then the largest x and y."""
 
 BACKDROP_M = 3000.0
-"""A piece this long is only the plain that the rest stands on."""
+"""A piece this long is only the ground plane, and is left out."""
 AROUND_SPAWN_M = 150.0
 BORDER_M = 40.0
 
@@ -32,7 +32,10 @@ def territory_of(gym: Gym) -> Territory:
 
 @kernel
 def homeward(position: Vector, territory: Territory, speed_mps: float) -> Vector:
-    """Nothing well inside; from the border on, it outweighs any other behaviour of this speed."""
+    """A velocity back into the territory.
+
+    It is zero well inside. From the border outward, it outweighs any other behaviour of this speed.
+    """
     west, south, east, north = territory
     x = ramp(position[0], west + BORDER_M, west) - ramp(position[0], east - BORDER_M, east)
     y = ramp(position[1], south + BORDER_M, south) - ramp(position[1], north - BORDER_M, north)

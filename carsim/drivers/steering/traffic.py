@@ -12,11 +12,11 @@ from carsim.vector import load, sub
 BEHIND_M, AHEAD_M = 20.0, 250.0
 """How far along a lap it looks, but never more than a third of the lap either way."""
 CROSSING_M = 20.0
-"""A car on another part of the lap is looked at from this near, since the parts may cross."""
+"""A car on another part of the lap counts within this distance, since the parts may cross."""
 ASIDE_M = 3.0
 """A car that is this far past the line's edge is not in the way."""
 OVERHEAD_M = 4.0
-"""Nor is one that is on a bridge this far above it, or on the road below."""
+"""A car this far above or below the line, as at a bridge, is not in the way either."""
 
 
 class Sighting(Struct):
@@ -41,7 +41,7 @@ def look_along_lap(
     stations: Array[LineStation],
     own_m: float,
 ) -> None:
-    """A car that is lapped or lost is as much in the way as any."""
+    """Finds the other cars along the line, including any that are lapped or lost."""
     own, whole_m = cars[course.number], (len(stations) - 1) * course.spacing_m
     third_m = whole_m / 3
     from_m, to_m = own_m - min(BEHIND_M, third_m), own_m + min(AHEAD_M, third_m)
@@ -49,7 +49,7 @@ def look_along_lap(
         car, sighting = cars[index], seen[index]
         near_m = own_m
         if index != course.number:
-            # Its place in its lap is a guess that usually saves the search.
+            # Start from the car's own lap position. That usually saves a search.
             lead_m = car.lap_m - own.lap_m
             near_m += (lead_m + whole_m / 2) % whole_m - whole_m / 2 if course.closed else lead_m
             x, y, _ = sub(load(car.position), load(own.position))
@@ -67,7 +67,7 @@ def look_along_lap(
 
 @kernel
 def _is_at(car: Car, course: CourseInfo, stations: Array[LineStation], along_m: float) -> bool:
-    """Within the line's width, and near enough along it for `project`."""
+    """Whether the car is within the line's width, and near enough to `along_m` for `project`."""
     index, share = station_at(stations, course, along_m)
     here = load(stations[index].position)
     leg, gap = sub(load(stations[index + 1].position), here), sub(load(car.position), here)
@@ -80,7 +80,7 @@ def _is_at(car: Car, course: CourseInfo, stations: Array[LineStation], along_m: 
 def _nearest_m(
     car: Car, course: CourseInfo, stations: Array[LineStation], from_m: float, to_m: float
 ) -> float:
-    """Of the first stretch of the line that the car is on."""
+    """The car's distance along the first stretch of the line that it is on."""
     along_m = from_m if course.closed else max(from_m, 0.0)
     while along_m < to_m:
         station = stations[station_at(stations, course, along_m)[0]]
@@ -95,7 +95,7 @@ def _nearest_m(
 
 @kernel
 def _abreast_m(car: Car, course: CourseInfo, stations: Array[LineStation], along_m: float) -> float:
-    """A better guess, as if the line went straight on from here."""
+    """Improves a guess of the distance along the line, by treating the line as straight."""
     index, share = station_at(stations, course, along_m)
     here = load(stations[index].position)
     leg, gap = sub(load(stations[index + 1].position), here), sub(load(car.position), here)

@@ -31,12 +31,12 @@ from carsim.vector import Vector, clamp, length, load, ramp, store, sub
 
 
 class SteeringPlan(avoidance.WallChoice):
-    placements: int  # the car's, when this plan was made
+    placements: int  # the car's `placements` when this plan was made
     heading_rad: float
     speed_mps: float
-    backing_side: float  # where reversing swings the nose
-    blocked_s: float  # time at a standstill that it doesn't want
-    mark: Vector3  # where it last made headway
+    backing_side: float  # the side toward which reversing swings the nose
+    blocked_s: float  # time for which it has wanted to move and could not
+    mark: Vector3  # where it last made progress
     stalled_s: float  # time since then
     stuck: bool
     pid: pid.PidState
@@ -56,7 +56,7 @@ PLAN_S = PLAN_TICKS * TICK_S
 BRAKING_SHARE = 0.55
 TURNING_RADIUS_M = 9.0
 SHUNTING_MPS = 4.0
-"""Wanting less than this, it backs up to face a goal beside or behind it, and doesn't loop."""
+"""Below this wanted speed, it reverses to face a goal beside or behind it, instead of circling."""
 BACKING_S = 2.5
 BACKING_MPS = 4.0
 BLOCKED_S = 0.8
@@ -86,7 +86,7 @@ def make_plan(
     limits = limits_of(model, grip, traction)
     braking = max(BRAKING_SHARE * limits.braking_mps2, 0.1)
     reach_m = avoidance.reach_for(car.speed_mps, braking, spacing)
-    # Creeping up to a goal, it has no reason to fear a wall beyond it.
+    # When creeping up to a goal, ignore walls beyond the goal.
     reach_m *= max(ramp(max(speed, car.speed_mps), 0.0, 2.0 * SHUNTING_MPS), 0.3)
     reach_m = max(min(reach_m, config.sight_m), critical_m)
     room, yaw = look_around(car, model, nodes, triangles, reach_m), math.radians(car.yaw_deg)
@@ -155,7 +155,7 @@ def follow_plan(
 def _watch(
     plan: SteeringPlan, car: Car, position: Vector, wanted_mps: float, headway_m: float
 ) -> None:
-    """Stuck is lying overturned, or wanting to go and staying in one place."""
+    """Detects being stuck: lying overturned, or staying in one place while trying to move."""
     moved = plan.placements != car.placements
     if moved:
         plan.placements = car.placements
@@ -173,7 +173,10 @@ def _watch(
 
 @kernel
 def _fly(plan: SteeringPlan, car: Car, air: Air, config: SteeringSetup) -> Output:
-    """Keeps level, with the nose along the flight; where there is no gravity, on its heading."""
+    """Keeps the car level, with its nose along the flight path.
+
+    Without gravity, it holds the planned heading.
+    """
     astray = math.radians(car.slip_deg) * ramp(car.forward_mps, 2.0, 6.0)
     if config.weightless:
         astray = clamp(wrapped(plan.heading_rad - math.radians(car.yaw_deg)), -0.5, 0.5)

@@ -9,7 +9,7 @@ CAMERAS = (MODES[0], TRACKSIDE, *MODES[1:])
 
 
 class CameraSelector:
-    """A tick always gets the same stand, from wherever the viewer came to it."""
+    """A tick always gets the same camera position, however the viewer reached that tick."""
 
     def __init__(self) -> None:
         self.camera = CAMERAS[0]
@@ -19,7 +19,7 @@ class CameraSelector:
         self.camera = CAMERAS[(CAMERAS.index(self.camera) + 1) % len(CAMERAS)]
 
     def stand(self, source: ReplaySource, tick: int) -> Vector | None:
-        """None for any other camera."""
+        """The trackside camera's position. None for any other camera."""
         if self.camera != TRACKSIDE:
             return None
         shot = shot_at(tick, source.teleports.unbroken(tick))

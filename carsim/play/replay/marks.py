@@ -8,7 +8,7 @@ from carsim.recording.messages import Event
 from carsim.units import TICK_HZ, lap_text
 
 MERGED_TICKS = TICK_HZ // 2
-"""Events of one kind that follow this closely, as from a dragged slider, are one mark."""
+"""Events of one kind that are this close together, as from a dragged slider, become one mark."""
 
 LAP_KINDS = ("lap", "void_lap")
 
@@ -60,7 +60,7 @@ def marks_of(
 
 
 def _lap_mark(lap: Event, earlier: list[Mark]) -> Mark:
-    """It leads back to the line, or after a rewind to about there."""
+    """A lap's mark. It starts at the start line, or near it if the lap was rewound."""
     number, room = len(earlier) + 1, lap.tick - (earlier[-1].last if earlier else 0)
     first = lap.tick - round(min(max(lap.size, 0.0) * TICK_HZ, room))
     if lap.text:

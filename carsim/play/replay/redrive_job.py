@@ -1,4 +1,4 @@
-"""Drives a run again with another tune, a slice in each frame, so that the window stays alive."""
+"""Drives a run again with another tune, a little in each frame, so the window stays responsive."""
 
 import time
 from contextlib import ExitStack
@@ -35,7 +35,7 @@ class RedriveJob:
         return self._done / max(self._again.ticks, 1)
 
     def work(self, seconds: float) -> ReplaySource | None:
-        """Goes on for about this long. Returns the result when there is one."""
+        """Works for about this long. Returns the result once it is finished."""
         deadline = time.perf_counter() + seconds
         for _ in self._again.steps:
             self._done += 1

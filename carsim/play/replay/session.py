@@ -59,13 +59,13 @@ class ReplaySession:
         return self._other is not None
 
     def retuned(self, tune: Tune) -> Tune:
-        """The other tune in place of a recorded one, if there is another."""
+        """The tune to use instead of a recorded one. It is the same if no other is being tried."""
         return tune if self._other is None else self._other[0](tune)
 
     def try_tune(self, retune: Retune, first: int, *, follow: bool = False) -> None:
-        """Drives the run again from a tick, and then shows that with the original as its ghost.
+        """Drives the run again from a tick, and then shows it with the original as its ghost.
 
-        A later call takes this one's place. Raises InputError if the range can't be driven.
+        A later call replaces this one. Raises InputError if the range can't be driven.
         """
         redrive_job = RedriveJob(self.source.original, retune, first, self._last, follow=follow)
         if self.redrive_job is not None:
@@ -148,6 +148,6 @@ def _lead_in(mark: Mark) -> int:
 
 
 def _last_step(playback: Playback, tick: int) -> tuple[Cars, Cars]:
-    """The cars before it and after. A recorded rewind is no step to draw the middle of."""
+    """The cars before and after the last step. A recorded rewind is not interpolated."""
     before, after = playback.cars_at(tick - 1), playback.cars_at(tick)
     return before if before["tick"][0] + 1 == after["tick"][0] else after, after

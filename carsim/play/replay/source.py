@@ -14,7 +14,10 @@ from carsim.units import TICK_HZ
 
 
 class ReplaySource:
-    """Its ticks are the original's. From `first` on it is `variant`, and the original its ghost."""
+    """It uses the original's ticks.
+
+    From `first` on it shows `variant`, with the original as ghost.
+    """
 
     def __init__(
         self, original: Playback, last: int, variant: Playback | None = None, first: int = 0
@@ -43,7 +46,7 @@ class ReplaySource:
         return self.original, self.original_tick(tick)
 
     def original_tick(self, tick: int) -> int:
-        """The original's tick that keeps time with one of the variant's."""
+        """The original's tick at the same clock time as a tick of the variant."""
         if self._by_clock is None:
             return tick
         playback, own_tick = self.at(tick)
@@ -54,7 +57,7 @@ class ReplaySource:
         return shortest_jump_s(playback.run.tune_at(at), playback.run.gym_at(at).rules.gravity_mps2)
 
     def speeds_mps(self, count: int) -> list[float]:
-        """The mean speed in each of so many equal parts, without reading any block."""
+        """The mean speed in each of `count` equal parts, without reading any block."""
         edges = np.linspace(0, max(self.last, 1), count + 1)
         speeds = _mean_speeds(self.original, edges)
         if self.variant is not None:

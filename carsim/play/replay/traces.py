@@ -14,7 +14,7 @@ from carsim.units import KMH_PER_MPS
 
 PAGE_TICKS = 60
 PAGES_A_FRAME = 3
-"""Each is simulated, so after a seek the plots fill in over a few frames."""
+"""Each page has to be simulated, so after a seek the plots fill in over a few frames."""
 
 Values = NDArray[np.float64]
 
@@ -22,7 +22,7 @@ Values = NDArray[np.float64]
 class Channel(NamedTuple):
     unit: str
     least_span: float
-    """The plot doesn't magnify noise beyond this."""
+    """The plot's smallest range, so that it doesn't magnify noise."""
     digits: int
     read: Callable[[Cars], Values]
 

@@ -19,7 +19,7 @@ class Transport:
         self.playing = True
         self.speed = 1.0
         self.grabbed = False
-        """The mouse holds the cursor."""
+        """The mouse is dragging the cursor."""
         self._scrubbed_s: float | None = None
 
     @property
@@ -40,7 +40,7 @@ class Transport:
         self.position = float(min(max(tick, 0), self.last))
 
     def toggle(self) -> None:
-        """At the end, it plays from the start."""
+        """Plays or pauses. At the end, it plays from the start."""
         self.playing = not self.playing
         if self.playing and self.tick >= self.last:
             self.seek(0)
@@ -54,7 +54,7 @@ class Transport:
         self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + steps, 0), len(SPEEDS) - 1)]
 
     def advance(self, elapsed_s: float, scrub: float = 0.0) -> None:
-        """`scrub` is from -1 to 1. It gathers speed for as long as it is held."""
+        """`scrub` is from -1 to 1. Scrubbing speeds up for as long as it is held."""
         if scrub:
             held_s = self._scrubbed_s or 0.0
             fastest = max(self.last / TICK_HZ / WHOLE_RUN_S, FIRST_SCRUB_RATE)
@@ -67,4 +67,4 @@ class Transport:
             self.seek(self.position + self.speed * elapsed_s * TICK_HZ)
             self.playing = self.position < self.last
         else:
-            self.seek(self.tick)  # a still picture shows the tick that the numbers describe
+            self.seek(self.tick)  # while paused, draw the tick that the readouts show
