@@ -60,7 +60,7 @@ def limits_of(model: Model, grip: float, traction: float) -> Limits:
     else:
         friction, rear_grip = tune.tire.static_friction, tune.tire.rear_grip
         cornering = friction * min(rear_grip * _rear_reserve(tune), 1.0) * grip * gravity
-        cornering *= _sprung_share(model, gravity)
+        cornering *= min(sprung_share(model, 0), sprung_share(model, 2))
         front, rear = friction * traction, friction * traction * rear_grip
         on_front, on_rear = front_weight * gravity, (1.0 - front_weight) * gravity
         share = tune.brakes.front_share
@@ -131,12 +131,14 @@ def pedal_limits(
 
 
 @kernel
-def _sprung_share(model: Model, gravity_mps2: float) -> float:
-    """The grip to count on. Bumps and lean put a sagging car on its stops, which give no grip."""
-    front, rear = model.wheels[0], model.wheels[2]
-    front_used = sag_m(front, gravity_mps2) / front.travel_m
-    rear_used = sag_m(rear, gravity_mps2) / rear.travel_m
-    return 1.0 - 0.5 * ramp(max(front_used, rear_used), 0.7, 1.0)
+def sprung_share(model: Model, index: int) -> float:
+    """The share of a tire's grip to count on. It is 1 unless the springs sag almost to the stops.
+
+    Bumps and lean then put the wheel on its bump stop, and load on the stop gives no grip.
+    """
+    wheel = model.wheels[index]
+    used = sag_m(wheel, GRAVITY * model.tune.body.gravity_scale) / wheel.travel_m
+    return 1.0 - 0.4 * ramp(used, 0.7, 1.0)
 
 
 @kernel

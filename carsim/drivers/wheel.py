@@ -5,7 +5,7 @@ import math
 from carsim.car.model import Model
 from carsim.car.steering import CORNERING_SLIP_RAD, lock_rad
 from carsim.compiler import kernel
-from carsim.drivers.limits import is_averaged, side_rates
+from carsim.drivers.limits import is_averaged, side_rates, sprung_share
 from carsim.sim.state import Car
 from carsim.units import GRAVITY
 from carsim.vector import clamp, ramp
@@ -57,6 +57,8 @@ def steer_for(
     speed = max(car.speed_mps, SLOWEST_MPS)
     tune, wheelbase_m = model.tune, model.dimensions.wheelbase_m
     front, rear = side_rates(tune, grip, speed)
+    if not is_averaged(tune):
+        front, rear = front * sprung_share(model, 0), rear * sprung_share(model, 2)
     yaw_gain, slip_gain, _ = response(model, grip, speed, reaction_s)
     tires = turn_mps2 - pull_mps2
     slip = math.radians(car.slip_deg) * ramp(car.forward_mps, 1.0, SLOWEST_MPS)
