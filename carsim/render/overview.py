@@ -63,13 +63,15 @@ class Overview:
 
     def view(self, aspect: float, region: Region, elapsed_s: float) -> View:
         end, points = self._points[-1], np.concatenate([self._points, self.others])
-        view = _fitted(end + (points - end) / self._zoom, self._stand, aspect, region, self._scale)
+        view = fitted_view(
+            end + (points - end) / self._zoom, self._stand, aspect, region, self._scale
+        )
         before = view.eye if self._eye is None else self._eye
         self._eye = before + (view.eye - before) * eased(elapsed_s, LAG_S)
         return replace(view, eye=self._eye)
 
     def _hidden(self, stand: tuple[float, float], ray: Ray) -> int:
-        eye = _fitted(self._points, stand, 1.0, Region(), self._scale).eye
+        eye = fitted_view(self._points, stand, 1.0, Region(), self._scale).eye
         sample = self._points[:: max(len(self._points) // _SIGHT_LINES, 1)]
         sights = [(point, eye - point) for point in sample + UP * self._scale]
         return sum(ray(point, unit(way), length(way)) is not None for point, way in sights)
@@ -79,6 +81,13 @@ def raised(view: View, region: Region) -> View:
     """Tilted down, so that what was in the middle stays midway to the window's bottom."""
     slope = (1.0 - region.bottom) * math.tan(math.radians(view.fov_deg / 2))
     aim = view.eye + view.forward - slope * view.up
+    return View.looking(view.eye, aim, view.up, view.fov_deg, view.scale) if slope else view
+
+
+def turned_aside(view: View, covered: float, aspect: float) -> View:
+    """Turned so that what was in the middle is clear of this share of the window's left."""
+    slope = covered * aspect * math.tan(math.radians(view.fov_deg / 2))
+    aim = view.eye + view.forward - slope * view.right
     return View.looking(view.eye, aim, view.up, view.fov_deg, view.scale) if slope else view
 
 
@@ -95,12 +104,13 @@ def blended(start: View, end: View, share: float) -> View:
     return View.looking(eye, eye + forward, up, fov_deg, end.scale)
 
 
-def _fitted(
+def fitted_view(
     points: NDArray[np.float64],
     stand: tuple[float, float],
     aspect: float,
     region: Region,
     scale: float,
+    room_m: float = ROOM_M,
 ) -> View:
     """The nearest view from that direction in which the window holds every point."""
     around, elevation = map(math.radians, stand)
@@ -117,7 +127,7 @@ def _fitted(
         ]
     )
     offsets = local[:, :2, None] - slopes * local[:, 2, None, None]
-    room_m = ROOM_M * scale
+    room_m *= scale
     low, high = offsets[..., 0].min(axis=0) - room_m, offsets[..., 1].max(axis=0) + room_m
     depth = float(((low - high) / (slopes[:, 1] - slopes[:, 0])).min())
     across = (low + high + slopes.sum(axis=1) * depth) / 2

@@ -12,7 +12,7 @@ from carsim.app.hud.canvas import Canvas
 
 WIDGETS = (
     "begin_tab_item", "button", "checkbox", "combo", "input_text", "input_text_with_hint",
-    "invisible_button", "slider_float", "slider_int",
+    "invisible_button", "drag_float", "slider_float", "slider_int",
 )  # fmt: skip
 
 

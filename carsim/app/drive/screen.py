@@ -96,6 +96,7 @@ class DrivingScreen(Screen):
         if self.menu.is_open:
             self.menu.follow(elapsed_s)
             drawing.draw_menu(self.menu)
+            self.panel.hide()
         else:
             self.panel.draw_panel(elapsed_s)
         if not imgui.is_any_item_active():
@@ -176,8 +177,8 @@ class DrivingScreen(Screen):
         self.hud.has_menu = self.first_page is not None
         if self.viewport.by_surface:
             draw_surface_legend(Canvas.of_window(left=covered, floor=floor), self.session.sim.gym)
-        if self.panel.comparing:
-            self.hud.draw_bare(covered, self.panel.legend_bottom)
+        if self.panel.has_scene:
+            self.hud.draw_bare(covered, self.panel.legend_bottom, status=self.panel.comparing)
         else:
             self.hud.draw(elapsed_s, covered=covered, floor=floor, overlay=self.viewport.overlay)
 

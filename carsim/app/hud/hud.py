@@ -122,10 +122,12 @@ class Hud:
                 draw_hint(canvas.fading(self._hint_s, 1.0), hints(layout, moves), row=1)
         self._draw_help()
 
-    def draw_bare(self, covered: float, top: float) -> None:
-        """Only the words, for when a what-if has the scene. Notices begin at `top`."""
+    def draw_bare(self, covered: float, top: float, *, status: bool) -> None:
+        """Only the words, for when the panel has the scene. They begin at `top`."""
         canvas = Canvas.of_window(left=covered)
-        draw_status(canvas, [("PAUSED" if self._session.pacer.paused else "STOPPED", ACCENT)])
+        if status:
+            word = "PAUSED" if self._session.pacer.paused else "STOPPED"
+            top = draw_status(canvas, [(word, ACCENT)], top)
         draw_notices(canvas, self._notices, top)
         self._draw_help()
 

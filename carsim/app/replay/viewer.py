@@ -125,7 +125,7 @@ class Viewer(Screen):
         canvas = Canvas.of_window(left=covered, floor=floor)
         if viewport.by_surface:
             draw_surface_legend(canvas, session.frame_state.world.gym)
-        if self.panel.comparing:
+        if self.panel.has_scene:
             draw_notices(canvas, self.notices, self.panel.legend_bottom)
         else:
             draw_overlay(
@@ -151,7 +151,7 @@ class Viewer(Screen):
         self.devices.keys.release_all()
 
     def dragged(self, right: float, up: float) -> None:
-        if self.panel.what_if_view.overview is None:
+        if self.panel.what_if_view.camera is None:
             self.camera_selector.camera = "orbit"
         self.viewport.orbit(right, up)
 

@@ -1,6 +1,6 @@
 """The panel's first tab: the car's parameters, with saving, undo, the A/B slots and export."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 
 from imgui_bundle import imgui
@@ -44,6 +44,8 @@ class CarTab:
         }
         self._warned_of: tuple[Tune, float] | None = None
         self._warning = ""
+        self.only: Collection[str] | None = None
+        """The parameters to list while nothing is searched for, if not all."""
         self._search = self._name = ""
         self._only_changed = False
         self._buttons: Mapping[str, Callable[[], None]] = {
@@ -77,7 +79,7 @@ class CarTab:
             self._warned_of, self._warning = case, ON_STOPS * rests_on_stops(*case)
         return self._warning
 
-    def draw(self, swap_key: str, usage: str) -> None:
+    def draw(self, swap_key: str, usage: str, above_sliders: Callable[[], None]) -> None:
         """`swap_key` is the label of the key or button that swaps the slots."""
         self._heading()
         self._leftover()
@@ -92,6 +94,7 @@ class CarTab:
         imgui.same_line()
         self._button("Export", "Take this car to Godot, three.js, C or C#.")
         self._export.draw()
+        above_sliders()
         car = self._editor.car
         values = car.tune.values
         changes = sliders(
@@ -119,6 +122,8 @@ class CarTab:
 
     def _keys(self) -> list[str]:
         keys = matching(PARAMETERS, self._search)
+        if self.only is not None and not self._search.strip():
+            keys = [key for key in keys if key in self.only]
         if not self._only_changed:
             return keys
         # A slider that is dragged across its saved value must not vanish under the mouse.

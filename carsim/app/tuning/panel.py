@@ -13,6 +13,8 @@ from carsim.app.tuning.car_tab import CarTab
 from carsim.app.tuning.charts import BOUNCE, move_plots
 from carsim.app.tuning.export_box import ExportBox
 from carsim.app.tuning.hint import Hint
+from carsim.app.tuning.metrics import tab, watch_cards
+from carsim.app.tuning.metrics.stage import Stage
 from carsim.app.tuning.pad_menu import Item, PadMenu, nudged
 from carsim.app.tuning.plots import LIVE_S, TuningPlots
 from carsim.app.tuning.what_if_view import WhatIfView
@@ -35,7 +37,8 @@ FIRST_KEY = "inertia.pitch"
 PAD_ACTIONS = {"right_stick_click": "swap_tune", "left_stick_click": "fan"}
 """A gamepad has no button to spare, so these change jobs while the panel is open."""
 
-_CAR = "Car"
+_CAR, _METRICS = "Car", "Metrics"
+_GAP = 6.0
 _PAD_USAGE = "D-pad: up and down choose, left and right change.\nPaused, the bumpers skip a group."
 _HINT_ABOVE_BOTTOM, _HINT_IN_THE_SKY = 110.0, 200.0
 """Above a floor, the lower place would cover the car."""
@@ -52,7 +55,7 @@ class TuningPanel:
         floor: float = 0.0,
         pack: Callable[[], PackFile | None] = lambda: None,
     ) -> None:
-        """`tabs` come after the car's. `floor` is how much of the window's bottom to leave free.
+        """`tabs` come after its own. `floor` is how much of the window's bottom to leave free.
 
         `pack` gives the sound for an export, if it is not the tune's own.
         """
@@ -74,8 +77,11 @@ class TuningPanel:
         self._car_tab = CarTab(
             editor, target, self.cursor, self._tune, self._next_plots, self.export
         )
-        self._tabs = {_CAR: self._draw_car_tab, **tabs}
-        self._tab, self._show_car_tab = _CAR, False
+        self.metrics = tab.MetricsTab(editor, self.cursor, notices, self._show_manoeuvre)
+        self._stage, self._watch_bottom = Stage(), MARGIN
+        self._tabs = {_CAR: self._draw_car_tab, _METRICS: self._draw_car_tab, **tabs}
+        self._tab = _CAR
+        self._forced_tab: str | None = None
         self._floor, self._hint = floor, Hint(target, notices)
         self._pad = PadMenu(self.cursor, self._pad_items, devices.pads.levels)
         devices.intercept = self._take
@@ -89,6 +95,8 @@ class TuningPanel:
 
     @property
     def legend_bottom(self) -> float:
+        if self.metrics.watching:
+            return self._watch_bottom + _GAP
         rows = 4 if self.comparison.fan_key else 0
         return MARGIN + legend.HEIGHT + rows * legend.ROW_HEIGHT
 
@@ -102,14 +110,31 @@ class TuningPanel:
         """Whether a what-if has the scene."""
         return self._on_car_tab and self._target.halted
 
+    @property
+    def has_scene(self) -> bool:
+        """Whether a what-if or a metric's manoeuvre has the scene, so that the HUD must not."""
+        return self.comparing or self.metrics.watching is not None
+
     def toggle(self) -> None:
         self.open = not self.open
+
+    def show_metrics(self) -> None:
+        self._open_tab(_METRICS)
+
+    def hide(self) -> None:
+        """Call it in place of `draw_panel` while something else covers the panel."""
+        self.metrics.follow(0.0, listed=False, pinned=False)
 
     def draw_panel(self, elapsed_s: float) -> None:
         """Call it first in a frame, so that a change acts on that frame's ticks."""
         self._pad.follow(elapsed_s)
         if self.open:
             self._draw_tabs()
+        if self._on_metrics_tab:
+            self.metrics.draw_list(MARGIN + WIDTH + _GAP)
+        if not self._target.halted:
+            self.metrics.stop_watching()
+        self.metrics.follow(elapsed_s, listed=self._on_metrics_tab, pinned=self._on_car_tab)
         if self.settled:
             self._editor.settle()
         self.export.follow()
@@ -120,6 +145,7 @@ class TuningPanel:
         top, bottom = self.legend_bottom, size.y - floor * self.open
         self.what_if_view.region = Region(left / size.x, top / size.y, 1.0, bottom / size.y)
         self.plots.speed_unit, self.plots.extra = unit, move_plots(self._editor.car.tune)
+        self._watch()
         if self.comparing:
             self._compare(unit)
             return
@@ -138,15 +164,21 @@ class TuningPanel:
     def release(self) -> None:
         self.plots.release()
         self.comparison.close()
+        self.metrics.close()
+        self._stage.release()
         self.export.live.close()
 
     @property
     def _left(self) -> float:
-        return MARGIN + WIDTH if self.open else 0.0
+        return (MARGIN + WIDTH) * self.open + (_GAP + tab.WIDTH) * self._on_metrics_tab
 
     @property
     def _on_car_tab(self) -> bool:
         return self.open and self._tab == _CAR
+
+    @property
+    def _on_metrics_tab(self) -> bool:
+        return self.open and self._tab == _METRICS
 
     def _draw_tabs(self) -> None:
         imgui.set_next_window_pos((MARGIN, MARGIN))
@@ -154,10 +186,10 @@ class TuningPanel:
         imgui.begin("Tuning", flags=FIXED_WINDOW)
         if imgui.begin_tab_bar("tabs"):
             for title, draw_tab in self._tabs.items():
-                forced = self._show_car_tab and title == _CAR
+                forced = title == self._forced_tab
                 if imgui.begin_tab_item(title, None, imgui.TabItemFlags_.set_selected * forced)[0]:
-                    self._show_car_tab &= title != _CAR
-                    self._tab = _CAR if self._show_car_tab else title
+                    self._forced_tab = None if forced else self._forced_tab
+                    self._tab = self._forced_tab or title
                     draw_tab()
                     imgui.end_tab_item()
             imgui.end_tab_bar()
@@ -167,7 +199,28 @@ class TuningPanel:
         self.cursor.shown &= self._devices.pads.in_hand is not None
         usage = _PAD_USAGE if self._devices.pads.in_hand else USAGE
         self.plots.make_current()
-        self._car_tab.draw(self._key_for("swap_tune"), usage)
+        metrics = self.metrics
+        self._car_tab.only = metrics.its_sliders
+        above = metrics.draw_narrowing if self._on_metrics_tab else metrics.draw_pinned
+        self._car_tab.draw(self._key_for("swap_tune"), usage, above)
+
+    def _show_manoeuvre(self) -> None:
+        self._target.pause()
+        self.show_metrics()
+
+    def _watch(self) -> None:
+        metrics, stage, size = self.metrics, self._stage, imgui.get_io().display_size
+        if watching := metrics.watching:
+            row, left = metrics.row(watching.metric), self._left + _GAP
+            self._watch_bottom, closed = watch_cards.draw_heading(watching, row, left)
+            if closed:
+                metrics.stop_watching()
+        stage.show(watching)
+        self.what_if_view.stage = stage if stage.is_ready else None
+        if watching and stage.is_ready:
+            self.plots.make_current()
+            top = watch_cards.draw_charts(watching, stage, left, self._floor)
+            stage.region = Region(left / size.x, self._watch_bottom / size.y, 1.0, top / size.y)
 
     def _compare(self, unit: SpeedUnit) -> None:
         comparison = self.comparison
@@ -201,7 +254,7 @@ class TuningPanel:
             self._notices.tell("tune", f"{key} is text, so it has no values to fan out")
         else:
             self._target.pause()
-            self._open_car_tab()
+            self._open_tab(_CAR)
             self.comparison.fan_key = key
             if key != self.cursor.pointed:
                 self.cursor.reveal = key
@@ -211,13 +264,13 @@ class TuningPanel:
     def _pointing(self) -> bool:
         return self.cursor.shown or self.cursor.pointed is not None
 
-    def _open_car_tab(self) -> None:
-        self.open, self._tab, self._show_car_tab = True, _CAR, True
+    def _open_tab(self, title: str) -> None:
+        self.open, self._tab, self._forced_tab = True, title, title
 
     def _next_plots(self) -> None:
         if self._on_car_tab:
             self.plots.next_page()
-        self._open_car_tab()
+        self._open_tab(_CAR)
         self._notices.tell("plots", f"Plots: {self.plots.page}")
 
     def _take(self, name: str, on_pad: bool) -> bool:
@@ -236,7 +289,7 @@ class TuningPanel:
             self.commands[PAD_ACTIONS[name]]()
         elif not self._pad.pressed(name, halted=self._target.halted):
             return False
-        self._open_car_tab()
+        self._open_tab(_CAR)
         return True
 
     def _pad_items(self) -> list[Item]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,12 +12,15 @@ from carsim.play.tuning.comparison import ComparedRun
 from carsim.play.what_if import Trace
 from carsim.render.car_fit import fit_of
 from carsim.render.ghosts import GhostCar
-from carsim.render.overview import Overview, Region, blended, raised
+from carsim.render.overview import Overview, Region, blended, raised, turned_aside
 from carsim.render.paths import PathLine
 from carsim.render.space import UP, Vector, axes, flattened, unit
 from carsim.render.surroundings import Ray
 from carsim.render.view import View
 from carsim.units import TICK_HZ
+
+if TYPE_CHECKING:
+    from carsim.app.tuning.metrics.stage import Stage
 
 FAN_COLORS: tuple[Color, ...] = (
     (1.0, 0.3, 0.3, 1.0), ACCENT, GOOD, COOL, (0.78, 0.5, 1.0, 1.0),
@@ -51,6 +55,8 @@ class WhatIfView:
         """Whether a jump's paths are moved sideways, to lie beside each other."""
         self.region = Region()
         """The part of the picture that no panel covers."""
+        self.stage: Stage | None = None
+        """A metric's manoeuvre, which is drawn in place of the whole scene."""
         self.ghosts: list[GhostCar] = []
         self.paths: list[PathLine] = []
         self.overview: Overview | None = None
@@ -81,12 +87,19 @@ class WhatIfView:
             self.paths.append(PathLine(_needles(cars, _scale(trace)), color[:3], 0.003))
             self.ghosts += [GhostCar(car, color[:3], trace.tune) for car in cars]
 
+    @property
+    def camera(self) -> "Stage | Overview | None":
+        """What the mouse turns and zooms, if that is not the usual camera."""
+        return self.stage or self.overview
+
     def clear(self) -> None:
         self.ghosts, self.paths = [], []
         self.overview, self._framed, self._arrived = None, None, 0.0
 
     def view(self, usual: View, aspect: float, elapsed_s: float) -> View:
         usual = raised(usual, self.region)
+        if self.region.left > 0.5:
+            usual = turned_aside(usual, self.region.left, aspect)
         if self.overview is None:
             return usual
         self._arrived += elapsed_s / MOVE_S

@@ -67,11 +67,11 @@ class Viewport:
 
     def orbit(self, right: float, up: float) -> None:
         """Follows a drag by these shares of the window's height."""
-        camera = self._menu_camera or self._what_if_view.overview or self.camera
+        camera = self._menu_camera or self._what_if_view.camera or self.camera
         camera.orbit(-right * ORBIT_DEG_PER_HEIGHT, -up * ORBIT_DEG_PER_HEIGHT)
 
     def zoom(self, steps: float) -> None:
-        (self._menu_camera or self._what_if_view.overview or self.camera).zoom(steps)
+        (self._menu_camera or self._what_if_view.camera or self.camera).zoom(steps)
 
     def draw(
         self,
@@ -86,6 +86,9 @@ class Viewport:
         if settings.display.quality != self._asked_quality:
             self._asked_quality = settings.display.quality
             self._scene.quality = choose_quality(self._asked_quality, self._ctx)
+        if what_if_view.stage:
+            what_if_view.stage.draw(framebuffer, self.quality, elapsed_s)
+            return
         frame_state = source.frame_state
         sim = frame_state.world
         if (sim.gym, sim.seed) != self._shown:

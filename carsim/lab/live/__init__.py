@@ -1,0 +1,1 @@
+"""The report, kept current in the background while a tune is edited."""
