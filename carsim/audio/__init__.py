@@ -1,1 +1,1 @@
-"""The car's sound: packs of engine loops, voices, the mixer, and its way to a file or a device."""
+"""The car's sound: packs of engine loops, voices, the mixer, and output to a file or a device."""

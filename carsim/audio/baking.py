@@ -1,8 +1,9 @@
-"""Renders every voice of a pack as WAV files, with the curves that a game engine plays them by.
+"""Renders every voice of a pack as WAV files, with gain and pitch curves for a game engine.
 
 The manifest is plain data. Start all `loops` together. A loop's volume is its `gain` times each of
-its `gains`, and its pitch is the product of its `pitches`. A curve has `points` by one field of the
-cue, or `values` over the `xs` and `ys` of two. `shots` play their `files` in turn, `on` an event.
+its `gains`, and its pitch is the product of its `pitches`. A curve has either `points` over one
+field of the cue, or `values` over the `xs` and `ys` of two fields. Each of `shots` plays the next
+of its `files` when the event named by `on` happens.
 """
 
 import io
@@ -40,10 +41,10 @@ SETTLE_BLOCKS = 12
 TYPICAL_MPS = 25.0
 """The speed at which gravel is rendered."""
 KEPT_TAKES = 4
-"""Of a built-in sound. A pack's own are all kept."""
+"""The number of takes that are exported for a built-in sound. A pack's own are all exported."""
 STEPS_PER_OCTAVE = 24
 WAVER_S = 16
-"""The player's `time_s` starts again after this long."""
+"""The period after which the sound player's `time_s` wraps around."""
 
 Curve = dict[str, Any]
 
@@ -59,7 +60,7 @@ class BakedSound:
     surface: str | None = None
     layer: int | None = None
     gain_db: float = 0.0
-    """What a [[sample]] of this file needs, to be as loud as it was."""
+    """The gain that a [[sample]] of this file needs, to be as loud as the original."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,9 @@ class Baked:
 
 
 def bake(pack: Pack, mix_levels: MixLevels | None = None, size: float = 1.0) -> Baked:
-    """What the levels let be heard, for a car that is `size` times the standard length."""
+    """Bakes the sounds that the mix levels don't mute, for a car `size` times the
+    standard length.
+    """
     baker = _Baker(pack, mix_levels or pack.file.mix_levels(), Cue(size=size).bounded())
     loops = (*baker.layers(), *filter(None, map(baker.steady, STEADIES)))
     shots = tuple(filter(None, baker.shots()))
@@ -116,7 +119,7 @@ class _Baker:
         self._buses["engine"] *= effects
 
     def layers(self) -> Iterator[dict[str, Any]]:
-        """All at one scale, so that they keep the same RMS."""
+        """The engine's layers. All are scaled alike, so that they keep the same RMS."""
         pack = self._pack
         heard = [i for i, channel in enumerate(pack.channels) if self._channels[channel]]
         if not heard:
@@ -235,7 +238,7 @@ def _layer_grids(pack: Pack) -> list[Curve]:
 
 
 def _waver(amount: float) -> list[Curve]:
-    """A stretch of the crank's waver, whose mean is 1, and which begins and ends at 1."""
+    """A stretch of the engine's speed variation. Its mean is 1, and it begins and ends at 1."""
     if not amount:
         return []
     waver, every = engine.Waver(np.random.default_rng(0)), round(0.2 / BLOCK_S)
@@ -246,7 +249,7 @@ def _waver(amount: float) -> list[Curve]:
 
 
 def _halved(points: Points) -> Points:
-    """With a point in the middle of each line, so that it can be bent."""
+    """The points with a midpoint added to each segment, so that the segment can be bent."""
     middles = (((x0 + x1) / 2, (y0 + y1) / 2) for (x0, y0), (x1, y1) in pairwise(points))
     return tuple(sorted((*points, *middles)))
 

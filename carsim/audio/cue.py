@@ -22,7 +22,7 @@ SIZES = (0.07, 3.4)
 
 
 class Cue(NamedTuple):
-    """Events are counters, as in the car's state, so that a reader who looks rarely misses none."""
+    """Events are counters, as in the car's state, so code that reads rarely still misses none."""
 
     rpm: float = 0.0
     load: float = 0.0
@@ -35,7 +35,7 @@ class Cue(NamedTuple):
     dirt: float = 0.0
     ice: float = 0.0
     bumpy: float = 0.0
-    # Sliding speeds, as the mean over the wheels. A wheel on anything else counts as 0.
+    # Sliding speeds, averaged over the wheels. A wheel on another surface counts as 0.
     left_slip_mps: float = 0.0
     """On asphalt and bumpy road."""
     right_slip_mps: float = 0.0
@@ -48,9 +48,9 @@ class Cue(NamedTuple):
     bottom_outs: float = 0.0
     impacts_mps: float = 0.0
     placements: float = 0.0
-    """Across a change of this, the counters are no events."""
+    """When this changes, changes in the other counters are not events."""
     rate: float = 1.0
-    """Simulated seconds in a real one: 0 is paused."""
+    """Simulated seconds per real second. 0 is paused."""
     size: float = 1.0
     """The car's length, as a multiple of the standard one."""
     boosting: float = 0.0
@@ -60,7 +60,7 @@ class Cue(NamedTuple):
     grass: float = 0.0
     sand: float = 0.0
     boost: float = 0.0
-    """The share of the wheels on a boost pad. They count for the surface that it is like, too."""
+    """The share of the wheels on a boost pad. They also count for the pad's base surface."""
     # Counters of a race's SIGNALS.
     counts: float = 0.0
     starts: float = 0.0
@@ -72,12 +72,12 @@ class Cue(NamedTuple):
 
     @property
     def slip_mps(self) -> float:
-        """On hard roads."""
+        """The sliding speed on hard roads."""
         return (self.left_slip_mps + self.right_slip_mps) / 2
 
     @property
     def pitch(self) -> float:
-        """Of what its body and wheels sound like: a toy is higher, and a lorry lower."""
+        """The pitch of the body's and wheels' sounds: higher for a toy, and lower for a lorry."""
         return math.pow(max(self.size, SIZES[0]), -0.4)
 
     @property
@@ -89,13 +89,13 @@ class Cue(NamedTuple):
         return self._replace(**dict(zip(SIGNALS, map(float, counters), strict=True)))
 
     def events(self) -> "Cue":
-        """Without anything that sounds steadily."""
+        """A cue with only the event counters, and no continuous sound."""
         kept = ("gear", "jumps", "landing_mps", "bottom_outs", "impacts_mps", "placements")
         names = (*kept, "size", "hops", "drift_level", *SIGNALS)
         return Cue(**{name: getattr(self, name) for name in names})
 
     def bounded(self) -> "Cue":
-        """With every number finite and within what the voices are made for."""
+        """A copy with every number finite, and within the range that the voices support."""
         if all(map(operator.le, self, _HIGHEST)) and min(self) >= 0.0:
             return self
         return Cue._make(
@@ -122,7 +122,7 @@ def car_cue(
 ) -> Cue:
     """The cue for one CAR record of a car with this tune, in a gym that has these surfaces."""
     length_m = tune.number("body.length_m") if tune else STANDARD.length_m
-    # A car that follows a curve cruises at its redline, where it would stutter all the time.
+    # A car with an acceleration curve cruises on its rev limiter. Don't let it stutter there.
     cruising = tune and tune.values["drivetrain.acceleration_curve"] and car["limiter_s"] > 0
     shares = dict.fromkeys(SURFACES, 0.0)
     slips = dict.fromkeys(("left", "right", "dirt", "ice"), 0.0)

@@ -1,4 +1,4 @@
-"""A pack's [curves] and [effects]: how loud each voice is, and what else its engine does."""
+"""A pack's [curves] and [effects]: how loud each voice is, and the engine's extra sounds."""
 
 import math
 from bisect import bisect_right
@@ -20,7 +20,7 @@ MAX_POINTS = 32
 _X = itemgetter(0)
 
 Points = tuple[tuple[float, float], ...]
-"""Joined by straight lines, and flat past the ends."""
+"""Interpolated linearly, and constant past the ends."""
 
 
 class CurveKind(NamedTuple):
@@ -42,7 +42,7 @@ def value_at(points: Sequence[Sequence[float]], x: float) -> float:
 
 
 def gain_at(points_db: Points, x: float) -> float:
-    """The amplitude of a curve in dB, whose bottom is silence."""
+    """The amplitude at `x` of a curve in dB. The lowest level means silence."""
     level_db = value_at(points_db, x)
     return math.pow(10.0, level_db / 20.0) if level_db > MIN_GAIN_DB else 0.0
 
@@ -106,10 +106,10 @@ def _points_of(name: str) -> BeforeValidator:
 
 
 class Curves(Table):
-    """An empty one stands for its default in CURVES."""
+    """The [curves] table. An empty curve means its default in CURVES."""
 
     crossfade: Annotated[Points, _points_of("crossfade")] = ()
-    """The upper layer's weight, by the share of the way to it in octaves."""
+    """The upper layer's weight, by how far the RPM is toward that layer, measured in octaves."""
     rpm_db: Annotated[Points, _points_of("rpm_db")] = ()
     load_db: Annotated[Points, _points_of("load_db")] = ()
     squeal_db: Annotated[Points, _points_of("squeal_db")] = ()

@@ -1,4 +1,4 @@
-"""The loops over samples, compiled. Each moves its parameters smoothly, so that nothing clicks."""
+"""The compiled per-sample loops. Each changes its parameters smoothly, so that nothing clicks."""
 
 import math
 from functools import cache
@@ -10,15 +10,15 @@ from carsim.compiler import compile_entry, entry, kernel
 from carsim.records import Array1D, Array2D
 
 GLIDE = 1.0 - math.exp(-1.0 / (0.008 * RATE_HZ))
-"""A step for each sample toward a target. Two such lags in a row leave no corner to hear."""
+"""The smoothing factor per sample. Two such filters in a row leave no audible corner."""
 PITCH_GLIDE = 1.0 - math.exp(-1.0 / (0.014 * RATE_HZ))
-"""Slower, to hide the stairs of an RPM that is set only 30 times a second."""
+"""Slower, to hide the steps of an RPM that is set only 30 times a second."""
 
 BAND_STATE = 11
 HIGHEST_BAND_HZ = 16_000.0
 LOOK_AHEAD = 64
 CEILING = 0.8
-"""-1.9 dBFS: room for the part of a peak between samples that the limiter's estimate misses."""
+"""-1.9 dBFS. It leaves room for peaks between samples that the limiter underestimates."""
 RELEASE = 1.0 - math.exp(-1.0 / (0.12 * RATE_HZ))
 
 _Memory = tuple[float, float, float, float]
@@ -26,7 +26,10 @@ _Memory = tuple[float, float, float, float]
 
 @entry
 def turn(phases: Array1D[np.float64], state: Array1D[np.float64], hz: float) -> None:
-    """Fills `phases`, in turns, for a rate that glides to `hz`. State: two lags, then the phase."""
+    """Fills `phases`, in turns, for a rate that glides to `hz`.
+
+    `state` holds the two smoothing filters, then the phase.
+    """
     first, second, phase = state[0], state[1], state[2]
     for frame in range(len(phases)):
         first += PITCH_GLIDE * (hz - first)
@@ -45,7 +48,7 @@ def add_loop(
     gain: Array1D[np.float64],
     target: float,
 ) -> None:
-    """Adds a loop that lasts `turns`. Its table has B-spline coefficients, and 3 more to wrap."""
+    """Adds a loop that lasts `turns`. `table` has B-spline coefficients, plus 3 for wrapping."""
     size = len(table) - 3
     scale = size / turns
     start = math.floor(phases[0] / turns) * turns
@@ -80,7 +83,10 @@ def add_noise(
     gain: float,
     pitch: float,
 ) -> bool:
-    """Adds a band of `noise` for each row of Hz, Q and RMS. Tells whether any still sounds."""
+    """Adds a band of `noise` for each row of Hz, Q and RMS.
+
+    Returns whether any is still audible.
+    """
     _shape_noise(noise, grains_hz)
     sign, loudest = 1.0, gain
     for band in range(len(bands)):
@@ -103,7 +109,8 @@ def _shape_noise(noise: Signal, grains_hz: float) -> None:
             if chance == 0.0:
                 noise[frame, side] = math.sqrt(3.0) * (2.0 * drawn - 1.0)
             elif 0.0 < drawn < chance:
-                # Where it fell below the chance gives the click's size, by Laplace's distribution.
+                # The draw's position below the chance gives the click's size, with a Laplace
+                # distribution.
                 place = 2.0 * drawn / chance - 1.0
                 size = -math.log1p(-abs(place)) / math.sqrt(2.0 * chance)
                 noise[frame, side] = math.copysign(size, place)
@@ -126,7 +133,7 @@ def _add_band(
     b, c = g * a, g * g * a
     scale = math.sqrt(2.0 * RATE_HZ * q / (math.pi * state[2])) / (q * q)
     first, second = state[0], state[1]
-    # In variables, not in `state`: the compiler must assume that writing `out` changes that.
+    # Keep these in local variables. The compiler must assume that writing `out` changes `state`.
     left = (state[3], state[4], state[5], state[6])
     right = (state[7], state[8], state[9], state[10])
     for frame in range(len(out)):
@@ -181,7 +188,7 @@ def add_panned(
     left: float,
     right: float,
 ) -> None:
-    """Adds `sound` at a gliding gain for each side. A `width` of 0 makes it one point first."""
+    """Adds `sound` at a gliding gain for each side. A `width` of 0 first mixes it to mono."""
     for side in range(2):
         target = right if side else left
         first, second = gains[side, 0], gains[side, 1]
@@ -202,7 +209,7 @@ def add_shot(
     left: float,
     right: float,
 ) -> None:
-    """Adds a sound of one or two channels, from `place` on. That may be before its start."""
+    """Adds a mono or stereo sound, from its frame `place` on. That may be before its start."""
     last, other = len(sound) - 1, sound.shape[1] - 1
     for frame in range(len(out)):
         position = place + frame * step
@@ -220,10 +227,11 @@ def limit(
     cuts: Array1D[np.float64],
     state: Array1D[np.float64],
 ) -> None:
-    """Writes the start of `line`, which is LOOK_AHEAD frames longer, with no peak over CEILING.
+    """A look-ahead limiter. It writes the start of `line` to `out`, with no peak over CEILING.
 
-    Each cut is held for the look-ahead and then averaged over it, so the gain is smooth and is all
-    the way down when the peak comes out. State: the cut, and the frames that it is still held for.
+    `line` is LOOK_AHEAD frames longer than `out`. Each gain cut is held for the look-ahead and then
+    averaged over it. So the gain is smooth, and is fully down when the peak comes out. `state`
+    holds the cut, and the number of frames for which it is still held.
     """
     cut, held = state[0], state[1]
     span = len(cuts) - len(out)
@@ -254,6 +262,6 @@ def limit(
 
 @cache
 def compile_all() -> None:
-    """A device won't wait for the compiler when a sound is first needed."""
+    """Compiles everything now, since a device cannot wait for the compiler while it plays."""
     for function in (turn, add_loop, add_noise, add_faded, add_panned, add_shot, limit):
         compile_entry(function)

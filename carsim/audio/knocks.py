@@ -11,20 +11,20 @@ from carsim.audio.rivals import gains_from
 from carsim.world.gym import Prop
 
 KINDS = ("box", "barrel", "cone", "ball")
-"""Any other sounds as the first."""
+"""Any other kind of prop sounds like the first."""
 WEIGHTS_KG = (8.0, 80.0)
-"""Between light, middling and heavy props, which differ in pitch."""
+"""The boundaries between light, medium and heavy props, which differ in pitch."""
 SUMS_SHAPE = (len(KINDS), len(WEIGHTS_KG) + 1, 2)
 SOFTEST_MPS = 0.5
 HARD_MPS = 6.0
 LOUDEST_KG = 40.0
 
 KnockSums = NDArray[np.float64]
-"""Running sums of squared gains, so that a reader who looks rarely misses none: SUMS_SHAPE."""
+"""Running sums of squared gains, of SUMS_SHAPE. Code that reads rarely still misses no knock."""
 
 
 class KnockListener:
-    """Sits in one car. Its sums never fall, whatever time does."""
+    """Listens from one car. Its sums never decrease, even in a rewind."""
 
     def __init__(self) -> None:
         self._sums = np.zeros(SUMS_SHAPE)
@@ -33,7 +33,7 @@ class KnockListener:
         self._placements = 0
 
     def hear(self, props: Sequence[Prop], states: NDArray[np.void], car: np.void) -> KnockSums:
-        """Adds the knocks since the last call. Across a placement of the car there are none."""
+        """Adds the knocks since the last call. It adds none if the car was teleported."""
         before, self._impacts_mps = self._impacts_mps, states["impacts_mps"].copy()
         unbroken = props is self._props and car["placements"] == self._placements
         self._props, self._placements = props, int(car["placements"])

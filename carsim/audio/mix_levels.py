@@ -13,7 +13,7 @@ MAX_GAIN_DB = 12.0
 MAX_LAYERS = 32
 
 Levels = Sequence[float]
-"""Amplitudes: one for each of the BUSES, then one for the engine's effects, then one a layer."""
+"""Amplitudes: one for each of the BUSES, one for the engine's effects, then one per layer."""
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""The mixer. What it plays depends only on its own state and the cue, live and offline alike."""
+"""The mixer. Its output depends only on its own state and the cue, both live and offline."""
 
 from itertools import zip_longest
 
@@ -67,7 +67,7 @@ class Mixer:
         if last is None or last.placements != cue.placements or not cue.rate:
             last = cue
         fade = GAIN if cue.rate else 0.0
-        self._rate = cue.rate or self._rate  # a pause fades out at the pitch that it found
+        self._rate = cue.rate or self._rate  # a pause keeps the pitch while it fades out
 
         self._line[: dsp.LOOK_AHEAD] = self._line[BLOCK:]
         fresh = self._line[dsp.LOOK_AHEAD :]

@@ -14,7 +14,7 @@ from carsim.audio.samples import RATE_HZ, Signal
 from carsim.files.writing import replacing
 
 MAX_WAV_S = 6 * 3600
-"""A WAV file holds 4 GB."""
+"""A WAV file holds at most 4 GB."""
 
 
 def blocks(
@@ -33,7 +33,7 @@ def render(
 
 
 def faded_out(sound: Iterable[Signal]) -> Iterator[Signal]:
-    """The same blocks, of which the last fades to silence, so that the end doesn't click."""
+    """The same blocks, with the last one fading to silence so that the end doesn't click."""
     held = None
     for block in sound:
         if held is not None:
@@ -45,7 +45,7 @@ def faded_out(sound: Iterable[Signal]) -> Iterator[Signal]:
 
 def write_wav(path: Path, sound: Iterable[Signal]) -> None:
     """Writes up to MAX_WAV_S of blocks as they come, as 16-bit stereo."""
-    # Not soundfile, which calls a full disk a "System error".
+    # Don't use soundfile: it reports a full disk as "System error".
     with replacing(path) as draft, draft.open("wb") as stream, wave.open(stream, "wb") as file:
         file.setparams((2, 2, RATE_HZ, 0, "NONE", ""))
         for block in sound:

@@ -12,9 +12,12 @@ from carsim.easing import smoothstep
 from carsim.world.surfaces import BUILT_IN_SURFACES, Surface
 
 VOICES = 4
-"""Cars share these by their number, and the nearest has it. So a voice seldom changes cars."""
+"""Cars share these voices by car number, and the nearest car wins.
+
+So a voice seldom changes cars.
+"""
 LOUDEST = 0.7
-"""Beside the player's own engine."""
+"""A rival's highest gain, relative to the player's own engine."""
 NEAR_M = 7.0
 """Past this, a doubled distance halves the amplitude."""
 FADING_M = (90.0, 150.0)
@@ -57,7 +60,7 @@ RivalCues = Sequence[Sequence[float]]
 
 
 def gains_from(offset: NDArray[np.float64], listener: np.void, gain: float) -> tuple[float, float]:
-    """Left and right, for a sound at this offset from a CAR record."""
+    """The left and right gains for a sound at this offset from a CAR record."""
     distance_m, yaw = max(math.hypot(*offset), 1.0), math.radians(listener["yaw_deg"])
     x, y, _ = offset / distance_m
     gain = gain * min(NEAR_M / distance_m, 1.0) * (1.0 - smoothstep(distance_m, *FADING_M))

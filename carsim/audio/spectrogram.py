@@ -20,7 +20,7 @@ def spectrum_db(sound: Signal, hz: Signal) -> Signal:
     window = np.blackman(len(sound))
     levels = np.abs(np.fft.rfft(sound * window, 2 * len(sound))) * 2 / window.sum()
     bins = hz * 2 * len(sound) / RATE_HZ
-    # Where many bins fall on one point, the highest stands for them, so that no line is lost.
+    # Where many bins fall on one point, use the highest, so that no spectral line is lost.
     highest = np.maximum.reduceat(levels[: int(bins[-1]) + 2], np.round(bins).astype(int))
     between = np.interp(bins, np.arange(len(levels)), levels)
     return np.asarray(20 * np.log10(np.where(np.gradient(bins) > 1, highest, between) + 1e-9))

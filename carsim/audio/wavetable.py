@@ -11,11 +11,11 @@ from carsim.easing import smoothstep
 BANDWIDTH_HZ = 14_000.0
 FADE_RATIO = 1.25
 MAX_RATIO = 1.6
-"""The most that a table is pitched up: its top then reaches 22.4 kHz, short of folding over."""
+"""The most that a table is pitched up. Its top then reaches 22.4 kHz, just below aliasing."""
 POINTS_PER_WAVE = 7
-"""Of the highest partial. The spline's own images are then below -60 dB."""
+"""Table points per wave of the highest partial. The spline's images are then below -60 dB."""
 IMAGE_POWER = 2e-7
-"""-67 dB. Most sound has little at its top, so a far smaller table keeps its images under this."""
+"""-67 dB. Most sound has little treble, so a much smaller table keeps its images under this."""
 LOWEST_HZ = 12.0
 
 Wavetable = NDArray[np.float32]
@@ -68,7 +68,10 @@ def quick_size(least: int) -> int:
 
 
 def _table_size(power: NDArray[np.float32]) -> int:
-    """A partial of f waves a point has an image of (f / (1 - f))⁴ times its amplitude."""
+    """The table's size.
+
+    A partial of f waves per point has an image at (f / (1 - f))⁴ of its level.
+    """
     count = max(len(power), 16)
     starts = np.arange(0, len(power), max(len(power) // 128, 1))
     bands, tops = np.add.reduceat(power, starts), np.append(starts[1:], len(power))

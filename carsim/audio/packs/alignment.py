@@ -1,4 +1,4 @@
-"""Lines loops up with one crank, so that they add in a cross-fade and don't cancel."""
+"""Aligns the phases of engine loops, so that they add in a cross-fade and don't cancel."""
 
 import math
 from dataclasses import replace
@@ -9,7 +9,7 @@ from carsim.audio.packs.loop import LoopSpectrum
 from carsim.audio.wavetable import Spectrum
 
 MATCHED_HARMONICS = 256
-"""Of the cycle. Loops are lined up and compared by these."""
+"""The number of the cycle's harmonics by which loops are aligned and compared."""
 SHIFTS = 8192
 
 
@@ -19,7 +19,7 @@ def orders_of(loop: LoopSpectrum) -> Spectrum:
 
 
 def aligned(loop: LoopSpectrum, others: Spectrum, cylinders: int) -> LoopSpectrum:
-    """At an RMS of 1, and starting where it agrees best with these orders."""
+    """The loop at an RMS of 1, shifted to start where it agrees best with `others`."""
     cross = (orders_of(loop) * others.conj()).sum(axis=1)
     cross[cylinders] *= 4  # above all, the firing frequency must survive a cross-fade
     shift = np.argmax(np.fft.irfft(cross, SHIFTS)) / SHIFTS
@@ -30,7 +30,7 @@ def aligned(loop: LoopSpectrum, others: Spectrum, cylinders: int) -> LoopSpectru
 
 
 def likeness_of(loops: list[LoopSpectrum]) -> list[list[float]]:
-    """Only what repeats in every cycle is shared between loops. The rest is each one's noise."""
+    """The correlation of each pair of loops. Only what repeats in every cycle counts, not noise."""
     orders = np.array([orders_of(loop).ravel() for loop in loops])
     likeness = (orders @ orders.conj().T).real
     np.fill_diagonal(likeness, 1.0)

@@ -14,11 +14,11 @@ from carsim.files.folders import cache_folder
 from carsim.files.writing import replacing
 
 MAX_KEPT = 200
-"""Loops, of about 1 MB each. Every edit to a recipe makes new ones."""
+"""The most loops to keep, at about 1 MB each. Every edit to a recipe makes new ones."""
 
 
 def synthesised_loop(recipe: Recipe, cylinders: int, rpm: float) -> EngineLoop:
-    """The same loop whether the cache is there, damaged, or cannot be written."""
+    """The loop for a recipe. A missing, damaged or read-only cache doesn't change the result."""
     made_from = f"{recipe!r} {cylinders} {rpm}".encode() + Path(synthesis.__file__).read_bytes()
     path = cache_folder() / "sounds" / f"{hashlib.sha256(made_from).hexdigest()[:24]}.npz"
     # NumPy and zipfile raise many kinds of error on a damaged file, which has a checksum.

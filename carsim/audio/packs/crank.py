@@ -1,4 +1,4 @@
-"""Where the crank is throughout a recording, and the loop that follows from knowing it."""
+"""Tracks the crankshaft's position through a recording, and uses that to make a loop."""
 
 import math
 from typing import NamedTuple
@@ -16,7 +16,7 @@ _STEPS_A_CYCLE = 16
 
 
 class Crank(NamedTuple):
-    """The crank's position at some moments. Between them it turns evenly."""
+    """The crank's position at some moments. Between them it turns at a constant speed."""
 
     times_s: Signal
     cycles: Signal
@@ -37,16 +37,16 @@ class Crank(NamedTuple):
         return np.asarray(np.interp(cycles, self.cycles, self.times_s))
 
     def between(self, first: float, last: float) -> "Crank":
-        """From one position to another."""
+        """The part between two positions."""
         inner = self.cycles[(self.cycles > first + 1e-6) & (self.cycles < last - 1e-6)]
         cycles = np.concatenate([[max(first, self.cycles[0])], inner, [min(last, self.cycles[-1])]])
         return Crank(self.times_at(cycles), cycles)
 
 
 def followed(sound: Sound, rate_hz: float, cycle_hz: float, harmonic: int) -> Crank:
-    """By the phase of one harmonic of the cycle. The very ends cannot be followed."""
+    """Tracks the crank by the phase of one harmonic of the cycle. The very ends are left out."""
     seconds = (len(sound) - 1) / rate_hz
-    # A Hann window of whole cycles is deaf to every other order.
+    # A Hann window of whole cycles rejects all the other engine orders.
     cycles = min(max(int(seconds * cycle_hz / 3), MIN_CYCLES), max(4, 24 // harmonic))
     if seconds * cycle_hz - cycles < MIN_CYCLES:
         return Crank.steady(seconds, cycle_hz)
@@ -65,9 +65,9 @@ def followed(sound: Sound, rate_hz: float, cycle_hz: float, harmonic: int) -> Cr
 
 
 def closed(sound: Sound, rate_hz: float, crank: Crank) -> tuple[LoopSpectrum, Crank]:
-    """Whole cycles at a steady speed, with what follows the end faded into the start.
+    """A loop of whole cycles at a steady speed, with the sound after its end faded into its start.
 
-    It also gives the part of the crank that they took.
+    It also returns the part of the crank that was used.
     """
     cycle_s = 1 / crank.mean_hz
     margin = 0.001 / cycle_s  # the resampler rings at the very ends

@@ -11,9 +11,9 @@ from carsim.easing import smoothstep
 
 LOADS = MappingProxyType({"off": 0.0, "mid": 0.5, "on": 1.0, "both": None})
 FAR_OCTAVES = (0.15, 0.6)
-"""A layer of a middle load gives way, when it is this much further off in RPM than the others."""
+"""A middle-load layer fades out when it is this much further from the RPM than the others."""
 SAME_RPM = 1.15
-"""A stacked layer sounds with the first stack's layers that are within this ratio of it."""
+"""A stacked layer plays together with the first stack's layers within this ratio of its RPM."""
 
 Weights = dict[int, float]
 
@@ -29,10 +29,10 @@ def stack_numbers(rpms: Sequence[float], loads: Sequence[str | float | None]) ->
 
 
 class Crossfade:
-    """Layers with the same key in `stacks` fade into each other, and the stacks sound together.
+    """Layers with the same key in `stacks` fade into each other. Different stacks play together.
 
-    The first stack always sounds. Another does so over the RPMs and loads that it has layers for.
-    A load of None or "both" stands for any load.
+    The first stack always plays. Any other plays only over the RPMs and loads that it has layers
+    for. A load of None or "both" means any load.
     """
 
     def __init__(
@@ -55,7 +55,7 @@ class Crossfade:
         ]
 
     def weights(self, rpm: float, load: float) -> Weights:
-        """By the index of each layer that sounds. Those of a whole stack add up to 1."""
+        """The weight of each audible layer, by index. A whole stack's weights add up to 1."""
         first = self._first.weights(rpm, load)
         weights = dict(first)
         for stack, beside in self._others:
@@ -114,7 +114,10 @@ class _Stack:
                 yield high, low_share * high_share * way
 
     def _nearest(self, rows: Iterable[int], rpm: float) -> Iterator[tuple[int, float]]:
-        """The first of these rows, or the next ones in so far as it has no layer near the RPM."""
+        """Weights for these rows.
+
+        The first is used, and the next ones where it has no layer near `rpm`.
+        """
         left, last = 1.0, len(self._rows) - 1
         for row in rows:
             gone = 0.0

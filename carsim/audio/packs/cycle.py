@@ -14,29 +14,31 @@ from carsim.audio.packs.peaks import GOOD_ENOUGH, HARMONICS, LEAST_FIT, Tones, m
 from carsim.audio.packs.resampling import Sound
 
 SEARCH_RATIO = 2.2
-"""The cycle is sought this far on either side of the label."""
+"""The cycle is searched for within this factor of the labelled RPM."""
 FAR_FROM_LABEL = 0.03
 CLEAR_POWER = 30.0
-"""How many times its surroundings' power a harmonic needs, to count as a tone."""
+"""A harmonic counts as a tone if it has this many times the power of its surroundings."""
 HOLLOW = 0.15
-"""With less of the power in its odd harmonics, a frequency may be half the real one."""
+"""If its odd harmonics have less than this share of the power, a frequency may be half
+the true one.
+"""
 FAINT = 0.003
-"""Of the loudest tone's power. A firing frequency has more."""
+"""The least power of a firing frequency, as a share of the loudest tone's."""
 CLEAN_FIT = 0.98
-"""In so clean a recording, every harmonic of the cycle shows."""
+"""With a fit this good, the recording is so clean that every harmonic of the cycle shows."""
 CLEARLY_BETTER = 0.25
 
 
 class Cycle(NamedTuple):
     hz: float
     harmonic: int
-    """The one that is best to follow."""
+    """The harmonic that is best for tracking."""
     doubt: float = 1.0
     """2 or 0.5, if the sound would suit that multiple of the RPM better."""
 
 
 def find_cycle(sound: Sound, rate_hz: float, labelled_hz: float, cylinders: int) -> Cycle | None:
-    """A label whose cycle fits is kept. None if no tone stands out."""
+    """Finds the cycle. A label is kept if its cycle fits. None if no tone stands out."""
     tones = Tones(sound, rate_hz, labelled_hz, labelled_hz * cylinders)
     firing = _firing(sound, rate_hz, labelled_hz * cylinders)
     by_firing = firing and Cycle(firing.hz / cylinders, firing.harmonic * cylinders, firing.doubt)
@@ -54,14 +56,18 @@ def find_cycle(sound: Sound, rate_hz: float, labelled_hz: float, cylinders: int)
 
 
 class _Evidence:
-    """A count is how often the sound repeats in a cycle: once, or up to once for each firing."""
+    """The evidence for a cycle.
+
+    A "count" is how often the sound repeats in a cycle: from once up to once for each firing.
+    """
 
     def __init__(
         self, tones: Tones, period_s: float, fit: float, by_firing: Cycle | None, cylinders: int
     ) -> None:
         self.tones, self.period_s, self.best_fit, self.cylinders = tones, period_s, fit, cylinders
         self.counts = {2} | {count for count in range(1, cylinders + 1) if cylinders % count == 0}
-        # If its cycle doesn't fit, what was taken for the firing frequency is a loud neighbour.
+        # If its cycle doesn't fit, the supposed firing frequency is really a loud neighbouring
+        # order.
         fits = by_firing and tones.nearest(1 / by_firing.hz, 0.01)[1] >= GOOD_ENOUGH * fit
         self.rival = by_firing if fits else None
         self.rival_count = _count(1 / self.rival.hz, period_s) if self.rival else None
@@ -88,7 +94,7 @@ class _Evidence:
         return cycle
 
     def likeliest(self, labelled_hz: float) -> Cycle | None:
-        """In place of a label that doesn't fit. None leaves it to the firing frequency."""
+        """The best cycle for when the label doesn't fit. None means using the firing frequency."""
 
         def octaves_off(count: int) -> float:
             return abs(math.log2(count * self.period_s * labelled_hz))
@@ -112,7 +118,7 @@ def _count(cycle_s: float, period_s: float) -> int | None:
 
 
 def _by_clearest(tones: Tones, cycle_s: float, cylinders: int) -> Cycle:
-    """By the firing frequency, unless another harmonic of the cycle is much stronger."""
+    """The cycle from the firing frequency, or from another harmonic that is much stronger."""
     numbers = np.maximum(np.rint(tones.hz * cycle_s), 1)
     scores = tones.power * (np.abs(tones.hz * cycle_s - numbers) < 0.25)
     scores *= np.where(numbers % cylinders, 0.05, 1.0) / np.maximum(numbers / cylinders, 1) ** 2
@@ -122,7 +128,7 @@ def _by_clearest(tones: Tones, cycle_s: float, cylinders: int) -> Cycle:
 
 def _firing(sound: Sound, rate_hz: float, labelled_hz: float) -> Cycle | None:
     """The firing frequency, taken to be the one whose harmonics are strongest."""
-    # Frames of a few dozen firings are too short for a wandering RPM to smear a harmonic.
+    # Frames of a few dozen firings are short enough that a drifting RPM doesn't smear harmonics.
     hz, power = mean_power(sound, rate_hz, 48 / labelled_hz, np.hanning)
     octaves = np.linspace(-1, 1, 4001) * np.log2(SEARCH_RATIO)
     candidates = labelled_hz * 2**octaves

@@ -43,19 +43,19 @@ def without(text: str, *places: Place) -> str:
 
 
 def without_engine(text: str, cylinders: int, *, keep_comments: bool) -> str:
-    """Ready for the recordings of another engine, which waver by themselves."""
+    """The text without its engine, ready for recordings. Those need no artificial waver."""
     top = dict.fromkeys(("description", "recipe", "layer")) | {"cylinders": cylinders}
     text = with_changes(text, {"": top, "effects": {"waver": None}})
     return text if keep_comments else tomlkit.dumps(tomllib.loads(text))
 
 
 def with_tables(text: str, more: str) -> str:
-    """With the [[tables]] of another text after its own."""
+    """The text with the [[tables]] of `more` appended."""
     document = tomlkit.parse(text)
     for kind in ("layer", "ramp", "sample"):
         key = _spelled(document, kind)
         if key in document and (key != kind or not isinstance(document[key], AoT)):
-            # Only tables in double brackets, and spelled alike, can have more after them.
+            # More tables can follow only if these are in double brackets and spelled the same way.
             own = [dict(table) for table in _tables(document, kind)]
             del document[key]
             more = tomlkit.dumps({kind: own} if own else {}) + "\n" + more
@@ -63,7 +63,7 @@ def with_tables(text: str, more: str) -> str:
 
 
 def with_default_engine(text: str) -> str:
-    """For a pack that has only samples. What it says itself about the engine stays."""
+    """Adds the default engine to a pack that has only samples. Its own engine settings are kept."""
     default = tomlkit.parse(read_text(find_pack(DEFAULT_PACK), MAX_TOML_BYTES)).unwrap()
     own = {key.strip().lower(): value for key, value in tomlkit.parse(text).unwrap().items()}
     if own.get("cylinders", default["cylinders"]) != default["cylinders"]:
@@ -82,7 +82,7 @@ def with_default_engine(text: str) -> str:
 
 
 def keys_in(text: str, where: Where) -> dict[str, Any]:
-    """What a table says itself, by its keys in lower case."""
+    """The values that a table sets, by lower-case key."""
     document = _parsed(text)
     if isinstance(where, str) and where and _spelled(document, where) not in document:
         return {}

@@ -32,7 +32,7 @@ class LayerEntry:
 
     name: str
     rpm: float
-    """As labelled. For a ramp, where it begins."""
+    """The labelled RPM. For a ramp, the RPM at its start."""
     load: Load
     source: Path | Recipe
     place: Place = ("layer", 0)
@@ -41,7 +41,7 @@ class LayerEntry:
     to_rpm: float | None = None
     """Only a ramp has one."""
     stack: int = 0
-    """Layers of one stack fade into each other, and all stacks sound at once."""
+    """Layers of one stack fade into each other, and all stacks play at once."""
 
     @property
     def load_share(self) -> float | None:
@@ -68,7 +68,7 @@ def one_table(key: str, value: object, path: Path) -> dict[str, Any]:
 
 
 def read_layers(head: PackTable, path: Path, folder: Path) -> dict[LayerEntry, float]:
-    """Each layer and then each ramp, with its gain in dB. Files are found from the `folder`."""
+    """Each layer and then each ramp, with its gain in dB. Paths are relative to `folder`."""
     layers, ramps = _tables("layer", head.layer, path), _tables("ramp", head.ramp, path)
     if not (layers or ramps):
         raise InputError(f"{path}: the pack has no layers. Start each with the line [[layer]].")
@@ -194,13 +194,13 @@ def _name(entry: LayerEntry, given: str | None, earlier: list[LayerEntry], where
 
 
 def _stack(entry: LayerEntry, earlier: list[LayerEntry]) -> int:
-    """The first that has nothing yet at this RPM and load."""
+    """The first stack that has no layer yet at this RPM and load."""
     taken = {other.stack for other in earlier if entry.shares_load(other) and _meet(entry, other)}
     return next(number for number in count() if number not in taken)
 
 
 def _meet(one: LayerEntry, other: LayerEntry) -> bool:
-    """Two loops at one RPM, or two ramps of which one has its middle within the other."""
+    """Whether two loops have the same RPM, or the middle of one ramp lies within another."""
     if one.to_rpm is None or other.to_rpm is None:
         return (one.rpm, one.to_rpm) == (other.rpm, other.to_rpm)
     first, second = sorted((one.rpm, one.to_rpm)), sorted((other.rpm, other.to_rpm))

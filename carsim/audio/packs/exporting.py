@@ -20,7 +20,10 @@ from carsim.errors import InputError
 
 
 def export_pack(pack: Pack, folder: Path, mix_levels: MixLevels | None = None) -> list[Path]:
-    """Writes what the levels let be heard, and gives the paths. It overwrites nothing."""
+    """Writes the sounds that the mix levels don't mute, and returns the paths.
+
+    It never overwrites.
+    """
     baked = bake(pack, mix_levels)
     files = baked.files() | {PACK_FILE: _pack_text(pack, baked.sounds).encode()}
     for name in files:

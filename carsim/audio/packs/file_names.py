@@ -15,7 +15,7 @@ def _by_word(**words: str) -> Mapping[str, str]:
     return MappingProxyType({word: name for name in words for word in words[name].split()})
 
 
-# A name with words for two voices is the one that comes first here: "tire_roll" is rolling.
+# If a name has words for two voices, the first voice here wins: "tire_roll" is rolling.
 _VOICES = _by_word(
     blow_off="blowoff bov dump wastegate",
     whine="whine transmission gearbox",
@@ -59,7 +59,7 @@ class NameClues(NamedTuple):
     rpms: tuple[float, ...] = ()
     """One for a loop, and two for a sweep."""
     is_sure: bool = False
-    """That the numbers are RPMs, and not a year or a model such as 911."""
+    """Whether the numbers are surely RPMs, and not a year or a model such as 911."""
     load: Load = "both"
     cylinders: int | None = None
     is_idle: bool = False
@@ -104,7 +104,7 @@ def _load(text: str, words: list[str]) -> Load:
 
 
 def _rpms(text: str) -> tuple[tuple[float, ...], bool]:
-    """The likeliest numbers: two that are joined, one beside "rpm", a round one, or any."""
+    """The likeliest RPMs: two joined numbers, or one beside "rpm", or a round one, or any."""
     found = []
     for match in _NUMBER.finditer(text):
         rpm = float(match["whole"] or 1000 * float(match["thousands"].replace(",", ".")))

@@ -14,7 +14,7 @@ PACK_FILE = "pack.toml"
 DEFAULT_PACK = "v8"
 SOUND_SUFFIXES = (".wav", ".wave", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff")
 OTHER_SOUND_SUFFIXES = (".m4a", ".aac", ".wma", ".mp4", ".wem", ".bank", ".bnk")
-"""Sound that cannot be read. Trying to gives a better message than taking it for text."""
+"""Sound formats that cannot be read. Treating them as sound gives a clearer error than as text."""
 
 _SOUND_MARKS = (b"RIFF", b"RF64", b"FORM", b"fLaC", b"OggS", b"ID3", b"caff")
 _KIND = "sound pack"
@@ -66,7 +66,7 @@ def sounds_in(folder: Path) -> list[Path]:
 
 
 def in_any_spelling(folder: Path, name: str) -> Path | None:
-    """A pack from Windows or macOS may spell a path in another case, or with its accents apart."""
+    """Finds a path that differs in letter case or Unicode form, as from Windows or macOS."""
     path = folder
     try:
         for part in Path(name.replace("\\", "/")).parts:

@@ -1,4 +1,4 @@
-"""Writes the pack file for bare recordings, from their names and their sound."""
+"""Guesses a pack file for plain recordings, from their names and their sound."""
 
 import os
 from collections import Counter
@@ -74,7 +74,9 @@ class GuessedPack:
         return [*lines, f"{self.cylinders} cylinders ({self.cylinders_origin})"]
 
     def gathered_in(self, folder: Path) -> tuple["GuessedPack", dict[Path, Path]]:
-        """With every sound in the folder; and the copies that this takes, with their sources."""
+        """The pack with every sound inside `folder`, and the copies needed for that,
+        with their sources.
+        """
         inside = {s.path for s in self.sounds if s.path.resolve().is_relative_to(folder.resolve())}
         taken = {path.name.lower() for path in inside}
         sounds, copies = [], {}
@@ -89,7 +91,10 @@ class GuessedPack:
         return replace(self, sounds=tuple(sounds)), copies
 
     def text(self, folder: Path | None) -> str:
-        """The whole pack file, for this folder. Without one, its paths are absolute."""
+        """The whole pack file, with paths relative to `folder`.
+
+        Without a folder they are absolute.
+        """
         head = "# Guessed from the files' names and their sound. Correct what is wrong.\n"
         if self.cylinders:
             head += _line("cylinders", self.cylinders, self.cylinders_origin) + "\n"
@@ -129,7 +134,7 @@ def _survey(path: Path, clues: NameClues, cylinders: int | None) -> Survey:
 
 
 def _check_counts(clues: list[NameClues], path: Path) -> None:
-    """Before any of them is read."""
+    """Checks the number of files before any of them is read."""
     if not clues:
         raise InputError(f"{path}: there are no WAV, FLAC, Ogg or MP3 files here.")
     samples = sum(each.voice is not None for each in clues)
@@ -150,7 +155,7 @@ def _line(key: str, value: object, comment: str = "") -> str:
 
 
 def _path_from(folder: Path | None, path: Path) -> str:
-    """Relative if it is near, so that the two can move together."""
+    """A relative path if the file is near the folder, so that the two can move together."""
     path = path.parent.resolve() / path.name
     if folder and path.is_relative_to(folder.resolve().parent):
         path = Path(os.path.relpath(path, folder.resolve()))

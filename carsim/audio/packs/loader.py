@@ -1,4 +1,4 @@
-"""Loads a pack, and after an edit makes again only what has changed."""
+"""Loads a pack, and after an edit rebuilds only what has changed."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -38,7 +38,7 @@ class _Loops:
     loops: list[LoopSpectrum]
     report: LayerReport
     serial: int
-    """Of the edit for which they were made."""
+    """The number of the edit for which they were made."""
 
 
 class _Made(NamedTuple):
@@ -48,7 +48,7 @@ class _Made(NamedTuple):
 
 
 class PackLoader:
-    """It keeps what the last pack was made of."""
+    """Keeps the parts of the last pack, for reuse."""
 
     def __init__(self) -> None:
         self._serial = 0
@@ -68,9 +68,9 @@ class PackLoader:
     def steps(
         self, file: PackFile, weights: Callable[[], Mapping[str, float]]
     ) -> Iterator[tuple[Pack, bool]]:
-        """The pack with ever more of an edit in it, and whether that is all.
+        """Applies an edit in steps. Yields the pack so far, and whether it is complete.
 
-        Layers that sound come first, by their `weights`. It may be left off after any step.
+        Audible layers come first, by their `weights`. The caller may stop after any step.
         """
         self._serial += 1
         if self._names != [entry.name for entry in file.layers]:
@@ -82,7 +82,7 @@ class PackLoader:
             for index, entry in enumerate(file.layers)
             if (loops[index].key, tones[index]) != (_key(entry, file), entry.tone)
         ]
-        # A recording may be faulty, and then nothing of this edit should be heard.
+        # Read the recordings first. If one is faulty, no part of this edit should be heard.
         fresh = {
             index: self._read(entry, file, is_edit=True)
             for index, entry in enumerate(file.layers)
@@ -163,7 +163,7 @@ class PackLoader:
                 if len(layer.tables) < octaves:
                     layer = _layer(layer.loop, octaves)
             else:
-                # In step with what it replaces too, since the two are cross-faded.
+                # Also align it with the loop that it replaces, since the two are cross-faded.
                 others = before + orders_of(old.layer.loop) if old else before
                 plain = loops[at].loops[part] = aligned(
                     loops[at].loops[part], others, file.cylinders
@@ -210,7 +210,7 @@ def _layer(loop: LoopSpectrum, octaves: int) -> Layer:
 
 
 def _reaches(entries: list[LayerEntry], rpms: list[float]) -> list[float]:
-    """How far each loop is ever pitched up: to the next one that takes over from it."""
+    """The highest that each loop is pitched up, which is where the next loop takes over."""
     reaches = []
     for entry, rpm in zip(entries, rpms, strict=True):
         above = (
@@ -223,7 +223,7 @@ def _reaches(entries: list[LayerEntry], rpms: list[float]) -> list[float]:
 
 
 def _reports(file: PackFile, loops: list[_Loops]) -> tuple[LayerReport, ...]:
-    """With a warning for each two layers of which one hides the other."""
+    """The layers' reports, with a warning for each layer that hides another."""
     reports = [each.report for each in loops]
     for (first, one), (second, other) in combinations(enumerate(file.layers), 2):
         low, high = sorted(loops[index].loops[0].rpm for index in (first, second))

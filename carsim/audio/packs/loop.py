@@ -29,7 +29,9 @@ class EngineLoop:
 
 @dataclass(frozen=True, eq=False)
 class LoopSpectrum:
-    """A loop as a pack keeps it: only the band that is played, in a quarter of the memory."""
+    """A loop as a pack stores it: only the frequencies that are played, in a quarter of
+    the memory.
+    """
 
     bins: Spectrum
     cycles: int
@@ -37,7 +39,7 @@ class LoopSpectrum:
 
     @classmethod
     def of(cls, sound: NDArray[np.floating], cycles: int, frames: int) -> "LoopSpectrum":
-        """From a loop at any sample rate, which has `frames` at ours."""
+        """From a loop at any sample rate. `frames` is its length at our rate."""
         count = min(int(BANDWIDTH_HZ * frames / RATE_HZ) + 1, (len(sound) + 1) // 2)
         bins = np.fft.rfft(sound.astype(np.float32, copy=False), axis=0, norm="forward")
         return cls(bins[:count].copy(), cycles, frames)

@@ -1,4 +1,4 @@
-"""A pack that is ready to play: its loops at one level, and in step with one crank."""
+"""A pack that is ready to play: its loops at one level, and in phase with each other."""
 
 import os
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ class Layer:
     loop: LoopSpectrum
     """At an RMS of 1, and starting at the same point of the cycle as every other layer."""
     tables: tuple[Wavetable, ...]
-    """Enough to be pitched up to wherever the next layer has taken over."""
+    """Enough tables to pitch it up to where the next layer has taken over."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +27,7 @@ class Pack:
     """One for each [[layer]], and several for each [[ramp]]."""
     crossfade: Crossfade
     likeness: list[list[float]]
-    """The correlation of each two layers. It decides how loud their sum is."""
+    """The correlation of each pair of layers. It decides how loud their sum is."""
     channels: tuple[int, ...]
     """For each layer, the index of its entry in the file, and so of its mix level."""
     samples: tuple[Sample, ...]
@@ -69,7 +69,7 @@ def check_loops(pack: PackFile) -> None:
 
 
 def crossfade_of(file: PackFile, rpms: Sequence[float], channels: Sequence[int]) -> Crossfade:
-    """For layers at these RPMs, that come from these of the file's entries."""
+    """The cross-fade for layers at these RPMs. `channels` are their entries in the file."""
     entries = [file.layers[channel] for channel in channels]
     loads, stacks = [entry.load for entry in entries], [entry.stack for entry in entries]
     return Crossfade(rpms, loads, file.curves.crossfade, stacks)

@@ -1,4 +1,4 @@
-"""Reads a pack's `pack.toml`, or guesses one for bare recordings. No sound is made."""
+"""Reads a pack's `pack.toml`, or guesses one for plain recordings. It builds no sound."""
 
 import os
 from collections.abc import Mapping
@@ -43,9 +43,9 @@ class PackFile:
     curves: Curves
     effects: Effects
     text: str = field(compare=False, repr=False)
-    """The TOML that says all this."""
+    """The current TOML text, with any edits."""
     stored_text: str = field(compare=False, repr=False)
-    """The same, as it was read or guessed."""
+    """The text as it was read or guessed."""
 
     @property
     def name(self) -> str:
@@ -53,7 +53,7 @@ class PackFile:
 
     @property
     def folder(self) -> Path:
-        """Where its paths start from."""
+        """The folder that its paths are relative to."""
         return _folder_of(self.path)
 
     @property
@@ -121,13 +121,16 @@ def parse_pack(text: str, path: Path) -> PackFile:
 
 
 def tune_pack(tune: Tune) -> PackFile:
-    """The pack that `sound.pack` names. A path is from a file of the car, or else from here."""
+    """The pack that `sound.pack` names.
+
+    A path is relative to one of the car's files, or else to the current folder.
+    """
     name = str(tune.values["sound.pack"]).strip()
     folders = (file.parent for file in tune.files)
     beside = (folder for folder in folders if os.path.exists(folder / name.replace("\\", "/")))  # noqa: PTH110
     if folder := next(beside, None):
         return read_pack(name, folder)
-    # Sounds that happen to be in a folder called "truck" here don't replace a preset's engine.
+    # A local folder of sounds that happens to be called "truck" must not replace a preset's engine.
     is_captured = name.lower() in named_packs() and is_recording(find_pack(name))
     return read_pack(named_packs()[name.lower()] if is_captured else name)
 

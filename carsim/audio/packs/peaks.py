@@ -11,14 +11,14 @@ from carsim.audio.samples import Signal
 from carsim.audio.wavetable import quick_size
 
 HARMONICS = 6
-"""Of the firing frequency. Higher ones tell nothing more."""
+"""The number of harmonics of the firing frequency to use. Higher ones add no information."""
 TONE_DB = 12.0
 """How far a tone stands above its surroundings."""
 TONES_RANGE_DB = 48.0
 LEAST_FIT = 0.45
 AS_GOOD = 0.85
 GOOD_ENOUGH = 0.7
-"""Shares of the best fit: that of an equal, and that for which a label is trusted."""
+"""Shares of the best fit: one that counts as equally good, and one that makes a label trusted."""
 _FRAMES = 16
 
 
@@ -50,11 +50,11 @@ class Tones:
         return np.asarray(waves @ self._weights / max(self._weights.sum(), 1e-9))
 
     def loud_fit(self, lag_s: float) -> float:
-        """The same with each tone counted by its power, which is their autocorrelation."""
+        """Like `fit`, with each tone weighted by its power. That is their autocorrelation."""
         return float(np.cos(2 * np.pi * lag_s * self.hz) @ self.power / self.power.sum())
 
     def share(self, hz: float) -> float:
-        """The power of the tone here, over that of the loudest."""
+        """The power of the tone at `hz`, as a share of the loudest tone's."""
         near = np.abs(self.hz / hz - 1) < 0.015
         return float(self.power[near].max(initial=0.0) / self.power.max())
 
@@ -85,7 +85,7 @@ class Tones:
 
 
 def top_hz(cycle_hz: float, firing_hz: float) -> float:
-    """Nothing above this tells more about the cycle."""
+    """The highest frequency that gives information about the cycle."""
     return max(HARMONICS * firing_hz, 40 * cycle_hz)
 
 

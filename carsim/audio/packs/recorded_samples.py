@@ -12,18 +12,18 @@ from carsim.audio.wavetable import quick_size
 from carsim.errors import InputError
 
 MAX_ALL_S = 120.0
-"""Of all of a pack's samples together."""
+"""The limit for all of a pack's samples together."""
 MIN_LOOP_S, MIN_SHOT_S = 0.05, 0.002
 LOOP_SILENCE_DB, SHOT_SILENCE_DB = -30.0, -60.0
-"""Below the peak. What is quieter is cut from both ends."""
+"""Relative to the peak. Anything quieter is trimmed from both ends."""
 
 
 def recorded_sample(path: Path, *, is_loop: bool) -> tuple[Sound, tuple[str, ...]]:
-    """Stereo at our rate, without the silence at its ends; and warnings."""
+    """The sound as stereo at our rate, with silence trimmed from its ends, and any warnings."""
     clip = read_sound(path)
     peaks = np.maximum(np.abs(clip.sound[:, 0]), np.abs(clip.sound[:, 1]))
     silence = amplitude(LOOP_SILENCE_DB if is_loop else SHOT_SILENCE_DB)
-    # Taking away an offset leaves one in what was silence.
+    # Removing a DC offset leaves the opposite offset in what was silence.
     heard = np.flatnonzero(peaks > silence * peaks.max() + (0 if is_loop else _offset(clip.sound)))
     sound = clip.sound[heard[0] : heard[-1] + 1] if len(heard) else clip.sound
     seconds, needed_s = len(sound) / clip.rate_hz, MIN_LOOP_S if is_loop else MIN_SHOT_S
@@ -49,7 +49,7 @@ def _offset(sound: Sound) -> float:
 def at_our_rate(sound: Sound, rate_hz: float) -> Sound:
     if math.isclose(rate_hz, RATE_HZ):
         return sound.copy()
-    # Both sizes have to be whole, and rounding one of so many frames changes no pitch.
+    # Both sizes must be whole numbers. With this many frames, rounding doesn't change the pitch.
     size = quick_size(len(sound) + 16_384)
     new_size = round(size * RATE_HZ / rate_hz)
     bins = np.fft.rfft(sound, size, axis=0, norm="forward")[: min(size, new_size) // 2]

@@ -1,4 +1,4 @@
-"""What became of a layer's recording or recipe, for the bench to show."""
+"""How a layer's recording or recipe was processed, for the sound bench to show."""
 
 from typing import NamedTuple
 
@@ -17,9 +17,9 @@ class LayerReport(NamedTuple):
     """The peaks of what was read from the file, in percent of the highest."""
     read_s: tuple[float, float] = (0.0, 0.0)
     used_s: tuple[float, float] = (0.0, 0.0)
-    """Both are a start and an end in the file."""
+    """This and the field above are each a start and an end time in the file."""
     track_rpm: tuple[float, ...] = ()
-    """At even steps of time through the part that is used."""
+    """The RPM at even steps of time through the part that is used."""
     warnings: tuple[str, ...] = ()
 
 

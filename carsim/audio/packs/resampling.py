@@ -9,7 +9,7 @@ from carsim.audio.samples import Signal
 from carsim.audio.wavetable import BANDWIDTH_HZ, quick_size, table
 
 TAPS = 16
-"""Of the low-pass filter, for each frame that is kept. It is flat to 0.36 of the new rate."""
+"""The low-pass filter's length per output frame. It is flat up to 0.36 of the new rate."""
 
 Sound = NDArray[np.float32]
 """A recording, as (frames,) or (frames, 2)."""
@@ -37,9 +37,9 @@ def decimated(blocks: Iterable[NDArray[np.number]], step: int) -> Sound:
 
 
 def low_band(sound: Sound, rate_hz: float, top_hz: float) -> tuple[Sound, float]:
-    """The louder channel at a rate that just holds `top_hz`, and that rate.
+    """The louder channel, at the lowest rate that holds `top_hz`, and that rate.
 
-    Not the sum of the channels, in which a wide recording may cancel.
+    The channels are not summed, since a wide stereo recording may cancel in the sum.
     """
     step = max(int(rate_hz / (2.8 * top_hz)), 1)
     louder = max(sound.T, key=lambda side: float(side @ side))
@@ -47,7 +47,7 @@ def low_band(sound: Sound, rate_hz: float, top_hz: float) -> tuple[Sound, float]
 
 
 def read_at(sound: Sound, rate_hz: float, positions: Signal) -> Sound:
-    """Stereo at these fractional frames, flat up to the top of what is played."""
+    """Stereo at these fractional frames. The response is flat over the band that is played."""
     size = quick_size(len(sound) + 64)
     spectrum = np.fft.rfft(sound.T, size, norm="forward").T
     points = table(spectrum, 0.0, 1.25 * BANDWIDTH_HZ * size / rate_hz)

@@ -17,7 +17,7 @@ from carsim.files.writing import check_replaceable, replacing, write_text
 def save_pack(pack: PackFile, gains_db: Mapping[str, float]) -> PackFile:
     """Saves its edits and these gains, and keeps the file's comments.
 
-    A built-in pack is saved as a new copy, and bare recordings get a pack file beside them.
+    A built-in pack is saved as a new copy. Plain recordings get a pack file beside them.
     """
     on_disk = read_pack(pack.path)  # it may have been changed since
     if pack.is_edited and on_disk.stored_text != pack.stored_text:
@@ -52,7 +52,7 @@ def with_gains(pack: PackFile, gains_db: Mapping[str, float]) -> str:
 
 
 def write_files(files: Mapping[Path, bytes | Path]) -> None:
-    """Contents, or copies of other files. If one cannot be written, none is."""
+    """Writes each file from bytes, or as a copy of a path. If one fails, none is written."""
     for path in files:
         check_replaceable(path)
     with ExitStack() as drafts:

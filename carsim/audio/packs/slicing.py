@@ -20,10 +20,10 @@ from carsim.errors import InputError
 MAX_SWEEP_S = 60.0
 MIN_SWEEP_CYCLES = 12
 QUIET_DB = -30.0
-"""An engine at idle is much quieter than at the redline, so only less than this is no engine."""
+"""Only sound quieter than this counts as no engine, since idle is much quieter than the redline."""
 MAX_SLICES = 28
 SLICE_RATIO = 1.06
-"""From one slice's RPM to the next, at the least."""
+"""The smallest ratio from one slice's RPM to the next."""
 SLICE_CYCLES = 7.0
 SLICE_S = (0.25, 1.0)
 FAR_FROM_LABELS = 1.3
@@ -65,7 +65,7 @@ def sliced_sweep(
 
 
 def one_way(crank: Crank, *, rising: bool) -> Crank:
-    """The part with the greatest rise or fall, or the other if there is hardly any."""
+    """The part with the greatest rise (or fall). If there is hardly any, the opposite direction."""
     cycles, speeds = _speeds(crank)
     parts = []
     for sign in (1, -1) if rising else (-1, 1):
@@ -78,7 +78,7 @@ def one_way(crank: Crank, *, rising: bool) -> Crank:
 
 
 def ends_of(crank: Crank) -> tuple[float, float]:
-    """The cycle's frequency at both ends of the part that would be used, a rise if there is one."""
+    """The cycle's frequency at both ends of the part that would be used. A rise is preferred."""
     speeds = _speeds(one_way(crank, rising=True))[1]
     return float(speeds[0]), float(speeds[-1])
 
@@ -93,7 +93,7 @@ def _slices(clip: SoundClip, crank: Crank) -> tuple[tuple[LoopSpectrum, ...], Cr
     cycles, speeds = _speeds(crank)
     if speeds[-1] < speeds[0]:
         cycles, speeds = cycles[::-1], speeds[::-1]
-    # Past a gear change the same RPMs come again, and only their first time is used.
+    # After a gear change the same RPMs come again. Use only their first occurrence.
     heights = np.maximum.accumulate(np.log(speeds))
     whole = float(heights[-1] - heights[0])
     count = min(int(whole / math.log(SLICE_RATIO)) + 1, MAX_SLICES)

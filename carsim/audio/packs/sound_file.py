@@ -21,12 +21,12 @@ RATES_HZ = (4_000, 768_000)
 MAX_CHANNELS = 8
 SILENT_RMS = 1e-4
 DEAD_CHANNEL_DB = -30.0
-"""Below the loudest, as when a stereo recorder had one microphone."""
+"""A channel this far below the loudest is unused, as when a stereo recorder had one microphone."""
 ENOUGH_HZ = 44_100
-"""A multiple of this rate holds nothing more that is played, and only costs time and memory."""
+"""A file at a multiple of this rate is reduced. The extra frequencies are never played."""
 _MAX_CHUNKS = 1000
 _MISCOUNT = 100
-"""Bytes. Some programs count the header as sound."""
+"""A tolerance in bytes, since some programs count the header as sound."""
 _BLOCK_FRAMES = 32_768
 _PROBES = 32
 
@@ -35,7 +35,7 @@ class SoundClip(NamedTuple):
     """The part of a file that was read."""
 
     sound: Sound
-    """Stereo, without any offset."""
+    """Stereo, with any DC offset removed."""
     rate_hz: float
     start_s: float
     whole_s: float
@@ -72,13 +72,16 @@ def read_sound(path: Path, max_s: float = MAX_USED_S) -> SoundClip:
 
 
 class _Nameless:
-    """A stream without its name, from which soundfile would take the format."""
+    """A stream that hides its name. Otherwise soundfile would take the format from the name."""
 
     def __init__(self, stream: Any) -> None:
         self.readinto, self.tell, self._stream = stream.readinto, stream.tell, stream
 
     def seek(self, offset: int, whence: int = 0) -> None:
-        """A damaged header can point anywhere, and an error here would only be printed."""
+        """Ignores errors.
+
+        A damaged header can point anywhere, and soundfile would only print them.
+        """
         with suppress(OSError, ValueError):
             self._stream.seek(offset, whence)
 
@@ -107,7 +110,7 @@ def _read(file: Any, sampler: bytes, max_s: float, path: Path) -> SoundClip:
 
 def _blocks(file: Any, frames: int, step: int, channels: list[int], path: Path) -> Iterator[Sound]:
     """As (channels, frames). There is at least one."""
-    is_16_bit = file.subtype == "PCM_16"  # these are read several times faster as they are
+    is_16_bit = file.subtype == "PCM_16"  # 16-bit samples are read several times faster unconverted
     # soundfile seeks after each read, which leaves a gap in an MP3 file's sound.
     size = (frames + step if file.format == "MP3" else _BLOCK_FRAMES) // step * step
     for done in range(0, max(frames, 1), size):
@@ -123,7 +126,7 @@ def _blocks(file: Any, frames: int, step: int, channels: list[int], path: Path) 
 
 
 def _first_live(file: Any, start: int, frames: int, path: Path) -> list[int]:
-    """Of more than two channels, the first two that have sound."""
+    """The first two channels that have sound, in a file with more than two."""
     every = list(range(file.channels))
     if file.channels <= 2 or not (file.seekable() and frames):
         return every[:2]
@@ -141,7 +144,7 @@ def _live(channels: Sound) -> NDArray[np.intp]:
 
 
 def _wav_chunks(stream: BinaryIO, path: Path) -> dict[bytes, bytes]:
-    """The start of each chunk. libsndfile gives no loop points, and hides a cut-off end."""
+    """The start of each WAV chunk. libsndfile gives no loop points, and hides a truncated file."""
     chunks: dict[bytes, bytes] = {}
     is_wav, length, at = stream.read(4) == b"RIFF", stream.seek(0, io.SEEK_END), 12
     for _ in range(_MAX_CHUNKS if is_wav else 0):

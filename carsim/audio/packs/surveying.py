@@ -1,4 +1,4 @@
-"""What can be told about an engine from a recording alone: its RPM, its cylinders, a sweep."""
+"""Estimates from a recording alone: the engine's RPM, its cylinders, and whether it is a sweep."""
 
 import math
 from functools import lru_cache
@@ -32,7 +32,7 @@ class Survey(NamedTuple):
     rpms: tuple[float, ...]
     """One for a loop, and the first and the last for a sweep."""
     is_measured: bool
-    """Or else they are from the file's name, or a mere stand-in."""
+    """If not, the RPMs are from the file's name or are a default."""
     cylinders: int | None
     """None if the sound gives no hint."""
 
@@ -83,13 +83,13 @@ def _engine(tones: Tones, likely_hz: float, clues: NameClues) -> tuple[float, in
     for hz in options:
         if clues.rpms and abs(hz * CYCLE_S_AT_1_RPM / clues.rpms[0] - 1) < 0.05:
             return hz, _cylinders(tones, hz)
-    # Nearly always that time is the whole cycle, unless the RPM would be out of the ordinary.
+    # That time is nearly always the whole cycle, unless it would mean an unusual RPM.
     hz = min(options, key=lambda hz: abs(math.log2(hz / likely_hz)) + 1.2 * (options[hz] > 1))
     return hz, _cylinders(tones, hz) if options[hz] == 1 else None
 
 
 def _cylinders(tones: Tones, cycle_hz: float) -> int | None:
-    """The usual number whose firing frequency and its harmonics are strongest."""
+    """The common number of cylinders whose firing frequency and harmonics are strongest."""
 
     def score(cylinders: int) -> float:
         firings = tones.hz / (cylinders * cycle_hz)

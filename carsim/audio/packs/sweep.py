@@ -1,8 +1,8 @@
-"""Follows the RPM through a recording in which it changes.
+"""Tracks the RPM through a recording in which it changes.
 
-The recording is read at even steps of a guess at the crank's angle. If the guess is right, each
-order of the engine is then a steady tone. How far the tones move corrects the guess, a few times
-over. That gives the shape of the sweep, and the cycle of the steadied sound gives its scale.
+The recording is resampled at even steps of a guessed crank angle. If the guess is right, each
+engine order becomes a steady tone. The drift of the tones corrects the guess, and this repeats a
+few times. That gives the shape of the sweep. The cycle of the steadied sound then gives its scale.
 """
 
 import math
@@ -17,18 +17,18 @@ from carsim.audio.samples import Signal
 from carsim.audio.wavetable import quick_size
 
 STEP = 0.004
-"""Between the frequencies that are compared, as a natural logarithm."""
+"""The step between the frequencies that are compared, as a natural logarithm."""
 MAX_OCTAVES_PER_S = 3.0
 MEMORY = 0.8
 """How much of the pattern of tones is kept from one frame to the next."""
 LEAST_LIKENESS = 0.25
-"""Between the tones of two frames. Noise has less."""
+"""The least correlation between the tones of two frames. Noise has less."""
 SWEEP_RATIO = 1.2
 """A recording whose RPM changes by more is a sweep."""
 ROUGH_RATIO = 1.5
-"""The most by which a sweep's labels are taken to be too low."""
+"""A sweep's labels are assumed to be too low by at most this factor."""
 UNSURE_CYCLES = 2.0
-"""At each end, where no frame has its middle."""
+"""The cycles at each end that no frame is centred on."""
 MIN_FRAMES = 4
 
 
@@ -38,7 +38,7 @@ def top_order(cylinders: int) -> int:
 
 
 def sweep_ratio(sound: Sound, rate_hz: float, cycle_hz: float, cylinders: int) -> float:
-    """A quick look: the highest RPM over the lowest, inverted if it falls. 1 if it can't tell."""
+    """A quick estimate of the highest RPM over the lowest, inverted if it falls. 1 if unknown."""
     crank = Crank.steady(len(sound) / rate_hz, cycle_hz)
     crank, likeness = _corrected(sound, rate_hz, crank, cylinders, 6.0, 100)
     if likeness < LEAST_LIKENESS:
@@ -51,7 +51,7 @@ def sweep_ratio(sound: Sound, rate_hz: float, cycle_hz: float, cylinders: int) -
 def sweep_shape(
     sound: Sound, rate_hz: float, ends_hz: tuple[float, float], cylinders: int
 ) -> Crank | None:
-    """The crank but for a factor, which the cycle's rough frequencies at the ends stand in for."""
+    """The crank's motion, up to an unknown factor. The rough `ends_hz` give a first scale."""
     times_s = np.linspace(0.0, (len(sound) - 1) / rate_hz, 200)
     crank = _integrated(times_s, np.linspace(*ends_hz, len(times_s)))
     likeness, middle_hz = 0.0, math.sqrt(ends_hz[0] * ends_hz[1])
@@ -68,12 +68,12 @@ def sweep_shape(
 
 
 def followed_sweep(sound: Sound, rate_hz: float, shape: Crank, cylinders: int) -> Crank | None:
-    """The crank itself, from its shape. None if no tone stands out."""
+    """The crank's true motion, from its shape. None if no tone stands out."""
     even, per_cycle = steadied(sound, rate_hz, shape)
     cycle = find_cycle(even, per_cycle, 1.0, cylinders)
     if cycle is None:
         return None
-    # An engine whose cylinders are alike in pairs has no tone that tells a cycle from half of one.
+    # If the cylinders are alike in pairs, no tone tells a cycle from half a cycle.
     scale = cycle.hz / 2 if cycle.hz > ROUGH_RATIO else cycle.hz
     crank = Crank(shape.times_s, shape.cycles * scale)
     for orders in (max(2 * cylinders, cycle.harmonic), top_order(cylinders), top_order(cylinders)):
@@ -93,7 +93,7 @@ def steadied(sound: Sound, rate_hz: float, crank: Crank) -> tuple[Sound, int]:
 def _corrected(
     sound: Sound, rate_hz: float, crank: Crank, cylinders: int, frame_cycles: float, most: int
 ) -> tuple[Crank, float]:
-    """A better crank, from at most so many frames; and how alike their tones were."""
+    """A better estimate of the crank from at most `most` frames, and how alike their tones were."""
     even, per_cycle = steadied(sound, rate_hz, crank)
     length = round(frame_cycles * per_cycle)
     count = min(4 * (len(even) - length) // length + 1, most)
@@ -151,7 +151,7 @@ def _shifts(tones: Sound, reach: int) -> Signal:
 
 
 def _likeness(tones: Sound, shifts: Signal, apart: int) -> float:
-    """Of frames that are too far apart to share their noise, once they are lined up."""
+    """The correlation of aligned frames that are too far apart to share their noise."""
     places, matches = np.arange(tones.shape[1]), []
     for one in range(0, len(tones) - apart, 1 + len(tones) // 30):
         moved = shifts[one + apart] - shifts[one]
@@ -160,7 +160,7 @@ def _likeness(tones: Sound, shifts: Signal, apart: int) -> float:
 
 
 def _in_phase(sound: Sound, rate_hz: float, crank: Crank, orders: int) -> Crank:
-    """The last percent: by how far the phases of the first orders drift from cycle to cycle."""
+    """Corrects the last percent, from the drift of the first orders' phases between cycles."""
     even, per_cycle = steadied(sound, rate_hz, crank)
     length = 4 * per_cycle
     if len(even) < length + MIN_FRAMES * per_cycle:
@@ -177,7 +177,7 @@ def _in_phase(sound: Sound, rate_hz: float, crank: Crank, orders: int) -> Crank:
 
 
 def _faster(crank: Crank, times_s: Signal, logarithms: Signal) -> Crank:
-    """With its speed raised by these at these times. Beyond them, their trend goes on."""
+    """The crank with its speed scaled by `logarithms` at `times_s`, extrapolated beyond them."""
     grid = np.linspace(crank.times_s[0], crank.times_s[-1], max(round(2 * crank.span), 50))
     speeds = np.gradient(np.interp(grid, crank.times_s, crank.cycles), grid)
     change = np.interp(grid, times_s, logarithms)

@@ -22,7 +22,7 @@ PIPE_REFLECTION = 0.55
 CROSS_FEED = 0.55
 """How much of each pipe reaches the other ear."""
 CLOSED = {"muffler_hz": 0.7, "rasp": 0.5, "intake": 0.5, "clatter": 1.4, "variation": 1.3}
-"""What a closed throttle multiplies these by."""
+"""The factors that a closed throttle applies to these keys."""
 FAST_JET_RPM = 3000.0
 LOUD_BLOCK_RPM = 7000.0
 PULSING = 0.55
@@ -77,7 +77,7 @@ class _Engine:
         self.frames = _quick_length(round(self.cycles * self.cycle_s * RATE_HZ))
         self.hz = np.fft.rfftfreq(self.frames, 1 / RATE_HZ).astype(np.float32)
         self.order = np.array(recipe.firing_order or range(1, cylinders + 1))
-        # The same engine in every layer, so its quirks don't depend on the RPM; its noise does.
+        # Cylinder differences are the same in every layer, whatever the RPM. The noise is not.
         self.quirks = np.random.default_rng(recipe.seed).uniform(-1, 1, (4, cylinders))
         layer = [recipe.seed, round(rpm), round(recipe.pulse_deg)]
         self.random = np.random.default_rng([*layer, round(100 * closed)] if closed else layer)
@@ -87,7 +87,7 @@ class _Engine:
     def exhaust(self) -> tuple[Bins, Bins]:
         recipe = self.recipe
         times, strengths = self._firings(self.quirks[0], self.quirks[1])
-        # A header delays its pulse by a time, which is more of a cycle at high RPM.
+        # An exhaust header delays its pulse by a fixed time, which is more of a cycle at high RPM.
         headers_m = recipe.headers_m * np.argsort(self.quirks[2]) / self.cylinders
         times += np.tile(headers_m[self.order - 1], self.cycles) / HOT_GAS_MPS
         in_left = np.tile(np.isin(self.order, recipe.left_bank or self.order), self.cycles)
@@ -102,14 +102,14 @@ class _Engine:
             # A strong wave steepens on its way, and a fast jet is turbulent: both add rasp.
             flow += 1.5 * recipe.rasp * flow * flow * flow
             flow += recipe.rasp * 0.35 * flow * self._noise(1)[0]
-            # An open end reflects a wave upside down, and radiates the change of flow.
+            # An open end reflects a wave inverted, and radiates the change of flow.
             trip = self.hz * (4 * np.pi * pipe_m / HOT_GAS_MPS)
             echo = reflected * (np.cos(trip) - 1j * np.sin(trip))
             pipes.append(_filtered(flow, muffler) / (1 + echo))
         return pipes[0], pipes[1]
 
     def intake(self) -> Bins:
-        """Gulps of air, a turn of the crank after the exhaust, through the airbox."""
+        """Intake pulses through the airbox, one turn of the crank after the exhaust."""
         times, strengths = self._firings(self.quirks[2], self.quirks[3])
         flow = self._pulses(times + 0.4 * self.cycle_s, strengths, 1.3 * self.recipe.pulse_deg)
         airbox = self._resonances(self.recipe.intake_hz, 4.0, floor=0.08) * self._high_pass(900)
@@ -125,7 +125,7 @@ class _Engine:
         return _filtered(ticks * self._noise(2), block)
 
     def pops(self) -> Bins:
-        """Now and then a charge burns late, in the pipe. Spread out, so that none clump."""
+        """Occasional late combustion in the pipe. The pops are spread out, so that none clump."""
         count, firings = round(LOOP_S * 6), self.cycles * self.cylinders
         slots = (np.arange(count) + self.random.uniform(0, 0.8, count)) / count
         times = np.floor(slots * firings) * self.cycle_s / self.cylinders
@@ -135,7 +135,10 @@ class _Engine:
         return _filtered(bursts * (1 + 2.5 * self._noise(2)), pipe)
 
     def knock(self) -> Bins:
-        """Each burn rings the block, and is heard by its own path. That sounds every order."""
+        """Each combustion rings the block, and is heard by its own path.
+
+        That excites every order.
+        """
         times, strengths = self._firings(self.quirks[1], self.quirks[0])
         frames = np.arange(round(4 * KNOCK_S * RATE_HZ))
         random = np.random.default_rng([self.recipe.seed, 2])
@@ -164,12 +167,12 @@ class _Engine:
         tail = np.random.default_rng([self.recipe.seed, 1]).standard_normal((2, len(t)))
         tail *= np.exp(-t / ECHO_S) * (t > 0.002)
         tail *= self.recipe.space / np.linalg.norm(tail[0])
-        # Long waves bend around a car, and are not thrown back.
+        # Long waves bend around a car, and are not reflected.
         bins = np.fft.rfft(tail.astype(np.float32), self.frames)
         return np.asarray(1 + bins * self._high_pass(400) ** 2, np.complex64)
 
     def with_body(self, bins: Bins) -> Bins:
-        """Gives the firing frequency at least `body` of the power, in the middle of the image."""
+        """Gives the firing frequency at least `body` of the power, in the stereo centre."""
         bins = bins * self._high_pass(22) ** 2
         firing = self.cycles * self.cylinders
         power = np.mean(np.abs(bins) ** 2, axis=0)
@@ -177,7 +180,7 @@ class _Engine:
         others = np.delete(power, firing)
         wanted = max(others.sum() * share / (1 - share), power[firing])
         if self.recipe.swell and share:
-            # No other order may swell past it, and be taken for the engine's pitch.
+            # No other order may grow louder than it, or that would be heard as the engine's pitch.
             most = wanted * (1 - 0.9 * self.recipe.swell)
             bins *= np.sqrt(most / np.maximum(power, most))
         else:
@@ -186,9 +189,9 @@ class _Engine:
         return bins
 
     def swollen(self, sound: Wave) -> Wave:
-        """Adds reflections that come and go, as moving air and a moving car make them.
+        """Adds reflections that come and go, as from moving air and a moving car.
 
-        Each adds to some harmonics and takes from others, so that they trade strength.
+        Each boosts some harmonics and cuts others, so that their strengths vary.
         """
         delays = self._swell_random.uniform(0.001, 0.012, REFLECTIONS) * RATE_HZ
         gains = self._slow(self._swell_random, REFLECTIONS)
@@ -204,7 +207,7 @@ class _Engine:
         count = self.cycles * self.cylinders
         slots = np.arange(count) + np.tile(0.16 * uneven * late[self.order - 1], self.cycles)
         slots += 0.04 * varied * self.random.standard_normal(count)
-        # Gas left by a weak burn feeds the next, so the strength scatters but doesn't wander.
+        # Gas left by a weak burn feeds the next, so the strength scatters but doesn't drift.
         scatter = self.random.standard_normal(count)
         scatter = (scatter - np.roll(scatter, 1)) * 0.25 * varied
         strengths = np.tile(1 + 0.6 * uneven * strong[self.order - 1], self.cycles) + scatter
@@ -259,7 +262,7 @@ class _Engine:
 
 
 def _quick_length(frames: int) -> int:
-    """The next length with no large prime factor, which would make transforms six times slower."""
+    """The next length with no large prime factor. Such a factor makes an FFT six times slower."""
     rest = frames
     for factor in range(2, LARGEST_FACTOR):
         while rest % factor == 0:

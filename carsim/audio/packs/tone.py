@@ -17,7 +17,7 @@ Boost = Annotated[float, Field(ge=-18, le=18)]
 
 
 class Tone(Table):
-    """[tone] holds what recorded layers share, and each may override it."""
+    """[tone] holds the settings that recorded layers share. Each layer may override them."""
 
     low_cut_hz: Annotated[float, Field(ge=NO_LOW_CUT_HZ, le=2000)] = Field(
         default=NO_LOW_CUT_HZ, description="Takes away rumble below this. The lowest value is off."
@@ -45,7 +45,7 @@ class Tone(Table):
         return np.asarray(level_db)
 
     def applied_to(self, loop: LoopSpectrum) -> LoopSpectrum:
-        """It moves no phase, so layers stay in step."""
+        """Filters a loop without changing its phase, so layers stay aligned."""
         if self == Tone():
             return loop
         level_db = self.response_db(np.arange(len(loop.bins)) / loop.seconds)

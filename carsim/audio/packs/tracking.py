@@ -18,7 +18,7 @@ from carsim.errors import InputError
 MIN_S = 0.05
 LEVELLED_CYCLES = 8
 LEVELLED_S = 0.5
-"""Changes that are quicker than both of these are the engine's own character."""
+"""Level changes that are faster than both of these are kept, as the engine's own character."""
 MOSTLY_DROPPED = 0.5
 TRACK_POINTS = 60
 
@@ -26,7 +26,7 @@ TRACK_POINTS = 60
 def recorded_loop(
     path: Path, rpm: float, cylinders: int, *, exact: bool = False
 ) -> tuple[LoopSpectrum, LayerReport]:
-    """The loop in a file that is labelled `rpm`. If that is `exact`, nothing corrects it."""
+    """The loop in a file that is labelled `rpm`. With `exact`, that RPM is not corrected."""
     clip, labelled_hz = read_sound(path), rpm / CYCLE_S_AT_1_RPM
     steady = steady_part(clip.sound, clip.rate_hz, 1 / labelled_hz)
     seconds = (steady.stop - steady.start) / clip.rate_hz

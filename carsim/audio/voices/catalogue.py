@@ -7,7 +7,7 @@ from carsim.audio.voices.steady import Flutter, Grains, Steady
 
 SHARE: Points = ((0.0, 0.0), (1.0, 1.0))
 POWER_SHARE: Points = ((0.0, 0.0), (0.25, 0.5), (0.5, 0.71), (1.0, 1.0))
-"""Noises from different wheels add up in power."""
+"""Noise from different wheels adds in power, not in amplitude."""
 OTHER_POWER_SHARE: Points = ((0.0, 1.0), (0.5, 0.71), (0.75, 0.5), (1.0, 0.0))
 MOVING: Points = ((0.3, 0.0), (2.0, 0.15), (10.0, 0.7), (20.0, 1.0))
 BY_SLIP: Points = ((0.0, 0.86), (3.0, 0.94), (8.0, 1.0), (20.0, 1.06))
@@ -33,7 +33,7 @@ def _rolling(
     )
 
 
-# Even noise is a waterfall. A tire adds the boom of the body, and the note of the air inside it.
+# Plain noise sounds like a waterfall. A tire adds the body's boom and its air cavity's note.
 BOOM_HZ = 75
 CAVITY_HZ = 215
 
@@ -127,7 +127,7 @@ SPRAYS = (
     ),
 )
 
-# Rubber scrapes frost off a hard sheet: dry, dense and even. Sparse grains that ring are bubbles.
+# Rubber scrapes frost off hard ice: dry, dense and even. Sparse grains would sound like bubbles.
 ICE = (
     Steady(
         "ice",

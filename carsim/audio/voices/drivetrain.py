@@ -1,4 +1,4 @@
-"""What sounds beside the cylinders: a turbo, its blow-off valve, and the gears."""
+"""The drivetrain's other sounds: a turbo, its blow-off valve, and the gears."""
 
 import numpy as np
 
@@ -15,7 +15,7 @@ SPOOL_S = 0.45
 BLOW_OFF_GAIN = 0.26
 CLOSED = 0.2
 LEAST_PRESSURE = 0.25
-"""A closed throttle opens the valve only above this."""
+"""Closing the throttle opens the blow-off valve only above this pressure."""
 
 
 class TurboAndGears:

@@ -22,11 +22,11 @@ from carsim.easing import smoothstep
 LEVEL_DB = -25.0
 """RMS where the pack's curves are at 0 dB."""
 BY_SPEED: Points = ((38.0, 1.0), (44.0, 0.92), (56.0, 0.61), (62.0, 0.56))
-"""It gives way to the wind at the highest speeds."""
+"""The engine gets quieter at the highest speeds, to make room for the wind."""
 WAVER = 0.012
 """The RMS change of the crank's speed, when the effect is at 1."""
 WAVERS = ((0.9, 0.9), (4.5, 0.6))
-"""Hz and share: a slow hunting, and the scatter from one cycle to the next."""
+"""Frequency in Hz and share, for a slow drift and for the scatter between cycles."""
 SHIFT_DB = -4.0
 SHIFT_GAIN = 0.1
 BACKFIRE_GAIN = 0.3
@@ -35,7 +35,7 @@ LIMITER_HOLD_S = 0.15
 LIMITER_DB = -5.0
 CRACKLE_HZ = 22.0
 CRACKLE_S = 1.0
-"""How long the fuel lasts that a closed throttle leaves in a hot pipe."""
+"""How long the exhaust crackles after the throttle closes."""
 
 
 def layer_gains(pack: Pack, rpm: float, load: float) -> dict[int, float]:
@@ -47,10 +47,10 @@ def layer_gains(pack: Pack, rpm: float, load: float) -> dict[int, float]:
 
 
 class Waver:
-    """The crank runs ahead of a steady one and falls behind it, so its mean speed is exact."""
+    """Varies the crank's lead over a steady crank, so that the mean speed stays exact."""
 
     SLOPE_RMS = 1.75
-    """Of a Wander that takes one turn a second."""
+    """The RMS slope of a Wander that takes one turn a second."""
 
     def __init__(self, random: np.random.Generator) -> None:
         self._wanders = [Wander(random) for _ in WAVERS]
@@ -77,7 +77,7 @@ class Engine:
         self._crank = np.zeros(3)
         self._phases = np.zeros(BLOCK)
         self._gains: dict[tuple[Layer, int], Signal] = {}
-        """For each table that sounds. Those of an earlier pack stay until they have faded."""
+        """The gain of each audible table. Those of an earlier pack stay until they have faded."""
         self._shots, self._waver = Shots(random), Waver(random)
         self._limiter_s = self._stutter = self._fuel = 0.0
 
@@ -123,7 +123,7 @@ class Engine:
             self._shots.play(kit.shots["shift"], SHIFT_GAIN, cue.rate)
             if cue.gear > last.gear:
                 self._backfire(self._fuel, cue, kit)
-        # The limiter keeps its own time here: a frame rate would alias with the real one's cuts.
+        # Time the limiter's cuts here. Sampling the real ones once a frame would cause aliasing.
         elapsed_s = BLOCK_S * cue.rate
         self._limiter_s = LIMITER_HOLD_S if cue.limiting else max(self._limiter_s - elapsed_s, 0.0)
         if cue.shifting:
@@ -151,6 +151,6 @@ class Engine:
 
 
 def _rms_of(weights: dict[int, float], likeness: list[list[float]]) -> float:
-    """Layers that are alike add up in full, and others only in power."""
+    """The RMS of a mix. Correlated layers add in amplitude, and others only in power."""
     pairs = weights.items()
     return math.sqrt(max(sum(a * b * likeness[i][j] for i, a in pairs for j, b in pairs), 0.1))

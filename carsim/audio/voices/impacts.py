@@ -15,7 +15,10 @@ LANDING_GAIN = 0.65
 KNOCK_GAIN = 0.9
 SOFTEST_MPS = 0.8
 REST_S = 0.09
-"""Between two knocks, unless the second is much harder: one blow lasts for several ticks."""
+"""The least time between two knocks, unless the second is much harder.
+
+One impact lasts for several ticks, and should be heard once.
+"""
 
 
 def force(speed_mps: float) -> float:

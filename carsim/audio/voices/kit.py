@@ -25,9 +25,9 @@ SHOTS = MappingProxyType(
         "crack": (made.ice_crack, ("crack",)),
     }
 )
-"""What makes each, and the voices whose samples replace it, the first choice first."""
+"""For each sound, its generator and the voices whose samples replace it, best first."""
 SAMPLED_EFFECT = 0.6
-"""The level of an effect that a pack has a sample for, and gives no level."""
+"""The level of an effect for which a pack has a sample but gives no level."""
 EDGES_S = (0.0005, 0.005)
 """A one-shot is faded in and out over these, in case it was cut in the middle of a wave."""
 
@@ -36,7 +36,7 @@ Key = tuple[str, str | None]
 
 
 class Kit:
-    """Making one takes time, so it is not for the stream's thread. It reuses an earlier one's."""
+    """Slow to build, so don't build one on the audio thread. It reuses parts of an earlier kit."""
 
     def __init__(self, pack: Pack, earlier: "Kit | None" = None) -> None:
         self.pack, self.curves = pack, pack.file.curves
@@ -61,7 +61,7 @@ class Kit:
         }
 
     def loop(self, keys: Sequence[Key]) -> SoundLoop | None:
-        """The pack's own, for the first of these that it has."""
+        """The pack's own loop for the first of these keys that it has."""
         return next(filter(None, map(self.loops.get, keys)), None) if self.loops else None
 
 

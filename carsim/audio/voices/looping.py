@@ -10,7 +10,7 @@ from carsim.audio.samples import RATE_HZ
 
 OVERLAP_S = 0.2
 SHARPENING = np.array([-1, 12, -75, 344, -75, 12, -1], np.float32) / 216
-"""All but undoes the smoothing of a B-spline, which is (1, 4, 1) / 6."""
+"""Almost cancels the smoothing of a B-spline, which is (1, 4, 1) / 6."""
 
 Sound = NDArray[np.float32]
 """(frames, 2)."""
@@ -51,7 +51,7 @@ def joined(sounds: Sequence[Sound]) -> Sound:
 
 
 def _seam(ending: Sound, starting: Sound) -> Sound:
-    """They overlap by as much as makes them most alike, so that a tone doesn't cancel itself."""
+    """A cross-fade whose length makes the two sounds most alike, so that a tone doesn't cancel."""
     most = max(min(round(OVERLAP_S * RATE_HZ), len(ending) // 3, len(starting) // 3), 1)
     tail, head = ending[-most:], starting[:most]
     spectra = np.fft.rfft(tail, 2 * most, axis=0) * np.fft.rfft(head, 2 * most, axis=0).conj()

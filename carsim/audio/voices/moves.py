@@ -11,7 +11,7 @@ from carsim.audio.voices.steady import SteadyVoice
 from carsim.audio.voices.takes import chime, takes, whoosh
 
 NEW_BURST_S = 0.3
-"""A burst's time grows by more than this when one begins, and by less in a frame of rewinding."""
+"""A new burst raises the time left by more than this. One frame of rewinding raises it less."""
 BURST_GAIN = 0.45
 JUMP_GAIN = 0.35
 CHIME_GAIN = 0.25

@@ -19,12 +19,12 @@ WANDER_POINTS = 4096
 
 
 def pitch_at(rate: float) -> float:
-    """Slow motion lowers the pitch less than the pace: two octaves down, an engine is a rumble."""
+    """The pitch in slow motion. It falls less than the speed, or an engine would be a rumble."""
     return math.sqrt(max(rate, 0.25))
 
 
 def is_quiet(gain: Signal, target: float) -> bool:
-    """Whether a gliding gain is at nothing, and is to stay there."""
+    """Whether a gliding gain is silent, and will stay silent."""
     return target < SILENT and gain[0] < SILENT and gain[1] < SILENT
 
 
@@ -38,7 +38,9 @@ class Noise:
         self.is_sounding = False
 
     def add(self, out: Signal, gain: float, pitch: float, grains_hz: float = 0.0) -> None:
-        """With `grains_hz` the noise is that many clicks a second, as of gravel, and no hiss."""
+        """With `grains_hz`, the noise is that many clicks a second, like gravel,
+        instead of hiss.
+        """
         if self.is_sounding or gain >= SILENT:
             noise = self._random.random(out=self._noise)
             self.is_sounding = dsp.add_noise(
@@ -113,13 +115,13 @@ class Shots:
         self._gain = np.zeros(2)
 
     def happens(self, hz: float) -> bool:
-        """Whether something that happens at random, `hz` times a second, does in this block."""
+        """Whether a random event that happens `hz` times a second happens in this block."""
         return hz > 0.0 and self._random.random() < hz * BLOCK_S
 
     def play(
         self, takes: Takes, gain: float, rate: float, width: float = 0.3, pitch: float = 1.0
     ) -> None:
-        """Starts the next of the takes, within `width` of the middle."""
+        """Starts the next take, panned at random within `width` of the centre."""
         pan, delay = self._random.random(2).tolist()
         aside = width * (2 * pan - 1)
         gains = gain * (1.0 - aside), gain * (1.0 + aside)

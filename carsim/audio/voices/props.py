@@ -14,7 +14,7 @@ PITCHES = (1.35, 1.0, 0.7)
 """From light to heavy."""
 GAIN = 0.85
 REST_S = (0.025, 0.07)
-"""Between two knocks of one kind and weight. It varies, or a clatter would be a drum roll."""
+"""The least time between knocks of one kind and weight. It varies, to avoid a drum roll."""
 MEMORY_S = 0.25
 """How long a knock makes the next ones quieter."""
 
@@ -29,7 +29,7 @@ class PropKnocks:
         self._time_s = self._recent = 0.0
 
     def hear(self, sums: KnockSums | None, running: bool) -> None:
-        """Call it for each block. The first sums, and any in a pause, are no knocks."""
+        """Call it for each block. The first sums, and any in a pause, play no knocks."""
         if sums is not None:
             last, self._sums = self._sums, sums.copy()
             if last is not None and running:

@@ -10,7 +10,7 @@ VOICES = MappingProxyType(
     dict.fromkeys(("squeal", "rolling", "ice", "wind", "turbo", "boost", "scrape", "whine"), True)
     | dict.fromkeys(("impact", "landing", "shift", "backfire", "blow_off", "jump", "crack"), False)
 )
-"""Whether each is a loop. The others play once, at an event."""
+"""For each voice, whether it is a loop. The others play once, at an event."""
 
 
 @dataclass(frozen=True, eq=False)

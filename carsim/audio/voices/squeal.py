@@ -14,13 +14,13 @@ from carsim.audio.voices.looping import SoundLoop
 
 SECONDS = 4
 MADE_AT_HZ = RATE_HZ // 3
-"""Nothing in it is near half of this."""
+"""The sample rate. The sound has nothing near half of this."""
 PATCHES_HZ = (930, 1010, 1060, 1130)
 HARMONICS = (1.0, 0.42, 0.17, 0.08)
 DRIFT = 0.025
-"""Of the pitch, over tenths of a second."""
+"""The pitch's variation over tenths of a second."""
 JITTER = 0.035
-"""Over hundredths."""
+"""The pitch's variation over hundredths of a second."""
 SCRUB = 0.22
 ECHO_S = 0.05
 

@@ -1,6 +1,6 @@
-"""A sound that lasts: one timbre, with a gain and a pitch that follow the cue.
+"""A continuous sound: one timbre, with a gain and a pitch that follow the cue.
 
-Since it is no more than that, a pack's loop can stand in for it, and a game engine can play it.
+Because it is that simple, a pack's loop can replace it, and a game engine can play it.
 """
 
 import math
@@ -26,7 +26,7 @@ class Grains(NamedTuple):
     bands: tuple[Band, ...]
     hz: float
     hz_per_mps: float = 0.0
-    """More of them with the car's speed."""
+    """Extra clicks per second for each m/s of the car's speed."""
 
 
 class Flutter(NamedTuple):
@@ -42,9 +42,9 @@ class Steady:
     name: str
     bus: str
     keys: tuple[Key, ...]
-    """The samples that replace it, the first choice first."""
+    """The samples that replace it, best first."""
     gains: Mapping[str, Points | str]
-    """Factors by fields of the cue. Text names a curve of the pack. The first is silent at 0."""
+    """Gain curves by cue field. A string names a curve of the pack. The first is silent at 0."""
     pitches: Mapping[str, Points] = field(default_factory=dict)
     hiss: tuple[Band, ...] = ()
     grains: Grains | None = None
@@ -56,7 +56,7 @@ class Steady:
     sized: bool = False
     """It follows the car's size."""
     sample_pitch: float = 0.5
-    """The power of the pitch at which a sample plays. A recording suffers more from pitching."""
+    """A sample's pitch is the pitch to this power, since pitching distorts a recording more."""
 
     @cached_property
     def rms(self) -> float:

@@ -67,9 +67,9 @@ def crash(random: Random) -> Signal:
 
 
 def ice_crack(random: Random) -> Signal:
-    """The sheet creaks, sticking and slipping ever faster, and then gives way in dry snaps.
+    """The ice creaks, sticking and slipping ever faster, and then breaks with dry snaps.
 
-    A note that glides would be a drop of water, and one bang with a tail would be a shot.
+    A gliding note would sound like a drop of water, and one bang with a tail like a gunshot.
     """
     t = _times(0.45)
     creak_s = random.uniform(0.12, 0.25)

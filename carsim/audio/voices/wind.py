@@ -10,7 +10,7 @@ from carsim.audio.voices.kit import Kit
 from carsim.audio.voices.steady import SteadyVoice
 
 IN_FLIGHT_MPS: Points = ((0.0, 0.0), (30.0, 26.0), (65.0, 0.0))
-"""By the car's speed, how much faster the wind sounds."""
+"""Extra wind speed in flight, by the car's speed."""
 
 
 class Wind:
