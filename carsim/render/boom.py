@@ -12,22 +12,24 @@ from carsim.render.surroundings import CENTRE, CLEARANCE_M, Surroundings
 
 LIFT_STEP_RAD = math.radians(12)
 LIFT_STEPS = 2
-"""From any higher it would look down on the roof."""
+"""The most steps that the camera rises. Any higher, and it would look down on the roof."""
 STEEPEST_RAD = math.radians(86)
 RETURN_LAG_S = 0.45
 DODGING_LAG_S = 0.1
 FORESIGHT_S = 0.35
-"""It begins to duck this long before the car is under a ceiling."""
+"""The camera starts to duck this long before the car is under a ceiling."""
 ASIDE_M = 2.6
-"""How far it steps aside where it has room neither behind the car nor above it."""
+"""How far the camera moves sideways when it has no room behind the car or above it."""
 HIGH_WALL_M, LOWEST_M = 1.4, 0.7
-"""Above the car's centre: a wall that it won't rise over, and how low it goes under a beam."""
+"""Heights above the car's centre: a wall too high to rise over, and the lowest duck
+under a beam.
+"""
 
 
 class Boom:
-    """It rises over what is low, and slides along the rest. It gives way at once, returns slowly.
+    """A camera arm that rises over low obstacles, and slides along the others.
 
-    Lengths are as `Surroundings` has them.
+    It moves out of the way at once, and returns slowly. Lengths are in the units of `Surroundings`.
     """
 
     def __init__(self, lifting_lag_s: float) -> None:
@@ -38,7 +40,7 @@ class Boom:
         self._offset = np.zeros(3)
         """Outward, sideways and up, from the lifted place."""
         self._dodge = np.zeros(3)
-        """The part of that which it chose before it had to."""
+        """The part of that offset which it took early, before it was forced to."""
         self._is_new = True
 
     def place(
@@ -50,7 +52,10 @@ class Boom:
         velocity: Vector,
         elapsed_s: float,
     ) -> Vector:
-        """The eye. `wanted` is elevation and reach; `outward` and `up` are at a right angle."""
+        """The eye's position.
+
+        `wanted` is elevation and reach. `outward` is perpendicular to `up`.
+        """
         elevation_rad, reach = wanted
         if self._is_new:
             self._is_new, elapsed_s = False, math.inf
@@ -89,7 +94,10 @@ class Boom:
         return eye
 
     def _aside(self, around: Surroundings, frame: Vector, eye: Vector, wanted_back: float) -> float:
-        """From close behind and low, the car would hide the way. It keeps the side that it has."""
+        """A step sideways, for when the car would block the view.
+
+        The camera stays on its current side.
+        """
         back, _, height = frame @ eye
         share = 1 - smoothstep(back / wanted_back, 0.6, 0.95)
         share *= 1 - smoothstep(height, 1.5, 1.9)
@@ -102,7 +110,7 @@ class Boom:
 
 
 def _from_wall(around: Surroundings, frame: Vector, back: float) -> Vector:
-    """The level move that brings the eye before a wall too high to look over from close by."""
+    """The horizontal move that brings the eye in front of a wall too high to look over."""
     outward, side, up = frame
     if around.room(CENTRE, up, HIGH_WALL_M) < HIGH_WALL_M:
         return CENTRE
@@ -114,7 +122,7 @@ def _from_wall(around: Surroundings, frame: Vector, back: float) -> Vector:
 
 
 def _duck(around: Surroundings, up: Vector, height: float, *paths: Vector) -> float:
-    """How far under `height` the eye must be, for any ceiling over these paths from the car."""
+    """How far below `height` the eye must be, to pass under any ceiling on these paths."""
     most, places = height + CLEARANCE_M, [CENTRE]
     for path in paths:
         whole = length(path)
@@ -124,7 +132,7 @@ def _duck(around: Surroundings, up: Vector, height: float, *paths: Vector) -> fl
 
 
 def _under_beam(around: Surroundings, eye: Vector, frame: Vector) -> Vector:
-    """Lowered until it sees the car under what hangs between them, if it then does."""
+    """The eye, lowered until it sees the car under an obstacle. Unchanged if that doesn't help."""
     _, side, up = frame
     drop = float(eye @ up) - LOWEST_M
     if drop <= 0 or not around.hiding(eye, side) or around.hiding(eye - drop * up, side):
@@ -134,7 +142,7 @@ def _under_beam(around: Surroundings, eye: Vector, frame: Vector) -> Vector:
 
 
 def _least_lift(fits: Callable[[float], bool]) -> float:
-    """The least at which the whole boom fits, or 0 if none does."""
+    """The smallest lift at which the whole boom fits, or 0 if none does."""
     steps = next((n for n in range(LIFT_STEPS + 1) if fits(n * LIFT_STEP_RAD)), 0)
     if not steps:
         return 0.0

@@ -17,7 +17,7 @@ _ARROW = np.array([(0.9, 0.0), (0.4, 0.8), (0.05, 0.8), (0.55, 0.0)])
 
 
 def marked(pieces: Sequence[Piece], surfaces: Sequence[Surface]) -> list[Piece]:
-    """With each pad followed by its markings. A track or a level with materials has its own."""
+    """The pieces, with markings after each pad. A track or a level with materials has its own."""
     found = []
     for piece in pieces:
         found.append(piece)
@@ -55,7 +55,7 @@ def markings(pad: Piece) -> list[Piece]:
 
 
 def _sides(top: Points, kind: str) -> tuple[Points, Points] | None:
-    """Along and across. A plane or a box points along its own x, and anything else uphill."""
+    """The pad's directions along and across. A plane or a box points along its x, others uphill."""
     edges = np.roll(top[0], -1, axis=0) - top[0]
     along, across = sorted(edges, key=length)[1::-1]
     if abs(unit(along) @ unit(across)) > 1e-6 or not np.allclose(*doubled_areas(top)):

@@ -24,7 +24,10 @@ WIDEST_AT_MPS = 65.0
 WIDENING_LAG_S = 0.4
 LIFTING_LAG_S = 0.12
 HORIZON_AT, CAR_AT = 0.8, 0.4
-"""In a jump, how far above and below the middle each may be, as shares of half the view."""
+"""In a jump, the limits of the horizon above the centre and the car below it.
+
+Both are shares of half the view.
+"""
 WAY_AHEAD_M = 40.0
 WAY_AT, CRAMPED_CAR_AT = 0.65, 0.55
 """The same for the way ahead and the car, when a wall or a ceiling has moved the camera."""
@@ -96,7 +99,10 @@ class Camera:
         ray: Ray,
         tune: Tune,
     ) -> View:
-        """The view of one CAR record, `elapsed_s` after the last. A car that was placed cuts."""
+        """The view of one CAR record, `elapsed_s` after the last.
+
+        The camera cuts after a teleport.
+        """
         fit = fit_of(tune)
         scale = fit.scale
         pace = smoothstep(float(car["speed_mps"]), 0.0, WIDEST_AT_MPS)
@@ -128,7 +134,7 @@ class Camera:
         settings: CameraSettings,
         fov_deg: float,
     ) -> View:
-        # Closing in as the view widens keeps the car from shrinking to a dot at speed.
+        # Move closer as the field of view widens, so that the car doesn't shrink to a dot.
         narrowing = math.tan(math.radians(settings.fov_deg / 2)) / math.tan(
             math.radians(fov_deg / 2)
         )
@@ -158,7 +164,7 @@ class Camera:
 
 
 def _with_way_ahead(view: View, heading: Heading, share: float) -> View:
-    """Widened and turned to hold both the way ahead and the car, which is at the origin."""
+    """The view, widened and turned to show both the way ahead and the car at the origin."""
     to_car = unit(-view.eye)
     to_way = unit(heading.ahead * WAY_AHEAD_M - view.eye)
     apart = math.acos(min(max(float(to_car @ to_way), -1.0), 1.0))
@@ -171,7 +177,7 @@ def _with_way_ahead(view: View, heading: Heading, share: float) -> View:
 
 
 def _with_horizon(view: View, heading: Heading) -> View:
-    """Tilted up enough to keep the horizon in a jump. A plunge has only the ground to show."""
+    """The view, tilted up to keep the horizon in sight in a jump, except in a steep fall."""
     half = math.radians(view.fov_deg / 2)
     down = math.asin(min(max(-float(view.forward @ heading.up), -1.0), 1.0))
     tilt = min(max(down - HORIZON_AT * half, 0.0), CAR_AT * half)
@@ -181,7 +187,7 @@ def _with_horizon(view: View, heading: Heading) -> View:
 
 
 def _from_bonnet(car: np.void, fov_deg: float, place: Vector) -> View:
-    """Fixed to the car, with the glance toward the direction of travel that a driver gives."""
+    """A view that is fixed to the car, and turns a little toward the direction of travel."""
     frame = axes(car["orientation"])
     nose, left, up = frame
     glance = 0.3 * float(car["velocity"] @ left) / max(float(car["speed_mps"]), 10.0)

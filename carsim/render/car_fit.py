@@ -1,4 +1,4 @@
-"""What the picture needs to know of a tune: the car's measures and its body."""
+"""What drawing needs from a tune: the car's dimensions and its body."""
 
 import math
 from dataclasses import dataclass, replace
@@ -20,7 +20,7 @@ from carsim.units import GRAVITY
 COUPE = STANDARD
 """The coupé's design size. Lengths in `render` are for that car, and grow with a car's `scale`."""
 MAX_MODELS = 64
-"""So many are remembered. Each save of a model makes another."""
+"""The number of models that are cached. Each save of a model adds one."""
 
 _KEYS = (
     *SIZE_KEYS,
@@ -46,7 +46,7 @@ class CarFit:
     widths: Vector
     travels: Vector
     hubs: Matrix
-    """At rest."""
+    """The hubs' positions at rest."""
     floor_m: float
     roof_m: float
 
@@ -59,12 +59,12 @@ class CarFit:
 
     @cached_property
     def ride_m(self) -> float:
-        """Down to the ground, at rest."""
+        """The distance down to the ground, at rest."""
         return float(self.radii[0] - self.hubs[0, 2])
 
     @cached_property
     def proportions(self) -> Vector:
-        """The body's length, width and height, over the coupé's."""
+        """The body's length, width and height, relative to the coupé's."""
         return _box(self.size) / _box(COUPE)
 
     @cached_property
@@ -73,7 +73,7 @@ class CarFit:
 
     @cached_property
     def scale(self) -> float:
-        """How large it looks beside the coupé. Wheels count where they stand out of the body."""
+        """The car's apparent size, relative to the coupé. Wheels count where they stick out."""
         length, width, height = _box(self.size).tolist()
         width = max(width, float((2 * self.mounts[:, 1] + 0.75 * self.widths).max()))
         height += 2 * COUPE.wheel_radius_m * max(self.wheel_scales.max() - self.proportions[2], 0)
@@ -81,14 +81,14 @@ class CarFit:
         return float(max(diagonal, 0.7 * height / COUPE.height_m))
 
     def hubs_of(self, car: np.void) -> Matrix:
-        """Where the suspension has them now."""
+        """The hubs' current positions, with the suspension's compression."""
         hubs = self.mounts.copy()
         hubs[:, 2] -= self.travels - car["wheels"]["compression_m"]
         return hubs
 
 
 def fit_of(tune: Tune) -> CarFit:
-    """Tunes that look the same share one object, so it can be a key."""
+    """Tunes that look the same share one result, so it can be used as a cache key."""
     fit = _fit(_shaping_values(tune.values))
     return _with_mesh(fit, tune.mesh) if tune.mesh else fit
 

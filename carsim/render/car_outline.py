@@ -23,7 +23,7 @@ class CarOutline:
         self._framebuffer = resources.keep(self._ctx.framebuffer(self._texture))
 
     def draw(self, car: np.void, fit: CarFit, centre: Vector) -> Matrix:
-        """Leaves its own framebuffer bound, and the outline in use.
+        """Draws the outline. It leaves its own framebuffer bound, and the outline's texture in use.
 
         A row vector from `centre`, times the result, runs from -1 to 1 across the texture.
         """

@@ -19,11 +19,11 @@ from carsim.world.shapes import box
 
 CABIN_CENTRE = np.array([-0.3, 0.0, 0.5])
 HALF_SIZES = np.array([[2.02, 0.88, 0.33], [0.75, 0.58, 0.28]])
-"""Of the coupé's body and cabin, as the boxes that cast the shadow."""
+"""Half sizes of the two boxes that cast the coupé's shadow: its body and its cabin."""
 MARGINS_M = np.array([0.3, 0.47, 0.1])
 """Around the car, for the soft edges of its shadows."""
 RIDE_M = 0.48
-"""The height over the ground that the shader's patch of shade under a car is made for."""
+"""The ride height that the shader's patch of shade under a car is designed for."""
 REACH_M = 80.0
 
 
@@ -39,7 +39,7 @@ class _Caster(NamedTuple):
     highest_m: float
     """The ground that it stands on is between these two depths below it."""
     middle_m: float
-    """The height over the ground of what casts the middle of its shadow."""
+    """The height above the ground of the point that casts the middle of its shadow."""
 
 
 class CarShadows:
@@ -55,16 +55,16 @@ class CarShadows:
     def draw(
         self, cars: Cars, fits: Sequence[CarFit], eye: Vector, scene_buffer: SceneBuffer
     ) -> None:
-        """Darkens what the canvas holds so far."""
+        """Darkens what has been drawn into the scene buffer so far."""
         ctx, program = self._ctx, self.program
         ctx.blend_func = moderngl.DST_COLOR, moderngl.ZERO
-        ctx.cull_face = "front"  # The far side is in view even from within the volume.
+        ctx.cull_face = "front"  # Back faces are visible even from inside the volume.
         scene_buffer.depth.use(0)
         for car, fit in zip(cars, fits, strict=True):
             frame, caster, grounded = axes(car["orientation"]), _caster(fit), car["grounded"] == 4
             centre = car["position"] - eye + fit.origin @ frame
             if grounded and centre @ frame[2] > caster.lowest_m:
-                continue  # From there one sees the back of what it stands on, as outside a loop.
+                continue  # The eye is behind the car's ground, as outside a loop.
             if self._outline:
                 set_uniform(program, "strips", self._outline.draw(car, fit, centre + eye).T)
             else:

@@ -11,9 +11,9 @@ from carsim.render.gpu import Resources, set_uniform
 from carsim.render.space import Vector, axes
 
 BLURRED_AT_MPS = 14.0
-"""Faster spokes would seem to stand still or run backward, so they are smeared."""
+"""Above this speed the spokes are blurred. They would seem to stand still or run backward."""
 SPARE_SHAPES = 6
-"""Kept though the last picture had no use for them, as for a ghost that comes and goes."""
+"""The number of unused shapes that are kept, as for a ghost that comes and goes."""
 _BLANK = TextureImage(np.full((1, 1, 4), 255, np.uint8))
 
 
@@ -58,7 +58,7 @@ class CarShapes:
             array.render()
 
     def sweep(self) -> None:
-        """Call it once for each picture. Dragging a size slider leaves a shape behind in each."""
+        """Frees unused shapes. Call it once a frame, since dragging a size slider makes many."""
         stale = [fit for fit in self._shapes if fit not in self._drawn][:-SPARE_SHAPES]
         self._drawn.clear()
         self._forget(stale)

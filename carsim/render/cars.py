@@ -15,7 +15,7 @@ from carsim.sim.tunes import TuneSet
 from carsim.world.surfaces import Color
 
 LEAST_CONTRAST = 0.3
-"""Stripes that differ less than this from the paint, in every part, become dark or light."""
+"""Stripes that differ from the paint by less than this in every channel become dark or light."""
 DARK, LIGHT = (0.08, 0.08, 0.1), (0.98, 0.96, 0.92)
 
 
@@ -56,7 +56,10 @@ class CarRenderer:
 
 
 def livery_of(number: int, tunes: TuneSet) -> tuple[Color, Color]:
-    """A rival with its own tune has that tune's paint. If an earlier car has too, other stripes."""
+    """A car's paint and stripes. A rival with its own tune has that tune's paint.
+
+    If an earlier car has the same paint, the stripes differ.
+    """
     tune, rival = tunes.of(number), RIVAL_LIVERIES[(number - 1) % len(RIVAL_LIVERIES)]
     if number and number not in tunes.own:
         return rival

@@ -1,4 +1,4 @@
-"""Leaves out the triangles that are out of view, for which software OpenGL pays in full."""
+"""Frustum culling by clusters of triangles. In software OpenGL, unseen triangles are expensive."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,14 +7,14 @@ from carsim.render.space import Vector
 from carsim.world.meshes import Points
 
 SIZE = 16
-"""So many neighbouring triangles are tested as one."""
+"""The number of neighbouring triangles in a cluster."""
 _BITS = 16
 
 Numbers = NDArray[np.intp]
 
 
 def spatial_order(places: Points, calls: Numbers) -> Numbers:
-    """Sorts by call, and then along Morton's curve through (3, m) places, to join neighbours."""
+    """Sorts by draw call, then in Morton order of the (3, m) places, to group neighbours."""
     low = places.min(axis=1, keepdims=True)
     per_m = (2**_BITS - 1) / max(float((places - low).max()), 1e-9)
     every = np.arange(2**_BITS)
@@ -28,7 +28,7 @@ def spatial_order(places: Points, calls: Numbers) -> Numbers:
 
 class Clusters:
     def __init__(self, positions: NDArray[np.float32], faces: Numbers, calls: Numbers) -> None:
-        """Takes faces in their `spatial_order`. No cluster has two calls."""
+        """Takes faces in their `spatial_order`. A cluster never spans two draw calls."""
         ends = np.cumsum(counts := np.bincount(calls))
         sizes = -(-counts // SIZE)
         self.calls = np.repeat(np.arange(len(counts)), sizes)
@@ -46,12 +46,12 @@ class Clusters:
         self.tops = high[2]
 
     def within(self, point: Vector, inward: Points, reach: Vector | float = 0.0) -> Numbers:
-        """Those that may be inside all of some planes, which pass this far behind a point."""
+        """The clusters that may be inside all these planes, which lie `reach` behind `point`."""
         ahead = np.hstack([inward, np.abs(inward)]).astype(np.float32) @ self._boxes
         return np.flatnonzero((ahead >= (inward @ point - reach)[:, None]).all(axis=0))
 
     def gaps_m(self, some: Numbers, point: Vector) -> NDArray[np.float32]:
-        """From the point to the nearest part of each one's box."""
+        """The distance from the point to each cluster's bounding box."""
         boxes = self._boxes[:, some]
         outside = np.maximum(np.abs(boxes[:3] - point.astype(np.float32)[:, None]) - boxes[3:], 0)
         return np.asarray(np.sqrt((outside * outside).sum(axis=0)))

@@ -1,4 +1,4 @@
-"""The flames of a boost, as puffs in a row behind each exhaust. They follow from a record alone."""
+"""Boost flames, as a row of puffs behind each exhaust. They depend only on the car's record."""
 
 from collections.abc import Sequence
 

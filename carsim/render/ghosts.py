@@ -20,7 +20,7 @@ CLEAR_OF_THE_EYE_M = (2.0, 5.0)
 """A ghost fades out as the camera comes this near, so that it never fills the view."""
 CLEAR_OF_THE_CAR_M = (0.0, 1.5)
 FAINTEST = 0.15
-"""How much of it is left where it coincides with the first car."""
+"""A ghost's opacity factor where it overlaps the first car."""
 
 
 class GhostCar(NamedTuple):
@@ -55,7 +55,7 @@ class GhostRenderer:
             if not opacity:
                 continue
             set_uniform(self._program, "tint", (*ghost.color, opacity))
-            # Depth goes first, so that only the outer skin shows and not the parts within.
+            # Draw depth first, so that only the outer skin shows and not the parts inside.
             for shown in (False, True):
                 target.color_mask = (shown,) * 4
                 self._shapes.draw(self._program, ghost.car, fit, eye)

@@ -27,7 +27,7 @@ class Releasable(Protocol):
 
 
 Content = tuple[moderngl.Buffer, np.dtype[np.void], str]
-"""A buffer, its records of floats or of bytes that stand for 0 to 1, and "/v" or "/i"."""
+"""A buffer, its record type (floats, or bytes that mean 0 to 1), and "/v" or "/i"."""
 
 R = TypeVar("R", bound=Releasable)
 
@@ -46,7 +46,7 @@ class Resources:
         return owned
 
     def child(self, **switches: bool) -> "Resources":
-        """With these switches too, for what is released sooner."""
+        """A child with extra shader switches, for objects that are released sooner."""
         child = Resources(self.ctx, switches)
         child._switches += self._switches
         return child
@@ -88,7 +88,7 @@ class Resources:
     def array_of(
         self, program: moderngl.Program, indices: moderngl.Buffer, *contents: Content
     ) -> moderngl.VertexArray:
-        """Gives each field NAME of the buffers' records to the input in_NAME, if there is one."""
+        """Binds each field NAME of the buffers' records to the input in_NAME, if there is one."""
         described = []
         for buffer, record, rate in contents:
             formats, names = [], []
@@ -126,7 +126,7 @@ class Resources:
 
 
 def is_software(ctx: moderngl.Context) -> bool:
-    """Whether the processor draws, and has no time for what a graphics card does for nothing."""
+    """Whether OpenGL is running on the CPU, where effects that are free on a GPU are slow."""
     renderer = ctx.info["GL_RENDERER"].lower()
     return any(name in renderer for name in SOFTWARE_RENDERERS)
 

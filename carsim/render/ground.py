@@ -16,13 +16,13 @@ from carsim.world.gym import Piece
 from carsim.world.surfaces import Surface
 
 CELL_M = 4000.0
-"""Triangles share an origin with the others in their cell."""
+"""Triangles in one cell of this size share an origin."""
 TEXTURE_PERIOD_M = 256.0
 """Every pattern in ground.glsl and grain.glsl repeats within this."""
 
 
 class GroundBatch:
-    """All the pieces' triangles. Very large ones are split afresh as the camera travels."""
+    """All the pieces' triangles. Very large ones are split again as the camera moves."""
 
     def __init__(self, programs: GroundPrograms, triangles: Triangles) -> None:
         self._programs = programs
@@ -84,7 +84,7 @@ class GroundRenderer:
             block.draw_veils(sight, _preparing(sight.eye, light))
 
     def cast(self, centre: Vector, reach_m: float, to_map: Matrix) -> None:
-        """Draws depth alone, for the sun's shadows."""
+        """Draws only depth, for the sun's shadows."""
         for block in self._near(centre, reach_m):
             block.cast(centre, to_map)
 

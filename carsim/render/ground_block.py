@@ -18,9 +18,12 @@ from carsim.render.space import Matrix, Vector
 from carsim.render.view import Sight
 
 SIFTED_ABOVE = 25_000
-"""Triangles in a block. Fewer are drawn as soon as they are sifted, and a GPU needs no sieve."""
+"""Only blocks with more triangles than this use the sieve, and only in software rendering.
+
+For a smaller block, drawing is as fast as sifting.
+"""
 SORTED_VEILS = 32
-"""So many of the nearest translucent clusters are in their true order. The rest share calls."""
+"""The number of nearest translucent clusters that are depth-sorted. The rest share draw calls."""
 _POSITION = np.dtype([("position", "f4", 3)])
 
 Prepare = Callable[[moderngl.Program], None]
@@ -30,7 +33,7 @@ Prepare = Callable[[moderngl.Program], None]
 class _Choice(NamedTuple):
     clusters: Numbers
     shown: NDArray[np.bool_] | None
-    """Which triangles of each. None is all."""
+    """Which triangles of each cluster to draw. None means all."""
 
 
 class TriangleBlock:
@@ -64,11 +67,11 @@ class TriangleBlock:
             [(c.closed, not c.cutoff, *np.negative(layer_offset(c.layer))) for c in self._coatings],
             SieveRule.dtype,
         )
-        # What lies flat at the very bottom has nothing to shade, and what is unlit may be a sky.
+        # No shadows from flat ground at the very bottom, or from unlit parts, which may be a sky.
         self._casting = (clusters.tops > floor_m - origin[2] + 0.01) & ~unlit
 
     def draw(self, sight: Sight, prepare: Prepare) -> int:
-        """What is opaque. Returns how many triangles that took."""
+        """Draws the opaque triangles, and returns how many."""
         seen = self._nearest_first(sight, self._opaque)
         cut = self._yielding[seen]
         cut[cut] = self._clusters.gaps_m(seen[cut], sight.middle - self.origin) < sight.radius_m
@@ -77,7 +80,7 @@ class TriangleBlock:
         return drawn + self._render(self._by_call(seen[cut]), Stage.CUTAWAY, sight.eye, prepare)
 
     def draw_veils(self, sight: Sight, prepare: Prepare) -> None:
-        """What is translucent, the farthest first."""
+        """Draws the translucent triangles, from back to front."""
         if self._blended.any():
             seen = self._nearest_first(sight, self._blended)[::-1]
             far, near = seen[:-SORTED_VEILS], seen[-SORTED_VEILS:]
@@ -85,7 +88,7 @@ class TriangleBlock:
                 self._render(choice, Stage.VEIL, sight.eye, prepare)
 
     def cast(self, centre: Vector, to_map: Matrix) -> None:
-        """What is inside the cube from -1 to 1 of the sun's map."""
+        """Draws shadow depth for what is inside the sun map's cube from -1 to 1."""
         seen = self._clusters.within(centre - self.origin, np.vstack([to_map, -to_map]), 1.0)
 
         def prepare(program: moderngl.Program) -> None:
@@ -109,7 +112,7 @@ class TriangleBlock:
         return showing(self._clusters.corners, chosen, rules, self.origin, sight)
 
     def _by_call(self, chosen: Numbers, shown: NDArray[np.bool_] | None = None) -> _Choice:
-        """Within a call they keep their order."""
+        """Sorts clusters by draw call. Within a call they keep their order."""
         order = np.argsort(self._clusters.calls[chosen], kind="stable")
         if shown is None:
             return _Choice(chosen[order], None)

@@ -16,7 +16,7 @@ from carsim.world.meshes import Points
 from carsim.world.surfaces import Surface
 
 LONGEST_EDGE_M = 500.0
-"""Near the camera. The GPU's floats place a longer edge's pixels too coarsely."""
+"""The longest edge near the camera. With a longer one, the GPU's floats are too imprecise."""
 
 _BYTES = np.dtype((np.void, TRAITS.itemsize))
 """NumPy copies records many times faster when it doesn't see their fields."""
@@ -102,9 +102,9 @@ def _calls(
 
 
 def split_around(triangles: Triangles, focus: Points) -> Triangles:
-    """Halves each edge that is long for its distance from the focus, until none is.
+    """Splits each edge that is too long for its distance from the focus, until none is.
 
-    The rule looks at the edge alone, so that neighbours agree and no crack opens between them.
+    The rule depends only on the edge, so neighbouring triangles agree and no crack opens.
     """
     source = np.arange(len(triangles.faces))
     weights = np.broadcast_to(np.eye(3), (len(source), 3, 3))

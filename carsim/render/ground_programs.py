@@ -1,4 +1,4 @@
-"""The programs that draw a gym's pieces. Software OpenGL pays for every branch, so each is lean."""
+"""The shader programs for a gym's pieces. Each is minimal, since branches are slow in software."""
 
 from enum import Enum, auto
 
@@ -37,7 +37,7 @@ class GroundPrograms:
         self.images = resources.keep(Images(resources.ctx))
         self._pages: dict[int, tuple[moderngl.Texture, moderngl.Texture]] = {}
         self.with_props = False
-        """Whether to look for their shadows, which takes 5% of a frame in software."""
+        """Whether to sample the props' shadows, which takes 5% of a frame in software."""
 
     def program(self, coating: Coating, stage: Stage) -> moderngl.Program:
         if stage is Stage.SHADOW:

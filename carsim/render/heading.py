@@ -25,17 +25,20 @@ LEVELLING_LAG_S = 0.35
 CLIMB_LAG_S = 0.35
 BANK_SHARE = 0.25
 LOOK_BACK_MPS = (3.0, 7.0)
-"""Reversing, it looks back from the higher speed until the lower. For the standard car's size."""
+"""In reverse, the camera looks back above the higher speed, and stops below the lower.
+
+The speeds are for a car of the standard size.
+"""
 STEADY_S, STEADY_SLIP_DEG, STEADY_YAW_DPS = 0.4, 20.0, 90.0
-"""How long and how straight it must have reversed by then, which no spin or drift does."""
+"""How long and how straight the car must reverse first. No spin or drift meets these limits."""
 SWING_START_S = 0.35
 
 
 class Heading:
-    """Ahead is where the car goes and not where it points, so that a drift shows its angle.
+    """ "Ahead" is the direction of travel and not of the nose, so that a drift shows its angle.
 
-    The horizon stays nearly level, through flips and across a half-pipe's walls too. Only straight
-    up a slope and round a loop does `up` go with the track.
+    The horizon stays nearly level, even in flips and across a half-pipe's walls. `up` follows the
+    track only straight up a slope and around a loop.
     """
 
     def __init__(self) -> None:
@@ -49,7 +52,7 @@ class Heading:
         self._looking_back = False
         self._steady_s = 0.0
         self._turned_s = math.inf
-        """Since it began or ceased to look back."""
+        """The time since it started or stopped looking back."""
 
     def reset(self, car: np.void, scale: float) -> None:
         nose, left, _ = axes(car["orientation"])
@@ -70,7 +73,7 @@ class Heading:
         slope = math.atan2(rise_mps, length(flattened(car["velocity"], self.up)) + NOSE_MPS)
         climb = slope * (0.25 if slope > 0 else 0.5)
         flight = smoothstep(float(car["air_s"]), 0.1, 0.5)
-        if _is_flying(car):  # no landing is coming, and what matters lies along the path
+        if _is_flying(car):  # no landing is coming, so look along the path
             climb, flight = slope, 0.0
         self.flight += (flight - self.flight) * eased(elapsed_s, CLIMB_LAG_S)
         self.climb_rad += (climb - self.climb_rad) * eased(elapsed_s, CLIMB_LAG_S)
@@ -86,7 +89,8 @@ class Heading:
         if self._looking_back:
             looking_back = backward and car["speed_mps"] > LOOK_BACK_MPS[0] * math.sqrt(scale)
         else:
-            # After a half spin it already looks along the path, and need not turn away and back.
+            # After a half spin the camera already looks along the path, so don't turn away and
+            # back.
             along = backward and velocity @ self.ahead > LOOK_BACK_MPS[1] * math.sqrt(scale)
             looking_back = along or self._steady_s > STEADY_S
         if looking_back != self._looking_back:
@@ -130,8 +134,8 @@ class Heading:
         left = cross(self.up, self.ahead)
         along, aside = float(travel @ self.ahead), float(travel @ left)
         level_mps = math.hypot(along, aside) + 1e-9
-        # Travel along `up` has no heading worth following. And swinging round behind a car that is
-        # coming back down a wall would put the camera in the wall, so that waits for the foot.
+        # Travel along `up` has no useful heading. Also, don't swing behind a car that is coming
+        # back down a wall until it reaches the bottom, or the camera would be in the wall.
         trust = smoothstep(level_mps / (length(travel) + 1e-9), 0.05, 0.4)
         trust *= max(smoothstep(along / level_mps, 0.3, 0.8), smoothstep(footing, 0.8, 0.98))
         limit = MAX_SWING_RAD_S * elapsed_s * smoothstep(self._turned_s, 0.0, SWING_START_S)
@@ -140,7 +144,7 @@ class Heading:
 
 
 def _reverses_steadily(car: np.void, scale: float) -> bool:
-    """Speeds go with the root of size, as they do for a model that moves like the real thing."""
+    """Speeds scale with the square root of the size, as for a scale model."""
     if car["gear"] >= 0 or not car["grounded"]:
         return False
     backward_mps = -float(car["velocity"] @ axes(car["orientation"])[0])
@@ -152,6 +156,6 @@ def _reverses_steadily(car: np.void, scale: float) -> bool:
 
 
 def _is_flying(car: np.void) -> bool:
-    """In the air at a constant speed, which nothing that falls is."""
+    """Whether it is in the air at a constant speed, which a falling car never is."""
     before_mps, after_mps = length(car["last_velocity"]), length(car["aimed_velocity"])
     return bool(car["air_s"] > 0.0 and before_mps > 0.0 and abs(after_mps - before_mps) < 1e-9)

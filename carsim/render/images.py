@@ -38,7 +38,7 @@ class Images:
 
     def _uploaded(self, image: TextureImage, with_alpha: bool) -> moderngl.Texture:
         pixels = image.pixels
-        if with_alpha:  # Colours are multiplied by it, or unseen texels would tint the edges.
+        if with_alpha:  # Premultiply alpha, or transparent texels would tint the edges.
             pixels = pixels.copy()
             pixels[..., :3] = (pixels[..., :3] * pixels[..., 3:].astype(np.uint16) + 127) // 255
         texture = Resources(self._ctx).texture(pixels)

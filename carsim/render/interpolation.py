@@ -17,7 +17,7 @@ Props = NDArray[np.void]
 
 
 def between(before: Cars, after: Cars, share: float, tune: Tune | TuneSet) -> Cars:
-    """A copy of `after`, with all that is seen to move only `share` of the way from `before`."""
+    """A copy of `after`, with everything visible interpolated `share` of the way from `before`."""
     # Copying as bytes is many times faster than copying field by field.
     cars = np.frombuffer(bytearray(after.tobytes()), after.dtype)
     if len(before) != len(after):
@@ -47,9 +47,9 @@ def between(before: Cars, after: Cars, share: float, tune: Tune | TuneSet) -> Ca
 
 
 def props_between(props: Props, before: Cars, after: Cars, share: float) -> Props:
-    """The props of the tick `after`, at the moment that `between` shows for the same arguments.
+    """The props of the tick `after`, moved back to the moment that `between` shows.
 
-    A tick moves a body by its new velocity and spin, so those lead back to the tick before.
+    A tick moves a body by its new velocity and spin, so those give its earlier pose.
     """
     moving = np.flatnonzero(props["moving"])
     if not len(moving) or before["tick"][0] == after["tick"][0]:

@@ -1,4 +1,4 @@
-"""Of two pieces in one plane, the later shows. It is drawn a layer higher."""
+"""Avoids z-fighting. Of two pieces in one plane, the later one is drawn a layer higher."""
 
 from collections.abc import Hashable, Sequence
 from itertools import groupby
@@ -12,10 +12,10 @@ from carsim.world.meshes import Points
 
 MAX_LAYER = 30
 MAX_LEVEL_LAYER = 8
-"""Among the parts of one level, most of which only lie side by side."""
+"""The limit among the parts of one level, most of which only lie side by side."""
 TOUCH_M = 0.002
 JUST_ABOVE_M = 0.1
-"""What floats lower than this over a layer is raised with it, or from afar it would be hidden."""
+"""Anything less than this above a layer is raised with it, or it would be hidden from afar."""
 
 Layers = NDArray[np.intp]
 
@@ -28,7 +28,7 @@ def layer_offset(layer: int) -> tuple[float, float]:
 def layers_of(pieces: Sequence[Piece]) -> list[Layers]:
     """For each piece, the layer of each triangle.
 
-    A level's parts follow each other and their boxes all overlap, so they count as one piece.
+    A level's parts are consecutive and their boxes all overlap, so they count as one piece.
     """
     if not pieces:
         return []
@@ -73,7 +73,9 @@ def _bounds(unit: Sequence[Piece]) -> Points:
 
 
 def _level_layers(parts: Sequence[Piece]) -> list[Layers]:
-    """Layers for the flat triangles at heights that unlike parts share, as a road and a lawn do."""
+    """Layers for flat triangles where different-looking parts share a height, as road
+    and lawn do.
+    """
     layers = [np.zeros(len(part.mesh.faces), np.intp) for part in parts]
     if len(set(map(_look, parts))) == 1:
         return layers
@@ -99,7 +101,7 @@ def _level_layers(parts: Sequence[Piece]) -> list[Layers]:
 
 
 def _flats(part: Piece) -> tuple[NDArray[np.intp], NDArray[np.int64]]:
-    """Its level triangles, and their heights in steps of TOUCH_M."""
+    """A part's horizontal triangles, and their heights in steps of TOUCH_M."""
     a, b, c = np.round(part.mesh.vertices[:, 2] / TOUCH_M).astype(np.int64)[part.mesh.faces.T]
     faces = np.flatnonzero((a == b) & (a == c))
     return faces, a[faces]

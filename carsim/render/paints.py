@@ -15,19 +15,19 @@ from carsim.world.surfaces import Color, Surface
 
 CLOSED_KINDS = ("box", "loop")
 YIELDING_KINDS = ("mesh", "track")
-"""What is not solid in these may be a tree's crown, and is not just paint on the ground."""
+"""In these kinds, a part that is not solid may be a tree's crown and not just a marking."""
 PAINTED_GRAIN, MATERIAL_GRAIN = 0.4, 0.35
 """How much of the surface's grain shows through. Without any, a driver could not judge speed."""
 SHADOW_FROM = 0.5
 """A blended material with less alpha casts no shadow."""
 OPAQUE_FROM = 0.9
-"""Of a blended material, what has this much alpha is drawn as a cut-out, and needs no sorting."""
+"""In a blended material, parts with this much alpha are drawn as cut-outs, with no sorting."""
 
 TRAITS = np.dtype(
     [("normal", "f4", 3), ("uv", "f4", 2), ("paint", "u1", 4), ("finish", "u1", 4),
      ("pattern", "u1", 4)]
 )  # fmt: skip
-"""All that a vertex has but its position, as ground.glsl and material.glsl read it."""
+"""Every vertex attribute except position, as ground.glsl and material.glsl read them."""
 
 
 class Paint(NamedTuple):
@@ -45,15 +45,15 @@ class Coating(NamedTuple):
     """What the triangles of one draw call have in common."""
 
     page: int = 0
-    """Of the ground's textures."""
+    """The page of the ground's textures."""
     closed: bool = False
     """The backs of the triangles are never seen."""
     material: bool = False
     texture: TextureImage | None = None
     cutoff: float = 0.0
-    """Nothing that has less alpha is opaque."""
+    """The alpha cutoff: anything with less alpha is not opaque."""
     opaque: bool = True
-    """Some of it may be."""
+    """Whether any of it may be opaque."""
     blended: bool = False
     """What is not opaque is blended in. Otherwise it is left out."""
     unlit: bool = False
@@ -63,7 +63,7 @@ class Coating(NamedTuple):
 
     @property
     def switches(self) -> dict[str, bool]:
-        """What base_color.glsl and the shaders that use it test."""
+        """The preprocessor switches of base_color.glsl and the shaders that use it."""
         return {
             "MATERIAL": self.material,
             "TEXTURED": self.texture is not None,
@@ -116,14 +116,14 @@ def material_coating(mesh: Mesh, material: Material) -> Coating:
 
 
 def _is_sheet(mesh: Mesh) -> bool:
-    """Whether it is a lone wall or an upturned floor, which a car must not meet without seeing."""
+    """Whether it is a lone wall or an upside-down floor, which must be visible from both sides."""
     across = doubled_areas(mesh.vertices[mesh.faces])
     x, y, z = across.sum(axis=0).tolist()
     return math.hypot(x, y, min(z, 0.0)) > 0.25 * float(np.linalg.norm(across, axis=1).sum())
 
 
 def _alpha_range(mesh: Mesh, material: Material) -> tuple[float, float]:
-    """Exporters often ask for alpha where there is none, and it is slow to draw."""
+    """The alpha range really in use. Exporters often enable alpha needlessly, and it is slow."""
     tint = tints_of(mesh)[..., 3]
     texels = material.texture.pixels[..., 3] if material.texture else np.array(255)
     return float(tint.min() * texels.min() / 255), float(tint.max() * texels.max() / 255)

@@ -9,7 +9,7 @@ from carsim.render.space import unit
 from carsim.world.surfaces import Color
 
 SUN = unit(np.array([-0.56, 0.54, 0.63]))
-"""Toward the sun: over the shoulder of a car that drives along x, whose shadow so stays in view."""
+"""The direction to the sun. It is behind a car that drives along x, so the shadow is in view."""
 
 
 class Puff(NamedTuple):
@@ -41,7 +41,7 @@ class SurfaceStyle:
     spray: tuple[float, float, float, float]
     """What a sliding tire throws up."""
     loose: float = 0.0
-    """How much of both a tire causes just by rolling."""
+    """How much mark and spray a tire causes just by rolling."""
     puff: Puff = SMOKE
 
 
@@ -86,7 +86,7 @@ LIVERIES: dict[str, tuple[Color, Color]] = {
 """Paint and stripes, by preset."""
 
 DRIFT_SPARKS: tuple[Color, ...] = ((0.3, 0.75, 1.3), (1.3, 0.6, 0.1), (1.1, 0.3, 1.3))
-"""For each level of a drift's charge. Past 1, so that they stay bright as they fade."""
+"""A colour for each drift level. Values above 1 keep sparks bright as they fade."""
 
 RIVAL_LIVERIES: tuple[tuple[Color, Color], ...] = (
     ((0.08, 0.72, 0.62), (0.98, 0.96, 0.92)),

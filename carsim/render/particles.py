@@ -15,7 +15,7 @@ from carsim.units import TICK_S
 
 CAPACITY = 400
 MOST_DRAWN = 2 * CAPACITY
-"""With the flames."""
+"""The limit including the flames."""
 PUFFS_PER_S = 34.0
 SPARKS_PER_S = 360.0
 DRIFT_SPARKS_PER_S = 130.0
@@ -23,14 +23,14 @@ HOP_PUFFS, HOP_COLOR = 12, (0.97, 0.96, 0.95, 0.7)
 LONGEST_GAP_S = 0.25
 DRAG_PER_S = 2.2
 SPARK_COLOR = (1.25, 0.9, 0.35, 2.0)
-"""Past 1, so that it stays bright as it fades."""
+"""Values above 1 keep a spark bright as it fades."""
 STREAK_S = 0.012
-"""A spark is drawn out over its path of twice this long."""
+"""A spark is stretched along the path that it covers in twice this time."""
 CORNERS = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 
 
 class Particles:
-    """They age with the simulation's ticks, so they hang in a pause and drift in slow motion."""
+    """Particles age by simulation ticks, so they freeze in a pause and slow down in slow motion."""
 
     def __init__(self, resources: Resources) -> None:
         self._random = np.random.default_rng(0)
@@ -75,7 +75,7 @@ class Particles:
                 self._hop(cars[car], fits[car])
 
     def draw(self, view: View, others: Sequence[Matrix]) -> None:
-        """`others` are more of them, for this picture only, as `flame_rows` gives them."""
+        """`others` are extra particles for this frame only, as `flame_rows` gives them."""
         alive = np.flatnonzero(self._age_s < self._traits[:, 0])
         if not len(alive) and not others:
             return
@@ -119,7 +119,7 @@ class Particles:
             self._emit(start, car["velocity"], kick, fit.scale, SPARK_COLOR, traits)
 
     def _charge(self, car: np.void, fit: CarFit) -> None:
-        """Sparks from the rear tires, whose colour says what the drift has earned."""
+        """Sparks from the rear tires, whose colour shows the drift's level."""
         uniform, frame = self._random.uniform, axes(car["orientation"])
         color = (*DRIFT_SPARKS[min(int(car["drift_level"]), len(DRIFT_SPARKS)) - 1], 2.5)
         for wheel in car["wheels"][2:]:

@@ -30,7 +30,7 @@ def picture_format(path: Path) -> str:
 
 
 def save_picture(framebuffer: moderngl.Framebuffer, path: Path) -> None:
-    """Writes the picture whole or not at all."""
+    """Writes the picture atomically."""
     from PIL import Image
 
     kind = picture_format(path)

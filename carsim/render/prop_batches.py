@@ -18,7 +18,7 @@ from carsim.world.gym import Mesh, Prop
 from carsim.world.meshes import Points
 
 PATTERNS = ("mesh", "box", "cone", "barrel", "ball")
-"""By their numbers in prop_patterns.glsl. A kind that isn't here is as plain as a mesh."""
+"""In the order of prop_patterns.glsl. Any other kind has no pattern, like a mesh."""
 VERTEX = np.dtype([("position", "f4", 3), ("normal", "f4", 3), ("uv", "f4", 2), ("paint", "f4", 4)])
 INSTANCE = np.dtype(
     [
@@ -36,12 +36,12 @@ class Batch(NamedTuple):
     """VERTEX, stretched to fill the cube from -1 to 1."""
     faces: NDArray[np.int32]
     numbers: NDArray[np.intp]
-    """Of its props, in the gym's."""
+    """The indices of its props in the gym."""
     coating: Coating
 
 
 def batches_of(props: Sequence[Prop]) -> tuple[list[Batch], NDArray[np.void]]:
-    """Also an INSTANCE for each prop, without its place and turn. All crates share one batch."""
+    """The batches, and an INSTANCE for each prop, without its pose. All crates share one batch."""
     instances = np.zeros(len(props), INSTANCE)
     boxes = {mesh: _box(mesh) for mesh in {prop.mesh for prop in props}}
     members: dict[str | Mesh, list[int]] = {}

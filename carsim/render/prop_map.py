@@ -11,13 +11,13 @@ from carsim.render.sun_map import MAP_DEPTH_M, MAP_REACH_M, SUN_AXES, DepthMap, 
 REACH_M = 56.0
 """For the standard car."""
 REDRAW_AFTER = 0.03
-"""Of the reach."""
+"""The map is redrawn after moving by this share of its reach."""
 PROP_MAP_UNIT = 5
 _NOWHERE = np.array([2.0, 2.0, 0.0, 0.0])
 
 
 class PropMap:
-    """Drawn only when a prop has moved or the car has travelled. The sun's map needn't be."""
+    """Redrawn only when a prop has moved or the car has travelled. The sun's map is unaffected."""
 
     def __init__(self, resources: Resources, size: int) -> None:
         self._resources, self._size = resources, size
@@ -44,7 +44,7 @@ class PropMap:
         """Sets the props' uniforms of sun_shadow.glsl."""
         if "prop_map" not in program:
             return
-        # That steps off a surface, which would thin the shadow of a low prop on level ground.
+        # Undo the sun map's normal offset, which would thin a low prop's shadow on level ground.
         start = sun_map.centre - self._centre - sun_map.step_m * UP
         program["prop_map"] = PROP_MAP_UNIT
         set_uniform(program, "to_prop_map", [*(self._scaled @ start), MAP_REACH_M / self._reach_m])

@@ -35,7 +35,7 @@ class _BatchArrays:
 
 class PropRenderer:
     def __init__(self, resources: Resources, props: Sequence[Prop]) -> None:
-        """`resources` lends its context and switches, and doesn't own this."""
+        """Only the context and the switches of `resources` are used. It doesn't own this object."""
         self._resources = resources = resources.child()
         self._images = resources.keep(Images(resources.ctx))
         batches, self._instances = batches_of(props)
@@ -49,7 +49,9 @@ class PropRenderer:
         """Grows whenever one has moved."""
 
     def pose(self, props: Props | None) -> None:
-        """Without records, or with those of another gym, they stand where the gym puts them."""
+        """Without records, or with those of another gym, props are drawn where the gym
+        puts them.
+        """
         if props is None or len(props) != len(self._placed):
             props = self._placed
         turns = props["orientation"].astype(np.float32)
@@ -74,7 +76,7 @@ class PropRenderer:
             batch.lit.render(instances=count)
 
     def cast(self, which: NDArray[np.bool_], centre: Vector, to_map: Matrix) -> None:
-        """Draws depth alone, for the sun's shadows."""
+        """Draws only depth, for the sun's shadows."""
         self._resources.ctx.enable_only(moderngl.DEPTH_TEST)
         for batch, count in self._filled(which, centre, -self.positions[:, 2]):
             set_uniform(batch.caster.program, "to_map", to_map.T)
@@ -87,7 +89,10 @@ class PropRenderer:
     def _filled(
         self, which: NDArray[np.bool_], origin: Vector, order: Vector
     ) -> Iterator[tuple[_BatchArrays, int]]:
-        """Batches and their counts. The low in `order` come first: what they hide isn't shaded."""
+        """Batches and their counts.
+
+        Props low in `order` come first, so what they hide isn't shaded.
+        """
         self._instances["place"] = self.positions - origin
         for batch in self._batches:
             if len(numbers := batch.numbers[which[batch.numbers]]):

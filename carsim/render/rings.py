@@ -46,11 +46,11 @@ class Rings:
             self._array.render()
 
     def _axes(self, index: int) -> tuple[Vector, Vector, Vector]:
-        """It faces between the way in and the way out, and stands upright."""
+        """A ring's axes. It is upright, and faces between the incoming and outgoing directions."""
         before, here, after = self._centres.take(range(index - 1, index + 2), axis=0, mode="wrap")
         east = np.array([1.0, 0.0, 0.0])
         way_in, way_out = unit(here - before, east), unit(after - here, east)
-        # The ends of a course that is no lap have a way back, which says nothing.
+        # At the ends of a course that is not a lap, the way back gives no useful direction.
         if way_in @ way_out < -0.5:
             way_in = way_out = way_in if index else way_out
         left = unit(cross(UP, way_in + way_out), cross(UP, east))

@@ -77,7 +77,7 @@ class Scene:
 
     @property
     def triangles_drawn(self) -> int:
-        """Of the gym's pieces, in the last picture."""
+        """The number of the gym's triangles that were drawn in the last frame."""
         return self._solids.ground.drawn
 
     @property
@@ -93,7 +93,7 @@ class Scene:
         self._show_ground()
 
     def track(self, cars: Cars, tune: Tune | TuneSet) -> None:
-        """Lays skid marks and raises smoke. Call it once a frame. Going back takes marks up."""
+        """Adds skid marks and smoke. Call it once a frame. Rewinding removes marks."""
         if len(cars):
             fits = fits_of(tune, len(cars))
             scuffs = scuffing(cars, fits, [LOOKS[surface.like] for surface in self._gym.surfaces])
@@ -162,7 +162,7 @@ class Scene:
         self._solids.draw_veils(view, sight)
         ctx.polygon_offset = 0.0, 0.0
         scene_buffer.solid.depth_mask = True
-        # Smoothing would dim the thin and small things below, which have soft edges anyway.
+        # Anti-alias now. It would dim the small things drawn next, which have soft edges anyway.
         scene_buffer.smooth()
         ctx.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
         scene_buffer.solid.depth_mask = False

@@ -1,4 +1,4 @@
-"""A little trembling of the view, from landings and rough ground."""
+"""Camera shake from landings and rough ground."""
 
 import math
 
@@ -17,7 +17,7 @@ FROZEN_S = 0.1
 
 
 def unevenness_m(car: np.void) -> float:
-    """How much the bumps under the wheels differ in height, and less at a walking pace."""
+    """How much the bumps under the wheels differ in height, scaled down at low speed."""
     bumps_m = (car["wheels"]["bump_m"] * car["wheels"]["contact"]).tolist()
     return float(max(bumps_m) - min(bumps_m)) * min(float(car["speed_mps"]) / 15, 1.0)
 
@@ -46,7 +46,7 @@ class Shake:
         self._rumble_rad += (rumble - self._rumble_rad) * eased(elapsed_s, DECAY_S)
 
     def applied(self, view: View, strength: float) -> View:
-        """The view turned, and not moved, so that it stays out of the ground."""
+        """The shaken view. It is only rotated, so the camera stays out of the ground."""
         size = strength * (self._jolt_rad + self._rumble_rad)
         if size < 1e-6:
             return view

@@ -1,7 +1,7 @@
-"""Drops the triangles that would colour no pixel: those between pixels, and those that are hidden.
+"""Culls triangles that would colour no pixel: those between pixels, and those that are hidden.
 
-In a large level that is most of them. Software OpenGL takes far longer to find it out.
-Every test errs toward keeping a triangle, so the picture is the same without the sieve.
+In a large level that is most of them, and software OpenGL takes much longer to reject them. Every
+test is conservative, so the picture is the same without the sieve.
 """
 
 import numpy as np
@@ -18,11 +18,11 @@ SLACK = 0.02
 NEAREST_M = 1.5
 """A triangle with a nearer corner may be cut by the near plane. It is kept, and hides nothing."""
 FLOOR_WITHIN_M = 30.0
-"""Nearer floors are not used to hide others: they cover many pixels, and seldom anything else."""
+"""Nearer floors are not used as occluders: they cover many pixels, and seldom hide anything."""
 
 Floats = NDArray[np.float32]
 _Corner = tuple[float, float, float]
-"""Column and row, which are whole at a pixel's middle, and nearness: 1 over how far ahead it is."""
+"""Column, row (whole numbers at a pixel's centre) and nearness, which is 1 / depth."""
 _Triangle = tuple[_Corner, _Corner, _Corner]
 
 
@@ -33,16 +33,17 @@ class SieveRule(Struct):
     hiding: bool
     """Nothing shows through them."""
     raised_pixels: float
-    """Their polygon offset: the change of depth over so many pixels, and so many of its steps."""
+    """Their polygon offset: a slope term in pixels here, and a number of depth steps below."""
     raised_steps: float
 
 
 def showing(
     corners: Floats, chosen: Numbers, rules: Records, origin: Vector, sight: Sight
 ) -> NDArray[np.bool_]:
-    """Whether each triangle of the chosen clusters may show. It is quickest with the nearest first.
+    """Whether each triangle of the chosen clusters may be visible. Nearest first is fastest.
 
-    `corners` is (clusters, x y z, corners), from `origin`. `rules` has one for each chosen cluster.
+    `corners` is (clusters, x y z, corners), relative to `origin`. `rules` has one entry for each
+    chosen cluster.
     """
     nearness = np.zeros(sight.size[::-1], np.float32)
     on_screen = np.empty((len(chosen), corners.shape[1], corners.shape[2]), np.float32)
@@ -63,7 +64,7 @@ def _sift(
     on_screen: Array3D[np.float32],
     shown: Array2D[np.bool_],
 ) -> None:
-    """Draws what hides into `nearness`, and then tests all against it. Depths differ by `step`."""
+    """Draws the occluders into `nearness`, then tests every triangle. `step` is one depth step."""
     for row in range(len(chosen)):
         own, screen, rule = corners[chosen[row]], on_screen[row], rules[row]
         _project(own, to_pixels, screen)
@@ -98,7 +99,7 @@ def _project(corners: Floats, m: Floats, screen: Floats) -> None:
 
 @kernel
 def _is_hidden(screen: Floats, nearness: Floats, more: float) -> bool:
-    """Whether something nearer than all of a cluster fills the rectangle around it."""
+    """Whether a cluster's whole bounding rectangle is covered by something nearer."""
     left, bottom, farthest = right, top, nearest = screen[0, 0], screen[1, 0], screen[2, 0]
     for n in range(screen.shape[1]):
         left, right = min(left, screen[0, n]), max(right, screen[0, n])
@@ -165,9 +166,10 @@ def _may_hide(corners: _Triangle, world: Floats, first: int) -> bool:
 
 @kernel
 def _scan(corners: _Triangle, nearness: Floats, grown: float, pixels: float, more: float) -> bool:
-    """Visits the pixels of a triangle that is grown, and brought nearer by so many pixels' slope.
+    """Rasterises a triangle that is grown by `grown`, and brought nearer by `pixels` of slope.
 
-    One that has shrunk is written into `nearness`. For any other, says whether a pixel shows.
+    A shrunken triangle is written into `nearness`. For any other, returns whether a pixel is
+    visible.
     """
     (a, b, c), area = corners, _area(corners)
     if abs(area) < 1e-9:

@@ -40,7 +40,7 @@ def scuffing(cars: Cars, fits: Sequence[CarFit], looks: Sequence[SurfaceStyle]) 
 
 
 class _End(NamedTuple):
-    """Where a mark has got to."""
+    """The current end of a mark."""
 
     point: Vector
     half: Vector | None
@@ -101,7 +101,7 @@ class Skids:
             self._array.render(vertices=6 * count)
 
     def _take_up(self, tick: int) -> None:
-        """Time has gone back, to before the newest marks."""
+        """Removes the marks that were made after `tick`, as after a rewind."""
         self._ends = {}
         while self._laid and self._ticks[slot := (self._laid - 1) % CAPACITY] > tick:
             self._ticks[slot], self._opacity[slot] = 0, 0.0

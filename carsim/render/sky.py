@@ -24,7 +24,7 @@ class Sky:
         )
 
     def draw(self) -> None:
-        """Call it after all that is solid, so that only the pixels left over are shaded."""
+        """Call it after drawing everything solid, so that only the remaining pixels are shaded."""
         self._mountains.render()
         self._clouds.use(0)
         self._dome.render()

@@ -1,4 +1,4 @@
-"""Ground, road, props and cars with their shadows: all whose shaders depend on the quality."""
+"""Ground, road, props and cars with their shadows: everything whose shaders depend on quality."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -70,7 +70,7 @@ class Solids:
     def draw(
         self, view: View, sight: Sight, cars: Cars, tunes: TuneSet, fits: Sequence[CarFit]
     ) -> None:
-        """Starts the canvas's picture, and leaves its `solid` bound."""
+        """Starts the picture in the scene buffer, and leaves its `solid` target bound."""
         self._shapes.sweep()
         self._draw_ground(view, sight, cars)
         self._car_shadows.draw(cars, fits, view.eye, self.scene_buffer)

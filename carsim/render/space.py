@@ -50,5 +50,5 @@ def axes(orientation: Vector) -> Matrix:
 
 
 def eased(elapsed_s: float, lag_s: float) -> float:
-    """The share of a gap that a first-order lag closes, whatever the frame rate."""
+    """The blend factor for exponential smoothing, which is independent of the frame rate."""
     return 1 - math.exp(-elapsed_s / lag_s) if lag_s > 0 else 1.0

@@ -1,4 +1,4 @@
-"""The shadows of all that stands still, as a depth map seen from the sun."""
+"""The shadows of static objects, as a depth map seen from the sun."""
 
 import moderngl
 import numpy as np
@@ -17,7 +17,7 @@ MAP_UNIT = 2
 
 _SIDE = unit(cross(UP, SUN))
 SUN_AXES = np.array([_SIDE, cross(SUN, _SIDE), -SUN])
-"""Right, up and ahead for one who looks along the sunlight."""
+"""Right, up and ahead, when looking along the sunlight."""
 
 
 class DepthMap:
@@ -31,7 +31,7 @@ class DepthMap:
         self._framebuffer = resources.keep(ctx.framebuffer(depth_attachment=self.depth))
 
     def snapped(self, centre: Vector, reach_m: float) -> Vector:
-        """Moving by whole texels leaves every shadow's edge where it was."""
+        """Snaps the centre to whole texels, so that shadows' edges don't shimmer."""
         texel_m = 2 * reach_m / self.depth.width
         return np.asarray((np.round(SUN_AXES @ centre / texel_m) * texel_m) @ SUN_AXES)
 
@@ -49,7 +49,7 @@ class SunMap:
         self._scaled = SUN_AXES / [[MAP_REACH_M], [MAP_REACH_M], [MAP_DEPTH_M]]
         self.centre = np.zeros(3)
         self.step_m = 450.0 / size if soft else 0.1
-        """Looking from this far off a surface keeps it from shading itself."""
+        """The offset along a surface's normal that keeps it from shadowing itself."""
         self._revision = -1
 
     def update(self, ground: GroundRenderer, road: RoadStream | None, view: View) -> None:

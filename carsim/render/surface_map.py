@@ -1,4 +1,4 @@
-"""The debug view of what wheels feel: all that is solid, in one colour for each surface."""
+"""A debug view of what wheels touch: everything solid, in one colour for each surface."""
 
 import colorsys
 from dataclasses import replace
@@ -46,7 +46,7 @@ def surface_legend(gym: Gym) -> dict[str, Color]:
 
 
 def by_surface(gym: Gym) -> Gym:
-    """The gym to draw in its place. Collision meshes show, and scenery and markings don't."""
+    """The gym to draw for this view. It shows collision meshes, and hides scenery and markings."""
     colors = surface_colors(gym)
     return replace(
         gym,

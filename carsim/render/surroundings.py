@@ -1,4 +1,4 @@
-"""What a camera finds out by rays about the space around a car."""
+"""Ray casts with which a camera probes the space around a car."""
 
 import math
 from collections.abc import Callable
@@ -10,15 +10,15 @@ import numpy as np
 from carsim.render.space import Vector, length, unit
 
 CLEARANCE_M = 0.45
-"""More than reaches the near plane's corners at usual fields of view."""
+"""Larger than the distance to the near plane's corners, at usual fields of view."""
 FLANK_M = 0.75
-"""From the car's centre to the points on each side that show it past a pole."""
+"""The distance from the car's centre to a point on each side, for seeing it past a pole."""
 CENTRE = np.zeros(3)
 _SLIDES = 3
-"""Two walls and a ceiling."""
+"""The most surfaces to slide along: two walls and a ceiling."""
 _AXES = np.vstack([np.eye(3), -np.eye(3)])
 _WHISKER = math.sqrt(3) * CLEARANCE_M
-"""Any plane within the clearance meets one of the axes within this."""
+"""Any plane within the clearance crosses one of the three axes within this distance."""
 
 
 class Obstacle(Protocol):
@@ -62,9 +62,9 @@ class Surroundings:
         return hit
 
     def slid(self, eye: Vector, side: Vector) -> Vector:
-        """The eye after sliding along whatever hides the car from it, or is too near to it.
+        """The eye after sliding along any surface that hides the car or is too near.
 
-        So it keeps its height at a wall, and its distance under a ceiling.
+        Sliding keeps its height at a wall, and its distance under a ceiling.
         """
         for _ in range(_SLIDES):
             if (hit := self.hiding(eye, side)) is None:
@@ -78,7 +78,7 @@ class Surroundings:
     def _cleared(self, eye: Vector) -> Vector:
         origin, most_m = (self.centre + eye * self.scale).tolist(), _WHISKER * self.scale
         if not any(self.ray(origin, axis, most_m) for axis in _AXES.tolist()):
-            return eye  # as nearly always, and this is the quickest way to know
+            return eye  # the usual case, and the fastest test
         for axis in _AXES:
             if hit := self._cast(eye, axis, _WHISKER):
                 distance, normal = hit

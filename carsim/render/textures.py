@@ -35,7 +35,7 @@ def ground_grain(page: int, size: int = 512) -> Texels:
 
 @cache
 def ground_patches(page: int, size: int = 256) -> Texels:
-    """The same channels over a far wider area, which hides that the grain repeats."""
+    """The same channels over a much wider area, to hide the grain's repetition."""
     random = np.random.default_rng(2)
     return _packed(*(each * _noise(random, size, 3, 100, 0.9) for each in _PATCHINESS[page]))
 

@@ -1,4 +1,4 @@
-"""A camera that stands beside the car's way, and pans and zooms as it goes by.
+"""A camera that stands beside the car's path, and pans and zooms as the car goes by.
 
 Lengths are for the coupé, and are multiplied by the car's scale.
 """
@@ -16,7 +16,7 @@ STANDS_M = ((8.0, 2.0), (8.0, 4.5), (5.0, 7.0), (1.5, 3.0))
 """How far aside and above the car's way it may stand, best first."""
 ABOVE_GROUND_M = 1.2
 FRAMED_M = 7.5
-"""The height of what it shows at the car's distance."""
+"""The height of the view at the car's distance."""
 FOV_RANGE_DEG = (5.0, 55.0)
 
 

@@ -10,24 +10,24 @@ from carsim.render.space import UP, Matrix, Vector, cross, flattened, length, un
 
 NEAR_M = 0.2
 FAR_M = 6000.0
-"""The haze hides everything before this distance."""
+"""The haze is complete before this distance."""
 HOLE_M = 3.6
 """The radius of the hole in cutaway.glsl."""
 
 
 class Sight(NamedTuple):
-    """What the choice of triangles for a picture goes by."""
+    """The view data that is used for culling."""
 
     eye: Vector
     inward: Matrix
     """See `View.inward`."""
     middle: Vector
     radius_m: float
-    """Of a ball around `middle` that holds all that may hide the car."""
+    """The radius of a sphere around `middle` that contains everything that may hide the car."""
     near_m: float
     size: tuple[int, int]
     to_pixels: Matrix
-    """From a point relative to the eye to its column and row times its distance, and to that."""
+    """Maps a point relative to the eye to (column · depth, row · depth, depth)."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +39,7 @@ class View:
     fov_deg: float = 60.0
     """From the bottom of the picture to its top."""
     scale: float = 1.0
-    """The size of the car that it shows, over the coupé's."""
+    """The size of the car that it shows, relative to the coupé."""
 
     @classmethod
     def looking(

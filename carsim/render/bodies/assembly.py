@@ -21,7 +21,7 @@ ATTRIBUTES = {"in_position": 3, "in_normal": 3, "in_part": 2, "in_design": 3, "i
 
 
 class Finish(IntEnum):
-    """As car.glsl numbers them. A style's livery paints the first two."""
+    """The same numbers as in car.glsl. A style's livery paints the first two."""
 
     BODY = 0
     CABIN = 1
@@ -44,7 +44,7 @@ class ShapeBatch:
 
 
 class Assembly:
-    """Parts at their true size. A wheel's are about its hub, and the rest about the origin."""
+    """Parts at their true size. A wheel's are relative to its hub, and the rest to the origin."""
 
     def __init__(self) -> None:
         self._parts: dict[TextureImage | None, list[tuple[Mesh, NDArray[np.float32]]]] = {}
@@ -58,7 +58,10 @@ class Assembly:
         color: ArrayLike = 1.0,
         texture: TextureImage | None = None,
     ) -> None:
-        """`design` is where each vertex lies in the livery. A model's is u, v and alpha cutoff."""
+        """`design` is each vertex's position in the livery.
+
+        For a model it is u, v and alpha cutoff.
+        """
         rows = np.empty((len(mesh.vertices), sum(ATTRIBUTES.values())), np.float32)
         rows[:, :3], rows[:, 3:6], rows[:, 6] = mesh.vertices, mesh.normals, finish
         rows[:, 7], rows[:, 8:11], rows[:, 11:] = slot, design, color
@@ -88,7 +91,7 @@ class BodyBuilder(Assembly):
         self.fit, self.stretch = fit, Stretch.between(fit_of_size(design), fit)
         factors = fit.proportions / fit_of_size(design).proportions
         self.scale = float(min(np.median(factors), 1.3 * factors.min()))
-        """For what keeps its shape."""
+        """A uniform scale, for parts that must keep their shape."""
 
     def pair(self, finish: Finish, *meshes: Mesh) -> None:
         """Parts of the left side, with their mirror images."""
@@ -116,7 +119,7 @@ class Style:
     design: Size
     build: Callable[[BodyBuilder], None]
     eye: Point
-    """Of the bonnet camera."""
+    """The position of the bonnet camera."""
     exhausts: tuple[Point, ...]
     flame_m: float
-    """The radius of the flame at each."""
+    """The radius of the flame at each exhaust."""

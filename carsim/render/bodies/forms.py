@@ -23,13 +23,13 @@ def pebble(centre: Point, size: Point, roundness: float = 0.45, pitch_deg: float
 
 
 def lathed(start: ArrayLike, end: ArrayLike, *outline: ArrayLike, sides: int = 14) -> Mesh:
-    """Turned about a line. The outline's points are a share of the way along it, and a radius."""
+    """A surface of revolution. Each outline point is a fraction along the axis, and a radius."""
     span = np.subtract(end, start, dtype=np.float64)
     along = unit(span)
     first = unit(cross(along, UP), np.array([1.0, 0.0, 0.0]))
     around = np.linspace(0, 2 * np.pi, sides + 1)[:, None, None]
     outward = np.cos(around) * first + np.sin(around) * cross(along, first)
-    # Each corner stands twice, so that it stays sharp.
+    # Each corner is doubled, so that it stays sharp.
     shares, radii = np.repeat(np.array(outline, np.float64), 2, axis=0)[1:-1].T[..., None]
     run, flare = (np.repeat(each[1::2] - each[::2], 2, axis=0) for each in (shares, radii))
     normals = outward * run * np.linalg.norm(span) - along * flare

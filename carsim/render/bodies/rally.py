@@ -46,7 +46,7 @@ def _build(body: BodyBuilder) -> None:
         fit.mounts[::2], fit.radii[::2], fit.widths[::2], strict=True
     ):
         flap = block((x - 1.24 * radius, y, z - 0.7 * radius), (0.06 * radius, width, 0.8 * radius))
-        if y < fit.size.width_m / 2:  # Otherwise there is no wing to hang it from.
+        if y < fit.size.width_m / 2:  # Otherwise there is no fender to hang it from.
             body.fitted_pair(Finish.STRIPE, flap)
     add_wheels(body, fit, 0.22)
     add_axles(body, fit, fit.size.width_m / 2)

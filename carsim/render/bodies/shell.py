@@ -19,20 +19,20 @@ ROUND_CABIN = ((1, 0), (0.92, 0.4), (0.82, 0.76), (0.75, 0.89), (0.62, 0.96), (0
 SQUARE_CABIN = ((1, 0), (0.95, 0.4), (0.88, 0.84), (0.84, 0.94), (0.74, 0.98), (0.4, 1), (0, 1))
 """Shares of the width and of the height."""
 _FLANK = 5
-"""So many points of a section lie on the flank."""
+"""The number of a section's points that lie on the flank."""
 
 
 @dataclass(frozen=True)
 class Profile:
     width: Line
-    """From the middle."""
+    """The half width, from the centre line."""
     shoulder: Line
     """The height at the sides."""
     deck: Line
     """The height in the middle."""
     floor: Line
     sections: tuple[float, ...] = (0.0, 0.25, 0.55, 0.86)
-    """Ahead of the middle, and as far behind it. The arches and the ends add their own."""
+    """Positions ahead of the middle, mirrored behind it. The arches and the ends add their own."""
 
 
 def add_shell(body: BodyBuilder, profile: Profile) -> None:
@@ -49,7 +49,7 @@ def add_shell(body: BodyBuilder, profile: Profile) -> None:
         lip = np.where(within > 1e-5 * radius**2, z + np.sqrt(np.abs(within)), -np.inf)
         lip = np.minimum(lip, highest)
         grid[:, :_FLANK, 2] = np.maximum(grid[..., 2], lip)[:, :_FLANK]
-        bulge = slice(_FLANK, _FLANK + 2)  # over a wheel that is taller than the wing
+        bulge = slice(_FLANK, _FLANK + 2)  # over a wheel that is taller than the fender
         grid[:, bulge, 2] = np.maximum(grid[..., 2], lip + 0.05 * radius)[:, bulge]
         inner = min(0.66 * fit.size.width_m / 2, fit.mounts[wheel, 1] - 0.77 * fit.widths[wheel])
         around = np.linspace(-0.3, np.pi + 0.3, 12)[:, None]

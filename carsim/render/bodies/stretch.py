@@ -10,18 +10,18 @@ from carsim.world.gym import Mesh
 from carsim.world.meshes import Points
 
 Knots = tuple[Sequence[float], Sequence[float]]
-"""Rising places along one axis in the design, and the same places on the car."""
+"""Increasing positions along one axis in the design, and the same positions on the car."""
 
 
 class Stretch:
-    """Each axis is stretched evenly between its knots, and goes on in the same way past them."""
+    """Each axis is stretched linearly between its knots, and extrapolated beyond them."""
 
     def __init__(self, *axes: Knots) -> None:
         self._axes = [(np.array(design), np.array(car)) for design, car in axes]
 
     @classmethod
     def between(cls, design: CarFit, car: CarFit) -> "Stretch":
-        """Bumpers, axles, flanks, floor and roof go to the car's."""
+        """Maps the design's bumpers, axles, flanks, floor and roof to the car's."""
         return cls(*zip(_landmarks(design), _landmarks(car), strict=True))
 
     @classmethod
@@ -35,7 +35,7 @@ class Stretch:
         return self._mapped(places, -1)[0]
 
     def normals(self, places: Points, normals: Points) -> Points:
-        """Of a design's surface, once it is stretched."""
+        """The normals of a design's surface after stretching."""
         turned = normals / self._mapped(places, 1)[1]
         return np.asarray(turned / (np.linalg.norm(turned, axis=-1, keepdims=True) + 1e-300))
 
@@ -44,7 +44,7 @@ class Stretch:
         return Mesh(self.to_car(mesh.vertices), normals, mesh.faces)
 
     def _mapped(self, places: ArrayLike, way: int) -> tuple[Points, Points]:
-        """With the factor that each coordinate was stretched by."""
+        """The mapped places, and the factor that each coordinate was stretched by."""
         given = np.asarray(places, np.float64)
         mapped, factors = np.empty_like(given), np.empty_like(given)
         for axis, knots in enumerate(self._axes):

@@ -1,4 +1,4 @@
-"""The shape of a car, whichever body it has, and the points on it that others need."""
+"""The shape of a car with any body, and the points on it for cameras and effects."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -40,7 +40,7 @@ def shape_of(fit: CarFit) -> list[ShapeBatch]:
 def landmarks_of(fit: CarFit) -> Landmarks:
     if fit.mesh:
         (tail, _, floor), (nose, _, roof) = model_stretch(fit.mesh, fit).to_car(fit.mesh.bounds)
-        # Where its bonnet is, nobody knows. Over the roof is never inside it.
+        # A user's model has no known bonnet. A camera above the roof is never inside the car.
         eye = np.array([0.3 * nose, 0.0, roof + 0.25 * fit.scale])
         exhaust = np.array([[tail, 0.0, floor + 0.25 * (roof - floor)]])
         return Landmarks(fit.origin + eye, fit.origin + exhaust, 0.24 * fit.scale)

@@ -12,7 +12,7 @@ from carsim.world.meshes import joined, moved, points, sheet, turned
 from carsim.world.shapes import box
 
 RADIUS_M, HALF_WIDTH_M, RIM_M = COUPE.wheel_radius_m, COUPE.wheel_width_m / 2, 0.245
-"""Of the wheel that coats.glsl paints."""
+"""The size of the wheel that coats.glsl paints."""
 LUGS, LUG_M = 14, 0.024
 
 
@@ -30,7 +30,7 @@ def add_wheels(parts: Assembly, fit: CarFit, rim_m: float = RIM_M, *, lugs: bool
 
 
 def add_axles(parts: Assembly, fit: CarFit, half_width_m: float) -> None:
-    """For each wheel that would otherwise float beside a body this wide."""
+    """Adds an axle to each wheel that would otherwise float beside a body this wide."""
     for wheel, hub in enumerate(fit.hubs):
         if abs(hub[1]) - fit.widths[wheel] / 2 > 0.85 * half_width_m:
             middle = np.array([hub[0], 0.0, 0.5 * fit.floor_m])
@@ -39,7 +39,7 @@ def add_axles(parts: Assembly, fit: CarFit, half_width_m: float) -> None:
 
 @cache
 def _wheel() -> Mesh:
-    """Turned about y, with a dished rim on both sides."""
+    """A surface of revolution about y, with a dished rim on both sides."""
     radius, half = RADIUS_M, HALF_WIDTH_M
     side = np.array([(0.001, half - 0.02, 0, 1), (0.235, half - 0.01, -0.2, 1),
                      (0.26, half + 0.005, 0, 1), (radius - 0.025, half, 0.5, 1),

@@ -22,7 +22,7 @@ KERB_RADIUS_M = 150.0
 """Tighter turns have red and white kerbs."""
 
 _SHOULDERS = np.array([(0.62, 0.56, 0.45), (0.60, 0.42, 0.26), SNOW, (0.44, 0.41, 0.37)])
-"""For the first page of LOOKS, which has all that the road is paved with."""
+"""Shoulder colours for the first page of LOOKS, which has all of the road's surfaces."""
 
 
 def terrain_vertices(land: Land) -> NDArray[np.float32]:

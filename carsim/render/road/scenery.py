@@ -23,7 +23,9 @@ Vertices = NDArray[np.float32]
 
 
 def scenery_vertices(land: Land) -> tuple[Vertices, Vertices]:
-    """Of trees and the poles of signs; and of the small things, which are drawn only nearby."""
+    """The vertices of trees and sign poles, and those of small things that are drawn
+    only nearby.
+    """
     colors, snow = colors_of(land), land.nearness("ice")
     tall: list[Vertices] = []
     small: list[Vertices] = []

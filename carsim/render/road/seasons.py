@@ -40,7 +40,7 @@ _GROUNDS: dict[str, tuple[Color, Color]] = {
     "bumpy": ((0.36, 0.45, 0.28), (0.56, 0.56, 0.42)),
     "ice": ((0.76, 0.82, 0.92), SNOW),
 }
-"""Grass and meadow beside each surface, which announce it from afar."""
+"""Grass and meadow colours beside each surface, which show from afar that it is coming."""
 
 
 def colors_of(land: Land) -> Points:
@@ -52,7 +52,7 @@ def colors_of(land: Land) -> Points:
         np.array(SEASONS)[(count.astype(int) + first + n) % len(SEASONS)] for n in (0, 1)
     )
     colors: Points = now + (coming - now) * share
-    if land.off_road.color:  # it takes the place of summer's green, and the other seasons follow
+    if land.off_road.color:  # it replaces summer's green, and the other seasons follow
         colors[:, :2] += np.divide(land.off_road.color, _FULL_SUN) - np.mean(SEASONS[0][:2], axis=0)
     return colors.clip(0, 1)
 
@@ -60,7 +60,7 @@ def colors_of(land: Land) -> Points:
 def ground_colors(land: Land, out_m: Points) -> Points:
     """Grass and meadow for each point, given how far it is from the road: (rows, columns, 2, 3)."""
     colors = np.repeat(colors_of(land)[:, None, :2], out_m.shape[1], axis=1)
-    # Terrain runs out along y. Where the road does too, a long reach would follow it for too far.
+    # Terrain extends along y. Where the road does too, reduce the reach so it isn't too long.
     slant = np.sin(land.stations["heading_rad"][:, None]) ** 2
     reach = np.clip(1.3 - out_m * (1 + 2 * slant) / 150.0, 0, 1)
     for like, ground in _GROUNDS.items():

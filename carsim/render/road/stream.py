@@ -19,7 +19,7 @@ from carsim.world.meshes import Points
 from carsim.world.road.road import CHUNK_M, Road
 
 SIGHT_M = 900.0
-"""Along x, in which the road only ever advances. By then country.glsl has hidden everything."""
+"""The view distance along x, in which the road always advances. country.glsl hides the rest."""
 SPARE_M = 60.0
 """A chunk's ground reaches less than this past its centre line's ends, along x."""
 FINE_M = 280.0
@@ -34,7 +34,7 @@ class RoadStream:
     """What it shows depends on the camera alone, so a replay may jump anywhere."""
 
     def __init__(self, resources: Resources, caster: moderngl.Program, detail_m: float) -> None:
-        """By `detail_m` away, small things have sunk from view."""
+        """Small things sink out of view by the distance `detail_m`."""
         self._detail_m = detail_m
         self._shared = shared = ChunkResources(resources, caster)
         self.shaded = (shared.terrain, shared.roadway)
@@ -56,7 +56,7 @@ class RoadStream:
             self._start_x = lru_cache(maxsize=256)(partial(_start_x, road))
 
     def approach(self, eye: Vector) -> None:
-        """Loads all that can be seen from here, and else one chunk that soon may be."""
+        """Loads every chunk that is visible from here. If none is missing, preloads one more."""
         if self._road is None:
             return
         first, last = (self._chunk_at(eye[0] + way * (SIGHT_M + SPARE_M)) for way in (-1, 1))
@@ -82,7 +82,7 @@ class RoadStream:
         seen, core_seen = (_within(each, eye, inward) for each in (boxes, cores))
         seen &= np.abs(boxes[:, 0, 0] - eye[0]) - boxes[:, 1, 0] < SIGHT_M
         gaps_m = _gaps_m(cores, eye)
-        # The nearest come first, and what stands before the ground, so that less is shaded.
+        # Draw the nearest first, and objects before the ground, so that fewer pixels are shaded.
         order = [index for index in np.argsort(gaps_m).tolist() if seen[index]]
         near = [chunks[n] for n in order if core_seen[n] and gaps_m[n] < self._detail_m]
         fine = [chunks[n] for n in order if gaps_m[n] < FINE_M]
@@ -112,7 +112,7 @@ class RoadStream:
         _render("coarse terrain", coarse, eye)
 
     def cast(self, centre: Vector, to_map: Matrix) -> None:
-        """Draws depth alone, for the sun's shadows. The ground is too gentle to cast any."""
+        """Draws only depth, for the sun's shadows. The ground is too flat to cast any."""
         if chunks := list(self.chunks.values()):
             set_uniform(self._shared.caster, "to_map", to_map.T)
             gaps_m = _gaps_m(np.array([chunk.box for chunk in chunks]), centre)
@@ -140,7 +140,7 @@ def _start_x(road: Road, number: int) -> float:
 
 
 def _line_m(number: int) -> float:
-    """How far into this chunk a chequered line crosses the road, or a place that it never has."""
+    """How far into this chunk a chequered line crosses the road. Negative if there is none."""
     if number == 0:
         return 6.0
     return 1.0 if number > 0 and number * CHUNK_M % 1000 == 0 else -CHUNK_M

@@ -31,7 +31,7 @@ vec4 base_color() {
 #endif
 }
 
-// Smaller mipmaps spread alpha thin, and far leaves and fences would vanish if it weren't raised.
+// Smaller mipmaps lower the alpha. Raise it, or distant leaves and fences would vanish.
 float coverage(float alpha) {
 #if TEXTURED && !BLENDED
     vec2 texels = fwidth(uv) * vec2(textureSize(image, 0));

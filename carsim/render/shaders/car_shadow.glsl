@@ -19,7 +19,8 @@ flat between vec3 body, cabin_centre, cabin;
 uniform mat4x3 volume;
 uniform mat4x3 pose;    // its axes are divided by the car's size, as the strips are
 uniform float per_m;
-uniform mat3 strips;    // seen from the sun a box is the overlap of three strips: their normals
+// Seen from the sun, a box is the overlap of three strips; these are their normals.
+uniform mat3 strips;
 uniform vec3 boxes[3];  // in those: the body's half widths, the cabin's centre and half widths
 in vec3 in_corner;
 

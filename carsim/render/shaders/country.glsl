@@ -1,5 +1,5 @@
-// What the road's shaders share. Toward the end of sight the country fades into the haze and
-// sinks below the horizon, so that a new chunk comes and goes unseen.
+// What the road's shaders share. Near the view distance the land fades into the haze and sinks
+// below the horizon, so that chunks appear and disappear unseen.
 
 #ifdef VERTEX
 uniform vec3 origin;

@@ -1,8 +1,8 @@
-// Opens a hole in what the camera's rays don't find, where it would hide the car or the way ahead.
+// Cuts a hole in scenery that the camera's rays pass through, where it hides the car or the road.
 
 #ifdef VERTEX
-// A point as a fragment needs it: across the line from the eye to the car (xyz), and along it (w).
-// The car is at w = 1, and the hole's rim at a length(xyz) of w.
+// A point relative to the line from the eye to the car: across it (xyz), and along it (w). The car
+// is at w = 1, and the hole's rim is where length(xyz) equals w.
 vec4 from_sight_line(vec3 position) {
     if (subject.w == 0.0) return vec4(0.0, 0.0, 0.0, 2.0);
     float along = dot(position, subject.xyz) / dot(subject.xyz, subject.xyz);
@@ -14,7 +14,7 @@ float above_subject(vec3 position) {
     return (position.z - subject.z) / max(subject.w, 0.01);
 }
 
-// The same for a piece of a gym. A slope that rises behind the car is higher, and hides nothing.
+// The same for a piece of a gym. A slope that rises beyond the car is higher, but hides nothing.
 float above_subject(vec3 position, vec3 normal, vec4 place) {
     float above = above_subject(position);
     return normal.z > 0.7 ? min(above, 3.6 * place.z + 0.3) : above;

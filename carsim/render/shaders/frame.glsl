@@ -1,6 +1,6 @@
-// Comes before every shader. Positions are relative to the eye, on the world's axes.
-// Colours stay in sRGB throughout, which spares software OpenGL a power for every pixel.
-// Each file holds both stages, and `between` declares what passes from one to the other.
+// Comes before every shader. Positions are relative to the eye, on the world's axes. Colours stay
+// in sRGB throughout, which saves software OpenGL a pow() for every pixel. Each file holds both
+// stages, and `between` declares what passes from one to the other.
 
 layout(std140) uniform Frame {
     mat4 to_clip;
@@ -20,7 +20,7 @@ float saturate(float value) {
 }
 
 #ifdef FRAGMENT
-// From 0 to 1, and unlike in neighbouring pixels.
+// From 0 to 1, and different in neighbouring pixels.
 float dither() {
     return fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403)));
 }

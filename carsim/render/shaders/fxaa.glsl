@@ -1,4 +1,4 @@
-// Smooths the steps out of edges, after the manner of FXAA.
+// Anti-aliasing, in the manner of FXAA.
 
 #ifdef FRAGMENT
 uniform sampler2D picture;

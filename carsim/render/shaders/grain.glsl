@@ -18,7 +18,7 @@ vec4 grain_at(vec2 metres) {
     return texture(grain, metres / 8.0) - 0.5;
 }
 
-// Waves that bend each other. In software they cost a fraction of one look into a texture.
+// Waves that distort each other. In software they cost much less than one texture lookup.
 vec4 patches_at(vec2 tiles) {
     vec3 bends = abs(fract(tiles * mat3x2(5, 2, -3, 7, 11, -4)) - 0.5);
     vec3 waves = abs(fract(tiles * mat3x2(4, -9, 13, 8, -19, 23) + 1.6 * bends) - 0.5) - 0.25;

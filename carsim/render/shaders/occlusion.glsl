@@ -26,7 +26,7 @@ void main() {
         float angle = GOLDEN_ANGLE * float(pair) + 3.1416 * dither;
         ivec2 aside = ivec2(clamp(vec2(cos(angle), sin(angle)) * reach * share, -room, room));
         vec2 rises = (vec2(nearness(here + aside), nearness(here - aside)) * ahead_m - 1.0) * ahead_m;
-        // What stands far in front is no neighbour, and would be given a dark halo.
+        // Ignore samples that are far in front, or objects would get a dark halo.
         float close = saturate(2.0 - max(rises.x, rises.y) / (1.5 * reach_m));
         hidden += close * saturate(0.5 * (rises.x + rises.y) / (reach_m * share) - 0.04);
     }

@@ -21,7 +21,7 @@ void main() {
     vec3 offset = (screen_axes[0] * in_corner.x + screen_axes[1] * in_corner.y) * radius;
     vec3 across = in_streak - in_centre * dot(in_streak, in_centre) / (distance_m * distance_m);
     offset += across * dot(offset, across) / (radius * length(across) + 1e-9);
-    // Brought toward the eye, a puff is not cut off by the ground that it sits on.
+    // Move a puff toward the eye, so that the ground it sits on doesn't cut it off.
     vec3 position = (in_centre + offset * step(0.015, opacity)) * max(1.0 - 0.6 * radius / distance_m, 0.1);
     gl_Position = to_clip * vec4(position, 1.0);
 }

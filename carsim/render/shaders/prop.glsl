@@ -45,7 +45,7 @@ void main() {
     if (is_cut_away(sight, facing.z, half_size.w)) discard;
 #if !UNLIT
     vec2 side = gl_FrontFacing ? facing.xy : -facing.xy;
-    // PropMap.share undoes the step off level ground, which a prop needs so as not to shade itself.
+    // PropMap.share undoes the normal offset. Add it back, or a prop would shadow itself.
     vec3 raised = to_sun_map * vec4(0.0, 0.0, step_m, 0.0);
     color *= daylight(side.x, side.y, light_in(sun_map, sun_place) * past_props(sun_place + raised));
 #endif

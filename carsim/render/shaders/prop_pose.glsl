@@ -1,4 +1,4 @@
-// Puts a vertex of a batch's mesh, which fills the cube from -1 to 1, where one prop has it.
+// Transforms a vertex of a batch's mesh, which fills the cube from -1 to 1, to one prop's pose.
 
 #ifdef VERTEX
 in vec3 in_position;

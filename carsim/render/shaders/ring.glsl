@@ -11,7 +11,7 @@ void main() {
     vec3 normal = outward * cos(in_angles.y) + vec3(sin(in_angles.y), 0.0, 0.0);
     vec3 position = pose * vec4(outward * radii.x + normal * radii.y, 1.0);
     normal = mat3(pose) * normal;
-    // It half glows, so that it stands out against the sun too.
+    // It partly glows, so that it also stands out against the sun.
     vec3 lit = paint * mix(daylight(normal.z, dot(normal, SUN), 1.0), vec3(1.0), 0.55);
     color = mix(lit, HAZE, 0.5 * haze(length(position)));
     gl_Position = to_clip * vec4(position, 1.0);

@@ -1,4 +1,4 @@
-// The faces of signs, which are as bright whichever way the sun stands.
+// The faces of signs. Their brightness doesn't depend on the sun's direction.
 
 between vec3 place;  // in the texture; haze
 

@@ -8,7 +8,7 @@ const vec3 ABYSS = vec3(0.36, 0.52, 0.80);
 
 void main() {
     direction = in_direction;
-    // Past the end of a level there is only air, which must not look like sand to drive on.
+    // Past the edge of a level there is only air, which must not look like sand to drive on.
     color = mix(sky_color(direction.z), ABYSS, smoothstep(0.03, 0.55, -direction.z));
     gl_Position = (to_clip * vec4(direction, 0.0)).xyww;
     gl_Position.z *= 0.999999;
