@@ -128,13 +128,12 @@ class TuningPanel:
     def draw_panel(self, elapsed_s: float) -> None:
         """Call it first in a frame, so that a change acts on that frame's ticks."""
         self._pad.follow(elapsed_s)
+        self._follow_metrics(elapsed_s)
         if self.open:
             self._draw_tabs()
+        self._follow_metrics(0.0)  # so that measuring begins in the frame of the change
         if self._on_metrics_tab:
             self.metrics.draw_list(MARGIN + WIDTH + _GAP)
-        if not self._target.halted:
-            self.metrics.stop_watching()
-        self.metrics.follow(elapsed_s, listed=self._on_metrics_tab, pinned=self._on_car_tab)
         if self.settled:
             self._editor.settle()
         self.export.follow()
@@ -203,6 +202,11 @@ class TuningPanel:
         self._car_tab.only = metrics.its_sliders
         above = metrics.draw_narrowing if self._on_metrics_tab else metrics.draw_pinned
         self._car_tab.draw(self._key_for("swap_tune"), usage, above)
+
+    def _follow_metrics(self, elapsed_s: float) -> None:
+        if not self._target.halted:
+            self.metrics.stop_watching()
+        self.metrics.follow(elapsed_s, listed=self._on_metrics_tab, pinned=self._on_car_tab)
 
     def _show_manoeuvre(self) -> None:
         self._target.pause()

@@ -189,6 +189,8 @@ class MetricsTab:
                 self.watch(name)
             if done.dragged is not None:
                 self._drag(row, done.dragged, look.wanted, released=done.released)
+            elif self._dragged and self._dragged.metric is row.metric:
+                self._dragged = None  # it has lost its number meanwhile
 
     def _drag(self, row: MetricRow, value: float, before: float | None, *, released: bool) -> None:
         if self._dragged is None or self._dragged.metric is not row.metric:
