@@ -8,7 +8,10 @@ COLOR_RULE = 'a name such as "orange", "#rrggbb", or [red, green, blue] from 0 t
 
 
 def color_parts(value: object) -> tuple[object, ...]:
-    """Red, green and blue. The caller checks those of a list. Raises ValueError with the rule."""
+    """Parses a colour to red, green and blue. The caller checks a list's values.
+
+    Raises ValueError with the rule.
+    """
     if isinstance(value, list) and len(value) == 3:
         return tuple(value)
     rule = f"must be {COLOR_RULE}"

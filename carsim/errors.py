@@ -7,7 +7,7 @@ from numbers import Integral
 
 
 class CarsimError(Exception):
-    """A fault that the user can mend. The command line prints it and exits with status 2."""
+    """A fault that the user can fix. The command line prints it and exits with status 2."""
 
 
 class InputError(CarsimError, ValueError):
@@ -47,7 +47,7 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 
 
 def one_warning(faults: Iterable[str]) -> str:
-    """The first, with the number of others. A hundred tiles may all miss their textures."""
+    """The first warning, with the number of others. A hundred tiles may all miss their textures."""
     first, *others = dict.fromkeys(faults)
     return f"{first} ({len(others)} more like it.)" if others else first
 

@@ -25,7 +25,7 @@ _FIRST_SEEN = "_carsim_first_seen"
 
 
 class Unhashable(Exception):
-    """Nobody can tell what the function will compile to, so the result must not be reused."""
+    """The function's compiled code cannot be predicted, so it must not be cached."""
 
 
 def mark_kernel(function: object) -> None:
@@ -34,7 +34,7 @@ def mark_kernel(function: object) -> None:
 
 
 def kernel_hash(function: Any) -> str:
-    """Of a function, its constants, and all that it calls. Raises Unhashable."""
+    """A hash of a function, its constants, and everything that it calls. Raises Unhashable."""
     digest = hashlib.sha256()
     functions, numbers = [function], {function: 0}
     for current in functions:
@@ -80,7 +80,7 @@ def _named_values(code: CodeType, *scopes: Mapping[str, object]) -> Iterator[tup
 def _loaded_values(
     code: CodeType, module: Mapping[str, object], closure: Mapping[str, object]
 ) -> list[tuple[str, object]]:
-    """Those that it does read, with `package.module.name` followed to its end."""
+    """The variables that the code really reads, with `package.module.name` followed to its end."""
     scopes = {"LOAD_GLOBAL": module, "LOAD_DEREF": closure}
     values: list[tuple[str, object]] = []
     for part in _with_nested(code):

@@ -13,7 +13,7 @@ from carsim.colors import COLOR_RULE, color_parts
 from carsim.errors import InputError, located, unknown
 
 Curve = tuple[tuple[float, float], ...]
-"""Points of speed in m/s and value, by rising speed."""
+"""Points of (speed in m/s, value), in order of speed."""
 Value = float | int | bool | str | Curve
 V = TypeVar("V", float, int, bool, str, Curve)
 
@@ -49,11 +49,14 @@ class Parameter:
 
     @property
     def is_logarithmic(self) -> bool:
-        """Whether its range is spread evenly by ratio, or its low end would be a sliver."""
+        """Whether its slider is logarithmic.
+
+        On a linear one, the low values would be too cramped.
+        """
         return self.low > 0.0 and self.high / self.low >= 15.0
 
     def parse(self, value: object) -> Value | None:
-        """The value, which may be typed text, in this parameter's type. None if not allowed."""
+        """Converts a value, or typed text, to this parameter's type. None if it is not allowed."""
         if self.is_curve or self.is_color:
             try:
                 return self._curve(value) if self.is_curve else _color(value)
@@ -79,7 +82,7 @@ class Parameter:
         return number
 
     def fault(self, value: object) -> str:
-        """Why `parse` refuses a value, to follow the key in a sentence."""
+        """Why `parse` refuses a value. The text is meant to follow the key in a sentence."""
         try:
             if self.is_curve:
                 self._curve(value)
@@ -98,7 +101,7 @@ class Parameter:
         if not isinstance(points, list | tuple):
             raise ValueError(f"must be {self.rule}, not {value!r:.60}")
         if len(points) > MAX_POINTS:
-            raise ValueError(f"has {len(points)} points, and the most is {MAX_POINTS}")
+            raise ValueError(f"has {len(points)} points, and the limit is {MAX_POINTS}")
         curve: list[tuple[float, float]] = []
         for number, point in enumerate(points, 1):
             place = f"has a bad point {number}, {point!r:.60}:"
@@ -172,7 +175,10 @@ class Schema(Mapping[str, Parameter]):
         return {key: declared.default for key, declared in self.items()}
 
     def non_defaults(self, values: Mapping[str, Value]) -> dict[str, Value]:
-        """These identify stored values: a parameter that is added later doesn't change them."""
+        """The values that differ from the defaults.
+
+        Adding a parameter later doesn't change them.
+        """
         defaults = self.defaults()
         return {key: values[key] for key in sorted(values) if values[key] != defaults.get(key)}
 
@@ -255,5 +261,5 @@ def in_full(value: Value) -> str:
 
 
 def in_short(value: Value) -> str:
-    """To six digits, or the first 30 characters."""
+    """A value shortened to six digits, or to its first 30 characters."""
     return f"{value:g}" if isinstance(value, float) else f"{in_full(value):.30}"

@@ -10,7 +10,7 @@ from carsim.records import Quaternion
 Vector = tuple[float, float, float]
 """A tuple, which stays in registers."""
 Axes = tuple[Vector, Vector, Vector]
-"""A body's forward, left and up, in the world's frame."""
+"""A body's forward, left and up axes, in world space."""
 
 ZERO = (0.0, 0.0, 0.0)
 FORWARD = (1.0, 0.0, 0.0)
@@ -52,7 +52,7 @@ def along(a: Vector, direction: Vector, amount: float) -> Vector:
 
 @kernel
 def times(a: Vector, b: Vector) -> Vector:
-    """Part by part."""
+    """The component-wise product."""
     return (a[0] * b[0], a[1] * b[1], a[2] * b[2])
 
 
@@ -83,13 +83,13 @@ def length(a: Vector) -> float:
 
 @kernel
 def unit(a: Vector) -> Vector:
-    """Zero stays zero."""
+    """The normalised vector. Zero stays zero."""
     return scale(a, 1.0 / max(length(a), 1e-30))
 
 
 @kernel
 def flatten(a: Vector, normal: Vector) -> Vector:
-    """The part of `a` that lies in a plane."""
+    """Projects `a` onto the plane with this unit normal."""
     return along(a, normal, -dot(a, normal))
 
 
@@ -100,7 +100,7 @@ def clamp(value: float, low: float, high: float) -> float:
 
 @kernel
 def ramp(value: float, zero_at: float, one_at: float) -> float:
-    """From 0 to 1 between two values, in either order, and level beyond them."""
+    """0 at `zero_at` and 1 at `one_at`, linear between them and clamped beyond."""
     return clamp((value - zero_at) / (one_at - zero_at), 0.0, 1.0)
 
 

@@ -124,8 +124,8 @@ class Curves(Table):
 
 
 class Effects(Table):
-    waver: Share = Field(0.0, description="How much the crank's speed wanders. 1 is about 1.2%.")
+    waver: Share = Field(0.0, description="How much the RPM wavers. 1 is about 1.2%.")
     turbo: Share = Field(0.0, description="A turbo's whistle, which lags behind the throttle.")
-    blow_off: Share = Field(0.0, description="The hiss of its valve, when the throttle closes.")
+    blow_off: Share = Field(0.0, description="A turbo's hiss, when the throttle closes.")
     whine: Share = Field(0.0, description="Gear whine, which rises with the car's speed.")
     backfire: Share = Field(1.0, description="Pops at a shift, on the limiter and on lifting off.")

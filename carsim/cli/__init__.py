@@ -13,7 +13,7 @@ from carsim.stopping import stoppable
 
 
 def main() -> None:
-    """Runs a command. A fault that the user can mend ends in a message and exit status 2."""
+    """Runs a command. A fault that the user can fix ends in a message and exit status 2."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # not every terminal can show m/s²
@@ -34,7 +34,7 @@ def main() -> None:
 
 
 def _show_warning(show_others: Callable[..., None], warning: object, *rest: Any) -> None:
-    """Ours are for users, so they go without Python's file and line."""
+    """Prints carsim's own warnings without Python's file and line, since they are for users."""
     if isinstance(warning, CarsimWarning):
         print(f"warning: {warning}", file=sys.stderr)
     elif isinstance(warning, CarsimNote):

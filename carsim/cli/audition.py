@@ -43,13 +43,13 @@ def audition(
     surface: Annotated[
         Text, Option(metavar="NAME", help="asphalt, dirt, ice, grass and so on.")
     ] = None,
-    lap: Annotated[bool, Option("--lap", help="Play a simulated lap instead of those.")] = False,
+    lap: Annotated[bool, Option("--lap", help="Play a simulated lap instead.")] = False,
     run: Annotated[
         Text, Option("--run", metavar="RUN", help="Play a recorded run instead: a file or last.")
     ] = None,
     solo: Annotated[
         list[str] | None,
-        Option(metavar="LAYER", help="engine, tire, rolling, ice, wind, impact or a layer."),
+        Option(metavar="LAYER", help="Only engine, tire, rolling, ice, wind, impact or a layer."),
     ] = None,
     seconds: Annotated[
         float | None, Option(metavar="S", help="How long the render or a sweep lasts.")
@@ -61,7 +61,7 @@ def audition(
     export: Annotated[
         File, Option(metavar="DIR", readable=False, help="Write every voice as WAV files.")
     ] = None,
-    vs: Annotated[Text, Option(metavar="PACK", help="Pack B, to compare with.")] = None,
+    vs: Annotated[Text, Option(metavar="PACK", help="A second pack to compare with.")] = None,
     frames: Frames = None,
     screenshot: Screenshot = None,
 ) -> None:
@@ -111,7 +111,7 @@ def _check_outputs(paths: dict[str, File], pack: "PackFile") -> None:
 
 
 def _showing(soloed: list[str], pack: "PackFile", offline: bool) -> dict[str, str]:
-    """Settings at which what is soloed can be heard, for the options that aren't given."""
+    """Defaults at which the soloed sounds can be heard, for the options that aren't given."""
     from carsim.app.audition.cue_sliders import IDLE_RPM, REDLINE_RPM
     from carsim.audio.packs.finding import is_recording
 
@@ -136,7 +136,7 @@ def _showing(soloed: list[str], pack: "PackFile", offline: bool) -> dict[str, st
 
 
 def _as_recorded(pack: "PackFile", offline: bool) -> dict[str, str]:
-    """Settings at which a user's bare files are heard as they are."""
+    """Settings at which a user's plain sound files are heard unchanged."""
     recorded = [layer for layer in pack.layers if isinstance(layer.source, Path)]
     if recorded:
         return {} if offline else {"rpm": str(recorded[0].rpm)}
@@ -183,7 +183,7 @@ def _cues(
 def _render(
     cues: list["Cue"], pack: "Pack", mix_levels: "MixLevels", wav: File, spectrogram: File
 ) -> None:
-    """It mixes afresh for each use, since ten minutes of sound would fill half a gigabyte."""
+    """It mixes again for each output, since ten minutes of sound would fill half a gigabyte."""
     import numpy as np
 
     from carsim.audio.offline import blocks, faded_out, write_wav

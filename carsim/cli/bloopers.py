@@ -57,7 +57,7 @@ def bloopers(
     if not crashes:
         raise InputError(
             f"No crash, hard hit or roof landing in {len(paths)} run{'s' * (len(paths) > 1)}, so "
-            f"{output} was not written. `carsim drive road` is a good place to have one."
+            f"{output} was not written. `carsim drive road` is a good place to crash."
         )
     length = sum(crash.length for crash in crashes)
     video.check_length(length, "Take fewer crashes with --most.")

@@ -37,7 +37,7 @@ Size = Annotated[
     str | None, Option("--size", metavar="WxH", help="1280x720 by default, or 480x270 for a GIF.")
 ]
 Fps = Annotated[
-    int | None, Option("--fps", metavar="N", help="Pictures a second: 30; GIF 20; glTF 60.")
+    int | None, Option("--fps", metavar="N", help="Frame rate. Defaults: MP4 30, GIF 20, glTF 60.")
 ]
 CameraName = Annotated[
     str | None, Option("--camera", metavar="NAME", help="chase, bonnet, orbit or trackside.")
@@ -54,7 +54,7 @@ class Media:
     video: "Video | None"
     pack: "PackFile | None"
     car_files: tuple[Path, ...]
-    """Of --car, which may name a pack beside it."""
+    """The files of --car, which may name a sound pack beside them."""
     animation: "Animation | None" = None
 
     def __str__(self) -> str:
@@ -67,7 +67,7 @@ class Media:
         from carsim.audio.offline import MAX_WAV_S
 
         if ticks <= 0:
-            raise InputError("That part of the run lasts no time. Move --from and --to apart.")
+            raise InputError("That part of the run is empty. Move --from and --to apart.")
         if self.wav and ticks > MAX_WAV_S * TICK_HZ:
             raise InputError(f"{self.wav}: a WAV file lasts at most {MAX_WAV_S} s. {SHORTEN}")
         if self.video:
@@ -92,9 +92,7 @@ class Media:
 
         self._check_length(ticks[1] - ticks[0])
         if record and record.exists() and not record.is_file():
-            raise InputError(
-                "--record: with --wav, --video or --gltf it is read back. Give a file."
-            )
+            raise InputError("--record: with --wav, --video or --gltf it must be a regular file.")
         with TemporaryDirectory(prefix="carsim-") as scratch:
             record = record or Path(scratch, "again.mcap")
             yield record

@@ -29,7 +29,7 @@ def export(
     ] = None,
     sound: Annotated[
         str | None,
-        Option("--sound", metavar="PACK", help="The demo's pack, in place of the car's."),
+        Option("--sound", metavar="PACK", help="The demo's sound pack, instead of the car's."),
     ] = None,
     seed: Seed = 0,
 ) -> None:

@@ -31,7 +31,11 @@ Car = Annotated[
 ]
 Settings = Annotated[
     list[str] | None,
-    Option("--set", metavar="KEY=VALUE", help="Change a parameter (see `carsim params`). Repeat."),
+    Option(
+        "--set",
+        metavar="KEY=VALUE",
+        help="Change a parameter (see `carsim params`). Repeatable.",
+    ),
 ]
 Seed = Annotated[
     int,
@@ -40,7 +44,7 @@ Seed = Annotated[
         metavar="N",
         min=0,
         max=MAX_SEED,
-        help="Decides the road, the bumps and the drivers' noise.",
+        help="The random seed for the road, the bumps and the drivers' noise.",
     ),
 ]
 Speed = Annotated[
@@ -72,7 +76,7 @@ RivalCars = Annotated[
     Option(
         "--rival-car",
         metavar="CAR",
-        help="A rival's car, in place of yours. Repeat, and they are dealt to the rivals in turn.",
+        help="A car for the rivals, instead of yours. If you give several, they take them in turn.",
     ),
 ]
 RivalKind = Annotated[
@@ -81,7 +85,7 @@ RivalKind = Annotated[
         "--rival-kind",
         metavar="KIND",
         help="race, flock, chasers or runaways. The default is race on a track or with --laps, "
-        "and otherwise flock. On a road all race.",
+        "and otherwise flock. On the endless road, rivals always race.",
     ),
 ]
 Laps = Annotated[
@@ -94,7 +98,7 @@ Csv = Annotated[
 ]
 Record = Annotated[
     Path | None,
-    Option("--record", metavar="F.mcap", readable=False, help="Record it all in this file."),
+    Option("--record", metavar="F.mcap", readable=False, help="Record the drive in this file."),
 ]
 Json = Annotated[bool, Option("--json", help="Print one JSON document and nothing else.")]
 SpawnName = Annotated[
@@ -117,7 +121,7 @@ Spin = Annotated[
 
 
 def parse_overrides(settings: list[str] | None) -> dict[str, Value]:
-    """The checked values of every --set. Of two for the same key, the later one wins."""
+    """The checked values of every --set. If a key is given twice, the later value wins."""
     from carsim.car.parameters import PARAMETERS
 
     overrides: dict[str, Value] = {}
@@ -158,7 +162,7 @@ def check_laps(laps: int | None, gym: "Gym") -> None:
             "and no endless road."
         )
     if laps > 1 and not course.closed:
-        raise InputError(f"--laps: {gym.name:.80} is an open stage, so a race has 1, not {laps}.")
+        raise InputError(f"--laps: {gym.name:.80} is an open stage, so it has 1 lap, not {laps}.")
 
 
 def chosen_rivals(

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from carsim.recording.verify import Verdict
 
 Verify = Annotated[
-    bool, Option("--verify", help="Re-simulate it all. Exit status 1 if any tick differs.")
+    bool, Option("--verify", help="Simulate it again. Exit status 1 if any tick differs.")
 ]
 OtherCar = Annotated[
     str | None, Option("--car", metavar="CAR", help="Drive the same inputs with this car.")

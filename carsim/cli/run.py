@@ -1,4 +1,4 @@
-"""`carsim run`: the simulation without a window, as fast as it goes."""
+"""`carsim run`: the simulation without a window, as fast as possible."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -61,9 +61,9 @@ def run(
     spin: options.Spin = None,
     laps: options.Laps = None,
 ) -> None:
-    """Simulate without a window, as fast as it goes.
+    """Simulate without a window, as fast as possible.
 
-    With neither --inputs nor --driver, all controls are zero. With --laps it ends at the finish.
+    Without --inputs or --driver, all controls are zero. With --laps it ends at the finish.
     """
     from carsim.world.gym_file import load_gym
 
@@ -120,7 +120,7 @@ def print_result(drive: "Drive", csv: Path | None, as_json: bool) -> None:
 
 
 def _longest_race_s(gym: "Gym", laps: int) -> float:
-    """After this a driver that can't finish is given up on."""
+    """The time limit for a race, in case the driver can't finish."""
     from carsim.sim.laps.course import lap_course
 
     course = lap_course(gym)

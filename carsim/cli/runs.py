@@ -20,14 +20,19 @@ RunName = Annotated[
     str, Argument(metavar="RUN", help="A recording, last, best, or a name from `carsim runs`.")
 ]
 Keep = Annotated[
-    list[str] | None, Option("--keep", metavar="RUN", help="Never prune this run. Repeat.")
+    list[str] | None, Option("--keep", metavar="RUN", help="Never delete this run. Repeatable.")
 ]
 Release = Annotated[
-    list[str] | None, Option("--release", metavar="RUN", help="Stop keeping this run. Repeat.")
+    list[str] | None,
+    Option("--release", metavar="RUN", help="Undo --keep for this run. Repeatable."),
 ]
 Limit = Annotated[
     float | None,
-    Option("--limit-mb", metavar="N", help="Prune the oldest runs above this size, from now on."),
+    Option(
+        "--limit-mb",
+        metavar="N",
+        help="From now on, delete the oldest runs above this size.",
+    ),
 ]
 Copy = Annotated[
     tuple[str, Path] | None,
@@ -92,7 +97,7 @@ def _copy(source: Path, target: Path) -> None:
     if target.is_file() and not target.samefile(source):
         raise InputError(f"--copy: {target} exists. Choose another name, or delete it.")
     copy_whole(source, target)
-    tell(f"Wrote {target}, which stands alone.")
+    tell(f"Wrote {target}, which needs no other file.")
 
 
 def _row(entry: "Entry", summary: "Summary", is_best: bool) -> list[str]:

@@ -46,11 +46,11 @@ Tunes = Annotated[
     list[str],
     Argument(
         metavar="CAR... | KEY=LO:HI:N...",
-        help="Cars, or the sides of a grid as for a sweep. A * in a key sets all that match.",
+        help="Cars, or parameter ranges as for a sweep. A * in a key sets all that match.",
     ),
 ]
 Model = Annotated[
-    str | None, Option("--driver", metavar="NAME", help="A model, not people: human or autopilot.")
+    str | None, Option("--driver", metavar="NAME", help="A model driver: human or autopilot.")
 ]
 
 
@@ -63,26 +63,28 @@ def new(
     settings: options.Settings = None,
     seed: options.Seed = 0,
     seconds: Annotated[float, Option(metavar="S", help="The length of a scored pass.")] = PASS_S,
-    practice: Annotated[float, Option(metavar="S", help="Of the go before it; 0 is none.")] = 20.0,
+    practice: Annotated[float, Option(metavar="S", help="Practice time; 0 is none.")] = 20.0,
     passes: Annotated[int, Option(metavar="N", help="Scored passes for each tune.")] = 3,
     camera: Annotated[
-        StudyCamera, Option(case_sensitive=False, help="For everyone.")
+        StudyCamera, Option(case_sensitive=False, help="The camera for every player.")
     ] = StudyCamera.chase,
     score: Annotated[
         StudyScore,
         Option(case_sensitive=False, help="Checkpoints reached, or the time of one lap."),
     ] = StudyScore.checkpoints,
     rate: Annotated[
-        list[str] | None, Option(metavar="QUESTION", help="Ask for 1 to 7 after a pass. Repeat.")
+        list[str] | None,
+        Option(metavar="QUESTION", help="Ask for a rating of 1 to 7 after a pass. Repeatable."),
     ] = None,
     ask: Annotated[
-        list[str] | None, Option(metavar="QUESTION", help="Ask which car, after a round. Repeat.")
+        list[str] | None,
+        Option(metavar="QUESTION", help="Ask players to choose a car after a round. Repeatable."),
     ] = None,
     lap_limit: Annotated[
         float, Option(metavar="S", help="With --score lap, the time allowed for a pass.")
     ] = LAP_LIMIT_S,
 ) -> None:
-    """Make a study's file."""
+    """Create a study file."""
     from pydantic import ValidationError
 
     from carsim.lab.study.candidates import parse_candidates
@@ -136,10 +138,18 @@ def play(
     driver: Model = None,
     runs: Annotated[
         int | None,
-        Option(metavar="N", min=1, max=100, help=f"Of the model, each as a player. [{MODEL_RUNS}]"),
+        Option(
+            metavar="N",
+            min=1,
+            max=100,
+            help=f"How many players the model drives as. [{MODEL_RUNS}]",
+        ),
     ] = None,
 ) -> None:
-    """Drive a study in a window, or let a model. The same command goes on where it stopped."""
+    """Drive a study in a window, or let a model driver do it.
+
+    Run the same command again to resume.
+    """
     if (player is None) == (driver is None):
         raise InputError("Say who drives, with either --player NAME or --driver human.")
     if player is None:
@@ -152,7 +162,7 @@ def play(
 
 @study.command()
 def status(files: Files) -> None:
-    """Show how far each player is, and give nothing away."""
+    """Show each player's progress, without any results."""
     whole = _merged(files)
     design = whole.design
     typer.echo(f"{len(design.candidates)} tunes on {design.gym}. Players: {len(whole.players)}.")
@@ -167,7 +177,7 @@ def merge(
         Path, Option("-o", "--output", metavar="F.json", help="A new file, or a copy to add to.")
     ],
 ) -> None:
-    """Join the results in copies of a study."""
+    """Merge the results from several copies of a study."""
     from carsim.lab.study.gym_reference import moved
     from carsim.lab.study.merging import merged
     from carsim.lab.study.study_file import create_study, update_study
@@ -203,7 +213,7 @@ def report(
         ("--csv", csv, (".csv",)),
         ("--map", contours, (".png",)),
     ):
-        # This also keeps a slip of the hand from replacing a player's copy of the study.
+        # This also keeps a typing mistake from replacing a player's copy of the study.
         if path and path.suffix.lower() not in suffixes:
             raise InputError(f"{option}: end the name {path} with {suffixes[0]}.")
         check_output(option, path, files)
@@ -272,11 +282,11 @@ def _play_in_window(file: Path, name: str) -> None:
     if not session.is_done:
         check_writable(file)
         if problem := display_problem():
-            raise DeviceError(f"{problem} So does --driver human here.")
+            raise DeviceError(f"{problem} --driver human needs no window either.")
 
         from carsim.app.study.screen import StudyScreen
         from carsim.app.window.shell import run_window
 
         run_window(lambda ctx: StudyScreen(ctx, session, tell))
-    rest = "" if session.is_done else " The same command goes on."
+    rest = "" if session.is_done else " Run the same command again to resume."
     typer.echo(f"{player.name} has driven {session.turn} of {whole.design.turns} passes.{rest}")

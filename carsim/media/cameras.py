@@ -14,7 +14,7 @@ from carsim.render.view import View
 CAMERAS = (*MODES, TRACKSIDE)
 
 ClipCamera = Callable[[int, float], View]
-"""Gives the view at a tick, so many seconds after the last that it gave."""
+"""Takes a tick and the seconds since the last call, and gives the view."""
 
 
 def clip_camera(clip: Clip, name: str = CAMERAS[0]) -> ClipCamera:

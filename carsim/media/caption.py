@@ -29,7 +29,10 @@ class Caption:
         self._font = ImageFont.truetype(str(path), self._em)
 
     def over(self, pixels: Pixels, car: np.void, title: str) -> Pixels:
-        """A score shows once there is one, and a crash takes the title's place."""
+        """Draws the caption.
+
+        The score appears once it is above 0, and a crash replaces the title.
+        """
         image = Image.fromarray(pixels)
         draw = ImageDraw.Draw(image, "RGBA")
         speed = self._speed_unit.words(car["speed_mps"])

@@ -14,7 +14,7 @@ class Clip:
     first: int
     last: int
     hold: int = 0
-    """For this many more ticks the last picture stays, and only what has already struck sounds."""
+    """The last picture is held for this many ticks, while sounds that have started fade out."""
     title: str = ""
     ghost: Callable[[int], GhostCar] | None = None
     """Gives a translucent car at each of the run's ticks."""
@@ -24,12 +24,12 @@ class Clip:
         return self.last - self.first + self.hold
 
     def ticks(self, length: int, step: int = 1) -> Iterator[int]:
-        """The run's tick at every `step` of `length` ticks. Picture and sound both keep to it."""
+        """The run's tick at every `step` of `length` ticks. Both picture and sound follow these."""
         return (min(tick, self.last) for tick in range(self.first, self.first + length, step))
 
 
 def with_original(again: Playback, original: Playback, ticks: tuple[int, int]) -> Clip:
-    """All of a run that was driven again over these ticks, with the original as its ghost."""
+    """A clip of a whole re-drive of these ticks, with the original as its ghost."""
     first, last = ticks
     source = ReplaySource(original, last, again, first)
 

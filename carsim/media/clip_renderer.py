@@ -16,7 +16,7 @@ from carsim.render.scene import Scene
 from carsim.units import TICK_HZ, TICK_S
 
 LEAD_IN_TICKS = 3 * TICK_HZ
-"""Followed before a clip but not drawn, so that it opens with smoke, marks and a settled camera."""
+"""Played but not drawn before a clip, so that it opens with smoke, marks and a settled camera."""
 SMOOTHED_PIXELS = 480 * 270
 """Even in software, a picture this small is worth drawing at twice the size."""
 
@@ -34,7 +34,7 @@ class ClipRenderer:
         self._scene = Scene(self._offscreen.ctx, quality)
 
     def pictures(self, clip: Clip, step: int, camera: ClipCamera) -> Iterator[Pixels]:
-        """One for every `step` ticks, from the clip's first."""
+        """Yields a picture for every `step` ticks, from the clip's first."""
         playback, scene, shown = clip.playback, self._scene, None
         lead_in = min(clip.first, LEAD_IN_TICKS) // step * step
         before = clip.first - lead_in

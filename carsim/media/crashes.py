@@ -1,4 +1,4 @@
-"""Finds the crashes in recorded runs, from what they recorded: it needs no physics."""
+"""Finds the crashes in recorded runs, from the recorded data alone. It needs no physics."""
 
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -13,15 +13,15 @@ from carsim.recording.track import samples
 from carsim.units import TICK_HZ
 
 HARD_HIT_MPS = 10.0
-"""The speed that is absorbed around a blow to the hull. A landing on the wheels is no hit."""
+"""The speed lost in a hit on the hull that counts as hard. Landing on the wheels is not a hit."""
 BLOW_TICKS = 6
-"""To either side. A blow is spread over a few ticks, and its event has only one of them."""
+"""The ticks to add up on each side of a hit's event, since a hit is spread over several."""
 ROOF_UP = -0.3
-"""How far up the car's own up points, at most, when it is on its roof."""
+"""The car is on its roof if the z of its up vector is at most this."""
 BEFORE = 3 * TICK_HZ
 AFTER = 2 * TICK_HZ
 HOLD = TICK_HZ
-"""A crash by the gym's rules has no aftermath, since the run ends or the car is put back."""
+"""How long to hold the picture after a crash by the gym's rules, which ends or resets the run."""
 LONGEST = 12 * TICK_HZ
 
 
@@ -41,7 +41,7 @@ class Crash:
 
 
 def find_crashes(path: Path) -> list[Crash]:
-    """Those of the first car, in order. Blows that follow closely on one another are one crash."""
+    """The first car's crashes, in order. Hits in quick succession count as one crash."""
     with Playback(path, simulate=False) as playback:
         run = playback.run
         moments = [(e.tick, e.text or "Crash", True) for e in run.events if e.kind == "crash"]
@@ -84,7 +84,7 @@ def _hard_hits(playback: Playback) -> Iterator[int]:
 
 
 def _roof_landings(run: Run) -> Iterator[int]:
-    """Where it turns up on its roof. In a loop it is upside down too, but on its wheels."""
+    """The ticks at which the car lands on its roof. Being upside down in a loop doesn't count."""
     was_on_roof = False
     for index, head in enumerate(run.heads):
         cars = samples(run.block(index), run.layout)[:, 0]

@@ -19,7 +19,7 @@ VIDEO_SIZE = "768x432"
 VIDEO_FPS = 24
 PICTURE_SIZE = (1280, 720)
 ORBIT_DEG = (185.0, -6.0)
-"""To behind and beside the car, from where a jump's height shows."""
+"""Puts the camera behind and beside the car, where a jump's height is visible."""
 
 
 def write_demo(

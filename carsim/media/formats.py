@@ -18,7 +18,7 @@ class Format:
     size: tuple[int, int]
     fps: int
     rates: tuple[int, ...]
-    """Each shows a picture for a whole number of ticks, and in a GIF of hundredths of a second."""
+    """Allowed frame rates. A frame lasts whole ticks, and in a GIF whole hundredths of a second."""
     largest_side: int
     longest_s: int
 

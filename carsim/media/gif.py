@@ -17,7 +17,7 @@ from carsim.errors import InputError
 from carsim.media.container import media_file
 from carsim.render.picture import Pixels
 
-# An ordered pattern stays still from picture to picture, and compresses; diffused error crawls.
+# Ordered dithering stays still between frames and compresses well. Error diffusion shimmers.
 DITHER = "dither=bayer:bayer_scale=3"
 
 
@@ -41,7 +41,7 @@ def _spool() -> Iterator[IO[bytes]]:
         raise  # from the GIF itself, and an OSError too
     except OSError as error:
         raise InputError(
-            f"A GIF's pictures cannot wait in the temporary folder ({error.strerror or error}). "
+            f"Cannot write a GIF's frames to the temporary folder ({error.strerror or error}). "
             "Free some space there, or set TMPDIR."
         ) from error
 
@@ -67,7 +67,7 @@ def _palette(pictures: Iterable[Pixels], size: tuple[int, int], fps: int) -> av.
     graph.link_nodes(source, graph.add("palettegen"), graph.add("buffersink")).configure()
     for number, pixels in enumerate(pictures):
         source.push(_frame(pixels, number))
-        # Nothing is ready yet, but asking makes the filter count the picture and let go of it.
+        # No output is ready yet. Asking for it makes the filter process the picture and free it.
         list(_ready(graph))
     source.push(None)
     return next(_ready(graph))

@@ -20,9 +20,10 @@ _PACKS_KEPT = 4
 
 
 class Soundtrack:
-    """Plays `pack` throughout, or without one whichever the tune names at each moment.
+    """Plays `pack` throughout. Without one, it plays whichever pack the tune names at each moment.
 
-    A pack that is named by a relative path is looked for `beside` these car files, then from here.
+    A relative path to a pack is tried next to the car files in `beside`, then in the current
+    folder.
     """
 
     def __init__(

@@ -22,7 +22,7 @@ def write_video(
     soundtrack: Soundtrack,
     advance: Callable[[int], None] = lambda ticks: None,
 ) -> None:
-    """`advance` is told how many more ticks are done. If it fails, the file stays as it was."""
+    """`advance` is called with the ticks that are done. If writing fails, an older file is kept."""
     step = video.step
 
     def pictures(clip: Clip) -> Iterator[Pixels]:
@@ -31,7 +31,8 @@ def write_video(
             advance(step)
 
     def with_sound(clip: Clip) -> Iterator[tuple[Pixels, Signal]]:
-        # Sound fills the last picture's time too, or every cut would put it further ahead.
+        # Also fill the last picture's time with sound, or the sound would run further ahead at each
+        # cut.
         blocks = soundtrack.blocks(clip, clip.length + -clip.length % step)
         return ((pixels, np.concatenate(list(islice(blocks, step)))) for pixels in pictures(clip))
 

@@ -40,10 +40,10 @@ def read_car_mesh(sources: MeshSources, *, reverse: bool = False) -> CarMesh:
     parts = [part.placed(frame) for part in seen]
     body, wheels = _taken_apart(parts, islands.turned(frame), axles)
     if not body or np.ptp(bounds_of(body), axis=0).min() < 1e-3 * np.ptp(bounds_of(parts)[:, 0]):
-        raise InputError(f"{sources.path}: it is flat, or has wheels alone. Export the whole car.")
+        raise InputError(f"{sources.path}: it is flat, or has only wheels. Export the whole car.")
     end, reason = _nose(body, wheels)
     if reverse:
-        end, reason = -end, "the other end than carsim would take"
+        end, reason = -end, "reversed, as you asked"
     if end < 0:
         body = _placed(body, _HALF_TURN)
         wheels = [_placed(wheel, _HALF_TURN) for wheel in reversed(wheels)]
@@ -154,7 +154,7 @@ def _without_wheels(body: Parts) -> CarMesh:
         wheel_radii=(float(places.radius),) * 2,
         wheel_widths=(width, width),
         content_hash="",
-        findings=(f"No road wheels were found. It gets carsim's own, {where}.",),
+        findings=(f"No road wheels were found. carsim adds its own, {where}.",),
     )
 
 

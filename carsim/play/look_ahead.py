@@ -29,7 +29,7 @@ class LookAhead:
         """
         if not 0.0 <= ahead_ms <= MAX_AHEAD_MS:
             raise InputError(
-                f"The delay to make up for must be from 0 to {MAX_AHEAD_MS:g} ms, not {ahead_ms:g}."
+                f"The display's delay must be from 0 to {MAX_AHEAD_MS:g} ms, not {ahead_ms:g}."
             )
         sim = self._ahead
         sim.restore(self._real.snapshot())

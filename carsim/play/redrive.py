@@ -77,7 +77,7 @@ def _follower(playback: Playback, first: int, last: int) -> Driver:
     for command in run.commands:
         if command.name == "restart" and first < command.tick <= last:
             raise InputError(
-                f"{run.path}: it restarts at {command.tick / TICK_HZ:.2f} s, so there is no one "
+                f"{run.path}: it restarts at {command.tick / TICK_HZ:.2f} s, so there is no single "
                 "line to follow. Choose a time range before or after that."
             )
     line = recorded_line(run, first, last)

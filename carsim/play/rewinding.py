@@ -41,7 +41,7 @@ class Rewinding:
         """Marks this moment. Returns a message for the player."""
         car = self._drive.sim.cars[0]
         if car["crashed"]:
-            return "Rewind to before the crash, and mark that"
+            return "Rewind to before the crash, then mark"
         self._drive.mark()
         return f"Marked at {unit.words(car['speed_mps'])}"
 

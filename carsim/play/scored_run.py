@@ -124,5 +124,5 @@ class ScoredRun:
         return None
 
     def _warn(self, text: str) -> None:
-        self._notices.problems["scores"] = f"Best scores were mended.\n{text}"
+        self._notices.problems["scores"] = f"Best scores were repaired.\n{text}"
         print(text, file=sys.stderr)

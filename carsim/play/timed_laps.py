@@ -136,5 +136,5 @@ class TimedLaps:
             self.best = LapToBeat(lap, self._file.trace(contest, lap), is_kept=True)
 
     def _warn(self, text: str) -> None:
-        self._notices.problems["laps"] = f"Best laps were mended.\n{text}"
+        self._notices.problems["laps"] = f"Best laps were repaired.\n{text}"
         print(text, file=sys.stderr)

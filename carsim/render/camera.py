@@ -57,7 +57,7 @@ class CameraSettings:
     )  # fmt: skip
     height_m: float = parameter(
         2.1, unit="m", low=0.8, high=10.0,
-        help="How far above the car it is. Higher shows more road, lower feels faster.",
+        help="The camera's height above the car. Higher shows more road, lower feels faster.",
     )  # fmt: skip
     shake: float = parameter(
         1.0, low=0.0, high=3.0,

@@ -26,7 +26,7 @@ class Actions:
         if not 0 < len(chosen) == len(self.names):
             raise InputError("actions: name at least one, and each only once.")
         if "pedal" in chosen and chosen & {"throttle", "brake"}:
-            raise InputError('actions: "pedal" is throttle and brake in one. Give it, or them.')
+            raise InputError('actions: "pedal" already includes throttle and brake. Use only one.')
         self.space = Box(-1.0, 1.0, (len(self.names),), np.float32)
 
     def controls(self, action: object) -> Controls:

@@ -23,7 +23,7 @@ class EnvDisplay(ABC):
         self.cut()
 
     def cut(self) -> None:
-        """A new episode begins, and nothing of the last may show in it."""
+        """Call it when an episode begins, so that nothing of the last one is drawn."""
         self._camera = Camera()
         self._tick: int | None = None
 
@@ -50,7 +50,7 @@ class EnvDisplay(ABC):
 
 
 def new_display(mode: str, size: tuple[int, int]) -> EnvDisplay:
-    # A fork lacks the graphics driver's threads, and would wait for them for ever.
+    # A forked process lacks the graphics driver's threads, and would wait for them for ever.
     if _first_to_draw() != os.getpid():
         raise DeviceError(
             "This process is a fork of one that has drawn, so it cannot draw. "
@@ -65,7 +65,7 @@ def _first_to_draw() -> int:
 
 
 class ArrayDisplay(EnvDisplay):
-    """Each use makes its own context current, since a vector has several in one process."""
+    """Each use makes its own context current, since a vector env has several in one process."""
 
     def __init__(self, size: tuple[int, int]) -> None:
         self._offscreen = Offscreen(*size)
@@ -77,14 +77,14 @@ class ArrayDisplay(EnvDisplay):
             return self._offscreen.pixels()
 
     def close(self) -> None:
-        # Made current and never left, since a released context cannot be.
+        # Enter the context and never exit it, since a released context cannot be exited.
         self._offscreen.ctx.__enter__()  # type: ignore[no-untyped-call]
         self._scene.release()
         self._offscreen.release()
 
 
 class WindowDisplay(EnvDisplay):
-    """Runs at real time. Once the user closes it, the environment goes on unseen."""
+    """Runs in real time. If the user closes the window, the environment continues without it."""
 
     def __init__(self, size: tuple[int, int]) -> None:
         self._window, self._ctx = open_display()

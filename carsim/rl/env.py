@@ -72,7 +72,7 @@ class CarEnv(gymnasium.Env[Observation, Any], ABC):
         usual = FLYING if is_flown(gym) else DRIVING
         self._actions = Actions(usual if actions is None else actions)
         self.sim = Simulation(self._gym_for(gym, 0), car, overrides)
-        """Read it freely. A change to its tune lasts over resets."""
+        """You may read it freely. A change to its tune lasts across resets."""
         self.recording: Path | None = None
         """The newest episode's file, which is complete once that episode has ended."""
         self._gym, self._car, self._fresh = gym, self.sim.cars[0], self.sim.snapshot()
@@ -148,7 +148,7 @@ class CarEnv(gymnasium.Env[Observation, Any], ABC):
 
     @abstractmethod
     def _total_reward(self) -> float:
-        """A reward is how much this grew."""
+        """The total so far. A step's reward is the increase of this."""
 
     def _observed(self) -> Observation:
         if self.render_mode == "human":
@@ -169,7 +169,9 @@ class CarEnv(gymnasium.Env[Observation, Any], ABC):
         self._episode.close()
 
     def _new_file(self, seed: int) -> Path | None:
-        """Claims its name at once: the environments of a vector share the folder."""
+        """Reserves the file's name at once, since the environments of a vector env
+        share the folder.
+        """
         if (folder := self._folder) is None:
             return None
         try:

@@ -37,7 +37,7 @@ from carsim.world.road.road import STATION, STATION_M, Station
 Observation = NDArray[np.float32]
 
 LIMIT = 10.0
-"""A wild crash is clipped to this, so that an observation is always within its space."""
+"""Values are clipped to this, so that an observation is within its space even in a crash."""
 SPEED_MPS, SPIN, DISTANCE_M, RADIUS_M, WIDTH_M = 50.0, 3.0, 100.0, 30.0, 10.0
 RAY_DEG = (90.0, 45.0, 20.0, 8.0, 0.0, -8.0, -20.0, -45.0, -90.0)
 RAY_M = 100.0
@@ -167,7 +167,7 @@ def _see_checkpoints(
     axes = _see_car(seen[0], car, models[0], surfaces, nodes, triangles)
     for place in range(CHECKPOINTS_AHEAD):
         gap = sub(load(points[(car.checkpoints + place) % len(points)]), load(car.position))
-        # A far one keeps its direction, which clipping would bend.
+        # Scale a distant one down as a whole. Clipping each axis would change its direction.
         unit_m = max(DISTANCE_M, length(gap) / LIMIT)
         _put(seen[0].checkpoints[place], to_local(axes, gap), unit_m)
     _clip(flat)
@@ -196,7 +196,7 @@ def _see_car(
     for index, angle_deg in enumerate(RAY_DEG):
         angle = math.radians(angle_deg)
         way = to_world(axes, (math.cos(angle), math.sin(angle), 0.0))
-        # The same gap to the bodywork reads the same in a car of any size.
+        # The same gap to the bodywork gives the same reading in a car of any size.
         larger_m = _outline_m(angle, model.dimensions.length_m, model.dimensions.width_m)
         larger_m -= _outline_m(angle, _STANDARD_LENGTH_M, _STANDARD_WIDTH_M)
         reach_m = RAY_M + larger_m

@@ -58,7 +58,7 @@ class CheckpointsEnv(CarEnv):
         reached, points = int(self._car["checkpoints"]), self.sim.gym.checkpoints
         if not self._shaping:
             return float(reached)
-        # A function of the state alone, so that no circling can farm it.
+        # This depends only on the state, so driving in circles cannot farm reward.
         laps, coming = divmod(reached, len(points))
         gap_m = math.dist(points[coming], self._car["position"].tolist())
         return reached + REWARD_PER_M * (laps * self._along_m[-1] + self._along_m[coming] - gap_m)

@@ -141,7 +141,7 @@ class LooseBodies:
             notes[where] = notes.get(where) or f"{where}: at [{place}] it begins inside " + (
                 'the ground or a piece, so it is lifted out. "position" is its middle: raise it.'
                 if faults[number] == prop_start.IN_GROUND
-                else f"{other.where.rpartition(': ')[2] or 'another prop'}, so they are eased "
+                else f"{other.where.rpartition(': ')[2] or 'another prop'}, so they are pushed "
                 'apart. Change "position" or "step".'
             )
         lines = list(notes.values())

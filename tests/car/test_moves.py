@@ -58,7 +58,7 @@ def test_an_acceleration_curve_is_what_the_car_does(preset):
         ([[0, "2"]], "point 1.*two numbers"),
         ([[-1, 2]], "point 1.*speed must be from 0 to 200"),
         ([[0, float("nan")]], "point 1.*value must be from 0.1 to 1000 m"),
-        ([[n, 1] for n in range(17)], "17 points, and the most is 16"),
+        ([[n, 1] for n in range(17)], "17 points, and the limit is 16"),
         ({}, r"must be \[\[speed_mps, value\]"),
         ("0,2", r"must be \[\[speed_mps, value\]"),
     ],

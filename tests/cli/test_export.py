@@ -105,10 +105,10 @@ def test_the_oldest_format_is_filmed_though_the_physics_has_moved_on(carsim):
         ("--gltf v.glb --size 640x360", "--size is for a video"),
         ("--gltf v.glb --fps 25", "10, 12, 15"),
         ("--wav v.wav --sound v9", "v9"),
-        ("--video v.mp4 --from 1 --to 1", "lasts no time"),
+        ("--video v.mp4 --from 1 --to 1", "part of the run is empty"),
         ("--video v.mp4 --csv v.mp4", "would overwrite"),
         ("--video run.mcap/v.mp4", "cannot write"),
-        ("--wav v.wav --car drift --record /dev/null", "read back"),
+        ("--wav v.wav --car drift --record /dev/null", "must be a regular file"),
     ],
 )
 def test_bad_options_are_refused_and_write_nothing(carsim, run, options, words):

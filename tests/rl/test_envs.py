@@ -204,7 +204,7 @@ with gymnasium.make(sys.argv[1], gym="flat", render_mode="human", size=(320, 180
     [
         ({"gym": "flat"}, "has no .road."),
         ({"actions": ["stear"]}, 'Did you mean "steer"'),
-        ({"actions": ["pedal", "brake"]}, "in one"),
+        ({"actions": ["pedal", "brake"]}, "already includes throttle and brake"),
         ({"actions": []}, "at least one"),
         ({"ticks_per_step": 0.5}, "whole number"),
         ({"seconds": float("nan")}, "seconds"),

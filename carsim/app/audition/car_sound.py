@@ -80,7 +80,7 @@ class CarSound:
 
 
 def _revved(cue: Cue, share: float) -> Cue:
-    """A standing car, this far through a blip of its throttle."""
+    """The cue of a stopped car, `share` of the way through one rev of its engine."""
     low, high = _REV_RPM
     rpm = low + (high - low) * math.sin(math.pi * share) ** 2
     return cue.events()._replace(rpm=rpm, load=float(share < 0.5))

@@ -70,7 +70,7 @@ class CueSliders:
         self._events = self._events._replace(**{counter: getattr(self._events, counter) + step})
 
     def set(self, changes: Mapping[str, Value]) -> None:
-        """Taking hold of a dial that moves ends the sweep."""
+        """Changing a dial that is being swept ends the sweep."""
         self.values |= changes
         self.sweeping = self.sweeping and self.sweeps.keys().isdisjoint(changes)
 

@@ -14,11 +14,11 @@ from carsim.audio.curves import CURVES, MAX_POINTS, CurveKind, Points, value_at
 GRAB_DISTANCE = 10.0
 _USAGE = "Drag a point. A click adds one, and a right click removes it."
 _AXES = {
-    "share": "The upper layer's weight, on the way to it",
+    "share": "The upper layer's weight, as the RPM nears it",
     "rpm": "dB over RPM",
     "load": "dB over load",
-    "slip_mps": "dB over sliding speed in m/s",
-    "speed_mps": "dB over speed in m/s",
+    "slip_mps": "dB by sliding speed in m/s",
+    "speed_mps": "dB by speed in m/s",
 }
 
 Span = tuple[float, float]
@@ -43,7 +43,7 @@ class CurveView:
 
         kind, points = CURVES[self.name], editor.pack.curves.points(self.name)
         saved = editor.stored.curves.points(self.name)
-        if self._held is None:  # axes that grew would pull the point along
+        if self._held is None:  # rescaling the axes in a drag would move the point
             self._spans = _spans(kind, (*points, *saved))
         corner, size = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail()
         plot = Plot(canvas, (corner.x, corner.y), (size.x, size.y), *self._spans, is_log=False)

@@ -17,7 +17,7 @@ class EditPanel:
     def __init__(self, editor: PackEditor, save: Callable[[], None]) -> None:
         self._editor, self._save = editor, save
         self._chosen: tuple[object, tuple[str, int]] | None = None
-        """A pack's path and a layer's place in it. A name would change with its label."""
+        """The pack's path and the layer's place in it. Its name would change with its RPM label."""
 
     @property
     def layer(self) -> LayerEntry | None:

@@ -97,7 +97,7 @@ def _draw_labels(editor: PackEditor, layer: LayerEntry) -> None:
 
 
 def _number(label: str, value: float, width: float) -> float | str | None:
-    """What was typed, once Enter is pressed. Text that is no number is for the pack to refuse."""
+    """What was typed, once Enter is pressed. Invalid text is passed on, for the pack to refuse."""
     imgui.set_next_item_width(width)
     flags = imgui.InputTextFlags_.enter_returns_true | imgui.InputTextFlags_.auto_select_all
     entered, text = imgui.input_text(label, f"{value:g}", flags)

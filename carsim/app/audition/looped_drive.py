@@ -28,7 +28,7 @@ class LoopedDrive:
         if self.time_s >= self.seconds:
             self.seek(self.time_s)
         cue = self.cues[min(int(self.time_s * TICK_HZ), len(self.cues) - 1)]
-        # A seek counts as a placement, so that the crashes that it skips are not played.
+        # A seek counts as a teleport, so that the crashes that it skips are not played.
         return cue._replace(placements=cue.placements + 1 + self._teleports * len(self.cues))
 
 

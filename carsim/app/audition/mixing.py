@@ -17,7 +17,7 @@ _LAYER_COLORS = (ACCENT, COOL, GOOD, (0.95, 0.5, 0.85, 1.0), (0.7, 0.6, 1.0, 1.0
 
 
 def announce(notices: Notices, text: str) -> None:
-    """Says what the sound has to tell, in the window and where it can be copied."""
+    """Shows a message about the sound in the window, and prints it so that it can be copied."""
     notices.tell(f"sound: {text}", text)
     print(text, file=sys.stderr)
 
@@ -60,7 +60,7 @@ def draw_problems(sound: LiveSound) -> None:
 def draw_channels(
     sound: LiveSound, saved: Mapping[str, float], chosen: str | None = None
 ) -> str | None:
-    """Given a `chosen` layer, or "", layers' names can be clicked. Returns the one that was."""
+    """If `chosen` is a layer or "", the layers' names can be clicked. Returns the clicked one."""
     mix_levels, clicked = sound.mix_levels, None
     imgui.separator_text("Buses")
     for name in (MASTER, *BUSES):
@@ -79,7 +79,7 @@ def draw_channels(
 
 
 def channel_weights(sound: LiveSound, rpm: float) -> dict[int, float]:
-    """At the present load, by the index among the pack's layers. A ramp's slices count as one."""
+    """Weights at the current load, by index of the pack's layer. A ramp's slices count as one."""
     weights: dict[int, float] = defaultdict(float)
     for index, weight in sound.crossfade.weights(rpm, sound.cue.load).items():
         weights[sound.channels[index]] += weight

@@ -50,7 +50,7 @@ class Plot:
         )
 
     def value_at(self, pixel: Point) -> Point:
-        """For even axes."""
+        """The values at a pixel. The axes must be linear."""
         (x_low, x_high), (y_low, y_high) = self.x_range, self.y_range
         (left, foot), (right, top) = self.at(x_low, y_low), self.at(x_high, y_high)
         across, up = (pixel[0] - left) / (right - left), (pixel[1] - foot) / (top - foot)

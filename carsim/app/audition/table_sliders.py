@@ -25,7 +25,7 @@ MOST_SEEDS = 99
 _LABEL_WIDTH = 118.0
 _FOOTER_LINES = 4.2
 _FORMATS = (("_hz", "%.0f Hz"), ("_db", "%+.1f dB"), ("_m", "%.2f m"), ("_deg", "%.1f°"))
-_USAGE = f"{SHORTCUT_LABEL}+click types a value. A right click puts it back."
+_USAGE = f"{SHORTCUT_LABEL}+click types a value. A right click resets it."
 
 
 class _Values(NamedTuple):
@@ -33,7 +33,7 @@ class _Values(NamedTuple):
 
     table: Table
     own: set[str]
-    """The keys that the file gives here, and leaves to no shared table or default."""
+    """The keys that this table sets itself, and doesn't inherit from a shared table or default."""
 
 
 def draw_recipe(editor: PackEditor, chosen: LayerEntry | None) -> LayerEntry | None:

@@ -15,7 +15,7 @@ FLYING_HINTS = {
     "roll": ("roll_left", "roll_right"),
 }
 WARNING_SHARE = 0.75
-"""Of the tilt or the height that is a crash."""
+"""The HUD warns at this share of the tilt or the height that is a crash."""
 
 COUNT_HEIGHT = 74.0
 """With the room below it."""
@@ -28,7 +28,7 @@ _EARTH: Color = (0.47, 0.33, 0.2, 1.0)
 
 
 def draw_course(canvas: Canvas, gym: Gym, car: np.void) -> None:
-    """Whatever of them the gym has a use for."""
+    """Draws the parts that this gym needs."""
     if gym.checkpoints:
         _draw_count(canvas, gym, car)
     if is_flown(gym):

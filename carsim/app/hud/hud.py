@@ -44,7 +44,7 @@ from carsim.play.notices import Notices
 from carsim.sim.laps.course import LapCourse
 
 HINT_S = 8.0
-"""The hint of the keys stays until the car has been moving for this long."""
+"""The key hints stay until the car has been moving for this long."""
 _MOVING_MPS = 1.0
 
 
@@ -62,7 +62,7 @@ class Hud:
         self.help_open = not self.help_open
 
     def draw(self, elapsed_s: float, *, covered: float, floor: float, overlay: bool) -> None:
-        """`covered` is how much of the window's left side a panel takes, `floor` of its bottom."""
+        """A panel covers `covered` of the window's left side, and `floor` of its bottom."""
         session, bindings = self._session, self._devices.printed
         canvas = Canvas.of_window(left=covered, floor=floor)
         redline_rpm = session.sim.tune.number("drivetrain.redline_rpm")
@@ -123,7 +123,7 @@ class Hud:
         self._draw_help()
 
     def draw_bare(self, covered: float, top: float, *, status: bool) -> None:
-        """Only the words, for when the panel has the scene. They begin at `top`."""
+        """Draws only the text, from `top` down, for when the panel takes over the scene."""
         canvas = Canvas.of_window(left=covered)
         if status:
             word = "PAUSED" if self._session.pacer.paused else "STOPPED"

@@ -24,7 +24,7 @@ Gauge = Callable[[Canvas, Point, np.void, Tune], None]
 
 def draw_move_gauges(canvas: Canvas, car: np.void, tune: Tune) -> float:
     """Returns how much room they take above the dial."""
-    # The burst comes and goes, so it is on top, where it moves no other.
+    # The burst gauge comes and goes, so it is on top, where it doesn't move the others.
     wanted: tuple[tuple[Gauge, bool], ...] = (
         (_burst, car["burst_s"] > 0.0),
         (_drift, holds_drift(tune) and bool(level_times_s(tune))),

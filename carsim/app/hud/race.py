@@ -16,7 +16,7 @@ WRONG_WAY_S = 1.0
 GO_S = 1.0
 FINISH_S = 8.0
 LISTED = 6
-"""Of more cars, the leader and those around the player."""
+"""The most cars that are listed. With more, it lists the leader and those around the player."""
 
 _BANNER_TOP = 102.0
 """Under a jump's or a drift's report, and over the horizon."""

@@ -45,7 +45,7 @@ GROUPS = {
 
 
 def viewer_bindings(player: Bindings) -> Bindings:
-    """No key drives. One that the player has given to a shared action keeps that job."""
+    """The viewer's bindings. No key drives, and the player's keys for shared actions are kept."""
     return Bindings(_layout(player.keyboard, "keyboard"), _layout(player.gamepad, "gamepad"))
 
 

@@ -71,7 +71,7 @@ def _context_words(session: ReplaySession) -> list[tuple[str, Color]]:
     if is_lost(playback, tick):
         words.append(("this part is lost", BAD))
     elif not playback.is_exact(tick):
-        words.append(("from the track: the physics differs", MUTED))
+        words.append(("recorded poses: the physics differs", MUTED))
     return words
 
 

@@ -30,7 +30,9 @@ class Timeline:
         self._bars: list[float] = []
         self._best_lap: Mark | None = None
         self._spans: dict[tuple[int, int, str], Mark] = {}
-        """By left and right end and kind, so that an hour's marks cost no more than fit."""
+        """The marks by their ends in pixels and their kind, so a long run draws no more
+        than fit.
+        """
 
     def draw(self, canvas: Canvas, corner: Point, width: float, session: ReplaySession) -> None:
         source, transport, (left, top) = session.source, session.transport, corner

@@ -37,7 +37,7 @@ TIPS = (
     "Taking over records a new run. Escape leads back here.",
 )
 REPEAT_AFTER_S = 0.4
-"""A key for single ticks that is held this long gives one in every frame."""
+"""A single-tick key that is held for this long repeats in every frame."""
 ORBIT_HEIGHTS_PER_S, ZOOM_STEPS_PER_S = 0.6, 8.0
 
 
@@ -194,7 +194,7 @@ class Viewer(Screen):
         self.help_open = not self.help_open
 
     def _back_out(self) -> None:
-        """Closes whatever is on top, and last of all the window."""
+        """Closes whatever is on top, or the window if nothing is."""
         if self.help_open:
             self.help_open = False
         elif self.notices.problems:

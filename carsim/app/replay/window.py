@@ -51,7 +51,7 @@ def replay_in_window(
 def notices_about(playback: Playback) -> Notices:
     notices = Notices()
     if problems := playback.run.problems:
-        notices.problems["file"] = "\n".join(["Not all of this run is there.", *problems[:4]])
+        notices.problems["file"] = "\n".join(["Part of this run is missing.", *problems[:4]])
     return notices
 
 

@@ -43,7 +43,7 @@ def draw_session(canvas: Canvas, session: StudySession, layout: Layout, on_pad: 
         driving = _DRIVING_HINTS | move_hints(session.attempt.sim.tune)
         draw_hint(canvas, hints(layout, FLYING_HINTS if is_flown(gym) else driving))
     if session.problem:
-        text = f"Not saved. Mend this, and confirm again.\n{session.problem:.400}"
+        text = f"Not saved. Fix this, and confirm again.\n{session.problem:.400}"
         width, height = canvas.measure(text, wrap=_SIZE[0])
         canvas.card((canvas.middle - width / 2 - 12, MARGIN), (width + 24, height + 16), 1.0)
         canvas.text((canvas.middle - width / 2, MARGIN + 8), text, BAD, wrap=_SIZE[0])
@@ -101,7 +101,7 @@ def _draw_briefing(canvas: Canvas, session: StudySession, keys: list[Hint]) -> N
         canvas,
         top + 80,
         *task,
-        "This go doesn't count." if session.is_practice else session.outcome,
+        "Practice doesn't count." if session.is_practice else session.outcome,
     )
     progress = (
         f"{session.participant_session.player.name:.40}, pass {session.turn + 1} of {design.turns}"

@@ -17,7 +17,7 @@ from carsim.recording.library import Library
 
 COUNTDOWN_S = 2.0
 DEAF_S = 0.5
-"""A card ignores keys for this long: the player's hands are still driving."""
+"""A card ignores keys for this long, since the player may still be pressing driving keys."""
 
 
 class Phase(Enum):
@@ -39,7 +39,7 @@ class StudySession:
         self.option: int | None = None
         """Which of its answers is chosen, and not yet confirmed."""
         self.outcome = ""
-        """Of the practice go that has just ended."""
+        """The result of the practice run that has just ended."""
         self.problem = ""
         """Why the last step could not be saved. Confirming tries it again."""
         self._warn = warn
@@ -69,7 +69,7 @@ class StudySession:
             self.option = options.index(answer)
 
     def nudge(self, step: int) -> None:
-        """No answer is chosen to begin with, so that none is suggested."""
+        """Moves the choice. At first no answer is chosen, so that none is suggested."""
         if self.question and self.phase_s >= DEAF_S:
             count = len(self.question.options)
             first = count // 2 if self.question.ends else 0 if step < 0 else count - 1
@@ -117,7 +117,7 @@ class StudySession:
             self._prepare_attempt(practice=False)
             self._enter(Phase.BRIEFING)
         else:
-            # Before the rating, so that quitting cannot undo a poor pass.
+            # Save before the rating, so that quitting cannot undo a poor pass.
             self._unsaved = True
             if self._recorder is not None:
                 self._recorder.ending = "crash" if result.crash else "finished"

@@ -143,7 +143,7 @@ def _source(
     own, tone = _those_of(Recipe, keys), _those_of(Tone, keys)
     if table.file is not None:
         if own:
-            raise InputError(f'{where}: "{min(own)}" does nothing to a "file". Remove one.')
+            raise InputError(f'{where}: "{min(own)}" has no effect with a "file". Remove one.')
         return _sound_file(table.file, folder, where)
     if not own and head.recipe is None:
         raise InputError(f'{where}: "file" is missing. Name a loop, or add a [recipe].')

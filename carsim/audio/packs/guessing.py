@@ -70,7 +70,7 @@ class GuessedPack:
     def findings(self) -> list[str]:
         lines = [sound.finding for sound in self.sounds]
         if self.cylinders is None:
-            return [*lines, "There is no engine among them, so the default one plays."]
+            return [*lines, "None of the files is an engine, so the default engine plays."]
         return [*lines, f"{self.cylinders} cylinders ({self.cylinders_origin})"]
 
     def gathered_in(self, folder: Path) -> tuple["GuessedPack", dict[Path, Path]]:

@@ -50,18 +50,18 @@ class Recipe(Table):
     rasp: Share = _key(0.3, "Steepened waves and turbulence in the exhaust.")
     intake: Share = _key(0.3, "The level of the intake.")
     clatter: Share = _key(0.1, "The level of the valves.")
-    pops: Share = _key(0.0, "The level of charges that burn late, in the pipe.")
+    pops: Share = _key(0.0, "The level of pops in the exhaust.")
     body: Annotated[float, Field(ge=0, le=0.9)] = _key(
         0.3, "The least share of the power that is at the firing frequency."
     )
-    seed: Annotated[int, Field(ge=0, le=2**32 - 1)] = _key(0, "Another engine of the same design.")
+    seed: Annotated[int, Field(ge=0, le=2**32 - 1)] = _key(0, "A variation of the same engine.")
     pulse_ms: Annotated[float, Field(ge=0, le=5)] = _key(
         0.0, "Added to a pulse at any RPM: the time that gas takes to leave the cylinder."
     )
     headers_m: Annotated[float, Field(ge=0, le=1)] = _key(
         0.0, "How much the cylinders' own pipes differ in length. It roughens the top of the range."
     )
-    throttle: Share = _key(1.0, "Closed, the engine is duller and burns less evenly.")
+    throttle: Share = _key(1.0, "Lower makes the engine duller and less even.")
     knock: Share = _key(0.0, "The level of the block, which rings with every order at high RPM.")
     roar: Share = _key(0.0, "The level of rushing gas: noise that pulses with the firing.")
     roar_hz: Hertz = _key(900.0, "Above this, the knock and the roar fall away.")

@@ -28,7 +28,7 @@ class Tone(Table):
     bass_db: Boost = Field(default=0.0, description=f"Below {BASS_HZ:g} Hz.")
     mid_db: Boost = Field(default=0.0, description="A band about an octave wide.")
     mid_hz: Annotated[float, Field(ge=50, le=8000)] = Field(
-        default=800.0, description="The middle of that band."
+        default=800.0, description="The centre frequency of the mid band."
     )
     treble_db: Boost = Field(default=0.0, description=f"Above {TREBLE_HZ:g} Hz.")
 

@@ -94,7 +94,8 @@ def _about_the_label(
     if cycle is None:
         return [
             f"{path}: no firing frequency stands out near {hz:.1f} Hz, so it is taken to "
-            f'be at {label:g} rpm, and may beat. Check "rpm" and "cylinders".'
+            f"be at {label:g} rpm, and may clash with other layers. "
+            'Check "rpm" and "cylinders".'
         ]
     if abs(rpm / label - 1) > FAR_FROM_LABEL:
         return [

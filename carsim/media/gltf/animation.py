@@ -30,14 +30,14 @@ from carsim.world.road.road import CHUNK_M
 DEFAULT_FPS = 60
 LONGEST_S = 3600
 MAX_POSES = 3_000_000
-"""Of cars, wheels and moving props, in all frames together."""
+"""The limit on poses of cars, wheels and moving props, in all frames together."""
 MAX_GYMS = 8
 MAX_ROAD_CHUNKS = 500
 ROAD_BEYOND_CHUNKS = 6
 SHORTEST_LOOK_S = 1.0
-"""A car's shape or paint that lasts less is left out, as those are while a slider is dragged."""
+"""A car's shape or paint is left out if it lasts less than this, as while a slider is dragged."""
 CUT_S = 0.001
-"""A car that is put somewhere else gets there in this time."""
+"""A teleport takes this long in the animation."""
 _SHORTEN = "Choose a part with --from and --to."
 
 Look = tuple[CarFit, Livery]
@@ -73,7 +73,7 @@ def plan_animation(path: Path, fps: int | None = None, camera: str | None = None
 def write_animation(
     animation: Animation, clip: Clip, advance: Callable[[int], None] = lambda _: None
 ) -> None:
-    """`advance` is told of the ticks as they are read."""
+    """`advance` is called with the number of ticks that have been read."""
     step = TICK_HZ // animation.fps
     car_poses = 5 * clip.playback.run.header.cars * (clip.length // step)
 
@@ -168,13 +168,13 @@ def _wheel_poses(wheel: NDArray[np.void], fit: CarFit, index: int) -> tuple[Floa
 
 
 def _add_camera(document: Document, samples: Samples) -> int:
-    """glTF cannot animate a lens, so it has the run's usual angle of view throughout."""
+    """glTF cannot animate the field of view, so the camera keeps the run's usual one."""
     views = samples.views
     fov_deg = float(np.median([view.fov_deg for view in views]))
     lens = document.camera(math.radians(fov_deg), views[0].near_m, FAR_M)
     node = document.node("camera", camera=lens)
     frames, seconds = _with_cuts(samples.seconds, samples.cars["placements"][:, 0])
-    # A glTF camera looks backward along its own nose.
+    # A glTF camera looks along its own -z.
     axes = np.array([(-view.forward, view.right, view.up) for view in views])
     orientations = Rotation.from_matrix(axes.transpose(0, 2, 1)).as_quat()
     eyes = np.array([view.eye for view in views])
@@ -188,14 +188,14 @@ def _move(document: Document, node: int, times: int, positions: Floats, turns: F
 
 
 def _with_cuts(seconds: Floats, placements: NDArray[np.int64]) -> tuple[NDArray[np.intp], Floats]:
-    """The frame and the time of each key. A pose before a cut is held, so that nothing streaks."""
+    """The frame and time of each keyframe. The pose before a cut is held, so nothing slides."""
     cuts = np.flatnonzero(np.diff(placements)) + 1
     frames = np.insert(np.arange(len(seconds)), cuts, cuts - 1)
     return frames, np.insert(seconds, cuts, seconds[cuts] - CUT_S)
 
 
 def _frames_of(shown: Sequence[Shown]) -> dict[Shown, NDArray[np.bool_]]:
-    """For each thing in a list, where it is."""
+    """For each distinct item in a list, a mask of where it appears."""
     numbers = {each: number for number, each in enumerate(dict.fromkeys(shown))}
     of_frame = np.array([numbers[each] for each in shown])
     return {each: of_frame == number for each, number in numbers.items()}

@@ -1,4 +1,4 @@
-"""Turns what our shaders paint on cars and props into textures, which other programs can show."""
+"""Bakes the patterns that our shaders paint on cars and props into textures."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -26,10 +26,10 @@ class Atlas:
 
 
 def unwrap(corners: Floats, kinds: NDArray[np.integer], texels_per_unit: float) -> Atlas:
-    """Lays triangles, (n, 3, 3), flat in charts.
+    """UV-unwraps triangles, (n, 3, 3), into charts.
 
-    A chart is a patch of one kind that faces along one axis, as seen along that axis. Copies in one
-    place, as the four wheels are, share their charts.
+    A chart is a connected patch of one kind that faces along one axis, projected along that axis.
+    Copies at the same position, such as the four wheels, share their charts.
     """
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     axes = (np.abs(normals) * (1.0, 1.01, 1.02)).argmax(axis=1)
@@ -70,7 +70,7 @@ def bake(
         for glowing in (0.0, 1.0):
             screen.framebuffer.clear()
             set_uniform(program, "glowing", glowing)
-            array.render(moderngl.POINTS)  # so that a triangle under a texel has its colour too
+            array.render(moderngl.POINTS)  # so that a triangle smaller than a texel is drawn too
             array.render()
             pixels = np.frombuffer(screen.framebuffer.read(components=4), np.uint8)
             pictures.append(pixels.reshape(*atlas.size[::-1], 4))
@@ -105,7 +105,7 @@ def _shelved(sizes: NDArray[np.int64]) -> tuple[NDArray[np.int64], tuple[int, in
 
 
 def _spread(pictures: list[NDArray[np.uint8]]) -> list[TextureImage]:
-    """Each texel that no triangle covers takes the colour of the nearest that one does."""
+    """Fills each texel that no triangle covers with the colour of the nearest covered one."""
     from scipy.ndimage import distance_transform_edt
 
     empty = pictures[0][..., 3] == 0

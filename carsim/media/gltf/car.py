@@ -68,7 +68,7 @@ def add_car_meshes(document: Document, fit: CarFit, livery: Livery) -> CarMeshes
     plain = _plain_materials(livery, one_sided=fit.mesh is None)
     for batch in shape_of(fit):
         for rows, part in _painted(batch, fit, livery, plain):
-            # What rises with a wheel, as an axle does, stays with the body.
+            # Parts that only rise with a wheel, such as an axle, stay with the body.
             of_face = np.minimum(rows[part.faces[:, 0], _SLOT], BODY_SLOT)
             for slot in np.unique(of_face).astype(int):
                 slots[slot].append(part.only(of_face == slot))

@@ -1,4 +1,4 @@
-"""Builds one .glb file. It takes carsim's frame, and writes glTF's: y up, the nose along +z."""
+"""Builds one .glb file. It takes carsim's axes, and writes glTF's: y up, the nose along +z."""
 
 import io
 import json
@@ -41,7 +41,7 @@ class LitMaterial(Material):
 
 
 def y_up(values: ArrayLike) -> Floats:
-    """Vectors or quaternions, along the last axis."""
+    """Converts vectors or quaternions, along the last axis, to glTF's axes."""
     array = np.asarray(values, np.float64)
     return array[..., [1, 2, 0, 3][: array.shape[-1]]]
 
@@ -113,7 +113,7 @@ class Document:
         self._samplers.append({"input": times, "output": output, "interpolation": way})
 
     def show_only(self, node: int, seconds: Sequence[float], shown: Sequence[bool]) -> None:
-        """From each time on, the node has its size or none. glTF has no other way to hide one."""
+        """Shows or hides a node from each time on, by scaling it to 0. glTF has no other way."""
         self._lists["nodes"][node]["scale"] = [float(shown[0])] * 3
         self.animate(node, "scale", self.times(seconds), np.outer(shown, (1.0, 1.0, 1.0)))
 
@@ -215,7 +215,7 @@ class Document:
 
 
 def _rotations(orientations: ArrayLike) -> Floats:
-    """Each has the sign that is nearer to the one before, so that none turns the long way round."""
+    """Quaternions with consistent signs, so that no interpolation turns the long way round."""
     turns = unit_rows(y_up(orientations))
     flips = np.cumsum((turns[1:] * turns[:-1]).sum(axis=1) < 0) % 2
     turns[1:] *= 1 - 2 * flips[:, None]

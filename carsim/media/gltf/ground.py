@@ -26,7 +26,10 @@ TILE_M = 16.0
 LONGEST_EDGE_M = 200.0
 """Near the start. Engines work in 32 bits, which is too coarse for a triangle of kilometres."""
 _HEADROOM = 1.15
-"""A texture can only darken. So it is this much darker, and the colour this much brighter."""
+"""A texture can only darken.
+
+So it is stored this much darker, and the colour this much brighter.
+"""
 _ACROSS = np.array([(1, 2), (0, 2), (0, 1)])
 
 
@@ -70,7 +73,7 @@ def part_of(mesh: Mesh) -> MeshPart:
 
 
 def shown_part(mesh: Mesh) -> MeshPart:
-    """As its file says that it looks, if it comes from one."""
+    """The mesh as a part, with its file's material if it has one."""
     part, look = part_of(mesh), mesh.appearance
     if look is None:
         return part
@@ -83,9 +86,9 @@ def shown_part(mesh: Mesh) -> MeshPart:
 
 
 def split_far_from(mesh: Mesh, focus: Floats) -> Mesh:
-    """Halves each edge that is long for its distance from the focus, until none is.
+    """Splits each edge that is too long for its distance from the focus, until none is.
 
-    The rule looks at the edge alone, so that neighbours agree and no crack opens between them.
+    The rule depends only on the edge, so neighbouring triangles agree and no crack opens.
     """
     rows, faces, done = np.hstack([mesh.vertices, mesh.normals]), mesh.faces, []
     while len(faces):
@@ -103,7 +106,7 @@ def split_far_from(mesh: Mesh, focus: Floats) -> Mesh:
 
 
 def _lifts(pieces: Sequence[Piece], layer_m: float) -> Iterator[Floats]:
-    """For each vertex of each piece. A level's go straight up, so that no corner comes apart."""
+    """Each vertex's layer offset. A level's offsets are vertical, so that no corner comes apart."""
     for piece, layers in zip(pieces, layers_of(pieces), strict=True):
         mesh = piece.mesh
         of_vertex = np.zeros((len(mesh.vertices), 1))

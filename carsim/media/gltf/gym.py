@@ -1,4 +1,4 @@
-"""A gym for another engine: what is seen, what is solid, and the facts that go with them."""
+"""A gym for another engine: its visible mesh, its collision mesh, and its settings."""
 
 import json
 import math
@@ -28,11 +28,11 @@ class GymFiles(NamedTuple):
     files: dict[str, bytes]
     """gym.glb, gym_collision.glb and gym.json."""
     notes: list[str]
-    """What was cut, in sentences."""
+    """Sentences that say what was left out."""
 
 
 def gym_files(gym: Gym, tune: Tune, seed: int = 0) -> GymFiles:
-    """The car decides where a spawn has room, and the seed which road it is."""
+    """The tune's size decides where a spawn has room, and the seed chooses the road."""
     stretch = stretch_of(gym, seed, range(-1, round(ROAD_M / CHUNK_M)))
     seen, solid = Document(), Document()
     roots = [add_ground(seen, gym, stretch), *add_props(seen, gym.props)]
@@ -140,4 +140,4 @@ def _cuts(gym: Gym, seed: int, stretch: RoadStretch) -> Iterable[str]:
     if any(piece.roughness and piece.solid for piece in (*gym.pieces, *stretch.roadway)):
         yield "Rough ground keeps its grip, but is exported without its bumps."
     if gym.course or gym.checkpoints or gym.rules != Rules(gravity_mps2=gym.rules.gravity_mps2):
-        yield "Of the gym's rules only gravity is exported: no laps, checkpoints or crashes."
+        yield "Gravity is the only gym rule that is exported: no laps, checkpoints or crashes."

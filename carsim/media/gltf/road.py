@@ -23,11 +23,11 @@ _LINES = LitMaterial("road lines", (0.85, 0.85, 0.8, 1.0))
 
 class RoadStretch(NamedTuple):
     roadway: list[Piece]
-    """Seen and solid."""
+    """Visible and solid."""
     hidden: list[Piece]
-    """Solid, under and within the scenery."""
+    """Solid but not visible: the ground and trunks under and inside the scenery."""
     scenery: list[list[MeshPart]]
-    """Only seen. There is a list for each chunk, so that those out of sight cost nothing."""
+    """Visible only. There is a list for each chunk, so that an engine can cull them."""
 
 
 def road_stretch(road: Road, chunks: Iterable[int]) -> RoadStretch:

@@ -16,7 +16,7 @@ def findings(guesses: LevelGuesses, suffix: str) -> list[str]:
     airy = by_surface.pop(NOT_SOLID, [])
     named = [f"{surface} for {listed(names, MAX_NAMED)}" for surface, names in by_surface.items()]
     lines = [
-        f"Surfaces: {'; '.join(named)}." if named else "No name says what the ground is made of."
+        f"Surfaces: {'; '.join(named)}." if named else "No surface could be guessed from its names."
     ]
     if airy:
         lines.append(f"Not solid: {listed(airy, MAX_NAMED)}.")

@@ -41,7 +41,7 @@ def _one_or_each(value: object) -> float | tuple[float, ...]:
     if isinstance(value, list):
         for number, each in enumerate(value, 1):
             if not _is_number(each):
-                raise ValueError(f"that of point {number} must be a number, not {shown(each)}")
+                raise ValueError(f"point {number}'s value must be a number, not {shown(each)}")
         return tuple(map(float, value))
     if not (isinstance(value, int | float) and _is_number(value)):
         raise ValueError("must be a number, or a list with one for each point")
@@ -164,7 +164,7 @@ class TrackTable(PieceTable):
         if self.width_m is None and "left" in columns:
             return columns["left"] * self.scale, columns["right"] * self.scale
         if self.width_m is None and "width" not in columns:
-            notes.append('It has no column "width", so that is a guess.')
+            notes.append('It has no column "width", so the width is a guess.')
         usual_m = columns["width"] * self.scale if "width" in columns else DEFAULT_WIDTH_M
         half_m = self._each("width_m", count, usual_m) / 2
         return half_m, half_m
