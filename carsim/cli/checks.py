@@ -5,8 +5,8 @@ import os
 import platform
 import sys
 import tempfile
+import time
 from collections.abc import Callable
-from contextlib import closing
 from importlib import import_module, metadata
 from pathlib import Path
 from types import MappingProxyType
@@ -77,14 +77,18 @@ def _gamepads() -> str:
 
 
 def _sound() -> str:
-    from carsim.audio.live.device import open_stream, output_name
+    """Starts the sound process as the window does, and plays silence."""
+    from carsim.audio.cue import Cue
+    from carsim.audio.live.sound import LiveSound
+    from carsim.audio.packs.pack_file import read_pack
 
-    try:
-        name = output_name()
-        with closing(open_stream(lambda block: block.fill(0.0))) as stream:
-            return f"{name}, at a latency of {stream.latency * 1000:.0f} ms"
-    except DeviceError as error:
-        raise DeviceError(f"No sound: {error}") from error
+    with LiveSound(read_pack(), lambda _: None) as sound:
+        while sound.latency_s is None:
+            sound.play(Cue(rate=0.0))
+            if sound.problem:
+                raise DeviceError(f"No sound: {sound.problem}")
+            time.sleep(0.02)
+        return f"{sound.output}, at a latency of {sound.latency_s * 1000:.0f} ms"
 
 
 def _user_folder() -> str:
@@ -146,7 +150,8 @@ CHECKS = MappingProxyType(
             "Sound",
             _sound,
             "Driving works in silence, and `carsim audition --wav` needs no device. "
-            "Connect an output; on Debian, install libportaudio2 libasound2-plugins.",
+            "Connect an output. On Debian, install libportaudio2 libasound2-plugins. "
+            "If the sound process has not started, see whether a virus scanner is blocking Python.",
         ),
         "user_folder": Check(
             "User folder",

@@ -38,7 +38,13 @@ def _outcome(name: str) -> tuple[bool, str]:
     try:
         # Only the compiler's notice of a long wait is worth showing.
         stderr = None if name == "tick" else subprocess.DEVNULL
-        done = subprocess.run(command, stdout=subprocess.PIPE, stderr=stderr, timeout=TIMEOUT_S)
+        done = subprocess.run(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=stderr,
+            timeout=TIMEOUT_S,
+        )
     except subprocess.TimeoutExpired:
         return False, f"No answer within {TIMEOUT_S} s."
     try:

@@ -14,13 +14,12 @@ from carsim.audio.live.sound import LiveSound
 from carsim.audio.packs.editing import with_changes
 from carsim.audio.packs.pack import load_pack
 from carsim.audio.packs.pack_file import read_pack
-from carsim.audio.samples import RATE_HZ
 from tests.audio.engines import steady_engine
 from tests.audio.listening import level_db, recording, steady, strongest_hz, write_pack
+from tests.audio.live_output import CUE, is_running, next_sound, play_until
 from tests.recording.drives import disk_full_at
 from tools.benchmarks.sound_server import count_gaps, wait_for
 
-CUE = steady_cue(3000)
 GAME = """
 import time
 from carsim.audio.cue import steady_cue
@@ -32,29 +31,6 @@ sound.play(steady_cue(3000))
 print(sound.process.pid, flush=True)
 time.sleep(600)
 """
-
-
-def play_until(sound, condition, cue=CUE):
-    wait_for(lambda: sound.play(cue) or condition())
-
-
-def next_sound(server, sound, cue=CUE):
-    """A second captured after the cue has arrived, without a busy machine's gaps."""
-
-    def sounding():
-        captured = server.captured()[start:]
-        return captured[captured.any(axis=1)][RATE_HZ // 2 :]
-
-    start = len(server.captured())
-    play_until(sound, lambda: len(sounding()) >= RATE_HZ, cue)
-    return sounding()[:RATE_HZ]
-
-
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
-    except (FileNotFoundError, ProcessLookupError):
-        return False
 
 
 def test_the_stream_plays_what_an_offline_render_does_and_follows_the_controls(server):
@@ -80,14 +56,15 @@ def test_the_sound_process_ends_when_the_game_is_killed(server):
         try:
             pid = int(game.stdout.readline())
             wait_for(lambda: server.captured().any())
-            assert is_running(pid)
+            # On Windows, a thread that reads stdin would hang the import of SciPy.
+            assert Path(f"/proc/{pid}/fd/0").readlink() == Path(os.devnull)
         finally:
             game.kill()
     wait_for(lambda: not is_running(pid))
 
 
 def assert_says_once(sound, told, words):
-    play_until(sound, lambda: told and not is_running(sound.process.pid))
+    play_until(sound, lambda: told)
     for _ in range(100):
         sound.play(CUE)
     sound.choose(read_pack("v12"))
@@ -118,14 +95,7 @@ def test_without_port_audio_it_says_what_to_install(tmp_path, monkeypatch):
     told = []
     with LiveSound(read_pack(), told.append) as sound:
         assert_says_once(sound, told, "libportaudio2")
-
-
-def test_when_the_device_goes_away_it_says_so_once(server):
-    told = []
-    with LiveSound(read_pack(), told.append) as sound:
-        play_until(sound, lambda: server.captured().any())
-        server.process.kill()
-        assert_says_once(sound, told, "gone away")
+        wait_for(lambda: not is_running(sound.process.pid))  # it has no device to wait for
 
 
 def test_when_the_sound_process_dies_it_says_so_once():

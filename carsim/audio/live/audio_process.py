@@ -1,6 +1,8 @@
 """The sound process. It reads requests from stdin, and answers on stdout, as lines of JSON.
 
-It ends when stdin closes, which the system sees to however the game ends.
+It ends when stdin closes, which happens however the game ends. It also ends when its device goes
+away or a device appears, and the game then starts another. That is safer than reopening the stream
+here, because closing a stream whose device has gone can hang.
 """
 
 import gc
@@ -16,12 +18,12 @@ from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import IO, TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
 from carsim.audio.cue import Cue
-from carsim.audio.live.device import open_stream, output_name
+from carsim.audio.live.device import MissingPortAudio, open_stream, output_name, wait_for_device
 from carsim.audio.live.inspection import Preview, inspected
 from carsim.audio.live.process_handle import Message
 from carsim.audio.live.shared_memory import SharedMemory
@@ -57,18 +59,21 @@ class AudioProcess:
         *_, pack = None, *self._loading(self._requests.get())
         return Mixer(pack or load_pack(DEFAULT_PACK))
 
-    def play(self) -> NoReturn:
-        """Plays on the device. Raises DeviceError when there is none, or no longer."""
-        name = output_name()
+    def play(self) -> None:
+        """Plays until the device goes away. Raises DeviceError if none can be opened."""
+        name, began = output_name(), self._memory.blocks
         stream = open_stream(partial(self._fill, self._mixer))
         gc.freeze()
-        _say(playing=name, latency_s=stream.latency)
-        stalled = 0
+        stalled, has_played = 0, False
         while stream.active and stalled < STALLED_POLLS:
             blocks = self._memory.blocks
             is_idle = not self._serve()
             stalled = stalled + is_idle if self._memory.blocks == blocks else 0
-        raise DeviceError("the output device has gone away.")
+            if not has_played and self._memory.blocks > began:
+                has_played, channels = True, "stereo" if stream.channels == 2 else "mono"
+                output = f"{name}, {stream.samplerate / 1000:g} kHz {channels}"
+                _say(playing=output, latency_s=stream.latency)
+        _say(silent="the output device has gone away.", lost=True)
 
     def mix_unheard(self) -> NoReturn:
         """Keeps the mixer going by the clock, for a window that shows the sound."""
@@ -155,12 +160,32 @@ class AudioProcess:
 
 
 def _say(**message: object) -> None:
-    print(json.dumps(message), flush=True)
+    print(json.dumps(message) + "\n", end="", flush=True)  # in one piece: two threads say things
 
 
-def _listen(requests: SimpleQueue[Message]) -> None:
+def _take_stdin() -> IO[bytes]:
+    """Moves the pipe to another descriptor, and leaves the null device as stdin.
+
+    On Windows, a DLL that is being loaded may look at stdin, as SciPy's do. That waits behind any
+    read of the same pipe, and so the import would hang for as long as no request comes.
+    """
+    pipe = os.fdopen(os.dup(0), "rb")
+    with Path(os.devnull).open("rb") as null:
+        os.dup2(null.fileno(), 0)
+    return pipe
+
+
+def _end_when_a_device_appears() -> NoReturn:
     try:
-        for line in sys.stdin:
+        wait_for_device()
+        _say(found=True)
+    finally:
+        os._exit(0)
+
+
+def _listen(pipe: IO[bytes], requests: SimpleQueue[Message]) -> None:
+    try:
+        for line in pipe:
             requests.put(json.loads(line))
     finally:
         os._exit(0)
@@ -168,7 +193,7 @@ def _listen(requests: SimpleQueue[Message]) -> None:
 
 def main(key: str, without_device: str) -> NoReturn:
     requests: SimpleQueue[Message] = SimpleQueue()
-    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    threading.Thread(target=_listen, args=(_take_stdin(), requests), daemon=True).start()
     sys.setswitchinterval(0.0005)  # loading a pack must not keep the stream's thread waiting
     with suppress(AttributeError, OSError):
         os.nice(-10)
@@ -178,8 +203,13 @@ def main(key: str, without_device: str) -> NoReturn:
             process.play()
         except DeviceError as error:
             _say(silent=str(error))
-        if without_device == "mix":
-            process.mix_unheard()
+            may_appear = not isinstance(error, MissingPortAudio)
+            if without_device == "mix":
+                if may_appear:
+                    threading.Thread(target=_end_when_a_device_appears, daemon=True).start()
+                process.mix_unheard()
+            elif may_appear:
+                _end_when_a_device_appears()
     except Exception as error:  # a broken installation can raise anything, and nobody sees stderr
         _say(silent=f"{type(error).__name__}: {error}.")
     finally:

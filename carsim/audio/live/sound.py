@@ -1,5 +1,6 @@
 """Live sound, as a window uses it: give it a cue once a frame."""
 
+import math
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -16,18 +17,21 @@ from carsim.audio.packs.pack_file import PackFile, read_pack
 from carsim.audio.packs.report import LayerReport
 from carsim.audio.packs.saving import save_pack
 from carsim.audio.rivals import VOICES, RivalCue, RivalCues
-from carsim.audio.samples import Signal
+from carsim.audio.samples import BLOCK_S, Signal
 from carsim.errors import CarsimError
 from carsim.files.watching import Watch
 
 WATCH_S = 0.2
+STEADY_S = 5.0
+"""A process that has played this long is replaced at once when it ends."""
+LONGEST_RETRY_S = 30.0
 
 
 class LiveSound:
     """Never waits for the device, and never fails for lack of one: trouble goes to `tell`.
 
-    The process starts with the first cue that isn't muted. A pack is loaded again when its files
-    are saved, and one that is faulty leaves the last good one playing.
+    The process starts with the first cue that isn't muted, and again when a device comes back.
+    A pack is loaded again when its files are saved. If it is faulty, the last good one plays on.
     """
 
     def __init__(
@@ -51,6 +55,8 @@ class LiveSound:
         self.close_up: CloseUp | None = None
         """Of the layer that was last inspected."""
         self.cue = Cue()
+        self.output: str | None = None
+        """The device's name and format, while it plays."""
         self.latency_s: float | None = None
         """The stream's, while it plays."""
         self.problem: str | None = None
@@ -61,7 +67,11 @@ class LiveSound:
         self._tell = tell
         self._mix_unheard = mix_unheard
         self._memory = SharedMemory()
-        self._has_ended = False
+        self._is_answering = False
+        """Whether there is a process that loads the packs it is asked for."""
+        self._is_late = self._had_stream = self._has_found_device = False
+        self._start_at_s, self._retry_s, self._first_block = 0.0, 0.0, 0
+        self._inspection: Message | None = None
         self._told_problem: str | None = None
         self._asked: dict[int, PackFile] = {}
         self._unsaved_db: dict[Path, dict[str, float]] = {}
@@ -80,7 +90,7 @@ class LiveSound:
 
     def follow_on(self, closed: "LiveSound") -> None:
         """Takes another's place: keeps its mix of the same pack, and doesn't repeat its problem."""
-        self._told_problem = closed.problem or closed._told_problem
+        self._told_problem = closed._told_problem
         if closed.pack == self.pack:
             self.mix_levels = closed.mix_levels
 
@@ -101,7 +111,7 @@ class LiveSound:
         self._memory.rivals[:] = [*rivals, *[RivalCue()] * (VOICES - len(rivals))]
         self._memory.levels[: len(levels)] = levels
         self._memory.levels[len(levels) :] = 1.0  # a pack that is being loaded may have more layers
-        if self.process is None and not (self.is_muted or self._has_ended):
+        if time.monotonic() >= self._start_at_s and not self.is_muted:
             self._start()
         if time.monotonic() - self._watched_s > WATCH_S:
             self._watched_s = time.monotonic()
@@ -113,7 +123,7 @@ class LiveSound:
         if pack.files != self.wanted.files or not pack.is_edited:
             self._watch = Watch(pack.files)
         self.wanted = pack
-        if self.process is None or self._has_ended:
+        if self.process is None or not self._is_answering:
             self._adopt(pack, *_as_labelled(pack))
         else:
             self._asked[number := self._memory.ask()] = pack
@@ -121,8 +131,9 @@ class LiveSound:
 
     def inspect(self, layer: str | None, listen: str | None = None) -> None:
         """Asks for a layer's `close_up`. Its "original" or its "loop" can replace the mix."""
-        if self.process is not None:
-            self.process.send({"inspect": layer, "listen": listen})
+        self._inspection = {"inspect": layer, "listen": listen}
+        if self.process is not None and self._is_answering:
+            self.process.send(self._inspection)
 
     def save(self) -> PackFile:
         """Saves the edits and the gains in the pack, or in a copy of a built-in one."""
@@ -149,12 +160,24 @@ class LiveSound:
         self.close()
 
     def _start(self) -> None:
+        if self.process is not None:
+            self.process.close()
+        self._start_at_s, self._first_block = math.inf, self._memory.blocks
+        self._had_stream = self._has_found_device = False
         try:
             self.process = AudioProcessHandle(self._memory, self._mix_unheard)
         except OSError as error:
             self._receive({"silent": f"its process won't start ({error}).", "ended": True})
         else:
+            self._set_answering(True)
+
+    def _set_answering(self, is_answering: bool) -> None:
+        if is_answering != self._is_answering:
+            self._is_answering = is_answering
+            self._asked.clear()
             self.choose(self.wanted)
+            if is_answering and self.process and self._inspection:
+                self.process.send(self._inspection)
 
     def _reload(self) -> None:
         try:
@@ -169,9 +192,15 @@ class LiveSound:
         self._tell(f"{fault} Until then, the last pack that worked plays.")
 
     def _receive(self, message: Message) -> None:
-        if self._has_ended:
-            return
-        if "loaded" in message:
+        if "playing" in message or "silent" in message:
+            self._note_output(message)
+        elif "found" in message:
+            self._has_found_device = True
+        elif "close_up" in message:
+            self.close_up = CloseUp(*message["close_up"])
+        elif message.get("loaded", message.get("refused")) not in self._asked:
+            return  # the answer came too late, and the pack was taken as it is labelled
+        elif "loaded" in message:
             pack = self._answered(message["loaded"])
             self._adopt(pack, message["rpms"], message["channels"])
             reports = zip(pack.layers, message["reports"], strict=True)
@@ -179,21 +208,41 @@ class LiveSound:
             self.sample_warnings = message["sample_warnings"]
             for warning in message["warnings"]:
                 self._tell(warning)
-        elif "refused" in message:
+        else:
             self._answered(message["refused"])
             self._refuse(message["fault"])
-        elif "close_up" in message:
-            self.close_up = CloseUp(*message["close_up"])
-        elif "playing" in message:
-            self.latency_s = message["latency_s"]
+
+    def _note_output(self, message: Message) -> None:
+        """Each silence is told once, with its first cause, and so is its end."""
+        if self._is_late:
+            self.problem = None
+            self._set_answering(True)
+        self._is_late = "late" in message
+        self.output, self.latency_s = message.get("playing"), message.get("latency_s")
+        if self.output is not None:
+            if self._told_problem:
+                self._tell(f"Sound is back: {self.output}.")
+            self.problem = self._told_problem = None
         elif self.problem is None:
-            self.problem, self.latency_s = message["silent"], None
+            self.problem = message["silent"]
             if self.problem != self._told_problem:
                 self._tell(f"No sound: {self.problem} `carsim doctor` checks this machine.")
-        if "ended" in message or (self.problem and not self._mix_unheard):
-            self._has_ended = True
-            self._asked.clear()
-            self.choose(self.wanted)
+            self._told_problem = self.problem
+        if self.problem and (self._is_late or "ended" in message or not self._mix_unheard):
+            self._set_answering(False)
+        self._had_stream |= "playing" in message or "lost" in message
+        if "ended" in message:
+            self._start_at_s = time.monotonic() + self._restart_delay_s()
+
+    def _restart_delay_s(self) -> float:
+        """A device that keeps failing is tried less and less often. A broken process is not."""
+        if self._has_found_device:
+            return 0.0
+        if not self._had_stream:
+            return math.inf
+        is_steady = (self._memory.blocks - self._first_block) * BLOCK_S >= STEADY_S
+        self._retry_s = 0.0 if is_steady else min(max(2 * self._retry_s, 1.0), LONGEST_RETRY_S)
+        return self._retry_s
 
     def _answered(self, number: int) -> PackFile:
         """Earlier requests that have no answer were passed over."""
