@@ -22,14 +22,14 @@ from carsim.render.view import View
 
 NEW_COLOR, OLD_COLOR = ACCENT, TEXT
 LANE_M = 3.4
-FURTHEST_M = 28.0
+FURTHEST_M = 40.0
 """The camera backs away to keep the ghost in view, until that is this far from the car."""
 PATH_S = 12.0
 """How much of a path is drawn, behind the car and ahead of it."""
 STEADY_S = 0.8
 """The camera's height is the car's mean over twice this, so that a bounce is seen as one."""
 TURNING_LAG_S = 0.9
-FROM_BEHIND_DEG, FROM_THE_SIDE_DEG = (-158.0, 24.0), (-68.0, 20.0)
+FROM_BEHIND_DEG, FROM_THE_SIDE_DEG = (-158.0, 24.0), (-60.0, 22.0)
 """Around from the way that the car goes, and up."""
 ZOOM_RANGE = (0.2, 2.5)
 _SEGMENT_S = 1 / 20
@@ -43,6 +43,8 @@ class Stage:
         """The part of the picture that no panel covers."""
         self.lanes: bool | None = None
         """Whether the ghost is moved sideways. None until both clips are there to judge by."""
+        self.apart_m = 0.0
+        """How far the ghost was from the car in the last picture, without its lane."""
         self._watching: Watching | None = None
         self._scene: Scene | None = None
         self._gym_name: str | None = None
@@ -56,7 +58,7 @@ class Stage:
     def show(self, watching: Watching | None) -> None:
         if watching is not self._watching:
             self._watching, self._stand, self.lanes = watching, None, None
-            self._zoom, self._time_s, self._gym_name = 1.0, math.inf, None
+            self._zoom, self._time_s, self._gym_name, self.apart_m = 1.0, math.inf, None, 0.0
 
     def orbit(self, dx_deg: float, dy_deg: float) -> None:
         if self._stand is not None:
@@ -77,12 +79,14 @@ class Stage:
         if clip.gym.name != self._gym_name:
             self._gym_name = clip.gym.name
             scene.load(clip.gym)
-        cars = _cars_at(lead, time_s)
+        cars, self.apart_m = _cars_at(lead, time_s), 0.0
         ghosts, paths = [], [_path(clip, time_s, _color(lead, watching), np.zeros(3))]
         if (old := watching.old) and old is not lead and old.clip:
             shift = self._shift(clip, old.clip, scale)
             ghost = _cars_at(old, time_s)
             ghost["position"] += shift
+            lane = np.array([0.0, LANE_M * scale * bool(self.lanes), 0.0])
+            self.apart_m = length(ghost["position"][0] - lane - cars["position"][0])
             ghosts.append(GhostCar(ghost[0], OLD_COLOR[:3], old.tune))
             paths.insert(0, _path(old.clip, time_s, OLD_COLOR, shift))
         self._turn(clip, cars[0], time_s, elapsed_s * watching.rate)
@@ -107,7 +111,7 @@ class Stage:
     def _shift(self, new: ManoeuvreClip, old: ManoeuvreClip, scale: float) -> Vector:
         """Moves the old run to start where the new one does, or in the lane to its left."""
         if self.lanes is None:
-            self.lanes = new.gym.road is None and not _bends(new, scale)
+            self.lanes = _needs_lanes(new, old, scale)
         shift: Vector = (new.track["position"][0] - old.track["position"][0]) * (1.0, 1.0, 0.0)
         shift[1] += LANE_M * scale * self.lanes
         return shift
@@ -116,7 +120,9 @@ class Stage:
         """On the ground the camera swings in behind the car. A flight is seen from the side."""
         if self._stand is None:
             flies = clip.gym.road is None and (clip.track["air_s"].max() > 0.3 or _falls(clip))
-            self._stand, self._turns = FROM_THE_SIDE_DEG if flies else FROM_BEHIND_DEG, not flies
+            travels = np.ptp(clip.track["position"][:, 0]) > LANE_M
+            self._stand = FROM_THE_SIDE_DEG if flies and travels else FROM_BEHIND_DEG
+            self._turns = not flies
         x, y, _ = car["velocity"]
         if time_s < self._time_s:
             self._heading_deg = float(car["yaw_deg"]) * self._turns
@@ -153,9 +159,14 @@ def _color(take: Take, watching: Watching) -> Color:
     return NEW_COLOR if take is watching.new else OLD_COLOR
 
 
-def _bends(clip: ManoeuvreClip, scale: float) -> bool:
-    """Every manoeuvre but the road's starts along x."""
-    return bool(np.ptp(clip.track["position"][:, 1]) > 3 * LANE_M * scale and not _falls(clip))
+def _needs_lanes(new: ManoeuvreClip, old: ManoeuvreClip, scale: float) -> bool:
+    """Whether one car would hide the other. Where paths bend apart, a lane would mislead."""
+    if new.gym.road is not None:
+        return False
+    ways = [clip.track["position"] - clip.track["position"][0] for clip in (new, old)]
+    is_straight = np.ptp(ways[0][:, 1]) < 3 * LANE_M * scale  # all start along x
+    end_together = length(ways[0][-1] - ways[1][-1]) < LANE_M * scale
+    return bool(is_straight or end_together or _falls(new))
 
 
 def _falls(clip: ManoeuvreClip) -> bool:

@@ -19,7 +19,7 @@ _FITTED_AXIS = implot.AxisFlags_.auto_fit | implot.AxisFlags_.no_highlight
 _FONT_SIZE = 13.0
 
 
-def draw_heading(watching: Watching, row: MetricRow, left: float) -> tuple[float, bool]:
+def draw_heading(watching: Watching, row: MetricRow, apart_m: float, left: float) -> tuple[float, bool]:
     """Returns where the card ends, and whether its Close was pressed."""
     group = next(group for group in GROUPS if row.metric in group.metrics)
     imgui.set_next_window_pos((left, MARGIN))
@@ -29,6 +29,9 @@ def draw_heading(watching: Watching, row: MetricRow, left: float) -> tuple[float
     imgui.push_font(font(bold=True), 0.0)
     imgui.text_colored(ACCENT, group.title.upper())
     imgui.pop_font()
+    if watching.old and apart_m >= 1.0:
+        imgui.same_line(spacing=16)
+        imgui.text_colored(MUTED, f"{apart_m:.0f} m apart")
     imgui.same_line(imgui.get_window_width() - 74)
     closed = imgui.button("Close", (60, 0))
     imgui.push_text_wrap_pos(0.0)
