@@ -216,7 +216,9 @@ class TuningPanel:
         metrics, stage, size = self.metrics, self._stage, imgui.get_io().display_size
         if watching := metrics.watching:
             row, left = metrics.row(watching.metric), self._left + _GAP
-            self._watch_bottom, closed = watch_cards.draw_heading(watching, row, stage.apart_m, left)
+            self._watch_bottom, closed = watch_cards.draw_heading(
+                watching, row, stage.apart_m, left
+            )
             if closed:
                 metrics.stop_watching()
         stage.show(watching)

@@ -19,7 +19,9 @@ _FITTED_AXIS = implot.AxisFlags_.auto_fit | implot.AxisFlags_.no_highlight
 _FONT_SIZE = 13.0
 
 
-def draw_heading(watching: Watching, row: MetricRow, apart_m: float, left: float) -> tuple[float, bool]:
+def draw_heading(
+    watching: Watching, row: MetricRow, apart_m: float, left: float
+) -> tuple[float, bool]:
     """Returns where the card ends, and whether its Close was pressed."""
     group = next(group for group in GROUPS if row.metric in group.metrics)
     imgui.set_next_window_pos((left, MARGIN))
