@@ -1,11 +1,7 @@
 """The README and the manual work as printed: their commands, their code and their links."""
 
 import re
-import shlex
 import shutil
-import subprocess
-import sys
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -14,14 +10,21 @@ import soundfile
 import trimesh
 
 from carsim import Controls, Drive, Simulation, make_driver
-from carsim.cli.commands import app
 from carsim.files.writing import write_text
 from carsim.recording.library import Library
 from carsim.units import TICK_HZ
+from tests.manual_pages import (
+    ROOT,
+    TUTORIAL,
+    blocks,
+    command_lines,
+    open_and_close,
+    opens_a_window,
+    run,
+)
 from tests.meshes.models import save
 from tools.virtual_screen import virtual_screen
 
-ROOT = Path(__file__).parents[1]
 PAGES = {
     path.relative_to(ROOT).as_posix(): (path, path.read_text(encoding="utf-8"))
     for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))
@@ -35,19 +38,9 @@ SHORTER = {
 """A command with one of these words gets the options too, which only make it quicker."""
 
 
-def blocks(text, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
-
-
 def commands(text):
-    lines = (line for block in blocks(text, "sh") for line in block.splitlines())
-    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("carsim ")]
-
-
-def opens_a_window(words):
-    if words[0] in ("replay", "audition"):
-        return not any(word.startswith("--") for word in words)
-    return words[0] == "drive" or "--player" in words
+    lines = (words for block in blocks(text, "sh") for words in command_lines(block))
+    return [words[1:] for words in lines if words[0] == "carsim"]
 
 
 @pytest.fixture(scope="module")
@@ -83,41 +76,27 @@ def reader(a_users_folder, display, tmp_path, monkeypatch):
     monkeypatch.setenv("DISPLAY", display)
 
 
-def open_and_close(words):
-    with subprocess.Popen(
-        [sys.executable, "-m", "carsim", *words],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-    ) as process:
-        first = process.stdout.readline()
-        process.terminate()
-        errors = process.communicate(timeout=60)[1]
-    assert (first, process.returncode) == ("ready\n", 143), (words, errors)
-
-
-def run(words):
-    shorter = [word for key in SHORTER if key in words for word in SHORTER[key].split()]
-    assert not app([*words, *shorter], standalone_mode=False), words
-    for option, path in pairwise(words):
-        if option in ("-o", "--csv", "--wav", "--video", "--record", "--export", "--map"):
-            assert Path(path).stat().st_size, words
+def run_quickly(words):
+    run([*words, *(word for key in SHORTER if key in words for word in SHORTER[key].split())])
 
 
 @pytest.mark.manual
-@pytest.mark.parametrize("name", [name for name, (_, text) in PAGES.items() if commands(text)])
+@pytest.mark.parametrize(
+    "name", [name for name, (path, text) in PAGES.items() if commands(text) and path != TUTORIAL]
+)
 def test_a_pages_commands_succeed_in_turn(name, reader):
+    """The tutorial needs Godot, and has a test of its own."""
     text = PAGES[name][1]
     for block in blocks(text, "toml"):
         if named := re.match(r"# (\S+\.toml)\n", block):
             write_text(Path(named[1]), block)
     for words in commands(text):
         if not opens_a_window(words):
-            run(words)
+            run_quickly(words)
             continue
         open_and_close(words)
         if "--player" in words:  # nobody is there to finish the passes, so a model does
-            run([*words[:3], "--driver", "human", "--runs", "1"])
+            run_quickly([*words[:3], "--driver", "human", "--runs", "1"])
 
 
 @pytest.mark.manual

@@ -14,26 +14,32 @@ from carsim.parameters import Value
 
 
 class ImportedCar:
-    """Raises InputError for a model that can't be read."""
+    """Raises InputError for a model that can't be read. `pack` is a name or a full path."""
 
     def __init__(
-        self, path: Path, base: Tune, length_m: float | None = None, *, reverse: bool = False
+        self,
+        path: Path,
+        base: Tune,
+        length_m: float | None = None,
+        *,
+        reverse: bool = False,
+        pack: str | Path | None = None,
     ) -> None:
         model = ModelFile(full_place(str(path), Path()), reverse)
         if (mesh := model.loaded.mesh) is None:
             raise InputError(model.loaded.error)
         sized = sizing(mesh, path, base.values, length_m)
-        self._base, self._model = base, Path(model.place)
+        self._base, self._model, self._pack = base, Path(model.place), pack
         self._values: dict[str, Value] = {MODEL: model.place, REVERSED: reverse, **sized.values}
         number = base.changed(self._values, str(path)).number
         self.files = [*base.files, *model.loaded.stamps]
         self.warnings = [*filter(None, [sized.warning]), *mesh.warnings]
         self.findings = [
             *mesh.findings,
-            f"It is {number('body.length_m'):.3g} m long, {number('body.width_m'):.3g} m wide and "
-            f"{number('body.height_m'):.3g} m high. Its wheelbase is "
+            f"Its body is {number('body.length_m'):.3g} m long, {number('body.width_m'):.3g} m "
+            f"wide and {number('body.height_m'):.3g} m high. Its wheelbase is "
             f"{number('body.wheelbase_m'):.3g} m, its track {number('body.track_m'):.3g} m and "
-            f"its wheels' radius {number('wheels.radius_m'):.3g} m.",
+            f"its wheel radius {number('wheels.radius_m'):.3g} m.",
         ]
 
     def text(self, output: Path) -> str:
@@ -44,6 +50,8 @@ class ImportedCar:
         lines += [*comment_lines("Every value that is not set here comes from this car.")]
         lines += [_assignment("base", base_name(self._base.files[0], target))]
         values = self._values | {MODEL: path_from(self._model, target)}
+        if pack := self._pack:
+            values["sound.pack"] = path_from(pack, target) if isinstance(pack, Path) else pack
         for group in dict.fromkeys(key.partition(".")[0] for key in values):
             lines += ["", f"[{group}]"]
             for key in (key for key in values if key.startswith(f"{group}.")):

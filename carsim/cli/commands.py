@@ -11,6 +11,7 @@ from carsim.cli.bloopers import bloopers
 from carsim.cli.compile import compile_all
 from carsim.cli.doctor import doctor
 from carsim.cli.drive import drive
+from carsim.cli.examples import examples
 from carsim.cli.export_car import export
 from carsim.cli.fit import fit
 from carsim.cli.gyms import gyms
@@ -57,6 +58,7 @@ for command in (
     export,
     params,
     gyms,
+    examples,
     doctor,
 ):
     app.command()(command)

@@ -36,6 +36,10 @@ Length = Annotated[
     float | None,
     Option("--length", metavar="METRES", help="Scale the model to this length."),
 ]
+Sound = Annotated[
+    str | None,
+    Option("--sound", metavar="PACK", help="The car's sound: a pack, a sound file or a folder."),
+]
 Reverse = Annotated[bool, Option("--reverse", help="Take the other end for the nose.")]
 LevelPath = Annotated[
     Path,
@@ -61,14 +65,16 @@ def car(
     base: BaseCar = "arcade",
     length: Length = None,
     reverse: Reverse = False,
+    sound: Sound = None,
     force: Force = False,
 ) -> None:
     """Find a model's wheels and size, and write a car file that uses it."""
     from carsim.car.imported import ImportedCar
     from carsim.car.tune import load_tune
 
-    imported = ImportedCar(model, load_tune(base), length, reverse=reverse)
-    _write(imported, "car", output or model.with_suffix(".toml"), " with --car", force=force)
+    pack = None if sound is None else _pack_reference(sound)
+    imported = ImportedCar(model, load_tune(base), length, reverse=reverse, pack=pack)
+    _write(imported, "car", output or model.with_suffix(".toml"), "drive --car", force=force)
 
 
 @importing.command()
@@ -83,14 +89,24 @@ def gym(
     from carsim.world.imported import ImportedGym
 
     imported = ImportedGym(level, scale, up)
-    _write(imported, "gym", output or level.with_suffix(".toml"), "", force=force)
+    _write(imported, "gym", output or level.with_suffix(".toml"), "drive", force=force)
 
 
 importing.command()(pack)
 
 
+def _pack_reference(sound: str) -> str | Path:
+    """The name of a pack that can be found from anywhere, and otherwise its path."""
+    from carsim.audio.packs.finding import PACK_FILE, named_packs
+    from carsim.audio.packs.pack_file import read_pack
+
+    path = read_pack(sound).path
+    names = (name for name, known in named_packs().items() if known.resolve() == path)
+    return next(names, path.parent if path.name == PACK_FILE else path)
+
+
 def _write(
-    imported: "ImportedCar | ImportedGym", kind: str, output: Path, how: str, *, force: bool
+    imported: "ImportedCar | ImportedGym", kind: str, output: Path, command: str, *, force: bool
 ) -> None:
     from carsim.files.writing import write_text
 
@@ -102,5 +118,5 @@ def _write(
     write_text(output, imported.text(Path(f"{kind}.toml") if is_stdout(output) else output))
     for warning in imported.warnings:
         warn(f"warning: {warning}")
-    for line in (*imported.findings, f"Wrote {output}. Give it to `carsim drive`{how}."):
+    for line in (*imported.findings, f"Wrote {output}. Try it with `carsim {command} {output}`."):
         typer.echo(printable(line), err=is_stdout(output))

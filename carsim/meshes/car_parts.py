@@ -12,7 +12,7 @@ from carsim.meshes.archive import content_hash
 from carsim.meshes.car_mesh import CarMesh
 from carsim.meshes.formats import UP_AXES
 from carsim.meshes.islands import Islands, bounds_of, islands_of
-from carsim.meshes.names import end_named, is_unseen, words
+from carsim.meshes.names import end_named, is_unseen, names_wheel, words
 from carsim.meshes.parts import Floats, MeshPart
 from carsim.meshes.reading import no_triangles, read_parts
 from carsim.meshes.sources import MeshSources
@@ -179,13 +179,19 @@ def _straightened(wheel: Parts) -> Parts:
 
 def _wheel_findings(wheels: Sequence[Parts], axles: Sequence[Axle]) -> list[str]:
     if all(wheel.named for wheel in (*axles[0], *axles[-1])):
-        names = dict.fromkeys(f"{wheel[0].names[-1]!r:.60}" for wheel in wheels if wheel[0].names)
+        names = dict.fromkeys(f"{name!r:.60}" for wheel in wheels if (name := _wheel_name(wheel)))
         found = [f"Four wheels were found by name: {', '.join(names)}."]
     else:
         found = ["Four wheels were found by their shape."]
     if len(axles) > 2:
         found.append(f"It has {len(axles)} axles. Those in the middle are fixed to the body.")
     return found
+
+
+def _wheel_name(wheel: Parts) -> str:
+    """Of the node that is called a wheel, and not of a hub cap or a group of parts inside it."""
+    names = [name for part in wheel for name in reversed(part.names)]
+    return next(filter(names_wheel, names), names[0] if names else "")
 
 
 def _placed(parts: Parts, matrix: Floats | None = None, offset: Floats | float = 0.0) -> Parts:

@@ -18,7 +18,7 @@ from carsim.world.track.table import TrackTable
 _TRACK_KEYS = (
     ("closed = true", "Whether the last point joins the first."),
     ("width_m = 12", "In place of the widths in the file."),
-    ('kerbs = "none"', 'Or "left", "right" or "both".'),
+    ("kerbs = false", 'Or true, "left" or "right".'),
     ("walls = true", "They keep cars on the track."),
     ("smooth_m = 10", "Evens out points that were measured roughly."),
 )
@@ -67,7 +67,8 @@ class ImportedGym:
         lines += ["", "[[piece]]", *_assignments({"type": "mesh", "file": keys["file"]})]
         lines += ['# The axis of the file that points up: "y" or "z".']
         lines += _assignments({"up": guesses.up})
-        lines += [f"# With this scale it measures {size} m. Scale the spawn with it."]
+        lines += [f"# Metres in one unit of the file. The level now measures {size} m."]
+        lines += ["# If you change this, multiply the spawn's position by the same factor."]
         lines += _assignments({"scale": keys.get("scale", 1)})
         lines += ["# For whatever is not listed under [piece.materials].", 'surface = "asphalt"']
         lines += ["# Materials and nodes that are not drawn, such as collision meshes."]

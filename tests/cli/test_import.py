@@ -1,10 +1,14 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
+import soundfile
 from pytest import approx
 
+from carsim.audio.packs.pack_file import read_pack, tune_pack
 from carsim.car.tune import load_tune
+from carsim.files.writing import write_text
 from tests.meshes.models import car, save
 
 
@@ -44,6 +48,7 @@ def test_names_stay_text(carsim):
         ("van.glb -o mine.toml --base mine.toml --force", "in use"),
         ("van.glb --length nan", "--length: must be"),
         ("van.glb --base krt", "kart"),
+        ("van.glb --sound v13", "v12"),
     ],
 )
 def test_a_fault_exits_with_2_and_changes_no_file(carsim, line, said):
@@ -54,3 +59,28 @@ def test_a_fault_exits_with_2_and_changes_no_file(carsim, line, said):
     result = carsim(f"import car {line}")
     assert result.status == 2 and said in result.err
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+@pytest.mark.parametrize("sound", ["art/engine_3000.wav", "art", "motor", "V12"])
+def test_the_car_keeps_its_sound_wherever_it_is_used_from(carsim, monkeypatch, sound):
+    save(Path("art/van.glb"))
+    soundfile.write("art/engine_3000.wav", np.arange(24_000) % 480 / 480 - 0.5, 48_000)
+    write_text(Path("motor/pack.toml"), "cylinders = 4\n[recipe]\n[[layer]]\nrpm = 2000")
+    wanted = read_pack(sound).path
+    assert carsim(f"import car art/van.glb -o cars/van.toml --sound {sound}").status == 0
+    assert str(Path.cwd()) not in Path("cars/van.toml").read_text()
+    monkeypatch.chdir("art")
+    assert tune_pack(load_tune("../cars/van.toml")).path == wanted
+
+
+def test_the_examples_are_understood_and_never_replace_a_file(carsim):
+    write_text(Path("mine/park.glb"), "mine")
+    refused = carsim("examples -o mine")
+    assert refused.status == 2 and "park.glb" in refused.err
+    assert [path.read_text() for path in Path("mine").iterdir()] == ["mine"]
+    assert carsim("examples").status == 0
+    found = carsim("import car van.glb")
+    assert "'wheel_rear_left'" in found.out and "spokes" not in found.out and not found.err
+    assert "at [8, 0, 0], facing 0°" in carsim("import gym park.glb").out
+    found = carsim("import pack engine_3000.wav")
+    assert "3000 rpm" in found.out and not found.err

@@ -16,6 +16,33 @@ var _scene: Node3D
 
 ## Reads the file directly if it exists. The editor and an exported game use Godot's import.
 static func load_scene(path: String) -> Node3D:
+	var scene := _read(path)
+	if scene and RenderingServer.get_current_rendering_method() == "gl_compatibility":
+		for part: MeshInstance3D in scene.find_children("*", "MeshInstance3D", true, false):
+			part.mesh = _with_srgb_colors(part.mesh)
+	return scene
+
+
+## glTF has linear vertex colours. The Compatibility renderer takes them for sRGB, which is darker.
+static func _with_srgb_colors(mesh: ArrayMesh) -> ArrayMesh:
+	var surfaces := range(mesh.get_surface_count())
+	var formats := surfaces.map(mesh.surface_get_format)
+	if not formats.any(func(format: int) -> bool: return format & Mesh.ARRAY_FORMAT_COLOR != 0):
+		return mesh
+	var converted := ArrayMesh.new()
+	for surface: int in surfaces:
+		var arrays := mesh.surface_get_arrays(surface)
+		if arrays[Mesh.ARRAY_COLOR]:
+			var colors: PackedColorArray = arrays[Mesh.ARRAY_COLOR]
+			for index in colors.size():
+				colors[index] = colors[index].linear_to_srgb()
+			arrays[Mesh.ARRAY_COLOR] = colors
+		converted.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays)
+		converted.surface_set_material(surface, mesh.surface_get_material(surface))
+	return converted
+
+
+static func _read(path: String) -> Node3D:
 	if Engine.is_editor_hint() and not ResourceLoader.exists(path):
 		return null
 	if Engine.is_editor_hint() or not FileAccess.file_exists(path):
