@@ -10,11 +10,14 @@ from numpy.typing import NDArray
 
 from carsim.errors import InputError
 from carsim.files.reading import decoded_text
+from carsim.meshes.names import comparable
 from carsim.meshes.parts import Material, TextureImage
 from carsim.meshes.sources import MeshSources, local_name
 
 MAX_LIBRARIES = 100
 
+_NO_MATERIAL = ("", "none", "(null)", "default")
+"""What modelling programs write after `usemtl` for faces that have no material."""
 _MAPS = ("map_kd", "map_d")
 _OPTIONS = re.compile(r"(?:-(?:[ost]|mm)(?:\s+[-+.\d]+){1,3}\s+|-[a-z]+\s+\S+\s+)*", re.IGNORECASE)
 
@@ -25,6 +28,7 @@ def mtl_materials(
     """The materials that are used, by name. One that no library has is left unpainted."""
     tables: dict[str, tuple[str, dict[str, str]]] = {}
     files = [name for line in libraries for name in re.split(r"(?i)(?<=\.mtl)\s+", line)]
+    all_read = bool(files)
     for name in list(dict.fromkeys(map(local_name, files)))[:MAX_LIBRARIES]:
         try:
             if not name.lower().endswith(".mtl"):
@@ -32,6 +36,7 @@ def mtl_materials(
             text = decoded_text(sources.read_loosely(name), sources.path.parent / name)
         except InputError as error:
             sources.warn(f"{error} Plain colours are drawn in place of those materials.")
+            all_read = False
         else:
             tables |= {
                 key: (posixpath.dirname(name), table) for key, table in _tables(text).items()
@@ -48,10 +53,15 @@ def mtl_materials(
 
     materials = {}
     for name in used:
-        if name.lower() not in tables:
+        if (known := comparable(name)) not in tables:
             materials[name] = Material(name)
+            if all_read and known not in _NO_MATERIAL:
+                sources.warn(
+                    f"{sources.path}: its MTL file has no material {name!r:.80}, so that is drawn "
+                    "plain. Export the OBJ and the MTL again, together."
+                )
             continue
-        folder, table = tables[name.lower()]
+        folder, table = tables[known]
         maps = (local_name(_OPTIONS.sub("", table.get(key, ""), count=1)) for key in _MAPS)
         drawn = texture(*(file and posixpath.join(folder, file) for file in maps))
         try:
@@ -71,7 +81,7 @@ def _tables(text: str) -> dict[str, dict[str, str]]:
     for line in text.splitlines():
         keyword, *words = re.split(r"(?:^|\s)#", line)[0].split() or [""]
         if keyword.lower() == "newmtl":
-            table = tables[" ".join(words).partition("#")[0].lower()] = {}
+            table = tables[comparable(" ".join(words).partition("#")[0])] = {}
         else:
             table[keyword.lower()] = " ".join(words)
     return tables

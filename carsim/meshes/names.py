@@ -1,6 +1,7 @@
-"""What the names in a car's model say about its parts."""
+"""Compares the names in a mesh file, and says what they mean for the parts of a car."""
 
 import re
+import unicodedata
 
 _WHEEL = re.compile(
     r"wheel|t[iy]res?\b|\b(whl|rad|reifen|roue|rueda|roda|ruota|koleso|колесо)\b|轮"
@@ -14,9 +15,14 @@ _FRONT_WHEEL = re.compile(r"front|\b(f|fl|fr|lf|rf|fwd|vorne?|avant)\b")
 _REAR_WHEEL = re.compile(r"rear|back|\b(b|rl|rr|lr|bl|br|lb|rb|hinten|arri[eè]re)\b")
 
 
+def comparable(name: str) -> str:
+    """The same for any letter case, and whether accents are stored apart (as on macOS) or not."""
+    return unicodedata.normalize("NFC", name).lower()
+
+
 def words(*names: str) -> str:
     """`WheelFL_01` gives `wheel fl 01`."""
-    text = " ".join(name[:200] for name in names)
+    text = unicodedata.normalize("NFC", " ".join(name[:200] for name in names))
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z])", " ", text)
     return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
 

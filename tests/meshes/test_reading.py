@@ -184,6 +184,23 @@ def test_an_obj_without_its_mtl_is_unpainted_with_one_warning(tmp_path):
     assert tmp_path / "gone.mtl" in sources.stamps
 
 
+@pytest.mark.parametrize(
+    ("used", "library", "is_painted", "warnings"),
+    [
+        ("Cafe\u0301", "newmtl CAF\u00c9\nKd 1 0 0", True, 0),
+        ("Road", "newmtl Grass\nKd 1 0 0", False, 1),
+        ("Road", "", False, 1),
+        ("None", "", False, 0),
+    ],
+)
+def test_a_material_that_the_mtl_lacks_is_reported(tmp_path, used, library, is_painted, warnings):
+    (tmp_path / "a.mtl").write_text(library, "utf-8")
+    (tmp_path / "a.obj").write_text(f"mtllib a.mtl\n{SQUARE}usemtl {used}\nf 1 2 3 4\n", "utf-8")
+    (part,) = read_parts(sources := MeshSources(tmp_path / "a.obj"))
+    assert (part.material.color is not None, len(sources.warnings)) == (is_painted, warnings)
+    assert all(used in warning for warning in sources.warnings)
+
+
 @pytest.mark.parametrize(("face", "side"), [("1 5 2 3 4", 1), ("1 4 3 2 5", -1)])
 def test_a_concave_face_keeps_its_notch_and_its_side(tmp_path, face, side):
     (tmp_path / "a.obj").write_text(f"{SQUARE}v 1 1.5 0\nf {face}\n")

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 
 from carsim.errors import InputError, suggestion
+from carsim.meshes.names import comparable
 from carsim.meshes.parts import MeshPart
 
 NOT_SOLID = "none"
@@ -46,7 +47,7 @@ class Patterns:
 
 
 def folded(name: str) -> str:
-    return name[:MAX_NAME].strip().lower()
+    return comparable(name[:MAX_NAME].strip())
 
 
 def surfaces_of(parts: Sequence[MeshPart], materials: Mapping[str, str]) -> list[str | None]:
