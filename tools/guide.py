@@ -59,7 +59,8 @@ def draw(symptom: Symptom, path: Path) -> None:
         for when, outcome in outcomes.items()
     ]
     with figures.styled():
-        figure = figures.chart_row([(chart, runs) for chart in measurement.charts], legend=labels)
+        panels = [(c, [c.line(run) for run in runs if run]) for c in measurement.charts]
+        figure = figures.chart_row(panels, legend=labels)
         png = figures.rendered(figure, "png")
     with replacing(path) as draft:
         Image.open(io.BytesIO(png)).convert("RGB").quantize(

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from carsim.audio.samples import RATE_HZ, Signal
+from carsim.chart_fonts import any_script
 from carsim.files.writing import replacing
 
 WINDOW = 4096
@@ -26,6 +27,7 @@ def spectrum_db(sound: Signal, hz: Signal) -> Signal:
     return np.asarray(20 * np.log10(np.where(np.gradient(bins) > 1, highest, between) + 1e-9))
 
 
+@any_script()
 def save_spectrogram(path: Path, blocks: Iterable[Signal], title: str) -> None:
     """Saves the waveform above the spectrogram, as a PNG or JPEG picture."""
     from matplotlib.figure import Figure

@@ -79,7 +79,8 @@ def sweep(
 
 
 def _run(job: "Sweep", jobs: int | None, scheduler: str | None, overwrite: bool) -> None:
-    from carsim.lab.sweep.workers import cluster_workers, local_workers, usable_cores
+    from carsim.lab.pool import usable_cores
+    from carsim.lab.sweep.workers import cluster_workers, local_workers
 
     size = job.grid.size
     if done := len(job.journal.points):

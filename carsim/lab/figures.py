@@ -11,8 +11,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from carsim.lab.manoeuvre import RunLog
-from carsim.lab.measurement import RunChart
+from carsim.chart_fonts import any_script
+from carsim.lab.measurement import ChartLine, RunChart
 
 COLORS = ("#2b7de9", "#ef7d1a")
 """Of the first car and the second. They differ for colour-blind readers too."""
@@ -47,16 +47,16 @@ _STYLE: Any = {
 @contextmanager
 def styled() -> Iterator[None]:
     """Make and render a figure within this."""
-    with matplotlib.rc_context(_STYLE):
+    with matplotlib.rc_context(_STYLE), any_script():
         yield
 
 
 def chart_row(
-    panels: Sequence[tuple[RunChart, Sequence[RunLog | None]]],
+    panels: Sequence[tuple[RunChart, Sequence[ChartLine | None]]],
     shared_scale: bool = False,
     legend: Sequence[str] = (),
 ) -> Figure:
-    """Charts side by side, each with a line for each of its runs."""
+    """Charts side by side, each with a line for each car that has one."""
     figure = Figure(figsize=(WIDTH_IN, 2.7 if legend else 2.3))
     # Fixed margins: an automatic layout would triple the time that a report takes to draw.
     margins = {
@@ -67,8 +67,8 @@ def chart_row(
     }
     spacing = {**margins, "wspace": 0.65 * len(panels) / WIDTH_IN}
     row = figure.subplots(1, len(panels), squeeze=False, gridspec_kw=spacing)[0]
-    for axes, (chart, runs) in zip(row, panels, strict=True):
-        _draw(axes, chart, runs)
+    for axes, (chart, lines) in zip(row, panels, strict=True):
+        _draw(axes, chart, lines)
     if legend:
         figure.legend(row[0].lines, legend, loc="lower center", ncols=len(legend), reverse=True)
     if shared_scale:
@@ -88,14 +88,12 @@ def rendered(figure: Figure, kind: Literal["svg", "png"]) -> bytes:
     return file.getvalue()
 
 
-def _draw(axes: Axes, chart: RunChart, runs: Sequence[RunLog | None]) -> None:
+def _draw(axes: Axes, chart: RunChart, lines: Sequence[ChartLine | None]) -> None:
     # The first line is the wider one, so that it shows behind a second that equals it.
-    widths = (2.0,) if len(runs) == 1 else (2.8, 1.5)
-    for run, color, width in zip(runs, COLORS, widths, strict=False):
-        if run is None:
-            continue
-        shown = run.time_s <= chart.until_s
-        axes.plot(chart.x(run)[shown], chart.y(run)[shown], color=color, linewidth=width)
+    widths = (2.0,) if len(lines) == 1 else (2.8, 1.5)
+    for line, color, width in zip(lines, COLORS, widths, strict=False):
+        if line is not None:
+            axes.plot(*line, color=color, linewidth=width)
     low, high = axes.get_ylim()
     if chart.is_map:
         axes.set_aspect("equal", "datalim")

@@ -1,31 +1,33 @@
 """A manoeuvre is declared once: ground, start, driver and metrics. Tests and reports share it."""
 
 import math
-from collections.abc import Callable, Mapping
+from bisect import bisect_right
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from carsim.car.controls import Controls
-from carsim.car.drivetrain import top_speed_mps
-from carsim.car.model import Model, build_model, model_at
 from carsim.car.tune import DEFAULT_PRESET, Tune, load_tune
 from carsim.compiler import Record, Records
+from carsim.drivers.built_in import make_driver
+from carsim.lab.ground import built_in_gym, proving_ground
+from carsim.lab.worlds import simulation
 from carsim.sim.simulation import Simulation
 from carsim.sim.start import Start
 from carsim.sim.state import CAR
 from carsim.units import TICK_HZ, TICK_S
 from carsim.world.gym import Gym
-from carsim.world.gym_file import load_gym
+from carsim.world.surfaces import Surface
 
 Series = NDArray[np.float64]
 Reading = float | str
 """A metric's number, or the reason why it has none."""
 Readings = Mapping[str, Reading]
+Drive = Callable[[float, Record], Controls]
+"""Gives the controls, from the time and the car."""
 
 COASTING: Mapping[str, object] = {
     "aero.drag": 0.0,
@@ -37,21 +39,27 @@ COASTING: Mapping[str, object] = {
 """Nothing slows the car but what the manoeuvre is about."""
 USUAL_LENGTHS_M = (1.0, 7.0)
 """A shorter or longer vehicle gets a ramp and a pipe of another size."""
+SAMPLE_TICKS = TICK_HZ // 2
 
 
 @dataclass(frozen=True)
 class Manoeuvre:
     start: Start
     seconds: float
-    driver: Callable[[float, Record], Controls] | str
-    """Of the time and the car, or the name of a built-in driver."""
+    driver: Drive
     measure: Callable[["RunLog"], Readings]
     conditions: Mapping[str, object] = field(default_factory=dict)
     """Parameters that it sets, whatever the tune."""
     until: Callable[[Record], bool] | None = None
-    """Ends it early."""
-    gym: str | None = None
-    """By default, `manoeuvres/ground.toml`."""
+    """Ends it early. It is asked at each row of the track."""
+    is_settled: Callable[[Sequence[Record]], bool] | None = None
+    """Ends it once the rest would change no metric. It gets the car's record of every 0.5 s."""
+    gym: Gym | str | None = None
+    """By default, the proving ground."""
+    surface: Surface | None = None
+    """In place of the proving ground's asphalt."""
+    make_driver: Callable[[Simulation], Drive] | None = None
+    """In place of `driver`, for one that needs to see the whole simulation."""
     row_ticks: int = 1
     """Ticks from one row of the track to the next. A long run can do with fewer rows."""
     fitted: Callable[["Manoeuvre", Tune], "Manoeuvre"] | None = None
@@ -129,32 +137,39 @@ def perform(
     car: str | Tune = DEFAULT_PRESET,
     overrides: Mapping[str, object] | None = None,
     seed: int = 0,
+    poll: Callable[[], object] = lambda: None,
 ) -> RunLog:
+    """`poll` is called twice in each simulated second. It may raise, to abandon the run."""
     tune = car if isinstance(car, Tune) else load_tune(car)
-    tune = tune.changed({**(overrides or {}), **manoeuvre.conditions})
+    if changes := {**(overrides or {}), **manoeuvre.conditions}:
+        tune = tune.changed(changes)
     if manoeuvre.fitted is not None:
         manoeuvre = manoeuvre.fitted(manoeuvre, tune)
-    with Simulation(_gym(manoeuvre.gym), tune, seed=seed, start=manoeuvre.start) as sim:
-        record, live = sim.cars[0], sim.cars.view(np.uint8).data
-        rows = bytearray(live)
-        driver = manoeuvre.driver
-        driver = _built_in(driver, sim) if isinstance(driver, str) else driver
-        for tick in range(round(manoeuvre.seconds * TICK_HZ)):
-            sim.step(driver(tick * TICK_S, record))
-            if (tick + 1) % manoeuvre.row_ticks == 0:
-                rows += live
-            if manoeuvre.until is not None and manoeuvre.until(record):
+    gym = manoeuvre.gym or proving_ground(manoeuvre.surface)
+    gym = built_in_gym(gym) if isinstance(gym, str) else gym
+    with simulation(gym, tune, seed, manoeuvre.start) as sim:
+        return RunLog(manoeuvre, tune, np.frombuffer(_driven(manoeuvre, sim, poll), CAR), gym)
+
+
+def _driven(manoeuvre: Manoeuvre, sim: Simulation, poll: Callable[[], object]) -> bytearray:
+    """The rows of its track."""
+    car, live, step = sim.cars[0], sim.cars.view(np.uint8).data, sim.step
+    driver = manoeuvre.make_driver(sim) if manoeuvre.make_driver else manoeuvre.driver
+    until, row_ticks, ticks = manoeuvre.until, manoeuvre.row_ticks, manoeuvre.seconds * TICK_HZ
+    rows, samples = bytearray(live), []
+    for first in range(0, round(ticks), SAMPLE_TICKS):
+        poll()
+        if manoeuvre.is_settled is not None:
+            samples.append(np.frombuffer(bytes(live), CAR)[0])
+            if manoeuvre.is_settled(samples):
                 break
-        return RunLog(manoeuvre, sim.tune, np.frombuffer(rows, CAR), sim.gym)
-
-
-def model_of(tune: Tune) -> Model:
-    return model_at(build_model(tune.values))
-
-
-def top_speed_of(tune: Tune) -> float:
-    """Where its engine stops pushing. Drag may hold it below that."""
-    return float(top_speed_mps(model_of(tune).tune.drivetrain))
+        for tick in range(first, min(first + SAMPLE_TICKS, round(ticks))):
+            step(driver(tick * TICK_S, car))
+            if (tick + 1) % row_ticks == 0:
+                rows += live
+                if until is not None and until(car):
+                    return rows
+    return rows
 
 
 def rig_for(tune: Tune, spawn: str) -> tuple[str, float]:
@@ -170,33 +185,36 @@ def or_else(value: float, reason: str) -> Reading:
     return reason if math.isnan(value) else value
 
 
-def steps(*timed: tuple[float, Controls]) -> Callable[[float, Record], Controls]:
+def is_steady(samples: Sequence[Record], name: str, within: float, count: int = 3) -> bool:
+    """Whether a field of the last few samples stays within a margin."""
+    values = [car[name] for car in samples[-count:]]
+    return len(values) == count and bool(max(values) - min(values) <= within)
+
+
+def steps(*timed: tuple[float, Controls]) -> Drive:
     """A driver who takes up each set of controls at its time."""
-
-    def driver(time_s: float, _: Record) -> Controls:
-        return next((held for at_s, held in reversed(timed) if time_s >= at_s - 1e-9), Controls())
-
-    return driver
+    times_s = [at_s - 1e-9 for at_s, _ in timed]
+    held = [Controls(), *(controls for _, controls in timed)]
+    return lambda time_s, _: held[bisect_right(times_s, time_s)]
 
 
 def cruising(car: Record, speed_mps: float) -> float:
     """The throttle that holds a speed."""
-    return min(max(0.2 + 2.0 * (speed_mps - float(car["speed_mps"])), 0.0), 1.0)
+    throttle = 0.2 + 2.0 * (speed_mps - float(car["speed_mps"]))
+    return 0.0 if throttle < 0.0 else 1.0 if throttle > 1.0 else throttle
 
 
-def _built_in(name: str, sim: Simulation) -> Callable[[float, Record], Controls]:
-    from carsim.drivers.built_in import make_driver
+def built_in(name: str) -> Callable[[Simulation], Drive]:
+    """One of carsim's drivers. Whenever it is stuck, its car is put back."""
 
-    built_in = make_driver(name)
+    def make(sim: Simulation) -> Drive:
+        pilot = make_driver(name)
 
-    def driver(_time_s: float, _car: Record) -> Controls:
-        if built_in.stuck:
-            sim.put_back()
-        return built_in.controls(sim)
+        def driver(_time_s: float, _car: Record) -> Controls:
+            if pilot.stuck:
+                sim.put_back()
+            return pilot.controls(sim)
 
-    return driver
+        return driver
 
-
-@cache
-def _gym(name: str | None) -> Gym:
-    return load_gym(name or Path(__file__).parent / "manoeuvres/ground.toml")
+    return make

@@ -9,10 +9,11 @@ import pickle
 import subprocess
 import sys
 import threading
+import warnings
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from contextlib import suppress
-from queue import Empty, SimpleQueue
 from typing import IO, Any, ParamSpec, TypeVar
 
 from carsim.errors import CarsimError
@@ -27,7 +28,7 @@ _Task = tuple[Future[Any], Callable[..., Any], tuple[Any, ...], dict[str, Any]]
 
 
 class WorkerDied(CarsimError):
-    pass
+    """A task got no answer: its worker kept dying, or the pool was closed."""
 
 
 def usable_cores() -> int:
@@ -37,16 +38,24 @@ def usable_cores() -> int:
 
 
 class Pool(Executor):
-    """Runs tasks in the order of their submission. Nothing that it does makes the caller wait.
+    """Runs tasks in the order of their submission. Submitting one never waits.
 
     `background` gives the workers the lowest priority. `fork` starts them as copies of this
-    process where that is safe, which saves each a second of loading.
+    process where that is safe, which saves each a second of loading. A worker that has had no
+    task for `idle_s` ends, and is started again when it is needed.
     """
 
-    def __init__(self, jobs: int, *, background: bool = False, fork: bool = False) -> None:
-        self.jobs = jobs
-        self._tasks: SimpleQueue[_Task | None] = SimpleQueue()
-        self._background, self._is_closed, self._lock = background, False, threading.Lock()
+    def __init__(
+        self,
+        jobs: int,
+        *,
+        background: bool = False,
+        fork: bool = False,
+        idle_s: float | None = None,
+    ) -> None:
+        self.jobs, self._background, self._idle_s = jobs, background, idle_s
+        self._tasks: deque[_Task] = deque()
+        self._idle, self._is_closed, self._lock = set(range(jobs)), False, threading.Condition()
         is_safe = sys.platform == "linux" and threading.active_count() == 1
         self._processes: list[_Process | None] = [
             _Process(background, fork=True) if fork and is_safe else None for _ in range(jobs)
@@ -68,7 +77,8 @@ class Pool(Executor):
             if self._is_closed:
                 raise RuntimeError("This pool is closed.")
             future: Future[T] = Future()
-            self._tasks.put((future, fn, args, kwargs))
+            self._tasks.append((future, fn, args, kwargs))
+            self._lock.notify_all()
         return future
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = True) -> None:
@@ -77,20 +87,21 @@ class Pool(Executor):
             self._is_closed = True
             for process in filter(None, self._processes):
                 process.kill()
-        with suppress(Empty):
-            while True:
-                if task := self._tasks.get_nowait():
-                    task[0].cancel()
-                    task[0].set_running_or_notify_cancel()
-        for _ in self._threads:
-            self._tasks.put(None)
+            waiting, self._tasks = self._tasks, deque()
+            self._lock.notify_all()
+        for future, *_ in waiting:
+            future.cancel()
+            future.set_running_or_notify_cancel()
         for thread in self._threads if wait else ():
             thread.join()
 
     def _serve(self, slot: int) -> None:
         with suppress(OSError, WorkerDied):  # the first task tries again, and reports it
             self._process(slot)
-        while (task := self._tasks.get()) is not None:
+        while not self._is_closed:
+            if (task := self._take(slot)) is None:
+                self._drop(slot)
+                continue
             future, *call = task
             if future.set_running_or_notify_cancel():
                 try:
@@ -99,13 +110,29 @@ class Pool(Executor):
                     future.set_exception(error)
         self._drop(slot)
 
+    def _take(self, slot: int) -> _Task | None:
+        """The first idle worker goes first. So a repeated job meets the same loaded worlds."""
+
+        def is_my_turn() -> bool:
+            return self._is_closed or (bool(self._tasks) and slot == min(self._idle))
+
+        with self._lock:
+            self._idle.add(slot)
+            if not self._lock.wait_for(is_my_turn, self._idle_s) or self._is_closed:
+                return None
+            self._idle.remove(slot)
+            self._lock.notify_all()
+            return self._tasks.popleft()
+
     def _run(self, slot: int, call: bytes) -> Any:
         for _ in range(ATTEMPTS):
             try:
-                result, error = self._process(slot).ask(call)
+                result, error, warned = self._process(slot).ask(call)
             except (EOFError, OSError, pickle.UnpicklingError):
                 self._drop(slot)
                 continue
+            for category, text in warned:
+                warnings.warn(text, category, stacklevel=1)
             if error is not None:
                 raise error
             return result
@@ -139,10 +166,10 @@ class _Process:
             assert child.stdin is not None and child.stdout is not None
             self.pid, self._calls, self._answers = child.pid, child.stdin, child.stdout
 
-    def ask(self, call: bytes) -> tuple[Any, Exception | None]:
+    def ask(self, call: bytes) -> worker.Answer:
         pickle.dump(call, self._calls)
         self._calls.flush()
-        answer: tuple[Any, Exception | None] = pickle.loads(pickle.load(self._answers))
+        answer: worker.Answer = pickle.loads(pickle.load(self._answers))
         return answer
 
     def kill(self) -> None:

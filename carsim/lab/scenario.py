@@ -2,14 +2,16 @@
 
 import math
 import os
+import pickle
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from hashlib import sha256
 from numbers import Real
 
-from carsim.car.drivetrain import top_speed_mps
-from carsim.car.model import build_model, model_at
 from carsim.car.tune import Tune
 from carsim.errors import InputError, unknown
+from carsim.lab.top_speed import reachable_mps
 from carsim.sim.laps.course import lap_course
 from carsim.units import KMH_PER_MPS
 from carsim.world.gym import Gym
@@ -17,6 +19,7 @@ from carsim.world.gym_file import load_gym
 from carsim.world.surfaces import BUILT_IN_SURFACES, Surface
 
 SPEEDS_MPS = (0.5, 150.0)
+FASTEST_USUAL_MPS = 30.0
 TOP_SHARE = 0.9
 """No manoeuvre asks a car for more than this share of its top speed."""
 _MPS_PER_UNIT = {
@@ -49,8 +52,18 @@ class Scenario:
         """Measures every car at this one's speeds, so a slower car cannot seem to do better."""
         return replace(self, limit_mps=self._limit_for(tune))
 
+    @property
+    def gym_hash(self) -> str:
+        """Tells one gym from another."""
+        if self.gym is None:
+            return ""
+        return self.gym.digest or sha256(_packed(self.gym)).hexdigest()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _unpacked, (self.speed_mps, self.surface, _packed(self.gym), self.limit_mps)
+
     def _limit_for(self, tune: Tune) -> float:
-        return self.limit_mps or TOP_SHARE * top_speed_of(tune)
+        return self.limit_mps or max(TOP_SHARE * reachable_mps(tune, self.surface), SPEEDS_MPS[0])
 
 
 USUAL = Scenario()
@@ -70,8 +83,22 @@ def chosen_scenario(
     )
 
 
-def top_speed_of(tune: Tune) -> float:
-    return float(top_speed_mps(model_at(build_model(tune.values)).tune.drivetrain))
+@lru_cache(maxsize=2)
+def _packed(gym: Gym | None) -> bytes:
+    return pickle.dumps(gym)
+
+
+def _unpacked(
+    speed_mps: float | None, surface: Surface | None, gym: bytes, limit_mps: float | None
+) -> Scenario:
+    return Scenario(speed_mps, surface, _same_gym(gym), limit_mps)
+
+
+@lru_cache(maxsize=3)
+def _same_gym(packed: bytes) -> Gym | None:
+    """A worker gets the same object for each task, and so does not load its world again."""
+    gym: Gym | None = pickle.loads(packed)
+    return gym
 
 
 def _speed_mps(speed: float | str) -> float:

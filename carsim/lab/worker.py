@@ -8,8 +8,14 @@ import sys
 import threading
 import time
 import traceback
+import warnings
 from contextlib import suppress
-from typing import IO, NoReturn
+from contextvars import Context
+from pathlib import Path
+from typing import IO, Any, NoReturn
+
+Answer = tuple[Any, Exception | None, list[tuple[type[Warning], str]]]
+"""The result or else the error, and the warnings that the call gave."""
 
 LOOK_S = 0.05
 """How often a worker checks that its parent is alive."""
@@ -37,10 +43,21 @@ def forked(background: bool) -> tuple[int, IO[bytes], IO[bytes]]:
     """A copy of this process: its id, the pipe for calls and the pipe for answers."""
     (their_calls, calls), (answers, their_answers), parent = os.pipe(), os.pipe(), os.getpid()
     if (pid := os.fork()) == 0:
-        _serve(their_calls, their_answers, parent, background)
+        try:
+            _let_go_of_files(but={2, their_calls, their_answers})
+            Context().run(_serve, their_calls, their_answers, parent, background)
+        finally:
+            os._exit(1)
     os.close(their_calls)
     os.close(their_answers)
     return pid, os.fdopen(calls, "wb"), os.fdopen(answers, "rb")
+
+
+def _let_go_of_files(but: set[int]) -> None:
+    """Or a fork would keep its parent's pipes, sockets and locks open."""
+    nothing = os.open(os.devnull, os.O_RDWR)
+    for number in {int(path.name) for path in Path("/proc/self/fd").iterdir()} - but - {nothing}:
+        os.dup2(nothing, number)
 
 
 def main(parent: int, background: bool) -> NoReturn:
@@ -56,7 +73,10 @@ def _serve(calls_fd: int, answers_fd: int, parent: int, background: bool) -> NoR
         threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
         if background and sys.platform != "win32":
             os.nice(19)
-        with os.fdopen(calls_fd, "rb") as calls, os.fdopen(answers_fd, "wb") as answers:
+        from carsim.lab.worlds import kept_worlds
+
+        calls, answers = os.fdopen(calls_fd, "rb"), os.fdopen(answers_fd, "wb")
+        with kept_worlds():
             while True:
                 pickle.dump(_answer(pickle.load(calls)), answers)
                 answers.flush()
@@ -65,14 +85,19 @@ def _serve(calls_fd: int, answers_fd: int, parent: int, background: bool) -> NoR
 
 
 def _answer(call: bytes) -> bytes:
+    result, error = None, None
+    with warnings.catch_warnings(record=True) as caught:
+        try:
+            function, arguments, keywords = pickle.loads(call)
+            result = function(*arguments, **keywords)
+        except Exception as raised:
+            raised.add_note(f"In the worker:\n{traceback.format_exc()}")
+            error = raised
+    warned = [(each.category, str(each.message)) for each in caught]
     try:
-        function, arguments, keywords = pickle.loads(call)
-        return pickle.dumps((function(*arguments, **keywords), None))
-    except Exception as error:
-        error.add_note(f"In the worker:\n{traceback.format_exc()}")
-        with suppress(Exception):
-            return pickle.dumps((None, pickle.loads(pickle.dumps(error))))
-        return pickle.dumps((None, RuntimeError(f"{type(error).__name__}: {error}")))
+        return pickle.dumps((result, pickle.loads(pickle.dumps(error)), warned))
+    except Exception as raised:
+        return pickle.dumps((None, RuntimeError(repr(error or raised)), []))
 
 
 def _end_with(parent: int) -> None:

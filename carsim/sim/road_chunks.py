@@ -20,8 +20,8 @@ KEPT_CHUNKS = 10
 
 
 class ChunkBuilder:
-    def __init__(self, road: Road) -> None:
-        kept = lru_cache(maxsize=KEPT_CHUNKS)
+    def __init__(self, road: Road, chunks: int = KEPT_CHUNKS) -> None:
+        kept = lru_cache(maxsize=chunks)
         self._land = kept(partial(land_of, road))
         self.ground = kept(partial(_ground, road))
         self.roadside = kept(partial(_roadside, self._land))

@@ -226,6 +226,13 @@ class Simulation(Stepper):
         """Makes recordings of format 1 replay bit for bit. It costs one PyBullet call per tick."""
         self._bullet.reads_every_velocity = True
 
+    def keep_road(self, length_m: float) -> None:
+        """Keeps this much road in memory, at 5 MB a kilometre, so that a second trip is quicker.
+
+        It lasts until the gym or the seed changes, and changes no result.
+        """
+        self._terrain.keep_road(length_m)
+
     def __enter__(self) -> Self:
         return self
 

@@ -49,6 +49,7 @@ class Terrain:
         self._slice_keys = np.zeros(0, np.int64)
         """The slice of each triangle of the road."""
         self._builder = None if self.road is None else ChunkBuilder(self.road)
+        self._kept_m = 0.0
         self._window: list[int] = []
         self._grounds: dict[int, Ground] = {}
         self._roadsides: dict[int, Ground] = {}
@@ -69,6 +70,12 @@ class Terrain:
             self._mark_near = bound(_mark_near, cars, models, self.nodes, np.zeros(1, bool))
         self._bullet = bullet
         self._empty_bullet()
+
+    def keep_road(self, length_m: float) -> None:
+        """From now on it remembers this much of the road that it has built."""
+        if self.road is not None and length_m > self._kept_m:
+            self._builder = ChunkBuilder(self.road, math.ceil(length_m / CHUNK_M))
+            self._kept_m = length_m
 
     def ray(self, origin: Vector, direction: Vector, length_m: float) -> Hit | None:
         try:

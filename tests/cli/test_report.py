@@ -39,7 +39,9 @@ def test_the_table_explains_every_metric_and_says_why_one_has_no_number(carsim):
     words = " ".join(out.split())
     assert status == 0
     assert words.startswith(f"Warning for arcade (changed): {ON_STOPS}")
-    assert "zero_to_100_s – s 0 to 100 km/h It reaches only 72 km/h" in words
+    assert "its manoeuvres are driven at up to 65 km/h." in words
+    assert re.search(r"zero_to_100_s [\d.]+ s 0 to 65 km/h", words)
+    assert "boost_tank_s – s Tank It has no boost." in words
     assert float(re.search(r"top_speed_mps (\S+) m/s", words)[1]) == pytest.approx(20, rel=0.01)
     assert all(m.meaning in words and m.moved_by[0] in words for m in METRICS.values())
 

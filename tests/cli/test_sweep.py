@@ -22,10 +22,13 @@ def rows(folder):
 
 
 def test_each_row_is_what_the_report_measures_for_that_tune(carsim):
-    status, out, _ = carsim(f"{GRID} --car drift --set aero.drag=0.001 --seed 3 -o out")
+    status, out, _ = carsim(
+        f"{GRID},boost_tank_s --car drift --set aero.drag=0.001 --seed 3 -o out"
+    )
     assert status == 0
-    assert "no number at 2 of 6 points" in out
-    names = ["zero_to_100_s", "skidpad_bumpy_mps2"]
+    assert "boost_tank_s: no number at 6 of 6 points" in out
+    assert ["Driven at up to" in row["note"] for row in rows("out")] == [True] * 2 + [False] * 4
+    names = ["zero_to_100_s", "skidpad_bumpy_mps2", "boost_tank_s"]
     for row in rows("out"):
         changes = {key: row[key] for key in ("drivetrain.power_wpkg", "grip.model")}
         tune = load_tune("drift").changed({**changes, "aero.drag": 0.001})
@@ -128,10 +131,10 @@ def test_a_stopped_sweep_leaves_no_process_and_resumes(carsim, start, stop):
         (process if stop == "kill" else workers[0]).kill()
     _, err = process.communicate(timeout=60)  # which waits for all who hold its stderr
     assert len(workers) == 2
-    assert process.returncode == {"ctrl-c": 130, "kill": -9, "worker dies": 2}[stop]
+    assert process.returncode == {"ctrl-c": 130, "kill": -9, "worker dies": 0}[stop]
     assert "Traceback" not in err
-    if stop != "kill":
-        assert not any(worker.is_running() for worker in workers)
+    assert stop == "kill" or not any(worker.is_running() for worker in workers)
+    if stop == "ctrl-c":
         assert f"Stopped with {len(rows('out'))} of 40 points" in err
         assert {path.name for path in Path("out").iterdir()} == {"journal.jsonl", "results.csv"}
 

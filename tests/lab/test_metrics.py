@@ -1,6 +1,7 @@
+import json
 import math
-import re
 from functools import cache
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -13,6 +14,7 @@ from carsim.car.tune import load_tune, presets
 from carsim.lab import ranges
 from carsim.lab.catalogue import GROUPS, MEASUREMENTS, METRICS, SECTIONS, measure
 from carsim.lab.manoeuvre import COASTING
+from carsim.lab.worlds import kept_worlds
 from carsim.units import GRAVITY
 from tests.drivers.figures import PRESETS
 from tests.sim.sizes import sized
@@ -26,11 +28,18 @@ MOVES = {
     **{"drift.level1.after_s": 1, "drift.level2.after_s": 3},
 }
 OF_MOVES = {m.name for group in SECTIONS["Arcade moves"] for m in group.metrics}
+RELEASED = json.loads(Path(__file__).with_name("released_metrics.json").read_text("utf-8"))
 CHANCE = {"crashes_per_km": 0.3}
 """One crash more or fewer in a trip of 8 km says nothing about a tune."""
 MEASUREMENT_OF = {
     metric.name: measurement for measurement in MEASUREMENTS for metric in measurement.metrics
 }
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _worlds():
+    with kept_worlds():
+        yield
 
 
 @cache
@@ -92,7 +101,17 @@ def test_a_preset_lacks_a_number_only_for_what_it_cannot_do(car):
     if car in PRESETS:
         assert lacking == OF_MOVES | (no_assists if car == "realistic" else set())
     for name in lacking - no_assists:
-        assert re.search("km/h|has no", reading(name, car)), name
+        assert "has no" in reading(name, car), name
+
+
+@pytest.mark.parametrize("car", RELEASED)
+def test_a_released_preset_keeps_its_numbers(car):
+    found = {name: reading(name, car) for name in RELEASED[car]}
+    numbers = {name: r for name, r in found.items() if not isinstance(r, str)}
+    pinned = {name: number for name, number in RELEASED[car].items() if number is not None}
+    # The last of its climb is calculated, where it used to be driven.
+    assert numbers.pop("top_speed_mps") == approx(pinned.pop("top_speed_mps"), rel=2e-5)
+    assert numbers == approx(pinned, rel=1e-6, abs=1e-6)
 
 
 @pytest.mark.parametrize("size", ["toy", "bus"])
@@ -170,10 +189,7 @@ def test_every_step_up_in_pitch_inertia_drops_the_nose_less():
 @pytest.mark.parametrize(
     ("name", "car", "changes", "why"),
     [
-        ("zero_to_100_s", "arcade", {"drivetrain.top_gear_mps": 20}, "reaches only 72 km/h"),
         ("top_speed_mps", "arcade", {"drivetrain.power_wpkg": 15, "aero.drag": 0}, "still gaining"),
-        ("step_slip_deg", "arcade", {"drivetrain.top_gear_mps": 20}, "does not reach 108 km/h"),
-        ("slalom_slip_deg", "rocket", {}, "acceleration curve ends below 72 km/h"),
         ("boost_tank_s", "arcade", {}, "no boost"),
         ("jump_double_m", "arcade", {"jump.speed_mps": 3}, "no double jump"),
         ("drift_level3_s", "arcade", {"drift.mode": "hold"}, "no level 3"),

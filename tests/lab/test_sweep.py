@@ -1,7 +1,6 @@
 import csv
 import json
 import time
-from concurrent.futures import BrokenExecutor
 from contextlib import nullcontext
 from dataclasses import replace
 
@@ -13,6 +12,7 @@ from carsim import CarsimError, InputError
 from carsim.car.parameters import PARAMETERS
 from carsim.car.tune import load_tune
 from carsim.lab.catalogue import METRICS
+from carsim.lab.pool import WorkerDied
 from carsim.lab.sweep.grid import MAX_POINTS, Axis, Grid, parse_axes
 from carsim.lab.sweep.points import Point, PointBatch, build, measure_batch
 from carsim.lab.sweep.spot_check import sample
@@ -179,7 +179,7 @@ def test_ctrl_c_does_not_wait_for_the_work_under_way():
     with pytest.raises(KeyboardInterrupt), local_workers(1) as workers:
         work = workers.executor.submit(time.sleep, 5)
         raise KeyboardInterrupt
-    assert isinstance(work.exception(), BrokenExecutor)
+    assert work.cancelled() or isinstance(work.exception(), WorkerDied)
 
 
 def test_a_worker_refuses_the_points_of_another_build():

@@ -6,7 +6,7 @@ import tempfile
 from functools import partial
 
 from benchmarks.timing import best_us, row
-from carsim.lab.sweep.workers import usable_cores
+from carsim.lab.pool import usable_cores
 
 REPORTS = ("report", "report -o page.html", "report --vs realistic -o page.html")
 SWEEP = "sweep grip.gripping=2:30:24 grip.bias=-0.4:0.4:20 --metric skidpad_mps2 -o out --overwrite"

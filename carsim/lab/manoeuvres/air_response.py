@@ -1,6 +1,7 @@
 """How the car answers its controls in the air."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +9,8 @@ import numpy as np
 from carsim.car.controls import Controls
 from carsim.car.step import MAX_SPIN
 from carsim.car.tune import Tune
-from carsim.lab.manoeuvre import COASTING, Manoeuvre, Readings, RunLog, steps
+from carsim.compiler import Record
+from carsim.lab.manoeuvre import COASTING, Manoeuvre, Readings, RunLog, is_steady, steps
 from carsim.lab.measurement import Measurement, Metric, MetricGroup, RunChart, never
 from carsim.sim.start import Start
 
@@ -29,8 +31,14 @@ def air_response(axis: str, seconds: float = 6.0) -> Manoeuvre:
             return dict.fromkeys((k, t), f"The rate does not settle within {seconds:g} s.")
         return {k: rate[-1], t: float(np.interp((1 - 1 / math.e) * rate[-1], rate, run.time_s))}
 
+    def is_settled(samples: Sequence[Record]) -> bool:
+        rate_dps = abs(samples[-1][f"{axis}_rate_dps"])
+        return rate_dps > 0.0 and is_steady(samples, f"{axis}_rate_dps", 1e-9 * rate_dps, 2)
+
     driver = steps((0, Controls(**{f"air_{axis}": 1.0})))
-    return Manoeuvre(Start(), seconds, driver, measure, COASTING, fitted=_high_enough)
+    return Manoeuvre(
+        Start(), seconds, driver, measure, COASTING, is_settled=is_settled, fitted=_high_enough
+    )
 
 
 def _high_enough(manoeuvre: Manoeuvre, tune: Tune) -> Manoeuvre:

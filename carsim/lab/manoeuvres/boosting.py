@@ -8,6 +8,7 @@ from carsim.car.tune import Tune
 from carsim.compiler import Record
 from carsim.lab.charts import SPEED
 from carsim.lab.manoeuvre import Manoeuvre, Readings, RunLog, or_else, steps
+from carsim.lab.manoeuvres.acceleration import has_stopped_gaining
 from carsim.lab.measurement import Measurement, Metric, MetricGroup, RunChart
 from carsim.sim.start import Start
 
@@ -26,7 +27,8 @@ def boosted_top_speed(seconds: float = 30.0) -> Manoeuvre:
             return dict.fromkeys(names, f"It is still gaining speed after {seconds:g} s.")
         return dict(zip(names, (speed.max(), top_s), strict=True))
 
-    return Manoeuvre(Start(), seconds, FLAT_OUT, measure, {"boost.tank_s": LONGEST_TANK_S})
+    endless = {"boost.tank_s": LONGEST_TANK_S}
+    return Manoeuvre(Start(), seconds, FLAT_OUT, measure, endless, is_settled=has_stopped_gaining)
 
 
 def emptied_tank() -> Manoeuvre:

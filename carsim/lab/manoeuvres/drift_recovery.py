@@ -1,20 +1,22 @@
 """A handbrake slide, and how it ends by itself."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from carsim.car.controls import Controls
+from carsim.compiler import Record
 from carsim.lab.charts import PATH, SLIP
 from carsim.lab.manoeuvre import COASTING, Manoeuvre, Readings, RunLog, or_else, steps
-from carsim.lab.measurement import Measurement, Metric, MetricGroup
+from carsim.lab.measurement import AtSpeed, Measurement, Metric, MetricGroup
 from carsim.sim.start import Start
 
 STRAIGHT_DEG = 2.0
 
 
-def drift_recovery() -> Manoeuvre:
-    """Full lock and handbrake for 1 s at 30 m/s, then hands off."""
+def drift_recovery(speed_mps: float = 30.0) -> Manoeuvre:
+    """Full lock and handbrake for 1 s, then hands off."""
 
     def measure(run: RunLog) -> Readings:
         slip = np.abs(run["slip_deg"])
@@ -27,14 +29,22 @@ def drift_recovery() -> Manoeuvre:
         }
 
     driver = steps((0, Controls(handbrake=1, steer=1)), (1, Controls()))
-    return Manoeuvre(Start(velocity=(30, 0, 0)), 16.0, driver, measure, COASTING)
+    start = Start(velocity=(speed_mps, 0, 0))
+    return Manoeuvre(start, 16.0, driver, measure, COASTING, is_settled=_rolls_straight)
+
+
+def _rolls_straight(samples: Sequence[Record]) -> bool:
+    """Nose first, since a car that rolls backward may yet swing round."""
+    return len(samples) > 4 and all(
+        abs(car["slip_deg"]) < 0.01 and abs(car["yaw_rate_dps"]) < 0.01 for car in samples[-2:]
+    )
 
 
 # fmt: off
 GROUP = MetricGroup(
-    "Drift recovery", "Full lock and handbrake for 1 s at 108 km/h, then hands off.",
+    "Drift recovery", "Full lock and handbrake for 1 s at {speed}, then hands off.",
     (Measurement(
-        drift_recovery(),
+        AtSpeed(drift_recovery, 30.0),
         (
             Metric(
                 "handbrake_slip_deg", "Handbrake angle", "deg",

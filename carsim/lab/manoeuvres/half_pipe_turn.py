@@ -60,7 +60,8 @@ def _on_its_roof(run: RunLog) -> str | None:
 
 GROUP = MetricGroup(
     "Half-pipe",
-    "Coasts up a wall of 10 m radius at 76 km/h, yaws until the nose points down, and drops in.",
+    "Coasts up a wall of 10 m radius, yaws until the nose points down, and drops back in. "
+    "The pipe sets the speed, which is 76 km/h for the usual size and gravity.",
     (Measurement(
         half_pipe_turn(),
         (
@@ -82,5 +83,6 @@ GROUP = MetricGroup(
         ),
         (replace(HEIGHT, until_s=6.5), replace(SPEED, until_s=6.5)),
         _on_its_roof,
+        cost=15.0,
     ),),
 )

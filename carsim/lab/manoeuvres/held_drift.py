@@ -6,8 +6,9 @@ from carsim.car.controls import Controls
 from carsim.car.tune import Tune
 from carsim.compiler import Record
 from carsim.lab.charts import SPEED
-from carsim.lab.manoeuvre import Manoeuvre, Readings, RunLog, steps, top_speed_of
+from carsim.lab.manoeuvre import Manoeuvre, Readings, RunLog, steps
 from carsim.lab.measurement import Measurement, Metric, MetricGroup
+from carsim.lab.top_speed import engine_limit_mps
 from carsim.sim.start import Start
 
 LEVELS = (1, 2, 3)
@@ -38,7 +39,7 @@ def held_drift(level: int) -> Manoeuvre:
         def is_spent(car: Record) -> bool:
             return bool(is_earned and car["burst_s"] == 0.0)
 
-        start = Start(velocity=(top_speed_of(tune), 0, 0))
+        start = Start(velocity=(engine_limit_mps(tune), 0, 0))
         return replace(manoeuvre, start=start, driver=driver, until=is_spent)
 
     return Manoeuvre(Start(), SECONDS, steps(), measure, fitted=fitted)

@@ -8,15 +8,15 @@ from carsim.car.controls import Controls
 from carsim.car.tune import Tune
 from carsim.lab.charts import PATH, SLIP, SPEED
 from carsim.lab.manoeuvre import Manoeuvre, Reading, Readings, RunLog, or_else, steps
-from carsim.lab.measurement import Measurement, Metric, MetricGroup, too_slow_or_rollover
+from carsim.lab.measurement import AtSpeed, Measurement, Metric, MetricGroup, too_slow_or_rollover
 from carsim.sim.start import Start
 
 TAP_S = 0.4
 HOLD_S = 5.6
 
 
-def linked_drifts() -> Manoeuvre:
-    """From 30 m/s: a tap, full throttle and right lock; and the same to the left."""
+def linked_drifts(speed_mps: float = 30.0) -> Manoeuvre:
+    """A tap, full throttle and right lock; and the same to the left."""
 
     def measure(run: RunLog) -> Readings:
         turn_s = TAP_S + HOLD_S
@@ -31,7 +31,7 @@ def linked_drifts() -> Manoeuvre:
             "drift_angle_deg": np.abs(right).mean(),
             "drift_least_deg": right.min(),
             "drift_most_deg": right.max(),
-            "drift_speed_kept": run.during(run["speed_mps"], 0, turn_s).min() / 30.0,
+            "drift_speed_kept": run.during(run["speed_mps"], 0, turn_s).min() / speed_mps,
             "drift_link_s": link,
         }
 
@@ -41,7 +41,8 @@ def linked_drifts() -> Manoeuvre:
         (TAP_S + HOLD_S, Controls(handbrake=1, steer=-1)),
         (2 * TAP_S + HOLD_S, Controls(throttle=1, steer=-1)),
     )
-    return Manoeuvre(Start(velocity=(30, 0, 0)), 10.0, driver, measure, fitted=_held_if_needed)
+    start = Start(velocity=(speed_mps, 0, 0))
+    return Manoeuvre(start, 10.0, driver, measure, fitted=_held_if_needed)
 
 
 def _held_if_needed(manoeuvre: Manoeuvre, tune: Tune) -> Manoeuvre:
@@ -59,10 +60,10 @@ def _held_if_needed(manoeuvre: Manoeuvre, tune: Tune) -> Manoeuvre:
 # fmt: off
 GROUP = MetricGroup(
     "Linked drifts",
-    "From 108 km/h: a tap of the handbrake, then full throttle and right lock. "
+    "From {speed}: a tap of the handbrake, then full throttle and right lock. "
     "After 6 s, the same to the left. In hold mode the handbrake stays down.",
     (Measurement(
-        linked_drifts(),
+        AtSpeed(linked_drifts, 30.0),
         (
             Metric(
                 "drift_angle_deg", "Drift angle", "deg",
@@ -83,5 +84,6 @@ GROUP = MetricGroup(
         ),
         (SLIP, SPEED, PATH),
         too_slow_or_rollover,
+        cost=12.0,
     ),),
 )

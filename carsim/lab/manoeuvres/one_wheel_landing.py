@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from carsim.car.tune import Tune
 from carsim.lab.charts import HEADING, HEIGHT
-from carsim.lab.manoeuvre import COASTING, Manoeuvre, Readings, RunLog, model_of, or_else, steps
-from carsim.lab.measurement import Measurement, Metric, MetricGroup, RunChart
+from carsim.lab.manoeuvre import COASTING, Manoeuvre, Readings, RunLog, or_else, steps
+from carsim.lab.measurement import AtSpeed, Measurement, Metric, MetricGroup, RunChart
+from carsim.lab.top_speed import model_of
 from carsim.sim.start import Start
 from carsim.units import GRAVITY
 from carsim.vector import dot, load
@@ -18,8 +19,8 @@ GIVE_M = 0.15
 """A long spring may begin compressed by this much."""
 
 
-def one_wheel_landing(drop_m: float = 3.0) -> Manoeuvre:
-    """Meets the ground at 20 m/s, rolled and pitched by 15°, as if from a height."""
+def one_wheel_landing(drop_m: float = 3.0, speed_mps: float = 20.0) -> Manoeuvre:
+    """Meets the ground rolled and pitched by 15°, as if from a height."""
     falling_mps = math.sqrt(2 * GRAVITY * drop_m)
 
     def measure(run: RunLog) -> Readings:
@@ -27,12 +28,12 @@ def one_wheel_landing(drop_m: float = 3.0) -> Manoeuvre:
         settle_s = run.for_good_s(run["grounded"] == 4) - down_s
         return {
             "landing_yaw_deg": abs(run.heading_deg[-1]),
-            "landing_speed_kept": run["speed_mps"][-1] / 20.0,
+            "landing_speed_kept": run["speed_mps"][-1] / speed_mps,
             "landing_rebound": upward.max() / -upward.min(),
             "landing_settle_s": or_else(settle_s, "It is not on four wheels after 4 s."),
         }
 
-    start = Start(rpy=(TILT_DEG, TILT_DEG, 0), velocity=(20, 0, -falling_mps))
+    start = Start(rpy=(TILT_DEG, TILT_DEG, 0), velocity=(speed_mps, 0, -falling_mps))
     return Manoeuvre(start, 4.0, steps(), measure, COASTING, fitted=_just_above_ground)
 
 
@@ -52,9 +53,9 @@ def _just_above_ground(manoeuvre: Manoeuvre, tune: Tune) -> Manoeuvre:
 # fmt: off
 GROUP = MetricGroup(
     "One-wheel landing",
-    "Comes down on one front wheel at 72 km/h, rolled and pitched by 15°, as if from 3 m.",
+    "Comes down on one front wheel at {speed}, rolled and pitched by 15°, as if from 3 m.",
     (Measurement(
-        one_wheel_landing(),
+        AtSpeed(lambda speed_mps: one_wheel_landing(speed_mps=speed_mps), 20.0),
         (
             Metric(
                 "landing_yaw_deg", "Thrown off line", "deg", "How far its heading has changed.",

@@ -1,15 +1,21 @@
 """Whether more lock still turns the car more, once the tires have let go."""
 
-from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from carsim.car.controls import Controls
-from carsim.car.tune import Tune
 from carsim.compiler import Record
-from carsim.lab.manoeuvre import Manoeuvre, Readings, RunLog, Series, cruising, steps, top_speed_of
+from carsim.lab.manoeuvre import Manoeuvre, Readings, RunLog, Series, cruising
 from carsim.lab.manoeuvres.skidpad import spun
-from carsim.lab.measurement import Measurement, Metric, MetricGroup, RunChart
+from carsim.lab.measurement import (
+    AtSpeed,
+    Measurement,
+    Metric,
+    MetricGroup,
+    RunChart,
+    too_slow_or_rollover,
+)
 from carsim.sim.start import Start
 
 LOCKS = (0.05, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1.0)
@@ -17,11 +23,10 @@ STEP_S = 2.5
 SETTLED_S = 1.0
 """The end of each step, over which the turn is averaged."""
 SPEED_MPS = 25.0
-TOP_SHARE = 0.9
 LEAST_DPS = 0.05
 
 
-def past_the_limit(surface: str, name: str) -> Manoeuvre:
+def past_the_limit(surface: str, name: str, speed_mps: float = SPEED_MPS) -> Manoeuvre:
     """Holds each lock in turn, until the last or a spin."""
 
     def measure(run: RunLog) -> Readings:
@@ -35,19 +40,15 @@ def past_the_limit(surface: str, name: str) -> Manoeuvre:
             return {name: "It does not turn the way it is steered."}
         return {name: (rates[1:] / np.maximum.accumulate(rates)[:-1]).min()}
 
-    def fitted(manoeuvre: Manoeuvre, tune: Tune) -> Manoeuvre:
-        speed_mps = min(SPEED_MPS, TOP_SHARE * top_speed_of(tune))
+    def driver(time_s: float, car: Record) -> Controls:
+        return Controls(cruising(car, speed_mps), 0.0, 0.0, -LOCKS[int(time_s / STEP_S)])
 
-        def driver(time_s: float, car: Record) -> Controls:
-            return Controls(cruising(car, speed_mps), steer=-LOCKS[int(time_s / STEP_S)])
-
-        return replace(manoeuvre, start=Start(surface, velocity=(speed_mps, 0, 0)), driver=driver)
-
-    return Manoeuvre(Start(), STEP_S * len(LOCKS), steps(), measure, until=spun, fitted=fitted)
+    start = Start(surface, velocity=(speed_mps, 0, 0))
+    return Manoeuvre(start, STEP_S * len(LOCKS), driver, measure, until=spun)
 
 
 def _path_rate_dps(run: RunLog) -> Series:
-    return np.asarray(np.degrees(run.turning_mps2 / np.maximum(run["speed_mps"], 1.0)))
+    return np.asarray(np.degrees(run.turning_mps2 / np.maximum(run["speed_mps"], 0.1)))
 
 
 # fmt: off
@@ -59,14 +60,15 @@ def _on(surface: str, meaning: str) -> Measurement:
         depends_on=("grip.let_go_mps",) if surface == "ice" else ("grip.model",),
     )
     chart = RunChart(f"{surface.capitalize()}: turn of the path, deg/s", _path_rate_dps)
-    return Measurement(past_the_limit(surface, name), (metric,), (chart,))
+    manoeuvre = AtSpeed(partial(past_the_limit, surface, name), SPEED_MPS)
+    return Measurement(manoeuvre, (metric,), (chart,), too_slow_or_rollover, cost=25.0)
 
 
 GROUP = MetricGroup(
     "Past the limit",
-    "At 90 km/h, or 90% of the top speed if that is less, eight locks from 5% to full are held "
-    "for 2.5 s each, short of a spin. The figure is the worst ratio of the path's rate of turn "
-    "at more lock to that at less lock.",
+    "At {speed}, the steering is held for 2.5 s at each of eight steps, from 5% to full lock, or "
+    "until the car spins. Each step's rate of turn is divided by the best of the steps before it. "
+    "The figure is the lowest of those ratios.",
     (
         _on("asphalt", "Below 1, steering harder turns the car less. The skidpad hides that."),
         _on("dirt", "The same where the tires let go sooner."),

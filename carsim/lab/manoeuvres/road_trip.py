@@ -3,11 +3,14 @@
 from dataclasses import replace
 
 from carsim.lab.charts import SPEED
-from carsim.lab.manoeuvre import Manoeuvre, Readings, RunLog, Series
+from carsim.lab.manoeuvre import Manoeuvre, Readings, RunLog, Series, built_in, steps
 from carsim.lab.measurement import Measurement, Metric, MetricGroup, RunChart, never
+from carsim.lab.top_speed import reachable_mps
 from carsim.sim.start import Start
 
 LEAST_M = 500.0
+LEAST_SHARE = 0.1
+"""Crashes are counted over LEAST_M, or over this share of what a slow car could cover."""
 
 
 def road_trip(seconds: float = 240.0) -> Manoeuvre:
@@ -16,10 +19,13 @@ def road_trip(seconds: float = 240.0) -> Manoeuvre:
     def measure(run: RunLog) -> Readings:
         covered_m = run["road_best_m"][-1] - run["road_best_m"][0]
         little = f"It covers only {covered_m:.0f} m in {seconds:g} s."
-        per_km = 1000 * run["resets"][-1] / covered_m if covered_m >= LEAST_M else little
+        least_m = min(LEAST_M, max(LEAST_SHARE * reachable_mps(run.tune) * seconds, 10.0))
+        per_km = 1000 * run["resets"][-1] / covered_m if covered_m >= least_m else little
         return {"crashes_per_km": per_km, "road_speed_mps": covered_m / seconds}
 
-    return Manoeuvre(Start(), seconds, "human", measure, gym="road", row_ticks=30)
+    return Manoeuvre(
+        Start(), seconds, steps(), measure, gym="road", row_ticks=30, make_driver=built_in("human")
+    )
 
 
 # fmt: off
@@ -30,8 +36,8 @@ def _along_km(run: RunLog) -> Series:
 
 GROUP = MetricGroup(
     "Road trip",
-    "The human driver, who is a model with a person's delay and unsteadiness, "
-    "drives the road for four minutes.",
+    "The human driver drives the endless road for four minutes. It is a model of a person, with "
+    "a late and unsteady hand.",
     (Measurement(
         road_trip(),
         (
@@ -55,5 +61,6 @@ GROUP = MetricGroup(
             ),
         ),
         never,
+        cost=400.0,
     ),),
 )

@@ -1,12 +1,21 @@
 """The hardest steady cornering, on each surface."""
 
+from functools import partial
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from carsim.car.controls import Controls
 from carsim.compiler import Record
 from carsim.lab.manoeuvre import Manoeuvre, Readings, RunLog, Series, cruising, or_else
-from carsim.lab.measurement import Measurement, Metric, MetricGroup, RunChart, too_slow_or_rollover
+from carsim.lab.measurement import (
+    AtSpeed,
+    Measurement,
+    Metric,
+    MetricGroup,
+    RunChart,
+    too_slow_or_rollover,
+)
 from carsim.sim.start import Start
 from carsim.units import TICK_HZ
 
@@ -23,7 +32,7 @@ def spun(car: Record) -> bool:
     return bool(abs(car["slip_deg"]) > SPUN_DEG)
 
 
-def skidpad(surface: str = "asphalt") -> Manoeuvre:
+def skidpad(surface: str = "asphalt", speed_mps: float = SKIDPAD_MPS) -> Manoeuvre:
     """At a held speed, winds on left lock until it is full or the car spins.
 
     A driver who followed a painted circle would be measured along with the car.
@@ -31,16 +40,16 @@ def skidpad(surface: str = "asphalt") -> Manoeuvre:
     name = skidpad_metric(surface)
 
     def measure(run: RunLog) -> Readings:
-        held = np.where(run["speed_mps"] > 0.8 * SKIDPAD_MPS, run.turning_mps2, np.nan)
+        held = np.where(run["speed_mps"] > 0.8 * speed_mps, run.turning_mps2, np.nan)
         means = sliding_window_view(held, min(TICK_HZ, len(held))).mean(axis=1)
         return {name: or_else(np.fmax.reduce(means), "It cannot hold the speed for a second.")}
 
     def driver(time_s: float, car: Record) -> Controls:
         # Slowly at first: on ice the limit comes at a tenth of the lock.
         steer = -(min(time_s / WIND_ON_S, 1.0) ** 2)
-        return Controls(throttle=cruising(car, SKIDPAD_MPS), steer=steer)
+        return Controls(cruising(car, speed_mps), 0.0, 0.0, steer)
 
-    start = Start(surface, velocity=(SKIDPAD_MPS, 0, 0))
+    start = Start(surface, velocity=(speed_mps, 0, 0))
     return Manoeuvre(start, WIND_ON_S + 2.0, driver, measure, until=spun)
 
 
@@ -61,12 +70,13 @@ def _skidpad(surface: str, meaning: str, *rises_with: str) -> Measurement:
         f"{surface.capitalize()}, m/s²", _smoothed_turning,
         "lock, %", lambda run: -100 * run["steer"], WIND_ON_S,
     )
-    return Measurement(skidpad(surface), (metric,), (chart,), too_slow_or_rollover)
+    manoeuvre = AtSpeed(partial(skidpad, surface), SKIDPAD_MPS)
+    return Measurement(manoeuvre, (metric,), (chart,), too_slow_or_rollover, cost=18.0)
 
 
 GROUP = MetricGroup(
     "Skidpad",
-    "At 72 km/h, lock is wound on over 12 s, until it is full or the car spins. "
+    "At {speed}, the steering is turned slowly over 12 s, until full lock or a spin. "
     "The figure is the hardest cornering that lasted a second.",
     (
         _skidpad(

@@ -8,7 +8,14 @@ from carsim.car.controls import Controls
 from carsim.compiler import Record
 from carsim.lab.charts import SLIP
 from carsim.lab.manoeuvre import Manoeuvre, Readings, RunLog, cruising
-from carsim.lab.measurement import Measurement, Metric, MetricGroup, RunChart, too_slow_or_rollover
+from carsim.lab.measurement import (
+    AtSpeed,
+    Measurement,
+    Metric,
+    MetricGroup,
+    RunChart,
+    too_slow_or_rollover,
+)
 from carsim.sim.start import Start
 
 
@@ -29,9 +36,9 @@ def slalom(speed_mps: float = 20.0, period_s: float = 2.0) -> Manoeuvre:
 
 
 # fmt: off
-GROUP = MetricGroup("Slalom", "From lock to lock once a second, at a held 72 km/h.", (
+GROUP = MetricGroup("Slalom", "From lock to lock once a second, at a held {speed}.", (
     Measurement(
-        slalom(),
+        AtSpeed(slalom, 20.0),
         (
             Metric(
                 "slalom_slip_deg", "Tail swing", "deg", "The widest angle between nose and path.",
@@ -47,5 +54,6 @@ GROUP = MetricGroup("Slalom", "From lock to lock once a second, at a held 72 km/
         ),
         (SLIP, RunChart("Roll, deg", lambda run: run["roll_deg"])),
         too_slow_or_rollover,
+        cost=10.0,
     ),
 ))

@@ -8,24 +8,24 @@ from carsim.car.controls import Controls
 from carsim.lab.charts import HEADING, PATH
 from carsim.lab.manoeuvre import COASTING, Manoeuvre, Readings, RunLog, steps
 from carsim.lab.manoeuvres.braking import stopped
-from carsim.lab.measurement import Measurement, Metric, MetricGroup
+from carsim.lab.measurement import AtSpeed, Measurement, Metric, MetricGroup
 from carsim.sim.start import Start
 
 
-def split_braking() -> Manoeuvre:
-    """Full brake from 30 m/s, with the left wheels on ice."""
+def split_braking(speed_mps: float = 30.0) -> Manoeuvre:
+    """Full brake, with the left wheels on ice."""
 
     def measure(run: RunLog) -> Readings:
         return {"split_yaw_deg": np.abs(run.heading_deg).max()}
 
-    start = Start("split", velocity=(30, 0, 0))
+    start = Start("split", velocity=(speed_mps, 0, 0))
     return Manoeuvre(start, 15.0, steps((0, Controls(brake=1))), measure, COASTING, stopped)
 
 
 # fmt: off
-GROUP = MetricGroup("Split surface", "Full brake from 108 km/h, with the left wheels on ice.", (
+GROUP = MetricGroup("Split surface", "Full brake from {speed}, with the left wheels on ice.", (
     Measurement(
-        split_braking(),
+        AtSpeed(split_braking, 30.0),
         (Metric(
             "split_yaw_deg", "Pull on split ice", "deg",
             "How far the nose swings. Averaged grip does not pull at all.",

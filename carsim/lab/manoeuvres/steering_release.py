@@ -1,10 +1,12 @@
 """Letting go of the steering."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from carsim.car.controls import Controls
+from carsim.compiler import Record
 from carsim.lab.charts import YAW_RATE
 from carsim.lab.manoeuvre import (
     COASTING,
@@ -14,12 +16,12 @@ from carsim.lab.manoeuvre import (
     or_else,
     steps,
 )
-from carsim.lab.measurement import Measurement, Metric, MetricGroup, RunChart
+from carsim.lab.measurement import AtSpeed, Measurement, Metric, MetricGroup, RunChart
 from carsim.sim.start import Start
 
 
-def steering_release() -> Manoeuvre:
-    """Full left lock at 20 m/s, let go after 1 s."""
+def steering_release(speed_mps: float = 20.0) -> Manoeuvre:
+    """Full left lock, let go after 1 s."""
 
     def measure(run: RunLog) -> Readings:
         angle = run["steer_rad"] / run.at(run["steer_rad"], 1.0)
@@ -30,13 +32,18 @@ def steering_release() -> Manoeuvre:
         }
 
     driver = steps((0, Controls(steer=-1)), (1, Controls()))
-    return Manoeuvre(Start(velocity=(20, 0, 0)), 4.0, driver, measure, COASTING)
+    start = Start(velocity=(speed_mps, 0, 0))
+    return Manoeuvre(start, 4.0, driver, measure, COASTING, is_settled=_is_centred)
+
+
+def _is_centred(samples: Sequence[Record]) -> bool:
+    return len(samples) > 5 and all(abs(car["steer_rad"]) < 1e-7 for car in samples[-2:])
 
 
 # fmt: off
-GROUP = MetricGroup("Steering release", "Full left lock at 72 km/h, let go after 1 s.", (
+GROUP = MetricGroup("Steering release", "Full left lock at {speed}, let go after 1 s.", (
     Measurement(
-        steering_release(),
+        AtSpeed(steering_release, 20.0),
         (
             Metric(
                 "release_s", "Return to centre", "s",

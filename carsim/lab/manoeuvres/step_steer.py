@@ -13,7 +13,7 @@ from carsim.lab.manoeuvre import (
     RunLog,
     cruising,
 )
-from carsim.lab.measurement import Measurement, Metric, MetricGroup, too_slow_or_rollover
+from carsim.lab.measurement import AtSpeed, Measurement, Metric, MetricGroup, too_slow_or_rollover
 from carsim.sim.start import Start
 
 
@@ -33,15 +33,15 @@ def step_steer(speed_mps: float = 30.0, spawn: str = "asphalt") -> Manoeuvre:
         }
 
     def driver(_: float, car: Record) -> Controls:
-        return Controls(throttle=cruising(car, speed_mps), steer=-1)
+        return Controls(cruising(car, speed_mps), 0.0, 0.0, -1.0)
 
     return Manoeuvre(Start(spawn, velocity=(speed_mps, 0, 0)), 5.0, driver, measure)
 
 
 # fmt: off
-GROUP = MetricGroup("Step steer", "Full left lock at once, at a held 108 km/h.", (
+GROUP = MetricGroup("Step steer", "Full left lock at once, at a held {speed}.", (
     Measurement(
-        step_steer(),
+        AtSpeed(step_steer, 30.0),
         (
             Metric(
                 "step_rise_s", "Turn-in time", "s",

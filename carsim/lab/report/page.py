@@ -5,14 +5,16 @@ from collections.abc import Callable
 from carsim.car.parameters import PARAMETERS
 from carsim.car.tune import load_preset
 from carsim.lab import figures, pages
-from carsim.lab.catalogue import GROUPS, METRICS, SECTIONS
+from carsim.lab.catalogue import metrics, sections
 from carsim.lab.measurement import MetricGroup
 from carsim.lab.ranges import in_label
 from carsim.lab.report.report import Report
 from carsim.lab.report.text import arrows
 from carsim.parameters import Value
 
+MAX_HEADLINES = 6
 HEADLINES = (
+    "lap_time_s",
     "zero_to_100_s",
     "top_speed_mps",
     "braking_100_m",
@@ -24,8 +26,8 @@ HEADLINES = (
 
 def page(report: Report, advance: Callable[[], None] = lambda: None) -> str:
     """`advance` is called after each group is drawn."""
-    pictures = {}
-    for group in GROUPS:
+    pictures, shown, known = {}, sections(report.scenario), metrics(report.scenario)
+    for group in (group for groups in shown.values() for group in groups):
         pictures[group.title] = _picture(report, group)
         advance()
     headings, values = _tunes(report)
@@ -33,8 +35,8 @@ def page(report: Report, advance: Callable[[], None] = lambda: None) -> str:
         "report.html",
         {"anchor": _anchor, "arrows": arrows, "setting": in_label},
         report=report,
-        sections=SECTIONS,
-        headlines=[METRICS[name] for name in HEADLINES],
+        sections=shown,
+        headlines=[known[name] for name in HEADLINES if name in known][:MAX_HEADLINES],
         pictures=pictures,
         parameters=PARAMETERS,
         tune_headings=headings,
@@ -45,10 +47,10 @@ def page(report: Report, advance: Callable[[], None] = lambda: None) -> str:
 def _picture(report: Report, group: MetricGroup) -> str | None:
     """None where no car has the move."""
     panels = [
-        (chart, [column.run_of(measurement) for column in report.columns])
+        (chart, [lines[index] if lines else None for lines in of_cars])
         for measurement in group.measurements
-        if any(column.run_of(measurement) is not None for column in report.columns)
-        for chart in measurement.charts
+        if any(of_cars := [column.lines[measurement] for column in report.columns])
+        for index, chart in enumerate(measurement.charts)
     ]
     if not panels:
         return None

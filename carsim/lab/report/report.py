@@ -1,13 +1,14 @@
 """Runs every measurement for one tune or two."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from carsim.car.tune import Tune
 from carsim.car.warnings import ON_STOPS, rests_on_stops
-from carsim.lab.catalogue import MEASUREMENTS
-from carsim.lab.manoeuvre import Reading, RunLog
-from carsim.lab.measurement import Measurement, Metric
+from carsim.lab.catalogue import measurements, slowed_to_mps
+from carsim.lab.manoeuvre import Reading
+from carsim.lab.measurement import ChartLine, Measurement, Metric, MetricGroup, speed_text
+from carsim.lab.report.measuring import Measured, measure_all
 from carsim.lab.scenario import USUAL, Scenario
 from carsim.parameters import Value
 from carsim.units import GRAVITY
@@ -20,13 +21,10 @@ class CarResults:
     label: str
     tune: Tune
     readings: dict[str, Reading]
-    runs: Sequence[RunLog | None]
-    """In the order of the catalogue's measurements."""
-    speeds_mps: dict[str, float] = field(default_factory=dict)
+    speeds_mps: dict[str, float]
     """The speed that each metric was measured at, for those that have one."""
-
-    def run_of(self, measurement: Measurement) -> RunLog | None:
-        return self.runs[MEASUREMENTS.index(measurement)]
+    lines: Mapping[Measurement, Sequence[ChartLine]] = field(compare=False, repr=False)
+    """For each measurement's charts. It has none if the car lacks the move."""
 
     @property
     def warnings(self) -> list[str]:
@@ -55,6 +53,36 @@ class Report:
     @property
     def warnings(self) -> list[str]:
         return [f"{car.label}: {warning}" for car in self.columns for warning in car.warnings]
+
+    @property
+    def notes(self) -> list[str]:
+        """How it was measured, where that is not as usual."""
+        scenario, notes = self.scenario, []
+        if scenario.speed_mps is not None:
+            notes.append(f"Manoeuvres are driven at {speed_text([scenario.speed_mps])}.")
+        limits = [slowed_to_mps(car.tune, car.readings, scenario) for car in self.columns]
+        for car, limit_mps in zip(self.columns, limits, strict=True):
+            if limit_mps is not None:
+                notes.append(
+                    f"To suit the top speed of {car.label}, its manoeuvres are driven at up to "
+                    f"{speed_text([limit_mps])}."
+                )
+        if limits[0] != limits[-1]:
+            notes.append("To compare both cars at the same speed, give --speed.")
+        if scenario.surface is not None:
+            notes.append(
+                f"The ground is {scenario.surface.name}, in place of asphalt. "
+                "The road trip and a lap keep their own surfaces."
+            )
+        return notes
+
+    def label(self, metric: Metric) -> str:
+        """With the speed that each car was driven at."""
+        return metric.label_at(*(car.speeds_mps.get(metric.name) for car in self.columns))
+
+    def method(self, group: MetricGroup) -> str:
+        speeds = ([car.speeds_mps.get(m.name, 0.0) for m in group.metrics] for car in self.columns)
+        return group.method_at(*map(max, speeds))
 
     def difference(self, metric: Metric) -> float | None:
         """The last car's number less the first's, if both have one."""
@@ -90,13 +118,17 @@ def make_report(
     scenario: Scenario = USUAL,
 ) -> Report:
     """`cars` are labelled tunes. `advance` is called after each measurement of each."""
+    found: list[dict[Measurement, Measured]] = [{} for _ in cars]
+    for index, measurement, measured in measure_all([tune for _, tune in cars], seed, scenario):
+        found[index][measurement] = measured
+        advance()
     columns = []
-    for label, tune in cars:
-        readings, runs = dict[str, Reading](), []
-        for measurement in MEASUREMENTS:
-            outcome = measurement.attempt(tune, seed, scenario)
-            readings |= outcome.readings
-            runs.append(outcome.run)
-            advance()
-        columns.append(CarResults(label, tune, readings, runs))
+    for (label, tune), of_car in zip(cars, found, strict=True):
+        ordered = [of_car[measurement] for measurement in measurements(scenario)]
+        readings = {name: r for each in ordered for name, r in each.readings.items()}
+        speeds = {
+            name: mps for each in ordered if (mps := each.speed_mps) for name in each.readings
+        }
+        lines = {measurement: each.lines for measurement, each in of_car.items()}
+        columns.append(CarResults(label, tune, readings, speeds, lines))
     return Report(tuple(columns), seed, scenario)

@@ -3,15 +3,35 @@
 import textwrap
 from collections.abc import Iterator
 
-from carsim.lab.catalogue import GROUPS, METRICS, SECTIONS
+from carsim.lab.catalogue import GROUPS, sections
 from carsim.lab.measurement import Metric
 from carsim.lab.report.report import Report
 
 WIDTH = 100
 
+_INTRODUCTION = """\
+These are the numbers that [`report`, `sweep` and `fit`](lab.md) measure. `tools/guide.py` writes
+this page.
+
+"Moved by" lists the parameters that change a metric most. For example, `brakes.strength_mps2` ↓
+means that stronger brakes lower the stopping distance, and ↑ means that more of a parameter raises
+the metric. That holds near the presets' values. [A sweep](lab.md#carsim-sweep) shows the rest.
+
+The speeds on this page are the usual ones. A slow car is driven more slowly, even for a metric with
+a speed in its name, and you can choose the speed: see [Speed](lab.md#speed)."""
+_LAP = """
+## Lap
+
+With `--gym`, the autopilot also drives your own track: see [Your own track](lab.md#your-own-track).
+
+| Metric | Unit | Meaning |
+|---|---|---|
+| `lap_time_s` | s | Lap time. On a circuit it has a flying start. |
+| `sector1_s`, `sector2_s` and so on | s | The time in each of the track's sectors |"""
+
 
 def table(report: Report, explained: bool = True) -> str:
-    name_width = max(map(len, METRICS)) + 2
+    name_width = max(map(len, report.columns[0].readings)) + 2
     headings = [column.label for column in report.columns] + ["change"] * report.compares
     widths = [max(len(heading), 8) + 2 for heading in headings]
 
@@ -22,12 +42,14 @@ def table(report: Report, explained: bool = True) -> str:
     lines = []
     for warning in report.warnings:
         lines += ["", *textwrap.wrap(f"Warning for {warning}", WIDTH)]
-    for section, groups in SECTIONS.items():
+    if report.notes:
+        lines += ["", *textwrap.wrap(" ".join(report.notes), WIDTH)]
+    for section, groups in sections(report.scenario).items():
         lines += ["", row(section, headings)]
         for metric in (metric for group in groups for metric in group.metrics):
             cells = [metric.text(column.readings[metric.name]) for column in report.columns]
             cells += [report.difference_text(metric)] * report.compares
-            unit = f"{metric.unit:<7}{metric.label}"
+            unit = f"{metric.unit:<7}{report.label(metric)}"
             lines.append(row(f"  {metric.name}", cells, unit))
             notes = (
                 report.reasons(metric) + [f"{metric.meaning} {_moving_keys(metric)}"] * explained
@@ -44,15 +66,14 @@ def markdown() -> str:
 
 def _reference() -> Iterator[str]:
     yield "# Metrics\n"
-    yield "What [`report`, `sweep` and `fit`](lab.md) measure. `tools/guide.py` writes this page."
-    yield "More of a parameter marked ↑ raises the metric, and more of one marked ↓ lowers it."
-    yield "That holds around the presets' values; [a sweep](lab.md#carsim-sweep) shows the rest."
+    yield _INTRODUCTION
     for group in GROUPS:
-        yield f"\n## {group.title}\n\n{group.method}\n"
+        yield f"\n## {group.title}\n\n{group.method_at()}\n"
         yield "| Metric | Unit | Meaning | Moved by |\n|---|---|---|---|"
         for metric in group.metrics:
             keys = ", ".join(f"`{key}` {arrow}".strip() for key, arrow in arrows(metric))
             yield f"| `{metric.name}` | {metric.unit} | {metric.label}. {metric.meaning} | {keys} |"
+    yield _LAP
 
 
 def arrows(metric: Metric) -> list[tuple[str, str]]:

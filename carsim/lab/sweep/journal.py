@@ -18,6 +18,7 @@ from carsim.files.reading import read_text
 from carsim.files.writing import sync_file, write_text
 from carsim.lab.catalogue import METRICS
 from carsim.lab.ranges import from_json
+from carsim.lab.scenario import FASTEST_USUAL_MPS
 from carsim.lab.sweep.grid import Grid
 from carsim.lab.sweep.points import Point, build
 from carsim.lab.sweep.results import write_results
@@ -28,6 +29,9 @@ RESULTS = "results.csv"
 MAX_JOURNAL_BYTES = 1_000_000_000
 
 _BUILD = "version of carsim"
+_LIMIT = "speed limit"
+_OF_A_SURFACE = ("like", "grip", "traction", "rolling", "roughness")
+_SLOWED = "slowed_to_mps"
 _REMEDY = "Choose another folder, or add --overwrite."
 
 
@@ -103,6 +107,11 @@ class Journal:
         stored, self._build = _identity(entries[0]), str(entries[0].get(_BUILD))
         if _was_all_metrics(stored.get("metrics"), self.grid):
             self.grid = replace(self.grid, metrics=tuple(stored["metrics"]))
+        # Before manoeuvres followed the car, all had their usual speeds. Such a sweep keeps them.
+        limit_mps = stored.setdefault(_LIMIT, FASTEST_USUAL_MPS)
+        if limit_mps == FASTEST_USUAL_MPS and self.grid.scenario.limit_mps is None:
+            usual = replace(self.grid.scenario, limit_mps=FASTEST_USUAL_MPS)
+            self.grid = replace(self.grid, scenario=usual)
         identity = _identity(json.loads(json.dumps(_description(self.grid))))
         if others := [name for name, value in identity.items() if stored.get(name) != value]:
             raise InputError(
@@ -117,16 +126,26 @@ class Journal:
                 and isinstance(readings, dict)
                 and all(isinstance(readings.get(name), float | str) for name in self.grid.metrics)
             ):
-                yield Point(index, readings)
+                slowed_mps = entry.get(_SLOWED)
+                yield Point(
+                    index,
+                    {name: readings[name] for name in self.grid.metrics},
+                    slowed_to_mps=slowed_mps if isinstance(slowed_mps, float) else None,
+                )
 
 
 def _description(grid: Grid) -> dict[str, object]:
-    swept = {axis.key for axis in grid.axes}
+    swept, scenario = {axis.key for axis in grid.axes}, grid.scenario
+    surface = scenario.surface
     return {
         "keys": [[axis.key, list(axis.values)] for axis in grid.axes],
         "metrics": list(grid.metrics),
         "car": {key: value for key, value in grid.tune.values.items() if key not in swept},
         "seed": grid.seed,
+        "speed": scenario.speed_mps,
+        "surface": surface and [getattr(surface, name) for name in _OF_A_SURFACE],
+        "gym": scenario.gym_hash or None,
+        _LIMIT: scenario.limit_mps,
     }
 
 
@@ -141,15 +160,16 @@ def _identity(description: dict[str, Any]) -> dict[str, Any]:
 def _was_all_metrics(stored: object, grid: Grid) -> bool:
     """Whether both are `--metric all`, which meant fewer metrics when the sweep began."""
     return (
-        grid.metrics == tuple(METRICS)
+        [name for name in grid.metrics if name in METRICS] == list(METRICS)
         and isinstance(stored, list)
-        and stored == [name for name in METRICS if name in stored]
+        and stored == [name for name in grid.metrics if name in stored]
         and set(first_release.METRICS) <= set(stored)
     )
 
 
 def _line(point: Point) -> str:
-    return json.dumps({"index": point.index, "readings": point.readings})
+    slowed = {} if point.slowed_to_mps is None else {_SLOWED: point.slowed_to_mps}
+    return json.dumps({"index": point.index, "readings": point.readings, **slowed})
 
 
 def _entries(text: str) -> Iterator[dict[str, Any]]:

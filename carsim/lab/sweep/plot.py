@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import matplotlib
 import numpy as np
@@ -12,8 +13,10 @@ from numpy.typing import NDArray
 
 from carsim.car.parameters import PARAMETERS
 from carsim.lab import figures
-from carsim.lab.measurement import Metric
+from carsim.lab.catalogue import needed
+from carsim.lab.measurement import Measurement, Metric
 from carsim.lab.ranges import in_label
+from carsim.lab.scenario import FASTEST_USUAL_MPS
 from carsim.lab.sweep.grid import Axis, Grid
 from carsim.lab.sweep.points import Point
 from carsim.parameters import Value
@@ -36,6 +39,11 @@ def plot(grid: Grid, points: Mapping[int, Point], metric: Metric) -> bytes:
     notes = [f"Mean over {', '.join(axis.key for axis in varied[2:])}."] if varied[2:] else []
     if np.isnan(means).any():
         notes.append("Grey: no number; results.csv says why.")
+    (measurement,) = needed([metric.name], grid.scenario)
+    speeds = _speeds_mps(grid, points, measurement)
+    if len(speeds) > 1:
+        notes.append("Slow cars were driven more slowly; results.csv says which.")
+    label = metric.label_at(*speeds) if len(speeds) == 1 else metric.label
     with figures.styled():
         figure = Figure(figsize=(8, 5.2), layout="constrained")
         axes = figure.subplots()
@@ -43,10 +51,19 @@ def plot(grid: Grid, points: Mapping[int, Point], metric: Metric) -> bytes:
             _curve(axes, varied[0], means, metric)
         else:
             _heat_map(axes, varied[:2], means, metric)
-        axes.set_title(f"{metric.label}, {metric.unit} ({metric.name})", pad=12, size=12)
+        axes.set_title(f"{label}, {metric.unit} ({metric.name})", pad=12, size=12)
         if notes:
             figure.supxlabel(" ".join(notes), size=9, wrap=True)
         return figures.rendered(figure, "png")
+
+
+def _speeds_mps(
+    grid: Grid, points: Mapping[int, Point], measurement: Measurement
+) -> set[float | None]:
+    """Every speed that the measurement was driven at."""
+    limits = {point.slowed_to_mps or FASTEST_USUAL_MPS for point in points.values()}
+    scenarios = (replace(grid.scenario, limit_mps=limit_mps) for limit_mps in limits)
+    return {measurement.speed_for(grid.tune, scenario) for scenario in scenarios}
 
 
 def _curve(axes: Axes, axis: Axis, values: Values, metric: Metric) -> None:

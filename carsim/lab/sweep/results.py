@@ -11,12 +11,11 @@ from carsim.parameters import in_full
 
 
 def write_results(path: Path, grid: Grid, points: Mapping[int, Point]) -> None:
-    """A row for each point, in the grid's order. `note` says why a cell is empty."""
+    """A row for each point, in the grid's order."""
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow([*(axis.key for axis in grid.axes), *grid.metrics, "note"])
         for index in sorted(points):
-            readings = {name: points[index].readings[name] for name in grid.metrics}
-            numbers = ["" if isinstance(r, str) else r for r in readings.values()]
-            note = " ".join(f"{name}: {r}" for name, r in readings.items() if isinstance(r, str))
+            readings, note = points[index].readings, points[index].note
+            numbers = ["" if isinstance(r := readings[name], str) else r for name in grid.metrics]
             writer.writerow([*map(in_full, grid.point(index).values()), *numbers, note])

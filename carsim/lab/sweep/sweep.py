@@ -5,7 +5,8 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from carsim.files.writing import check_replaceable, replacing
-from carsim.lab.catalogue import METRICS
+from carsim.lab.catalogue import METRICS, metrics, slowed_to_mps
+from carsim.lab.manoeuvres import timed_lap
 from carsim.lab.sweep.grid import Grid
 from carsim.lab.sweep.journal import JOURNAL, RESULTS, Journal
 from carsim.lab.sweep.results import write_results
@@ -14,6 +15,10 @@ from carsim.lab.sweep.workers import Workers
 
 Progress = Callable[[int], AbstractContextManager[Callable[[], None]]]
 """Takes the number of points that are done, and yields what to call after each further one."""
+USUAL_SPEEDS = (
+    "This sweep began before manoeuvres slowed down for a slow car, so it keeps the usual speeds. "
+    "To measure at this car's speeds, add --overwrite."
+)
 
 
 class Sweep:
@@ -25,6 +30,9 @@ class Sweep:
             check_replaceable(folder / name)
         self.journal = Journal(folder, grid, overwrite)
         self.grid, self.folder = self.journal.grid, folder
+        self._keeps_usual_speeds = self.grid.scenario != grid.scenario and bool(
+            slowed_to_mps(grid.tune, self.grid.metrics, grid.scenario)
+        )
         if overwrite:
             self._remove_plots()
 
@@ -38,6 +46,8 @@ class Sweep:
         journal = self.journal
         try:
             if journal.missing or journal.is_of_another_build:
+                if self._keeps_usual_speeds:
+                    tell(USUAL_SPEEDS)
                 with workers as ready:
                     if journal.is_of_another_build:
                         tell(self._check_stored_points(ready))
@@ -53,10 +63,11 @@ class Sweep:
         """A picture for each metric, once it has run."""
         from carsim.lab.sweep.plot import plot
 
+        known = metrics(self.grid.scenario)
         paths = [self.folder / f"{name}.png" for name in self.grid.metrics]
         for path in paths:
             with replacing(path) as draft:
-                draft.write_bytes(plot(self.grid, self.journal.points, METRICS[path.stem]))
+                draft.write_bytes(plot(self.grid, self.journal.points, known[path.stem]))
         return paths
 
     def _check_stored_points(self, workers: Workers) -> str:
@@ -74,5 +85,5 @@ class Sweep:
 
     def _remove_plots(self) -> None:
         """The last sweep's plots would pass for this one's."""
-        for name in METRICS:
+        for name in (*METRICS, *timed_lap.NAMES):
             (self.folder / f"{name}.png").unlink(missing_ok=True)

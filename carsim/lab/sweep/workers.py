@@ -1,30 +1,25 @@
 """Spreads a grid's points over this machine's cores, or over a Dask cluster."""
 
 import logging
-import multiprocessing
-import os
-import signal
-import sys
-import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import (
     FIRST_COMPLETED,
-    BrokenExecutor,
     CancelledError,
     Executor,
     Future,
-    ProcessPoolExecutor,
     wait,
 )
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from carsim.errors import CarsimError, InputError
+from carsim.lab.catalogue import METRICS
 from carsim.lab.extras import missing_extra
+from carsim.lab.pool import Pool, WorkerDied
 from carsim.lab.sweep.grid import Grid
 from carsim.lab.sweep.points import Point, PointBatch, build, measure_batch
-from carsim.sim.simulation import Simulation
+from carsim.lab.worlds import load_physics
 
 CONNECT_S = 10
 MAX_BATCH = 4
@@ -51,30 +46,14 @@ class Workers:
                 yield from future.result()
 
 
-def usable_cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
 @contextmanager
 def local_workers(jobs: int) -> Iterator[Workers]:
-    Simulation("flat").close()  # compiles the physics once, and not in every worker
-    # A fork starts with the physics loaded, which saves a second. Only on Linux is it safe.
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    others = set(multiprocessing.active_children())
-    executor = ProcessPoolExecutor(jobs, context, initializer=_serve_parent)
-    try:
-        yield Workers(executor, jobs)
-    except BrokenExecutor as error:
-        raise CarsimError("A worker process died. If memory ran out, give fewer --jobs.") from error
-    except BaseException:
-        # Else Ctrl-C would wait for the batches under way, only to drop their results.
-        for worker in set(multiprocessing.active_children()) - others:
-            worker.kill()
-        raise
-    finally:
-        executor.shutdown()
+    load_physics()
+    with Pool(jobs, fork=True) as pool:
+        try:
+            yield Workers(pool, jobs)
+        except WorkerDied as error:
+            raise CarsimError(f"{error} If so, give fewer --jobs.") from error
 
 
 @contextmanager
@@ -108,17 +87,7 @@ def cluster_workers(address: str, tell: Callable[[str], None]) -> Iterator[Worke
 
 def _batch(grid: Grid, indices: Sequence[int]) -> PointBatch:
     changes = {index: grid.point(index) for index in indices}
-    return PointBatch(dict(grid.tune.values), changes, grid.metrics, grid.seed, build())
-
-
-def _serve_parent() -> None:
-    """Ctrl-C is the parent's to handle, and a worker ends with it even if it is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-
-    def follow() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=follow, daemon=True).start()
+    scenario = grid.scenario
+    if set(grid.metrics) <= METRICS.keys():
+        scenario = replace(scenario, gym=None)  # it can be large, and only the lap needs it
+    return PointBatch(dict(grid.tune.values), changes, grid.metrics, grid.seed, build(), scenario)
