@@ -26,7 +26,7 @@ def test_every_plot_of_the_guide_is_one_that_the_command_draws(tmp_path):
 
 
 def test_the_page_of_metrics_is_up_to_date():
-    assert (DOCS / "metrics.md").read_text(encoding="utf-8") == markdown(), "RunLog tools/guide.py"
+    assert (DOCS / "metrics.md").read_text(encoding="utf-8") == markdown(), "Run tools/guide.py"
 
 
 def test_the_guide_names_only_parameters_and_metrics_that_exist():
