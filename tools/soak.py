@@ -59,7 +59,7 @@ def _roam(given: argparse.Namespace, cars: list[str]) -> int:
 
 
 def _clutter(given: argparse.Namespace, cars: list[str]) -> int:
-    """The same. A column counts the trials that have its kind of fault."""
+    """Like `_roam`. Each column counts the trials that have its kind of fault."""
     print(f"{'aimed at':<12}{'car':<11}{'trials':>7}", *(f"{kind:>7}" for kind in FAULT_KINDS))
     numbers = range(given.trials) if given.trial is None else [given.trial]
     trials, faults = {number: make_trial(given.seed, number) for number in numbers}, 0

@@ -78,9 +78,7 @@ class Baked:
 
 
 def bake(pack: Pack, mix_levels: MixLevels | None = None, size: float = 1.0) -> Baked:
-    """Bakes the sounds that the mix levels don't mute, for a car `size` times the
-    standard length.
-    """
+    """Bakes the sounds that are not muted, for a car `size` times the standard length."""
     baker = _Baker(pack, mix_levels or pack.file.mix_levels(), Cue(size=size).bounded())
     loops = (*baker.layers(), *filter(None, map(baker.steady, STEADIES)))
     shots = tuple(filter(None, baker.shots()))

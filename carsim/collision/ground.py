@@ -146,8 +146,9 @@ def smooth_normal(triangle: Triangle, point: Vector, facing: Vector) -> Vector:
 def cast_ray(
     nodes: Array[Node], triangles: Array[Triangle], origin: Vector, direction: Vector, reach: float
 ) -> tuple[float, Vector, int]:
-    """The nearest hit's distance (in lengths of `direction`), normal and surface (-1
-    for a miss).
+    """The nearest hit's distance in lengths of `direction`, its normal, and its surface.
+
+    The surface is -1 for a miss.
     """
     inverse = (_reciprocal(direction[0]), _reciprocal(direction[1]), _reciprocal(direction[2]))
     nearest, found = reach, -1

@@ -42,9 +42,7 @@ class Contest:
 
     @classmethod
     def of(cls, gym: Gym, seed: int, tune: Tune, *, is_new: bool = False) -> Self:
-        """`is_new` skips `former_terms`, for kinds of result that the first release
-        didn't store.
-        """
+        """`is_new` skips `former_terms`, for results that the first release didn't store."""
         former = None if is_new else first_release.score_terms(gym, tune)
         if former and not gym.digest:  # as in the first release's recordings
             return cls(gym.name, seed, tune.name, former)

@@ -27,9 +27,7 @@ class GhostRace:
     """The ghost is the run's best lap, or else a whole attempt. It starts when the player does."""
 
     def __init__(self, playback: Playback, around: int | None = None) -> None:
-        """With `around`, it races the whole attempt that contains that tick, as after a
-        take-over.
-        """
+        """With `around`, it races the whole attempt at that tick, as after a take-over."""
         run = playback.run
         timed = [lap for lap in run.laps if not lap.text and around is None]
         best = min(timed, key=lambda lap: lap.size, default=None)

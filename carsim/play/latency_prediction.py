@@ -16,9 +16,7 @@ class LatencyPrediction:
         self._sim = sim
         self._look_ahead: LookAhead | None = None
         self._foreseen: dict[tuple[int, int], Vector] = {}
-        """The first car's and the props' counters, by the tick predicted and the tick
-        predicted from.
-        """
+        """The first car's and the props' counters, by predicted tick and starting tick."""
 
     def predict(self, ahead_ms: float) -> tuple[Cars, Cars, Props]:
         """The cars one tick before that time and at it, and the props at it.

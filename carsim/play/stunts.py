@@ -63,9 +63,7 @@ class Stunts:
         """The time since the body first hit something in this flight."""
         self._lying_s = 0.0
         self._spinning = False
-        """Set when the slip angle is too large for a drift, until the car runs straight
-        or stops.
-        """
+        """Set when the slip is too large for a drift, until the car straightens or stops."""
 
     @property
     def stranded(self) -> bool:

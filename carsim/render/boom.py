@@ -21,9 +21,7 @@ FORESIGHT_S = 0.35
 ASIDE_M = 2.6
 """How far the camera moves sideways when it has no room behind the car or above it."""
 HIGH_WALL_M, LOWEST_M = 1.4, 0.7
-"""Heights above the car's centre: a wall too high to rise over, and the lowest duck
-under a beam.
-"""
+"""Heights above the car's centre: a wall too high to rise over, and the lowest duck."""
 
 
 class Boom:

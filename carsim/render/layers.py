@@ -73,9 +73,7 @@ def _bounds(unit: Sequence[Piece]) -> Points:
 
 
 def _level_layers(parts: Sequence[Piece]) -> list[Layers]:
-    """Layers for flat triangles where different-looking parts share a height, as road
-    and lawn do.
-    """
+    """Layers for flat triangles where different parts share a height, as road and lawn do."""
     layers = [np.zeros(len(part.mesh.faces), np.intp) for part in parts]
     if len(set(map(_look, parts))) == 1:
         return layers

@@ -49,9 +49,7 @@ class PropRenderer:
         """Grows whenever one has moved."""
 
     def pose(self, props: Props | None) -> None:
-        """Without records, or with those of another gym, props are drawn where the gym
-        puts them.
-        """
+        """Without this gym's records, the props are drawn where the gym puts them."""
         if props is None or len(props) != len(self._placed):
             props = self._placed
         turns = props["orientation"].astype(np.float32)

@@ -169,9 +169,7 @@ class CarEnv(gymnasium.Env[Observation, Any], ABC):
         self._episode.close()
 
     def _new_file(self, seed: int) -> Path | None:
-        """Reserves the file's name at once, since the environments of a vector env
-        share the folder.
-        """
+        """Reserves the file's name at once, since a vector of environments shares a folder."""
         if (folder := self._folder) is None:
             return None
         try:

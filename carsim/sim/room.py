@@ -83,9 +83,7 @@ class Room:
         return site_near(point, heading, self.car.model, self.ray)
 
     def can_stand(self, site: Site) -> bool:
-        """Whether all four wheels reach the ground, and nothing touches the body or a
-        tire's side.
-        """
+        """Whether all four wheels reach the ground, with nothing against body or tires."""
         car = self.car
         half = (car.wheel_radius_m, car.wheel_width_m / 2, car.wheel_radius_m / 2)
         hubs = (add(wheel, (0.0, 0.0, half[2] + 2 * car.slack_m)) for wheel in car.wheels)

@@ -152,8 +152,7 @@ class Stepper:
         for number, tune in self._tunes.own.items():
             self._surfaces[number] = pack_surfaces(self._gym.surfaces, tune.values)
         self.car_surfaces: tuple[Records, ...] = tuple(self._surfaces)
-        """For each car, the grip, traction and rolling of each surface, times its tune's
-        multipliers.
+        """For each car, every surface's friction with its tune's multipliers applied.
 
         These are new objects after each change of tune, gym or seed.
         """

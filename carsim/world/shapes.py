@@ -193,9 +193,7 @@ def _arc(
 
 
 def _eased(along: Points, share: float) -> tuple[Points, Points]:
-    """A weight that is 1 in the middle and eases to 0 over `share` at each end, and its
-    derivative.
-    """
+    """A weight of 1 that eases to 0 over `share` at each end, and its derivative."""
     part = np.minimum(np.minimum(along, 1 - along) / share, 1)
     return part**2 * (3 - 2 * part), 6 * part * (1 - part) * np.sign(0.5 - along) / share
 

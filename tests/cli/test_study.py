@@ -172,7 +172,7 @@ def test_a_study_moves_with_its_gym_and_refuses_one_that_has_changed(carsim):
         ("study new t.json arcade", "two tunes or more"),
         ("study new t.json arcade grip.sliding=1,2", "not both"),
         ("study new t.json air.*.dampng=1,2", "unknown key"),
-        ("study new t.json air.*.damping=1,2 air.yaw.damping=1,2", "two sides"),
+        ("study new t.json air.*.damping=1,2 air.yaw.damping=1,2", "in the grid twice"),
         ("study new t.json air.*.damping=1,99", "from 0 to 20"),
         ("study new t.json grip.sliding=1:2:30 inertia.yaw=1:2:30", "limit is 400"),
         ("study new t.json arcade drift --seconds nan", "seconds"),

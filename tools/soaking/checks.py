@@ -26,7 +26,7 @@ _FLOATS = np.dtype(np.float64)
 
 
 class Batch(NamedTuple):
-    """Tick by tick, from the last of the batch before."""
+    """The records of each tick, starting with the last tick of the previous batch."""
 
     track: Records
     """The first car's records."""
@@ -46,7 +46,7 @@ class Findings:
     jumps: int = 0
     resets: int = 0
     gain_jpkg: float = 0.0
-    """The largest over any stretch of time."""
+    """The largest gain of energy over any stretch of time."""
     faults: list[Fault] = field(default_factory=list)
 
     def add(self, kind: str, car: Records, what: str) -> None:
@@ -93,7 +93,8 @@ def driven(sim: Simulation, driver: Driver | Controls, ticks: int) -> Iterator[B
             try:
                 sim.step(driver if isinstance(driver, Controls) else driver.controls(sim))
             except InputError:
-                # A state that is not finite spoils the controls. Report the cause, if it is that.
+                # A state that is not finite makes the controls invalid. Check the batch, to report
+                # that cause.
                 yield _batch(rows, prop_rows)
                 raise
             rows += record

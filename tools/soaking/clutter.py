@@ -123,7 +123,7 @@ def _block(x: float, y: float, size: tuple[float, float, float], yaw_deg: float)
 
 
 def _spread(random: Random, low: float, high: float) -> float:
-    """Each doubling is as likely as any other."""
+    """A log-uniform random number: each doubling is as likely as any other."""
     return low * math.pow(high / low, random.random())
 
 

@@ -26,9 +26,9 @@ class Ledger:
         self._balance_jpkg = 0.0
 
     def gains_jpkg(self, track: Records, unknown: NDArray[np.bool_]) -> Series:
-        """For each tick after the first, which must be the last of the call before.
+        """The gain at each tick after the first, which must be the last tick of the previous call.
 
-        The count starts afresh at each of those ticks that is `unknown`.
+        The count restarts at each tick that is `unknown`.
         """
         changes = np.diff(self._energy_jpkg(track) - track["work_jpkg"]) - self._lifted_jpkg(track)
         changes[unknown] = -math.inf
@@ -40,7 +40,9 @@ class Ledger:
         return np.array(gains)
 
     def _energy_jpkg(self, track: Records) -> Series:
-        """Of motion and height, and in the springs, the bars and the contact patches."""
+        """The energy of motion and height, and in the springs, anti-roll bars and
+        contact patches.
+        """
         number, wheels = self._tune.number, track["wheels"]
         energy = 0.5 * track["speed_mps"] ** 2 + self._gravity * track["position"][:, 2]
         for axis, inertia in zip(

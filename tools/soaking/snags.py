@@ -13,11 +13,11 @@ from carsim.units import TICK_S
 from carsim.vector import Vector, axes_of
 
 SNAG_MPS = 2.0
-"""By this much the loss must exceed what is due."""
+"""A snag loses this much more speed than the tires and the faces ahead can explain."""
 FRICTION = 0.6
 """A hit also takes up to this share of its own speed from the motion along the face."""
 NEAR_SHARE = 0.4
-"""Of the car's height. This far around the hull's box a face counts, which takes in the wheels."""
+"""Faces within this share of the car's height of the hull's box count. That includes the wheels."""
 
 _ASIDE = (0.61, 0.37, 0.7)
 _PROBES = np.array([(1 / 3, 1 / 3, 1 / 3), *(0.02 + 0.94 * np.eye(3))])
@@ -27,7 +27,7 @@ _PROBES = np.array([(1 / 3, 1 / 3, 1 / 3), *(0.02 + 0.94 * np.eye(3))])
 def snags(
     sim: Simulation, track: Records, unknown: NDArray[np.bool_]
 ) -> Iterator[tuple[Record, float, float]]:
-    """The car after each, the speed that it lost, and the most that a hit there could take."""
+    """For each snag: the car after it, the speed lost, and the most that a hit there could cost."""
     losses = -np.diff(track["speed_mps"])
     for index in np.flatnonzero((losses > SNAG_MPS) & ~unknown).tolist():
         speed_mps = track["speed_mps"][index]
@@ -40,14 +40,16 @@ def snags(
 
 
 def _scrubbed_mps(before: Record, after: Record) -> float:
-    """What the tires take in a slide."""
+    """The speed that the tires remove in a slide."""
     sideways_mps = np.dot(axes_of(before["orientation"].tolist())[1], before["velocity"])
     share = min(after["wheels"]["grip"].max() * TICK_S, 1.0)
     return float(share * sideways_mps**2 / before["speed_mps"])
 
 
 def _fastest_approach_mps(sim: Simulation, car: Record) -> float:
-    """Toward any face within the tick's reach that is not buried in another piece."""
+    """The fastest approach to any face within this tick's reach that is not inside
+    another piece.
+    """
     (nodes, triangles), model = sim.ground, sim.models[0]
     hull, axes = model["hull"], axes_of(car["orientation"].tolist())
     swing_mps = float(np.linalg.norm(car["spin"]) * hull["radius_m"])

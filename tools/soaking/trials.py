@@ -19,7 +19,10 @@ FREE_LENGTHS = 0.5
 
 
 def run_trial(trial: Trial, car: str) -> Findings:
-    """A car that lies on its roof, or is beached with two wheels in the air, is no fault."""
+    """Runs one trial.
+
+    A car that ends on its roof, or with two wheels in the air, is not a fault.
+    """
     with TemporaryDirectory() as folder:
         path = Path(folder, "clutter.toml")
         path.write_text(trial.gym, encoding="utf-8")
@@ -37,7 +40,7 @@ def run_trial(trial: Trial, car: str) -> Findings:
 
 
 def can_drive_off(sim: Simulation) -> bool:
-    """Tries both ways with each lock, all from this moment, to which it then returns."""
+    """Tries forward and reverse with each steering, then restores the simulation."""
     mark, place = sim.snapshot(), sim.cars["position"][0].tolist()
     free_m = FREE_LENGTHS * sim.models["dimensions"]["length_m"][0]
     for steer, throttle in product((0.0, 1.0, -1.0), (-1.0, 1.0)):

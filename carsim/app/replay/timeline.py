@@ -30,9 +30,7 @@ class Timeline:
         self._bars: list[float] = []
         self._best_lap: Mark | None = None
         self._spans: dict[tuple[int, int, str], Mark] = {}
-        """The marks by their ends in pixels and their kind, so a long run draws no more
-        than fit.
-        """
+        """The marks by pixel span and kind, so that a long run draws no more than fit."""
 
     def draw(self, canvas: Canvas, corner: Point, width: float, session: ReplaySession) -> None:
         source, transport, (left, top) = session.source, session.transport, corner

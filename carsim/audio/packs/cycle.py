@@ -19,9 +19,7 @@ FAR_FROM_LABEL = 0.03
 CLEAR_POWER = 30.0
 """A harmonic counts as a tone if it has this many times the power of its surroundings."""
 HOLLOW = 0.15
-"""If its odd harmonics have less than this share of the power, a frequency may be half
-the true one.
-"""
+"""With less of the power in its odd harmonics, a frequency may be half the true one."""
 FAINT = 0.003
 """The least power of a firing frequency, as a share of the loudest tone's."""
 CLEAN_FIT = 0.98

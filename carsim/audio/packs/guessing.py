@@ -74,9 +74,7 @@ class GuessedPack:
         return [*lines, f"{self.cylinders} cylinders ({self.cylinders_origin})"]
 
     def gathered_in(self, folder: Path) -> tuple["GuessedPack", dict[Path, Path]]:
-        """The pack with every sound inside `folder`, and the copies needed for that,
-        with their sources.
-        """
+        """The pack with every sound inside `folder`, and the files to copy for that."""
         inside = {s.path for s in self.sounds if s.path.resolve().is_relative_to(folder.resolve())}
         taken = {path.name.lower() for path in inside}
         sounds, copies = [], {}

@@ -29,9 +29,7 @@ class EngineLoop:
 
 @dataclass(frozen=True, eq=False)
 class LoopSpectrum:
-    """A loop as a pack stores it: only the frequencies that are played, in a quarter of
-    the memory.
-    """
+    """A loop as a pack stores it: only the band that is played, in a quarter of the memory."""
 
     bins: Spectrum
     cycles: int

@@ -38,9 +38,7 @@ class Noise:
         self.is_sounding = False
 
     def add(self, out: Signal, gain: float, pitch: float, grains_hz: float = 0.0) -> None:
-        """With `grains_hz`, the noise is that many clicks a second, like gravel,
-        instead of hiss.
-        """
+        """With `grains_hz`, it adds that many clicks a second, like gravel, and no hiss."""
         if self.is_sounding or gain >= SILENT:
             noise = self._random.random(out=self._noise)
             self.is_sounding = dsp.add_noise(

@@ -13,7 +13,10 @@ from carsim.units import TICK_HZ
 
 STUCK = "Got stuck"
 SAVE_EVERY_S = 2.0
-"""For a model. Rewriting a large study takes longer than one of its passes."""
+"""How often a model driver's results are saved.
+
+Rewriting a large study takes longer than a pass.
+"""
 
 
 class Attempt:
@@ -51,7 +54,7 @@ class Attempt:
 
 
 def drive_unattended(session: ParticipantSession, advance: Callable[[], None]) -> None:
-    """What is left of a session, by its built-in driver. It cannot learn, so needs no practice."""
+    """Drives the rest of a session with its built-in driver, which needs no practice."""
     saved_at = time.monotonic()
     while not session.is_done:
         result, is_last = _model_pass(session), session.turn + 1 == session.design.turns

@@ -19,7 +19,7 @@ from carsim.parameters import Value
 def parse_candidates(
     texts: Sequence[str], base: Tune, overrides: Mapping[str, Value], tell: Callable[[str], None]
 ) -> tuple[list[Factor], list[Candidate]]:
-    """Each text is a car, or else each is a side of a grid, as for a sweep. A key may have a *."""
+    """Each text is a car, or else each is a parameter range as for a sweep. A key may have a *."""
     sides = [text for text in texts if "=" in text and not text.lower().endswith(".toml")]
     if sides and len(sides) < len(texts):
         raise InputError("Give either cars or a grid, not both. --car sets the car of a grid.")
@@ -28,7 +28,7 @@ def parse_candidates(
         if problem := next(contradictions({**base.values, **candidate.changes}), None):
             tell(f"Left out {candidate.name}: {problem}")
             candidates.remove(candidate)
-            factors = []  # a grid with a hole is only a list
+            factors = []  # an incomplete grid is treated as a list
     if len(candidates) < 2:
         raise InputError("A study compares two tunes or more. Give more cars, or more values.")
     return factors, candidates
@@ -62,7 +62,7 @@ def _grid(texts: Sequence[str]) -> tuple[list[Factor], list[Candidate]]:
         keys.append([axis.key for axis in axes])
     for key, times in Counter(key for side in keys for key in side).items():
         if times > 1:
-            raise InputError(f'"{key}" is on two sides of the grid. Keep one.')
+            raise InputError(f'"{key}" is in the grid twice. Keep one.')
     _check_count(math.prod(len(factor.levels) for factor in factors))
     return factors, [
         Candidate(

@@ -46,7 +46,7 @@ def has_map(findings: Findings) -> bool:
 
 
 def contours(findings: Findings) -> Figure:
-    """Over a grid of two numeric parameters, with each tune's own figure where it was measured."""
+    """A contour map over two numeric parameters, with each tune's measured value marked."""
     tunes, (across, up) = findings.tunes, _sides(findings)
     measures = _measures(findings, [t.score for t in tunes], [t.naturalness for t in tunes])
     figure = Figure(figsize=(figures.WIDTH_IN, 6.2 - 1.1 * len(measures)), layout="constrained")

@@ -1,4 +1,4 @@
-"""How good each tune is, and how sure that is. Players are the sample, and not their passes."""
+"""Each tune's estimate and confidence interval. The sample is the players, not their passes."""
 
 import math
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ class Estimate:
     low: float
     high: float
     confidence: float
-    """That the interval holds the true value. 0 for a lone reading."""
+    """The probability that the interval holds the true value. 0 for a single reading."""
 
 
 def estimate(
@@ -46,10 +46,11 @@ def estimate(
 
 
 def beaten(medians: ByPlayerAndTune, step: float = 1.0) -> list[bool]:
-    """From (players, tunes): whether another tune is surely better.
+    """For each tune, whether another is significantly better. `medians` is (players, tunes).
 
-    Paired one-sided t tests, with Bonferroni's correction for the rivals that one tune has. So
-    the truly best tune is left unbeaten with CONFIDENCE, however many there are.
+    It uses paired one-sided t tests, with Bonferroni's correction for the number of other tunes. So
+    the truly best tune stays unbeaten with the probability CONFIDENCE, however many tunes there
+    are.
     """
     players, tunes = medians.shape
     if players < 2:

@@ -30,7 +30,7 @@ class Finding:
     crashes: int
     beaten: bool
     medians: tuple[float, ...]
-    """Of each player's scores."""
+    """The median of each player's scores."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Findings:
 
     @property
     def unit(self) -> str:
-        """Of the scores."""
+        """The unit of the scores."""
         return "s a lap" if self.design.by_lap_time else "checkpoints"
 
     @property
@@ -116,7 +116,10 @@ class Findings:
 
 
 def find(study: Study, driver: str | None = None) -> Findings:
-    """Of that driver's passes. By default people's, or a model's if no person has finished."""
+    """The findings from one driver's passes.
+
+    By default it uses people's passes, or a model's if no person has finished.
+    """
     done = [player for player in study.players if study.is_done(player)]
     drivers = [player.driver for player in done]
     driver = driver or (PERSON if PERSON in drivers or not done else drivers[0])
@@ -124,7 +127,7 @@ def find(study: Study, driver: str | None = None) -> Findings:
     if not players:
         who = "Nobody" if driver == PERSON else f'No "{driver:.40}" driver'
         raise InputError(
-            f"{who} has finished this study, and a report now would give the tunes away. "
+            f"{who} has finished this study, and a report now would reveal the tunes. "
             "`carsim study status` shows how far each player is."
         )
     design = study.design
@@ -151,7 +154,7 @@ def score_of(design: Design, done: Pass) -> float:
 
 
 def _merit(design: Design) -> int:
-    """What a higher score is worth."""
+    """1 if a higher score is better, and -1 if it is worse."""
     return -1 if design.by_lap_time else 1
 
 

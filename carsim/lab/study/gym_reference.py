@@ -34,7 +34,7 @@ def gym_of(design: Design, study: Path) -> Gym:
 
 
 def moved(study: Study, source: Path, target: Path) -> Study:
-    """The study as a file in another folder must have it, to find the same gym."""
+    """The study with its gym's path adjusted, for a file in another folder."""
     if is_reserved("gym", study.design.gym):
         return study
     gym = _path_from(source.resolve().parent / study.design.gym, target)

@@ -28,7 +28,7 @@ def merged(study: Study, other: Study, where: Path) -> Study:
 
 
 def _identity(design: Design) -> dict[str, object]:
-    # A gym's file may lie elsewhere on another machine: its digest says whether it is the same.
+    # A gym's path may differ on another machine, so compare its digest.
     return design.model_dump(exclude={"gym_digest"}) | {
         "gym": first_release.migrated_digest(design.gym_digest),
         "base": PARAMETERS.non_defaults(design.base),
@@ -55,7 +55,7 @@ def _agree(one: Pass, other: Pass) -> bool:
 
 
 def _renamed(player: Participant, study: Study) -> Participant:
-    """Two people who began under one name stay two people."""
+    """Renames a player, so that two people who used the same name stay separate."""
     stem = player.name[: MAX_NAME - 7]
     names = (f"{stem} ({number})" if number > 1 else player.name for number in count(1))
     free = next(n for n in names if not any(same_name(n, each.name) for each in study.players))

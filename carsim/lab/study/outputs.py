@@ -95,6 +95,6 @@ def _padded(answers: Sequence[object], questions: Sequence[str]) -> list[object]
 
 
 def _cell(value: object) -> object:
-    """A spreadsheet would run a name such as =1+1. After an apostrophe it shows it."""
+    """Puts an apostrophe before text such as =1+1, which a spreadsheet would run as a formula."""
     is_formula = isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS)
     return f"'{value}" if is_formula else value

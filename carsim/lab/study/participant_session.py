@@ -41,7 +41,10 @@ class ParticipantSession:
         return letter(self.turn % len(self.player.order))
 
     def simulation(self) -> Simulation:
-        """For the coming pass. Within a round every tune meets the same road and bumps."""
+        """The simulation for the next pass.
+
+        Within a round, every tune gets the same road and bumps.
+        """
         design, order = self.design, self.player.order
         seed = design.seed + self.player.first_seed + self.round
         if self._course is None or self._course[0] != seed:
@@ -68,12 +71,12 @@ class ParticipantSession:
         self.player = self.player.model_copy(update={"passes": [*self.player.passes, result]})
 
     def rate(self, rating: int) -> None:
-        """Of the last pass."""
+        """Rates the last pass."""
         rated = Pass.model_validate(self.player.passes[-1].model_dump() | {"rating": rating})
         self._change(lambda player: {"passes": [*player.passes[:-1], rated]})
 
     def answer(self, option: int) -> None:
-        """To the next question, as an index into its options."""
+        """Answers the next question, with an index into its options."""
         self._change(lambda p: {"passes": [*p.passes[:-1], answered(self.design, p, option)]})
 
     def _change(self, fields: Callable[[Participant], dict[str, object]]) -> None:

@@ -1,4 +1,4 @@
-"""Who takes part, and which tune hides behind which of their letters."""
+"""The players of a study, and which tune each of their letters stands for."""
 
 import random
 import secrets
@@ -36,7 +36,10 @@ def find_person(study: Study, name: str) -> Participant | None:
 
 
 def new_person(study: Study, name: str) -> Participant:
-    """Gets one of the least used orders, by chance: copies of a file then spread over them too."""
+    """A new player with a random one of the least used orders.
+
+    The randomness also spreads the orders over separate copies of the file.
+    """
     used = Counter(tuple(player.order) for player in study.players if player.driver == PERSON)
     rows = orders(study.design)
     fewest = min(used[tuple(row)] for row in rows)
@@ -45,7 +48,7 @@ def new_person(study: Study, name: str) -> Participant:
 
 
 def model(study: Study, driver: str, number: int) -> Participant:
-    """The same in every copy of the study, so that merging never counts its passes twice."""
+    """A model player. It is the same in every copy, so merging never counts its passes twice."""
     name, design = f"{driver} {number + 1}", study.design
     for player in study.players:
         if player.id == name:

@@ -14,7 +14,7 @@ class Question(NamedTuple):
 
 
 def next_question(design: Design, player: Participant) -> Question | None:
-    """About the player's last pass, or the round that it ends."""
+    """The next question about the player's last pass or round, if there is one."""
     last, tunes, scale = player.passes[-1], len(player.order), tuple(map(str, RATINGS))
     car = letter((len(player.passes) - 1) % tunes)
     if last.rating is None:

@@ -67,11 +67,11 @@ class _Part(BaseModel):
 class Candidate(_Part):
     name: Label
     changes: Values
-    """From the design's base."""
+    """The values that differ from the design's base."""
 
 
 class Factor(_Part):
-    """One side of a grid. Of the candidates, the last factor changes fastest."""
+    """One axis of a grid. In the list of candidates, the last factor changes fastest."""
 
     name: Label
     unit: str
@@ -126,12 +126,15 @@ class Pass(_Part):
     crash: str = Field(max_length=MAX_NAME)
     """Empty if the time ran out, or the lap was finished."""
     rating: Rating | None = None
-    """Of naturalness."""
+    """The rating of naturalness."""
     lap_s: float | None = Field(default=None, gt=0, le=MAX_SECONDS + 1)
     ratings: list[Rating] = []
-    """The answers to the design's, as far as they were given."""
+    """The answers given so far to the design's `ratings`."""
     choices: list[Count] = []
-    """The same, on the last pass of a round. Each is a candidate."""
+    """The answers to the design's `choices`, on a round's last pass.
+
+    Each is a candidate's index.
+    """
 
     @property
     def answers(self) -> list[int]:
@@ -141,12 +144,12 @@ class Pass(_Part):
 
 class Participant(_Part):
     id: Name
-    """Tells apart two people of one name, and knows one person in two copies of the file."""
+    """Tells apart two people with the same name, and identifies one person across copies."""
     name: Name
     driver: Name
     """PERSON, or the built-in driver."""
     first_seed: Count
-    """Added to the design's."""
+    """Added to the design's seed."""
     order: list[Count]
     """The candidate behind each letter."""
     passes: list[Pass]
@@ -165,7 +168,7 @@ class Study(_Part):
         return len(player.passes) == self.design.turns
 
     def having(self, player: Participant) -> "Study":
-        """With this player added, or in place of their earlier self."""
+        """A copy with this player added, or replaced if they are already in it."""
         players = {each.id: each for each in (*self.players, player)}
         return self.model_copy(update={"players": list(players.values())})
 

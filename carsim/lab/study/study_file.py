@@ -41,7 +41,7 @@ def read_study(path: Path) -> Study:
 
 
 def create_study(path: Path, study: Study) -> None:
-    """Never over a file: that may be hours of people's driving."""
+    """Never overwrites a file, which may hold hours of people's driving."""
     with locked_for_all(path, LOCK_WAIT_S):
         if os.path.lexists(path):
             raise InputError(f"{path}: it exists already. Choose another name, or delete it.")

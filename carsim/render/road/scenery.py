@@ -23,9 +23,7 @@ Vertices = NDArray[np.float32]
 
 
 def scenery_vertices(land: Land) -> tuple[Vertices, Vertices]:
-    """The vertices of trees and sign poles, and those of small things that are drawn
-    only nearby.
-    """
+    """The vertices of trees and sign poles, and of small things that show only nearby."""
     colors, snow = colors_of(land), land.nearness("ice")
     tall: list[Vertices] = []
     small: list[Vertices] = []

@@ -82,9 +82,7 @@ class LapCourse:
         return list(self.rules["gates_m"][: self.rules["sectors"]].tolist())
 
     def leg_at(self, lap_m: float) -> tuple[int, float]:
-        """The index of the station before a place on the lap, and the distance past
-        that station.
-        """
+        """The station before a place on the lap, and the distance past that station."""
         along = self.stations["along_m"]
         along_m = float(self.rules["start_m"]) + lap_m
         along_m = along_m % along[-1] if self.closed else along_m

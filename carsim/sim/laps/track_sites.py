@@ -60,9 +60,7 @@ class TrackSites:
                     yield site
 
     def for_putting_back(self, car: np.void, number: int) -> tuple[float, Site] | None:
-        """A site at or behind the point where the car left the track, and its distance
-        along the lap.
-        """
+        """A site at or behind where the car left the track, and its distance along the lap."""
         course, (position, heading) = self.course, whereabouts(car["position"], car["orientation"])
         lap_m = float(car["lap_m"] - max(car["skipped_m"], 0.0))
         if not car["on_lap"]:

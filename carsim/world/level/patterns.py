@@ -51,10 +51,10 @@ def folded(name: str) -> str:
 
 
 def surfaces_of(parts: Sequence[MeshPart], materials: Mapping[str, str]) -> list[str | None]:
-    """Each part's surface. Its material is matched first, then its nodes from the innermost, then
-    `*`.
+    """Each part's surface.
 
-    A node that is marked as not solid always wins over the material.
+    Its material is matched first, then its nodes from the innermost, then `*`. But a node that is
+    marked as not solid always wins over the material.
     """
     patterns = Patterns(key for key in materials if key.strip() != "*")
     rest = next((value for key, value in materials.items() if key.strip() == "*"), None)

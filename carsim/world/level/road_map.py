@@ -27,9 +27,7 @@ class RoadMap(NamedTuple):
     """The road's height in each cell, or NaN."""
 
     def at(self, places: Points, values: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        """Looks up places in `values`, which has an entry per cell and is False along
-        its border.
-        """
+        """Looks up places in `values`, which has an entry per cell and a False border."""
         cells = np.rint((places - self.corner) / self.cell_m).astype(np.intp)
         rows, columns = (cells[..., n].clip(0, values.shape[n] - 1) for n in (0, 1))
         return np.asarray(values[rows, columns])

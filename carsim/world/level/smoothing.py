@@ -120,9 +120,7 @@ def _measure(
     weights: Array1D[np.float32],
     kinds: Array1D[np.uint8],
 ) -> None:
-    """A corner's weight is its angle times its face's area, so the split of a quad
-    doesn't matter.
-    """
+    """A corner's weight is its angle times its face's area, however a quad was split."""
     for face in range(len(faces)):
         a = _row(vertices, faces[face, 0])
         ab, ac = sub(_row(vertices, faces[face, 1]), a), sub(_row(vertices, faces[face, 2]), a)

@@ -49,9 +49,7 @@ class Land:
         return self.around[CONTEXT:-CONTEXT]
 
     def nearness(self, like: str) -> Points:
-        """How near each row is to this kind of surface: from 0 far away to 1 in the
-        middle of it.
-        """
+        """How near each row is to this kind of surface: 0 far away, 1 in the middle of it."""
         window = np.hanning(CONTEXT + 1)
         share = np.convolve(self.likes == like, window / window.sum(), "same")
         return np.asarray(np.minimum(2.2 * share[CONTEXT:-CONTEXT], 1.0))

@@ -114,9 +114,7 @@ def _check_overlaps(ribbon: Ribbon, one: Indices, other: Indices, between_m: Poi
 
 
 def _near_pairs(places: Points, reach_m: float) -> Iterator[tuple[Indices, Indices]]:
-    """Yields batches with every pair within horizontal reach, in both orders, and some
-    extra pairs.
-    """
+    """Batches with every pair within horizontal reach, in both orders, and some extra pairs."""
     cells = ((places[:, :2] - places[:, :2].min(axis=0)) // reach_m).astype(np.intp)
     stride = cells[:, 1].max() + 3
     keys = cells[:, 0] * stride + cells[:, 1]

@@ -200,7 +200,7 @@ func _add_surface(given: Dictionary) -> int:
 			surface = built_in.duplicate()
 	var problem := _problem(given) if surface else 'there is no surface "%s"' % like
 	if problem:
-		push_warning("carsim: %s. The car takes it for asphalt." % problem)
+		push_warning("carsim: %s. The car treats it as asphalt." % problem)
 		return 0
 	var kind: int = surface.like
 	surface.merge(given, true)
