@@ -11,13 +11,16 @@ from hypothesis import strategies as st
 from carsim import CarsimError, InputError
 from carsim.car.parameters import PARAMETERS
 from carsim.car.tune import load_tune
-from carsim.lab.catalogue import METRICS
+from carsim.lab.catalogue import METRICS, measure
 from carsim.lab.pool import WorkerDied
+from carsim.lab.scenario import Scenario, chosen_scenario
 from carsim.lab.sweep.grid import MAX_POINTS, Axis, Grid, parse_axes
 from carsim.lab.sweep.points import Point, PointBatch, build, measure_batch
 from carsim.lab.sweep.spot_check import sample
 from carsim.lab.sweep.sweep import Sweep
 from carsim.lab.sweep.workers import local_workers
+from carsim.world.gym import Gym
+from carsim.world.surfaces import BUILT_IN_SURFACES
 
 NUMBERS = [key for key, declared in PARAMETERS.items() if declared.is_number]
 
@@ -99,10 +102,13 @@ def test_a_journal_that_was_cut_short_loses_only_a_broken_line(tmp_path, cut):
         ({"tune": load_tune("drift")}, "car"),
         ({"metrics": ("zero_to_100_s",)}, "metrics"),
         ({"axes": braking_grid(9.0).axes}, "keys"),
+        ({"scenario": Scenario(speed_mps=9.0)}, "speed"),
+        ({"scenario": Scenario(surface=BUILT_IN_SURFACES[1])}, "surface"),
+        ({"scenario": Scenario(gym=Gym("mine", ()))}, "gym"),
     ],
 )
 def test_another_sweeps_folder_is_refused_and_left_as_it_is(tmp_path, change, named):
-    swept(braking_grid(8.0), tmp_path)
+    Sweep(braking_grid(8.0), tmp_path).journal.add(Point(0, {"braking_100_m": 1.0}))
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     with pytest.raises(InputError, match=f"differs in its {named}. .*--overwrite"):
         Sweep(replace(braking_grid(8.0), **change), tmp_path)
@@ -155,6 +161,31 @@ def test_a_sweep_of_all_metrics_goes_on_with_those_that_it_began_with(tmp_path, 
     monkeypatch.setattr("carsim.lab.sweep.journal.METRICS", more := {"new_s": None, **METRICS})
     resumed = Sweep(replace(grid, metrics=tuple(more)), tmp_path)
     assert (resumed.grid, resumed.journal.missing) == (grid, [1])
+
+
+def test_a_slow_cars_rows_say_their_speed_unless_the_sweep_began_with_the_usual_ones(tmp_path):
+    grid, journal = braking_grid(8.0, 10.0), tmp_path / "journal.jsonl"
+    grid = replace(grid, tune=load_tune("kart"))
+    _, slowed = swept(grid, tmp_path)
+    assert all("up to 81 km/h" in row["note"] for row in slowed)
+    assert swept(grid, tmp_path) == (0, slowed)
+
+    head = json.loads(journal.read_text().splitlines()[0])
+    head = {key: head[key] for key in ("keys", "metrics", "car", "seed", "version of carsim")}
+    journal.write_text(f'{json.dumps(head)}\n{{"index": 0, "readings": {{"braking_100_m": 1.0}}}}')
+    count, (kept, new) = swept(grid, tmp_path)
+    assert (count, kept["braking_100_m"], new["note"]) == (1, "1.0", "")
+    assert float(new["braking_100_m"]) > 1.4 * float(slowed[1]["braking_100_m"])
+    assert swept(grid, tmp_path) == (0, [kept, new])
+
+
+def test_workers_get_the_speed_the_surface_and_the_gym(tmp_path):
+    scenario, names = chosen_scenario(10, "dirt", "handling"), ("braking_100_m", "sector2_s")
+    grid = replace(braking_grid(8.0), metrics=names, scenario=scenario)
+    _, (row,) = swept(grid, tmp_path)
+    here = measure(grid.tune.changed(grid.point(0)), names, 0, scenario)
+    assert {name: float(row[name]) for name in names} == here
+    assert all(path.stat().st_size for path in Sweep(grid, tmp_path).draw())
 
 
 def test_the_build_follows_a_new_package_but_not_line_ends(tmp_path, monkeypatch):
