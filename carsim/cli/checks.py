@@ -71,9 +71,9 @@ def _opengl() -> str:
 
 
 def _gamepads() -> str:
-    from carsim.app.window.hardware import gamepad_names
+    from carsim.app.input.gamepad import describe_gamepads
 
-    return ", ".join(gamepad_names()) or "none plugged in"
+    return describe_gamepads()
 
 
 def _sound() -> str:

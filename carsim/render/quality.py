@@ -1,5 +1,6 @@
 """How much work goes into a picture."""
 
+import math
 from dataclasses import dataclass
 
 import moderngl
@@ -8,8 +9,19 @@ from carsim.errors import InputError
 from carsim.render.gpu import is_software
 
 AUTOMATIC = "auto"
-MODEST_RENDERERS = ("intel", "mali", "adreno", "v3d", "svga3d", "virgl")
+MODEST_RENDERERS = (
+    "intel",
+    "mali",
+    "adreno",
+    "v3d",
+    "svga3d",
+    "virgl",
+    "radeon graphics",
+    "radeon(tm) graphics",
+)
 """Built into a processor or lent to a virtual machine."""
+_HEIGHTS = (1800, 1440, 1260, 1080, 900, 810, 720, 630, 540, 486, 414, 360)
+_FEWER_PIXELS = tuple(height * height * 16 // 9 for height in _HEIGHTS)
 
 
 @dataclass(frozen=True)
@@ -19,8 +31,10 @@ class Quality:
     """Pixels drawn for each one shown, along a side. 2 smooths edges."""
     most_pixels: int = 9_000_000
     """A larger picture is drawn with this many, and stretched."""
-    fewer_pixels: tuple[int, ...] = ()
+    fewer_pixels: tuple[int, ...] = _FEWER_PIXELS
     """What a window falls back to, step by step, when its frames are slow."""
+    slow_fps: float = 45.0
+    """Under this frame rate they count as slow."""
     fxaa: bool = True
     fine_textures: bool = True
     soft_light: bool = True
@@ -29,6 +43,15 @@ class Quality:
     prop_map_size: int = 2048
     detail_m: float = 280.0
     """How far away posts, rocks and grass still show beside the road."""
+
+    def resolutions(self, width: int, height: int) -> list[float]:
+        """Pixels drawn for each one shown, along a side: the best, then each coarser step."""
+        steps = []
+        for pixels in (self.most_pixels, *(n for n in self.fewer_pixels if n < self.most_pixels)):
+            affordable = math.sqrt(pixels / (width * height))
+            # Less than the full excess would only blur.
+            steps.append(self.resolution if affordable >= self.resolution else min(affordable, 1.0))
+        return list(dict.fromkeys(steps))
 
     @property
     def switches(self) -> dict[str, bool]:
@@ -39,7 +62,7 @@ class Quality:
 LOW = Quality(
     "low",
     most_pixels=864 * 486,
-    fewer_pixels=(736 * 414, 640 * 360),
+    slow_fps=33.0,
     fxaa=False,
     fine_textures=False,
     soft_light=False,

@@ -37,7 +37,7 @@ _OVER: Any = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, mo
 class Scene:
     def __init__(self, ctx: moderngl.Context, quality: Quality | None = None) -> None:
         self.coarser = 0
-        """How many of the quality's `fewer_pixels` steps to take."""
+        """How many of the quality's coarser `resolutions` to take."""
         self._ctx = ctx
         self._solids = Solids(ctx, quality or choose_quality(AUTOMATIC, ctx))
         self._resources = resources = Resources(ctx)

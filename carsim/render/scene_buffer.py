@@ -41,11 +41,7 @@ class SceneBuffer:
 
     def fit(self, width: int, height: int, coarser: int) -> None:
         """Takes the size that the quality gives a viewport, this many steps below its best."""
-        resolution = self._quality.resolution
-        pixels = (self._quality.most_pixels, *self._quality.fewer_pixels[:coarser])[-1]
-        affordable = math.sqrt(pixels / (width * height))
-        if affordable < resolution:
-            resolution = min(affordable, 1.0)  # an uneven excess would only blur
+        resolution = self._quality.resolutions(width, height)[: coarser + 1][-1]
         resolution = min(resolution, self._largest / max(width, height))
         size = max(round(width * resolution), 1), max(round(height * resolution), 1)
         if size != self._color.size:

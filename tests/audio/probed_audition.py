@@ -1,9 +1,9 @@
 """`carsim audition`, with its screen under the probe."""
 
-import typer
+import sys
 
 from carsim.app.audition.screen import AuditionScreen
-from carsim.cli.audition import audition
+from carsim.cli import main
 from tests.app.probe import watch
 
 
@@ -23,4 +23,5 @@ def describe(screen):
 
 if __name__ == "__main__":
     watch(AuditionScreen, describe)
-    typer.run(audition)
+    sys.argv.insert(1, "audition")
+    main()

@@ -1,6 +1,7 @@
 """Editing a pack: its text, what is made again, undo, dropped files and saving."""
 
 import tomllib
+from contextlib import nullcontext
 from functools import partial
 
 import numpy as np
@@ -171,3 +172,19 @@ def test_a_file_in_any_layout_says_after_each_edit_just_what_was_meant(text, ste
             text = with_tables(text, f"[[{kind}]]\nrpm = {number}")
             meant[kind] = [*meant.get(kind, []), {"rpm": number}]
         assert plain(text) == meant
+
+
+def test_edits_outlast_the_window_unless_the_file_has_changed_since(editor):
+    def reopened():
+        with LiveSound(read_pack(editor.pack.path), print, muted=True) as sound:
+            again = PackEditor(sound, nullcontext)
+            again.restore()
+            texts = [again.pack.text]
+            again.undo()
+            return [*texts, again.pack.text]
+
+    editor.change({"recipe": {"rasp": 0.9}})
+    (kept,) = editor.close(keeping=True)
+    assert reopened() == [editor.pack.text, TEXT] != [TEXT, TEXT]
+    editor.pack.path.write_text(newer := f"# newer\n{TEXT}")
+    assert reopened() == [newer, newer] and kept.exists()

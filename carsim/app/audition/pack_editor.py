@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from carsim.app.audition.kept_edits import forget_edits, keep_edits, kept_path, kept_text
 from carsim.audio.live.sound import LiveSound
 from carsim.audio.packs.editing import Changes, with_changes, with_tables, without, without_engine
 from carsim.audio.packs.entries import Place
@@ -33,6 +34,9 @@ class PackEditor:
         """`reporting` takes the errors of edits, which come in the middle of drawing widgets."""
         self.sound, self._reporting = sound, reporting
         self._drafts: dict[Path, _Draft] = {}
+        self._looked_for: set[Path] = set()
+        self._restored: list[Path] = []
+        """The files of kept edits that this editor has taken over."""
 
     @property
     def pack(self) -> PackFile:
@@ -50,8 +54,28 @@ class PackEditor:
     @property
     def unsaved(self) -> list[str]:
         """The names of the packs that have edits."""
-        packs = {path: draft.pack for path, draft in self._drafts.items()}
-        return [p.name for p in (packs | {self.pack.path: self.pack}).values() if p.is_edited]
+        return [pack.name for pack in self._edited()]
+
+    def restore(self) -> bool:
+        """Takes up the edits that an earlier window left for this pack, the first time it plays."""
+        if self.pack.path in self._looked_for:
+            return False
+        self._looked_for.add(self.pack.path)
+        with self._reporting():
+            if (text := kept_text(self.pack)) is not None:
+                self.settle()
+                self._set_text(text)
+                self._restored.append(kept_path(self.pack))
+                return True
+        return False
+
+    def close(self, *, keeping: bool) -> list[Path]:
+        """Keeps the unsaved edits for the next window, or drops them. Returns their files."""
+        self.settle()
+        kept = [keep_edits(pack) for pack in self._edited() if keeping]
+        for path in set(self._restored) - set(kept):
+            forget_edits(path)
+        return kept
 
     def open(self, path: Path) -> None:
         """Plays another pack, with the edits that it had."""
@@ -138,9 +162,16 @@ class PackEditor:
             self.sound.choose(self.pack.edited(text))
 
     def _go_to(self, step: Values) -> None:
-        if not step:
-            return
-        with self._reporting():
-            self._edit(str(step["text"]))
-            gains_db = self.sound.mix_levels.gains_db
-            gains_db |= {name: db for name, db in self.pack.gains_db.items() if name in gains_db}
+        if step:
+            with self._reporting():
+                self._set_text(str(step["text"]))
+
+    def _set_text(self, text: str) -> None:
+        """The gain sliders follow it."""
+        self._edit(text)
+        gains_db = self.sound.mix_levels.gains_db
+        gains_db |= {name: db for name, db in self.pack.gains_db.items() if name in gains_db}
+
+    def _edited(self) -> list[PackFile]:
+        packs = {path: draft.pack for path, draft in self._drafts.items()}
+        return [pack for pack in (packs | {self.pack.path: self.pack}).values() if pack.is_edited]

@@ -2,7 +2,7 @@
 
 import sys
 import threading
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -93,6 +93,7 @@ class AuditionScreen(Screen):
         self._panel = EditPanel(self.editor, self._save)
         self._spectrum = Spectrum()
         self._lap_maker = threading.Thread(target=self._make_lap, daemon=True)
+        self._is_discarding = False
         self._keys: set[str] = set()
         self._keycaps = LiveKeycaps()
         self._control_commands = {"z": self._undo, "y": self.editor.redo, "s": self._save}
@@ -107,6 +108,10 @@ class AuditionScreen(Screen):
 
     def frame(self, framebuffer: moderngl.Framebuffer, elapsed_s: float) -> None:
         elapsed_s = min(elapsed_s, MAX_CATCH_UP_S)
+        if self.editor.restore():
+            self.notices.tell(
+                "kept", "Your unsaved edits from last time are back. Undo drops them."
+            )
         self.sound.play(self._cue(elapsed_s))
         if not imgui.is_any_item_active():
             self.editor.settle()
@@ -147,7 +152,9 @@ class AuditionScreen(Screen):
                 self._slots[self._slot] = self.editor.pack.path
 
     def release(self) -> None:
-        self.sound.close()
+        with closing(self.sound), self.notices.reporting("pack", "Your edits were not kept."):
+            for path in self.editor.close(keeping=not self._is_discarding):
+                print(f"Unsaved edits are kept for next time, in {path}", file=sys.stderr)
 
     def _cue(self, elapsed_s: float) -> Cue:
         source = self.track if self.looping and self.track else self.cue_sliders
@@ -298,9 +305,11 @@ class AuditionScreen(Screen):
             self.notices.problems.clear()
         elif self.editor.unsaved and "quit" not in self.notices.news:
             names = ", ".join(self.editor.unsaved)
-            self.notices.tell("quit", f"Not saved: {names}. Press Escape again to quit anyway.")
+            self.notices.tell(
+                "quit", f"Not saved: {names}. Press Escape again to discard and quit."
+            )
         else:
-            self.finished = True
+            self.finished = self._is_discarding = True
 
 
 def _begin(name: str, left: float, width: float, height: float) -> None:

@@ -10,6 +10,7 @@ from carsim.app.drive.screen import DrivingScreen
 from carsim.app.input.bindings import load_bindings
 from carsim.app.menu.binding_pages import BindingEditor
 from carsim.app.menu.choice_pages import Choices
+from carsim.app.menu.pad_mapping_page import mapping_row
 from carsim.app.menu.race_page import race_page, race_words
 from carsim.app.menu.replay_page import replay_page
 from carsim.app.menu.rival_page import RivalChoice, RivalFleet, rival_page
@@ -149,9 +150,11 @@ class MainWindow(ScreenSwitcher):
 
         def rows() -> list[MenuRow]:
             pads = ", ".join(devices.pads.names) or "none plugged in"
+            mappable = [each for each in devices.pads.connected if each.is_mappable]
             return [
                 MenuRow("Keyboard", help=words, page=keys.page),
-                MenuRow("Gamepad", pads, words, page=pad.page),
+                MenuRow("Gamepad", pads, devices.pad_problem or words, page=pad.page),
+                *(mapping_row(each, menu, notices) for each in mappable),
             ]
 
         return Page("Controls", rows)

@@ -1,6 +1,7 @@
 """The driving screen: the scene, the HUD and the panel around a DriveSession."""
 
 from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 
 import moderngl
 from imgui_bundle import imgui
@@ -151,6 +152,9 @@ class DrivingScreen(Screen):
     def key_released(self, name: str) -> None:
         self.devices.key_released(name)
 
+    def gamepads_failed(self, error: Exception) -> None:
+        self.devices.recover(error)
+
     def keys_lost(self) -> None:
         self.devices.keys.release_all()
 
@@ -161,14 +165,16 @@ class DrivingScreen(Screen):
         self.viewport.zoom(steps)
 
     def release(self) -> None:
-        self.sound.live.close()
-        self._save_settings()
-        self.session.keep_unsaved()
-        self.session.close()
-        self.panel.release()
-        self.devices.close()
-        if self._owns_viewport:
-            self.viewport.release()
+        """Saves first, since the system may allow only seconds. No step depends on another."""
+        with ExitStack() as steps:  # they run from the last to the first
+            if self._owns_viewport:
+                steps.callback(self.viewport.release)
+            steps.callback(self.devices.close)
+            steps.callback(self.panel.release)
+            steps.callback(self.session.close)
+            steps.callback(self.sound.live.close)
+            steps.callback(self._save_settings)
+            steps.callback(self.session.keep_unsaved)
 
     def _draw_drive(self, framebuffer: moderngl.Framebuffer, elapsed_s: float) -> None:
         self.panel.draw_results(self.settings.current.display.speed)

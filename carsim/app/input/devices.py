@@ -7,10 +7,10 @@ import numpy as np
 
 from carsim.app.input.bindings import Bindings, action_of
 from carsim.app.input.gamepad import Gamepads
+from carsim.app.input.gamepad_manager import cause_of, gamepad_manager, stop_polling
 from carsim.app.input.keycaps import Keycaps
 from carsim.app.input.levels import Levels
 from carsim.app.input.player import PlayerControls
-from carsim.app.window.hardware import gamepad_manager
 from carsim.app.window.key_positions import LiveKeycaps
 from carsim.app.window.settings import SettingsFile
 from carsim.car.controls import Controls
@@ -18,6 +18,8 @@ from carsim.errors import DeviceError
 
 if TYPE_CHECKING:
     from pyglet.input import ControllerManager
+
+MAX_RECOVERIES = 3
 
 
 class InputDevices:
@@ -42,7 +44,8 @@ class InputDevices:
         """Is offered each input as it goes down, and says whether it has taken it."""
         self.capture_handler: Callable[[str, bool], None] | None = None
         """While there is one, it alone gets each input, and whether that is a gamepad's."""
-        self._settings, self._perform = settings, perform
+        self._settings, self._perform, self._tell = settings, perform, tell
+        self._failures = 0
         self._player = PlayerControls(bindings, self.keys, self.pads.levels)
         self._manager: ControllerManager | None = None
         self._keycaps = LiveKeycaps()
@@ -63,12 +66,27 @@ class InputDevices:
         """Opens those that are plugged in, now and later."""
         try:
             self._manager = gamepad_manager()
+            self._manager.push_handlers(self.pads)
+            controllers = self._manager.get_controllers()
         except DeviceError as error:
             self.pad_problem = str(error)
-            return
-        self._manager.push_handlers(self.pads)
-        for controller in self._manager.get_controllers():
-            self.pads.on_connect(controller)
+        except Exception as error:
+            self.pad_problem = f"no gamepads: they cannot be listed ({cause_of(error)})."
+        else:
+            self.pad_problem = None
+            for controller in controllers:
+                self.pads.on_connect(controller)
+
+    def recover(self, error: Exception) -> None:
+        """After a failure in pyglet's gamepad code, opens the pads afresh, or in the end stops."""
+        self.close()
+        self._failures += 1
+        if self._failures <= MAX_RECOVERIES:
+            self.find_gamepads()
+            self._tell(f"A gamepad failed ({cause_of(error)}), so the pads were opened again.")
+        elif self._failures == MAX_RECOVERIES + 1:
+            self.pad_problem = f"no gamepads: they keep failing ({cause_of(error)})."
+            self._tell("The gamepads keep failing, so they are off. The keyboard still works.")
 
     def rebind(self, bindings: Bindings) -> None:
         self.bindings, self._player = (
@@ -101,6 +119,7 @@ class InputDevices:
     def close(self) -> None:
         if self._manager:
             self._manager.remove_handlers(self.pads)
+            stop_polling(self._manager)
         self._manager = None
         self.pads.close()
 

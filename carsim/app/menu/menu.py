@@ -36,6 +36,7 @@ class Listening:
     on_pad: bool
     heard: Callable[[str], None]
     left_s: float = LISTEN_S
+    timed_out: Callable[[], None] = lambda: None
 
 
 class Menu:
@@ -94,10 +95,11 @@ class Menu:
 
     def follow(self, elapsed_s: float) -> None:
         """Repeats a direction that is held."""
-        if self.listening:
-            self.listening.left_s -= elapsed_s
-            if self.listening.left_s <= 0.0:
+        if listening := self.listening:
+            listening.left_s -= elapsed_s
+            if listening.left_s <= 0.0:
                 self.listening = None
+                listening.timed_out()
         if self._held is None:
             return
         name, on_pad = self._held
@@ -115,7 +117,9 @@ class Menu:
                 self.listening = None
                 listening.heard(name)
             elif job == "back":
-                self.listening = None
+                self.listening, self.said = None, ""
+            elif job == "choose" and not on_pad:
+                listening.left_s = 0.0  # skips the wait
         elif job in _MOVES or job in _TURNS:
             self._held, self._repeat_in_s = (name, on_pad), REPEAT_AFTER_S
             self._steer(job, repeated=False)

@@ -147,6 +147,9 @@ class Viewer(Screen):
     def key_released(self, name: str) -> None:
         self.devices.key_released(name)
 
+    def gamepads_failed(self, error: Exception) -> None:
+        self.devices.recover(error)
+
     def keys_lost(self) -> None:
         self.devices.keys.release_all()
 

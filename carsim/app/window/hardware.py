@@ -1,23 +1,25 @@
-"""Opens the display, OpenGL and the gamepads, or says in plain words why not.
+"""Opens the display and OpenGL, or says in plain words why not.
 
 pyglet loads the system's libraries as it is imported, so the imports are inside the functions.
 """
 
 import os
-import re
+import signal
 import sys
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 import pyglet
 
 from carsim.errors import DeviceError
+from carsim.stopping import STOP_SIGNALS
 
 if TYPE_CHECKING:
     import moderngl
-    from pyglet.input import ControllerManager
     from pyglet.window import BaseWindow
 
 WINDOW_SIZE = (1280, 720)
+MIN_SIZE = (320, 180)
 
 _WITHOUT_WINDOW = "`carsim run` simulates without a window."
 
@@ -28,7 +30,7 @@ def open_display() -> tuple["BaseWindow", "moderngl.Context"]:
         raise DeviceError(
             f"no display: DISPLAY is not set. Start carsim from a desktop. {_WITHOUT_WINDOW}"
         )
-    _configure_pyglet()
+    configure_pyglet()
     try:
         return _hidden_window()
     except Exception as error:  # drivers, ctypes, pyglet and moderngl share no narrower class
@@ -52,28 +54,16 @@ def display_problem() -> str | None:
     return None
 
 
-def gamepad_manager() -> "ControllerManager":
-    """pyglet's list of gamepads, which also reports when one is plugged in or out."""
-    _configure_pyglet()
-    try:
-        from pyglet.input import ControllerManager
-
-        if sys.platform == "linux":
-            # Fail before pyglet does: its half-built manager prints a traceback when collected.
-            os.close(os.open("/proc/bus/input/devices", os.O_RDONLY))
-        return ControllerManager()
-    except (OSError, ImportError) as error:
-        cause = re.sub(r"^\[Errno \d+\] ", "", str(error))
-        raise DeviceError(f"no gamepads: input devices cannot be listed ({cause}).") from error
-
-
-def gamepad_names() -> list[str]:
-    return [controller.name for controller in gamepad_manager().get_controllers()]
-
-
-def _configure_pyglet() -> None:
+def configure_pyglet() -> None:
+    """Call it before anything else of pyglet is used."""
     pyglet.options.shadow_window = False  # it would need a display at import
     pyglet.options.debug_gl = False
+    handlers = {number: signal.getsignal(number) for number in STOP_SIGNALS}
+    import_module("pyglet.app")
+    # On macOS that has replaced them with handlers that end the process without saving.
+    for number, handler in handlers.items():
+        if signal.getsignal(number) is not handler:
+            signal.signal(number, handler)
 
 
 def _hidden_window() -> tuple["BaseWindow", "moderngl.Context"]:

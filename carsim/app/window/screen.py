@@ -46,6 +46,9 @@ class Screen(ABC):
     def files_dropped(self, paths: list[Path]) -> None:  # noqa: B027
         """Files or folders were dropped on the window."""
 
+    def gamepads_failed(self, error: Exception) -> None:  # noqa: B027
+        """pyglet's gamepad code raised this between two frames. The window goes on."""
+
     def release(self) -> None:  # noqa: B027
         """The window is closing, for any reason. Its OpenGL context is still current."""
 
@@ -76,3 +79,6 @@ class ScreenSwitcher(Screen):
 
     def files_dropped(self, paths: list[Path]) -> None:
         self.screen.files_dropped(paths)
+
+    def gamepads_failed(self, error: Exception) -> None:
+        self.screen.gamepads_failed(error)

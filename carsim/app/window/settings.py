@@ -31,6 +31,9 @@ class DisplaySettings:
         AUTOMATIC, choices=CHOICES,
         help="Lower is faster. Automatic goes by what does the drawing on this machine.",
     )  # fmt: skip
+    dynamic_resolution: bool = parameter(
+        True, help="Draws the scene with fewer pixels while frames are slow."
+    )
     ui_scale: str = parameter(
         AUTOMATIC, choices=(AUTOMATIC, "0.75", "1", "1.25", "1.5", "2", "2.5", "3"),
         help="The size of text and panels. Automatic grows with the window, and is the largest "

@@ -86,6 +86,7 @@ class Viewport:
         if settings.display.quality != self._asked_quality:
             self._asked_quality = settings.display.quality
             self._scene.quality = choose_quality(self._asked_quality, self._ctx)
+            self.dynamic_resolution = DynamicResolution()
         if what_if_view.stage:
             what_if_view.stage.draw(framebuffer, self.quality, elapsed_s)
             return
@@ -108,8 +109,8 @@ class Viewport:
         if self.stand is not None:
             view = trackside_view(self.stand, cars[0], view.scale)
         self._scene.track(cars, sim.tune_set)
-        self.dynamic_resolution.follow(time.perf_counter(), len(self.quality.fewer_pixels))
-        self._scene.coarser = 0 if frame_state.paused else self.dynamic_resolution.step
+        adapts = settings.display.dynamic_resolution and not frame_state.paused
+        self._scene.coarser = self._coarser(framebuffer.size, adapts=adapts)
         view = what_if_view.view(view, framebuffer.width / framebuffer.height, elapsed_s)
         ghosts = [*frame_state.ghosts, *what_if_view.ghosts]
         self._scene.draw(
@@ -118,6 +119,14 @@ class Viewport:
 
     def release(self) -> None:
         self._scene.release()
+
+    def _coarser(self, size: tuple[int, int], *, adapts: bool) -> int:
+        if not adapts:
+            self.dynamic_resolution.skip()
+            return 0
+        steps = len(self.quality.resolutions(*size)) - 1
+        self.dynamic_resolution.follow(time.perf_counter(), steps, self.quality.slow_fps)
+        return self.dynamic_resolution.step
 
 
 def _aside(view: View, half_heights: float) -> View:
