@@ -1,3 +1,5 @@
+"""carsim works when it is installed from a wheel or a git URL, with no checkout at hand."""
+
 import json
 import os
 import subprocess
@@ -7,8 +9,12 @@ from pathlib import Path
 import pytest
 
 from carsim import Simulation
+from carsim.cli.commands import app
+from carsim.codegen.targets import TARGETS
 
 ROOT = Path(__file__).parents[1]
+
+ALONE = ("--no-deps", "--no-index", "--no-compile")
 
 
 def python(*arguments, **options):
@@ -22,27 +28,58 @@ def files(folder):
     return {path.relative_to(folder) for path in paths if "__pycache__" not in path.parts}
 
 
+def contents(folder):
+    return {name: (folder / name).read_bytes() for name in files(folder)}
+
+
+def installed_carsim(site, folder, line, **variables):
+    variables = {**os.environ, "PYTHONPATH": str(site), **variables}
+    return python(site / "bin/carsim", *line.split(), cwd=folder, env=variables)
+
+
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     """A folder with carsim installed from its wheel. The libraries are those of this Python."""
     folder = tmp_path_factory.mktemp("wheel")
     python("-m", "hatchling", "build", "--target", "wheel", "--directory", folder, cwd=ROOT)
     (wheel,) = folder.glob("*.whl")
-    alone = ("--no-deps", "--no-index", "--no-compile")
-    python("-m", "pip", "install", *alone, "--target", folder / "site", wheel)
+    python("-m", "pip", "install", *ALONE, "--target", folder / "site", wheel)
     return folder / "site"
 
 
-def test_the_wheel_holds_every_file_of_the_package_and_every_gym(site):
-    gyms = {"gyms" / path for path in files(ROOT / "gyms")}
-    assert files(site / "carsim") >= files(ROOT / "carsim") | gyms
+def test_the_wheel_holds_every_file_of_the_package_and_every_gym_and_sound(site):
+    shipped = {name / path for name in ("gyms", "sounds") for path in files(ROOT / name)}
+    assert files(site / "carsim") >= files(ROOT / "carsim") | shipped
+
+
+@pytest.mark.manual
+def test_a_git_url_installs_the_same_files_as_the_wheel(site, tmp_path):
+    """The repository is a new one, with all that git would take of this checkout."""
+    repository, author = tmp_path / "carsim.git", ("-c", "user.name=a", "-c", "user.email=a@b.c")
+    subprocess.run(["git", "init", "-q", "--bare", repository], check=True)
+    git = ["git", "--git-dir", repository, "--work-tree", ROOT, *author]
+    for step in (["add", "-A"], ["commit", "-q", "--no-verify", "--no-gpg-sign", "-m", "All"]):
+        subprocess.run([*git, *step], cwd=ROOT, check=True)
+    url, target = f"git+{repository.as_uri()}", tmp_path / "site"
+    python("-m", "pip", "install", *ALONE, "--no-build-isolation", "--target", target, url)
+    assert contents(target / "carsim") == contents(site / "carsim")
+
+
+@pytest.mark.manual
+@pytest.mark.parametrize("target", TARGETS)
+def test_the_installed_command_exports_what_the_checkout_does(site, tmp_path, target):
+    line, before = f"export {target} --car kart --gym ramps -o", files(site)
+    installed_carsim(site, tmp_path, f"{line} installed")
+    app([*line.split(), str(tmp_path / "checkout")], standalone_mode=False)
+    assert {Path("tune.json"), Path("README.md")} < files(tmp_path / "installed")
+    assert contents(tmp_path / "installed") == contents(tmp_path / "checkout")
+    assert files(site) == before
 
 
 @pytest.mark.manual
 def test_the_installed_command_runs_outside_the_checkout_and_writes_nothing_there(site, tmp_path):
     def carsim(line):
-        variables = {**os.environ, "PYTHONPATH": str(site), "CARSIM_CACHE": str(tmp_path)}
-        return python(site / "bin/carsim", *line.split(), cwd=tmp_path, env=variables)
+        return installed_carsim(site, tmp_path, line, CARSIM_CACHE=str(tmp_path))
 
     before = files(site)
     assert Path(json.loads(carsim("gyms --json").stdout)["ramps"]["file"]).is_relative_to(site)
@@ -52,7 +89,5 @@ def test_the_installed_command_runs_outside_the_checkout_and_writes_nothing_ther
         for _ in range(12):
             sim.step()
         assert json.loads(first.stdout)["digest"] == sim.digest()
-    carsim("export godot --gym flat -o game")
-    assert {Path("addons/carsim/core.gd"), Path("demo/gym.glb.import")} < files(tmp_path / "game")
     assert files(site) == before
     assert not list(site.rglob("*.nb[ic]"))
