@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 RUMBLE_S = 0.15
 """Each rumble ends by itself, so a pause or a stall never leaves a motor running."""
-HOW_TO_MAP = "Map it in the menu of `carsim drive`, under Controls."
+HOW_TO_MAP = "Map it in the menu while you drive, under Controls."
 
 _NAMES = {
     "leftshoulder": "left_bumper",

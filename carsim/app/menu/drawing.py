@@ -71,7 +71,8 @@ def _footer(canvas: Canvas, menu: Menu) -> None:
         ("back" if len(menu.pages) > 1 else "drive", "Escape", "B", True),
     ]
     if menu.listening:
-        hints = [("cancel", "Escape", "B", not (menu.listening.on_pad and menu.on_pad))]
+        # While it listens to the pad, B is an answer like any other.
+        hints = [("cancel", "Escape", "Escape" if menu.listening.on_pad else "B", True)]
     for text, key, button, offered in hints:
         if offered:
             x += canvas.key((x, canvas.bottom - 44), button if menu.on_pad else key, ACCENT) + 7
@@ -123,7 +124,8 @@ def _row(
     size, left, right = height * 0.57, _LEFT + _INSET, _RIGHT - _INSET
     if chosen and menu.listening:
         what = "button" if menu.listening.on_pad else "key"
-        words = f"Press a {what} ({math.ceil(menu.listening.left_s)})"
+        prompt = menu.listening.prompt or f"Press a {what}"
+        words = f"{prompt} ({math.ceil(menu.listening.left_s)})"
         right -= canvas.text((right, y - 10), words, INK, 20, bold=True, align=RIGHT)
     elif row.share is not None:
         canvas.text((right, y - 10), row.value, weak, 20, align=RIGHT)

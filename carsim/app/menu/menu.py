@@ -37,6 +37,8 @@ class Listening:
     heard: Callable[[str], None]
     left_s: float = LISTEN_S
     timed_out: Callable[[], None] = lambda: None
+    prompt: str = ""
+    """In place of the usual request for a key or a button."""
 
 
 class Menu:

@@ -88,7 +88,7 @@ class PadMapper:
         """Listens for the first of the names. `given` has the sources of those before it."""
         menu = self._menu
         if not names:
-            menu.said = "The mapping is saved." if given else "Nothing was pressed."
+            menu.said = "The pad is mapped." if given else "Nothing was pressed."
             return
 
         def heard(source: str) -> None:
@@ -100,8 +100,9 @@ class PadMapper:
 
         menu.point(1 + _ORDER.index(names[0]))
         menu.said = f"Now: {menu.row.label}. If the pad has none, press Enter or wait."
-        listening = Listening(True, heard, timed_out=partial(self._ask, names[1:], given))
-        menu.listening = listening
+        is_pushed = "stick" in names[0] and not names[0].endswith("click")
+        skip, prompt = partial(self._ask, names[1:], given), "Push it" if is_pushed else "Press it"
+        listening = menu.listening = Listening(True, heard, timed_out=skip, prompt=prompt)
         self._pad.is_being_mapped = lambda: menu.listening is listening
 
     def _assign(self, name: str, source: str | None) -> None:

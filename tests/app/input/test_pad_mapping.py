@@ -104,7 +104,7 @@ def test_an_unknown_pad_is_reported_mapped_in_the_menu_and_drives_next_time(
             pad.device.work(*PARTS[name])  # a second press is not taken for the next input
         else:
             rig.menu.follow(LISTEN_S)
-    assert (rig.menu.said, len(rig.menu.pages), rig.performed) == ("The mapping is saved.", 1, [])
+    assert (rig.menu.said, len(rig.menu.pages), rig.performed) == ("The pad is mapped.", 1, [])
     pairs = {"a:b7", "dpleft:h0.8", "lefttrigger:a2", "righttrigger:a3~", "leftx:a0~", "lefty:a1"}
     assert pairs < set(mappings_path().read_text().split(","))
     pad.device.work(*PARTS["b"])
