@@ -88,7 +88,8 @@ class Viewport:
             self._scene.quality = choose_quality(self._asked_quality, self._ctx)
             self.dynamic_resolution = DynamicResolution()
         if what_if_view.stage:
-            what_if_view.stage.draw(framebuffer, self.quality, elapsed_s)
+            coarser = self._coarser(framebuffer.size, adapts=settings.display.dynamic_resolution)
+            what_if_view.stage.draw(framebuffer, self.quality, elapsed_s, coarser)
             return
         frame_state = source.frame_state
         sim = frame_state.world

@@ -69,13 +69,15 @@ class Stage:
         low, high = ZOOM_RANGE
         self._zoom = min(max(self._zoom * ZOOM_STEP ** min(max(steps, -99), 99), low), high)
 
-    def draw(self, framebuffer: moderngl.Framebuffer, quality: Quality, elapsed_s: float) -> None:
+    def draw(
+        self, framebuffer: moderngl.Framebuffer, quality: Quality, elapsed_s: float, coarser: int
+    ) -> None:
         """Call it only while it is ready."""
         watching, lead = self._watching, self._lead()
         assert watching is not None and lead is not None and lead.clip is not None
         clip, time_s, scale = lead.clip, watching.time_s, fit_of(lead.tune).scale
         scene = self._scene = self._scene or Scene(framebuffer.ctx, quality)
-        scene.quality = quality
+        scene.quality, scene.coarser = quality, coarser
         if clip.gym.name != self._gym_name:
             self._gym_name = clip.gym.name
             scene.load(clip.gym)
