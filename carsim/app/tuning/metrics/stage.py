@@ -70,7 +70,11 @@ class Stage:
         self._zoom = min(max(self._zoom * ZOOM_STEP ** min(max(steps, -99), 99), low), high)
 
     def draw(
-        self, framebuffer: moderngl.Framebuffer, quality: Quality, elapsed_s: float, coarser: int
+        self,
+        framebuffer: moderngl.Framebuffer,
+        quality: Quality,
+        elapsed_s: float,
+        coarser: int = 0,
     ) -> None:
         """Call it only while it is ready."""
         watching, lead = self._watching, self._lead()
