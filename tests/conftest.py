@@ -3,6 +3,7 @@ import os
 import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from carsim.compiler import STRICT_VARIABLE
 from carsim.sim.state import CAR
@@ -17,6 +18,9 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("seeded")
+# Hypothesis also draws the literals of whichever of our modules are imported, so a test's examples
+# would depend on the tests that ran before it. It has no setting for this.
+providers._get_local_constants = lambda: providers._local_constants
 os.environ[STRICT_VARIABLE] = "1"
 
 
