@@ -20,6 +20,8 @@ A car on springs leans, and tips sooner.
 """
 UPRIGHT_CORNERING_SHARE = 0.55
 """The share of that limit for a planned turn. It is low, since a rollover cannot be corrected."""
+FORGIVING_SHARE = 0.85
+"""If a sliding tire keeps less of its grip than this, one slip is not caught, so plan for less."""
 SHORT_M = 2.0
 """With a shorter wheelbase, a spin or a rollover at speed comes too fast to be caught."""
 
@@ -58,7 +60,8 @@ def limits_of(model: Model, grip: float, traction: float) -> Limits:
         drive = min(drive, UPRIGHT_SHARE * gravity * front_weight / moved)
         upright = math.inf if tipping > FULL_LEAN_MPS2 else upright
     else:
-        friction, rear_grip = tune.tire.static_friction, tune.tire.rear_grip
+        forgiving = min(tune.tire.kinetic_share / FORGIVING_SHARE, 1.0)
+        friction, rear_grip = tune.tire.static_friction * forgiving, tune.tire.rear_grip
         cornering = friction * min(rear_grip * _rear_reserve(tune), 1.0) * grip * gravity
         cornering *= min(sprung_share(model, 0), sprung_share(model, 2))
         front, rear = friction * traction, friction * traction * rear_grip

@@ -58,7 +58,7 @@ def steer_for(
     tune, wheelbase_m = model.tune, model.dimensions.wheelbase_m
     front, rear = side_rates(tune, grip, speed)
     if not is_averaged(tune):
-        front, rear = front * sprung_share(model, 0), rear * sprung_share(model, 2)
+        front *= sprung_share(model, 0)
     yaw_gain, slip_gain, _ = response(model, grip, speed, reaction_s)
     tires = turn_mps2 - pull_mps2
     slip = math.radians(car.slip_deg) * ramp(car.forward_mps, 1.0, SLOWEST_MPS)
