@@ -159,7 +159,7 @@ CHECKS = MappingProxyType(
             "Cars and settings cannot be saved. Set CARSIM_HOME to a folder you can write to.",
         ),
         "bindings": Check(
-            "Bindings", _bindings, "Mend the file, or delete it to get the default bindings."
+            "Bindings", _bindings, "Fix the file, or delete it to get the default bindings."
         ),
     }
 )

@@ -1,4 +1,4 @@
-"""`carsim doctor`: what works on this machine, and how to mend what doesn't."""
+"""`carsim doctor`: what works on this machine, and how to fix what doesn't."""
 
 import json
 import sys
@@ -13,7 +13,7 @@ TIMEOUT_S = 600
 
 
 def doctor(as_json: options.Json = False) -> None:
-    """Say what works on this machine, and how to mend what doesn't."""
+    """Say what works on this machine, and how to fix what doesn't."""
     from carsim.cli.checks import CHECKS
 
     report = {}

@@ -23,7 +23,7 @@ def save_values(path: Path, values: Mapping[str, object]) -> None:
     except TOMLKitError as error:
         raise InputError(
             f"{path}: not saved, because the file there is not valid TOML ({error}). "
-            "Mend it, or save under another name."
+            "Fix it, or save under another name."
         ) from error
     values = {key: _as_lists(value) for key, value in values.items()}
     missing = dict(values)

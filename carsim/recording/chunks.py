@@ -22,10 +22,11 @@ from carsim.recording.container import (
     FOOTER,
     MAGIC,
     MESSAGE,
+    MESSAGE_ENTRY,
     RECORD,
     ZSTD,
+    MessageEntries,
     PackedChunk,
-    message_entries,
 )
 
 MAX_FILE_BYTES = 4_000_000_000
@@ -90,7 +91,10 @@ class ChunkFile:
     def chunk(self, offset: int) -> PackedChunk:
         """One that `scan` has found, for another file."""
         record, data = self._unpacked(offset)
-        return record, message_entries(place[:3] for place in _places(data))
+        entries: MessageEntries = {}
+        for channel, time_ns, start, _ in _places(data):
+            entries.setdefault(channel, []).append(MESSAGE_ENTRY.pack(time_ns, start))
+        return record, entries
 
     def last_messages(self) -> Messages:
         """Those of a finished file's last chunk, found by its index. Raises ValueError."""

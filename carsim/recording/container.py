@@ -33,14 +33,14 @@ CHUNK_INDEX_END = struct.Struct("<Q8sQQ")
 """How a chunk index ends: length of the message indexes, compression, packed and unpacked size."""
 FOOTER = struct.Struct("<BQQQ")
 """Then where the summary and its offsets begin. A CRC follows."""
+MESSAGE_ENTRY = struct.Struct("<QQ")
+"""An entry of a message index: log time, and offset in the unpacked chunk."""
 DATA_END_BYTES = RECORD.size + 4
 
 _MESSAGE_INDEX = struct.Struct("<BQHI")
 """Then channel, and the length of the entries that follow."""
 _CHUNK_INDEX = struct.Struct("<BQQQQQI")
 """Then first and last time, offset, length, and the length of the entries that follow."""
-_pack_message_entry = struct.Struct("<QQ").pack
-"""Log time, and offset in the unpacked chunk."""
 _pack_channel_entry = struct.Struct("<HQ").pack
 """Channel, and the offset of its message index in the file."""
 _MESSAGE_OP, _CHUNK_OP, _MESSAGE_INDEX_OP, _CHUNK_INDEX_OP = map(
@@ -48,7 +48,7 @@ _MESSAGE_OP, _CHUNK_OP, _MESSAGE_INDEX_OP, _CHUNK_INDEX_OP = map(
 )
 _MESSAGE_FIELDS = MESSAGE.size - RECORD.size
 _WAITING_BYTES = 4_000_000
-_INDEX_BYTES = 32_000
+_INDEX_BYTES, _LATEST_INDEX_BYTES = 32_000, 4_000
 
 TickMessage = tuple[int, int, bytes]
 """Channel, tick and data."""
@@ -73,36 +73,29 @@ def serialized(parts: Iterable[records.McapRecord]) -> bytes:
     return bytes(builder.end())  # type: ignore[no-untyped-call]
 
 
-def message_entries(places: Iterable[tuple[int, int, int]]) -> MessageEntries:
-    """From each message's channel, log time and offset in its unpacked chunk."""
-    entries: MessageEntries = {}
-    for channel, time_ns, offset in places:
-        entries.setdefault(channel, []).append(_pack_message_entry(time_ns, offset))
-    return entries
-
-
 class Packer:
     """Makes chunks of messages."""
 
-    def __init__(self, level: int = -1) -> None:
+    def __init__(self, level: int = -2) -> None:
         """At zstd's level 1 a block takes twice as long, and is hardly smaller."""
         self._compress = zstandard.ZstdCompressor(level=level).compress
 
     def chunk(self, messages: Iterable[TickMessage]) -> PackedChunk:
         parts: list[bytes] = []
-        places, times, offset = [], [], 0
+        entries: MessageEntries = {}
+        times, offset = [], 0
         for channel, tick, data in messages:
             time_ns, size = tick * 1_000_000_000 // TICK_HZ, len(data)
             head = MESSAGE.pack(_MESSAGE_OP, _MESSAGE_FIELDS + size, channel, 0, time_ns, time_ns)
             parts += head, data
-            places.append((channel, time_ns, offset))
+            entries.setdefault(channel, []).append(MESSAGE_ENTRY.pack(time_ns, offset))
             times.append(time_ns)
             offset += MESSAGE.size + size
         data = b"".join(parts)
         packed = self._compress(data)
         length, crc = CHUNK.size - RECORD.size + len(packed), zlib.crc32(data)
         head = CHUNK.pack(_CHUNK_OP, length, min(times), max(times), offset, crc, ZSTD, len(packed))
-        return head + packed, message_entries(places)
+        return head + packed, entries
 
 
 class McapStream:
@@ -115,6 +108,8 @@ class McapStream:
         self._definitions = definitions
         self._file: IO[bytes] = SpooledTemporaryFile(_WAITING_BYTES)  # noqa: SIM115
         self._index = SpooledTemporaryFile(_INDEX_BYTES)  # noqa: SIM115
+        self._latest_index = bytearray()
+        """Chunk indexes that have not gone into `_index` yet."""
         header = serialized([records.Header(profile="", library="carsim")])
         self._size = self._file.write(MAGIC + header + definitions.data)
         self._message_counts: dict[int, int] = defaultdict(int)
@@ -147,7 +142,9 @@ class McapStream:
         head = _CHUNK_INDEX.pack(
             _CHUNK_INDEX_OP, length, first, last, self._size, len(record), len(channels)
         )
-        self._index.write(head + rest)
+        self._latest_index += head + rest
+        if len(self._latest_index) > _LATEST_INDEX_BYTES:
+            self._store_index()
         self._size = start + len(indexes)
         self._chunk_count += 1
         self._end_ns = max(self._end_ns, last)
@@ -159,6 +156,7 @@ class McapStream:
         opening = self._definitions.data + serialized([self._statistics()])
         self._file.write(opening)
         crc = zlib.crc32(opening)
+        self._store_index()
         self._index.seek(0)
         while entries := self._index.read(_INDEX_BYTES):
             self._file.write(entries)
@@ -171,6 +169,10 @@ class McapStream:
         for file in (self._file, self._index):
             with suppress(OSError):  # whatever is still buffered has failed once already
                 file.close()
+
+    def _store_index(self) -> None:
+        self._index.write(self._latest_index)
+        self._latest_index.clear()
 
     def _statistics(self) -> records.Statistics:
         return records.Statistics(

@@ -22,7 +22,7 @@ from carsim.world.gym import Gym
 OWN_PART_BYTES = 250_000
 """An array this large is a part by itself, so a change elsewhere doesn't store it again."""
 SMALL_LEVEL_BYTES, SMALL_GYM_BYTES = 250_000, 2_000_000
-"""Up to these a gym is not divided: the first if it has a mesh file or a track."""
+"""A smaller gym is stored in one piece. The first limit is for one with a mesh file or a track."""
 LARGEST_PART_BYTES = 32_000_000
 MAX_PARTS = 100_000
 
@@ -68,7 +68,7 @@ def part_chunk(digest: str, part: bytes, tick: int) -> PackedChunk:
 
 
 def parts_named(data: bytes) -> list[str]:
-    """Those that follow this stored gym. Raises ValueError."""
+    """The hashes of the parts that a stored gym refers to. Raises ValueError."""
     if b'"parts":' not in data[: 4 + int.from_bytes(data[:4], "little")]:
         return []
     parts = checked(list[Hash], read_description(data)[0].get("parts", []))

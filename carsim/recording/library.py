@@ -180,7 +180,7 @@ def _marker(path: Path) -> Path:
 
 
 def _is_disposable(entry: Entry) -> bool:
-    """A file that someone named, or that this version can't read, is not ours to delete."""
+    """A file that the user renamed, or that this version can't read, is never deleted."""
     if entry.summary is None or not _AUTOMATIC.match(entry.path.name):
         return False
     recent = time.time() - entry.path.stat().st_mtime < IN_USE_S

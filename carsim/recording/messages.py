@@ -94,7 +94,7 @@ class Setting:
     seed: Annotated[int, Field(gt=-(2**63), lt=2**63)]
     start: Start
     preset: str = ""
-    """The one that the car is based on, whose colours it wears."""
+    """The preset that the car is based on. It decides the colours."""
     own_tunes: list[OwnTune] = field(default_factory=list)
 
 
@@ -105,7 +105,7 @@ class Command:
     tick: Tick
     name: Literal["set_tune", "set_gym", "restart", "recover", "put_back", "restore"]
     setting: Setting
-    """After it."""
+    """The setting after the command."""
     car: Count = 0
 
 
@@ -132,7 +132,7 @@ class Summary:
     date: AwareDatetime
     gym: str
     car: str
-    """The one that drove the most of it."""
+    """The car that drove furthest."""
     ticks: Tick
     distance_m: FiniteFloat
     score: FiniteFloat
@@ -142,7 +142,7 @@ class Summary:
     rewound: bool = False
     driver: str = ""
     digest: str = ""
-    """The simulation's at the end, unless a restart ended it."""
+    """The simulation's digest at the end, unless a restart ended it."""
     next_controls: list[FiniteFloat] = field(default_factory=list)
     """For the last row of telemetry, from which no step was taken. In the header's order."""
     models: list[str] = field(default_factory=list)
@@ -152,7 +152,7 @@ class Summary:
     laps_s: list[FiniteFloat] = field(default_factory=list)
     """The first car's, but for those that were void or rewound."""
     player: str = ""
-    """Their name in a study."""
+    """The player's name, for a pass of a study."""
 
     @property
     def best_lap_s(self) -> float | None:

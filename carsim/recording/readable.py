@@ -1,13 +1,13 @@
 """What a block's frames say to people and plotting tools: events, and the car at 10 Hz."""
 
 import json
-from collections.abc import Iterator
-from operator import itemgetter
+from itertools import count
 
 import numpy as np
 
+from carsim.recording.container import TickMessage
 from carsim.recording.layout import COLUMNS, Words
-from carsim.recording.messages import Event
+from carsim.recording.messages import Event, Topic
 from carsim.sim.state import CAR, CRASHES, VOIDS
 from carsim.units import TICK_HZ
 
@@ -15,6 +15,7 @@ PLOT_STEP = TICK_HZ // 10
 MIN_JUMP_S = 0.25
 MIN_IMPACT_MPS = 4.0
 
+_CAR = int(Topic.CAR)
 _PLOTTED = {
     **{f"{axis}_m": f"position.{index}" for index, axis in enumerate("xyz")},
     **{name: name for name in ("speed_mps", "yaw_deg", "slip_deg", "rpm", "score")},
@@ -27,24 +28,27 @@ PLOT_SCHEMA = json.dumps(
 ).encode()
 
 _COUNTERS = ("jumps", "bottom_outs", "resets", "crashed", "sector", "lap_ends")
-_counters = itemgetter(*map(COLUMNS.index, _COUNTERS))
 _IMPACTS = COLUMNS.index("impacts_mps")
+_WATCHED = np.array([*map(COLUMNS.index, _COUNTERS), _IMPACTS])
 
 
-def plot_rows(frames: Words, first: int) -> Iterator[tuple[int, bytes]]:
-    """The first car on every tenth of a second, as ticks and JSON."""
+def plot_messages(frames: Words, first: int) -> list[TickMessage]:
+    """The first car on every tenth of a second, as JSON."""
     skip = -first % PLOT_STEP
     rows = frames[skip:-1:PLOT_STEP, 0].take(_PLOT_COLUMNS, 1).view(np.float64).tolist()
-    for index, row in enumerate(rows):
-        yield first + skip + index * PLOT_STEP, _PLOT_TEXT % tuple(row)
+    ticks = count(first + skip, PLOT_STEP)
+    return [(_CAR, tick, _PLOT_TEXT % tuple(row)) for tick, row in zip(ticks, rows, strict=False)]
 
 
 def find_events(frames: Words, first: int) -> list[Event]:
     """What happened to the first car, in order."""
-    began, ended = frames[0, 0], frames[-1, 0]
-    impacts = frames[:, 0, _IMPACTS].view(np.float64)
-    if _counters(began) == _counters(ended) and impacts[-1] - impacts[0] < MIN_IMPACT_MPS:
+    # The first car's columns come first in a frame, so `take` needs no car number.
+    began, ended = frames[0].take(_WATCHED).tolist(), frames[-1].take(_WATCHED).tolist()
+    if began == ended:
         return []  # most blocks; a crash that came and went shows as a reset
+    impacts = frames[:, 0, _IMPACTS].view(np.float64)
+    if began[:-1] == ended[:-1] and impacts[-1] - impacts[0] < MIN_IMPACT_MPS:
+        return []
     cars = frames.view(CAR)[:, 0, 0]
     after, absorbed = cars[1:], np.diff(impacts)
 

@@ -35,7 +35,7 @@ Call = tuple[str, object]
 """A command that `getattr(sim, name)(argument)` repeats."""
 
 MAX_ROAD_M = 2e7
-"""The road is laid out from its start up to a car, which takes seconds by here."""
+"""The road is built from its start up to the car. At this distance that takes seconds."""
 
 _TOP_GEAR = int(PARAMETERS["drivetrain.gears"].high)
 
@@ -59,12 +59,12 @@ class Run:
         self._models: dict[tuple[str, bool], ModelFile] = {}
         used = contents.models_used
         self.models_elsewhere = [digest for digest in used if digest not in contents.models]
-        """The hashes of those that it uses and doesn't hold, as in the library."""
+        """The hashes of the models that it uses and doesn't hold, as in the library."""
         for digest in self.models_elsewhere:
             if not any(shared.models.has(digest) for shared in self._shared):
                 self.problems.append(
                     f"it lacks the model {used[digest].partition('/')[2]!r:.80}, so the built-in "
-                    "body is drawn. `carsim runs --copy` takes a run out of a library whole."
+                    "body is drawn. `carsim runs --copy` copies a run with its models."
                 )
 
     @cached_property
@@ -131,7 +131,7 @@ class Run:
         )
 
     def fitted(self, cars: Records, tick: int) -> Records:
-        """Mends, in place, whatever is used as an index. Kernels don't check one."""
+        """Clamps, in place, every field that is used as an index. Kernels don't check them."""
         cars["gear"] = cars["gear"].clip(-1, _TOP_GEAR)
         cars["crashed"] = cars["crashed"].clip(0, len(CRASHES) - 1)
         cars["sector"] = cars["sector"].clip(0, MAX_SECTORS - 1)
@@ -172,7 +172,7 @@ class Run:
 
     def _calls(self, tick: int, commands: list[Command]) -> list[Call]:
         if any(command.name == "restore" for command in commands):
-            # Its argument is the keyframe that follows, which has all the others done to it.
+            # A restore's argument is the next keyframe, which includes this tick's other commands.
             return [("restore", self.keyframe(self.block(self.index_at(tick))))]
         return list(map(self._call, commands))
 
@@ -205,7 +205,7 @@ class Run:
         return Tune(setting.car, values, origin=next(known, DEFAULT_PRESET), known_model=model)
 
     def _model(self, place: str, reverse: bool) -> ModelFile | None:
-        """Only ever one that is stored by its hash. A path in a recording counts for nothing."""
+        """Only a model that is stored under its hash. A path in a recording is ignored."""
         if (place, reverse) not in self._models:
             if not ((digest := recorded_hash(place)) and (archive := self.model_archive(digest))):
                 return None

@@ -22,7 +22,7 @@ class RunGyms:
         self._file, self._contents, self._shared = file, contents, shared
         self._gyms: dict[int, Gym] = {}
         self.parts_elsewhere = [d for d in contents.parts_used if d not in contents.gym_parts]
-        """The hashes of those that it uses and doesn't hold, as in the library."""
+        """The hashes of the parts that it uses and doesn't hold, as in the library."""
         missing = {d for d in self.parts_elsewhere if not any(each.has(d) for each in shared)}
         self._incomplete = {n for n, parts in contents.parts_of.items() if missing & set(parts)}
 
@@ -34,7 +34,7 @@ class RunGyms:
             return []
         return [
             "it lacks its level, so the car plays without its ground. "
-            "`carsim runs --copy` takes a run out of a library whole."
+            "`carsim runs --copy` copies a run with its level."
         ]
 
     def numbered(self, number: int) -> Gym:
@@ -68,7 +68,7 @@ class RunGyms:
             raise InputError(f"{self._file.path}: damaged: its gym cannot be used.") from None
 
     def _built_in(self, number: int) -> Gym | None:
-        """Every carsim has it, so it can stand in for parts that were left in a library."""
+        """A built-in gym can be built again, if its parts were left behind in a library."""
         with suppress(ValueError, KeyError, TypeError):
             table, _ = read_description(self._message(number))
             if table["name"] in built_in_gyms():

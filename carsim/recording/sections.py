@@ -1,18 +1,19 @@
 """Named runs of bytes, one after another. A reader skips the names that it doesn't know."""
 
 import struct
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 _HEAD = struct.Struct("<BI")
 """The lengths of the name and of the data."""
 
 
-def pack_sections(sections: Mapping[str, bytes | memoryview]) -> Iterator[bytes | memoryview]:
+def pack_sections(sections: Mapping[str, bytes | memoryview]) -> list[bytes | memoryview]:
     """The parts to join."""
+    parts: list[bytes | memoryview] = []
     for name, data in sections.items():
         size = data.nbytes if isinstance(data, memoryview) else len(data)
-        yield _HEAD.pack(len(name), size) + name.encode("ascii")
-        yield data
+        parts += _HEAD.pack(len(name), size), name.encode("ascii"), data
+    return parts
 
 
 def read_sections(data: memoryview) -> dict[str, memoryview]:

@@ -15,7 +15,7 @@ from carsim.recording.chunks import MAX_CHUNK_BYTES
 
 HASH_LENGTH = 32
 JUST_STORED_S = 60
-"""The run that needs a file this new may not have said so yet."""
+"""A file this new is kept, because the run that uses it may not list it yet."""
 
 
 @dataclass(frozen=True)

@@ -116,7 +116,7 @@ def with_looks(meshes: Sequence[Mesh], looks: StoredLooks, reader: ArrayReader) 
 
 
 def _differences(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """Channel by channel, each pixel less the one to its left. These compress far better."""
+    """Channel by channel, each pixel minus the one to its left. These compress far better."""
     steps = np.moveaxis(pixels, -1, 0).copy()
     steps[..., 1:] -= steps[..., :-1].copy()
     return steps

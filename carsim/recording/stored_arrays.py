@@ -13,7 +13,7 @@ def plain(values: ArrayLike, kind: str) -> NDArray[Any]:
 
 
 def within(values: ArrayLike, low: float, high: float) -> bool:
-    """Not a number is never within."""
+    """NaN is never within the limit."""
     array = np.asarray(values)
     return not array.size or bool(low <= array.min() and array.max() <= high)
 

@@ -36,4 +36,6 @@ class Tally:
             self._earlier, self._laps = self.laps, []
         while self._laps and self._laps[-1][0] > head.clock:
             self._laps.pop()
-        self._laps += [(head.clock + e.tick - head.first, e) for e in events if e.kind == "lap"]
+        for event in events:
+            if event.kind == "lap":
+                self._laps.append((head.clock + event.tick - head.first, event))

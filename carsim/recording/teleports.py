@@ -14,7 +14,7 @@ class Teleports:
         self._end = last + 1
 
     def unbroken(self, tick: int) -> range:
-        """The ticks around this one in which the car gets everywhere by driving."""
+        """The ticks around this one in which the car is never teleported."""
         index = bisect_right(self._ticks, tick)
         end = self._ticks[index] if index < len(self._ticks) else self._end
         return range(self._ticks[index - 1] if index else 0, end)

@@ -94,7 +94,7 @@ def _likely_cause(run: Run) -> str:
     if not run.layout.is_current:
         return "The car's state has other fields than when it was recorded."
     if header.platform != platform:
-        return f"It was recorded on {header.platform}, and this is {platform}, which rounds apart."
+        return f"It was recorded on {header.platform}. {platform} rounds numbers differently."
     return (
         "The physics code, PyBullet, Numba or the processor differs from the recording's, "
         "or a program changed the cars between ticks."

@@ -34,7 +34,7 @@ from carsim.recording.messages import (
     schema,
 )
 from carsim.recording.props import pack_props
-from carsim.recording.readable import PLOT_SCHEMA, find_events, plot_rows
+from carsim.recording.readable import PLOT_SCHEMA, find_events, plot_messages
 from carsim.recording.shared_files import SharedFiles
 from carsim.recording.stored_models import model_chunk
 from carsim.recording.tally import Tally
@@ -47,6 +47,7 @@ RESTING_TICKS = 120 * TICK_HZ
 """Props that lie where they fell are stored again after this long, in case of damage."""
 
 _DISTANCE, _SCORE, _CRASHED = map(layout.COLUMNS.index, ("distance_m", "score", "crashed"))
+_BLOCK = int(Topic.BLOCK)  # a plain int is quicker to look up and to pack
 
 
 @cache
@@ -181,17 +182,17 @@ class RunWriter:
             before.last, ticks, self._clock, before.distance_m + driven_m, score
         )
         controls = b"".join(starmap(self._pack_controls, inputs))
-        block = pack_block(
-            head, self._keyframe_setting, words, controls, self._prop_sections(props)
-        )
+        more = self._prop_sections(props) if props or any(self._props) else None
+        block = pack_block(head, self._keyframe_setting, words, controls, more)
 
         events = find_events(words, head.first)
         self._tally.add_block(head, self._keyframe_car, events, restarted=self._restarted)
         self._keyframe_setting, self._keyframe_car = self._setting_text, self._setting.car
         self._restarted = False
-        messages = [*self._take_commands(), (Topic.BLOCK, head.first, block)]
-        messages += [(Topic.CAR, tick, row) for tick, row in plot_rows(words, head.first)]
-        messages += [(Topic.EVENT, event.tick, encode(event)) for event in events]
+        messages = self._take_commands() if self._commands else []
+        messages += (_BLOCK, head.first, block), *plot_messages(words, head.first)
+        for event in events:
+            messages.append((Topic.EVENT, event.tick, encode(event)))
         self._keyframe, self._clock = words[-1].copy(), self._clock + ticks
         self._add(messages)
 
