@@ -30,8 +30,10 @@ def _python() -> str:
 
 def _pybullet() -> str:
     import_module("carsim.sim.bullet")
-    package = "pybullet" if sys.platform == "linux" else "pybullet-arm64"
-    return f"{package} {metadata.version(package)}"
+    # Set-up chooses between two packages that have this module.
+    names = ("pybullet", "pybullet-arm64")
+    found = [package for name in names for package in metadata.distributions(name=name)]
+    return ", ".join(f"{package.name} {package.version}" for package in found) or "imports"
 
 
 def _tick() -> str:
@@ -113,7 +115,7 @@ def _writable(folder: Path) -> str:
     return str(folder)
 
 
-_REINSTALL = "Install carsim again, in a new virtual environment with Python 3.11."
+_REINSTALL = "Install carsim again, in a new virtual environment."
 
 CHECKS = MappingProxyType(
     {
