@@ -1,5 +1,6 @@
 """Lets charts show names in any script, such as a tune that is named in Chinese."""
 
+import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,4 +27,14 @@ def any_script() -> Iterator[None]:
     with matplotlib.rc_context({"font.family": families}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", r"Glyph \d+ .* missing from")
         warnings.filterwarnings("ignore", "Matplotlib currently does not support .* natively")
-        yield
+        log = logging.getLogger("matplotlib.font_manager")
+        log.addFilter(_is_not_about_weight)
+        try:
+            yield
+        finally:
+            log.removeFilter(_is_not_about_weight)
+
+
+def _is_not_about_weight(record: logging.LogRecord) -> bool:
+    """A fallback often has no bold, and its regular weight will do."""
+    return "font weight" not in record.getMessage()

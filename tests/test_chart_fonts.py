@@ -9,7 +9,9 @@ NAME = "漂移 드리프트 बहाव 🏁"
 pytestmark = pytest.mark.filterwarnings("error")
 
 
-def test_a_name_in_any_script_stays_text_in_a_page_and_prints_nothing(caplog):
+def test_a_name_in_any_script_stays_text_in_a_page_and_prints_nothing(caplog, monkeypatch):
+    # One of matplotlib's own, which has no bold.
+    monkeypatch.setattr("carsim.chart_fonts.FALLBACKS", ("STIXSizeFiveSym", "Not installed"))
     with figures.styled():
         figure = Figure(layout="constrained")
         figure.subplots().set_title(NAME)

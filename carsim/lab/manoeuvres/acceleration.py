@@ -8,7 +8,15 @@ from carsim.car.controls import Controls
 from carsim.car.tune import Tune
 from carsim.compiler import Record
 from carsim.lab.charts import SPEED
-from carsim.lab.manoeuvre import SAMPLE_TICKS, Manoeuvre, Readings, RunLog, or_else, steps
+from carsim.lab.manoeuvre import (
+    SAMPLE_TICKS,
+    Manoeuvre,
+    Readings,
+    RunLog,
+    is_steady,
+    or_else,
+    steps,
+)
 from carsim.lab.measurement import AtSpeed, Measurement, Metric, MetricGroup
 from carsim.lab.top_speed import SHIFT_SHARE, engine_limit_mps
 from carsim.sim.start import Start
@@ -89,10 +97,10 @@ def _still_to_gain_mps(samples: Sequence[Record]) -> float | None:
 
 
 def has_stopped_gaining(samples: Sequence[Record]) -> bool:
-    """Whether the last two seconds, which is longer than any shift, brought no higher speed."""
-    speeds = [car["speed_mps"] for car in samples[-2 * GAIN_SAMPLES :]]
-    if len(speeds) < 2 * GAIN_SAMPLES:
+    """Whether the last two seconds brought no higher speed, well after the last shift."""
+    if not is_steady(samples, "gear", 0, 3 * GAIN_SAMPLES):
         return False
+    speeds = [car["speed_mps"] for car in samples[-2 * GAIN_SAMPLES :]]
     before, lately = max(speeds[:GAIN_SAMPLES]), max(speeds[GAIN_SAMPLES:])
     return bool(lately <= (1.0 + LEAST_GAIN) * before)
 
