@@ -4,7 +4,7 @@ from concurrent.futures import Future
 
 import numpy as np
 
-from carsim.app.tuning.metrics.stage import Stage
+from carsim.app.tuning.metrics.stage import ManoeuvreStage
 from carsim.car.tune import load_tune
 from carsim.lab.live.watching import Watching
 from carsim.render.overview import Region
@@ -25,7 +25,7 @@ class AtOnce:
 
 
 def test_car_and_ghost_are_both_in_the_part_of_the_picture_that_no_panel_covers(renderer):
-    screen, stage = renderer.screen, Stage()
+    screen, stage = renderer.screen, ManoeuvreStage()
     stage.region = Region(0.6, 0.15, 1.0, 0.75)
     for car, metric, changes in CASES:
         saved = load_tune(car).changed({"body.color": "#00ff00"})

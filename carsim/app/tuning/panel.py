@@ -14,7 +14,7 @@ from carsim.app.tuning.charts import BOUNCE, move_plots
 from carsim.app.tuning.export_box import ExportBox
 from carsim.app.tuning.hint import Hint
 from carsim.app.tuning.metrics import tab, watch_cards
-from carsim.app.tuning.metrics.stage import Stage
+from carsim.app.tuning.metrics.stage import ManoeuvreStage
 from carsim.app.tuning.pad_menu import Item, PadMenu, nudged
 from carsim.app.tuning.plots import LIVE_S, TuningPlots
 from carsim.app.tuning.what_if_view import WhatIfView
@@ -78,7 +78,7 @@ class TuningPanel:
             editor, target, self.cursor, self._tune, self._next_plots, self.export
         )
         self.metrics = tab.MetricsTab(editor, self.cursor, notices, self._show_manoeuvre)
-        self._stage, self._watch_bottom = Stage(), MARGIN
+        self._stage, self._watch_bottom = ManoeuvreStage(), MARGIN
         self._tabs = {_CAR: self._draw_car_tab, _METRICS: self._draw_car_tab, **tabs}
         self._tab = _CAR
         self._forced_tab: str | None = None

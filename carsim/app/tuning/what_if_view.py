@@ -20,7 +20,7 @@ from carsim.render.view import View
 from carsim.units import TICK_HZ
 
 if TYPE_CHECKING:
-    from carsim.app.tuning.metrics.stage import Stage
+    from carsim.app.tuning.metrics.stage import ManoeuvreStage
 
 FAN_COLORS: tuple[Color, ...] = (
     (1.0, 0.3, 0.3, 1.0), ACCENT, GOOD, COOL, (0.78, 0.5, 1.0, 1.0),
@@ -55,7 +55,7 @@ class WhatIfView:
         """Whether a jump's paths are moved sideways, to lie beside each other."""
         self.region = Region()
         """The part of the picture that no panel covers."""
-        self.stage: Stage | None = None
+        self.stage: ManoeuvreStage | None = None
         """A metric's manoeuvre, which is drawn in place of the whole scene."""
         self.ghosts: list[GhostCar] = []
         self.paths: list[PathLine] = []
@@ -88,7 +88,7 @@ class WhatIfView:
             self.ghosts += [GhostCar(car, color[:3], trace.tune) for car in cars]
 
     @property
-    def camera(self) -> "Stage | Overview | None":
+    def camera(self) -> "ManoeuvreStage | Overview | None":
         """What the mouse turns and zooms, if that is not the usual camera."""
         return self.stage or self.overview
 

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from carsim.car.tune import Tune
 from carsim.lab.catalogue import measurements, metrics, moved_by, needed
 from carsim.lab.live.rows import MetricRow
-from carsim.lab.live.tasks import Measured, measure_one, plain
+from carsim.lab.live.tasks import MeasurementResult, measure_one, plain
 from carsim.lab.measurement import Measurement
 from carsim.lab.pool import Pool
 from carsim.parameters import Value
@@ -19,8 +19,7 @@ Handling = frozenset[tuple[str, Value]]
 
 PROCESSES = 2
 """While one is on a slow measurement, the other is free for the quick ones."""
-SLOW_SHARE = 0.15
-"""Of the whole report's cost."""
+SLOW_COST = 0.15 * sum(each.cost for each in measurements())
 KEPT_TUNES = 100
 """So that undo and the A and B slots show their metrics at once."""
 HEAD_START, TURN = 30, 3
@@ -34,13 +33,18 @@ class _Job(NamedTuple):
 
 
 class _Submitted(NamedTuple):
-    future: Future[Measured]
+    future: Future[MeasurementResult]
     version: int
     """How often the tune had changed by then."""
 
 
 def handling_of(tune: Tune) -> Handling:
     return frozenset(tune.handling.items())
+
+
+def is_slow(measurement: Measurement) -> bool:
+    """Such as the road trip. They come last, and one at a time."""
+    return measurement.cost > SLOW_COST
 
 
 class Meter:
@@ -50,15 +54,14 @@ class Meter:
         """By name, in the report's order."""
         self.pool: Pool | None = None
         self._background = background
-        self._slow_cost = SLOW_SHARE * sum(each.cost for each in measurements())
         self._tunes: tuple[Tune, Tune] | None = None
         self._now = self._saved = Handling()
         self._names: Collection[str] = ()
         self._first, self._favourites = set[str](), set[str]()
-        self._results: OrderedDict[Handling, dict[Measurement, Measured]] = OrderedDict()
+        self._results: OrderedDict[Handling, dict[Measurement, MeasurementResult]] = OrderedDict()
         self._failed: list[_Job] = []
         self._submitted: dict[_Job, _Submitted] = {}
-        self._latest: dict[Measurement, tuple[int, Measured]] = {}
+        self._latest: dict[Measurement, tuple[int, MeasurementResult]] = {}
         self._waiting_since: dict[Measurement, int] = {}
         self._version = self._finished = 0
         self._needs_plan = False
@@ -68,6 +71,10 @@ class Meter:
         """How many of the wanted metrics are not yet current."""
         rows = map(self.rows.__getitem__, self._names)
         return sum(row.is_stale or row.saved is None for row in rows)
+
+    @property
+    def is_busy(self) -> bool:
+        return not all(each.future.done() for each in self._submitted.values())
 
     def follow(
         self, tune: Tune, saved: Tune, names: Collection[str], favourites: Collection[str] = ()
@@ -135,11 +142,13 @@ class Meter:
             if (error := future.exception()) is None:
                 measured = future.result()
             else:
-                measured = Measured(dict.fromkeys(measurement.names, f"Not measured. {error}"))
+                measured = MeasurementResult(
+                    dict.fromkeys(measurement.names, f"Not measured. {error}")
+                )
                 self._failed.append(job)
             self._results.get(handling, {})[measurement] = measured
             self._finished += 1
-            self._needs_plan |= self._is_slow(measurement)
+            self._needs_plan |= is_slow(measurement)
             if version > self._latest.get(measurement, (0, None))[0]:
                 self._latest[measurement] = version, measured
                 self._waiting_since.pop(measurement, None)
@@ -151,29 +160,29 @@ class Meter:
             if measurement in current:
                 self._latest[measurement] = self._version, current[measurement]
                 self._waiting_since.pop(measurement, None)
-            _, shown = self._latest.get(measurement, (0, Measured({})))
-            before = saved.get(measurement, Measured({})).readings
+            _, shown = self._latest.get(measurement, (0, MeasurementResult({})))
+            before = saved.get(measurement, MeasurementResult({}))
             for metric in measurement.metrics:
                 self.rows[metric.name] = MetricRow(
-                    metric, shown.readings.get(metric.name), before.get(metric.name),
-                    measurement not in current, shown.speed_mps,
+                    metric, shown.readings.get(metric.name), before.readings.get(metric.name),
+                    measurement not in current, shown.speed_mps, before.speed_mps,
                 )  # fmt: skip
 
     def _plan(self, tune: Tune, saved: Tune) -> None:
         """Replaces the queue, so that no tune that the slider has left is begun."""
         self._needs_plan = False
         self._cancel_waiting()
-        slow_is_taken = any(self._is_slow(job.measurement) for job in self._submitted)
+        slow_is_taken = any(is_slow(job.measurement) for job in self._submitted)
         # The saved tune's results never stand in for the edited tune's, so their version is 0.
         tunes = {self._saved: (plain(saved), 0), self._now: (plain(tune), self._version)}
         for measurement in self._in_order():
             for handling, (each, version) in reversed(tunes.items()):
-                job, is_slow = _Job(handling, measurement), self._is_slow(measurement)
+                job, slow = _Job(handling, measurement), is_slow(measurement)
                 known = measurement in self._results[handling] or job in self._submitted
-                if not (known or (is_slow and slow_is_taken)):
+                if not (known or (slow and slow_is_taken)):
                     future = self._started().submit(measure_one, each, measurement.names[0])
                     self._submitted[job] = _Submitted(future, version)
-                    slow_is_taken |= is_slow
+                    slow_is_taken |= slow
 
     def _in_order(self) -> list[Measurement]:
         """Those that the last change is known to move, then the others. The slow ones are last."""
@@ -188,7 +197,7 @@ class Meter:
                 delay = TURN
             else:
                 delay = HEAD_START + TURN * rank
-            turns[measurement] = (self._is_slow(measurement), since + delay)
+            turns[measurement] = (is_slow(measurement), since + delay)
         return sorted(turns, key=turns.__getitem__)
 
     def _cancel_waiting(self) -> None:
@@ -196,6 +205,3 @@ class Meter:
         for job, each in reversed(list(self._submitted.items())):
             if each.future.cancel():
                 del self._submitted[job]
-
-    def _is_slow(self, measurement: Measurement) -> bool:
-        return measurement.cost > self._slow_cost

@@ -19,7 +19,8 @@ class MetricRow(NamedTuple):
     is_stale: bool = True
     """`reading` is of an earlier tune."""
     speed_mps: float | None = None
-    """Of its manoeuvre, if that has a set one."""
+    """Of its manoeuvre, if that has a set one. A slow car gets a lower speed."""
+    saved_speed_mps: float | None = None
 
     @property
     def change(self) -> float | None:

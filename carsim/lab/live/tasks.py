@@ -21,7 +21,7 @@ MAX_CLIP_ROWS = 1500
 MAX_FIT_S = 120.0
 
 
-class Measured(NamedTuple):
+class MeasurementResult(NamedTuple):
     readings: dict[str, Reading]
     speed_mps: float | None = None
     """Of the manoeuvre, if it has a set one."""
@@ -54,10 +54,10 @@ def plain(tune: Tune) -> Tune:
     return Tune(tune.name, dict(tune.values))
 
 
-def measure_one(tune: Tune, metric: str) -> Measured:
+def measure_one(tune: Tune, metric: str) -> MeasurementResult:
     """Runs the measurement that gives this metric, and returns all that it gives."""
     outcome = needed([metric])[0].attempt(tune)
-    return Measured(outcome.readings, outcome.speed_mps)
+    return MeasurementResult(outcome.readings, outcome.speed_mps)
 
 
 def record_clip(tune: Tune, metric: str) -> ManoeuvreClip | str:
@@ -86,6 +86,5 @@ def load_fit(tune: Tune) -> None:
 
 
 def _chart(chart: RunChart, run: RunLog, stride: int) -> ClipChart:
-    shown = run.time_s <= chart.until_s
-    x, y = (np.array(values(run)[shown][::stride], float) for values in (chart.x, chart.y))
+    x, y = (np.array(values[::stride], float) for values in chart.line(run))
     return ClipChart(chart.title, chart.x_label, x, y, chart.is_map)

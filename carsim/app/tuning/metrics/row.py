@@ -37,7 +37,8 @@ class RowInput(NamedTuple):
 
 
 def label_of(row: MetricRow) -> str:
-    return row.metric.label
+    """A label that names a speed gets the one that this car was measured at."""
+    return row.metric.label_at(row.speed_mps) if "km/h" in row.metric.label else row.metric.label
 
 
 def with_unit(metric: Metric, reading: Reading) -> str:

@@ -19,6 +19,7 @@ from carsim.render.quality import Quality
 from carsim.render.scene import Scene
 from carsim.render.space import Vector, eased, length
 from carsim.render.view import View
+from carsim.world.gym import Gym
 
 NEW_COLOR, OLD_COLOR = ACCENT, TEXT
 LANE_M = 3.4
@@ -35,7 +36,7 @@ ZOOM_RANGE = (0.2, 2.5)
 _SEGMENT_S = 1 / 20
 
 
-class Stage:
+class ManoeuvreStage:
     """Lengths here are for the coupé, and grow with the car."""
 
     def __init__(self) -> None:
@@ -47,7 +48,7 @@ class Stage:
         """How far the ghost was from the car in the last picture, without its lane."""
         self._watching: Watching | None = None
         self._scene: Scene | None = None
-        self._gym_name: str | None = None
+        self._gym: Gym | None = None
         self._stand: tuple[float, float] | None = None
         self._heading_deg, self._zoom, self._time_s, self._turns = 0.0, 1.0, math.inf, False
 
@@ -58,7 +59,7 @@ class Stage:
     def show(self, watching: Watching | None) -> None:
         if watching is not self._watching:
             self._watching, self._stand, self.lanes = watching, None, None
-            self._zoom, self._time_s, self._gym_name, self.apart_m = 1.0, math.inf, None, 0.0
+            self._zoom, self._time_s, self._gym, self.apart_m = 1.0, math.inf, None, 0.0
 
     def orbit(self, dx_deg: float, dy_deg: float) -> None:
         if self._stand is not None:
@@ -82,8 +83,8 @@ class Stage:
         clip, time_s, scale = lead.clip, watching.time_s, fit_of(lead.tune).scale
         scene = self._scene = self._scene or Scene(framebuffer.ctx, quality)
         scene.quality, scene.coarser = quality, coarser
-        if clip.gym.name != self._gym_name:
-            self._gym_name = clip.gym.name
+        if clip.gym is not self._gym:
+            self._gym = clip.gym
             scene.load(clip.gym)
         cars, self.apart_m = _cars_at(lead, time_s), 0.0
         ghosts, paths = [], [_path(clip, time_s, _color(lead, watching), np.zeros(3))]

@@ -15,6 +15,7 @@ from carsim.lab.live.meter import Meter
 from carsim.lab.live.pins import Pins
 from carsim.lab.live.rows import MetricRow, most_moved
 from carsim.lab.live.watching import Watching
+from carsim.lab.measurement import speed_text
 from carsim.play.notices import Notices
 from carsim.play.tuning.editor import TuneEditor
 
@@ -232,9 +233,12 @@ def _heading_line(title: str) -> None:
 def _about(row: MetricRow) -> None:
     metric = row.metric
     imgui.text_colored(ACCENT, metric.name)
+    facts = [f"at {speed_text([row.speed_mps])}"] if row.speed_mps else []
     if row.movement and row.saved is not None:
-        imgui.same_line()
-        imgui.text_colored(MUTED, f"was {with_unit(metric, row.saved)}")
+        speed = f" at {speed_text([row.saved_speed_mps])}" * (row.saved_speed_mps != row.speed_mps)
+        facts.append(f"was {with_unit(metric, row.saved)}{speed * bool(row.saved_speed_mps)}")
+    imgui.same_line()
+    imgui.text_colored(MUTED, ", ".join(facts))
     imgui.push_text_wrap_pos(0.0)
     imgui.text_colored(TEXT, metric.meaning)
     imgui.pop_text_wrap_pos()

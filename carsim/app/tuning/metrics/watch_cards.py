@@ -3,10 +3,10 @@
 from imgui_bundle import imgui, implot
 
 from carsim.app.tuning.metrics.row import STALE_OPACITY, label_of, with_unit
-from carsim.app.tuning.metrics.stage import NEW_COLOR, OLD_COLOR, Stage
+from carsim.app.tuning.metrics.stage import NEW_COLOR, OLD_COLOR, ManoeuvreStage
 from carsim.app.tuning.plots import BARE_PLOT
 from carsim.app.window.theme import ACCENT, FIXED_WINDOW, MARGIN, MUTED, TEXT, Color, faded, font
-from carsim.lab.catalogue import GROUPS
+from carsim.lab.catalogue import GROUPS, needed
 from carsim.lab.live.rows import MetricRow
 from carsim.lab.live.tasks import ManoeuvreClip
 from carsim.lab.live.watching import Take, Watching
@@ -24,6 +24,10 @@ def draw_heading(
 ) -> tuple[float, bool]:
     """Returns where the card ends, and whether its Close was pressed."""
     group = next(group for group in GROUPS if row.metric in group.metrics)
+    # A group's method names the speed of its fastest measurement.
+    own_mps = needed([row.metric.name])[0].usual_mps or 1.0
+    faster = max(each.usual_mps or 0.0 for each in group.measurements) / own_mps
+    speeds_mps = [faster * each for each in (row.saved_speed_mps, row.speed_mps) if each]
     imgui.set_next_window_pos((left, MARGIN))
     imgui.set_next_window_size((imgui.get_io().display_size.x - MARGIN - left, 0))
     imgui.begin("Watched", flags=FIXED_WINDOW)
@@ -37,7 +41,7 @@ def draw_heading(
     imgui.same_line(imgui.get_window_width() - 74)
     closed = imgui.button("Close", (60, 0))
     imgui.push_text_wrap_pos(0.0)
-    imgui.text_colored(MUTED, group.method)
+    imgui.text_colored(MUTED, group.method_at(*speeds_mps))
     imgui.text_colored(TEXT, label_of(row))
     if watching.old:
         imgui.same_line(spacing=16)
@@ -55,7 +59,7 @@ def draw_heading(
     return bottom, closed
 
 
-def draw_charts(watching: Watching, stage: Stage, left: float, floor: float) -> float:
+def draw_charts(watching: Watching, stage: ManoeuvreStage, left: float, floor: float) -> float:
     """With the controls for playing. Returns where the card begins."""
     size = imgui.get_io().display_size
     top = size.y - floor - MARGIN - CHARTS_HEIGHT
@@ -87,7 +91,7 @@ def _shade(take: Take, color: Color) -> Color:
     return faded(color, 0.6) if take.is_stale else color
 
 
-def _controls(watching: Watching, stage: Stage) -> None:
+def _controls(watching: Watching, stage: ManoeuvreStage) -> None:
     if imgui.button("Pause###play" if watching.playing else "Play###play", (58, 0)):
         watching.playing = not watching.playing
     imgui.same_line()
