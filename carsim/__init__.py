@@ -6,6 +6,12 @@ from typing import TYPE_CHECKING
 from carsim.errors import CarsimError, DeviceError, InputError
 
 if TYPE_CHECKING:
+    from carsim.api.drive import drive
+    from carsim.api.fit import fit
+    from carsim.api.fitted import FitResult
+    from carsim.api.recorded import RecordedRun, load_run
+    from carsim.api.report import HandlingReport, report
+    from carsim.api.sweep import SweepRows, sweep
     from carsim.car.controls import Controls
     from carsim.drivers.built_in import make_driver
     from carsim.drivers.driver import Driver
@@ -26,15 +32,24 @@ __all__ = [
     "DeviceError",
     "Drive",
     "Driver",
+    "FitResult",
+    "HandlingReport",
     "InputError",
+    "RecordedRun",
     "Simulation",
     "Snapshot",
     "Start",
     "Steered",
+    "SweepRows",
     "Vehicle",
     "behaviours",
+    "drive",
+    "fit",
+    "load_run",
     "make_driver",
     "make_rivals",
+    "report",
+    "sweep",
 ]
 
 # Loaded on first use, so that `carsim --help` doesn't wait for Numba and PyBullet.
@@ -43,14 +58,23 @@ _MODULES = {
     "Controls": "carsim.car.controls",
     "Drive": "carsim.play.drive",
     "Driver": "carsim.drivers.driver",
+    "FitResult": "carsim.api.fitted",
+    "HandlingReport": "carsim.api.report",
+    "RecordedRun": "carsim.api.recorded",
     "Simulation": "carsim.sim.simulation",
     "Snapshot": "carsim.sim.snapshot",
     "Start": "carsim.sim.start",
     "Steered": "carsim.drivers.steering.steered",
+    "SweepRows": "carsim.api.sweep",
     "Vehicle": "carsim.sim.vehicle",
     "behaviours": "carsim.drivers.steering.behaviours",
+    "drive": "carsim.api.drive",
+    "fit": "carsim.api.fit",
+    "load_run": "carsim.api.recorded",
     "make_driver": "carsim.drivers.built_in",
     "make_rivals": "carsim.play.rivals",
+    "report": "carsim.api.report",
+    "sweep": "carsim.api.sweep",
 }
 
 

@@ -6,6 +6,11 @@ GRAVITY = 9.81
 KMH_PER_MPS = 3.6
 MAX_LAPS = 1000
 """In a race."""
+MAX_JOBS = 256
+"""Processes of a sweep."""
+MAX_TRIALS = 5000
+"""Tunes that a fit measures."""
+MAX_TYPED_SEED = 2**32 - 1
 
 
 def lap_text(time_s: float) -> str:

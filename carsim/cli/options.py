@@ -2,21 +2,18 @@
 
 import math
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from carsim.drivers.driver import MAX_RIVALS, Driver
+from carsim.drivers.driver import MAX_RIVALS
 from carsim.errors import InputError
 from carsim.parameters import Value
 from carsim.sim.start import Start, Triple
-from carsim.units import MAX_LAPS
+from carsim.units import MAX_LAPS, MAX_TYPED_SEED
 
 if TYPE_CHECKING:
     from carsim.car.tune import Tune
-    from carsim.world.gym import Gym
-
-MAX_SEED = 2**32 - 1
 
 GymName = Annotated[
     str,
@@ -43,7 +40,7 @@ Seed = Annotated[
         "--seed",
         metavar="N",
         min=0,
-        max=MAX_SEED,
+        max=MAX_TYPED_SEED,
         help="The random seed for the road, the bumps and the drivers' noise.",
     ),
 ]
@@ -139,63 +136,6 @@ def chosen_tune(car: str, settings: list[str] | None) -> "Tune":
     from carsim.car.tune import load_tune
 
     return load_tune(car).changed(parse_overrides(settings))
-
-
-class ChosenRivals(NamedTuple):
-    drivers: list[Driver]
-    tunes: tuple["Tune", ...]
-    """One for each --rival-car."""
-
-    @property
-    def files(self) -> list[Path]:
-        return [path for tune in self.tunes for path in tune.files]
-
-
-def check_laps(laps: int | None, gym: "Gym") -> None:
-    from carsim.sim.laps.course import lap_course
-
-    if not laps:
-        return
-    if (course := lap_course(gym)) is None:
-        raise InputError(
-            f"--laps: {gym.name:.80} has no lap. It needs a track, waypoints or checkpoints, "
-            "and no endless road."
-        )
-    if laps > 1 and not course.closed:
-        raise InputError(f"--laps: {gym.name:.80} is an open stage, so it has 1 lap, not {laps}.")
-
-
-def chosen_rivals(
-    count: int, kind: str | None, cars: list[str] | None, laps: int | None = None
-) -> ChosenRivals:
-    """What --rivals, --rival-kind, --rival-car and --laps describe."""
-    cars = cars or []
-    if len(cars) > MAX_RIVALS:
-        raise InputError(f"--rival-car: give it at most {MAX_RIVALS} times, not {len(cars)}.")
-    count = count or len(cars)
-    if len(cars) > count:
-        raise InputError(
-            f"--rival-car: there are more cars ({len(cars)}) than rivals ({count}). "
-            f"Give --rivals {len(cars)}, or leave it out."
-        )
-    if not count:
-        if kind is not None:
-            raise InputError("--rival-kind: there are no rivals. Say how many, as in --rivals 4.")
-        return ChosenRivals([], ())
-    from carsim.car.tune import load_tune
-    from carsim.play.rivals import chosen_kind, make_rivals
-
-    tunes = []
-    for position, car in enumerate(cars, 1):
-        try:
-            tunes.append(load_tune(car))
-        except InputError as error:
-            raise InputError(f"--rival-car {position} of {len(cars)}: {error}") from None
-    try:
-        drivers = make_rivals(count, chosen_kind(kind, laps))
-    except InputError as error:
-        raise InputError(f"--rival-kind: {error}") from None
-    return ChosenRivals(drivers, tuple(tunes))
 
 
 def parse_start(

@@ -3,12 +3,11 @@
 import json
 import os
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 
 import typer
 
-from carsim.errors import InputError
+from carsim.files.writing import check_output as check_output
 
 
 def print_json(document: object) -> None:
@@ -18,17 +17,6 @@ def print_json(document: object) -> None:
 def tell(message: str) -> None:
     """Says something that isn't the command's result."""
     typer.echo(message, err=True)
-
-
-def check_output(option: str, path: Path | None, in_use: Iterable[Path | None]) -> None:
-    """Raises unless `path` can be written without destroying one of the files `in_use`."""
-    from carsim.files.writing import check_writable
-
-    if path is None:
-        return
-    if any(other and os.path.realpath(other) == os.path.realpath(path) for other in in_use):
-        raise InputError(f"{option}: this would overwrite {path}, which is in use. Rename one.")
-    check_writable(path)
 
 
 def is_stdout(path: Path | None) -> bool:

@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from itertools import chain
 from typing import Protocol
 
@@ -52,6 +52,24 @@ def progress_bar(
                 show(done)
 
         yield advance
+
+
+@contextmanager
+def shown_progress(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Yields a `progress` for the functions of `api`. The bar appears with its first call."""
+    advance: Advance | None = None
+    last = 0
+    with ExitStack() as stack:
+
+        def show(done: int, total: int) -> None:
+            nonlocal advance, last
+            if advance is None:
+                advance = stack.enter_context(progress_bar(label, total, done, counted=True))
+            else:
+                advance(done - last)
+            last = done
+
+        yield show
 
 
 @contextmanager

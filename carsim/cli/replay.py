@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
+from carsim.api.run_facts import run_document
 from carsim.cli import export, options
 from carsim.cli.drive import Frames, Mute, Screenshot, Sound
 from carsim.cli.outputs import check_output, is_stdout, print_json, tell
 from carsim.cli.progress import counted_ticks, progress_bar
 from carsim.cli.run import print_result
 from carsim.cli.runs import RunName
-from carsim.cli.summaries import run_document, run_text, warn
+from carsim.cli.summaries import run_text, warn
 from carsim.errors import DeviceError, InputError
 from carsim.units import TICK_HZ
 

@@ -65,13 +65,14 @@ def run(
 
     Without --inputs or --driver, all controls are zero. With --laps it ends at the finish.
     """
+    from carsim.api.rivals import check_laps, chosen_rivals
     from carsim.world.gym_file import load_gym
 
     tune = options.chosen_tune(car, settings)
     start = options.parse_start(spawn, at, rpy, velocity, spin)
-    others = options.chosen_rivals(rivals, rival_kind, rival_cars, laps)
+    others = chosen_rivals(rivals, rival_kind, rival_cars, laps)
     ground = load_gym(gym)
-    options.check_laps(laps, ground)
+    check_laps(laps, ground)
     read = [*tune.files, *others.files, *ground.files]
     check_output("--csv", csv, [inputs, *read])
     check_output("--record", record, [csv, inputs, *read])

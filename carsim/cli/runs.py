@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
+from carsim.api.run_facts import described
 from carsim.cli import options
 from carsim.cli.outputs import print_json, tell
-from carsim.cli.summaries import described, printable, warn
+from carsim.cli.summaries import printable, warn
 from carsim.errors import InputError
 from carsim.units import lap_text
 

@@ -10,7 +10,7 @@ import os
 import secrets
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -57,6 +57,15 @@ def check_writable(path: Path) -> None:
     with replacing(path):
         raise Abandon
     check_replaceable(path)
+
+
+def check_output(option: str, path: Path | None, in_use: Iterable[Path | None]) -> None:
+    """Raises unless `path` can be written without destroying one of the files `in_use`."""
+    if path is None:
+        return
+    if any(other and os.path.realpath(other) == os.path.realpath(path) for other in in_use):
+        raise InputError(f"{option}: this would overwrite {path}, which is in use. Rename one.")
+    check_writable(path)
 
 
 def check_replaceable(path: Path) -> None:

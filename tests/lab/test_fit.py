@@ -11,10 +11,12 @@ from carsim.car.tune import load_tune
 from carsim.lab.catalogue import measure, measure_changed
 from carsim.lab.fit.goal import parse_targets, parse_varied_keys, usual_keys
 from carsim.lab.fit.search import Search
+from carsim.lab.worlds import kept_worlds
 
 NUMBERS = [key for key, declared in PARAMETERS.items() if declared.is_number]
 
 
+@kept_worlds()
 def fitted(targets, keys, trials, changes=None):
     base = load_tune().changed(changes or {})
     search = Search(

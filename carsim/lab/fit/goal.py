@@ -1,7 +1,7 @@
 """What a fit aims for, and what it may change."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -18,10 +18,16 @@ from carsim.parameters import Curve, Value, number_of
 TOLERANCE = 0.05
 MAX_KEYS = 16
 MAX_TARGET = 1e6
+_PER_WHEEL_ONLY: tuple[str, ...] = ("tire.", "brakes.front_share")
+_HOLD_ONLY = ("drift.hop_mps", "drift.tightness", "drift.least_steer", "drift.most_steer")
 _AVERAGED_ONLY = ("grip.gripping", "grip.sliding", "grip.let_go", "grip.bias", "grip.traction")
 _REPLACED_BY_CURVE = {
     "steering.radius_curve": ("steering.lock_deg", "steering.cornering_mps2"),
-    "drivetrain.acceleration_curve": ("drivetrain.power_wpkg", "drivetrain.shift_s"),
+    "drivetrain.acceleration_curve": (
+        "drivetrain.power_wpkg",
+        "drivetrain.shift_s",
+        "drivetrain.torque_peak",
+    ),
 }
 FACTORS = (0.25, 4.0)
 """The usual range of the factor on a curve."""
@@ -38,12 +44,15 @@ class Target:
     """As a share of the value."""
     is_held: bool = False
     """The base meets it, and so must the result."""
+    slack: float = 0.0
+    """It is also met within this much of the value."""
 
     def error(self, reading: Reading) -> float:
         """As a share of the target. Near 0, one step of the last printed digit is the tolerance."""
         if isinstance(reading, str):
             return NO_NUMBER_ERROR
-        scale = max(abs(self.value), 10.0**-self.metric.decimals / self.tolerance)
+        slack = max(self.slack, 10.0**-self.metric.decimals)
+        scale = max(abs(self.value), slack / self.tolerance)
         return (reading - self.value) / scale
 
     def is_met(self, reading: Reading) -> bool:
@@ -176,10 +185,16 @@ def parse_varied_keys(texts: Sequence[str], base: Tune) -> tuple[VariedKey, ...]
 
 def usual_keys(targets: Sequence[Target], tune: Tune) -> list[str]:
     """The parameters declared to move the targets, less those that this car doesn't use."""
-    unused = ("tire.",) if tune.values["grip.model"] == "averaged" else _AVERAGED_ONLY
-    ignored = [each if tune.values[key] else (key,) for key, each in _REPLACED_BY_CURVE.items()]
     keys = (key for target in targets for key in target.metric.moved_by)
-    return [key for key in dict.fromkeys(keys) if not key.startswith(sum(ignored, unused))]
+    return [key for key in dict.fromkeys(keys) if is_used(key, tune.values)]
+
+
+def is_used(key: str, values: Mapping[str, Value]) -> bool:
+    """Not if it belongs to another grip model or drift mode, or if a curve replaces it."""
+    unused = _PER_WHEEL_ONLY if values["grip.model"] == "averaged" else _AVERAGED_ONLY
+    unused += () if values["drift.mode"] == "hold" else _HOLD_ONLY
+    ignored = [each if values[curve] else (curve,) for curve, each in _REPLACED_BY_CURVE.items()]
+    return not key.startswith(sum(ignored, unused))
 
 
 def _curve_to_scale(key: str, base: Tune) -> Curve:

@@ -9,6 +9,7 @@ from carsim.lab.fit.goal import MAX_KEYS, Target, parse_targets, parse_varied_ke
 from carsim.lab.fit.search import Changes, Search
 from carsim.lab.manoeuvre import Reading
 from carsim.lab.scenario import USUAL, Scenario
+from carsim.lab.worlds import kept_worlds
 from carsim.parameters import Value
 
 TOLERANCE = 0.02
@@ -57,6 +58,7 @@ class _Readings:
         return {key: value for key, value in changes.items() if value != self._base.values[key]}
 
 
+@kept_worlds()
 def reach(
     base: Tune,
     metric: str,

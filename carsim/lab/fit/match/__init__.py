@@ -1,0 +1,1 @@
+"""`carsim fit --match`: the search for a tune that drives as a log from elsewhere does."""
