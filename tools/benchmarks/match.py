@@ -1,9 +1,8 @@
 """How well `fit --match` predicts a drive that it didn't see.
 
-Run it as a script to choose the cars: `python tools/benchmarks/match.py LOGGED:START ...`.
+Run it as a script to choose the cars: `python tools/benchmarks/match.py LOGGED:START[:KIND] ...`.
 """
 
-import csv
 import sys
 import tempfile
 import time
@@ -26,6 +25,12 @@ PAIRS = (
 )
 LOG_S, UNSEEN_S, UNSEEN_RUNS = 40, 20, 5
 LOG_HZ = 30
+KINDS = {
+    "clean": "positions at 30 Hz",
+    "rough": "7 to 20 Hz, unevenly, with 1 cm of noise and a moving start",
+    "speed": "only the speed, at 30 Hz",
+    "blind": "clean, but the search may not start from the logged preset",
+}
 
 
 def random_drive(seed: int, seconds: float) -> list[Controls]:
@@ -57,15 +62,20 @@ def path_of(car: Tune | str, drive: Sequence[Controls]) -> NDArray[np.complex128
     return np.array(path)
 
 
-def write_log(file: Path, car: Tune | str, drive: Sequence[Controls]) -> None:
+def write_log(file: Path, car: Tune | str, drive: Sequence[Controls], kind: str = "clean") -> None:
     """As another engine would: y up, far from the origin, to the millimetre."""
-    path = path_of(car, drive) * np.exp(2.1j) + (310 - 45j)
-    with file.open("w", newline="", encoding="utf-8") as text:
-        writer = csv.writer(text)
-        writer.writerow(["time", "throttle", "brake", "handbrake", "steer", "x", "y", "z"])
-        for tick in range(0, len(drive), TICK_HZ // LOG_HZ):
-            row = (tick / TICK_HZ, *drive[tick][:4], path[tick].real, 0.5, -path[tick].imag)
-            writer.writerow([f"{value:.3f}" for value in row])
+    path, random = path_of(car, drive) * np.exp(2.1j) + (310 - 45j), np.random.default_rng(0)
+    ticks = np.arange(0, len(drive), TICK_HZ // LOG_HZ)
+    columns = {"speed": np.abs(np.gradient(path)) * TICK_HZ}
+    if kind == "rough":
+        ticks = 5 * TICK_HZ + np.cumsum(random.integers(6, 19, len(drive)))
+        ticks = ticks[ticks < len(drive)]
+        path += random.normal(0.0, 0.01, (len(path), 2)) @ [1, 1j]
+    if kind != "speed":
+        columns = {"x": path.real, "y": np.full(len(path), 0.5), "z": -path.imag}
+    header = ",".join(["time", *Controls._fields[:4], *columns])
+    table = [np.arange(len(path)) / TICK_HZ, np.array(drive)[:, :4], *columns.values()]
+    np.savetxt(file, np.column_stack(table)[ticks], "%.3f", ",", header=header, comments="")
 
 
 def unseen_errors(logged: Tune, fitted: Tune, runs: int = UNSEEN_RUNS) -> NDArray[np.float64]:
@@ -81,17 +91,18 @@ def unseen_errors(logged: Tune, fitted: Tune, runs: int = UNSEEN_RUNS) -> NDArra
 
 def measure(pairs: Sequence[str] = PAIRS) -> None:
     print("  In % of the distance, the median (and worst) of the unseen drives.")
-    print("  'Blind' may not start from the logged preset, as with a game that is like no preset.")
+    for kind, meaning in KINDS.items():
+        print(f"  {kind}: {meaning}")
     for pair in pairs:
         name, start, *only = pair.split(":")
         logged, base = load_preset(name), load_preset(start)
-        with tempfile.TemporaryDirectory() as folder:
-            write_log(file := Path(folder, "log.csv"), logged, random_drive(1, LOG_S))
-            logs = read_log(file)
-        keys = match_keys((), base, logs)
         _show(f"{name} from {start}, before", logged, base)
-        for label in only or ("usual", "blind"):
-            starts = [other for other in presets() if label == "usual" or other != name]
+        for label in only or KINDS:
+            with tempfile.TemporaryDirectory() as folder:
+                write_log(file := Path(folder, "log.csv"), logged, random_drive(1, LOG_S), label)
+                logs = read_log(file)
+            keys = match_keys((), base, logs)
+            starts = [other for other in presets() if label != "blind" or other != name]
             began_s = time.perf_counter()
             found = match_log(base, logs, keys, usual_trials(keys), starts=starts)
             took_s = time.perf_counter() - began_s
