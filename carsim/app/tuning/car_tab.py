@@ -79,6 +79,9 @@ class CarTab:
             self._warned_of, self._warning = case, ON_STOPS * rests_on_stops(*case)
         return self._warning
 
+    def clear_search(self) -> None:
+        self._search, self._only_changed = "", False
+
     def draw(self, swap_key: str, usage: str, above_sliders: Callable[[], None]) -> None:
         """`swap_key` is the label of the key or button that swaps the slots."""
         self._heading()

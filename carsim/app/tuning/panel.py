@@ -210,6 +210,7 @@ class TuningPanel:
 
     def _show_manoeuvre(self) -> None:
         self._target.pause()
+        self._car_tab.clear_search()
         self.show_metrics()
 
     def _watch(self) -> None:
@@ -234,7 +235,7 @@ class TuningPanel:
         comparison.follow(self._editor.car.tune)
         entries = comparison.entries
         if entries and comparison.what_if:
-            if entries[0].trace.jump and not self.plots.extra:
+            if entries[0].trace.jump and not entries[0].trace.cars["boosting"].any():
                 self.plots.extra = (BOUNCE,)
             self.plots.draw_compared(self._left, entries, comparison.what_if.ticks)
             self.what_if_view.show(entries, self.plots.pointed, comparison.world.ray)

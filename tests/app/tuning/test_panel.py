@@ -135,6 +135,32 @@ def test_the_fan_pauses_and_comes_over_a_few_frames_and_a_new_value_folds_it(rig
     assert len(rig.labels) == 2
 
 
+def test_the_legend_tells_dampings_apart_by_rebound_and_settling_time(rig, monkeypatch):
+    rig.jump()
+    rig.panel.cursor.key = "suspension.damping_ratio"
+    rig.perform("fan")
+    rig.frames(8)
+    texts = []
+    monkeypatch.setattr(imgui, "text_colored", lambda _color, text: texts.append(text))
+    rig.frames()
+    for column in ("rebound", "settles in"):
+        place = texts.index(column) - texts.index("click one to keep it")
+        assert len({texts[texts.index(label) + place] for label in rig.labels[1:]}) == 5
+
+
+def test_the_pad_makes_the_what_if_follow_the_line(rig):
+    rig.sim.set_gym("flat")
+    for tick in range(900):
+        rig.drive.tick(Controls(throttle=0.6, steer=0.4 * (tick > 400)))
+    rig.press("start", "back")
+    rig.session.editor.tune({"steering.cornering_mps2": 30.0})
+    rig.frames()
+    assert rig.panel.comparison.entries[1].trace.off_line_m > 5
+    rig.panel.cursor.move_to("Follow line")
+    rig.press("right", frames=2)
+    assert rig.panel.comparison.entries[1].trace.off_line_m < 0.5
+
+
 def test_the_first_big_landing_hints_at_what_if_once(rig):
     rig.frames()
     assert "what if" not in rig.notices.news

@@ -27,7 +27,7 @@ USAGE = (
     "A pin keeps a metric on the Car tab, and holds it still while you drag another."
 )
 
-_FOOTER_LINES = 5.2
+_FOOTER_LINES, _MOST_LISTED_CHANGES = 5.2, 8
 _MOST_PINNED_LINES = 6.5
 
 Listing = list[tuple[str, list[str]]]
@@ -103,7 +103,9 @@ class MetricsTab:
         # Rows must not move away under the mouse.
         if not (self._holds_order and self.listing):
             self.listing = self._listed()
-        footer = _FOOTER_LINES * imgui.get_text_line_height_with_spacing()
+        changes = len(self.fitting.outcome.changes) if self.fitting.outcome else 0
+        lines = _FOOTER_LINES + min(max(changes - 2, 0), _MOST_LISTED_CHANGES)
+        footer = lines * imgui.get_text_line_height_with_spacing()
         self._pointed = None
         imgui.begin_child("metrics", (0, -footer))
         for heading, names in self.listing:

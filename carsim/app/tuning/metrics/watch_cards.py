@@ -119,7 +119,8 @@ def _chart(
 ) -> None:
     first = clips[0][0].charts[number]
     imgui.begin_child(f"chart {number}", (width, 0))
-    imgui.text_colored(TEXT, first.title)
+    fits = imgui.calc_text_size(first.title).x <= width
+    imgui.text_colored(TEXT, first.title if fits else first.title.partition(",")[0])
     imgui.set_item_tooltip(f"{first.title}, over {first.x_label}")
     if imgui.calc_text_size(f"{first.title}  over {first.x_label}").x < width:
         imgui.same_line(spacing=5)
