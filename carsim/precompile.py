@@ -110,8 +110,8 @@ def _cores() -> int:
 
 
 def _work() -> None:
-    # Numba keeps nearly all that it makes, so looking for garbage only costs time.
-    gc.disable()
+    # Numba keeps nearly all that it makes, so looking for garbage often only costs time.
+    gc.set_threshold(100_000)
     from carsim.compiler import compile_entry
 
     for line in sys.stdin:

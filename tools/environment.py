@@ -1,99 +1,132 @@
-"""Makes .venv and installs the project into it, with the standard library alone."""
+"""Makes .venv, installs the project into it and compiles it, with the standard library alone.
+
+Run as a program, it finishes the compiling that `compile_window_first` has left.
+"""
 
 from __future__ import annotations
 
 import hashlib
 import os
-import platform
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
-from system_packages import TO_RUN, TO_TEST, Package, provide, tell
+import interpreters
+from installer import ROOT, Installer
+from interpreters import Interpreter
+from system_packages import TO_RUN, TO_TEST, Package, SetUpError, provide, providing, tell
 
-ROOT = Path(__file__).resolve().parents[1]
-VENV = ROOT / ".venv"
-PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
-PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
-
-# The oldest Python that carsim runs on, and the newest for which PyBullet has a Linux wheel.
-BEST_PYTHON = (3, 11)
-
-_PLACE = VENV / "carsim-place.txt"
+_COMPILER = Package("g++", program="g++")
 
 
-def prepare(*, to_test: bool) -> None:
-    """Leaves .venv ready. It is quick unless pyproject.toml has changed or the checkout moved."""
-    fingerprint = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
-    stamps = [VENV / "carsim-run.txt", *([VENV / "carsim-test.txt"] if to_test else [])]
-    # A virtual environment holds its own path, and the project's.
-    is_usable = PYTHON.exists() and _text(_PLACE) in ("", str(ROOT))
-    is_current = is_usable and all(_text(stamp) == fingerprint for stamp in stamps)
-    provide([*TO_RUN, *(TO_TEST if to_test else ())], may_ask=to_test or not is_current)
-    if is_current:
-        return
-    if not (is_usable and _succeeds(str(PYTHON), "-c", "import pip")):
-        _make_venv()
-    _PLACE.write_text(str(ROOT), encoding="utf-8")
-    _install(".[dev]" if to_test else ".")
-    for stamp in stamps:
-        stamp.write_text(fingerprint, encoding="utf-8")
+class Environment:
+    """`.venv`, or one beside it for another Python or for the oldest libraries."""
+
+    def __init__(self, python: str = "", *, oldest: bool = False) -> None:
+        self._asked = interpreters.named(python) if python else None
+        self._oldest = oldest
+        parts = [".venv", self._asked.name if self._asked else "", "oldest" if oldest else ""]
+        self.folder = ROOT / "-".join(part for part in parts if part)
+        self.programs = self.folder / ("Scripts" if os.name == "nt" else "bin")
+        self.python = self.programs / ("python.exe" if os.name == "nt" else "python")
+        # -P keeps a file such as numpy.py in the current folder from being imported.
+        self.carsim = [str(self.python), "-P", "-m", "carsim"]
+
+    def prepare(self, *, to_test: bool) -> None:
+        """Installs what is missing. It is quick unless pyproject.toml or the folder has changed."""
+        fingerprint = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
+        stamps = ["run", *(["test"] if to_test else [])]
+        packages = [*TO_RUN, *(TO_TEST if to_test else ())]
+        # A virtual environment holds its own path, and the project's.
+        is_usable = self.python.exists() and self._read("place") in ("", str(ROOT))
+        if is_usable and all(self._read(stamp) == fingerprint for stamp in stamps):
+            provide(packages, may_ask=to_test)
+            return
+        base = interpreters.describe(str(self.python)) if is_usable else None
+        if base and self._read("place") and not self._read("run") and not base.has_wheels:
+            base = None  # set-up failed with that Python, and a better one may be there by now
+        is_new = base is None
+        base = base or self._make()
+        self._write("place", str(ROOT))
+        tell(f"Installing carsim and its libraries into {self.folder}.")
+        with providing(packages, may_ask=True):
+            installer = Installer(self.folder, self.python, base)
+            installer.install(["dev"] if to_test else [], is_new=is_new, oldest=self._oldest)
+        for stamp in stamps:
+            self._write(stamp, fingerprint)
+
+    def is_compiled(self) -> bool:
+        return self._read("compiled") == self._sources()
+
+    def compile(self, *options: str) -> bool:
+        """Runs `carsim compile`. If that fails, commands still compile what they need."""
+        sources = self._sources()
+        command = [*self.carsim, "compile", *options]
+        status = subprocess.call(command, stdin=subprocess.DEVNULL, stdout=sys.stderr)
+        if status == 128 + 2:  # Ctrl-C
+            raise KeyboardInterrupt
+        if status == 0 and "--window-only" not in options:
+            self._write("compiled", sources)
+        return status == 0
+
+    def compile_window_first(self) -> None:
+        """Returns once the playground can open. The rest goes on, even after the window closes."""
+        if not self.compile("--window-only"):
+            return
+        tell("The rest is compiled in the background.")
+        apart = "CREATE_NO_WINDOW", "CREATE_NEW_PROCESS_GROUP", "BELOW_NORMAL_PRIORITY_CLASS"
+        subprocess.Popen(
+            [str(self.python), __file__],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            creationflags=sum(getattr(subprocess, flag, 0) for flag in apart),
+        )
+
+    def _make(self) -> Interpreter:
+        name = os.environ.get("CARSIM_PYTHON")
+        base = self._asked or (interpreters.named(name) if name else interpreters.best())
+        if not base.has_wheels and base.system == "linux":
+            _provide_compiler(base)
+        tell(f"Making {self.folder} with Python {base.name}.")
+        command = [base.path, "-m", "venv", "--clear", "--without-pip", str(self.folder)]
+        if subprocess.call(command, stdin=subprocess.DEVNULL, stdout=sys.stderr):
+            raise SetUpError(f"{base.path} could not make {self.folder}.")
+        return base
+
+    def _sources(self) -> str:
+        """Changes with the code, the libraries and the cache's folder."""
+        files = sorted((ROOT / "carsim").rglob("*.py"))
+        state = [(str(path), path.stat().st_mtime_ns) for path in files]
+        around = [self._read("run"), self._read("test"), os.environ.get("CARSIM_CACHE")]
+        return hashlib.sha256(ascii((state, around)).encode()).hexdigest()
+
+    def _read(self, stamp: str) -> str:
+        path = self.folder / f"carsim-{stamp}.txt"
+        return path.read_text(encoding="utf-8") if path.exists() else ""
+
+    def _write(self, stamp: str, text: str) -> None:
+        with suppress(OSError):  # in a read-only checkout, the next start only checks again
+            (self.folder / f"carsim-{stamp}.txt").write_text(text, encoding="utf-8")
 
 
-def _make_venv() -> None:
-    python, version = _best_python()
-    name = f"python{version[0]}.{version[1]}"
-    packages = []
-    if not _succeeds(python, "-c", "import ensurepip"):
-        packages.append(Package(f"{name}-venv"))
-    if sys.platform == "linux" and (version != BEST_PYTHON or platform.machine() != "x86_64"):
-        tell("PyBullet has wheels only for Python 3.11 on x86-64. Compiling it takes many minutes.")
-        packages.append(Package("g++", program="g++"))
-        if Path(python).resolve().parent == Path("/usr/bin"):  # other Pythons bring their headers
-            packages.append(Package(f"{name}-dev"))
-    if packages:
-        provide(packages, may_ask=True)
-    tell(f"Making {VENV} with {name}.")
-    _require([python, "-m", "venv", "--clear", str(VENV)], f"{python} could not make {VENV}.")
+def _provide_compiler(python: Interpreter) -> None:
+    quicker = "Python 3.11, 3.12 and 3.13 need no compiler." * (python.machine == "x86_64")
+    cause = f"PyBullet has no wheel for Python {python.name} on {python.machine}"
+    tell(f"{cause}, so it is compiled. That takes about ten minutes. {quicker}".strip())
+    packages = [_COMPILER]
+    if Path(python.path).parent == Path("/usr/bin"):  # other Pythons bring their headers
+        packages.append(Package(f"python{python.name}-dev"))
+    if python.machine != "x86_64":  # ModernGL is compiled too
+        packages.append(Package("libx11-dev"))
+    provide(packages, may_ask=True)
+    if not any(map(shutil.which, ("g++", "c++", os.environ.get("CXX", "clang++")))):
+        raise SetUpError(f"No C++ compiler was found. Install g++. {quicker}".strip())
 
 
-def _best_python() -> tuple[str, tuple[int, int]]:
-    version = sys.version_info[:2]
-    other = shutil.which("python3.11")
-    if version != BEST_PYTHON and other and _succeeds(other, "-c", ""):
-        return other, BEST_PYTHON
-    if version < BEST_PYTHON:
-        tell(f"carsim needs Python 3.11 or newer, not {platform.python_version()}. Install 3.11.")
-        sys.exit(2)
-    # Not sys.executable, which may lie in the environment that is about to be cleared.
-    return str(Path(sys.executable).resolve()), version
-
-
-def _install(requirement: str) -> None:
-    tell(f"Installing carsim and its libraries into {VENV}. The first time takes a minute or two.")
-    pip = [str(PYTHON), "-m", "pip", "--disable-pip-version-check", "--quiet"]
-    _require(
-        [*pip, "install", "--no-compile", "--editable", requirement],
-        "pip could not install carsim. Check the network and pip's message above, then try again.",
-    )
-    # pip would use one core, compile the libraries' tests too, and leave out an editable project.
-    tests = r"site-packages.*[/\\]tests[/\\]"
-    _succeeds(str(PYTHON), "-m", "compileall", "-qj0", "-x", tests, str(VENV), str(ROOT / "carsim"))
-
-
-def _require(command: list[str], problem: str) -> None:
-    if subprocess.run(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode:
-        tell(problem)
-        sys.exit(2)
-
-
-def _succeeds(*command: str) -> bool:
-    try:
-        return subprocess.run(command, capture_output=True).returncode == 0
-    except OSError:
-        return False
-
-
-def _text(path: Path) -> str:
-    return path.read_text(encoding="utf-8") if path.exists() else ""
+if __name__ == "__main__":
+    if os.name == "posix":
+        os.nice(10)
+    Environment().compile(f"--workers={max((os.cpu_count() or 1) // 2, 1)}")

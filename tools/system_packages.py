@@ -7,8 +7,14 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import NamedTuple
+
+
+class SetUpError(Exception):
+    """Set-up cannot go on. The message names the cause and the remedy."""
 
 
 class Package(NamedTuple):
@@ -47,14 +53,28 @@ def tell(message: str) -> None:
 
 def provide(packages: Sequence[Package], *, may_ask: bool) -> None:
     """Installs what is missing, or else names it. `may_ask` allows sudo to ask for a password."""
-    if sys.platform != "linux":
+    with providing(packages, may_ask=may_ask):
+        pass
+
+
+@contextmanager
+def providing(packages: Sequence[Package], *, may_ask: bool) -> Iterator[None]:
+    """As `provide`, but apt works while the block runs."""
+    missing = []
+    if sys.platform == "linux" and shutil.which("dpkg-query") and shutil.which("apt-get"):
+        missing = _not_installed([package.name for package in packages])
+    elif sys.platform == "linux" and (
+        absent := [p.library or p.program for p in packages if not _is_present(p)]
+    ):
+        tell(f"Missing: {', '.join(absent)}. Install them with your package manager.")
+    if not missing:
+        yield
         return
-    if not (shutil.which("dpkg-query") and shutil.which("apt-get")):
-        if absent := [p.library or p.program for p in packages if not _is_present(p)]:
-            tell(f"Missing: {', '.join(absent)}. Install them with your package manager.")
-        return
-    missing = _not_installed([package.name for package in packages])
-    if missing and not _install(missing, may_ask):
+    as_root = _become_root(missing, may_ask)
+    with ThreadPoolExecutor() as beside:
+        installing = None if as_root is None else beside.submit(_install, missing, as_root)
+        yield
+    if not (installing and installing.result()):
         tell(
             f"Some of carsim needs system packages that are missing. To install them:\n"
             f"    sudo apt-get install {' '.join(missing)}"
@@ -78,19 +98,23 @@ def _not_installed(names: list[str]) -> list[str]:
     return [name for name in names if f"installed {name}" not in states]
 
 
-def _install(names: list[str], may_ask: bool) -> bool:
+def _become_root(names: list[str], may_ask: bool) -> list[str] | None:
+    """The words to put before a command, or None. Any password is asked for now."""
     if os.geteuid() == 0:
         tell(f"Installing system packages: {' '.join(names)}")
-        as_root = []
-    elif may_ask and shutil.which("sudo"):
+        return []
+    if may_ask and shutil.which("sudo"):
         tell(f"Installing system packages with sudo and apt-get: {' '.join(names)}")
-        as_root = ["sudo"]
-        if subprocess.run(["sudo", "true"]).returncode:
-            return False
-    else:
-        return False
+        if subprocess.call(["sudo", "true"]) == 0:
+            return ["sudo"]
+    return None
+
+
+def _install(names: list[str], as_root: list[str]) -> bool:
     apt = [*as_root, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
     # One unreachable source fails the update, though the others may have all that is needed.
-    subprocess.run([*apt, "update"], stdin=subprocess.DEVNULL, stdout=sys.stderr)
-    install = [*apt, "install", "--yes", "--no-install-recommends", *names]
-    return subprocess.run(install, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode == 0
+    for words in (["update"], ["install", "--yes", "--no-install-recommends", *names]):
+        status = subprocess.call(
+            [*apt, *words], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL
+        )
+    return status == 0

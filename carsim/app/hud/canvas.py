@@ -67,7 +67,8 @@ class Canvas:
         text = printable(text)
         width = self.measure(text, size, bold=bold, wrap=wrap)[0]
         corner = (at[0] - width * align, at[1])
-        self.shapes.add_text(font(bold=bold), size, corner, self._packed(color), text, wrap)
+        ink = self._packed(color)
+        self.shapes.add_text(font(bold=bold), size, corner, ink, text, wrap_width=wrap)
         return width
 
     def box(self, corner: Point, size: Point, color: Color, rounding: float = 0.0) -> None:
