@@ -7,6 +7,7 @@ is used. Without one carsim starts more slowly, and computes the same.
 import hashlib
 import inspect
 import os
+import re
 import secrets
 import shutil
 import sys
@@ -200,11 +201,22 @@ def _cache_in(folder: Path, dispatcher: Any) -> None:
             dispatcher.enable_caching()
         finally:
             numba.config.CACHE_DIR = before
+    with suppress(AttributeError, TypeError):
+        _ignore_source_file(dispatcher._cache, folder / "shared")
     # Before it loads a function, Numba imports all that it can compile, which is a third of our
     # start-up. Code that allocates nothing needs none of it.
     if "_nrt" in _options():
         with suppress(AttributeError):
             dispatcher._cache.load_overload = dispatcher._cache._load_overload
+
+
+def _ignore_source_file(numba_cache: Any, folder: Path) -> None:
+    """Our key covers the code. Numba would also compile again for another path, line or date."""
+    name = re.sub(r"-\d+\.", "-0.", numba_cache._impl.filename_base)
+    files = type(numba_cache._cache_file)(
+        cache_path=str(folder), filename_base=name, source_stamp=0
+    )
+    numba_cache._impl.locator._cache_path, numba_cache._cache_file = str(folder), files
 
 
 def _type_of(example: object) -> object:

@@ -131,6 +131,7 @@ def test_an_edit_is_noticed_however_it_is_imported_and_an_unrelated_one_is_not(t
     assert toy.said.count("Compiling") == 1
     toy.write("hud.py", "SIZE = 2")
     toy.write("c.py", "VALUE = 1\nUNUSED = 2")
+    toy.write("dotted.py", "# A new comment.\n" + (toy.package / "dotted.py").read_text())
     assert toy.run() == [toy.all(1, "cached")]
     assert not toy.said
     toy.set(2)
@@ -173,6 +174,7 @@ def test_a_zipped_install_is_not_cached_where_the_key_does_not_count(toy):
         ("_cache", "cached"),
         ("_load_overload", "cached"),
         ("_nrt", "cached"),
+        ("_cache_file", "cached"),
         ("FunctionCache no_cfunc_wrapper install_listener Listener", "cached"),
         ("targetdescr numba.core.event", "cached"),
         ("enable_caching", "compiled"),

@@ -170,8 +170,9 @@ class Installer:
     def _succeeds(self, command: list[str]) -> bool:
         """The user sees what it prints."""
         with suppress(OSError):
-            streams = {"stdin": subprocess.DEVNULL, "stdout": sys.stderr.fileno()}
-            return subprocess.call(command, cwd=ROOT, env=self._variables, **streams) == 0
+            return not subprocess.call(
+                command, cwd=ROOT, env=self._variables, stdin=subprocess.DEVNULL, stdout=sys.stderr
+            )
         return False
 
 

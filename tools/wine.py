@@ -52,7 +52,6 @@ class Wine:
             "WINEDEBUG": "-all",
             # No offer to install Mono or Gecko, and no dialog that waits after a crash.
             "WINEDLLOVERRIDES": "mscoree=;mshtml=;winedbg.exe=d;ucrtbase=n,b",
-            "PYGLET_WIN32_DISABLE_XINPUT": "1",
             "PIP_NO_INDEX": "1",
             "PIP_FIND_LINKS": r"C:\wheels",
         }
