@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 from carsim.car.tune import Tune
 from carsim.lab.catalogue import measurements, metrics, moved_by, needed
 from carsim.lab.live.rows import MetricRow
+from carsim.lab.live.stop_signal import Abandoned, StopSignal
 from carsim.lab.live.tasks import MeasurementResult, measure_one, plain
 from carsim.lab.measurement import Measurement
 from carsim.lab.pool import Pool
@@ -36,6 +37,8 @@ class _Submitted(NamedTuple):
     future: Future[MeasurementResult]
     version: int
     """How often the tune had changed by then."""
+    stop: StopSignal | None
+    """For a slow one. A quick one is worth finishing even for a tune that the slider has left."""
 
 
 def handling_of(tune: Tune) -> Handling:
@@ -43,7 +46,7 @@ def handling_of(tune: Tune) -> Handling:
 
 
 def is_slow(measurement: Measurement) -> bool:
-    """Such as the road trip. They come last, and one at a time."""
+    """Such as the road trip. Only one runs at a time, and a change of the tune stops it."""
     return measurement.cost > SLOW_COST
 
 
@@ -101,8 +104,9 @@ class Meter:
         return self._started().submit(task, plain(tune), metric)
 
     def rest(self) -> None:
-        """Begins nothing more until the next `follow`, which also retries what has failed."""
+        """Measures nothing until the next `follow`, which also retries what has failed."""
         self._cancel_waiting()
+        self._abandon_slow(keep=())
         self._names = ()
         while self._failed:
             handling, measurement = self._failed.pop()
@@ -136,10 +140,13 @@ class Meter:
 
     def _collect(self) -> bool:
         done = [(job, each) for job, each in self._submitted.items() if each.future.done()]
-        for job, (future, version) in done:
+        for job, (future, version, _) in done:
             del self._submitted[job]
             handling, measurement = job
-            if (error := future.exception()) is None:
+            self._needs_plan |= is_slow(measurement)
+            if isinstance(error := future.exception(), Abandoned):
+                continue
+            if error is None:
                 measured = future.result()
             else:
                 measured = MeasurementResult(
@@ -148,7 +155,6 @@ class Meter:
                 self._failed.append(job)
             self._results.get(handling, {})[measurement] = measured
             self._finished += 1
-            self._needs_plan |= is_slow(measurement)
             if version > self._latest.get(measurement, (0, None))[0]:
                 self._latest[measurement] = version, measured
                 self._waiting_since.pop(measurement, None)
@@ -172,6 +178,7 @@ class Meter:
         """Replaces the queue, so that no tune that the slider has left is begun."""
         self._needs_plan = False
         self._cancel_waiting()
+        self._abandon_slow(keep=(self._now, self._saved))
         slow_is_taken = any(is_slow(job.measurement) for job in self._submitted)
         # The saved tune's results never stand in for the edited tune's, so their version is 0.
         tunes = {self._saved: (plain(saved), 0), self._now: (plain(tune), self._version)}
@@ -180,16 +187,17 @@ class Meter:
                 job, slow = _Job(handling, measurement), is_slow(measurement)
                 known = measurement in self._results[handling] or job in self._submitted
                 if not (known or (slow and slow_is_taken)):
-                    future = self._started().submit(measure_one, each, measurement.names[0])
-                    self._submitted[job] = _Submitted(future, version)
+                    stop = StopSignal() if slow else None
+                    future = self._started().submit(measure_one, each, measurement.names[0], stop)
+                    self._submitted[job] = _Submitted(future, version, stop)
                     slow_is_taken |= slow
 
     def _in_order(self) -> list[Measurement]:
-        """Those that the last change is known to move, then the others. The slow ones are last."""
+        """Those that the last change is known to move, then the favourites, then the rest."""
         turns = {}
         for rank, measurement in enumerate(sorted(needed(self._names), key=lambda m: m.cost)):
             since = self._finished
-            if measurement not in self._results[self._now]:
+            if measurement not in self._results[self._now] and not is_slow(measurement):
                 since = self._waiting_since.setdefault(measurement, since)
             if self._first.intersection(measurement.names):
                 delay = 0
@@ -197,8 +205,13 @@ class Meter:
                 delay = TURN
             else:
                 delay = HEAD_START + TURN * rank
-            turns[measurement] = (is_slow(measurement), since + delay)
+            turns[measurement] = since + delay
         return sorted(turns, key=turns.__getitem__)
+
+    def _abandon_slow(self, keep: Collection[Handling]) -> None:
+        for job, (future, _, stop) in self._submitted.items():
+            if stop and job.handling not in keep:
+                stop.send(future)
 
     def _cancel_waiting(self) -> None:
         # From the last, or a process could begin one that is about to be cancelled.

@@ -10,6 +10,7 @@ import numpy as np
 from carsim.car.tune import Tune
 from carsim.compiler import Records
 from carsim.lab.catalogue import measurements, needed
+from carsim.lab.live.stop_signal import StopSignal
 from carsim.lab.manoeuvre import Reading, RunLog, Series
 from carsim.lab.measurement import RunChart
 from carsim.world.gym import Gym
@@ -54,9 +55,9 @@ def plain(tune: Tune) -> Tune:
     return Tune(tune.name, dict(tune.values))
 
 
-def measure_one(tune: Tune, metric: str) -> MeasurementResult:
+def measure_one(tune: Tune, metric: str, stop: StopSignal | None = None) -> MeasurementResult:
     """Runs the measurement that gives this metric, and returns all that it gives."""
-    outcome = needed([metric])[0].attempt(tune)
+    outcome = needed([metric])[0].attempt(tune, poll=stop.check if stop else lambda: None)
     return MeasurementResult(outcome.readings, outcome.speed_mps)
 
 

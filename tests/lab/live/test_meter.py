@@ -2,6 +2,7 @@
 
 import os
 import signal
+import tempfile
 import time
 from contextlib import closing
 from pathlib import Path
@@ -12,6 +13,7 @@ from carsim.car.tune import load_tune
 from carsim.lab.catalogue import METRICS, measure, moved_by, needed
 from carsim.lab.live.meter import Meter
 from carsim.lab.live.rows import MetricRow, most_moved
+from carsim.lab.live.stop_signal import Abandoned
 from carsim.lab.live.watching import Watching
 from carsim.lab.pool import Pool
 
@@ -55,8 +57,8 @@ def asked(pool, monkeypatch):
     """Each task's metric, tune and future, in the order of their submission."""
     tasks, submit = [], pool.submit
 
-    def noting(task, tune, name):
-        tasks.append((name, tune, submit(task, tune, name)))
+    def noting(task, tune, name, *more):
+        tasks.append((name, tune, submit(task, tune, name, *more)))
         return tasks[-1][2]
 
     monkeypatch.setattr(pool, "submit", noting)
@@ -90,19 +92,19 @@ def test_undo_and_paint_measure_nothing_again(meter, saved, asked):
     assert not asked
 
 
-@pytest.mark.parametrize("key", [PITCH, "brakes.strength_mps2", "air.yaw.damping"])
+@pytest.mark.parametrize("key", [PITCH, "brakes.strength_mps2", "grip.gripping"])
 def test_what_a_slider_is_known_to_move_is_first_then_a_favourite_and_the_road_is_last(
     key, meter, saved, asked
 ):
     meter.follow(
-        saved.changed({key: 0.9 * saved.number(key)}), saved, tuple(METRICS), ["slalom_slip_deg"]
+        saved.changed({key: 0.9 * saved.number(key)}), saved, tuple(METRICS), ["release_s"]
     )
     meter.rest()
     order = [needed([name])[0] for name in dict.fromkeys(name for name, *_ in asked)]
     known = needed(moved_by(key))
     assert set(order[: len(known)]) == set(known)
-    assert "slalom_slip_deg" in order[len(known)].names
-    assert order[-1].cost >= needed([ROAD])[0].cost / 2 and len(order) > 30
+    assert "release_s" in order[len(known)].names
+    assert len(order) > 30 and ROAD in order[len(known) - 1 if ROAD in moved_by(key) else -1].names
 
 
 def test_a_drag_that_never_rests_brings_every_quick_metric_along(meter, saved):
@@ -122,6 +124,24 @@ def test_at_rest_it_begins_nothing_more(meter, saved, asked):
     meter.rest()
     assert all(future.done() or future.running() for *_, future in asked)
     assert sum(future.cancelled() for *_, future in asked) > len(asked) / 2
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_a_road_trip_that_nobody_wants_is_stopped_and_leaves_no_file(
+    hidden, meter, saved, asked, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    meter.follow(saved, saved, (ROAD,))
+    ((*_, trip),) = asked
+    until(trip.running)
+    if hidden:
+        meter.rest()
+    else:
+        meter.follow(other := saved.changed({PITCH: 1}), other, (ROAD,))
+    assert isinstance(trip.exception(PATIENCE_S), Abandoned)
+    until(lambda: not list(tmp_path.iterdir()))
+    meter.follow(saved, saved, (ROAD,))
+    assert meter.rows[ROAD].reading is None and len(asked) == 2
 
 
 def test_a_process_that_is_killed_is_started_again(meter, saved, pool):
