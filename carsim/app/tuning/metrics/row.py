@@ -91,10 +91,8 @@ def _label(row: MetricRow, size: tuple[float, float], look: RowLook) -> bool:
         canvas.add_rect_filled(low, high, imgui.get_color_u32(fill), 4.0)
     has_no_number = isinstance(row.reading, str) and not row.movement
     color = COOL if look.marked else faded(MUTED, 0.7) if has_no_number else TEXT
-    canvas.push_clip_rect(low, high, True)
     at = (low.x + 4.0, low.y + imgui.get_style().frame_padding.y)
     canvas.add_text(at, imgui.get_color_u32(color), label_of(row))
-    canvas.pop_clip_rect()
     return clicked
 
 
