@@ -104,7 +104,7 @@ def test_a_pages_commands_succeed_in_turn(name, reader):
 def test_a_pages_python_runs_and_prints_how_far_it_got(name, reader, capsys):
     for block in blocks(PAGES[name][1], "python"):
         exec(block, {})
-        assert float(capsys.readouterr().out.split()[0]) > 10
+        assert float(capsys.readouterr().out.removeprefix("ready").split()[0]) > 10
 
 
 def anchors(path):

@@ -124,8 +124,8 @@ def _match(
     found = match_log(base, logs, keys, trials, scenario.surface, counting(progress, trials))
     outcomes = [TargetOutcome(*each) for each in found.outcomes(logs)]
     advice = (
-        "A match needs a log from level, open ground, with no crashes. Check that it has every "
-        f"control that was used{', or leave out --vary' if texts else ''}."
+        "A good log is from level ground, with no crashes and 30 rows a second. Check that it has "
+        f"every control that was used{', or leave out --vary' if texts else ''}."
     )
     return FitResult(base, found.values, outcomes, found.trials, "It matches the log.", advice)
 

@@ -30,7 +30,7 @@ class RecordedRun:
     def __init__(self, path: Path) -> None:
         self.path: Path = path.absolute()
         with Run(path) as run:
-            self._document: dict[str, Any] = run_document(run, (0, run.ticks), None)
+            self._document = run_document(run, (0, run.ticks), None)
             self.tune: Tune = run.tune_at(0)
             """The first car's at the start. It can be given as `car`."""
             summary = run.summary

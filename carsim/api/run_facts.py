@@ -1,7 +1,7 @@
 """What `--json` and `as_dict` say about a recorded run."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from carsim.recording.messages import Summary
@@ -22,9 +22,7 @@ def described(path: Path, summary: "Summary") -> dict[str, object]:
     }
 
 
-def run_document(
-    run: "Run", ticks: tuple[int, int], verdict: "Verdict | None"
-) -> dict[str, object]:
+def run_document(run: "Run", ticks: tuple[int, int], verdict: "Verdict | None") -> dict[str, Any]:
     events = [event for event in run.events if ticks[0] <= event.tick <= ticks[1]]
     document = described(run.path, run.summary) | {
         "seed": run.keyframe(run.block(0)).seed,

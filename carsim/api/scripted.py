@@ -50,7 +50,7 @@ class HookedDrive(Drive):
     ticks_left: int | None = None
     is_over = False
 
-    def tick(self, *given: Controls, **named: Controls) -> None:  # type: ignore[override]
+    def tick(self, *given: Controls, **named: Controls) -> None:
         if self.is_over:
             return
         super().tick(*given, **named)

@@ -17,10 +17,11 @@ def watch(sim):
 
 driver = lambda sim: carsim.Controls(throttle=1, steer=sim.tick / 100)
 state = carsim.drive("flat", driver=driver, on_tick=watch, mute=True)
+recorded = carsim.load_run("last").ticks
 try:
     carsim.drive("flat", on_tick=lambda sim: 1 / 0, mute=True)
 except ZeroDivisionError:
-    print(json.dumps([ticks, state.y_m, carsim.load_run("last").ticks]))
+    print(json.dumps([ticks, state.y_m, recorded]))
 """
 
 
@@ -33,7 +34,7 @@ def test_a_script_drives_the_window_sees_every_tick_and_gets_its_own_errors(tmp_
         for tick in range(45):
             sim.step(Controls(throttle=1, steer=tick / 100))
     assert done.returncode == 0, done.stderr
-    assert json.loads(done.stdout.splitlines()[-1]) == [list(range(1, 46)), sim.state.y_m, 1]
+    assert json.loads(done.stdout.splitlines()[-1]) == [list(range(1, 46)), sim.state.y_m, 45]
 
 
 @pytest.mark.parametrize(("last", "limit"), [(3, None), (9, 3)])

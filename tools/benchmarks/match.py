@@ -27,6 +27,7 @@ LOG_S, UNSEEN_S, UNSEEN_RUNS = 40, 20, 5
 LOG_HZ = 30
 KINDS = {
     "clean": "positions at 30 Hz",
+    "moving": "clean, but with a moving start",
     "rough": "7 to 20 Hz, unevenly, with 1 cm of noise and a moving start",
     "speed": "only the speed, at 30 Hz",
     "blind": "clean, but the search may not start from the logged preset",
@@ -71,6 +72,8 @@ def write_log(file: Path, car: Tune | str, drive: Sequence[Controls], kind: str 
         ticks = 5 * TICK_HZ + np.cumsum(random.integers(6, 19, len(drive)))
         ticks = ticks[ticks < len(drive)]
         path += random.normal(0.0, 0.01, (len(path), 2)) @ [1, 1j]
+    if kind == "moving":
+        ticks = ticks[5 * LOG_HZ :]
     if kind != "speed":
         columns = {"x": path.real, "y": np.full(len(path), 0.5), "z": -path.imag}
     header = ",".join(["time", *Controls._fields[:4], *columns])

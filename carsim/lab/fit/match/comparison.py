@@ -5,7 +5,7 @@ sections, each moved and turned onto the log's. That also makes origin and headi
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -25,6 +25,8 @@ from carsim.world.surfaces import Surface
 SECTIONS_S = (2.0, 10.0)
 """Short ones show which parameter is wrong. Long ones show small errors that add up."""
 SAMPLE_S = 0.1
+SETTLING_S = 1.0
+"""Left out after a moving start, since a log doesn't say how the car was sliding then."""
 ROW_TICKS = 2
 SPEED_WEIGHT = 0.25
 """A speed that is 4% off gives about the gap of a path that is 1% off."""
@@ -40,34 +42,42 @@ class LogComparison:
 
 
 def compare(
-    values: Mapping[str, Value], lead: float, logs: Sequence[DriveLog], surface: Surface | None
+    values: Mapping[str, Value],
+    lead: float | None,
+    logs: Sequence[DriveLog],
+    surface: Surface | None,
 ) -> LogComparison:
-    """`lead` is when a row's controls took effect: 0 at its own time, 1 at the row before."""
+    """`lead` is when a row's controls took effect: 0 at its own time, 1 at the row before.
+
+    With None it is random for each row, which shows how much that matters.
+    """
     mean_mps = sum(log.distance_m for log in logs) / sum(log.seconds for log in logs)
     gaps, errors, distance_m = [], [], 0.0
     for log in logs:
         driven = drive_as(log, Tune("match", values), lead, _ground(surface))
         assert driven.path is not None and driven.speed_mps is not None
-        rows = np.unique(np.searchsorted(log.time_s, np.arange(0.0, log.seconds, SAMPLE_S)))
-        time_s = log.time_s[rows]
+        from_s = min(SETTLING_S, log.seconds / 4) if log.first_speed_mps else 0.0
+        rows = np.unique(np.searchsorted(log.time_s, np.arange(from_s, log.seconds, SAMPLE_S)))
+        time_s = log.time_s[rows] - log.time_s[rows[0]]
         if log.path is None:
             assert log.speed_mps is not None
             errors.append((driven.speed_mps - np.abs(log.speed_mps))[rows] / mean_mps)
             gaps.append(SPEED_WEIGHT * errors[-1])
-            driven = DriveLog(log.time_s, log.controls, None, driven.speed_mps)
+            distance_m += replace(driven, path=None).distance_m
         else:
             for section_s in SECTIONS_S:
                 gap, seconds = _section_gaps(time_s, driven.path[rows], log.path[rows], section_s)
                 gaps.append((gap / (mean_mps * seconds)).view(np.float64))
             errors.append(np.abs(gap) / (mean_mps * seconds))
-        distance_m += driven.distance_m
+            distance_m += driven.distance_m
     error = float(np.sqrt(np.mean(np.concatenate(errors) ** 2)))
     return LogComparison(np.concatenate(gaps), error, distance_m)
 
 
-def drive_as(log: DriveLog, tune: Tune, lead: float, ground: Gym) -> DriveLog:
+def drive_as(log: DriveLog, tune: Tune, lead: float | None, ground: Gym) -> DriveLog:
     """What the log would be of this tune, from the origin along +x."""
-    from_s = log.time_s - lead * np.diff(log.time_s, prepend=0.0)
+    leads = np.random.default_rng(0).random(len(log.time_s)) if lead is None else lead
+    from_s = log.time_s - leads * np.diff(log.time_s, prepend=0.0)
     ticks = np.arange(ROW_TICKS * (int(log.seconds * TICK_HZ / ROW_TICKS) + 1))
     rows = np.searchsorted(np.round(from_s * TICK_HZ), ticks, side="right") - 1
     used, rows = np.unique(rows, return_inverse=True)
@@ -83,7 +93,7 @@ def drive_as(log: DriveLog, tune: Tune, lead: float, ground: Gym) -> DriveLog:
             track += position.tobytes() + velocity.tobytes()
     x, y, _, vx, vy, _ = np.frombuffer(track).reshape(-1, 6).T
     time_s = np.arange(len(x)) * ROW_TICKS * TICK_S
-    path = np.interp(log.time_s, time_s, x + 1j * y)
+    path = np.interp(log.time_s, time_s, x + 1j * y).astype(np.complex128)
     return DriveLog(log.time_s, log.controls, path, np.interp(log.time_s, time_s, np.hypot(vx, vy)))
 
 

@@ -29,6 +29,8 @@ MAX_MPS = 150.0
 MOVING_MPS = 0.3
 CHORD_S = 0.5
 """Speed and turning are read over this long, so that noise in the positions matters little."""
+START_S = 0.12
+"""The first speed is read over this long."""
 STEER = NAMES.index("steer")
 
 
@@ -70,7 +72,7 @@ class DriveLog:
             assert self.path is not None
             if abs(self.path[1] - self.path[0]) < MOVING_MPS * self.time_s[1]:
                 return 0.0
-            first = slice(max(int(np.searchsorted(self.time_s, CHORD_S)), 3))
+            first = slice(max(int(np.searchsorted(self.time_s, START_S)), 4))
             speed_mps = abs(np.polyfit(self.time_s[first], self.path[first] - self.path[0], 2)[1])
         if abs(speed_mps) < MOVING_MPS:
             return 0.0

@@ -6,7 +6,7 @@ dampings, where SciPy's `least_squares` would take the first step that helps.
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,6 +20,8 @@ OUTLIER = 0.002
 """Larger gaps count less than their square, so that one crash doesn't decide the tune."""
 EXACT = 1e-4
 """At this cost there is nothing left to find."""
+NOISE_MARGIN = 1.75
+"""A preset this near the log's own noise is left as it is. A closer fit would predict worse."""
 DAMPINGS = (0.03, 0.2, 1.0, 5.0)
 PROBES = (0.02, 0.006, 0.05)
 """The steps, in places, that find slopes. When one leads nowhere, the next is used."""
@@ -32,7 +34,7 @@ STANDS_OUT = 2.0
 HOPELESS = 3.0
 """A start is out if it costs this many times the best."""
 
-Attempt = tuple[Values, float]
+Attempt = tuple[Values, float | None]
 """A tune, and the lead of the log's controls."""
 CompareAll = Callable[[Sequence[Attempt]], Iterable[LogComparison]]
 
@@ -40,7 +42,7 @@ CompareAll = Callable[[Sequence[Attempt]], Iterable[LogComparison]]
 @dataclass(frozen=True)
 class ComparedTune:
     values: Values
-    lead: float
+    lead: float | None
     comparison: LogComparison
 
     @property
@@ -54,19 +56,20 @@ class ComparedTune:
 
 
 class _Spent(Exception):
-    """There are no trials left."""
+    """There are no trials left, or nothing is left to find."""
 
 
 class MatchSearch:
     def __init__(self, base: Values, keys: MatchKeys, compare_all: CompareAll) -> None:
         self._base, self._keys, self._compare_all = keys.taken_from(base, base), keys, compare_all
         self.trials = self._limit = 0
+        self._enough = EXACT
         self._best: ComparedTune | None = None
 
     def run(self, trials: int, presets: Sequence[Values] = ()) -> ComparedTune:
         """Drives up to `trials` tunes, and returns the best."""
         self._limit = max(trials - min(len(self._keys.names), trials // 4), 1)
-        origin = self._base
+        origin: Values = self._base
         with suppress(_Spent):
             tunes = self._starts(presets)
             origin = tunes[0].values
@@ -94,6 +97,8 @@ class MatchSearch:
             tunes = self._compare_anyway([(tune.values, lead) for tune in tunes])
         first, *rest = sorted(tunes, key=lambda tune: tune.cost)
         if all(STANDS_OUT * first.cost < tune.cost for tune in rest):
+            if first.lead:
+                self._enough = max(NOISE_MARGIN * self._timing_noise(first), EXACT)
             return [first]
         self._best = tunes[0]
         varied = _distinct(
@@ -101,8 +106,15 @@ class MatchSearch:
         )
         return [tunes[0], *self._compare_anyway([(values, lead) for values in varied])]
 
+    def _timing_noise(self, tune: ComparedTune) -> float:
+        """The cost of not knowing when, between two rows, a control changed."""
+        self.trials += 1
+        (other,) = self._compare_all([(tune.values, None)])
+        gaps = other.gaps - tune.comparison.gaps
+        return replace(tune, comparison=replace(other, gaps=gaps)).cost
+
     def _compare(self, attempts: Sequence[Attempt]) -> list[ComparedTune]:
-        if self._best and self._best.cost < EXACT:
+        if self._best and self._best.cost < self._enough:
             raise _Spent
         return self._compare_anyway(attempts)
 
