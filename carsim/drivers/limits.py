@@ -62,7 +62,8 @@ def limits_of(model: Model, grip: float, traction: float) -> Limits:
     else:
         forgiving = min(tune.tire.kinetic_share / FORGIVING_SHARE, 1.0)
         friction, rear_grip = tune.tire.static_friction * forgiving, tune.tire.rear_grip
-        cornering = friction * min(rear_grip * _rear_reserve(tune), 1.0) * grip * gravity
+        front_reserve, rear_reserve = _reserves(tune)
+        cornering = friction * min(front_reserve, rear_grip * rear_reserve) * grip * gravity
         cornering *= min(sprung_share(model, 0), sprung_share(model, 2))
         front, rear = friction * traction, friction * traction * rear_grip
         on_front, on_rear = front_weight * gravity, (1.0 - front_weight) * gravity
@@ -145,14 +146,11 @@ def sprung_share(model: Model, index: int) -> float:
 
 
 @kernel
-def _rear_reserve(tune: CarParameters) -> float:
-    """A factor for the rear's grip.
-
-    A rear axle that takes more of the body roll unloads its inner wheel, and slides sooner.
-    """
+def _reserves(tune: CarParameters) -> tuple[float, float]:
+    """Front and rear. The axle that takes more of the lean unloads its inner wheel sooner."""
     rear, bar = tune.rear, 2.0 * tune.suspension.anti_roll
     stiffer = rear.spring * rear.track**2 * (1.0 + bar * rear.anti_roll) / (1.0 + bar)
-    return float(max(stiffer, 1.0) ** -0.3)
+    return float(min(stiffer, 1.0) ** 0.5), float(max(stiffer, 1.0) ** -0.3)
 
 
 @kernel
