@@ -68,6 +68,7 @@ def test_overwrite_replaces_another_sweep_and_its_plots(carsim):
 def test_two_dask_workers_give_the_same_file_as_one_process_and_as_two(carsim, tmp_path):
     from distributed import LocalCluster
 
+    grid = f"{GRID},lap_time_s --gym speedway --surface dirt"
     with LocalCluster(
         n_workers=2,
         threads_per_worker=1,
@@ -75,13 +76,13 @@ def test_two_dask_workers_give_the_same_file_as_one_process_and_as_two(carsim, t
         dashboard_address=None,
         local_directory=str(tmp_path / "dask"),
     ) as cluster:
-        assert carsim(f"{GRID} -o cluster --scheduler {cluster.scheduler_address}").status == 0
+        assert carsim(f"{grid} -o cluster --scheduler {cluster.scheduler_address}").status == 0
         done = sum(
             prefix.state_counts["memory"] for prefix in cluster.scheduler.task_prefixes.values()
         )
         assert (done, len(cluster.scheduler.workers)) == (6, 2)
     for jobs in (1, 2):
-        carsim(f"{GRID} -o local{jobs} --jobs {jobs}")
+        carsim(f"{grid} -o local{jobs} --jobs {jobs}")
     assert len({Path(f, "results.csv").read_bytes() for f in ("cluster", "local1", "local2")}) == 1
 
 

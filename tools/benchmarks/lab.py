@@ -64,7 +64,7 @@ def _sliders(in_ticks: InTicks) -> None:
         ticks = {key: ticks_for([n for n in moved_by(key) if n not in of_the_trip]) for key in keys}
         slowest = max(ticks, key=lambda key: ticks[key])
         row("a slider's metrics: the median", statistics.median(ticks.values()), "bare ticks")
-        row(f"the slowest, but for the road trip: {slowest}", ticks[slowest], "bare ticks")
+        row(f"the slowest, road trip apart: {slowest}", ticks[slowest], "bare ticks")
         sliders = sum(bool(of_the_trip.intersection(moved_by(key))) for key in keys)
         trip = ticks_for(list(of_the_trip))
         row(f"the road trip, which {sliders} of {len(keys)} sliders move", trip, "bare ticks")
