@@ -27,6 +27,7 @@ HEIGHT = 96.0
 
 _PAD, _GAP = 14.0, 4.0
 _CLOCK_WIDTH, _LEGEND_WIDTH = 150.0, 230.0
+_SPEEDS_WIDTH = 240.0
 _LABELS = {action.name: action.label for group in GROUPS.values() for action in group}
 
 
@@ -49,7 +50,8 @@ class ControlBar:
             x = imgui.get_cursor_screen_pos().x + 8
             self._clock(canvas, x, y + 4)
             imgui.set_cursor_screen_pos((x + _CLOCK_WIDTH, y))
-            self._speeds()
+            if canvas.right - _PAD - x - _CLOCK_WIDTH > _SPEEDS_WIDTH:
+                self._speeds()
             free = imgui.get_cursor_screen_pos().x
             taken = self._commands(canvas.right - _PAD, y, layout, camera)
             if taken - free > _LEGEND_WIDTH:

@@ -112,7 +112,8 @@ class Viewer(Screen):
         self._replay_target.scrubbing = bool(scrub)
         self.panel.draw_results(settings.display.speed)
         transport.grabbed = False  # until the control bar or a plot says otherwise
-        self._control_bar.draw(covered, layout, self.camera_selector.camera)
+        if not self.panel.metrics.watching:
+            self._control_bar.draw(covered, layout, self.camera_selector.camera)
         if self.plots.open and not (viewport.overlay or covered):
             bottom = above_bar - MARGIN - 2 * speedometer.RADIUS - 8
             self.plots.draw(session.source, transport, bottom, settings.display.speed)

@@ -226,7 +226,7 @@ class TuningPanel:
         self.what_if_view.stage = stage if stage.is_ready else None
         if watching and stage.is_ready:
             self.plots.make_current()
-            top = watch_cards.draw_charts(watching, stage, left, self._floor)
+            top = watch_cards.draw_charts(watching, stage, left)
             stage.region = Region(left / size.x, self._watch_bottom / size.y, 1.0, top / size.y)
 
     def _compare(self, unit: SpeedUnit) -> None:

@@ -126,9 +126,10 @@ def test_watching_pauses_narrows_the_sliders_and_ends_when_the_drive_goes_on(tab
     session, panel = tab.rig.session, tab.rig.panel
     session.pacer.toggle_pause()
     session.waiting = False
+    tab.editor.tune({BRAKES: 7.0})
     tab.watch(NOSE)
     until(lambda: panel.what_if_view.stage, tab.rig.frames)
-    assert session.pacer.paused and panel.has_scene and tab.its_sliders == [PITCH]
+    assert session.pacer.paused and panel.has_scene and tab.its_sliders == [BRAKES, PITCH]
     session.pacer.toggle_pause()
     tab.rig.frames()
     assert not (panel.has_scene or panel.what_if_view.stage or tab.its_sliders)

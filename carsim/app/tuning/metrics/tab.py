@@ -46,16 +46,19 @@ class MetricsTab:
         self._all = tuple(self.meter.rows)
         self._search, self._narrowed, self._holds_order = "", True, False
         self._dragged: FitRequest | None = None
-        self._grabbed_at = 0.0
+        self._grabbed_at, self._changed = 0.0, set[str]()
         self._pointed: str | None = None
 
     @property
     def its_sliders(self) -> list[str] | None:
-        """The parameters that move the watched metric, while only those are to be listed."""
+        """Those that move the watched metric or were changed, while only they are to be listed."""
         if self.watching is None or not self._narrowed:
             return None
         metric = self.meter.rows[self.watching.metric].metric
-        return usual_keys([Target(metric, 0.0)], self._editor.car.tune) or None
+        known = usual_keys([Target(metric, 0.0)], self._editor.car.tune)
+        # A slider that is put back must not vanish under the mouse.
+        self._changed |= self._editor.car.changes.keys()
+        return sorted({*known, *self._changed}) if known else None
 
     def follow(self, elapsed_s: float, *, listed: bool, pinned: bool) -> None:
         """Call it in each frame, with what is on screen. Nothing else is measured."""
@@ -84,6 +87,7 @@ class MetricsTab:
         self.stop_watching()
         car = self._editor.car
         self.watching, self._narrowed = Watching(self.meter, name, car.tune, car.saved), True
+        self._changed.clear()
         self._show()
 
     def stop_watching(self) -> None:

@@ -59,10 +59,10 @@ def draw_heading(
     return bottom, closed
 
 
-def draw_charts(watching: Watching, stage: ManoeuvreStage, left: float, floor: float) -> float:
+def draw_charts(watching: Watching, stage: ManoeuvreStage, left: float) -> float:
     """With the controls for playing. Returns where the card begins."""
     size = imgui.get_io().display_size
-    top = size.y - floor - MARGIN - CHARTS_HEIGHT
+    top = size.y - MARGIN - CHARTS_HEIGHT
     imgui.set_next_window_pos((left, top))
     imgui.set_next_window_size((size.x - MARGIN - left, CHARTS_HEIGHT))
     imgui.push_style_var(imgui.StyleVar_.window_padding, (10, 8))
