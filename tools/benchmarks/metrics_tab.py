@@ -10,8 +10,9 @@ import os
 import statistics
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, redirect_stdout
+from functools import partial
 from itertools import count
 from unittest.mock import patch
 
@@ -19,13 +20,15 @@ import moderngl
 
 from benchmarks.frames import some_display
 from benchmarks.sound_server import SoundServer, count_gaps, sound_server
-from benchmarks.timing import best_us, row
+from benchmarks.timing import row
 from carsim import Controls, Simulation
 from carsim.car.parameters import PARAMETERS
 from carsim.car.tune import Tune, load_tune
 from carsim.drivers.built_in import make_driver
-from carsim.lab.catalogue import METRICS, moved_by, needed
+from carsim.lab.catalogue import METRICS, measurements, moved_by, needed
 from carsim.lab.live.meter import Meter, is_slow
+from carsim.lab.live.tasks import measure_one
+from carsim.lab.worlds import kept_worlds
 from carsim.play.drive import Drive
 from carsim.play.tuning.fan import fan_of
 
@@ -40,6 +43,7 @@ _LOOK_S = 0.001
 
 
 def measure() -> None:
+    _work()
     _waits()
     with (
         tempfile.TemporaryDirectory() as home,
@@ -48,6 +52,30 @@ def measure() -> None:
         some_display(),
     ):
         _in_the_window(server)
+
+
+def _work() -> None:
+    """Processor time in this process, which a busy machine hardly changes."""
+    tune, tick_s = load_tune(), _bare_tick_s()
+    with kept_worlds():
+        ticks = {
+            each: _processor_s(partial(measure_one, tune, each.names[0]), 3) / tick_s
+            for each in measurements()
+        }
+    known = [needed(names) for key in PARAMETERS if (names := moved_by(key))]
+    quick = [sum(ticks[each] for each in some if not is_slow(each)) for some in known]
+    row("work: known metrics, median slider", statistics.median(quick), "ticks")
+    row("work: known metrics, slowest slider", max(quick), "ticks")
+    row("work: the road trip", sum(ticks[each] for each in ticks if is_slow(each)), "ticks")
+
+
+def _processor_s(job: Callable[[], object], rounds: int) -> float:
+    times_s = []
+    for _ in range(rounds):
+        began_s = time.process_time()
+        job()
+        times_s.append(time.process_time() - began_s)
+    return min(times_s)
 
 
 def _waits() -> None:
@@ -89,7 +117,7 @@ def _bare_tick_s() -> float:
             for _ in range(2000):
                 sim.step(controls)
 
-        return best_us({"ticks": ticks}, 2000)["ticks"] / 1e6
+        return _processor_s(ticks, 15) / 2000
 
 
 def _changes_of(key: str, saved: Tune) -> list[Tune]:

@@ -62,8 +62,8 @@ def _without_a_window(drive: Drive) -> None:
             what_if.finish()
 
         took_s = best_us({"trace": trace}, rounds=40)["trace"] / 1e6
-    row(f"{SECONDS} s driven again", 1e3 * took_s, "ms")
-    row("speed", what_if.ticks / TICK_HZ / took_s, "× real time")
+    row(f"{SECONDS} s driven again, and on until it settles", 1e3 * took_s, "ms")
+    row("speed", len(what_if.traces[0].whole) / TICK_HZ / took_s, "× real time")
 
 
 def _in_the_window(drive: Drive) -> None:
