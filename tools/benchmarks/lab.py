@@ -1,19 +1,16 @@
-"""How long a report, a slider's metrics and a sweep take: in bare ticks, and from the shell."""
+"""How long a report and a sweep take: in bare ticks, and from the shell."""
 
-import statistics
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
-from concurrent.futures import wait
+from collections.abc import Callable
 from functools import partial
 
 from benchmarks.timing import best_us, row
 from carsim import Controls, Simulation, Start
 from carsim.car.tune import load_tune
-from carsim.lab.catalogue import METRICS, measure_in, moved_by
-from carsim.lab.manoeuvres import road_trip
-from carsim.lab.pool import Pool, usable_cores
+from carsim.lab.catalogue import METRICS
+from carsim.lab.pool import usable_cores
 from carsim.lab.report.report import make_report
 from carsim.lab.sweep.grid import Grid, parse_axes
 from carsim.lab.sweep.workers import local_workers
@@ -40,7 +37,6 @@ def measure() -> None:
             return times["job"] / times["bare"] * BARE_TICKS
 
         _reports(in_ticks)
-        _sliders(in_ticks)
         _sweep_points(in_ticks)
     _from_the_shell()
 
@@ -49,25 +45,6 @@ def _reports(in_ticks: InTicks) -> None:
     for car in ("arcade", "drift", "kart"):
         report = partial(make_report, [(car, load_tune(car))])
         row(f"a warm report of {car}", in_ticks(report, 8), "bare ticks")
-
-
-def _sliders(in_ticks: InTicks) -> None:
-    """From handing a tune to two warm workers, until the last of the metrics is back."""
-    tune, of_the_trip = load_tune(), {metric.name for metric in road_trip.GROUP.metrics}
-    keys = dict.fromkeys(key for metric in METRICS.values() for key in metric.moved_by)
-    with Pool(2) as pool:
-
-        def ticks_for(names: Sequence[str]) -> float:
-            return in_ticks(lambda: wait(measure_in(pool, tune, names).values()), 3)
-
-        ticks_for(list(METRICS))
-        ticks = {key: ticks_for([n for n in moved_by(key) if n not in of_the_trip]) for key in keys}
-        slowest = max(ticks, key=lambda key: ticks[key])
-        row("a slider's metrics: the median", statistics.median(ticks.values()), "bare ticks")
-        row(f"the slowest, road trip apart: {slowest}", ticks[slowest], "bare ticks")
-        sliders = sum(bool(of_the_trip.intersection(moved_by(key))) for key in keys)
-        trip = ticks_for(list(of_the_trip))
-        row(f"the road trip, which {sliders} of {len(keys)} sliders move", trip, "bare ticks")
 
 
 def _sweep_points(in_ticks: InTicks) -> None:
