@@ -65,6 +65,8 @@ def run_window(
         )
         events = Events(window, gui, screen)  # pyglet holds its handlers only weakly
         window.push_handlers(events)
+        # Windows and macOS send events as the window closes, when Dear ImGui's memory is freed.
+        stack.callback(window.remove_handlers, events)
         _mend(window)
         window.set_minimum_size(*MIN_SIZE)
         window.set_visible(True)

@@ -90,7 +90,7 @@ def main():
         with TemporaryDirectory() as home:
             done = subprocess.run(
                 [sys.executable, "-m", __spec__.name, screen.__name__],
-                env=os.environ | {"CARSIM_HOME": home},
+                env=os.environ | {"CARSIM_HOME": home, "PYTHONFAULTHANDLER": "1"},
                 stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=300,
             )  # fmt: skip
             assert (Path(home, "saved").exists(), done.returncode) == (True, status), done

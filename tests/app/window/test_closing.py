@@ -52,7 +52,9 @@ def test_a_lost_x_server_saves_and_is_named(carsim_home):
     assert (carsim_home / "saved").exists()
 
 
-def test_a_drag_shows_only_our_frames_and_the_mac_s_quit_saves(display, carsim_home):
+def test_a_drag_shows_only_our_frames_the_mac_s_quit_saves_and_no_event_follows(
+    display, carsim_home
+):
     done = python(display, "-m", TROUBLED, "Quit")
     assert done.stdout.splitlines() == ["ready", "flips 3", "answer 0", "saving"], done.stderr
     assert (carsim_home / "saved").exists()

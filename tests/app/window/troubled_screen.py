@@ -48,7 +48,7 @@ class LoggedOut(TroubledScreen):
 
 
 class Quit(TroubledScreen):
-    """Drags the window as Windows does, and then quits as macOS does."""
+    """Drags the window as Windows does, quits as macOS does, and loses focus as it closes."""
 
     def trouble(self):
         (window,), flips, frames = pyglet.app.windows, [], self.frames
@@ -58,6 +58,11 @@ class Quit(TroubledScreen):
             pyglet.app.event_loop._blocking_timer()
         print("flips", len(flips))
         print("answer", METHODS["applicationShouldTerminate_"](None, None))
+        close = window.close
+        window.close = lambda: (window.dispatch_event("on_deactivate"), close())
+
+    def keys_lost(self):
+        print("an event came after the release")
 
 
 class BrokenPad(TroubledScreen):
