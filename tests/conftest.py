@@ -1,4 +1,5 @@
 import os
+import sys
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ from hypothesis.internal.conjecture import providers
 
 from carsim.compiler import STRICT_VARIABLE
 from carsim.sim.state import CAR
+from tests import linux_only
 from tools.benchmarks.sound_server import private_output
 
 settings.register_profile(
@@ -24,8 +26,18 @@ providers._get_local_constants = lambda: providers._local_constants
 os.environ[STRICT_VARIABLE] = "1"
 
 
-def pytest_collection_modifyitems(items):
-    """The longest files start first, or one process would finish them while the others wait."""
+def pytest_ignore_collect(collection_path):
+    if sys.platform != "linux" and linux_only.has_file(collection_path):
+        return True
+    return None
+
+
+def pytest_collection_modifyitems(items, config):
+    if sys.platform != "linux":
+        left_out = [item for item in items if linux_only.has_test(item)]
+        config.hook.pytest_deselected(items=left_out)
+        items[:] = [item for item in items if not linux_only.has_test(item)]
+    # The longest files start first, or one process would finish them while the others wait.
     items.sort(key=lambda item: item.path.name not in ("test_docs.py", "test_wheel.py"))
 
 

@@ -36,6 +36,8 @@ class Environment:
 
     def prepare(self, *, to_test: bool) -> None:
         """Installs what is missing. It is quick unless pyproject.toml or the folder has changed."""
+        # Libraries are installed without bytecode, so their first import must be able to save it.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         fingerprint = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
         stamps = ["run", *(["test"] if to_test else [])]
         packages = [*TO_RUN, *(TO_TEST if to_test else ())]
@@ -85,6 +87,11 @@ class Environment:
             creationflags=sum(getattr(subprocess, flag, 0) for flag in apart),
         )
 
+    def compile_bytecode(self) -> None:
+        """Otherwise a later command would compile each library that it is the first to import."""
+        command = [str(self.python), "-m", "compileall", "-qq", "-x", r"[/\\]tests[/\\]"]
+        subprocess.call([*command, str(self.folder), str(ROOT / "carsim")], stdout=sys.stderr)
+
     def _make(self) -> Interpreter:
         name = os.environ.get("CARSIM_PYTHON")
         base = self._asked or (interpreters.named(name) if name else interpreters.best())
@@ -130,3 +137,4 @@ if __name__ == "__main__":
     if os.name == "posix":
         os.nice(10)
     Environment().compile(f"--workers={max((os.cpu_count() or 1) // 2, 1)}")
+    Environment().compile_bytecode()

@@ -85,8 +85,6 @@ class Installer:
         options = ["--python", self._python, *uv[2:]]
         if self._base.has_wheels:  # or the newest version would be taken, even as source code
             options.append("--only-binary=:all:")
-        if sys.dont_write_bytecode:
-            self._variables["UV_COMPILE_BYTECODE"] = "1"
         install = [*uv[:2], "install", *options]
         if is_new or oldest:
             # All versions are chosen first, so that none is replaced under the early compiler.

@@ -23,6 +23,8 @@ def main(arguments: list[str]) -> int:
             environment.compile_window_first()
         else:
             environment.compile()
+            if sys.dont_write_bytecode:  # then `carsim` itself would never save any
+                environment.compile_bytecode()
     if os.name == "posix":
         os.execv(environment.python, [*environment.carsim, *arguments])  # signals go straight to it
     # carsim hears Ctrl-C too. Without this, Python would kill it before it has saved its files.

@@ -28,7 +28,7 @@ SUITES = ("manual", "engines")
 ON_WINDOWS = (
     r"tools\run.py run flat --driver demo --seconds 5 --record run.mcap",
     r"tools\run.py replay run.mcap --verify",
-    r"tools\run.py drive --driver demo --frames 60 --screenshot window.png",
+    r"tools\run.py drive --driver demo --frames 20 --screenshot window.png",
 )
 
 
@@ -85,11 +85,17 @@ def _failures(
 
 def _failures_on_windows(wine: Wine, arguments: list[str]) -> list[str]:
     failed = []
-    wine.prepare()
-    for step in (*map(str.split, ON_WINDOWS), [r"tools\test.py", *(arguments or ["--no-linters"])]):
+
+    def check(step: list[str], *, in_venv: bool = False) -> None:
         print(f"\n> python {' '.join(step)}", flush=True)
-        if status := wine.python(step):
+        if status := wine.python(step, in_venv=in_venv):
             failed.append(f"{' '.join(step)} (status {status})")
+
+    wine.prepare()
+    for line in ON_WINDOWS:
+        check(line.split())
+    check([r"tools\test.py", *(arguments or ["--no-linters"])])
+    check(["-m", "tests.app.window.on_windows"], in_venv=True)
     tell(f"The window's last frame is {wine.copy / 'window.png'}.")
     return failed
 

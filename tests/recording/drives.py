@@ -1,7 +1,6 @@
 """Short drives that the tests of recordings share."""
 
 import math
-import resource
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -64,6 +63,8 @@ def record_eventful(path, csv=None):
 
 @contextmanager
 def disk_full_at(size):
+    import resource  # Windows lacks it
+
     before = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
     try:
