@@ -45,7 +45,7 @@ class DrivingScreen(Screen):
         race: GhostRace | None = None,
         viewport: Viewport | None = None,
     ) -> None:
-        """A `viewport` is only borrowed."""
+        """If a `viewport` is given, the caller releases it."""
         self.notices = Notices()
         self.devices = InputDevices(
             load_bindings(),
@@ -76,7 +76,7 @@ class DrivingScreen(Screen):
         """The actions that a gamepad's buttons perform in place of their own."""
         self.menu = Menu(self.devices, self._perform_from_menu)
         self.first_page: Callable[[], Page] | None = None
-        """Of the menu. Without one, Escape finishes this screen."""
+        """Makes the menu's first page. If it is None, Escape finishes this screen."""
         self._camera_mode = self.viewport.camera.mode
         self._rumble = Rumble(self.session.car)
         self._commands: Mapping[str, Callable[[], None]] = {

@@ -41,9 +41,9 @@ class InputDevices:
         self.pad_problem: str | None = None
         """Why no gamepad can be found on this machine."""
         self.intercept: Callable[[str, bool], bool] = lambda _name, _on_pad: False
-        """Is offered each input as it goes down, and says whether it has taken it."""
+        """Sees each press before the bindings do. If it returns True, they don't get the press."""
         self.capture_handler: Callable[[str, bool], None] | None = None
-        """While there is one, it alone gets each input, and whether that is a gamepad's."""
+        """If set, it gets every press in place of the bindings, with whether a gamepad made it."""
         self._settings, self._perform, self._tell = settings, perform, tell
         self._failures = 0
         self._player = PlayerControls(bindings, self.keys, self.pads.levels)
@@ -95,7 +95,7 @@ class InputDevices:
         )
 
     def end_capture(self) -> None:
-        """Nothing that was tapped for it reaches the car."""
+        """Input goes to the bindings again. Keys tapped during the capture don't reach the car."""
         self.capture_handler = None
         self.keys.forget_taps()
         self.pads.levels.forget_taps()
@@ -128,9 +128,8 @@ class InputDevices:
             self.pads.in_hand = None  # a pad that lies on the desk should not rattle there
         if capture_handler := self.capture_handler:
             capture_handler(name, on_pad)
-            if (
-                self.capture_handler is None
-            ):  # the button that resumes must not also pull the handbrake
+            if self.capture_handler is None:
+                # The button that closed the menu must not also pull the handbrake.
                 (self.pads.levels if on_pad else self.keys).set(name, 0.0)
             return
         if self.intercept(name, on_pad):

@@ -9,7 +9,7 @@ MIN_PRESS_TICKS = 6
 class Levels:
     def __init__(self) -> None:
         self.presses: Counter[str] = Counter()
-        """How often each input has left its rest."""
+        """How many times each input has been pressed."""
         self._held: dict[str, float] = {}
         self._latest: dict[str, float] = {}
         self._ticks_owed: dict[str, int] = {}
@@ -18,7 +18,7 @@ class Levels:
         return self._latest[name] if name in self._held or name in self._ticks_owed else 0.0
 
     def held(self, name: str) -> float:
-        """The level right now, for what goes on between ticks. A tap doesn't last."""
+        """The level right now, for use between ticks. A short tap is not lengthened here."""
         return self._held.get(name, 0.0)
 
     def set(self, name: str, level: float) -> bool:

@@ -35,7 +35,9 @@ class BindingEditor:
         layout = self._layout
         if name not in (PAD_INPUTS if self._on_pad else KEYS):
             kept = name == FULLSCREEN_KEY
-            self._menu.said = "F11 is for fullscreen." if kept else "That one can't be bound."
+            self._menu.said = (
+                "F11 is for fullscreen." if kept else "That can't be bound. Try another."
+            )
             return
         other, old = action_of(layout, name), layout[action]
         if other == action:

@@ -48,7 +48,7 @@ class Menu:
         """From the first to the one in view."""
         self.listening: Listening | None = None
         self.said = ""
-        """What came of the last choice. It stands in place of the row's help."""
+        """The result of the last choice. It is shown in place of the row's help."""
         self._devices, self._passed_on = devices, passed_on
         self._held: tuple[str, bool] | None = None
         self._repeat_in_s = 0.0

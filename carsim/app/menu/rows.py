@@ -15,13 +15,13 @@ class MenuRow:
     turn: Callable[[int], None] | None = None
     """Gets -1 for left and 1 for right."""
     share: float | None = None
-    """Where its slider stands, 0..1."""
+    """The position of its slider, 0..1."""
     slide: Callable[[float], None] | None = None
     clear: Callable[[], None] | None = None
     keys: Sequence[str] = ()
     in_use: bool = False
     heading: str = ""
-    """Of the group that begins with it."""
+    """The title of the group of rows that begins with this one."""
 
 
 @dataclass

@@ -14,7 +14,7 @@ class _Item(NamedTuple):
     key: str
     label: str
     step: float = 0.0
-    """Of a slider."""
+    """How far one press moves its slider."""
     shown: str = "{:.0%}"
     heading: str = ""
 
