@@ -3,13 +3,14 @@
 import errno
 import os
 import sys
-import time
 from pathlib import Path
+from threading import Event
 from typing import NamedTuple
 
 PATIENCE_S = 0.5
 """Virus scanners and search indexers hold a file open for a moment after each change."""
 
+_TRIES = 25
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _DELETE_ACCESS, _NO_SHARING, _OPEN_EXISTING = 0x10000, 0, 3
 _SHARING_VIOLATION = 32
@@ -49,11 +50,13 @@ def obstacle_of(error: Exception) -> WriteObstacle:
 
 def wait_until_free(path: Path) -> None:
     """Raises BlockedError if the system would refuse to replace the file, even after a moment."""
-    deadline = time.monotonic() + PATIENCE_S
-    while obstacle := _windows_obstacle(path):
-        if obstacle is not HELD_OPEN or time.monotonic() > deadline:
-            raise BlockedError(path, obstacle)
-        time.sleep(PATIENCE_S / 25)
+    # It counts its tries and reads no clock: a tune is saved through this, and `car` may know none.
+    for _ in range(_TRIES):
+        if (obstacle := _windows_obstacle(path)) is not HELD_OPEN:
+            break
+        Event().wait(PATIENCE_S / _TRIES)
+    if obstacle:
+        raise BlockedError(path, obstacle)
 
 
 def _windows_obstacle(path: Path) -> WriteObstacle | None:

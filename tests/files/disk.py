@@ -10,7 +10,7 @@ from carsim.files import obstacles
 
 
 @contextmanager
-def held_open(path, patience_s=0.01):
+def held_open(path):
     """On Windows the file is really opened. Other systems don't mind that, so there it is acted."""
 
     def acted(other):
@@ -18,7 +18,7 @@ def held_open(path, patience_s=0.01):
         return obstacles.HELD_OPEN if is_same else None
 
     with ExitStack() as stack:
-        stack.enter_context(patch.object(obstacles, "PATIENCE_S", patience_s))
+        stack.enter_context(patch.object(obstacles, "PATIENCE_S", 0.01))
         if sys.platform == "win32":
             stack.enter_context(path.open("rb"))
         else:

@@ -1,12 +1,12 @@
 import os
 import stat
 import sys
-import time
 from contextlib import ExitStack
 
 import pytest
 
 from carsim.errors import InputError
+from carsim.files import obstacles
 from carsim.files.writing import check_writable, replacing, write_text
 from tests.files.disk import held_open, synced_files
 
@@ -93,8 +93,8 @@ def test_what_cannot_replace_a_held_file_is_kept_beside_it_and_overwrites_nothin
 
 def test_a_file_that_is_held_only_for_a_moment_is_waited_for(old):
     with ExitStack() as scanner, pytest.MonkeyPatch.context() as patch:
-        scanner.enter_context(held_open(old, patience_s=60))
-        patch.setattr(time, "sleep", lambda _: scanner.close())
+        scanner.enter_context(held_open(old))
+        patch.setattr(obstacles.Event, "wait", lambda *_: scanner.close())
         write_text(old, "new")
     assert old.read_text() == "new"
 
