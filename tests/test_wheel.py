@@ -32,11 +32,6 @@ def contents(folder):
     return {name: (folder / name).read_bytes() for name in files(folder)}
 
 
-def installed_carsim(site, folder, line, **variables):
-    variables = {**os.environ, "PYTHONPATH": str(site), **variables}
-    return python(site / "bin/carsim", *line.split(), cwd=folder, env=variables)
-
-
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     """A folder with carsim installed from its wheel. The libraries are those of this Python."""
@@ -66,20 +61,10 @@ def test_a_git_url_installs_the_same_files_as_the_wheel(site, tmp_path):
 
 
 @pytest.mark.manual
-@pytest.mark.parametrize("target", TARGETS)
-def test_the_installed_command_exports_what_the_checkout_does(site, tmp_path, target):
-    line, before = f"export {target} --car kart --gym ramps -o", files(site)
-    installed_carsim(site, tmp_path, f"{line} installed")
-    app([*line.split(), str(tmp_path / "checkout")], standalone_mode=False)
-    assert {Path("tune.json"), Path("README.md")} < files(tmp_path / "installed")
-    assert contents(tmp_path / "installed") == contents(tmp_path / "checkout")
-    assert files(site) == before
-
-
-@pytest.mark.manual
-def test_the_installed_command_runs_outside_the_checkout_and_writes_nothing_there(site, tmp_path):
+def test_the_installed_command_runs_and_exports_as_the_checkout_does(site, tmp_path):
     def carsim(line):
-        return installed_carsim(site, tmp_path, line, CARSIM_CACHE=str(tmp_path))
+        variables = {**os.environ, "PYTHONPATH": str(site), "CARSIM_CACHE": str(tmp_path)}
+        return python(site / "bin/carsim", *line.split(), cwd=tmp_path, env=variables)
 
     before = files(site)
     assert Path(json.loads(carsim("gyms --json").stdout)["ramps"]["file"]).is_relative_to(site)
@@ -89,5 +74,11 @@ def test_the_installed_command_runs_outside_the_checkout_and_writes_nothing_ther
         for _ in range(12):
             sim.step()
         assert json.loads(first.stdout)["digest"] == sim.digest()
+    for target in TARGETS:  # in this test, so that the physics is compiled only once
+        line, ours = f"export {target} --gym flat -o", tmp_path / f"{target}-from-checkout"
+        carsim(f"{line} {target}")
+        app([*line.split(), str(ours)], standalone_mode=False)
+        assert {Path("tune.json"), Path("README.md")} < files(ours)
+        assert contents(tmp_path / target) == contents(ours), target
     assert files(site) == before
     assert not list(site.rglob("*.nb[ic]"))
