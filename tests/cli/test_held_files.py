@@ -39,7 +39,7 @@ def files():
         (f"{SWEEP} --overwrite -o", "out/skidpad_mps2.png"),
     ],
 )
-def test_it_is_reported_before_the_work_and_nothing_changes(carsim, no_display, line, name):
+def test_it_is_reported_before_the_work_and_nothing_changes(carsim, line, name):
     shutil.copy(RECORDING, "run.mcap")
     (path := Path(name)).parent.mkdir(exist_ok=True)
     path.write_text("# older")

@@ -110,5 +110,5 @@ def test_a_finished_draft_is_kept_whatever_keeps_it_from_its_place(tmp_path, nam
 def test_a_bad_place_is_named(old):
     with pytest.raises(InputError, match="this is a folder"):
         write_text(old.parent, "new")
-    with pytest.raises(InputError, match=r"kept\.txt/inner: cannot write it"):
+    with pytest.raises(InputError, match=r"kept\.txt.inner: cannot write it"):
         write_text(old / "inner", "new")
