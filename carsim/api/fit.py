@@ -127,7 +127,11 @@ def _match(
         "A good log is from level ground, with no crashes and 30 rows a second. Check that it has "
         f"every control that was used{', or leave out --vary' if texts else ''}."
     )
-    return FitResult(base, found.values, outcomes, found.trials, "It matches the log.", advice)
+    remark = f"The preset {found.preset} drives most like the log, so the search began there."
+    success = "It matches the log."
+    return FitResult(
+        base, found.values, outcomes, found.trials, success, advice, remark if found.preset else ""
+    )
 
 
 def _target_texts(targets: object) -> list[str]:

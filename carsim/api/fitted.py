@@ -45,8 +45,10 @@ class FitResult(Tabular):
         trials: int,
         success: str,
         advice: str,
+        remark: str = "",
     ) -> None:
         self._base, self._outcomes, self._success = base, outcomes, success
+        self._remarks = [remark] if remark else []
         self.changes: dict[str, Value] = {k: v for k, v in values.items() if v != base.values[k]}
         """What differs from the base. It can be given as `overrides`."""
         self.tune: Tune = base.changed(self.changes)
@@ -99,7 +101,7 @@ class FitResult(Tabular):
         lines = [f"{k} = {in_full(v)}  (was {in_full(was[k])})" for k, v in self.changes.items()]
         what = f"Wrote {self._file}, the" if self._file else "This is the"
         verdict = f"It misses {', '.join(self.missed)}." if self.missed else self._success
-        return [*lines, f"{what} best of {self.trials} tunes. {verdict}"]
+        return [*lines, *self._remarks, f"{what} best of {self.trials} tunes. {verdict}"]
 
 
 def check_car_file(path: Path) -> None:

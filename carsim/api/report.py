@@ -36,6 +36,8 @@ class HandlingReport(Tabular):
         self.speeds_mps: dict[str, float] = car.speeds_mps
         """For each metric that is measured at a set speed."""
         self.warnings: list[str] = car.warnings
+        self.notes: list[str] = report.notes
+        """How it was measured, where that is not as usual."""
         self.vs: HandlingReport | None = None
         """The report of the car that it was compared with."""
         self.differences: dict[str, float | None] = {}
@@ -85,7 +87,7 @@ class HandlingReport(Tabular):
             row: TableRow = {"metric": name, "value": self.metrics[name]}
             if self.vs is not None:
                 row |= {"vs": self.vs.metrics[name], "difference": self.differences[name]}
-            row |= {"unit": metric.unit, "label": metric.label}
+            row |= {"unit": metric.unit, "label": self._report.label(metric)}
             row["speed_mps"] = self.speeds_mps.get(name)
             yield row | {"note": " ".join(self._report.reasons(metric))}
 
@@ -94,7 +96,11 @@ class HandlingReport(Tabular):
 
     def _captions(self) -> Sequence[str]:
         title = " vs ".join(car.label for car in self._report.columns)
-        return [title, *(f"Warning for {warning}" for warning in self._report.warnings)]
+        return [
+            title,
+            *self.notes,
+            *(f"Warning for {warning}" for warning in self._report.warnings),
+        ]
 
 
 def report(

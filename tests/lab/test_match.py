@@ -80,7 +80,25 @@ def test_from_another_preset_it_predicts_drives_that_it_did_not_see(tmp_path):
     write_log(tmp_path / "log.csv", "truck", random_drive(1, 12))
     fit = carsim.fit(match=tmp_path / "log.csv", car="stunt", trials=70)
     assert unseen_errors(load_tune("truck"), fit.tune, runs=1).max() < 2.0
+    assert "The preset truck drives most like the log" in fit.text()
     assert [key for key in fit.changes if key.startswith(("air.", "sound.", "body.style"))] == []
+
+
+@pytest.mark.parametrize("kind", ["rough", "moving"])
+def test_it_does_not_chase_what_a_log_cannot_show(tmp_path, kind):
+    write_log(tmp_path / "log.csv", "drift", random_drive(1, 20), kind)
+    fit = carsim.fit(match=tmp_path / "log.csv", trials=150)
+    assert unseen_errors(load_tune("drift"), fit.tune, runs=1).max() < 2.0
+
+
+def test_it_refines_a_preset_that_is_nearly_right(tmp_path):
+    logged = load_tune("kart").changed(
+        {"drivetrain.acceleration_curve": [[0, 11], [15, 7], [25, 4]]}
+    )
+    write_log(tmp_path / "log.csv", logged, random_drive(2, 8))
+    fit = carsim.fit(match=tmp_path / "log.csv", trials=150)
+    fitted, preset = (unseen_errors(logged, car, runs=1) for car in (fit.tune, load_tune("kart")))
+    assert fitted[0, 0] < min(2.0, preset[0, 0] / 2)
 
 
 def test_it_says_so_when_what_may_change_cannot_match(tmp_path, ticks):

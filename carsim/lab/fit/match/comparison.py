@@ -12,7 +12,7 @@ import numpy as np
 
 from carsim.car.controls import Controls
 from carsim.car.tune import Tune
-from carsim.lab.fit.match.drive_log import DriveLog, Points
+from carsim.lab.fit.match.drive_log import MOVING_MPS, DriveLog, Points
 from carsim.lab.ground import open_ground
 from carsim.lab.manoeuvre import Series
 from carsim.lab.worlds import simulation
@@ -25,8 +25,9 @@ from carsim.world.surfaces import Surface
 SECTIONS_S = (2.0, 10.0)
 """Short ones show which parameter is wrong. Long ones show small errors that add up."""
 SAMPLE_S = 0.1
-SETTLING_S = 1.0
-"""Left out after a moving start, since a log doesn't say how the car was sliding then."""
+SETTLING_S = 3.0
+"""Left out after a moving start, since a log doesn't say how the car was sliding then.
+The car is given the log's speed again at the end of it."""
 ROW_TICKS = 2
 SPEED_WEIGHT = 0.25
 """A speed that is 4% off gives about the gap of a path that is 1% off."""
@@ -56,8 +57,8 @@ def compare(
     for log in logs:
         driven = drive_as(log, Tune("match", values), lead, _ground(surface))
         assert driven.path is not None and driven.speed_mps is not None
-        from_s = min(SETTLING_S, log.seconds / 4) if log.first_speed_mps else 0.0
-        rows = np.unique(np.searchsorted(log.time_s, np.arange(from_s, log.seconds, SAMPLE_S)))
+        samples_s = np.arange(_settling_s(log), log.seconds, SAMPLE_S)
+        rows = np.unique(np.searchsorted(log.time_s, samples_s))
         time_s = log.time_s[rows] - log.time_s[rows[0]]
         if log.path is None:
             assert log.speed_mps is not None
@@ -82,12 +83,15 @@ def drive_as(log: DriveLog, tune: Tune, lead: float | None, ground: Gym) -> Driv
     rows = np.searchsorted(np.round(from_s * TICK_HZ), ticks, side="right") - 1
     used, rows = np.unique(rows, return_inverse=True)
     controls = list(map(Controls._make, log.controls[used].tolist()))
-    speed_mps = log.first_speed_mps
+    speed_mps, settled = log.first_speed_mps, round(_settling_s(log) * TICK_HZ / ROW_TICKS)
     start = Start(velocity=(speed_mps, 0.0, 0.0) if speed_mps else None)
     with simulation(ground, tune, 0, start) as sim:
         position, velocity, step = sim.cars["position"][0], sim.cars["velocity"][0], sim.step
         track = bytearray(position.tobytes() + velocity.tobytes())
-        for group in rows.reshape(-1, ROW_TICKS).tolist():
+        for number, group in enumerate(rows.reshape(-1, ROW_TICKS).tolist()):
+            if number == settled and number and (now_mps := np.hypot(*velocity[:2])) > MOVING_MPS:
+                velocity[:2] *= log.speed_at(number * ROW_TICKS * TICK_S) / now_mps
+                sim.restore(sim.snapshot())  # so that PyBullet hears of it
             for row in group:
                 step(controls[row])
             track += position.tobytes() + velocity.tobytes()
@@ -95,6 +99,10 @@ def drive_as(log: DriveLog, tune: Tune, lead: float | None, ground: Gym) -> Driv
     time_s = np.arange(len(x)) * ROW_TICKS * TICK_S
     path = np.interp(log.time_s, time_s, x + 1j * y).astype(np.complex128)
     return DriveLog(log.time_s, log.controls, path, np.interp(log.time_s, time_s, np.hypot(vx, vy)))
+
+
+def _settling_s(log: DriveLog) -> float:
+    return min(SETTLING_S, log.seconds / 4) if log.first_speed_mps else 0.0
 
 
 @cache

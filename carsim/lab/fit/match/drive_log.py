@@ -29,8 +29,8 @@ MAX_MPS = 150.0
 MOVING_MPS = 0.3
 CHORD_S = 0.5
 """Speed and turning are read over this long, so that noise in the positions matters little."""
-START_S = 0.12
-"""The first speed is read over this long."""
+NEAR_S = 0.12
+"""The speed at a moment is read from the positions this near it."""
 STEER = NAMES.index("steer")
 
 
@@ -66,18 +66,20 @@ class DriveLog:
     @property
     def first_speed_mps(self) -> float:
         """Negative in reverse."""
-        if self.speed_mps is not None:
-            speed_mps = float(self.speed_mps[0])
-        else:
-            assert self.path is not None
-            if abs(self.path[1] - self.path[0]) < MOVING_MPS * self.time_s[1]:
-                return 0.0
-            first = slice(max(int(np.searchsorted(self.time_s, START_S)), 4))
-            speed_mps = abs(np.polyfit(self.time_s[first], self.path[first] - self.path[0], 2)[1])
-        if abs(speed_mps) < MOVING_MPS:
+        if self.path is not None and abs(self.path[1] - self.path[0]) < MOVING_MPS * self.time_s[1]:
             return 0.0
-        is_reversing = speed_mps < 0.0 or self._reverses_at_first()
-        return -abs(speed_mps) if is_reversing else speed_mps
+        if (speed_mps := self.speed_at(0.0)) < MOVING_MPS:
+            return 0.0
+        is_negative = self.speed_mps is not None and self.speed_mps[0] < 0.0
+        return -speed_mps if is_negative or self._reverses_at_first() else speed_mps
+
+    def speed_at(self, time_s: float) -> float:
+        if self.speed_mps is not None:
+            return abs(float(np.interp(time_s, self.time_s, self.speed_mps)))
+        assert self.path is not None
+        away_s = self.time_s - time_s
+        near = np.abs(away_s) <= max(NEAR_S, np.sort(np.abs(away_s))[3])
+        return float(abs(np.polyfit(away_s[near], self.path[near] - self.path[near][0], 2)[1]))
 
     def rows(self, rows: slice) -> "DriveLog":
         time_s = self.time_s[rows]

@@ -52,6 +52,11 @@ class MatchKeys:
     """Their points move one by one. They may also be dropped, or taken from a preset."""
 
     @property
+    def are_usual(self) -> bool:
+        """False if the user has said what may change."""
+        return bool(self.shaped_curves)
+
+    @property
     def names(self) -> list[str]:
         return [*(varied.key for varied in self.varied), *self.shaped_curves]
 
@@ -66,7 +71,7 @@ class MatchKeys:
 
     def whole(self, preset: Values, base: Values) -> dict[str, Value]:
         """The base, with all that decides how a preset drives on the ground, even its size."""
-        if not self.shaped_curves:  # the user has said what may change
+        if not self.are_usual:
             return self.taken_from(preset, base)
         kept = _NEVER_TAKEN + (_SIZE if base["body.model"] else ())
         return {key: (base if key.startswith(kept) else preset)[key] for key in base}

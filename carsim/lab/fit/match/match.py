@@ -38,6 +38,8 @@ class Matched:
     before: LogComparison
     after: LogComparison
     trials: int
+    preset: str | None
+    """The one that took the base's place, if any did."""
 
     def outcomes(self, logs: Sequence[DriveLog]) -> list[tuple[Target, float, float]]:
         """As if they were the targets of a fit, each with its value before and after."""
@@ -67,7 +69,7 @@ def match_log(
 
     A kart and a saloon differ in kind, and no small steps lead from one to the other.
     """
-    others = [load_preset(name).values for name in (presets() if starts is None else starts)]
+    others = {name: load_preset(name).values for name in (presets() if starts is None else starts)}
     one = partial(compare, logs=logs, surface=surface)
     before = one(base.values, 0.0)
     is_long = trials * sum(log.seconds for log in logs) > WORTH_WORKERS_S
@@ -81,5 +83,9 @@ def match_log(
                 yield comparison
 
         search = MatchSearch(base.values, keys, compare_all)
-        best = search.run(trials, others)
-    return Matched(best.values, before, best.comparison, search.trials)
+        best = search.run(trials, list(others.values()))
+    taken = (
+        name for name, each in others.items() if keys.whole(each, base.values) == search.origin
+    )
+    preset = None if search.origin == keys.taken_from(base.values, base.values) else next(taken)
+    return Matched(best.values, before, best.comparison, search.trials, preset)

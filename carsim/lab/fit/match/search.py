@@ -20,6 +20,8 @@ OUTLIER = 0.002
 """Larger gaps count less than their square, so that one crash doesn't decide the tune."""
 EXACT = 1e-4
 """At this cost there is nothing left to find."""
+CLOSE = 2e-3
+"""Under this cost, a start is changed only for a clear gain."""
 NOISE_MARGIN = 1.75
 """A preset this near the log's own noise is left as it is. A closer fit would predict worse."""
 DAMPINGS = (0.03, 0.2, 1.0, 5.0)
@@ -30,7 +32,7 @@ GAIN = 0.02
 HEATS = ((4, 2), (2, 4), (1, 100))
 """How many starts are still in, and how many rounds each then gets."""
 STANDS_OUT = 2.0
-"""A whole preset is taken only if every other costs this many times as much."""
+"""A whole preset is taken only if it is this many times nearer than every other."""
 HOPELESS = 3.0
 """A start is out if it costs this many times the best."""
 
@@ -50,6 +52,15 @@ class ComparedTune:
         return np.asarray((1.0 + (self.comparison.gaps / OUTLIER) ** 2) ** -0.25)
 
     @property
+    def median_gap(self) -> float:
+        return float(np.median(np.abs(self.comparison.gaps)))
+
+    def is_far_nearer_than(self, other: "ComparedTune") -> bool:
+        return (
+            STANDS_OUT * self.cost < other.cost or STANDS_OUT * self.median_gap < other.median_gap
+        )
+
+    @property
     def cost(self) -> float:
         """The soft L1 loss, scaled to read as a root mean square where gaps are small."""
         return OUTLIER * float(np.sqrt(2.0 * np.mean(self.weights**-2 - 1.0)))
@@ -63,23 +74,26 @@ class MatchSearch:
     def __init__(self, base: Values, keys: MatchKeys, compare_all: CompareAll) -> None:
         self._base, self._keys, self._compare_all = keys.taken_from(base, base), keys, compare_all
         self.trials = self._limit = 0
-        self._enough = EXACT
+        self._enough, self._is_recognised = EXACT, False
+        self.origin: Values = self._base
+        """The base, or the whole preset that took its place."""
         self._best: ComparedTune | None = None
 
     def run(self, trials: int, presets: Sequence[Values] = ()) -> ComparedTune:
         """Drives up to `trials` tunes, and returns the best."""
         self._limit = max(trials - min(len(self._keys.names), trials // 4), 1)
-        origin: Values = self._base
         with suppress(_Spent):
             tunes = self._starts(presets)
-            origin = tunes[0].values
+            self.origin = tunes[0].values
+            if self._is_recognised and tunes[0].cost < CLOSE:
+                tunes = [self._improved_throughout(tunes[0])]
             for count, rounds in HEATS:
                 tunes = sorted(tunes, key=lambda tune: tune.cost)[:count]
                 tunes = [tune for tune in tunes if tune.cost <= HOPELESS * tunes[0].cost]
                 tunes = [self._improved(tune, rounds) for tune in tunes]
         assert self._best is not None
         self._limit = trials
-        return self._without_needless_changes(self._best, origin)
+        return self._without_needless_changes(self._best)
 
     def _starts(self, presets: Sequence[Values]) -> list[ComparedTune]:
         """The one preset that is far nearer than any other, or else the base and its variations.
@@ -96,7 +110,8 @@ class MatchSearch:
         if lead := self._best.lead:
             tunes = self._compare_anyway([(tune.values, lead) for tune in tunes])
         first, *rest = sorted(tunes, key=lambda tune: tune.cost)
-        if all(STANDS_OUT * first.cost < tune.cost for tune in rest):
+        if self._keys.are_usual and all(first.is_far_nearer_than(tune) for tune in rest):
+            self._is_recognised = True
             if first.lead:
                 self._enough = max(NOISE_MARGIN * self._timing_noise(first), EXACT)
             return [first]
@@ -143,6 +158,20 @@ class MatchSearch:
                 break
         return tune
 
+    def _improved_throughout(self, start: ComparedTune) -> ComparedTune:
+        """Ends the search unless most of the log gains.
+
+        What is left of a close match may be only an unknown state at a moving start. A tune that
+        made up for that would be worse everywhere else.
+        """
+        if start.median_gap < EXACT:
+            raise _Spent
+        tune = self._improved(start, 2)
+        if tune.median_gap > start.median_gap / 2:
+            self._best = start
+            raise _Spent
+        return tune
+
     def _with_best_choice(self, tune: ComparedTune) -> ComparedTune:
         attempts = [(values, tune.lead) for values in self._keys.alternatives(tune.values)]
         leads = [(tune.values, lead) for lead in LEADS if lead != tune.lead]
@@ -176,12 +205,12 @@ class MatchSearch:
             attempts.append((moved(tune.values, new), tune.lead))
         return _cheapest([tune, *probed, *self._compare(attempts)])
 
-    def _without_needless_changes(self, best: ComparedTune, origin: Values) -> ComparedTune:
+    def _without_needless_changes(self, best: ComparedTune) -> ComparedTune:
         allowed = (1.0 + GAIN) * best.cost + EXACT / 10
         with suppress(_Spent):
             for key in self._keys.names:
-                if best.values[key] != origin[key]:
-                    attempt = {**best.values, key: origin[key]}, best.lead
+                if best.values[key] != self.origin[key]:
+                    attempt = {**best.values, key: self.origin[key]}, best.lead
                     best = next(
                         (t for t in self._compare_anyway([attempt]) if t.cost <= allowed), best
                     )
