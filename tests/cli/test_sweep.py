@@ -101,7 +101,7 @@ def test_without_dask_the_message_names_the_extra(carsim, monkeypatch):
 
 
 def test_a_folder_that_a_sweep_is_writing_is_refused_to_a_second(carsim, monkeypatch):
-    monkeypatch.setattr("carsim.cli.sweep.LOCK_WAIT_S", 0.0)
+    monkeypatch.setattr("carsim.api.sweep.LOCK_WAIT_S", 0.0)
     seen = []
 
     def second_sweep(job):
