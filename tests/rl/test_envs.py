@@ -172,7 +172,8 @@ def test_a_fork_of_a_process_that_has_drawn_is_refused_a_picture_and_does_not_ha
     script = """
 import sys, gymnasium
 for mode in ("async", "sync", "async"):
-    envs = gymnasium.make_vec(sys.argv[1], 1, mode, gym="flat", render_mode="rgb_array")
+    how = {"context": "fork"} if mode == "async" else {}  # not the default from Python 3.14 on
+    envs = gymnasium.make_vec(sys.argv[1], 1, mode, how, gym="flat", render_mode="rgb_array")
     envs.reset(seed=0)
     print(envs.render()[0].shape)
     envs.close()
