@@ -5,6 +5,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import carsim
+from tests import linux_only
 
 PACKAGE = Path(carsim.__file__).parent
 
@@ -21,3 +22,11 @@ def test_no_class_name_is_defined_twice():
                 places[node.name].append(path.relative_to(PACKAGE).as_posix())
     assert "Simulation" in places
     assert {name: paths for name, paths in places.items() if len(paths) > 1} == {}
+
+
+def test_every_test_that_is_listed_as_needing_linux_exists():
+    for name in linux_only.FILES:
+        assert (linux_only.TESTS / name).exists()
+    for name, starts in linux_only.SINGLE_TESTS.items():
+        source = (linux_only.TESTS / name).read_text(encoding="utf-8")
+        assert [start for start in starts if f"def test_{start}" not in source] == []

@@ -8,6 +8,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from tests.linux_only import needs_linux
 from tools.virtual_screen import virtual_screen
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -18,6 +19,7 @@ FRAME_PATIENCE_S = 20
 
 
 def x_server(*options):
+    needs_linux("Xvfb")
     return virtual_screen(SIZE, *options)
 
 

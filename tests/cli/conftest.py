@@ -33,6 +33,12 @@ def carsim(monkeypatch, capfd):
     return run
 
 
+def hear_stop_signals():
+    """A shell's background job ignores some of them, and hands that down."""
+    for number in STOP_SIGNALS:
+        signal.signal(number, signal.SIG_DFL)
+
+
 @pytest.fixture
 def start():
     """Starts a command line as a process of its own."""
@@ -44,8 +50,7 @@ def start():
             stdout=stdout,
             stderr=subprocess.PIPE,
             text=True,
-            # A shell's background job ignores some of them, and hands that down.
-            preexec_fn=lambda: [signal.signal(number, signal.SIG_DFL) for number in STOP_SIGNALS],
+            preexec_fn=None if sys.platform == "win32" else hear_stop_signals,
         )
         processes.append(process)
         return process

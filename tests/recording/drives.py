@@ -10,6 +10,7 @@ from carsim import Controls, Simulation, Start
 from carsim.play.drive import Drive
 from carsim.recording.chunks import ChunkFile
 from carsim.recording.container import MAGIC, Packer
+from tests.linux_only import needs_linux
 
 FAST = Start(velocity=(20.0, 0.0, 0.0))
 
@@ -63,6 +64,7 @@ def record_eventful(path, csv=None):
 
 @contextmanager
 def disk_full_at(size):
+    needs_linux("A limit on the size of files")
     import resource  # Windows lacks it
 
     before = resource.getrlimit(resource.RLIMIT_FSIZE)
