@@ -69,6 +69,8 @@ def _failures(
 ) -> list[str]:
     path = os.pathsep.join([str(environment.programs), os.environ.get("PATH", os.defpath)])
     variables = {**os.environ, "DISPLAY": display, "PATH": path}
+    if os.name == "nt":  # the tests read and write their own files without naming an encoding
+        variables["PYTHONUTF8"] = "1"
 
     def fails(step: list[str]) -> bool:
         print(f"\n$ {' '.join(step)}", flush=True)
@@ -92,10 +94,13 @@ def _failures_on_windows(wine: Wine, arguments: list[str]) -> list[str]:
             failed.append(f"{' '.join(step)} (status {status})")
 
     wine.prepare()
-    for line in ON_WINDOWS:
-        check(line.split())
-    check([r"tools\test.py", *(arguments or ["--no-linters"])])
-    check(["-m", "tests.app.window.on_windows"], in_venv=True)
+    try:
+        for line in ON_WINDOWS:
+            check(line.split())
+        check([r"tools\test.py", *(arguments or ["--no-linters"])])
+        check(["-m", "tests.app.window.on_windows"], in_venv=True)
+    finally:
+        wine.stop()
     tell(f"The window's last frame is {wine.copy / 'window.png'}.")
     return failed
 

@@ -82,8 +82,16 @@ class Wine:
             stderr=subprocess.STDOUT,
         ) as process:
             assert process.stdout
-            Thread(target=_pass_on, args=(os.dup(process.stdout.fileno()),), daemon=True).start()
-            return process.wait()
+            pipe = os.dup(process.stdout.fileno())
+            (passing := Thread(target=_pass_on, args=(pipe,), daemon=True)).start()
+            status = process.wait()
+        passing.join(timeout=0.5)
+        return status
+
+    def stop(self) -> None:
+        """Wine's services would outlive the screen, and the next run could open no window."""
+        for option in ("--kill", "--wait"):
+            subprocess.call([_server(), option], env=self._variables)
 
     def _install_windows(self) -> None:
         if not shutil.which("micromamba"):
@@ -93,6 +101,7 @@ class Wine:
         variables = {**self._variables, "DISPLAY": ""}
         for step in (("wineboot", "--init"), ("winecfg", "-v", "win10")):
             _run(_loader(), *step, variables=variables)
+        subprocess.call([_server(), "--wait"], env=variables)  # it saves the settings as it ends
         fetch = ("micromamba", "create", "--quiet", "--yes", "--platform=win-64", "-cconda-forge")
         _run(*fetch, f"--prefix={self._python}", f"python={PYTHON}")
         self._fill_gaps()
@@ -149,7 +158,7 @@ class Wine:
 
 
 def _pass_on(pipe: int) -> None:
-    """Wine's services keep the pipe open after the program has ended, so nothing waits for this."""
+    """Wine's services keep the pipe open after the program has ended, so this may never return."""
     while data := os.read(pipe, 65536):
         os.write(sys.stdout.fileno(), data)
 
@@ -157,6 +166,10 @@ def _pass_on(pipe: int) -> None:
 def _loader() -> str:
     """Debian's `wine` script would complain that the 32-bit half is missing."""
     return shutil.which("wine64", path="/usr/lib/wine") or shutil.which("wine") or "wine"
+
+
+def _server() -> str:
+    return shutil.which("wineserver", path="/usr/lib/wine") or "wineserver"
 
 
 def _run(*command: str | Path, variables: dict[str, str] | None = None) -> None:
