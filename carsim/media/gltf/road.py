@@ -10,7 +10,6 @@ from carsim.media.gltf.document import LitMaterial, linear
 from carsim.meshes.parts import WHITE, Floats, MeshPart
 from carsim.render.road.scenery import scenery_vertices
 from carsim.render.road.seasons import ground_colors
-from carsim.vector import UP
 from carsim.world.gym import Piece
 from carsim.world.meshes import grid_faces
 from carsim.world.road.land import COLUMNS, LEFT_EDGE, RIGHT_EDGE, Land, land_of
@@ -69,9 +68,9 @@ def _lines(land: Land) -> MeshPart:
     vertices = np.stack([lines - across / 2, lines + across / 2], axis=2).reshape(-1, 3)
     strip, count = grid_faces(len(middle), 2).astype(np.intp), 2 * len(middle)
     dashes = strip[np.arange(len(strip)) // 2 % 2 == 0]
-    faces = np.vstack([strip, dashes + count, strip + 2 * count])
-    # Godot computes no normals of its own, and would draw the lines grey.
-    return MeshPart(vertices, faces, np.tile(UP, (len(vertices), 1)), material=_LINES)
+    return MeshPart(
+        vertices, np.vstack([strip, dashes + count, strip + 2 * count]), material=_LINES
+    )
 
 
 def _colored(part: MeshPart, srgb: Floats) -> MeshPart:

@@ -17,6 +17,8 @@ from virtual_screen import virtual_screen
 from carsim import Controls, Simulation
 from carsim.car.tune import load_tune
 from carsim.codegen.export import export, write_tune
+from carsim.media.gltf.document import Document, linear
+from carsim.meshes.parts import MeshPart
 from carsim.units import TICK_HZ
 from carsim.world.gym_file import load_gym
 
@@ -158,3 +160,12 @@ def test_the_camera_follows_the_playgrounds_jumps_and_loop_until_a_new_export(ph
     assert found["unseen"] == 0 and found["swing_deg"] < 5
     assert found["rival"] == ["AudioStreamPlayer3D", True]
     assert found["restarted_m"] == approx(0, abs=0.1)
+
+
+def test_a_mesh_gets_the_normals_and_the_srgb_colours_that_godot_needs(project):
+    level, grey = np.array([(0.0, 0, 0), (1, 0, 0), (0, 1, 0)]), linear(np.full((3, 3), 0.5))
+    document, part = Document(), MeshPart(level, np.array([(0, 1, 2)]), colors=grey)
+    node = document.node("bare", document.mesh("bare", [part]))
+    (project / "bare.glb").write_bytes(document.glb("bare", [node]))
+    found, _ = godot_project.run_script(project, HERE / "bare_mesh.gd")
+    assert found == approx([0, 1, 0, 0.5], abs=0.01)

@@ -17,22 +17,32 @@ var _scene: Node3D
 ## Reads the file directly if it exists. The editor and an exported game use Godot's import.
 static func load_scene(path: String) -> Node3D:
 	var scene := _read(path)
-	if scene and RenderingServer.get_current_rendering_method() == "gl_compatibility":
+	if scene:
 		for part: MeshInstance3D in scene.find_children("*", "MeshInstance3D", true, false):
-			part.mesh = _with_srgb_colors(part.mesh)
+			part.mesh = _brightened(part.mesh)
 	return scene
 
 
-## glTF has linear vertex colours. The Compatibility renderer takes them for sRGB, which is darker.
-static func _with_srgb_colors(mesh: ArrayMesh) -> ArrayMesh:
-	var surfaces := range(mesh.get_surface_count())
-	var formats := surfaces.map(mesh.surface_get_format)
-	if not formats.any(func(format: int) -> bool: return format & Mesh.ARRAY_FORMAT_COLOR != 0):
+## Godot draws two kinds of glTF mesh too dark. It computes no normals for a mesh that has none.
+## And its Compatibility renderer takes glTF's linear vertex colours for sRGB.
+static func _brightened(mesh: ArrayMesh) -> ArrayMesh:
+	var wants_srgb := RenderingServer.get_current_rendering_method() == "gl_compatibility"
+	var is_dark := false
+	for surface in mesh.get_surface_count():
+		var format := mesh.surface_get_format(surface)
+		is_dark = is_dark or not format & Mesh.ARRAY_FORMAT_NORMAL
+		is_dark = is_dark or (wants_srgb and format & Mesh.ARRAY_FORMAT_COLOR)
+	if not is_dark:
 		return mesh
 	var converted := ArrayMesh.new()
-	for surface: int in surfaces:
+	for surface in mesh.get_surface_count():
 		var arrays := mesh.surface_get_arrays(surface)
-		if arrays[Mesh.ARRAY_COLOR]:
+		if not arrays[Mesh.ARRAY_NORMAL]:
+			var builder := SurfaceTool.new()
+			builder.create_from_arrays(arrays)
+			builder.generate_normals()
+			arrays = builder.commit_to_arrays()
+		if wants_srgb and arrays[Mesh.ARRAY_COLOR]:
 			var colors: PackedColorArray = arrays[Mesh.ARRAY_COLOR]
 			for index in colors.size():
 				colors[index] = colors[index].linear_to_srgb()
