@@ -3,8 +3,8 @@
 import errno
 import os
 import sys
+import time
 from pathlib import Path
-from threading import Event
 from typing import NamedTuple
 
 PATIENCE_S = 0.5
@@ -50,11 +50,10 @@ def obstacle_of(error: Exception) -> WriteObstacle:
 
 def wait_until_free(path: Path) -> None:
     """Raises BlockedError if the system would refuse to replace the file, even after a moment."""
-    # It counts its tries and reads no clock: a tune is saved through this, and `car` may know none.
     for _ in range(_TRIES):
         if (obstacle := _windows_obstacle(path)) is not HELD_OPEN:
             break
-        Event().wait(PATIENCE_S / _TRIES)
+        time.sleep(PATIENCE_S / _TRIES)
     if obstacle:
         raise BlockedError(path, obstacle)
 
