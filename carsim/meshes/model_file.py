@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from carsim.errors import InputError
+from carsim.errors import InputError, one_warning
 from carsim.files.reading import BACKSLASH_REMEDY, read_bytes
 from carsim.files.watching import Stamp, stamp
 from carsim.meshes.formats import MODEL_SUFFIXES
@@ -52,8 +52,7 @@ class ModelFile:
         """One message for whatever is wrong with the model, or an empty string."""
         if (mesh := self.loaded.mesh) is None:
             return f"{self.loaded.error} The built-in body is drawn in its place."
-        more = f" ({len(mesh.warnings) - 1} more like it.)" if len(mesh.warnings) > 1 else ""
-        return "".join(mesh.warnings[:1]) + more
+        return one_warning(mesh.warnings) if mesh.warnings else ""
 
     @property
     def recorded_place(self) -> str:

@@ -12,7 +12,7 @@ from carsim.render.boost_pads import marked
 from carsim.render.layers import MAX_LAYER, layers_of
 from carsim.render.paints import TRAITS, Coating, coating_of, traits_of
 from carsim.world.gym import Piece
-from carsim.world.meshes import Points
+from carsim.world.meshes import Points, split_long_edges
 from carsim.world.surfaces import Surface
 
 LONGEST_EDGE_M = 500.0
@@ -102,27 +102,13 @@ def _calls(
 
 
 def split_around(triangles: Triangles, focus: Points) -> Triangles:
-    """Splits each edge that is too long for its distance from the focus, until none is.
-
-    The rule depends only on the edge, so neighbouring triangles agree and no crack opens.
-    """
-    source = np.arange(len(triangles.faces))
-    weights = np.broadcast_to(np.eye(3), (len(source), 3, 3))
-    corners = np.concatenate([triangles.positions[triangles.faces], weights], axis=2)
-    done = []
-    while len(corners):
-        start, end = corners[..., :3], corners[:, (1, 2, 0), :3]
-        edges = np.linalg.norm(end - start, axis=2)
-        away = np.linalg.norm((start + end) / 2 - focus, axis=2)
-        edges[edges <= np.maximum(away, LONGEST_EDGE_M)] = 0
-        long = edges.any(axis=1)
-        done.append((corners[~long], source[~long]))
-        order = (edges[long].argmax(axis=1) + np.arange(3)[:, None]) % 3
-        a, b, c = corners[np.flatnonzero(long), order]
-        middle = (a + b) / 2
-        corners = np.concatenate([np.stack([a, middle, c], 1), np.stack([middle, b, c], 1)])
-        source = np.tile(source[long], 2)
-    corners, source = (np.concatenate(part) for part in zip(*done, strict=True))
+    """The triangles, cut smaller near the focus."""
+    # Each corner carries its weights in the original triangle, to interpolate the traits with.
+    positions = triangles.positions[triangles.faces.ravel()]
+    rows = np.hstack([positions, np.tile(np.eye(3), (len(triangles.faces), 1))])
+    faces = np.arange(len(rows)).reshape(-1, 3)
+    rows, faces, source = split_long_edges(rows, faces, focus, LONGEST_EDGE_M, growth=1.0)
+    corners = rows[faces]
     traits = triangles.traits[triangles.faces[source]]
     for name in ("normal", "uv", "paint"):
         mixed = corners[..., 3:] @ traits[name]

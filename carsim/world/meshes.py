@@ -90,6 +90,35 @@ def joined(meshes: Sequence[Mesh]) -> Mesh:
     )
 
 
+def split_long_edges(
+    rows: Points, faces: NDArray[np.integer], focus: Points, longest_m: float, growth: float
+) -> tuple[Points, NDArray[np.intp], NDArray[np.intp]]:
+    """Halves each edge that is too long for its distance from the focus, until none is.
+
+    An edge may be `longest_m` long, or `growth` times that distance. The rule depends only on the
+    edge, so neighbouring triangles agree and no crack opens.
+
+    A vertex's row is its position, and then any values to interpolate. Returns the rows, the
+    faces, and for each face the index of the one that it was cut from.
+    """
+    sources, done = np.arange(len(faces)), []
+    while True:
+        start, end = rows[faces, :3], rows[faces[:, (1, 2, 0)], :3]
+        edges = np.linalg.norm(end - start, axis=2)
+        away = np.linalg.norm((start + end) / 2 - focus, axis=2)
+        edges[edges <= np.maximum(growth * away, longest_m)] = 0
+        long = edges.any(axis=1)
+        done.append((faces[~long], sources[~long]))
+        if not long.any():
+            kept, cut_from = (np.concatenate(part) for part in zip(*done, strict=True))
+            return rows, kept.astype(np.intp), cut_from
+        a, b, c = faces[np.flatnonzero(long), (edges[long].argmax(axis=1) + np.c_[:3]) % 3]
+        middle = len(rows) + np.arange(len(a))
+        rows = np.vstack([rows, (rows[a] + rows[b]) / 2])
+        faces = np.vstack([np.column_stack([a, middle, c]), np.column_stack([middle, b, c])])
+        sources = np.tile(sources[long], 2)
+
+
 def mirrored(mesh: Mesh) -> Mesh:
     """With left and right swapped."""
     flip = (1.0, -1.0, 1.0)

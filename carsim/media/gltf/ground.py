@@ -14,7 +14,7 @@ from carsim.render.paints import PAINTED_GRAIN, Paint, paint_of
 from carsim.render.textures import grain_of
 from carsim.vector import UP
 from carsim.world.gym import Mesh, Piece
-from carsim.world.meshes import joined
+from carsim.world.meshes import joined, split_long_edges
 from carsim.world.surfaces import Surface
 
 LAYER_M = 0.004
@@ -86,23 +86,10 @@ def shown_part(mesh: Mesh) -> MeshPart:
 
 
 def split_far_from(mesh: Mesh, focus: Floats) -> Mesh:
-    """Splits each edge that is too long for its distance from the focus, until none is.
-
-    The rule depends only on the edge, so neighbouring triangles agree and no crack opens.
-    """
-    rows, faces, done = np.hstack([mesh.vertices, mesh.normals]), mesh.faces, []
-    while len(faces):
-        start, end = rows[faces, :3], rows[faces[:, (1, 2, 0)], :3]
-        edges = np.linalg.norm(end - start, axis=2)
-        away = np.linalg.norm((start + end) / 2 - focus, axis=2)
-        edges[edges <= np.maximum(away / 2, LONGEST_EDGE_M)] = 0
-        long = edges.any(axis=1)
-        done.append(faces[~long])
-        a, b, c = faces[np.flatnonzero(long), (edges[long].argmax(axis=1) + np.c_[:3]) % 3]
-        middle = len(rows) + np.arange(len(a))
-        rows = np.vstack([rows, (rows[a] + rows[b]) / 2])
-        faces = np.vstack([np.column_stack([a, middle, c]), np.column_stack([middle, b, c])])
-    return Mesh(rows[:, :3], rows[:, 3:], np.vstack([faces, *done]).astype(np.int32))
+    """The mesh with smaller triangles near the focus."""
+    rows = np.hstack([mesh.vertices, mesh.normals])
+    rows, faces, _ = split_long_edges(rows, mesh.faces, focus, LONGEST_EDGE_M, growth=0.5)
+    return Mesh(rows[:, :3], rows[:, 3:], faces.astype(np.int32))
 
 
 def _lifts(pieces: Sequence[Piece], layer_m: float) -> Iterator[Floats]:
