@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from carsim.errors import InputError
 from carsim.files.reading import decoded_text
 from carsim.meshes.names import comparable
-from carsim.meshes.parts import Material, TextureImage
+from carsim.meshes.parts import Floats, Material, TextureImage
 from carsim.meshes.sources import MeshSources, local_name
 
 MAX_LIBRARIES = 100
@@ -20,11 +21,24 @@ _NO_MATERIAL = ("", "none", "(null)", "default")
 """What modelling programs write after `usemtl` for faces that have no material."""
 _MAPS = ("map_kd", "map_d")
 _OPTIONS = re.compile(r"(?:-(?:[ost]|mm)(?:\s+[-+.\d]+){1,3}\s+|-[a-z]+\s+\S+\s+)*", re.IGNORECASE)
+_NUMBER = r"\s+([-+]?(?:\d{1,9}\.?\d*|\.\d+))(?!\S)"
+
+
+class MtlMaterial(NamedTuple):
+    material: Material
+    scale: tuple[float, float] = (1.0, 1.0)
+    offset: tuple[float, float] = (0.0, 0.0)
+    """The options `-s` and `-o` of its texture. Blender writes a Mapping node as these."""
+
+    def mapped(self, uvs: Floats) -> Floats:
+        """Applies both. They count v from the image's bottom, and `uvs` count it from the top."""
+        (across, up), (right, above) = self.scale, self.offset
+        return uvs * (across, up) + (right, 1 - up - above)
 
 
 def mtl_materials(
     sources: MeshSources, libraries: Iterable[str], used: Iterable[str]
-) -> dict[str, Material]:
+) -> dict[str, MtlMaterial]:
     """The materials that are used, by name. One that no library has is left unpainted."""
     tables: dict[str, tuple[str, dict[str, str]]] = {}
     files = [name for line in libraries for name in re.split(r"(?i)(?<=\.mtl)\s+", line)]
@@ -54,7 +68,7 @@ def mtl_materials(
     materials = {}
     for name in used:
         if (known := comparable(name)) not in tables:
-            materials[name] = Material(name)
+            materials[name] = MtlMaterial(Material(name))
             if all_read and known not in _NO_MATERIAL:
                 sources.warn(
                     f"{sources.path}: its MTL file has no material {name!r:.80}, so that is drawn "
@@ -64,10 +78,11 @@ def mtl_materials(
         folder, table = tables[known]
         maps = (local_name(_OPTIONS.sub("", table.get(key, ""), count=1)) for key in _MAPS)
         drawn = texture(*(file and posixpath.join(folder, file) for file in maps))
+        scale, offset = (_pair(table.get("map_kd", ""), *each) for each in (("s", 1.0), ("o", 0.0)))
         try:
-            materials[name] = _material(name, table, drawn)
+            materials[name] = MtlMaterial(_material(name, table, drawn), scale, offset)
         except ValueError:
-            materials[name] = Material(name)
+            materials[name] = MtlMaterial(Material(name))
             sources.warn(
                 f"{sources.path}: the material {name!r:.80} has a bad `Kd` or `d`, and is drawn "
                 "plain. Write them as in `Kd 0.8 0.1 0.1` and `d 1`."
@@ -85,6 +100,12 @@ def _tables(text: str) -> dict[str, dict[str, str]]:
         else:
             table[keyword.lower()] = " ".join(words)
     return tables
+
+
+def _pair(statement: str, option: str, usual: float) -> tuple[float, float]:
+    """The u and v of a texture's option, such as `-s 4 2 1`."""
+    found = re.search(rf"(?i)(?<!\S)-{option}{_NUMBER}(?:{_NUMBER})?", statement)
+    return (float(found[1]), float(found[2] or usual)) if found else (usual, usual)
 
 
 def _material(name: str, table: dict[str, str], texture: TextureImage | None) -> Material:

@@ -166,9 +166,11 @@ def _grouped(
     nodes: dict[tuple[str, ...], int] = {}
     for (*names, material_name), faces in zip(lists.groups, members, strict=False):
         used, indices = _distinct(corners[faces].reshape(-1, 3))
-        chain, material = tuple(filter(None, names)), materials[material_name]
+        chain, material = tuple(filter(None, names)), materials[material_name].material
         part_uvs, part_colors = _looked_up(uvs, used[:, 1]), None
-        if part_uvs is None and material.texture:
+        if part_uvs is not None:
+            part_uvs = materials[material_name].mapped(part_uvs)
+        elif material.texture:
             material = replace(material, texture=None)
         if (shades := colors[used[:, 0]]).min() >= 0:
             shades = shades / 255 if shades.max() > 1 else shades

@@ -177,6 +177,19 @@ def test_an_obj_has_its_names_colours_and_textures(tmp_path):
     assert (window.material.color, window.material.blended) == ((0, 0, 0.5, 0.4), True)
 
 
+@pytest.mark.parametrize(
+    ("options", "uv"),
+    [("-s 4 2 1", (1, 0.5)), ("-o .5 -0.25 0 -s 2", (1, 0)), ("-bm 2", (0.25, 0.25))],
+)
+def test_a_texture_s_scale_and_offset_in_an_mtl_move_the_coordinates(tmp_path, options, uv):
+    (tmp_path / "a.png").write_bytes(picture((255, 0, 0)))
+    (tmp_path / "a.mtl").write_text(f"newmtl Road\nmap_Kd {options} a.png\n")
+    faces = "vt 0.25 0.25\nusemtl Road\nf 1/1 2/1 3/1\n"
+    (tmp_path / "a.obj").write_text(f"mtllib a.mtl\n{SQUARE}{faces}")
+    (part,) = read_parts(MeshSources(tmp_path / "a.obj"))
+    assert part.material.texture and part.uvs[0].tolist() == [uv[0], 1 - uv[1]]
+
+
 def test_an_obj_without_its_mtl_is_unpainted_with_one_warning(tmp_path):
     (tmp_path / "a.obj").write_text(f"mtllib gone.mtl\n{SQUARE}usemtl a\nf 1 2 3 4\n")
     (part,) = read_parts(sources := MeshSources(tmp_path / "a.obj"))
