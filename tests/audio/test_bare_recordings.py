@@ -12,6 +12,7 @@ from pytest import approx
 from typer.testing import CliRunner
 
 from carsim.audio.packs.file_names import NameClues, clues_in
+from carsim.audio.packs.guessing import guessed_pack
 from carsim.audio.packs.pack import load_pack
 from carsim.audio.packs.pack_file import read_pack, tune_pack
 from carsim.audio.packs.saving import save_pack
@@ -32,6 +33,12 @@ from tests.audio.engines import RATE, engine, saved, sweep, tone
         ("3000_75%_v2", NameClues((3000,), True, 0.75)),
         ("EngineIdle", NameClues(load="off", is_idle=True)),
         ("944", NameClues((944,))),
+        ("engine 2,500 rpm", NameClues((2500,), True)),
+        ("V8_7.4_12.000rpm", NameClues((12_000,), True, cylinders=8)),
+        ("S2000_idle", NameClues((2000,), False, "off", is_idle=True)),
+        ("on3000_gt500", NameClues((3000,), True, "on")),
+        ("sweep_6500_1500", NameClues((6500, 1500), True)),
+        ("EngineStart", NameClues(is_unused=True)),
         ("pull 1500-6500", NameClues((1500, 6500), True)),
         ("coast_6k_to_2k", NameClues((6000, 2000), True, "off")),
         ("tire_squeal_01", NameClues(voice="squeal")),
@@ -95,6 +102,13 @@ def test_a_folder_is_a_pack_for_a_car_too_and_saving_gives_it_a_file(loops):
     assert summary(pack) == (6, LAYERS, ["squeal"])
     stored = save_pack(pack, {"2000_on": -3.0})
     assert (stored.path, stored.gains_db["2000_on"]) == (loops / "pack.toml", -3)
+
+
+def test_a_horn_in_a_folder_is_left_out_and_named_but_plays_when_asked_for(loops):
+    horn = saved(loops / "horn.wav", tone(400))
+    assert summary(read_pack(loops))[1] == LAYERS
+    assert "horn.wav: left out" in " ".join(guessed_pack([loops]).findings)
+    assert [layer.source for layer in read_pack(horn).layers] == [horn]
 
 
 def test_a_sound_file_is_known_by_its_contents_whatever_its_name(loops):

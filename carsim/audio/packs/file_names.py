@@ -43,6 +43,14 @@ _LOADS = _by_word(
     on="on onload load full power accel wot",
 )
 _ENGINE_WORDS = ("engine", "motor", "idle", "exhaust", "intake", "sweep", "ramp", "rev", "pull")
+_UNUSED_WORDS = (
+    "horn honk siren door start startup starter ignition stop shutdown shutoff stall "
+    "indicator blinker wiper beep music menu click"
+)
+"""Sounds of a car or a game for which a pack has no voice."""
+_GROUPED = re.compile(r"(?<![\d.,])(\d\d?)[.,'](\d{3})(?![\d.,]|k(?![a-qs-z]))")
+_MODEL = re.compile(r"(?<![a-z])(?!on|at|to)[a-z]{1,2}\d{3,4}(?![\d.]|[ _-]?rpm)")
+"""A car's name such as S2000 or GT500."""
 _CYLINDERS = re.compile(
     r"(?<![a-z\d])(?:(?:v|r|i|l|w|inline|straight|flat|boxer)-?(\d\d?)(?![\d.]*\d\d|k)"
     r"|(\d\d?)[ _-]?cyl)"
@@ -65,6 +73,8 @@ class NameClues(NamedTuple):
     is_idle: bool = False
     voice: str | None = None
     surface: str | None = None
+    is_unused: bool = False
+    """Whether it is a sound that no pack plays, such as a horn."""
 
 
 def clues_in(path: Path, folder: Path) -> NameClues:
@@ -75,7 +85,10 @@ def clues_in(path: Path, folder: Path) -> NameClues:
     words = re.findall("[a-z]+", text)
     words += [word.removesuffix(plural) for word in words for plural in ("s", "es") if word[3:]]
     load = _load(text, words)
-    rpms, is_sure = _rpms(_PERCENT.sub(" ", _SHARE.sub(" ", text)))
+    numbers = _GROUPED.sub(r"\1\2", _PERCENT.sub(" ", _SHARE.sub(" ", text)))
+    rpms, is_sure = _rpms(_MODEL.sub(" ", numbers))
+    if not rpms:  # "r3000" may be an RPM after all, so let the sound decide
+        rpms = _rpms(numbers)[0][-1:]
     voice, surface = _first(_VOICES, words), _first(_SURFACES, words)
     is_engine = is_sure or not set(words).isdisjoint(_ENGINE_WORDS)
     if (voice or surface) and (not is_engine or (not rpms and voice in ("backfire", "shift"))):
@@ -83,7 +96,10 @@ def clues_in(path: Path, folder: Path) -> NameClues:
         on_it = voice == "rolling" or (voice == "squeal" and surface != "asphalt")
         return NameClues(voice=voice, surface=surface if on_it else None)
     cylinders = cylinders_in(text) or cylinders_in(folder.name)
-    return NameClues(rpms, is_sure, load, cylinders, "idle" in words)
+    is_unused = not (is_sure or {"idle", "sweep", "ramp", "pull"} & set(words)) and any(
+        word in words for word in _UNUSED_WORDS.split()
+    )
+    return NameClues(rpms, is_sure, load, cylinders, "idle" in words, is_unused=is_unused)
 
 
 def cylinders_in(name: str) -> int | None:
@@ -110,8 +126,10 @@ def _rpms(text: str) -> tuple[tuple[float, ...], bool]:
         rpm = float(match["whole"] or 1000 * float(match["thousands"].replace(",", ".")))
         if MIN_LAYER_RPM <= rpm <= MAX_RPM:
             found.append((match, rpm))
+    # Two numbers with only a space between them are a sweep if a word says so.
+    joint = r"[ _-]*(to|-|–)[ _-]*" + ("|[ _]+" if re.search("sweep|ramp|pull", text) else "")
     for (one, first), (other, second) in pairwise(found):
-        are_joined = re.fullmatch(r"[ _-]*(to|-|–)[ _-]*", text[one.end() : other.start()])
+        are_joined = re.fullmatch(joint, text[one.end() : other.start()])
         if are_joined and first % 50 == second % 50 == 0 and first != second:
             return (first, second), True
     for is_sure, rpms in (

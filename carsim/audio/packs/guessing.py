@@ -65,10 +65,13 @@ class GuessedPack:
     cylinders: int | None
     """None if there are only samples."""
     cylinders_origin: str
+    unused: tuple[Path, ...] = ()
+    """Files of a folder that are left out, because of their names."""
 
     @property
     def findings(self) -> list[str]:
         lines = [sound.finding for sound in self.sounds]
+        lines += [f"{path.name}: left out, as a pack has no such sound" for path in self.unused]
         if self.cylinders is None:
             return [*lines, "None of the files is an engine, so the default engine plays."]
         return [*lines, f"{self.cylinders} cylinders ({self.cylinders_origin})"]
@@ -108,6 +111,9 @@ def guessed_pack(paths: Sequence[Path], cylinders: int | None = None) -> Guessed
     for path in paths:
         files, folder = (sounds_in(path), path) if path.is_dir() else ([path], path.parent)
         clues |= {file: clues_in(file, folder) for file in files}
+    unused = tuple(file for file, each in clues.items() if each.is_unused and file not in paths)
+    unused = unused if len(unused) < len(clues) else ()
+    clues = {file: each for file, each in clues.items() if file not in unused}
     _check_counts(list(clues.values()), paths[0])
     named = Counter(each.cylinders for each in clues.values() if each.cylinders)
     origin = "as given" if cylinders else "from the names"
@@ -122,7 +128,7 @@ def guessed_pack(paths: Sequence[Path], cylinders: int | None = None) -> Guessed
         cylinders = next((number for number, _ in heard.most_common(1)), USUAL_CYLINDERS)
         origin = "a guess"
     sounds.sort(key=lambda s: (s.kind, s.engine.rpms if s.engine else (), s.clues.voice or ""))
-    return GuessedPack(tuple(sounds), cylinders if engines else None, origin)
+    return GuessedPack(tuple(sounds), cylinders if engines else None, origin, unused)
 
 
 def _survey(path: Path, clues: NameClues, cylinders: int | None) -> Survey:

@@ -66,8 +66,10 @@ def read_sound(path: Path, max_s: float = MAX_USED_S) -> SoundClip:
                 "Save it again as WAV, FLAC, Ogg or MP3."
             ) from error
     if np.linalg.norm(clip.sound) < SILENT_RMS * np.sqrt(clip.sound.size):
-        what = f"its first {max_s:g} s are" if clip.whole_s > max_s else "it is"
-        raise InputError(f"{path}: {what} silent (under -80 dBFS). Export it again, louder.")
+        what, remedy = "it is", "Export it again, louder."
+        if clip.whole_s > max_s:
+            what, remedy = f"its first {max_s:g} s are", "Trim the silence, or export it louder."
+        raise InputError(f"{path}: {what} silent (under -80 dBFS). {remedy}")
     return clip
 
 
