@@ -22,10 +22,19 @@ EARTH_RADIUS_M, EARTH_ECCENTRICITY_SQUARED = 6_378_137.0, 0.00669438
 _METRES = {"": 1.0, "m": 1.0, "metres": 1.0, "meters": 1.0, "km": 1e3, "cm": 0.01, "mm": 0.001}
 _METRES |= {"ft": 0.3048, "feet": 0.3048}
 _DEGREES = {"": 1.0, "deg": 1.0, "degrees": 1.0, "°": 1.0, "rad": math.degrees(1)}
+_PLACES = ("pos", "position", "loc", "location", "point", "center", "centre", "coord", "world")
+
+
+def _axis(axis: str) -> str:
+    """Its spellings in game engines and plotting programs: `Position.x`, `PosX`, `X Coord`."""
+    forms = (f"{word}_{axis} {word}.{axis} {word}{axis} {axis}_{word}" for word in _PLACES)
+    return f"{axis} {axis}_ref {' '.join(forms)}"
+
+
 _SPELLINGS = {
-    "x": ("x pos_x position_x x_ref east easting", _METRES),
-    "y": ("y pos_y position_y y_ref north northing", _METRES),
-    "z": ("z pos_z position_z z_ref height elevation ele altitude alt", _METRES),
+    "x": (f"{_axis('x')} east easting", _METRES),
+    "y": (f"{_axis('y')} north northing", _METRES),
+    "z": (f"{_axis('z')} height elevation ele altitude alt", _METRES),
     "width": ("width w track_width road_width", _METRES),
     "left": ("w_tr_left width_left left_width w_left left", _METRES),
     "right": ("w_tr_right width_right right_width w_right right", _METRES),
@@ -46,7 +55,7 @@ _SPACED_NUMBERS = re.compile(r" *[-+.\d][-+.\deE]*( +[-+.\d][-+.\deE]*)+\s*")
 
 class CentreLine(NamedTuple):
     columns: dict[str, Points]
-    """In metres and degrees, by the keys of `_SPELLINGS`. There is always an x and a y."""
+    """In metres and degrees, by the keys of `_SPELLINGS`. There is an x, and a y or a z."""
     lines: tuple[int, ...] = ()
     """The line number of each row."""
     warnings: tuple[str, ...] = ()
@@ -86,7 +95,7 @@ def read_centre_line(path: Path) -> CentreLine:
 
 def _is_header(names: list[str]) -> bool:
     meanings = {_COLUMNS[name][0] for name in names if name in _COLUMNS}
-    return {"x", "y"} <= meanings or {"latitude", "longitude"} <= meanings
+    return any(pair <= meanings for pair in ({"x", "y"}, {"x", "z"}, {"latitude", "longitude"}))
 
 
 def _tabbed(line: str) -> str:
@@ -115,7 +124,12 @@ def _used_columns(table: CsvFile) -> dict[str, int]:
         if name in _COLUMNS and used.setdefault(meaning := _COLUMNS[name][0], column) != column:
             first, second = table.headings[used[meaning]], table.headings[column]
             raise table.error(f'"{first}" and "{second}" both give the {meaning}. Keep one.')
-    unused = ("latitude", "longitude") if {"x", "y"} <= used.keys() else ("x", "y")
+    # With x and z alone, the points are from a game engine in which y is up.
+    is_flat = "z" in used and "z" in table.names[used["z"]]
+    has_metres = "x" in used and ("y" in used or is_flat)
+    if not has_metres and not {"latitude", "longitude"} <= used.keys():
+        raise table.error('no column is called "y". Name the columns as in x,y,z,width.')
+    unused = ("latitude", "longitude") if has_metres else ("x", "y")
     used = {meaning: column for meaning, column in used.items() if meaning not in unused}
     if ("left" in used) != ("right" in used):
         raise table.error(

@@ -147,9 +147,10 @@ class TrackTable(PieceTable):
         return knots, notes
 
     def _placed(self, columns: dict[str, Points], notes: list[str]) -> Points:
-        x, y = columns["x"], columns["y"]
-        z = columns.get("z", np.zeros(len(x)))
-        if self.up == "y" or (self.file and not self.up and _is_y_up(x, y, z)):
+        x = columns["x"]
+        y, z = (columns.get(axis, np.zeros(len(x))) for axis in "yz")
+        may_guess = self.file and not self.up
+        if self.up == "y" or (may_guess and ("y" not in columns or _is_y_up(x, y, z))):
             y, z = -z, y
             notes += ["Its y is the height, as in glTF."] * (not self.up)
         points: Points = np.column_stack([x, y, z]) * self.scale

@@ -35,6 +35,8 @@ def guesses(path):
         "My circuit\n\n# x_m, y_m, z_m\n0, 0, 0\n50.5, -2, 1.25",
         '"# y_m","x_m","Elevation"\n"0","0","0"\n"-2","50,5","1,25"\n',
         "# x, y and z of my circuit\nx_cm\ty_mm\tz\n0\t0\t0\n5050\t-2000\t1.25\n",
+        "Position.x,Position.y,Position.z\n0,0,0\n50.5,-2,1.25\n",
+        "LocationX (cm),Y Coord,center_z\n0,0,0\n5050,-2,1.25\n",
         "0,0,0\n50.5,-2,1.25\n",
         "0;0;0\n50,5;-2;1,25\n",
         "# x y z\n0.0e+00 0.0e+00 0.0e+00\n 5.05e+01  -2.0e+00 1.25e+00\n",
@@ -92,6 +94,11 @@ def test_a_game_engines_axes_a_maps_coordinates_and_degrees_give_the_same_track(
         assert said in guesses(path)
 
 
+def test_x_and_z_alone_are_a_level_road_from_a_game_engine(write):
+    points = load_gym(write("x,z\n0,0\n100,10\n200,20\n")).course.points
+    assert points[-1] == approx((200, -20, 0), abs=0.01)
+
+
 def test_close_points_with_rounded_numbers_make_a_smooth_road(write):
     points = np.array(circle(100, 1500))
     points[:, 2] = points[:, 1] / 40
@@ -112,6 +119,7 @@ def test_a_column_that_means_nothing_is_named_once(write):
     ("text", "said"),
     [
         ("", 'no column is called "x"'),
+        ("x,height\n0,0\n", 'line 1: no column is called "y"'),
         ("x,y\n", "line 1: there are no rows"),
         ("0,0,5,5\n50,0,5,5\n", "its columns have no names"),
         ("0,0\n50,0\n9,x\n", 'line 3: "y" must be a finite number'),
