@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +18,13 @@ from carsim.meshes.reading import file_hashes, no_triangles, read_parts
 from carsim.meshes.sources import MeshSources
 from carsim.world.built import Section
 from carsim.world.gym import Appearance, Mesh, Spawn
+from carsim.world.level.colors import (
+    color_surfaces,
+    ground_colors,
+    guessed_colors,
+    is_color,
+    split_by_color,
+)
 from carsim.world.level.contents import Level, LevelGuesses, LevelOptions
 from carsim.world.level.guesses import guessed_names, guessed_up, names_road, names_start
 from carsim.world.level.patterns import NOT_SOLID, check_matched, hidden_of, listed, surfaces_of
@@ -40,21 +48,28 @@ def build_level(sources: MeshSources, options: LevelOptions) -> Level:
         raise no_triangles(path)
     up, materials = options.up or UP_AXES[path.suffix.lower()], options.materials
     hidden: list[str] = []
-    try:
-        check_matched("materials", materials or {}, parts)
-        check_matched("hidden", options.hidden, parts)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
+    colors: dict[str, float] = {}
     if materials is None:
         up = options.up or guessed_up(parts, up, options.scale)
         materials, hidden = guessed_names(parts)
+        colors = ground_colors(parts, surfaces_of(parts, materials), up)
+        materials = {name: each for name, each in materials.items() if not is_color(name)}
+        materials |= guessed_colors(colors)
+    try:
+        check_matched("materials", filterfalse(is_color, options.materials or {}), parts)
+        check_matched("hidden", options.hidden, parts)
+        by_color = color_surfaces(materials, parts)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
     groups: dict[_Kind, list[MeshPart]] = defaultdict(list)
     alike: dict[tuple[object, ...], Material] = {}
     surfaces, unseen = surfaces_of(parts, materials), hidden_of(parts, [*options.hidden, *hidden])
-    for part, surface, is_hidden in zip(parts, surfaces, unseen, strict=True):
-        if not (is_hidden and surface == NOT_SOLID):
-            material = alike.setdefault(tuple(vars(part.material).values()), part.material)
-            groups[_Kind(material, surface, not is_hidden, names_road(part))].append(part)
+    for whole, named, is_hidden in zip(parts, surfaces, unseen, strict=True):
+        material = alike.setdefault(tuple(vars(whole.material).values()), whole.material)
+        for part, painted in split_by_color(whole, named, by_color):
+            surface, road = (painted, 0) if painted else (named, names_road(part))
+            if not (is_hidden and surface == NOT_SOLID):
+                groups[_Kind(material, surface, not is_hidden, road)].append(part)
     if not groups or not (meshes := _meshes(groups, up, options.scale, path)):
         raise no_triangles(path)
     sections = tuple(
@@ -72,7 +87,9 @@ def build_level(sources: MeshSources, options: LevelOptions) -> Level:
         name for name in dict.fromkeys(p.material.name for p in parts) if name not in materials
     ]
     x, y, z = (high - low).tolist()
-    guesses = LevelGuesses(up, materials, hidden, spawn, reason, (x, y, z), [*filter(None, others)])
+    guesses = LevelGuesses(
+        up, materials, hidden, spawn, reason, (x, y, z), [*filter(None, others)], [*colors]
+    )
     return replace(level, guesses=guesses)
 
 

@@ -30,6 +30,8 @@ class LevelGuesses:
     size_m: tuple[float, float, float]
     other_materials: list[str]
     """Materials whose names suggest no surface."""
+    colors: list[str]
+    """The main colours of ground that has a palette or vertex colours, as in "color:green"."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,6 +18,11 @@ def findings(guesses: LevelGuesses, suffix: str) -> list[str]:
     lines = [
         f"Surfaces: {'; '.join(named)}." if named else "No surface could be guessed from its names."
     ]
+    if len(guesses.colors) > 1:
+        lines.append(
+            "Its ground has several colours in one material, and each can have its own surface: "
+            f"{listed(guesses.colors, len(guesses.colors))}."
+        )
     if airy:
         lines.append(f"Not solid: {listed(airy, MAX_NAMED)}.")
     if guesses.hidden:

@@ -15,6 +15,7 @@ CLEAR_M = 1.05
 """Half of a car's width."""
 RUN_M = 50.0
 """The length of straight road that is looked for. More gives no advantage."""
+SHORT_M = 25.0
 MARKED_M = 6.0
 """How far from a marker the spawn may move, to find room."""
 PLACES, HEADINGS = 120, 36
@@ -101,7 +102,10 @@ def _best_run(
     rises = (plan.heights[rows + 2 * i, columns + 2 * j] for i, j in ((1, 0), (0, 1)))
     slope = np.hypot(*(rise - plan.heights[rows, columns] for rise in rises)) / (2 * plan.cell_m)
     score = ahead + 4 * np.minimum(behind, 3) + 0.1 * behind + np.minimum(left, right).clip(0, 3)
-    score -= 0.5 * (left + right - (left + right).min(axis=1, keepdims=True))
+    # On a short piece of road, such as one tile, the diagonal is the longest run by far.
+    score -= (0.5 if ahead.max() > SHORT_M else 2.0) * (
+        left + right - (left + right).min(axis=1, keepdims=True)
+    )
     score -= (150 * slope + (3 if is_marked else 0.05) * away[chosen])[:, None]
     place, heading = np.unravel_index(score.argmax(), score.shape)
     return places[place], float(yaws[heading])

@@ -7,6 +7,7 @@ from carsim.errors import CarsimNote, InputError
 from carsim.meshes.parts import Material, MeshPart, TextureImage
 from carsim.world.gym_file import load_gym
 from carsim.world.level.guesses import guessed_names
+from carsim.world.meshes import rotation_matrix
 from tests.world.geometry import ground_under
 from tests.world.level.levels import LevelFile, slab, strip
 
@@ -94,6 +95,19 @@ def test_the_spawn_is_in_the_middle_of_a_straight_road_and_faces_along_it(
     assert (spawn.position - middle) @ left == approx(0, abs=0.4)
     assert (spawn.position[2], (spawn.yaw_deg - yaw_deg + 90) % 180) == approx((z, 90), abs=0.1)
     assert 'asphalt for "Road"' in note and 'grass for "Grass"' in note and "on the road" in note
+
+
+@pytest.mark.parametrize(("size", "yaw_deg"), [(10, 90), (12, 0), (20, 30), (30, 140)])
+def test_the_spawn_on_one_tile_faces_between_its_walls(tmp_path, size, yaw_deg):
+    turn, level = rotation_matrix((0, 0, yaw_deg)).T, LevelFile()
+    for name, (vertices, faces) in (
+        ("Start", slab(0, 0, size, size)),
+        ("Left", slab(0, 0.47 * size, size, 0.06 * size, 0.7)),
+        ("Right", slab(0, -0.47 * size, size, 0.06 * size, 0.7)),
+    ):
+        level.add(name, "Road", (vertices @ turn, faces))
+    (spawn,) = bare(level, tmp_path)[0].spawns
+    assert (spawn.yaw_deg - yaw_deg + 90) % 180 == approx(90, abs=3)
 
 
 @pytest.mark.parametrize("radius", [30, 400])
