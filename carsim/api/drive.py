@@ -35,7 +35,7 @@ from carsim.sim.laps.course import lap_course
 from carsim.sim.simulation import Simulation
 from carsim.sim.start import Start
 from carsim.sim.telemetry import CarState
-from carsim.units import TICK_HZ
+from carsim.units import MAX_LAPS, TICK_HZ
 from carsim.world.gym import Gym
 from carsim.world.gym_file import load_gym
 
@@ -81,6 +81,7 @@ def drive(
         raise InputError(f'"on_tick" must be a function of the simulation, not {on_tick!r:.60}.')
     ticks = None if seconds is None else _ticks(seconds)
     frames = None if frames is None else whole_number("--frames", frames, 1, 2**63)
+    laps = None if laps is None else whole_number("--laps", laps, 0, MAX_LAPS)
     others = _rivals(rivals, rival_kind, rival_cars, laps)
     ground = load_gym(name_of("GYM", gym))
     check_laps(laps, ground)

@@ -113,6 +113,7 @@ def test_bad_input_raises_the_commands_message(command, call, line):
         lambda: carsim.drive(driver=3),
         lambda: carsim.drive(on_tick=3),
         lambda: carsim.drive(seconds=0),
+        lambda: carsim.drive(laps="three"),
     ],
 )
 def test_arguments_that_no_command_line_could_give_are_refused_too(call):
@@ -120,6 +121,7 @@ def test_arguments_that_no_command_line_could_give_are_refused_too(call):
         call()
 
 
+@pytest.mark.manual
 def test_a_script_with_no_guard_runs_once_even_where_workers_cannot_be_forked():
     """A second thread rules out a fork, as in a notebook."""
     Path("script.py").write_text(

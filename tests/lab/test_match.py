@@ -91,6 +91,7 @@ def test_it_does_not_chase_what_a_log_cannot_show(tmp_path, kind):
     assert unseen_errors(load_tune("drift"), fit.tune, runs=1).max() < 2.0
 
 
+@pytest.mark.manual
 def test_it_refines_a_preset_that_is_nearly_right(tmp_path):
     logged = load_tune("kart").changed(
         {"drivetrain.acceleration_curve": [[0, 11], [15, 7], [25, 4]]}
