@@ -63,6 +63,7 @@ def test_every_built_in_gym_passes(faults):
 def test_every_kind_of_material_passes_and_so_does_a_gym_with_nothing_solid(faults):
     plane, palette = shapes.plane(9, 9), TextureImage(np.full((3, 5, 4), 99, np.uint8), False)
     odd = np.array([(0, 0, 0), (0, 0, 3), (np.nan, 0, 1), (0, 0, 1)], np.float32)
+    odd = np.resize(odd, plane.vertices.shape)
     looks = (
         Appearance(Material("<&>", WHITE, palette, 0.5, unlit=True), uvs=odd[:, :2]),
         Appearance(Material("", (2, 1, 1, 0.3), blended=True), odd, colors=np.c_[odd, odd[:, 2]]),
