@@ -30,7 +30,7 @@ from carsim.vector import (
 
 SCOUT_RADII = 0.6
 """How far the scout looks past the end of the step, in wheel radii."""
-BRIDGED_M = 0.06
+BRIDGED_M = 0.055
 """A small wheel's second ray is moved toward this distance from the first.
 
 That keeps both rays from falling into one gap.
