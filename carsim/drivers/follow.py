@@ -98,7 +98,7 @@ def follow(
     if pilot.finished:
         return 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0
     here = stations[station_at(stations, course, pilot.along_m)[0]]
-    room_m = lane_room_m(model, here.width_m, squeezes)
+    room_m = lane_room_m(model, here, squeezes)
     lane_m = clamp(pilot.lane_m, -room_m, room_m)
     grip, traction = underfoot(car, surfaces)
     # Look ahead, to be ready for a more slippery surface.
@@ -151,10 +151,12 @@ def follow(
 
 
 @kernel
-def lane_room_m(model: Model, wide_m: float, squeezes: bool) -> float:
-    """How far from the line it may drive. With `squeezes`, it may go right to the edge."""
-    verge_m = 0.5 * width_m(model) if squeezes else max(width_m(model), LEAST_VERGE_M)
-    return max(0.5 * wide_m - verge_m, 0.0)
+def lane_room_m(model: Model, here: LineStation, squeezes: bool) -> float:
+    """How far from the line it may drive. With `squeezes`, it may use the shoulder too."""
+    verge_m = max(width_m(model), LEAST_VERGE_M)
+    if squeezes:
+        verge_m = 0.5 * width_m(model) - here.shoulder_m
+    return max(0.5 * here.width_m - verge_m, 0.0)
 
 
 @kernel

@@ -21,6 +21,7 @@ class LineStation(Struct):
     width_m: float
     surface: int
     speed_mps: float
+    shoulder_m: float  # how far past either edge a car may go, to pass a stopped one
 
 
 STATION = LineStation.dtype

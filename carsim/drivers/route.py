@@ -15,7 +15,7 @@ from carsim.drivers.fly import is_flown, ring_line
 from carsim.drivers.laps import gym_lap, oval_needs_m, surveyed
 from carsim.drivers.line import STATION, Line
 from carsim.drivers.plan import plan_speeds
-from carsim.drivers.track_line import level_gaps
+from carsim.drivers.track_line import add_shoulders, level_gaps, passing_needs_m
 from carsim.world.road.road import STATION_M
 from carsim.world.roughness import class_scale
 
@@ -66,12 +66,14 @@ class Route:
             return self._section(sim)
         course = self.course[0]
         course["first_m"], course["from_m"], course["to_m"] = 0.0, -math.inf, math.inf
-        ground = (sim.gym, sim.seed, sim.start.spawn, oval_needs_m(sim, self._number))
+        passing_m = passing_needs_m(sim, self._number)
+        ground = (sim.gym, sim.seed, sim.start.spawn, oval_needs_m(sim, self._number), passing_m)
         if self._lap is None or ground != self._ground:
             line = self._given or gym_lap(sim, self._number)
             self._ground, self._lap = ground, surveyed(line, sim)
             if self._given is None and sim.gym.course is not None:
                 level_gaps(self._lap.stations, sim.gym.course)
+                add_shoulders(self._lap.stations, sim, passing_m)
         return self._lap
 
     def _section(self, sim: "Simulation") -> Line:
@@ -79,7 +81,7 @@ class Route:
         from_m = SECTION_M * math.floor(sim.cars["road_m"][self._number] / SECTION_M)
         found = sim.road.stations(from_m - STATION_M, from_m + SECTION_M + SIGHT_M)
         stations = np.zeros(len(found), STATION)
-        for name in (STATION.names or ())[:-1]:
+        for name in set(STATION.names or ()) - {"speed_mps", "shoulder_m"}:
             stations[name] = found[name]
         course = self.course[0]
         course["first_m"], course["from_m"] = found["distance_m"][0], from_m

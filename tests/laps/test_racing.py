@@ -5,6 +5,7 @@ import pytest
 
 from carsim import Drive, Simulation, Start, make_driver, make_rivals
 from carsim.drivers.autopilot import Autopilot
+from carsim.drivers.track_line import add_shoulders, track_line
 from tests.laps.courses import SQUARE, ring, track_on_flat
 
 
@@ -42,14 +43,28 @@ def test_rivals_pass_a_slow_player_and_places_go_by_the_finish_and_back_with_a_r
         assert [s.finished_s for s in lap_race.standings] == [times_s[0], None, None]
 
 
-@pytest.mark.parametrize(("car", "width_m", "passed"), [("kart", 10, 4), ("truck", 9, 0)])
+@pytest.mark.parametrize(
+    ("car", "width_m", "passed"), [("kart", 10, 4), ("truck", 10, 4), ("truck", 7, 0)]
+)
 def test_rivals_never_touch_a_parked_player_and_wait_where_there_is_no_room(car, width_m, passed):
     with Simulation(track_on_flat(SQUARE, width_m=width_m), car, cars=5) as sim:
         drive = Drive(sim, rivals=make_rivals(4))
-        for _ in range(10 * 120):
+        for _ in range((14 if car == "truck" and passed else 10) * 120):  # trucks must shunt out
             drive.tick()
         assert drive.lap_race.place == 1 + passed and sim.state.distance_m < 0.05
         assert not sim.cars["impacts_mps"].any() and not sim.cars["resets"].any()
+
+
+@pytest.mark.parametrize(
+    ("keys", "shoulder_m"),
+    [("", 1.5), ("verge_m = 0", 0), ("walls = 'left'\nverge_m = 0.5\nland = 'grass'", 0)],
+)
+def test_a_verge_is_for_passing_only_if_it_has_ground_and_no_wall(tmp_path, keys, shoulder_m):
+    text = f"[[piece]]\ntype = 'track'\npoints = [[0, 0], [200, 0]]\nwidth_m = 10\n{keys}"
+    (path := tmp_path / "narrow.toml").write_text(text)
+    with Simulation(path) as sim:
+        add_shoulders(stations := track_line(sim.gym.course).stations, sim, needed_m=6.5)
+    assert stations["shoulder_m"][5:-5] == pytest.approx(shoulder_m)
 
 
 def test_on_a_track_the_autopilot_laps_a_slow_car_without_touching_it():

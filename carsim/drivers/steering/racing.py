@@ -35,7 +35,7 @@ CREEP_MPS = 1.5
 """The speed for steering out from behind a stopped car. On a road it never goes slower."""
 OBSTACLE_M = (-6.0, 60.0)
 NEAR_M = 0.3
-BACKING_S = 0.8
+BACKING_S = 1.4
 LANES = 7
 LANE_CHANGE_MPS = 2.0
 
@@ -70,9 +70,11 @@ def race(
     braking = 0.4 * limits_of(model, grip, traction).braking_mps2
     planned_mps = max(speed_at(stations, course, own.along_m)[0] * pilot.pace, 1.0)
     free_mps = planned_mps * (1.0 - waiting * (1.0 - WAITING_SHARE))
-    wide_m = stations[station_at(stations, course, own.along_m)[0]].width_m
+    here = stations[station_at(stations, course, own.along_m)[0]]
     squeezes = course.key != ROAD and _is_obstructed(seen, number)
-    room_m = max(lane_room_m(model, wide_m, squeezes) - (0.0 if squeezes else VERGE_M), 0.0)
+    # Two cars that have passed on either side must not both turn back onto a narrow road.
+    goes_wide = squeezes or (here.shoulder_m > 0.0 and _is_abreast(seen, models, number))
+    room_m = max(lane_room_m(model, here, goes_wide) - (0.0 if goes_wide else VERGE_M), 0.0)
     lane_m = _best_lane_m(seen, models, number, pilot.lane_m, room_m, free_mps, braking, squeezes)
     step_m = LANE_CHANGE_MPS * TICK_S * min(grip, 1.0)
     pilot.lane_m += clamp(lane_m - pilot.lane_m, -step_m, step_m)
@@ -83,7 +85,16 @@ def race(
         has_finished = not course.closed and car.lap_ends > 0
         has_way = _lane_mps(seen, models, number, lane_m, braking) >= CREEP_MPS and not has_finished
         speed = _edge_out_mps(pilot, seen, models, number, has_way)
-    return follow(pilot, car, model, course, stations, surfaces, 0.0, speed / planned_mps, squeezes)
+    haste = speed / planned_mps
+    return follow(pilot, car, model, course, stations, surfaces, 0.0, haste, goes_wide)
+
+
+@kernel
+def _is_abreast(seen: Array[Sighting], models: Array[Model], number: int) -> bool:
+    for index in range(len(seen)):
+        if index != number and _is_beside(seen, models, number, index, False):
+            return True
+    return False
 
 
 @kernel
