@@ -1,4 +1,4 @@
-"""The tests that need Linux: its virtual screen, sound server, shell, signals or device files.
+"""The tests that need Linux: its virtual screen, sound server, shell, signals or file names.
 
 On Windows and macOS, conftest.py leaves them out. Every other test runs there too.
 """
@@ -24,8 +24,12 @@ SINGLE_TESTS = {
     "audio/test_devices.py": ["a_process_that_hangs"],
     "audio/test_driving_sound.py": ["the_doctor_says_when_there_is_no_output"],
     "audio/test_mixer.py": ["a_full_disk"],
+    "cli/test_export.py": ["ctrl_c"],
+    "cli/test_import.py": ["names_stay_text"],
     "cli/test_missing_devices.py": ["doctor_finds_the_window"],
+    "cli/test_report.py": ["a_comparison_gives_json"],
     "cli/test_run.py": ["a_recording_that_did_not_fit"],
+    "cli/test_study.py": ["names_stay_text", "a_study_whose_name_is_not_unicode"],
     "codegen/test_folder.py": ["nothing_outside_the_folder"],
     "files/test_reading.py": ["a_missing_file_a_folder_and_a_pipe"],
     "files/test_writing.py": ["a_link_stays", "a_pipe_is_written"],

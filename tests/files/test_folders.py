@@ -34,7 +34,7 @@ def test_a_path_may_lack_its_suffix_or_have_backslashes(tmp_path, spelling):
 def test_a_wrong_name_gets_the_nearest_and_a_wrong_path_says_where_it_looked():
     with pytest.raises(InputError, match=r'unknown gym "rmaps"\. Did you mean "ramps"\?'):
         find_file("gym", "rmaps", NAMED)
-    with pytest.raises(InputError, match=r'no gym file at "here/park\.toml"'):
+    with pytest.raises(InputError, match=r'no gym file at "here.park\.toml"'):
         find_file("gym", "park.toml", NAMED, relative_to=Path("here"))
 
 
