@@ -33,9 +33,10 @@ SHORTER = {
     "--video": "--size 64x64 --fps 10",
     "bloopers": "--size 64x64 --fps 10",
     "fit": "--trials 5",
+    "--score": "--passes 1",
     "new": "--seconds 1 --passes 1",
 }
-"""A command with one of these words gets the options too, which only make it quicker."""
+"""A command gets the options of the first of these words that it has. They only speed it up."""
 
 
 def commands(text):
@@ -77,7 +78,7 @@ def reader(a_users_folder, display, tmp_path, monkeypatch):
 
 
 def run_quickly(words):
-    run([*words, *(word for key in SHORTER if key in words for word in SHORTER[key].split())])
+    run([*words, *next((SHORTER[key].split() for key in SHORTER if key in words), ())])
 
 
 @pytest.mark.manual
