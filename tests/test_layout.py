@@ -30,3 +30,19 @@ def test_every_test_that_is_listed_as_needing_linux_exists():
     for name, starts in linux_only.SINGLE_TESTS.items():
         source = (linux_only.TESTS / name).read_text(encoding="utf-8")
         assert [start for start in starts if f"def test_{start}" not in source] == []
+
+
+def test_no_kernel_unpacks_into_a_tuple():
+    """Python 3.14 builds `(*a, *b)` in a list, and a kernel cannot allocate one."""
+    kernels = [
+        function
+        for path in PACKAGE.rglob("*.py")
+        if b"carsim.compiler" in (source := path.read_bytes())
+        for function in ast.parse(source).body
+        if {"kernel", "entry"} & set(map(ast.unparse, getattr(function, "decorator_list", ())))
+    ]
+    assert len(kernels) > 100
+    for function in kernels:
+        tuples = (node for node in ast.walk(function) if isinstance(node, ast.Tuple))
+        parts = [part for each in tuples for part in each.elts]
+        assert not any(isinstance(part, ast.Starred) for part in parts), function.name

@@ -108,7 +108,7 @@ def box_gap_m(
         add(other_place, to_world(other_axes, load(other.box_centre))),
     )
     gap_m = -1e30
-    for axis in (*axes, *other_axes):
+    for axis in axes + other_axes:
         reach_m = box_reach_m(one, axes, axis) + box_reach_m(other, other_axes, axis)
         gap_m = max(gap_m, abs(dot(offset, axis)) - reach_m)
     return gap_m

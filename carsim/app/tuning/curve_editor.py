@@ -76,7 +76,7 @@ class CurveEditor:
         assert isinstance(curve, tuple) and isinstance(before, tuple)
         imgui.push_id(self._key)
         chosen = self._buttons(tune, curve)
-        imgui.push_font(None, 13.0)
+        imgui.push_font(imgui.get_font(), 13.0)
         corner, pointed = imgui.get_cursor_screen_pos(), None
         shown, area = curve, None
         if implot.begin_plot("##curve", (-1, HEIGHT), BARE_PLOT | implot.Flags_.no_inputs):

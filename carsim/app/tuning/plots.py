@@ -97,7 +97,7 @@ class TuningPlots:
         imgui.set_next_window_size((size.x - left - 2 * MARGIN, self.height - self._floor - MARGIN))
         imgui.push_style_var(imgui.StyleVar_.window_padding, (_PAD + 2, _PAD))
         imgui.begin("Live plots", flags=FIXED_WINDOW)
-        imgui.push_font(None, _FONT_SIZE)
+        imgui.push_font(imgui.get_font(), _FONT_SIZE)
         room = imgui.get_content_region_avail().x + _PAD
         for usual in rows:
             row = (*usual, *self.extra) if usual is MOTION else usual

@@ -70,7 +70,7 @@ def draw_charts(watching: Watching, stage: ManoeuvreStage, left: float) -> float
     _controls(watching, stage)
     takes = [(watching.old, OLD_COLOR), (watching.new, NEW_COLOR)]
     clips = [(take.clip, _shade(take, color)) for take, color in takes if take and take.clip]
-    imgui.push_font(None, _FONT_SIZE)
+    imgui.push_font(imgui.get_font(), _FONT_SIZE)
     count = len(clips[0][0].charts)
     width = (imgui.get_content_region_avail().x + 8) / max(count, 1) - 8
     for number in range(count):
