@@ -16,8 +16,8 @@ from carsim.api.arguments import (
     seed_of,
     tune_of,
 )
+from carsim.api.own_driver import ControlsOf, OnTick, driver_of
 from carsim.api.rivals import ChosenRivals, check_laps, chosen_rivals
-from carsim.api.scripted import ControlsOf, HookedDrive, OnTick, driver_of
 from carsim.audio.packs.pack import check_loops
 from carsim.audio.packs.pack_file import read_pack, tune_pack
 from carsim.car.parameters import PARAMETERS
@@ -25,14 +25,9 @@ from carsim.car.tune import DEFAULT_PRESET, Tune, load_drivable
 from carsim.drivers.driver import MAX_RIVALS, MAX_RUN_S, Driver
 from carsim.errors import DeviceError, InputError, whole_number
 from carsim.files.writing import check_output
-from carsim.play.ghost_race import GhostRace, find_ghost
-from carsim.play.history import REWIND_S
-from carsim.play.playback import Playback
 from carsim.play.rivals import dealt
 from carsim.recording.library import Library
-from carsim.render.picture import picture_format
 from carsim.sim.laps.course import lap_course
-from carsim.sim.simulation import Simulation
 from carsim.sim.start import Start
 from carsim.sim.telemetry import CarState
 from carsim.units import MAX_LAPS, TICK_HZ
@@ -91,11 +86,18 @@ def drive(
     read = [*tune.files, *others.files, *ground.files, raced]
     picture, table, recording = _outputs(read, screenshot=screenshot, csv=csv, record=record)
     if picture:
+        from carsim.render.picture import picture_format
+
         picture_format(picture)
     _check_window()
 
+    from carsim.api.hooked_drive import HookedDrive
     from carsim.api.window import ScriptedWindow
     from carsim.app.window.shell import run_window
+    from carsim.play.ghost_race import GhostRace
+    from carsim.play.history import REWIND_S
+    from carsim.play.playback import Playback
+    from carsim.sim.simulation import Simulation
 
     cars = dealt(others.tunes, len(others.drivers))
     is_plain = all(each is None for each in (driver, on_tick, seconds, csv, record))
@@ -163,6 +165,8 @@ def _check_window() -> None:
 
 def _chosen_ghost(name: str, gym: Gym, seed: int) -> tuple[Path | None, bool]:
     """The run, and whether the best lap takes its place once there is one."""
+    from carsim.play.ghost_race import find_ghost
+
     if name.lower() != "best" or lap_course(gym) is None:
         return find_ghost(name, gym, seed), False
     try:

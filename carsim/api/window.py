@@ -2,7 +2,7 @@
 
 import moderngl
 
-from carsim.api.scripted import HookedDrive
+from carsim.api.hooked_drive import HookedDrive
 from carsim.app.drive.main_window import MainWindow
 
 

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from carsim import Controls, InputError, Simulation
-from carsim.api.scripted import HookedDrive, driver_of
+from carsim.api.hooked_drive import HookedDrive
+from carsim.api.own_driver import driver_of
 from tests.app.desktop import python, x_server
 
 SCRIPT = """

@@ -1,19 +1,18 @@
-"""A script's own driver and hook, as the window runs them."""
+"""A script's own driver, as a function or an object."""
 
 from collections.abc import Callable
-from typing import Any
-
-import numpy as np
+from typing import TYPE_CHECKING, Any
 
 from carsim.car.controls import Controls
 from carsim.drivers.built_in import make_driver
 from carsim.drivers.driver import Driver
 from carsim.errors import InputError
-from carsim.play.drive import Drive
-from carsim.sim.simulation import Simulation
 
-ControlsOf = Callable[[Simulation], Controls]
-OnTick = Callable[[Simulation], object]
+if TYPE_CHECKING:
+    from carsim.sim.simulation import Simulation
+
+ControlsOf = Callable[["Simulation"], Controls]
+OnTick = Callable[["Simulation"], object]
 """Called after each tick. If it returns False, the drive ends."""
 
 
@@ -29,7 +28,7 @@ class OwnDriver:
     def stuck(self) -> bool:
         return bool(getattr(self._given, "stuck", False))
 
-    def controls(self, sim: Simulation) -> Controls:
+    def controls(self, sim: "Simulation") -> Controls:
         controls = self._controls(sim)
         if not isinstance(controls, tuple) or len(controls) != len(Controls._fields):
             raise InputError(f"A driver must return carsim.Controls, not {controls!r:.60}.")
@@ -41,23 +40,6 @@ class OwnDriver:
     def restore(self, snapshot: bytes) -> None:
         if self._rewinds:
             self._given.restore(snapshot)
-
-
-class HookedDrive(Drive):
-    """Once it is over, it takes no more ticks, though a frame may be due several."""
-
-    on_tick: OnTick | None = None
-    ticks_left: int | None = None
-    is_over = False
-
-    def tick(self, *given: Controls, **named: Controls) -> None:
-        if self.is_over:
-            return
-        super().tick(*given, **named)
-        if self.ticks_left is not None:
-            self.ticks_left -= 1
-        answer = None if self.on_tick is None else self.on_tick(self.sim)
-        self.is_over = answer is False or answer is np.False_ or self.ticks_left == 0
 
 
 def driver_of(given: str | Driver | ControlsOf) -> Driver:
