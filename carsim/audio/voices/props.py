@@ -12,7 +12,9 @@ from carsim.audio.voices.takes import ball_bounce, barrel_clang, cone_tap, crate
 MAKERS = {"box": crate_knock, "barrel": barrel_clang, "cone": cone_tap, "ball": ball_bounce}
 PITCHES = (1.35, 1.0, 0.7)
 """From light to heavy."""
-GAIN = 0.85
+GAIN = 0.72
+MOST_POWER = 0.7
+"""Of one knock, however many props are in it."""
 REST_S = (0.025, 0.07)
 """The least time between knocks of one kind and weight. It varies, to avoid a drum roll."""
 MEMORY_S = 0.25
@@ -47,7 +49,7 @@ class PropKnocks:
 
     def _play(self, kind: int, weight: int, rate: float) -> None:
         powers = self._waiting[kind, weight]
-        powers /= (1.0 + powers.max()) * (1.0 + 2.0 * self._recent)
+        powers /= max(powers.max() / MOST_POWER, 1.0) * (1.0 + 2.0 * self._recent)
         self._recent += float(powers.max())
         left, right = (GAIN * np.sqrt(powers)).tolist()
         powers.fill(0.0)
