@@ -64,7 +64,7 @@ def sound_check():
 
 
 def test_the_doctor_names_the_output(server):
-    assert '[true, "default, at a latency of' in sound_check()
+    assert '[true, "default, 48 kHz stereo, at a latency of' in sound_check()
 
 
 def test_the_doctor_says_when_there_is_no_output():

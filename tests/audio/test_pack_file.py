@@ -53,7 +53,7 @@ def test_a_loop_is_found_with_its_accents_apart_and_its_folder_in_another_case(t
         (SMALL + "left_bank = [5]", "from 1 to 4"),
         (SMALL + "exhaust_hz = 100", "square brackets"),
         (SMALL + "name = 'Wind'", "is taken"),
-        (SMALL + "file = 'a.wav'\npops = 0.5", '"pops" does nothing'),
+        (SMALL + "file = 'a.wav'\npops = 0.5", '"pops" has no effect'),
         (SMALL + "load = 1.5", "a number from 0 to 1"),
         (SMALL + "exact = 'yes'", "true or false"),
         (SMALL + "bass_db = 3", 'is for a layer with a "file"'),

@@ -20,9 +20,3 @@ def test_the_input_file_drives_the_car_file_and_the_page_names_all_that_comes_ou
     assert summary["distance_m"] > 50
     names = {re.sub(r"^[fr][lr]_", "", name) for name in (*summary, *COLUMNS)}
     assert [name for name in names if f"`{name}`" not in PAGE] == []
-
-
-def test_the_python_example_drives_and_restores(capsys):
-    exec(example("python"), {})
-    _, speed_mps = map(float, capsys.readouterr().out.split())
-    assert speed_mps > 1

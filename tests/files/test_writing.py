@@ -94,7 +94,7 @@ def test_what_cannot_replace_a_held_file_is_kept_beside_it_and_overwrites_nothin
 def test_a_file_that_is_held_only_for_a_moment_is_waited_for(old):
     with ExitStack() as scanner, pytest.MonkeyPatch.context() as patch:
         scanner.enter_context(held_open(old))
-        patch.setattr(obstacles.Event, "wait", lambda *_: scanner.close())
+        patch.setattr(obstacles.time, "sleep", lambda *_: scanner.close())
         write_text(old, "new")
     assert old.read_text() == "new"
 
