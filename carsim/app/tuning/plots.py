@@ -134,7 +134,9 @@ class TuningPlots:
         implot.setup_axes_limits(*span_s, low - room, high + room, implot.Cond_.always)
         every_s = max(round((span_s[1] - span_s[0]) / 3), 1)
         marks_s = range(math.ceil(span_s[0] / every_s) * every_s, int(span_s[1]) + 1, every_s)
-        implot.setup_axis_ticks(implot.ImAxis_.x1, list(marks_s), [f"{s} s" for s in marks_s])
+        implot.setup_axis_ticks(
+            implot.ImAxis_.x1, list(marks_s), [f"{s} s" for s in marks_s], False
+        )
         times = (np.arange(max(len(cars) for cars, _ in runs)) - now) * TICK_S
         for values, color, weight in lines:
             spec = implot.Spec(line_color=imgui.ImVec4(*color), line_weight=weight)
