@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from imgui_bundle import imgui, implot
 
+from carsim.app.tuning.plot_style import dot_style, line_style
 from carsim.app.tuning.plots import BARE_PLOT, FIXED_AXIS
 from carsim.app.window.sliders import Cursor
 from carsim.app.window.theme import ACCENT, COOL, GOOD, MUTED, TEXT, Color, faded
@@ -123,7 +124,9 @@ class CurveEditor:
         implot.setup_axes("", "", FIXED_AXIS, FIXED_AXIS)
         if values.is_log:
             implot.setup_axis_scale(implot.ImAxis_.y1, implot.Scale_.log10)
-            implot.setup_axis_ticks(implot.ImAxis_.y1, _LOG_TICKS, [f"{t:g}" for t in _LOG_TICKS])
+            implot.setup_axis_ticks(
+                implot.ImAxis_.y1, _LOG_TICKS, [f"{t:g}" for t in _LOG_TICKS], False
+            )
         implot.setup_axes_limits(
             speeds.low, speeds.high, values.low, values.high, implot.Cond_.always
         )
@@ -132,7 +135,7 @@ class CurveEditor:
             _line(saved, speeds.high, faded(TEXT, 0.4), 1.0)
         _line(curve, speeds.high, color, 2.0)
         _dots(curve, color, 4.0 if is_own else 2.0)
-        spec = implot.Spec(line_color=imgui.ImVec4(*GOOD))
+        spec = line_style(GOOD)
         implot.plot_inf_lines("##now", np.array([now_mps]), spec)
         (left, upper), (width, height) = implot.get_plot_pos(), implot.get_plot_size()
         self._area = _PlotArea((left, upper), (width, height), speeds, values)
@@ -190,14 +193,13 @@ def _mouse() -> Pair:
 
 def _line(curve: Curve, to_mps: float, color: Color, weight: float) -> None:
     """Level beyond the first point and the last, as the car takes it."""
-    spec = implot.Spec(line_color=imgui.ImVec4(*color), line_weight=weight)
+    spec = line_style(color, weight)
     speeds, values = np.array(curve).T
     between = np.union1d(np.linspace(0.0, to_mps, 60), speeds)  # a logarithmic axis bends it
     implot.plot_line("##line", between, np.interp(between, speeds, values), spec)
 
 
 def _dots(curve: Curve, color: Color, size: float) -> None:
-    fill = imgui.ImVec4(*color)
-    spec = implot.Spec(marker_size=size, marker_fill_color=fill, marker_line_color=fill)
+    spec = dot_style(color, size)
     speeds, values = np.array(curve).T.copy()
     implot.plot_scatter("##points", speeds, values, spec)

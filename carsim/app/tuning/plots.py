@@ -8,6 +8,7 @@ import numpy as np
 from imgui_bundle import imgui, implot
 
 from carsim.app.tuning.charts import CHASSIS, MOTION, SPEED, PlotSpec, Series, speed_in
+from carsim.app.tuning.plot_style import dot_style, line_style
 from carsim.app.tuning.what_if_view import FAN_COLORS, color_of
 from carsim.app.window.theme import BAD, FIXED_WINDOW, MARGIN, MUTED, TEXT, Color, faded
 from carsim.compiler import Records
@@ -139,16 +140,15 @@ class TuningPlots:
         )
         times = (np.arange(max(len(cars) for cars, _ in runs)) - now) * TICK_S
         for values, color, weight in lines:
-            spec = implot.Spec(line_color=imgui.ImVec4(*color), line_weight=weight)
+            spec = line_style(color, weight)
             implot.plot_line("##line", times[: len(values)], values, spec)
         for cars, color in runs:
             if chart.marks and (marked := chart.marks(cars)).any():
-                mark = imgui.ImVec4(*(BAD if len(runs) == 1 else color))
-                spec = implot.Spec(marker_size=3, marker_fill_color=mark, marker_line_color=mark)
+                spec = dot_style(BAD if len(runs) == 1 else color, 3)
                 at = np.flatnonzero(marked)
                 implot.plot_scatter("##marks", times[at], chart.summary(cars)[at], spec)
         if self.pointed is not None:
-            spec = implot.Spec(line_color=imgui.ImVec4(*MUTED))
+            spec = line_style(MUTED)
             implot.plot_inf_lines("##pointed", times[self.pointed : self.pointed + 1], spec)
 
 

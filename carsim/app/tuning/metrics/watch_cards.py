@@ -4,6 +4,7 @@ from imgui_bundle import imgui, implot
 
 from carsim.app.tuning.metrics.row import STALE_OPACITY, label_of, with_unit
 from carsim.app.tuning.metrics.stage import NEW_COLOR, OLD_COLOR, ManoeuvreStage
+from carsim.app.tuning.plot_style import dot_style, line_style
 from carsim.app.tuning.plots import BARE_PLOT
 from carsim.app.window.theme import ACCENT, FIXED_WINDOW, MARGIN, MUTED, TEXT, Color, faded, font
 from carsim.lab.catalogue import GROUPS, needed
@@ -130,12 +131,10 @@ def _chart(
     if implot.begin_plot("##chart", (-1, -1), flags):
         implot.setup_axes("", "", _FITTED_AXIS, _FITTED_AXIS)
         for clip, color in clips:
-            chart, ink = clip.charts[number], imgui.ImVec4(*color)
-            implot.plot_line(
-                "##line", chart.x, chart.y, implot.Spec(line_color=ink, line_weight=1.6)
-            )
+            chart = clip.charts[number]
+            implot.plot_line("##line", chart.x, chart.y, line_style(color, 1.6))
             now = min(round(time_s / clip.row_s), len(chart.x) - 1)
-            dot = implot.Spec(marker_size=3.5, marker_fill_color=ink, marker_line_color=ink)
+            dot = dot_style(color, 3.5)
             implot.plot_scatter("##now", chart.x[now : now + 1], chart.y[now : now + 1], dot)
         implot.end_plot()
     implot.pop_style_var()
