@@ -13,17 +13,18 @@ from carsim.meshes.parts import Floats, Indices
 MIN_LINES = 16
 
 _NUMBER, _INDEX = r" ++[-+.\deE]{1,40}+", r"-?[1-9]\d{0,9}+"
+# No group is repeated possessively: Debian 12's Python 3.11.2 then ends the match too late.
 _LINES = {
     "v": (rf"v(?:{_NUMBER}){{3}}", rf"v(?:{_NUMBER}){{6}}"),
     "vt": (rf"vt(?:{_NUMBER}){{2}}", rf"vt(?:{_NUMBER}){{3}}"),
     "vn": (rf"vn(?:{_NUMBER}){{3}}",),
     "f": tuple(
-        rf"f(?: ++{form.replace('i', _INDEX)}){{3,64}}+" for form in ("i", "i/i", "i//i", "i/i/i")
+        rf"f(?: ++{form.replace('i', _INDEX)}){{3,64}}" for form in ("i", "i/i", "i//i", "i/i/i")
     ),
 }
 _RUN = re.compile(
     r"^(?:"
-    + "|".join(rf"(?:{line} *+\n){{{MIN_LINES},}}+" for forms in _LINES.values() for line in forms)
+    + "|".join(rf"(?:{line} *+\n){{{MIN_LINES},}}" for forms in _LINES.values() for line in forms)
     + ")",
     re.ASCII | re.MULTILINE,
 )
