@@ -45,6 +45,11 @@ class Events:
         return True  # or pyglet would close the window on Escape
 
     def on_key_release(self, symbol: int | None, _modifiers: int) -> None:
+        if symbol in _MODIFIERS:
+            # If A goes down and Ctrl comes up within one frame, ImGui misses the Ctrl+A. Releasing
+            # A first makes it leave the rest for the next frame.
+            for other in self._in_widgets.keys() - _MODIFIERS:
+                self._gui.key(self._in_widgets.pop(other), down=False)
         if symbol is not None:
             self._gui.key(self._in_widgets.pop(symbol, symbol), down=False)
             self._screen.key_released(_name(symbol))

@@ -83,8 +83,11 @@ def test_a_text_field_takes_the_layout_s_own_letters_and_its_ctrl_a(window):
     switch(window, "fr")
     window.click("name", along=0.9)
     window.until(lambda now: now["typing"])
-    window.settle()  # ImGui gives a field its shortcuts two frames after the click
-    window.press(f"37+{KEYCODES['q']}", KEYCODES["w"], KEYCODES["2"], "Return")
+    window.xdotool("keydown", 37)
+    window.settle()
+    # Ctrl comes up first, and within the same frame.
+    window.xdotool("keydown", "--delay", 0, KEYCODES["q"], "keyup", "--delay", 0, 37, KEYCODES["q"])
+    window.press(KEYCODES["w"], KEYCODES["2"], "Return")
     window.until(lambda now: now["values"]["name"] == "zé")
 
 
