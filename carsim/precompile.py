@@ -31,7 +31,7 @@ _FOR_THE_WINDOW = (
     ("sim.tick:before_step",),
     ("sim.tick", "sim.terrain", "sim.placement", "sim.overlap", "collision.", "car."),
     ("sim.prop_", "sim.footing"),
-    ("recording.",),
+    ("recording.", "drivers.cruise"),
 )
 _FOR_LATER = (
     ("audio.",),  # the first that the open window asks for

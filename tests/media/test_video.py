@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -143,7 +144,7 @@ def test_a_pack_that_has_gone_warns_once_and_the_default_plays(path):
     with Playback(path) as playback:
         clip = Clip(playback, 0, 60)
         assert (heard(clip, warn=warnings.append) == heard(clip, read_pack("v8"))).all()
-    assert len(warnings) == 1 and "gone/pack" in warnings[0] and "--sound" in warnings[0]
+    assert len(warnings) == 1 and str(Path("gone/pack")) in warnings[0] and "--sound" in warnings[0]
 
 
 def test_a_held_end_stands_still_and_falls_quiet(path):
