@@ -21,9 +21,9 @@ UV = "uv>=0.14,<1"
 EARLY_LIBRARIES = ("numba", "filelock", "platformdirs")
 EARLY_ENTRIES = ("sim.tick:before_step", "sim.tick:after_step", "sim.prop_tick:gather")
 """The slowest to compile. They need only those libraries, so they start while the rest arrive."""
-# Numba would use these two if it found them, and they may be only half installed.
+# Numba would use these three if it found them, and they may be only half installed.
 EARLY_WORKER = (
-    "import runpy, sys; sys.modules.update(scipy=None, yaml=None); "
+    "import runpy, sys; sys.modules.update(scipy=None, yaml=None, colorama=None); "
     "runpy.run_module('carsim.precompile', run_name='__main__')"
 )
 

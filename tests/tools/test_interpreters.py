@@ -117,7 +117,7 @@ def test_the_entries_that_compile_during_the_install_need_only_the_libraries_tha
     modules = ", ".join(f"carsim.{name.split(':')[0]}" for name in installer.EARLY_ENTRIES)
     code = f"""
 import sys
-sys.modules.update(scipy=None, yaml=None)
+sys.modules.update(scipy=None, yaml=None, colorama=None)
 before = set(sys.modules)
 import {modules}
 print(*{{name.split(".")[0] for name in set(sys.modules) - before}} - sys.stdlib_module_names)"""
