@@ -24,6 +24,8 @@ settings.load_profile("seeded")
 # would depend on the tests that ran before it. It has no setting for this.
 providers._get_local_constants = lambda: providers._local_constants
 os.environ[STRICT_VARIABLE] = "1"
+# The tests' pads are simulated, and under Wine XInput cannot be imported.
+os.environ["PYGLET_WIN32_DISABLE_XINPUT"] = "1"
 
 
 def pytest_ignore_collect(collection_path):

@@ -12,7 +12,6 @@ TESTS = Path(__file__).parent
 
 FIXTURES = {"display", "no_display", "no_opengl", "server"}
 FILES = (
-    "app/input/test_gamepad.py",  # Wine lacks a part of XInput that it imports
     "app/input/test_pad_mapping.py",
     "app/window/test_closing.py",
     "audio/test_live.py",

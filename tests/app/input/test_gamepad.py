@@ -13,6 +13,7 @@ from carsim.app.input.rumble import Rumble
 from carsim.app.window.settings import SettingsFile
 from carsim.car.controls import Controls
 from carsim.errors import DeviceError
+from tests.linux_only import needs_linux
 
 pyglet.options.shadow_window = False
 
@@ -38,6 +39,7 @@ class FakeDevice(base.Device):
 
 class Pad(base.Controller):
     def __init__(self, mapping=XBOX_360, **options):
+        needs_linux("A simulated pad")  # it is made from pyglet's Linux mappings
         super().__init__(FakeDevice(**options), mapping)
         self.mapping, self.motors = mapping, {}
 
