@@ -34,8 +34,11 @@ class Offscreen:
         return read_pixels(self.framebuffer)
 
     def release(self) -> None:
-        for owned in (self.framebuffer, self._color, self.ctx):
-            owned.release()
+        # Leaving the block unbinds the context. While it is bound, a window cannot bind its own.
+        with self.ctx:
+            self.framebuffer.release()
+            self._color.release()
+        self.ctx.release()
 
     def __enter__(self) -> Self:
         return self

@@ -38,6 +38,26 @@ def test_a_script_drives_the_window_sees_every_tick_and_gets_its_own_errors(tmp_
     assert json.loads(done.stdout.splitlines()[-1]) == [list(range(1, 46)), sim.state.y_m, 45]
 
 
+@pytest.mark.manual
+def test_the_window_draws_after_a_picture_was_drawn_without_one():
+    script = """
+import carsim
+from carsim.render.offscreen import Offscreen
+
+with Offscreen(8, 8):
+    pass
+errors = set()
+def watch(sim):
+    from pyglet.gl import glGetError
+    errors.add(glGetError())
+
+carsim.drive("flat", on_tick=watch, seconds=0.5, mute=True)
+print(errors)
+"""
+    with x_server() as display:
+        assert python(display, "-c", script).stdout.split() == ["ready", "{0}"]
+
+
 @pytest.mark.parametrize(("last", "limit"), [(3, None), (9, 3)])
 def test_a_drive_takes_no_tick_after_its_hook_or_its_time_has_ended_it(last, limit):
     driver = driver_of(lambda sim: Controls(throttle=1, boost=0.5))
