@@ -73,8 +73,11 @@ class TriangleBlock:
     def draw(self, sight: Sight, prepare: Prepare) -> int:
         """Draws the opaque triangles, and returns how many."""
         seen = self._nearest_first(sight, self._opaque)
+        if not len(seen):
+            return 0
         cut = self._yielding[seen]
-        cut[cut] = self._clusters.gaps_m(seen[cut], sight.middle - self.origin) < sight.radius_m
+        if cut.any():
+            cut[cut] = self._clusters.gaps_m(seen[cut], sight.middle - self.origin) < sight.radius_m
         whole = self._by_call(seen[~cut], self._showing(seen[~cut], sight))
         drawn = self._render(whole, Stage.OPAQUE, sight.eye, prepare)
         return drawn + self._render(self._by_call(seen[cut]), Stage.CUTAWAY, sight.eye, prepare)

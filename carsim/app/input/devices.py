@@ -49,6 +49,8 @@ class InputDevices:
         self._player = PlayerControls(bindings, self.keys, self.pads.levels)
         self._manager: ControllerManager | None = None
         self._keycaps = LiveKeycaps()
+        self._printed = bindings
+        self._printed_from: tuple[Bindings, Keycaps] | None = None
 
     @property
     def keycaps(self) -> Keycaps:
@@ -57,10 +59,15 @@ class InputDevices:
     @property
     def printed(self) -> Bindings:
         """The bindings for showing: each key has the name that is printed on it."""
-        printed = self.keycaps.printed
-        keyboard = self.bindings.keyboard.items()
-        keys = {action: tuple(map(printed, names)) for action, names in keyboard}
-        return Bindings(keys, self.bindings.gamepad)
+        bindings, keycaps = self.bindings, self.keycaps
+        if (bindings, keycaps) != self._printed_from:  # several parts ask in every frame
+            keyboard = bindings.keyboard.items()
+            keys = {action: tuple(map(keycaps.printed, names)) for action, names in keyboard}
+            self._printed, self._printed_from = (
+                Bindings(keys, bindings.gamepad),
+                (bindings, keycaps),
+            )
+        return self._printed
 
     def find_gamepads(self) -> None:
         """Opens those that are plugged in, now and later."""
