@@ -61,7 +61,7 @@ def test_a_job_fills_the_cache_and_a_failed_one_is_named(monkeypatch, tmp_path):
     assert len(list(tmp_path.rglob("*.nbc"))) == 1
 
 
-@pytest.mark.manual
+@pytest.mark.slow
 def test_two_processes_that_want_the_same_entry_compile_it_once(tmp_path):
     code = """
 from carsim.collision.bvh import _split
@@ -72,7 +72,7 @@ print(len(_split.stats.cache_hits))"""
     assert sorted(each.communicate()[0] for each in both) == ["0\n", "1\n"]
 
 
-@pytest.mark.manual
+@pytest.mark.slow
 def test_the_first_frame_needs_just_the_entries_that_are_compiled_before_it():
     code = """
 import contextlib, sys

@@ -23,7 +23,7 @@ from wine import Wine
 
 LINTERS = ("ruff check .", "ruff format --check .", "mypy", "lint-imports")
 PYTEST = "pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile --no-loadscope-reorder"
-SUITES = ("manual", "engines")
+SUITES = ("slow", "manual", "engines")
 """The markers of the tests that the plain command leaves out."""
 ON_WINDOWS = (
     r"tools\run.py run flat --driver demo --seconds 5 --record run.mcap",
@@ -39,7 +39,7 @@ def main(words: list[str]) -> int:
     if options.engines:
         engines.install()
     markers = " or ".join(suite for suite in SUITES if getattr(options, suite))
-    markers = markers or ("not engines" if arguments else "not manual and not engines")
+    markers = markers or ("not engines" if arguments else " and ".join(f"not {s}" for s in SUITES))
     pytest = [*PYTEST.split(), "-m", markers, *arguments]
     with virtual_screen() if sys.platform == "linux" else nullcontext("") as display:
         if options.windows:
@@ -55,6 +55,7 @@ def main(words: list[str]) -> int:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     add = parser.add_argument
+    add("--slow", action="store_true", help="run the tests that take several seconds each")
     add("--manual", action="store_true", help="run the manual's commands, and the installed wheel")
     add("--engines", action="store_true", help="install Godot and others, and run the exports")
     add("--oldest", action="store_true", help="use the lowest versions that pyproject.toml allows")

@@ -121,7 +121,7 @@ def test_arguments_that_no_command_line_could_give_are_refused_too(call):
         call()
 
 
-@pytest.mark.manual
+@pytest.mark.slow
 def test_a_script_with_no_guard_runs_once_even_where_workers_cannot_be_forked():
     """A second thread rules out a fork, as in a notebook."""
     Path("script.py").write_text(

@@ -26,7 +26,7 @@ except ZeroDivisionError:
 """
 
 
-@pytest.mark.manual
+@pytest.mark.slow
 def test_a_script_drives_the_window_sees_every_tick_and_gets_its_own_errors(tmp_path):
     (tmp_path / "script.py").write_text(SCRIPT)
     with x_server() as display:
@@ -38,7 +38,7 @@ def test_a_script_drives_the_window_sees_every_tick_and_gets_its_own_errors(tmp_
     assert json.loads(done.stdout.splitlines()[-1]) == [list(range(1, 46)), sim.state.y_m, 45]
 
 
-@pytest.mark.manual
+@pytest.mark.slow
 def test_the_window_draws_after_a_picture_was_drawn_without_one():
     script = """
 import carsim

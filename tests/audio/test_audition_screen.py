@@ -1,5 +1,6 @@
 """The real audition window, worked with xdotool, and the sources behind it."""
 
+import pytest
 from pytest import approx
 
 from carsim.app.audition.cue_sliders import REDLINE_RPM, CueSliders
@@ -15,6 +16,7 @@ SMALL = (
 )
 
 
+@pytest.mark.slow
 def test_the_window_revs_compares_edits_takes_drops_inspects_saves_and_loops(
     carsim_home, tmp_path, v8
 ):

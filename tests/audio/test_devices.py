@@ -21,7 +21,7 @@ from tests.audio.listening import level_db, steady, strongest_hz
 from tests.audio.live_output import CUE, is_running, next_sound, play_until
 from tools.benchmarks.sound_server import sound_server
 
-MANUAL = pytest.mark.manual
+MANUAL = pytest.mark.slow
 
 
 def alsa_settings(server):
@@ -82,6 +82,7 @@ def test_converted_tones_keep_their_pitch_level_and_side_and_have_no_seams(rate_
     assert done[0] / RATE_HZ - len(heard) / rate_hz < 0.012  # what it adds to the latency
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mix_unheard", [False, pytest.param(True, marks=MANUAL)])
 def test_sound_comes_back_with_a_device_and_plays_the_pack_chosen_meanwhile(server, mix_unheard):
     told = []

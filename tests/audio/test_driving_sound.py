@@ -3,6 +3,7 @@
 import time
 
 import numpy as np
+import pytest
 
 from carsim.audio.samples import RATE_HZ
 from carsim.cli.checks import CHECKS
@@ -12,6 +13,7 @@ from tests.audio.listening import recording, strongest_hz, write_pack
 from tools.benchmarks.sound_server import wait_for
 
 
+@pytest.mark.slow
 def test_the_window_plays_the_car_and_follows_mute_slow_motion_pause_and_the_panel(
     server, carsim_home
 ):
@@ -71,6 +73,7 @@ def test_the_doctor_says_when_there_is_no_output():
     assert '[false, "No sound: there is no output device."]' in sound_check()
 
 
+@pytest.mark.slow
 def test_the_window_plays_a_knock_on_the_side_where_a_prop_lands(server, carsim_home, tmp_path):
     def is_knocked():
         left, right = np.abs(server.captured()).max(axis=0, initial=0.0)

@@ -3,6 +3,7 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pytest
 from PIL import Image
 
 from tests.media.decoding import pictures, sound
@@ -10,6 +11,7 @@ from tools.benchmarks.sound_server import sound_server
 from tools.virtual_screen import virtual_screen
 
 
+@pytest.mark.slow
 def test_with_no_display_carsim_writes_the_autopilot_s_jumps_as_telemetry_picture_and_video(
     carsim, no_display, carsim_home, monkeypatch
 ):
@@ -51,6 +53,7 @@ def test_drive_with_no_display_says_so_and_points_to_run(carsim, no_display):
     assert not Path("out.csv").exists()
 
 
+@pytest.mark.slow
 def test_doctor_finds_the_window_opengl_sound_and_the_tick_working(carsim_process, monkeypatch):
     with sound_server() as server, virtual_screen() as display:
         for name, value in (server.environment | {"DISPLAY": display}).items():

@@ -16,6 +16,7 @@ from tests.recording.drives import drive_on, record, rewrite
 PAGE = (Path(__file__).parents[2] / "docs/recordings.md").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_five_minutes_of_road_with_a_tune_a_reset_and_a_rewind_verify_in_a_new_process(
     carsim_process, tmp_path, monkeypatch
 ):

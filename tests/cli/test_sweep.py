@@ -21,6 +21,7 @@ def rows(folder):
     return list(csv.DictReader(Path(folder, "results.csv").read_text().splitlines()))
 
 
+@pytest.mark.slow
 def test_each_row_is_what_the_report_measures_for_that_tune(carsim):
     status, out, _ = carsim(
         f"{GRID},boost_tank_s --car drift --set aero.drag=0.001 --seed 3 -o out"
@@ -40,6 +41,7 @@ def test_each_row_is_what_the_report_measures_for_that_tune(carsim):
     assert len(rows("out")) == 6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "axes",
     [
@@ -56,6 +58,7 @@ def test_any_shape_of_grid_is_drawn_even_without_a_number(carsim, axes):
         assert len(picture.convert("RGB").getcolors(1 << 24)) > 20
 
 
+@pytest.mark.slow
 def test_overwrite_replaces_another_sweep_and_its_plots(carsim):
     carsim("sweep grip.hold --metric braking_100_m -o out")
     other = "sweep inertia.pitch=1,2,3 --metric ramp_pitch_deg -o out"
@@ -65,6 +68,7 @@ def test_overwrite_replaces_another_sweep_and_its_plots(carsim):
     assert [path.name for path in Path("out").glob("*.png")] == ["ramp_pitch_deg.png"]
 
 
+@pytest.mark.slow
 def test_two_dask_workers_give_the_same_file_as_one_process_and_as_two(carsim, tmp_path):
     from distributed import LocalCluster
 
@@ -119,6 +123,7 @@ def test_a_home_that_cannot_hold_a_lock_stops_no_sweep(carsim, carsim_home):
     assert carsim("sweep grip.hold --metric braking_100_m -o out").status == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", ["ctrl-c", "kill", "worker dies"])
 def test_a_stopped_sweep_leaves_no_process_and_resumes(carsim, start, stop):
     process, journal = start(LONG), Path("out/journal.jsonl")

@@ -37,6 +37,7 @@ def test_its_hand_shakes_by_the_stated_amount():
     )
 
 
+@pytest.mark.slow
 def test_at_the_same_pace_it_crashes_less_often_on_arcade_than_on_realistic():
     arcade_mps, arcade = humans("arcade", 1.2, "realistic", seeds=6, km=6)
     realistic_mps, realistic = humans("realistic", 1.2, "realistic", seeds=6, km=6)

@@ -84,6 +84,7 @@ def test_from_another_preset_it_predicts_drives_that_it_did_not_see(tmp_path):
     assert [key for key in fit.changes if key.startswith(("air.", "sound.", "body.style"))] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["rough", "moving"])
 def test_it_does_not_chase_what_a_log_cannot_show(tmp_path, kind):
     write_log(tmp_path / "log.csv", "drift", random_drive(1, 20), kind)
@@ -91,7 +92,7 @@ def test_it_does_not_chase_what_a_log_cannot_show(tmp_path, kind):
     assert unseen_errors(load_tune("drift"), fit.tune, runs=1).max() < 2.0
 
 
-@pytest.mark.manual
+@pytest.mark.slow
 def test_it_refines_a_preset_that_is_nearly_right(tmp_path):
     logged = load_tune("kart").changed(
         {"drivetrain.acceleration_curve": [[0, 11], [15, 7], [25, 4]]}

@@ -67,7 +67,7 @@ def test_a_busy_worker_ends_with_a_parent_that_is_killed(fork):
     assert has_ended(pid)
 
 
-@pytest.mark.manual
+@pytest.mark.slow
 def test_more_workers_than_windows_can_wait_for_at_once():
     with Pool(64, fork=True) as pool:
         for future in [pool.submit(time.sleep, 2) for _ in range(64)]:

@@ -60,6 +60,7 @@ def test_curves_that_cannot_be_read_are_refused(given, said):
         parse_axes([f"steering.radius_curve={given}"])
 
 
+@pytest.mark.slow
 def test_curves_and_contradicting_sizes_go_into_the_table_and_are_not_measured_again(tmp_path):
     axes = ["steering.radius_curve=[[0,6],[25,6]],[[0,9], [25,9]]", "body.wheelbase_m=1.3,9"]
     grid = Grid(load_tune("kart"), parse_axes(axes), ("radius_20_m",))
@@ -77,6 +78,7 @@ def test_the_size_limit_is_exact():
         parse_axes([f"inertia.yaw=1:2:{MAX_POINTS // 2 + 1}", "grip.hold"])
 
 
+@pytest.mark.slow
 def test_a_point_that_raises_is_noted_and_tried_again_and_the_rest_go_on(tmp_path):
     grid = braking_grid(8.0, -1.0, 12.0)
     _, (first, bad, last) = swept(grid, tmp_path)
@@ -86,6 +88,7 @@ def test_a_point_that_raises_is_noted_and_tried_again_and_the_rest_go_on(tmp_pat
     assert swept(grid, tmp_path)[0] == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cut", [10, 1])
 def test_a_journal_that_was_cut_short_loses_only_a_broken_line(tmp_path, cut):
     grid, journal = braking_grid(8.0, 10.0, 12.0), tmp_path / "journal.jsonl"
@@ -134,6 +137,7 @@ def stored_by_another_build(folder, grid, factor):
     return whole
 
 
+@pytest.mark.slow
 def test_another_builds_points_are_kept_if_they_measure_the_same(tmp_path):
     grid = braking_grid(8.0, 10.0, 12.0)
     stored_by_another_build(tmp_path, grid, 1 + 1e-9)
@@ -144,6 +148,7 @@ def test_another_builds_points_are_kept_if_they_measure_the_same(tmp_path):
     assert not (tmp_path / "earlier-1").exists()
 
 
+@pytest.mark.slow
 def test_the_points_of_other_physics_are_set_aside_and_measured_again(tmp_path):
     grid, told = braking_grid(8.0, 10.0, 12.0), []
     whole = stored_by_another_build(tmp_path, grid, 1.001)
@@ -163,6 +168,7 @@ def test_a_sweep_of_all_metrics_goes_on_with_those_that_it_began_with(tmp_path, 
     assert (resumed.grid, resumed.journal.missing) == (grid, [1])
 
 
+@pytest.mark.slow
 def test_a_slow_cars_rows_say_their_speed_unless_the_sweep_began_with_the_usual_ones(tmp_path):
     grid, journal = braking_grid(8.0, 10.0), tmp_path / "journal.jsonl"
     grid = replace(grid, tune=load_tune("kart"))
@@ -179,6 +185,7 @@ def test_a_slow_cars_rows_say_their_speed_unless_the_sweep_began_with_the_usual_
     assert swept(grid, tmp_path) == (0, [kept, new])
 
 
+@pytest.mark.slow
 def test_workers_get_the_speed_the_surface_and_the_gym(tmp_path):
     scenario, names = chosen_scenario(10, "dirt", "handling"), ("braking_100_m", "sector2_s")
     grid = replace(braking_grid(8.0), metrics=names, scenario=scenario)

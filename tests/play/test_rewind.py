@@ -83,6 +83,7 @@ def test_a_stuck_driver_is_put_back_once(sim, history_s):
 ACTIONS = st.sampled_from(["rewind", "mark", "retry", "tune", "recover", "restart", "reload"])
 
 
+@pytest.mark.slow
 @settings(max_examples=30)
 @given(st.lists(st.tuples(ACTIONS, st.sampled_from([0, 0, 1, 17, 60, 75])), max_size=9))
 def test_any_sequence_of_keys_verifies_and_its_recent_past_leads_to_now(tmp_path_factory, actions):

@@ -116,6 +116,7 @@ def test_flipped_lost_or_added_bytes_cost_only_their_blocks(whole, path, random,
     check_survives(path, whole, lambda span: not any(at in span for at in places))
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(st.randoms(use_true_random=True), st.sampled_from(Topic))
 def test_nonsense_under_a_right_checksum_gives_a_message_or_plays(whole, path, random, topic):

@@ -168,6 +168,7 @@ def test_two_environments_draw_their_own_pictures_side_by_side():
     assert np.abs(before.astype(int) - grass).mean() > 10
 
 
+@pytest.mark.slow
 def test_a_fork_of_a_process_that_has_drawn_is_refused_a_picture_and_does_not_hang():
     script = """
 import sys, gymnasium

@@ -156,6 +156,7 @@ def test_going_to_the_next_road_leaves_the_last_attempt_fit_to_be_a_ghost(open_s
     assert [entry.path for entry in Library().entries()] == [find_ghost("best", session.sim.gym, 0)]
 
 
+@pytest.mark.slow
 def test_in_the_window_keys_mark_retry_and_rewind_beside_a_ghost(display, tmp_path):
     (tmp_path / "settings.toml").write_text("[display]\ndelay_ms = 100\n")
     line = ("drive", "flat", "--mute", "--ghost", record("flat", 0, 1.0))

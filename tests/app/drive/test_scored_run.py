@@ -187,6 +187,7 @@ def test_a_rougher_road_shakes_the_view_and_the_pad_more(open_session, tmp_path)
     assert rumbles[0] < 0.02 < rumbles[1] < rumbles[2] and rumbles[2] > 0.2
 
 
+@pytest.mark.slow
 def test_in_the_window_a_crash_shows_the_result_and_one_key_drives_again(display, carsim_home):
     with Window(display, carsim_home, "tests.app.probed_carsim", "drive", "road") as window:
         window.shows("No best score yet")

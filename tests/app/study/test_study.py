@@ -87,6 +87,7 @@ def test_a_pass_that_cannot_be_saved_is_kept_until_it_can(file):
     assert saved(file) == ([(1, "", 4)], 0)
 
 
+@pytest.mark.slow
 def test_in_the_window_keys_fly_and_rate_and_no_text_names_a_tune(display, tmp_path):
     file, texts = tmp_path / "s.json", set()
     new(file, ["drift", "stunt"], gym="air", seconds=1.5, practice=0.0, passes=1)

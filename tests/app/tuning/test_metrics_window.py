@@ -18,7 +18,7 @@ def is_running(pid):
         return False
 
 
-@pytest.mark.manual
+@pytest.mark.slow
 def test_a_metric_is_watched_dragged_and_undone_and_nothing_outlives_a_kill(
     display, tmp_path, monkeypatch
 ):

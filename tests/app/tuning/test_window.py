@@ -1,5 +1,7 @@
 """The panel in the real window, worked with xdotool."""
 
+import pytest
+
 from carsim.car.tune import load_tune
 from tests.app.desktop import Window
 
@@ -18,6 +20,7 @@ def results(now):
     return {texts[at]: texts[at + 1 : at + 6] for at in rows}
 
 
+@pytest.mark.slow
 def test_a_newcomer_is_led_to_what_if_and_the_changes_outlast_a_kill(display, tmp_path):
     saved = load_tune().values[PITCH]
     with drive(display, tmp_path) as window:
@@ -49,6 +52,7 @@ def test_a_newcomer_is_led_to_what_if_and_the_changes_outlast_a_kill(display, tm
         assert window.click("Restore")["tune"][PITCH] == dragged
 
 
+@pytest.mark.slow
 def test_a_curve_is_edited_with_the_mouse_and_each_edit_is_undone(display, tmp_path):
     key, command = "steering.radius_curve", ("drive", "flat", "--mute", "--car", "kart")
     saved = [list(point) for point in load_tune("kart").values[key]]

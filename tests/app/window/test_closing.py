@@ -109,7 +109,7 @@ def ending(request, carsim_home):
         yield open_window
 
 
-@pytest.mark.manual
+@pytest.mark.slow
 def test_a_drive_keeps_its_score_and_recording(ending, carsim_home):
     window, end = ending("tests.app.probed_carsim", "drive", "road", "--mute")
     with window.holding("w"):
@@ -120,7 +120,7 @@ def test_a_drive_keeps_its_score_and_recording(ending, carsim_home):
     assert entry.summary.ticks >= tick
 
 
-@pytest.mark.manual
+@pytest.mark.slow
 def test_a_slider_that_is_still_held_is_kept(ending, carsim_home):
     window, end = ending("tests.app.probed_carsim", "drive", "flat", "--mute")
     before = window.now["tune"]["inertia.pitch"]
@@ -135,7 +135,7 @@ def test_a_slider_that_is_still_held_is_kept(ending, carsim_home):
     assert read_toml(kept)["inertia"]["pitch"] == pitch
 
 
-@pytest.mark.manual
+@pytest.mark.slow
 def test_a_take_over_from_a_replay_keeps_its_recording(ending, tmp_path):
     run = tmp_path / "run.mcap"
     python(None, "-m", "carsim", "run", "flat", "--seconds", 20, "--record", run)
@@ -149,7 +149,7 @@ def test_a_take_over_from_a_replay_keeps_its_recording(ending, tmp_path):
     assert entry.summary.ticks > 100
 
 
-@pytest.mark.manual
+@pytest.mark.slow
 def test_a_study_keeps_the_pass_that_is_not_yet_rated(ending, tmp_path):
     new(file := tmp_path / "s.json", ["drift", "stunt"], gym="air", seconds=3.0, practice=0.0)
     window, end = ending("tests.app.probed_study", "study", "play", file, "--player", "P1")
@@ -160,7 +160,7 @@ def test_a_study_keeps_the_pass_that_is_not_yet_rated(ending, tmp_path):
     assert len(read_study(file).players[0].passes) == 1
 
 
-@pytest.mark.manual
+@pytest.mark.slow
 def test_the_sound_bench_keeps_its_edits_until_they_are_discarded(ending, carsim_home, display):
     window, end = ending("tests.audio.probed_audition")
     before = window.until(lambda now: now["settled"])["text"]

@@ -50,6 +50,7 @@ def test_roam_leaves_a_u_shaped_trap_without_being_put_back(tmp_path, car, width
     assert len(out) and out["resets"][0] == 0
 
 
+@pytest.mark.slow
 def test_roam_covers_more_ground_with_exploration_than_without():
     def cells(explores, seed):
         with Simulation("playground", seed=seed) as sim:
