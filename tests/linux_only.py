@@ -21,6 +21,7 @@ FILES = (
     "tools/test_set_up.py",
 )
 SINGLE_TESTS = {
+    "api/test_lab_functions.py": ["a_report_is_a_table_that_escapes_names"],
     "app/window/test_shell.py": ["without_a_display"],
     "audio/test_devices.py": ["a_process_that_hangs"],
     "audio/test_driving_sound.py": ["the_doctor_says_when_there_is_no_output"],
