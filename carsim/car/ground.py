@@ -7,6 +7,7 @@ calls.
 
 import math
 
+from carsim.car.hull import Hull
 from carsim.car.model import WheelSettings
 from carsim.car.state import State, Wheel
 from carsim.compiler import kernel
@@ -128,9 +129,14 @@ def ease_in(
 
 
 @kernel
-def ray_height_m(settings: WheelSettings) -> float:
-    """How far above the mount a wheel's rays start."""
-    return ABOVE_MOUNT_M * min(settings.scale, 1.0)
+def ray_height_m(settings: WheelSettings, hull: Hull) -> float:
+    """How far above the mount a wheel's rays start.
+
+    They start inside the hull, or the wheels of a low car on its roof would find the underside of
+    the ground.
+    """
+    flank_m = hull.spheres[0].centre[2] - settings.mount[2]
+    return min(ABOVE_MOUNT_M * min(settings.scale, 1.0), flank_m)
 
 
 @kernel

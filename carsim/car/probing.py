@@ -117,7 +117,7 @@ def _enqueue(rig: Rig, number: int, start: Vector, end: Vector) -> None:
 @kernel
 def _aim_down(rig: Rig, up: Vector, index: int, number: int, offset: Vector) -> None:
     settings, level = rig.model.wheels[index], add(load(rig.mounts[index]), offset)
-    start = along(level, up, ground.ray_height_m(settings))
+    start = along(level, up, ground.ray_height_m(settings, rig.model.hull))
     end = along(level, up, -settings.travel_m - settings.radius_m - rig.look_m)
     _enqueue(rig, index * WHEEL_PROBES + number, start, end)
 

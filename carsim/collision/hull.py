@@ -146,7 +146,7 @@ def _stop(found: HullContacts, body: Body, car: State, axes: Axes, dent_m: float
             target = -max(contact.gap_m + dent_m, 0.0) / body.dt
             target -= dot(normal, to_local(axes, load(car.ground_velocity)))
             contact.row = add_row(
-                body, _lever(contact, floor_normal(car, axes)), normal, target, 0.0, 0.0, UNLIMITED
+                body, _lever(contact, car, axes), normal, target, 0.0, 0.0, UNLIMITED
             )
     solve(body)
 
@@ -170,7 +170,7 @@ def _rub(
             contact = found.items[index]
             limit = friction * surfaces[contact.surface].traction * impulse_of(body, contact.row)
             if contact.rub_row < 0 and limit > 0.0 and body.row_count + 2 <= MAX_ROWS:
-                point, normal = _lever(contact, floor_normal(car, axes)), load(contact.normal)
+                point, normal = _lever(contact, car, axes), load(contact.normal)
                 sliding = add(ground_speed(body, car, axes, point), (1e-6, 2e-6, 3e-6))
                 first, contact.rub_row = unit(flatten(sliding, normal)), body.row_count
                 for direction in (first, cross(normal, first)):
@@ -182,13 +182,17 @@ def _rub(
 
 
 @kernel
-def _lever(contact: HullContact, floor: Vector) -> Vector:
+def _lever(contact: HullContact, car: State, axes: Axes) -> Vector:
     """Where a contact pushes.
 
     A wall pushes at the height of the centre of mass, or it would tip the car onto its end.
+    The ground beside a car that lies on its side is no wall. It must lift the corner that it meets.
     """
-    up = floor if dot(floor, floor) > 0.0 else UP
-    is_wall = abs(dot(load(contact.normal), up)) < WALL_UPRIGHT
+    floor, normal = floor_normal(car, axes), load(contact.normal)
+    is_driving = dot(floor, floor) > 0.0
+    up = floor if is_driving else UP
+    is_steep = is_driving or abs(to_world(axes, normal)[2]) < WALL_UPRIGHT
+    is_wall = is_steep and abs(dot(normal, up)) < WALL_UPRIGHT
     return flatten(load(contact.point), up) if is_wall else load(contact.point)
 
 
@@ -225,7 +229,7 @@ def _separate(guard: Guard, body: Body, car: State, axes: Axes, slop_m: float) -
         climbs = climbs or contact.is_kerb != 0
         add_row(
             shift,
-            _lever(contact, floor_normal(car, axes)),
+            _lever(contact, car, axes),
             load(contact.normal),
             min(depth_m, most_m),
             1e-3,

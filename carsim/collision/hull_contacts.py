@@ -154,9 +154,20 @@ def _touch_face(
     surface: int,
 ) -> None:
     radius_m, floor = hull.rounding_m, floor_normal(car, axes)
+    middle = load(hull.box_centre)
+    middle_m = dot(face, sub(middle, corners[0]))
     for sphere in hull.spheres:
         centre = load(sphere.centre)
         signed_m = dot(face, sub(centre, corners[0]))
+        if signed_m * middle_m < 0.0:
+            crossing = along(centre, sub(middle, centre), signed_m / (signed_m - middle_m))
+            if _is_over(corners, face, crossing, SEAM * radius_m):
+                # The sphere has gone through. Both sides are solid, so it must be brought back.
+                back = scale(face, math.copysign(1.0, middle_m))
+                found.is_near, found.at_edge, found.surface = True, True, surface
+                gap_m = -abs(signed_m) - radius_m
+                _add(found, along(centre, back, -radius_m), back, gap_m, 0.0, surface, False)
+                continue
         normal = scale(face, math.copysign(1.0, signed_m))
         point = along(centre, normal, -radius_m)
         velocity = ground_speed(body, car, axes, point)

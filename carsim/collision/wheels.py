@@ -21,7 +21,7 @@ from carsim.car.model import Model, WheelSettings
 from carsim.car.size import STANDARD
 from carsim.car.state import State, Wheel
 from carsim.collision.bvh import Node, next_in_box
-from carsim.collision.ground import COPLANAR_M, Triangle, smooth_normal
+from carsim.collision.ground import COPLANAR_M, Triangle, cast_ray, smooth_normal
 from carsim.collision.steps import can_climb, is_short_slope, pay_for_climb, step_cost_jpkg
 from carsim.compiler import kernel
 from carsim.records import Array, Struct, Vector3
@@ -80,16 +80,15 @@ def find_ground(
     cost_jpkg, is_stopped = 0.0, False
     for index in range(4):
         wheel, settings = car.wheels[index], model.wheels[index]
+        position, mount = load(car.position), mount_of(car, settings, axes)
         height, point, spoke, found = cast_tire(
-            load(car.position),
-            mount_of(car, settings, axes),
-            wheel,
-            settings,
-            nodes,
-            triangles,
-            axes,
-            look_m,
+            position, mount, wheel, settings, nodes, triangles, axes, look_m
         )
+        if found >= 0:
+            middle = add(position, to_world(axes, load(model.hull.box_centre)))
+            inside = _inside(position, mount, settings, axes[2])
+            if _is_underside(nodes, triangles, found, middle, inside):
+                found = -1
         footing = footings[index]
         if footing.solid and (found < 0 or footing.reach_m > height + settings.travel_m):
             _stand_on(wheel, settings, footing)
@@ -143,6 +142,26 @@ def find_ground(
 
 
 @kernel
+def _inside(position: Vector, mount: Vector, settings: WheelSettings, up: Vector) -> Vector:
+    """A point in the body above a wheel, and so on the car's side of the ground it stands on."""
+    return along(along(mount, flatten(sub(mount, position), up), -0.2), up, 0.3 * settings.scale)
+
+
+@kernel
+def _is_underside(
+    nodes: Array[Node], triangles: Array[Triangle], found: int, middle: Vector, inside: Vector
+) -> bool:
+    """Whether a wheel has found the far side of the ground, seen from the hull's `middle`.
+
+    A body may be lower than its wheels. When it is overturned, `inside` is then under the ground.
+    """
+    face, corner = load(triangles[found].normal), load(triangles[found].a)
+    if dot(face, sub(middle, corner)) * dot(face, sub(inside, corner)) > 0.0:
+        return False
+    return cast_ray(nodes, triangles, middle, sub(inside, middle), 1.0)[2] >= 0
+
+
+@kernel
 def _is_wall(car: State, triangle: Triangle, up: Vector) -> bool:
     """Whether a face is a wall, on which a leaning car's wheel must not stand.
 
@@ -187,8 +206,7 @@ def cast_tire(
     """
     up, radius_m = axes[2], settings.radius_m
     depth_m = settings.travel_m + look_m
-    # A point inside the hull, and so on the car's side of any ground that it stands on.
-    inside = along(along(mount, flatten(sub(mount, position), up), -0.2), up, 0.3 * settings.scale)
+    inside = _inside(position, mount, settings, up)
     height, point, found = _cast_rim(nodes, triangles, mount, inside, axes, radius_m, depth_m)
     dropped = (
         height + settings.travel_m

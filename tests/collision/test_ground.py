@@ -7,6 +7,7 @@ from pytest import approx
 
 from carsim import Controls, Simulation, Start
 from carsim.car.size import STANDARD
+from carsim.vector import axes_of
 from carsim.world.gym import Gym, Mesh, Piece
 from carsim.world.gym_file import load_gym
 from tests.collision.courses import depth_m, log
@@ -141,3 +142,33 @@ def test_a_wall_stops_the_car(tmp_path):
             sim.step(Controls(throttle=1))
         assert 15 < sim.state.x_m < 18.1
         assert sim.cars["impacts_mps"][0] > 50
+
+
+LOW, TALL = {"body.height_m": 0.3}, {"body.height_m": 4.5, "body.mass_height_m": 2.5}
+
+
+def lowest_m(sim):
+    """The height of the hull's lowest point."""
+    hull, car = sim.models["hull"][0], sim.cars[0]
+    heights = hull["spheres"]["centre"] @ np.array(axes_of(car["orientation"]))[:, 2]
+    return car["position"][2] + heights.min() - hull["rounding_m"]
+
+
+@pytest.mark.parametrize("width_m", [0.12, 0.3, 1.8])
+@pytest.mark.parametrize("roll_deg", [165, 180])
+def test_an_overturned_car_that_is_lower_than_its_wheels_rests_on_its_roof(width_m, roll_deg):
+    with Simulation(sheet(), overrides=LOW | {"body.width_m": width_m}) as sim:
+        sim.restart(Start(at=(1, 2, 1), rpy=(roll_deg, 0, 0), velocity=(0, 0, -10)))
+        assert not log(sim, 1.5)["grounded"].any()
+        assert lowest_m(sim) == approx(0, abs=0.01)
+
+
+@pytest.mark.parametrize("body", [{}, LOW, TALL], ids=["usual", "low", "tall"])
+@pytest.mark.parametrize("width_m", [0.12, 1.8])
+def test_a_corner_that_has_gone_through_the_ground_comes_back(body, width_m):
+    with Simulation(sheet(), overrides=body | {"body.width_m": width_m}) as sim:
+        sim.restart(Start(at=(1, 2, 9), rpy=(100, 0, 0)))
+        sunk_m = lowest_m(sim) + 1.5 * sim.models["hull"]["rounding_m"][0]
+        sim.restart(Start(at=(1, 2, 9 - sunk_m), rpy=(100, 0, 0)))
+        assert log(sim, 0.3)["speed_mps"].max() < 3  # it is not thrown out
+        assert lowest_m(sim) > -0.02

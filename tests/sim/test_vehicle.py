@@ -287,3 +287,13 @@ def test_bad_controls_and_a_long_time_step_are_refused(make_world):
     pybullet.setTimeStep(0.1, **world.on)
     with pytest.raises(InputError, match=r"time step is 0\.1 s"):
         car.step()
+
+
+@pytest.mark.parametrize("width_m", [0.3, 1.8])
+def test_an_overturned_car_that_is_lower_than_its_wheels_rests_on_its_roof(make_world, width_m):
+    world = make_world()
+    car = Vehicle(world.client, overrides={"body.height_m": 0.3, "body.width_m": width_m})
+    overturned = pybullet.getQuaternionFromEuler((3, 0, 0))
+    pybullet.resetBasePositionAndOrientation(car.body, (0, 0, 1), overturned, **world.on)
+    world.drive(2, {car: Controls()})
+    assert car.state.grounded == 0 and abs(car.state.roll_deg) == approx(180, abs=1)
