@@ -12,6 +12,7 @@ TESTS = Path(__file__).parent
 
 FIXTURES = {"display", "no_display", "no_opengl", "server"}
 FILES = (
+    "app/drive/test_main_window.py",
     "app/input/test_pad_mapping.py",
     "app/window/test_closing.py",
     "audio/test_live.py",
@@ -22,7 +23,9 @@ FILES = (
 )
 SINGLE_TESTS = {
     "api/test_lab_functions.py": ["a_report_is_a_table_that_escapes_names"],
+    "app/replay/test_viewer.py": ["without_a_display"],
     "app/window/test_shell.py": ["without_a_display"],
+    "audio/test_audition_command.py": ["without_a_display"],
     "audio/test_devices.py": ["a_process_that_hangs"],
     "audio/test_driving_sound.py": ["the_doctor_says_when_there_is_no_output"],
     "audio/test_mixer.py": ["a_full_disk"],

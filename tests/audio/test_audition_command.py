@@ -77,13 +77,17 @@ def test_a_pack_s_own_loop_is_never_overwritten(run, tmp_path):
         ("--wav a.mp3", r"must end in \.wav"),
         ("--lap --rpm 900 --wav a.wav", "only one"),
         ("--vs v12 --wav a.wav", "for the window"),
-        ("", "without a window"),
     ],
 )
 def test_bad_input_is_refused_before_anything_is_written(run, tmp_path, line, complaint):
     with pytest.raises(CarsimError, match=complaint):
         run(line)
     assert not list(tmp_path.iterdir())
+
+
+def test_without_a_display_it_names_what_works_without_one(run):
+    with pytest.raises(CarsimError, match="without a window"):
+        run("")
 
 
 @pytest.mark.parametrize("tone_hz", [60.0, 997.0, 11_111.0])

@@ -1,5 +1,6 @@
 """Sound files and folders with no pack file, and `carsim import pack`."""
 
+import os
 import shlex
 from pathlib import Path
 
@@ -77,12 +78,15 @@ def test_a_bare_sweep_becomes_a_ramp(tmp_path, ends):
     assert ((layer.rpm, layer.to_rpm), pack.warnings) == (approx(ends, rel=0.15), ())
 
 
+SKID = 'skid "é".wav' if os.name == "posix" else "skid 'é'.wav"
+
+
 @pytest.fixture
 def loops(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name, rpm in (("2000_on", 2000), ("2000_off", 2000), ("on/4000", 4000)):
         saved(tmp_path / "loops" / f"{name}.wav", engine(rpm, 6))
-    saved(tmp_path / "loops" / 'skid "é".wav', tone(900))
+    saved(tmp_path / "loops" / SKID, tone(900))
     (tmp_path / "loops" / "._2000_on.wav").write_bytes(b"what macOS leaves on a stick")
     (tmp_path / "loops" / "notes.txt").write_text("mine")
     return tmp_path / "loops"
