@@ -49,16 +49,16 @@ def decoded_lines(data: bytes, path: Path) -> Iterator[str]:
 
 
 def _lines(file: BinaryIO, start: bytes, path: Path) -> Iterator[str]:
-    text = io.TextIOWrapper(file, _encoding(start), errors="replace")
-    for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS + 1), ""), 1):
-        if "\0" in line:
-            raise _not_text(start, path)
-        if len(line) > MAX_LINE_CHARACTERS:
-            raise InputError(
-                f"{path}, line {number}: longer than {MAX_LINE_CHARACTERS} characters. "
-                "Check that this is the right file."
-            )
-        yield line.lstrip("\ufeff").rstrip("\x1a")
+    with io.TextIOWrapper(file, _encoding(start), errors="replace") as text:
+        for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS + 1), ""), 1):
+            if "\0" in line:
+                raise _not_text(start, path)
+            if len(line) > MAX_LINE_CHARACTERS:
+                raise InputError(
+                    f"{path}, line {number}: longer than {MAX_LINE_CHARACTERS} characters. "
+                    "Check that this is the right file."
+                )
+            yield line.lstrip("\ufeff").rstrip("\x1a")
 
 
 def read_text(path: Path, max_bytes: int) -> str:

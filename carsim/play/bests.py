@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -63,7 +64,7 @@ class Ranked(Protocol):
 T = TypeVar("T", bound=Ranked)
 
 
-class BestsFile(Generic[T]):
+class BestsFile(ABC, Generic[T]):
     """Reads the file again under a lock each time, so that several windows can share it."""
 
     _NAME: ClassVar[str]
@@ -130,9 +131,9 @@ class BestsFile(Generic[T]):
         for path in (self.path, self._backup):
             write_text(path, f'{{"version": {VERSION}, "{self._NAME}": [\n{rows}\n]}}\n')
 
+    @abstractmethod
     def _result(self, row: object) -> T | None:
         """Parses a row. None if it is not a valid result."""
-        raise NotImplementedError
 
     def _best(self, table: dict[Contest, T], contest: Contest) -> T | None:
         """The first release's row stays in the file, since that version may still be in use."""
