@@ -35,7 +35,6 @@ SINGLE_TESTS = {
     "cli/test_report.py": ["a_comparison_gives_json"],
     "cli/test_run.py": ["a_recording_that_did_not_fit"],
     "cli/test_study.py": ["names_stay_text", "a_study_whose_name_is_not_unicode"],
-    "cli/test_sweep.py": ["two_dask_workers"],  # under Wine it never ends, for an unknown reason
     "codegen/test_folder.py": ["nothing_outside_the_folder"],
     "files/test_reading.py": ["a_missing_file_a_folder_and_a_pipe"],
     "files/test_writing.py": ["a_link_stays", "a_pipe_is_written"],
