@@ -20,7 +20,21 @@ from carsim.sim.laps import timing
 from carsim.sim.laps.course import CourseRules, CourseStation
 from carsim.sim.state import Car
 from carsim.units import TICK_S
-from carsim.vector import ZERO, Vector, add, axes_of, length, load, store, sub
+from carsim.vector import (
+    ZERO,
+    Axes,
+    Vector,
+    add,
+    axes_of,
+    dot,
+    length,
+    load,
+    scale,
+    store,
+    sub,
+    times,
+    to_local,
+)
 from carsim.world.gym import Rules
 from carsim.world.road.road import CHUNK_M, Station
 
@@ -36,6 +50,8 @@ SECTION_M = CHUNK_M / 10
 """The loaded chunks are updated whenever a car enters another section of this length."""
 LOOK_AHEAD_S = 3 * TICK_S
 """A prop is simulated from this long before a car may reach it."""
+SPIN_GAIN_JPKG = 1e-4
+"""A smaller gain of rotational energy in PyBullet's step is left alone."""
 
 
 class Context(Struct):
@@ -50,6 +66,7 @@ class Context(Struct):
     seed: int
     clear_m: float  # no prop matters until a car is this far from its `checked_at`
     checked_at: Vector3
+    spin_jpkg: float  # before PyBullet's step
     footings: Annotated[Array[Footing], 4]
     body: Body  # scratch space
     guard: hull.Guard
@@ -89,6 +106,8 @@ def before_step(
         hull.guard_hull(
             contexts[0].guard, body, car, model, surfaces[index], nodes, triangles, axes
         )
+        if model.tune.inertia.gyroscopic:
+            contexts[index].spin_jpkg = _spin_jpkg(car, model, axes)
     hull.pair_cars(cars, models)
     touching = 0
     for index in range(len(cars)):
@@ -123,6 +142,8 @@ def after_step(
     for index in range(len(cars)):
         car, model = cars[index], models[index]
         axes = axes_of(car.orientation)
+        if ticks and model.tune.inertia.gyroscopic and not car.touching & ~hull.TOUCH_GUARDED:
+            _limit_spin(car, model, axes, contexts[index].spin_jpkg)
         readouts.read_motion(car, axes, TICK_S)
         footings = contexts[index].footings
         find_ground(car, model, nodes, triangles, footings, axes, context.seed, TICK_S)
@@ -146,6 +167,20 @@ def after_step(
             needs |= NEW_SECTION * (section != math.floor(car.road_m / SECTION_M))
         needs |= LOST * (car.position[2] < context.lost_below_m) | CRASHED * (car.crashed != 0)
     return needs
+
+
+@kernel
+def _spin_jpkg(car: Car, model: Model, axes: Axes) -> float:
+    spin = to_local(axes, load(car.spin))
+    return 0.5 * dot(spin, times(spin, load(model.inertia)))
+
+
+@kernel
+def _limit_spin(car: Car, model: Model, axes: Axes, before_jpkg: float) -> None:
+    """Gyroscopic torque does no work, but PyBullet's does if the inertias are very unequal."""
+    now_jpkg = _spin_jpkg(car, model, axes)
+    if now_jpkg > before_jpkg + SPIN_GAIN_JPKG:
+        store(car.spin, scale(load(car.spin), math.sqrt(before_jpkg / now_jpkg)))
 
 
 @kernel

@@ -121,3 +121,12 @@ def test_a_value_just_above_zero_is_as_good_as_zero(model):
     start = Start(at=(0, 0, 3), velocity=(20, 3, 0), spin=(0, 20, 0))
     run = drive(tiny | {"grip.model": model}, [Controls(1, 0, 1, 1, 1, 1, 1)], start)
     assert np.isfinite(energy_jpkg(run)).all()
+
+
+@pytest.mark.parametrize("pitch", [0.5, 1, 10])
+@pytest.mark.parametrize("width_m", [0.12, 0.3, 1.8])
+def test_gyroscopic_torque_adds_no_energy_however_unequal_the_inertias(pitch, width_m):
+    rod = {"body.width_m": width_m, "body.height_m": 0.06, "inertia.pitch": pitch}
+    free = {f"air.{axis}.damping": 0 for axis in ("roll", "pitch", "yaw")} | NO_SOURCES
+    start = Start(at=(0, 0, 500), spin=(40, 20, 400))
+    assert_no_gain(drive(rod | free | {"inertia.gyroscopic": True}, [Controls()], start), 0)
